@@ -1,0 +1,95 @@
+//! Zip archives: finds the one data set inside, and unpacks no more than that.
+
+use std::io::{Cursor, Read};
+
+use zip::ZipArchive;
+
+use crate::error::{Fault, list, quote};
+use crate::file::{is_companion, split_extension};
+use crate::{File, Options, limits};
+
+/// Extensions of data, likeliest first: a `readme.txt` does not compete with a shapefile.
+const KINDS: [&[&str]; 4] = [
+    &["shp", "geojson", "topojson", "gpkg", "tif", "tiff", "nc", "nc4"],
+    &["json", "csv", "tsv", "xlsx"],
+    &["png", "bmp"],
+    &["txt", "tab", "zip"],
+];
+
+/// The chosen member, then its companions.
+pub(crate) fn unpack(file: &File, options: &Options) -> Result<Vec<File>, Fault> {
+    let mut archive = ZipArchive::new(Cursor::new(&file.bytes[..])).map_err(Fault::damaged)?;
+    let mut members = Vec::new();
+    for index in 0..archive.len() {
+        let member = archive.by_index_raw(index).map_err(Fault::damaged)?;
+        let name = member.name().map_err(Fault::damaged)?.replace('\\', "/");
+        if !is_litter(&name) {
+            members.push(Member { index, name, size: member.size() });
+        }
+    }
+    let chosen = choose(&members, options)?;
+    let is_shapefile = split_extension(&chosen.name).1.eq_ignore_ascii_case("shp");
+    let companions = members.iter().filter(|other| is_shapefile && is_companion(&chosen.name, &other.name));
+    let needed: Vec<&Member> = [chosen].into_iter().chain(companions).collect();
+    limits::UNPACKED_BYTES.check(needed.iter().map(|member| u128::from(member.size)).sum::<u128>())?;
+
+    let mut files = Vec::new();
+    for member in needed {
+        let packed = archive.by_index(member.index).map_err(|error| {
+            Fault::new(format!("cannot unpack {} ({error}); unpack the archive first", quote(&member.name)))
+        })?;
+        let mut bytes = Vec::with_capacity(member.size as usize);
+        // One byte more than it claims, so that the checksum is reached and a false size shows.
+        packed.take(member.size + 1).read_to_end(&mut bytes).map_err(Fault::damaged)?;
+        if bytes.len() as u64 != member.size {
+            return Err(Fault::damaged(format!("{} is not the size that it claims", quote(&member.name))));
+        }
+        files.push(File::new(format!("{}/{}", file.name, member.name), bytes));
+    }
+    Ok(files)
+}
+
+struct Member {
+    index: usize,
+    name: String,
+    size: u64,
+}
+
+/// Folders, and what a Mac adds.
+fn is_litter(name: &str) -> bool {
+    let last = name.rsplit('/').next().unwrap_or(name);
+    last.is_empty() || last.starts_with('.') || name.contains("__MACOSX/")
+}
+
+/// Whether `layer` is the end of a member's name, with or without its extension.
+pub(crate) fn is_named(name: &str, layer: &str) -> bool {
+    let (name, layer) = (name.to_lowercase(), layer.to_lowercase());
+    name.ends_with(&layer) || split_extension(&name).0.ends_with(&layer)
+}
+
+fn choose<'a>(members: &'a [Member], options: &Options) -> Result<&'a Member, Fault> {
+    let layer = options.layer.as_deref();
+    let named = |test: &dyn Fn(&str, &str) -> bool| -> Vec<&Member> {
+        likeliest(members.iter().filter(|member| layer.is_some_and(|layer| test(&member.name, layer))).collect())
+    };
+    let whole_names = named(&|name, layer| is_named(&format!("/{name}"), &format!("/{layer}")));
+    // A `layer` that names no member may name a layer inside the only one.
+    let candidates = [whole_names, named(&is_named), likeliest(members.iter().collect())];
+    match candidates.iter().find(|candidates| !candidates.is_empty()).map(Vec::as_slice) {
+        None => Err(Fault::new("the archive is empty; download or export it again")),
+        Some([only]) => Ok(only),
+        Some(several) => {
+            let names = list(several.iter().map(|member| &member.name));
+            Err(Fault::new(format!("the archive has several files that would fit: {names}; choose one with `layer`")))
+        }
+    }
+}
+
+fn likeliest(members: Vec<&Member>) -> Vec<&Member> {
+    let rank = |member: &Member| {
+        let extension = split_extension(&member.name).1.to_ascii_lowercase();
+        KINDS.iter().position(|kind| kind.contains(&extension.as_str())).unwrap_or(KINDS.len())
+    };
+    let best = members.iter().map(|member| rank(member)).min();
+    members.into_iter().filter(|member| Some(rank(member)) == best).collect()
+}

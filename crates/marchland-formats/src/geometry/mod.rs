@@ -1,0 +1,102 @@
+//! Shapes, and the one tidy form that every reader gives them.
+
+mod date_line;
+pub(crate) mod rings;
+
+use crate::crs::Crs;
+use crate::error::Fault;
+
+/// Longitude and latitude, in degrees.
+pub type Point = [f64; 2];
+
+/// A feature's shape. Longitudes are within −180..=180, and shapes across the date line are cut at it.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Geometry {
+    /// A table's row, or a feature with no shape.
+    None,
+    /// One or more points.
+    Points(Vec<Point>),
+    /// One or more lines, of at least two points each.
+    Lines(Vec<Vec<Point>>),
+    /// One or more polygons: an anticlockwise outer ring, then clockwise holes. Rings are closed, and may cross
+    /// themselves if the file's do.
+    Polygons(Vec<Vec<Vec<Point>>>),
+}
+
+impl Geometry {
+    /// The number of points in it.
+    pub fn vertices(&self) -> usize {
+        match self {
+            Self::None => 0,
+            Self::Points(points) => points.len(),
+            Self::Lines(lines) => lines.iter().map(Vec::len).sum(),
+            Self::Polygons(polygons) => polygons.iter().flatten().map(Vec::len).sum(),
+        }
+    }
+
+    /// Joins two members of a collection. Of different dimensions, the higher stays.
+    pub(crate) fn join(self, other: Self) -> Self {
+        fn both<T>(mut first: Vec<T>, second: Vec<T>) -> Vec<T> {
+            first.extend(second);
+            first
+        }
+        match (self, other) {
+            (shape, empty) | (empty, shape) if empty.is_empty() => shape,
+            (Self::Polygons(a), Self::Polygons(b)) => Self::Polygons(both(a, b)),
+            (Self::Lines(a), Self::Lines(b)) => Self::Lines(both(a, b)),
+            (Self::Points(a), Self::Points(b)) => Self::Points(both(a, b)),
+            (shape @ Self::Polygons(_), _) | (_, shape @ Self::Polygons(_)) => shape,
+            (shape @ Self::Lines(_), _) | (_, shape) => shape,
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        match self {
+            Self::None => true,
+            Self::Points(points) => points.is_empty(),
+            Self::Lines(lines) => lines.iter().all(Vec::is_empty),
+            Self::Polygons(polygons) => polygons.iter().flatten().all(Vec::is_empty),
+        }
+    }
+}
+
+/// Brings a shape from its file's coordinates into the form that [`Geometry`] promises.
+pub(crate) fn tidy(shape: Geometry, crs: &Crs) -> Result<Geometry, Fault> {
+    let shape = match shape {
+        Geometry::None => Geometry::None,
+        Geometry::Points(points) => {
+            Geometry::Points(in_degrees(points, crs)?.into_iter().map(date_line::wrap).collect())
+        }
+        Geometry::Lines(lines) => {
+            let mut pieces = Vec::with_capacity(lines.len());
+            for line in lines {
+                pieces.extend(date_line::cut_line(in_degrees(line, crs)?));
+            }
+            Geometry::Lines(pieces)
+        }
+        Geometry::Polygons(polygons) => {
+            let mut pieces = Vec::with_capacity(polygons.len());
+            for polygon in polygons {
+                let polygon = polygon.into_iter().map(|ring| in_degrees(ring, crs).map(rings::closed));
+                let mut polygon = polygon.collect::<Result<Vec<_>, _>>()?;
+                if polygon.first().is_some_and(|outer| rings::is_ring(outer)) {
+                    polygon.retain(|ring| rings::is_ring(ring));
+                    pieces.extend(date_line::cut_polygon(polygon));
+                }
+            }
+            Geometry::Polygons(pieces)
+        }
+    };
+    Ok(if shape.is_empty() { Geometry::None } else { shape })
+}
+
+fn in_degrees(mut points: Vec<Point>, crs: &Crs) -> Result<Vec<Point>, Fault> {
+    for point in &mut points {
+        if !point.iter().all(|coordinate| coordinate.is_finite()) {
+            return Err(Fault::new("a coordinate is not a number; mend or delete the feature"));
+        }
+        *point = date_line::snap(crs.to_degrees(*point)?);
+    }
+    points.dedup();
+    Ok(points)
+}

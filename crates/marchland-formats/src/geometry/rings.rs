@@ -1,0 +1,96 @@
+//! Rings on the plane: closing, winding, and which lies in which.
+
+use super::Point;
+
+pub(crate) type Ring = Vec<Point>;
+pub(crate) type Polygon = Vec<Ring>;
+
+pub(crate) fn closed(mut ring: Ring) -> Ring {
+    if ring.first() != ring.last() {
+        ring.push(ring[0]);
+    }
+    ring
+}
+
+/// Whether a closed ring has the three corners that an area needs.
+pub(crate) fn is_ring(ring: &[Point]) -> bool {
+    ring.len() >= 4
+}
+
+/// Twice the area; positive if anticlockwise.
+fn signed_area(ring: &[Point]) -> f64 {
+    ring.windows(2).map(|side| (side[0][0] - side[1][0]) * (side[0][1] + side[1][1] - 2.0 * ring[0][1])).sum()
+}
+
+/// Turns the outer ring anticlockwise and the holes clockwise.
+pub(crate) fn wind(polygon: &mut Polygon) {
+    for (index, ring) in polygon.iter_mut().enumerate() {
+        if (signed_area(ring) < 0.0) == (index == 0) {
+            ring.reverse();
+        }
+    }
+}
+
+/// Sorts loose closed rings into polygons by what lies in what, since files get their winding wrong.
+pub(crate) fn nest(mut rings: Vec<Ring>) -> Vec<Polygon> {
+    if rings.len() == 1 {
+        return vec![rings];
+    }
+    let extents: Vec<[f64; 4]> = rings.iter().map(|ring| extent(ring)).collect();
+    let areas: Vec<f64> = rings.iter().map(|ring| signed_area(ring).abs()).collect();
+    let mut eastward: Vec<usize> = (0..rings.len()).collect();
+    eastward.sort_by(|&a, &b| extents[a][0].total_cmp(&extents[b][0]).then(areas[b].total_cmp(&areas[a])));
+
+    // In this order a ring comes after all that surround it, and the last of those is the closest.
+    let mut outer_of: Vec<Option<usize>> = vec![None; rings.len()];
+    let mut open: Vec<usize> = Vec::new();
+    for ring in eastward {
+        let [west, south, east, north] = extents[ring];
+        open.retain(|&other| extents[other][2] >= west);
+        let around = open.iter().rev().copied().find(|&other| {
+            let [_, other_south, other_east, other_north] = extents[other];
+            other_south <= south && other_east >= east && other_north >= north && surrounds(&rings[other], &rings[ring])
+        });
+        outer_of[ring] = around.filter(|&around| outer_of[around].is_none());
+        open.push(ring);
+    }
+
+    let mut polygons: Vec<Polygon> = vec![Vec::new(); rings.len()];
+    let (outers, holes): (Vec<usize>, Vec<usize>) = (0..rings.len()).partition(|&ring| outer_of[ring].is_none());
+    for ring in outers.into_iter().chain(holes) {
+        polygons[outer_of[ring].unwrap_or(ring)].push(std::mem::take(&mut rings[ring]));
+    }
+    polygons.retain(|polygon| !polygon.is_empty());
+    polygons
+}
+
+/// West, south, east and north.
+pub(crate) fn extent(points: &[Point]) -> [f64; 4] {
+    let empty = [f64::INFINITY, f64::INFINITY, f64::NEG_INFINITY, f64::NEG_INFINITY];
+    points
+        .iter()
+        .fold(empty, |[west, south, east, north], &[x, y]| [west.min(x), south.min(y), east.max(x), north.max(y)])
+}
+
+/// Rings may touch, so the first point of `inner` that is clear of `outer` decides.
+fn surrounds(outer: &[Point], inner: &[Point]) -> bool {
+    let middles = inner.windows(2).map(|side| [side[0][0].midpoint(side[1][0]), side[0][1].midpoint(side[1][1])]);
+    inner.iter().copied().take(16).chain(middles.take(16)).find_map(|point| contains(outer, point)).unwrap_or(false)
+}
+
+/// Nothing if the point is on the ring.
+fn contains(ring: &[Point], [x, y]: Point) -> Option<bool> {
+    let mut inside = false;
+    for side in ring.windows(2) {
+        let ([ax, ay], [bx, by]) = (side[0], side[1]);
+        if (ay < y && by < y) || (ay > y && by > y) {
+            continue;
+        }
+        let turn = (bx - ax) * (y - ay) - (by - ay) * (x - ax);
+        if turn == 0.0 && ax.min(bx) <= x && x <= ax.max(bx) {
+            return None;
+        }
+        inside ^= (ay > y) != (by > y) && (turn > 0.0) == (by > ay);
+    }
+    Some(inside)
+}

@@ -1,0 +1,84 @@
+//! Readers for the geodata and tables that Marchland takes as sources: bytes in, plain data out.
+//!
+//! A format is told by its content, never by the file's name. Whatever the format, shapes and rasters come out in
+//! longitude and latitude, and a file that could mean two things is refused with an [`Error`] that says what to do.
+//!
+//! ```
+//! use marchland_formats::{Data, File, Options, read};
+//!
+//! let file = File::new("towns.csv", "Name;Lat\nGent;51,05\n".as_bytes());
+//! let Data::Features(towns) = read(&[file], &Options::default())?.data else { unreachable!() };
+//! assert_eq!(towns.texts("name")?, ["Gent"]);
+//! assert_eq!(towns.numbers("lat")?, [Some(51.05)]);
+//! # Ok::<(), marchland_formats::Error>(())
+//! ```
+
+mod archive;
+mod crs;
+mod error;
+mod features;
+mod file;
+mod format;
+mod geometry;
+pub mod limits;
+mod numbers;
+mod options;
+mod raster;
+mod table;
+mod text;
+mod vector;
+
+pub use error::Error;
+pub use features::{Features, Row};
+pub use file::{File, open};
+pub use geometry::{Geometry, Point};
+pub use options::{Filter, Options};
+pub use raster::Raster;
+
+use error::Fault;
+use format::Format;
+
+/// What a source holds.
+#[derive(Debug)]
+pub enum Data {
+    /// Shapes with columns, or a table, whose rows have [`Geometry::None`].
+    Features(Features),
+    /// A grid of numbers on the globe.
+    Raster(Raster),
+}
+
+/// A source that has been read.
+#[derive(Debug)]
+pub struct Read {
+    /// What it holds.
+    pub data: Data,
+    /// One line for each kind of repair, with the count and the first few places.
+    pub warnings: Vec<String>,
+}
+
+/// Reads a source: one file, or the several files of a bare shapefile in any order.
+pub fn read(files: &[File], options: &Options) -> Result<Read, Error> {
+    let shapes = files.iter().find(|file| Format::of(&file.bytes) == Format::Shapefile && !file.has_extension("shx"));
+    let Some(file) = shapes.or(files.first()) else {
+        return Err(Fault::new("no file was given").in_file("source"));
+    };
+    if Format::of(&file.bytes) == Format::Zip {
+        let members = archive::unpack(file, options).map_err(|fault| fault.in_file(&file.name))?;
+        // A `layer` that chose the member has done its work.
+        let layer = options.layer.clone().filter(|layer| !archive::is_named(&members[0].name, layer));
+        return read_unpacked(&members[0], &members, &Options { layer, ..options.clone() });
+    }
+    read_unpacked(file, files, options)
+}
+
+fn read_unpacked(file: &File, companions: &[File], options: &Options) -> Result<Read, Error> {
+    let read = match Format::of(&file.bytes) {
+        Format::Shapefile => vector::shapefile::read(file, companions, options),
+        Format::Json => vector::topojson::read(file, options),
+        Format::Tiff => raster::geotiff::read(file, options),
+        Format::Text => table::delimited::read(file, options),
+        Format::Zip => Err(Fault::new("this is an archive inside an archive; unpack the outer one")),
+        Format::Unreadable(reason) => Err(Fault::new(reason)),
+    };
+    read.map_err(|fault| fault.in_file(&file.name))
+}

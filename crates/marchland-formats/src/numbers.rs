@@ -1,0 +1,67 @@
+//! Numbers as people write them: `1,234.5`, `1.234,5`, `1 234,5` or `1'234.5`.
+
+/// The character between a number's whole part and its fraction.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Mark {
+    Point,
+    Comma,
+}
+
+/// What a column's cells allow.
+pub(crate) enum Reading {
+    /// Both marks give the same numbers.
+    Plain,
+    Only(Mark),
+    /// Both marks fit, and first disagree at this row.
+    Ambiguous(usize),
+    /// Neither mark fits; the one that lasts longer fails at this row.
+    Invalid(usize),
+}
+
+pub(crate) fn reading<'a>(cells: impl Iterator<Item = &'a str>) -> Reading {
+    let (mut point_fits, mut comma_fits, mut disagreement) = (true, true, None);
+    for (row, cell) in cells.enumerate() {
+        if cell.bytes().all(|byte| byte.is_ascii_digit()) || cell.trim().is_empty() {
+            continue;
+        }
+        let with_point = if point_fits { parse(cell, Mark::Point) } else { None };
+        let with_comma = if comma_fits { parse(cell, Mark::Comma) } else { None };
+        (point_fits, comma_fits) = (with_point.is_some(), with_comma.is_some());
+        if !point_fits && !comma_fits {
+            return Reading::Invalid(row);
+        }
+        if with_point != with_comma {
+            disagreement.get_or_insert(row);
+        }
+    }
+    match (point_fits, comma_fits) {
+        (true, true) => disagreement.map_or(Reading::Plain, Reading::Ambiguous),
+        (true, false) => Reading::Only(Mark::Point),
+        (false, _) => Reading::Only(Mark::Comma),
+    }
+}
+
+/// A finite number, or nothing.
+pub(crate) fn parse(cell: &str, mark: Mark) -> Option<f64> {
+    let cell = cell.trim();
+    let plain = if mark == Mark::Point || !cell.contains('.') { cell.parse().ok() } else { None };
+    plain.or_else(|| parse_grouped(cell, mark)).filter(|number: &f64| number.is_finite())
+}
+
+fn parse_grouped(cell: &str, mark: Mark) -> Option<f64> {
+    let (decimal, other) = if mark == Mark::Point { ('.', ',') } else { (',', '.') };
+    let (sign, digits) = match cell.strip_prefix(['-', '−']) {
+        Some(digits) => ("-", digits),
+        None => ("", cell.strip_prefix('+').unwrap_or(cell)),
+    };
+    let (whole, fraction) = digits.split_once(decimal).unwrap_or((digits, ""));
+    let groups: Vec<&str> = whole.split(|c: char| c == other || c == '\'' || c == '’' || c.is_whitespace()).collect();
+    if let [first, middle @ .., last] = &groups[..] {
+        // India groups in twos above the thousands: 12,34,567.
+        let is_even = [2, 3].iter().any(|&size| first.len() <= size && middle.iter().all(|group| group.len() == size));
+        if first.is_empty() || first.starts_with('0') || last.len() != 3 || !is_even {
+            return None;
+        }
+    }
+    format!("{sign}{}.{fraction}", groups.concat()).parse().ok()
+}

@@ -1,0 +1,143 @@
+//! Crops and reduces a raster as it is decoded, a band of rows at a time, so that it is never held whole.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::{Layout, Raster, Sample};
+use crate::error::Fault;
+use crate::{Options, limits};
+
+/// The part of a file to read, and how many of its cells each way make one of the result.
+pub(super) struct Plan {
+    layout: Layout,
+    columns: Range<usize>,
+    rows: Range<usize>,
+    factor: [usize; 2],
+    classes: bool,
+}
+
+impl Plan {
+    pub fn new(layout: Layout, options: &Options) -> Result<Self, Fault> {
+        let Layout { width, height, origin, step } = layout;
+        let factor = |step: f64, count: usize| {
+            let most = options.cell_degrees.map_or(1, |degrees| (degrees / step.abs() + 1e-6) as usize).clamp(1, count);
+            // A factor that divides the grid leaves no part cell to hang over the date line.
+            (most.div_ceil(2)..=most).rev().find(|&factor| count.is_multiple_of(factor) && factor > 1).unwrap_or(most)
+        };
+        let factor = [factor(step[0], width), factor(step[1], height)];
+        let (mut columns, mut rows) = (0..width, 0..height);
+        if let Some([west, south, east, north]) = options.window {
+            rows = cells_between([south, north], origin[1], step[1], height, factor[1]).unwrap_or(0..factor[1]);
+            let east = if east < west { east + 360.0 } else { east };
+            let spans = [-360.0, 0.0, 360.0]
+                .map(|turn| cells_between([west + turn, east + turn], origin[0], step[0], width, factor[0]));
+            let all = spans.into_iter().flatten().reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
+            columns = all.unwrap_or(0..factor[0]);
+        }
+        let plan = Self { layout, columns, rows, factor, classes: options.classes };
+        limits::PIXELS.check(plan.size()[0] * plan.size()[1])?;
+        Ok(plan)
+    }
+
+    fn size(&self) -> [usize; 2] {
+        [self.columns.len().div_ceil(self.factor[0]), self.rows.len().div_ceil(self.factor[1])]
+    }
+
+    /// `decode` gives the cells of some columns and rows. It is asked for rows that lie within one multiple of
+    /// `block_height` and the next, or span several.
+    pub fn read<T: Sample>(
+        &self,
+        block_height: usize,
+        no_data: Option<T>,
+        mut decode: impl FnMut(Range<usize>, Range<usize>, &mut Vec<T>) -> Result<(), Fault>,
+    ) -> Result<Raster, Fault> {
+        const BAND_CELLS: usize = 1 << 22;
+        let width = self.columns.len();
+        limits::BAND_CELLS.check(block_height.max(self.factor[1]).saturating_mul(width))?;
+        let band_height = (BAND_CELLS / width).max(1).next_multiple_of(block_height);
+        let (mut pending, mut modes, mut means) = (Vec::new(), Vec::new(), Vec::new());
+        let mut top = self.rows.start;
+        while top < self.rows.end {
+            let bottom = (top + 1).next_multiple_of(band_height).min(self.rows.end);
+            decode(self.columns.clone(), top..bottom, &mut pending)?;
+            top = bottom;
+            if self.factor != [1, 1] {
+                let spare = if top == self.rows.end { 0 } else { pending.len() % (width * self.factor[1]) };
+                let ready = &pending[..pending.len() - spare];
+                if self.classes {
+                    modes.extend(self.reduce(ready, no_data, |values| mode(values).or(no_data).unwrap_or(T::MISSING)));
+                } else {
+                    means.extend(self.reduce(ready, no_data, mean));
+                }
+                pending.drain(..pending.len() - spare);
+            }
+        }
+        Ok(match (self.factor, self.classes) {
+            ([1, 1], _) => self.place(pending, no_data),
+            (_, true) => self.place(modes, no_data),
+            (_, false) => self.place(means, None),
+        })
+    }
+
+    /// Sums up each block of whole rows of blocks, from those of its cells that have data.
+    fn reduce<T: Sample, U: Send>(
+        &self,
+        rows: &[T],
+        no_data: Option<T>,
+        sum_up: impl Fn(&mut [T]) -> U + Sync,
+    ) -> Vec<U> {
+        let ([across, down], width) = (self.factor, self.columns.len());
+        let blocks = rows.par_chunks(width * down).flat_map_iter(|rows| {
+            let (mut values, sum_up) = (Vec::new(), &sum_up);
+            (0..width).step_by(across).map(move |left| {
+                values.clear();
+                for row in rows.chunks(width) {
+                    values.extend(
+                        row[left..width.min(left + across)].iter().filter(|cell| cell.value(no_data).is_some()),
+                    );
+                }
+                sum_up(&mut values)
+            })
+        });
+        blocks.collect()
+    }
+
+    /// Turns the cells so that they run from the north-west.
+    fn place<T: Sample>(&self, mut cells: Vec<T>, no_data: Option<T>) -> Raster {
+        let ([width, height], Layout { origin, step, .. }) = (self.size(), self.layout);
+        let (runs_west, runs_north) = (step[0] < 0.0, step[1] > 0.0);
+        if runs_north {
+            cells.reverse();
+        }
+        if runs_north != runs_west {
+            cells.chunks_mut(width).for_each(<[T]>::reverse);
+        }
+        let [cell_width, cell_height] = [0, 1].map(|axis| step[axis].abs() * self.factor[axis] as f64);
+        let [x, y] = [origin[0] + step[0] * self.columns.start as f64, origin[1] + step[1] * self.rows.start as f64];
+        let west = if runs_west { x - cell_width * width as f64 } else { x };
+        let north = if runs_north { y + cell_height * height as f64 } else { y };
+        Raster { width, height, west, north, cell_width, cell_height, samples: T::store(cells, no_data) }
+    }
+}
+
+/// The whole blocks that cover two coordinates, and one more each side for interpolation.
+fn cells_between(ends: [f64; 2], origin: f64, step: f64, count: usize, factor: usize) -> Option<Range<usize>> {
+    let [a, b] = ends.map(|end| (end - origin) / step / factor as f64);
+    let [start, end] =
+        [a.min(b).floor() - 1.0, a.max(b).ceil() + 1.0].map(|block| (block as usize).saturating_mul(factor).min(count));
+    (start < end).then_some(start..end)
+}
+
+fn mean<T: Sample>(values: &mut [T]) -> f32 {
+    if values.is_empty() {
+        return f32::NAN;
+    }
+    (values.iter().map(|&value| f64::from(value.into())).sum::<f64>() / values.len() as f64) as f32
+}
+
+/// The commonest value; of several, the highest.
+fn mode<T: Sample>(values: &mut [T]) -> Option<T> {
+    values.sort_unstable_by(|&a, &b| f32::total_cmp(&a.into(), &b.into()));
+    values.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map(|run| run[0])
+}

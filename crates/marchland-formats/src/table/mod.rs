@@ -1,0 +1,4 @@
+//! Formats that hold rows and no shapes.
+
+pub(crate) mod delimited;
+mod header;

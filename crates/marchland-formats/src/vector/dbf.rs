@@ -1,0 +1,123 @@
+//! The dBASE table beside a shapefile.
+
+use encoding_rs::{Encoding, UTF_8};
+
+use super::cursor::Cursor;
+use crate::error::{Fault, quote};
+use crate::features::{Builder, Cell};
+use crate::{File, Options, text};
+
+pub(super) struct Dbf<'a> {
+    /// Each field's type letter and width.
+    fields: Vec<(u8, usize)>,
+    records: &'a [u8],
+    record_length: usize,
+    encoding: &'static Encoding,
+}
+
+impl<'a> Dbf<'a> {
+    /// Reads the header, and gives `builder` the columns.
+    pub fn new(bytes: &'a [u8], cpg: Option<&File>, options: &Options, builder: &mut Builder) -> Result<Self, Fault> {
+        let mut file = Cursor(bytes);
+        let header: [u8; 32] = file.array()?;
+        let count = Cursor(&header[4..]).count()?;
+        let [header_length, record_length] =
+            [8, 10].map(|at| usize::from(u16::from_le_bytes([header[at], header[at + 1]])));
+        let encoding = text::requested(options)?.map_or_else(|| declared_encoding(cpg, header[29]), Ok)?;
+
+        let (descriptors, _) = file.take(header_length.saturating_sub(32))?.as_chunks::<32>();
+        let mut fields = Vec::new();
+        for descriptor in descriptors.iter().take_while(|descriptor| descriptor[0] != b'\r') {
+            builder.add_column(&text::decode(unpadded(&descriptor[..11]), encoding)?)?;
+            fields.push((descriptor[11], usize::from(descriptor[16])));
+        }
+        if fields.iter().map(|&(_, width)| width).sum::<usize>() >= record_length {
+            return Err(Fault::damaged("its columns are wider than its rows"));
+        }
+        Ok(Self { fields, records: file.take(count.saturating_mul(record_length))?, record_length, encoding })
+    }
+
+    pub fn len(&self) -> usize {
+        self.records.len() / self.record_length
+    }
+
+    /// Editors mark a row as deleted and leave it in place, shape and all.
+    pub fn is_deleted(&self, row: usize) -> bool {
+        self.records[row * self.record_length] == b'*'
+    }
+
+    pub fn copy_row(&self, row: usize, builder: &mut Builder) -> Result<(), Fault> {
+        let mut record = Cursor(&self.records[row * self.record_length + 1..]);
+        for (column, &(kind, width)) in self.fields.iter().enumerate() {
+            let bytes = record.take(width)?;
+            match (kind, bytes) {
+                (b'I', &[a, b, c, d]) => {
+                    builder.set(column, Cell::Number(&i32::from_le_bytes([a, b, c, d]).to_string()))?
+                }
+                (b'B', _) if width == 8 => {
+                    builder.set(column, Cell::Number(&f64::from_le_bytes(Cursor(bytes).array()?).to_string()))?;
+                }
+                // A null number is a run of asterisks.
+                (b'N' | b'F', _) => {
+                    builder.set(
+                        column,
+                        Cell::Number(text::decode(unpadded(bytes), self.encoding)?.trim_matches([' ', '*'])),
+                    )?;
+                }
+                (b'C' | b'D' | b'L', _) => {
+                    builder.set(column, Cell::Text(&text::decode(unpadded(bytes), self.encoding)?))?
+                }
+                // Memos and the like point into files of their own.
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+fn unpadded(bytes: &[u8]) -> &[u8] {
+    bytes.split(|&byte| byte == 0).next().unwrap_or(bytes).trim_ascii_end()
+}
+
+/// By the `.cpg`, or else by the header's language byte.
+fn declared_encoding(cpg: Option<&File>, language: u8) -> Result<&'static Encoding, Fault> {
+    let label = cpg.map(|cpg| text::decode_file(&cpg.bytes, &Options::default())).transpose()?;
+    let label = label.as_deref().map(str::trim).filter(|label| !label.is_empty());
+    let Some(label) = label.or(code_page(language)) else { return Ok(UTF_8) };
+    let number = label.trim_start_matches(|c: char| !c.is_ascii_digit());
+    let standard = match number {
+        "65001" => "utf-8".to_owned(),
+        "866" => "ibm866".to_owned(),
+        "932" => "shift_jis".to_owned(),
+        "936" => "gbk".to_owned(),
+        "949" => "euc-kr".to_owned(),
+        "950" => "big5".to_owned(),
+        _ => match number.strip_prefix("8859") {
+            Some(part) => format!("iso-8859-{}", part.trim_start_matches(['-', '_'])),
+            None => format!("windows-{number}"),
+        },
+    };
+    [label, &standard].iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes())).ok_or_else(|| {
+        Fault::new(format!("its code page {} cannot be read; save it as UTF-8, or set `encoding`", quote(label)))
+    })
+}
+
+fn code_page(language: u8) -> Option<&'static str> {
+    Some(match language {
+        0x03 | 0x57..=0x59 => "1252",
+        0x13 | 0x7b => "932",
+        0x26 | 0x65 => "866",
+        0x4d | 0x7a => "936",
+        0x4e | 0x79 => "949",
+        0x4f | 0x78 => "950",
+        0x50 | 0x7c => "874",
+        0x7d => "1255",
+        0x7e => "1256",
+        0xc8 => "1250",
+        0xc9 => "1251",
+        0xca => "1254",
+        0xcb => "1253",
+        0xcc => "1257",
+        _ => return None,
+    })
+}
