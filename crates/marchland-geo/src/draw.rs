@@ -1,0 +1,199 @@
+//! Drawing shapes on a grid. A pixel belongs to the shape that holds its centre, so neighbours leave no gap.
+
+use rayon::prelude::*;
+
+use crate::{Grid, Pixel, Point, Row, Runs};
+
+/// Longer edges are divided before they are projected, since a projection bends them.
+const LONGEST_EDGE_DEGREES: f64 = 0.5;
+
+/// The part of the globe that a grid can show, and the means to carry shapes from there into the image.
+#[derive(Debug, Clone)]
+pub struct Window<'a> {
+    grid: &'a Grid,
+    /// West, south, east and north, with longitudes measured from the central meridian.
+    limits: [f64; 4],
+}
+
+impl<'a> Window<'a> {
+    /// The window of a grid.
+    pub fn of(grid: &'a Grid) -> Self {
+        let mut limits = [f64::MAX, f64::MAX, f64::MIN, f64::MIN];
+        for (i, j) in (0..=64).flat_map(|i| (0..=64).map(move |j| (f64::from(i) / 64.0, f64::from(j) / 64.0))) {
+            let [lon, lat] = grid.unproject([i * f64::from(grid.width), j * f64::from(grid.height)]);
+            limits = [limits[0].min(lon), limits[1].min(lat), limits[2].max(lon), limits[3].max(lat)];
+        }
+        // Wide enough to take in a pole that lies between the samples.
+        let margin = (limits[3] - limits[1]) / 16.0;
+        let [west, south, east, north] = [limits[0] - margin, limits[1] - margin, limits[2] + margin, limits[3] + margin];
+        let limits = match grid.projection() {
+            Some(_) if !grid.is_rectilinear() && (north >= 90.0 || south <= -90.0) => {
+                [-180.0, south.max(-90.0), 180.0, north.min(90.0)]
+            }
+            Some(_) => [west.max(-180.0), south.max(-90.0), east.min(180.0), north.min(90.0)],
+            None => [west, south, east, north],
+        };
+        Self { grid, limits }
+    }
+
+    /// West, south, east and north. The longitudes may pass ±180°.
+    pub fn degrees(&self) -> [f64; 4] {
+        let meridian = self.grid.projection().map_or(0.0, |(_, meridian)| meridian);
+        [self.limits[0] + meridian, self.limits[1], self.limits[2] + meridian, self.limits[3]]
+    }
+
+    /// The pixels that show a part of the globe: all, unless the projection's edge is in the image.
+    pub fn mask(&self) -> Runs<bool> {
+        if self.grid.is_rectilinear() {
+            return Runs::filled(self.grid.size(), true);
+        }
+        let [west, south, east, north] = self.limits;
+        let outline = self.project(&[[west, south], [east, south], [east, north], [west, north], [west, south]]);
+        paint(self.grid, vec![spans(self.grid, &[outline], true)], false)
+    }
+
+    /// Fills polygons, each an outer ring and its holes. Where they overlap, the later one wins.
+    pub fn fill<T: Copy + PartialEq + Send + Sync>(&self, polygons: &[(&[Vec<Point>], T)], background: T) -> Runs<T> {
+        let spans_of = |&(rings, value): &(&[Vec<Point>], T)| {
+            let rings: Vec<_> = rings.iter().flat_map(|ring| self.ring(ring)).collect();
+            spans(self.grid, &rings, value)
+        };
+        paint(self.grid, polygons.par_iter().map(spans_of).collect(), background)
+    }
+
+    /// The parts of a closed ring that lie in the window, as closed rings in the image.
+    pub fn ring(&self, ring: &[Point]) -> Vec<Vec<[f64; 2]>> {
+        let clipped = |mut ring: Vec<Point>| {
+            for (side, &limit) in self.limits.iter().enumerate() {
+                let is_inside = |point: &Point| if side < 2 { point[side % 2] >= limit } else { point[side % 2] <= limit };
+                if !ring.iter().all(is_inside) {
+                    ring = clip_ring(&ring, side % 2, limit, is_inside);
+                }
+            }
+            self.project(&ring)
+        };
+        self.copies(ring).map(clipped).filter(|ring| ring.len() > 3).collect()
+    }
+
+    /// The stretches of a line that lie in the image, as chains of pixels joined by their sides.
+    pub fn line(&self, line: &[Point]) -> Vec<Vec<Pixel>> {
+        let [west, south, east, north] = self.limits;
+        let mut chains: Vec<Vec<Pixel>> = vec![Vec::new()];
+        for copy in self.copies(line) {
+            for edge in copy.windows(2) {
+                let is_outside = |axis: usize, low: f64, high: f64| {
+                    edge[0][axis].max(edge[1][axis]) < low || edge[0][axis].min(edge[1][axis]) > high
+                };
+                if is_outside(0, west, east) || is_outside(1, south, north) {
+                    continue;
+                }
+                for step in self.project(edge).windows(2) {
+                    crossed(step[0], step[1], |x, y| self.extend(&mut chains, self.grid.pixel(x, y)));
+                }
+            }
+        }
+        chains.retain(|chain| !chain.is_empty());
+        chains
+    }
+
+    fn extend(&self, chains: &mut Vec<Vec<Pixel>>, next: Option<Pixel>) {
+        let (Some(next), Some(chain)) = (next, chains.last_mut()) else { return };
+        match chain.last() {
+            Some(&last) if last == next => {}
+            Some(&last) if !self.grid.sides(last).any(|side| side == next) => chains.push(vec![next]),
+            _ => chain.push(next),
+        }
+    }
+
+    /// A shape measured from the central meridian, once for each turn of the globe at which it meets the window.
+    fn copies(&self, points: &[Point]) -> impl Iterator<Item = Vec<Point>> {
+        let (low, high) = points.iter().fold((f64::MAX, f64::MIN), |(low, high), p| (low.min(p[0]), high.max(p[0])));
+        let shifts = match self.grid.projection() {
+            Some((_, meridian)) => vec![-meridian, 360.0 - meridian, -360.0 - meridian],
+            None => vec![0.0],
+        };
+        shifts
+            .into_iter()
+            .filter(move |shift| high + shift > self.limits[0] && low + shift < self.limits[2])
+            .map(|shift| points.iter().map(|&[lon, lat]| [lon + shift, lat]).collect())
+    }
+
+    fn project(&self, points: &[Point]) -> Vec<[f64; 2]> {
+        let mut projected = Vec::with_capacity(points.len());
+        projected.extend(points.first().map(|&[lon, lat]| self.grid.project(lon, lat)));
+        for edge in points.windows(2) {
+            let (from, to) = (edge[0], edge[1]);
+            let length = (to[0] - from[0]).abs().max((to[1] - from[1]).abs());
+            let parts = if self.grid.projection().is_some() { (length / LONGEST_EDGE_DEGREES).ceil() as u32 } else { 1 };
+            // The same points whichever way the edge runs, so that two shapes that share it stay watertight.
+            let between = |part: u32, axis: usize| {
+                (from[axis] * f64::from(parts - part) + to[axis] * f64::from(part)) / f64::from(parts)
+            };
+            projected.extend((1..parts).map(|part| self.grid.project(between(part, 0), between(part, 1))));
+            projected.push(self.grid.project(to[0], to[1]));
+        }
+        projected
+    }
+}
+
+/// One step of Sutherland and Hodgman's clipping.
+fn clip_ring(ring: &[Point], axis: usize, limit: f64, is_inside: impl Fn(&Point) -> bool) -> Vec<Point> {
+    let mut kept = Vec::new();
+    for edge in ring.windows(2) {
+        let (from_inside, to_inside) = (is_inside(&edge[0]), is_inside(&edge[1]));
+        if from_inside != to_inside {
+            let (inner, outer) = if from_inside { (edge[0], edge[1]) } else { (edge[1], edge[0]) };
+            let share = (limit - inner[axis]) / (outer[axis] - inner[axis]);
+            kept.push([0, 1].map(|i| if i == axis { limit } else { inner[i] + share * (outer[i] - inner[i]) }));
+        }
+        if to_inside {
+            kept.push(edge[1]);
+        }
+    }
+    kept.extend(kept.first().copied());
+    kept
+}
+
+/// A row, its first and last-but-one columns, and a value.
+type Span<T> = (u32, u32, u32, T);
+
+/// The stretches of rows inside some rings of the image, by the even-odd rule.
+fn spans<T: Copy>(grid: &Grid, rings: &[Vec<[f64; 2]>], value: T) -> Vec<Span<T>> {
+    let first_past = |position: f64, count: u32| ((position - 0.5).ceil() as u32).min(count);
+    let mut crossings: Vec<(u32, u32)> = Vec::new();
+    for edge in rings.iter().flat_map(|ring| ring.windows(2)) {
+        let (top, bottom) = if edge[0][1] < edge[1][1] { (edge[0], edge[1]) } else { (edge[1], edge[0]) };
+        for y in first_past(top[1], grid.height)..first_past(bottom[1], grid.height) {
+            let x = top[0] + (f64::from(y) + 0.5 - top[1]) / (bottom[1] - top[1]) * (bottom[0] - top[0]);
+            crossings.push((y, first_past(x, grid.width)));
+        }
+    }
+    crossings.sort_unstable();
+    crossings.chunks_exact(2).filter(|pair| pair[0].1 < pair[1].1).map(|pair| (pair[0].0, pair[0].1, pair[1].1, value)).collect()
+}
+
+fn paint<T: Copy + PartialEq + Send + Sync>(grid: &Grid, shapes: Vec<Vec<Span<T>>>, background: T) -> Runs<T> {
+    let mut by_row = vec![Vec::new(); grid.height as usize];
+    shapes.into_iter().flatten().for_each(|(y, start, end, value)| by_row[y as usize].push((start..end, value)));
+    Runs::from_fn(grid.size(), |y| {
+        let mut row = Row::default();
+        row.push(grid.width, background);
+        by_row[y as usize].iter().for_each(|(xs, value)| row.paint(xs.clone(), *value));
+        row
+    })
+}
+
+/// Visits the column and row of every pixel that a segment of the image passes through. Each shares a side with the last.
+pub fn crossed(from: [f64; 2], to: [f64; 2], mut visit: impl FnMut(i64, i64)) {
+    let [mut at, end] = [from, to].map(|point| point.map(|axis| axis.floor() as i64));
+    visit(at[0], at[1]);
+    while at != end {
+        let share_at_exit = |axis: usize| match (end[axis] - at[axis]).signum() {
+            0 => f64::INFINITY,
+            sign => ((at[axis] + i64::from(sign > 0)) as f64 - from[axis]) / (to[axis] - from[axis]),
+        };
+        let axis = usize::from(share_at_exit(1) < share_at_exit(0));
+        at[axis] += (end[axis] - at[axis]).signum();
+        visit(at[0], at[1]);
+    }
+}

@@ -1,0 +1,166 @@
+//! The vector kernel: relaxes a tile eight pixels at a time until nothing changes.
+//!
+//! A sweep carries paths from each row into the next. Sweeps go down and up the tile, and then down and up its
+//! transpose. Only rows that changed since a direction last passed them are carried again.
+
+use fearless_simd::{Level, dispatch, prelude::*, u32x8};
+
+use super::Steps;
+
+pub(super) const SIDE: usize = super::TILE as usize;
+/// Enough for a label in every pixel of a tile, and those that arrive on its rim.
+pub(super) const LABEL_BITS: u32 = 13;
+/// Leaves room to add the dearest step without overflow.
+pub(super) const UNREACHED: u32 = 0xf000_0000;
+const LANES: usize = 8;
+const VECTORS: usize = SIDE / LANES;
+
+/// The cells of a tile, with a vector's padding at each end so that a load may start one cell outside.
+#[derive(Clone)]
+#[repr(align(32))]
+pub(super) struct Square([u32; SIDE * SIDE + 2 * LANES]);
+
+impl Square {
+    pub fn filled(value: u32) -> Self {
+        Self([value; SIDE * SIDE + 2 * LANES])
+    }
+
+    pub fn cells(&self) -> &[u32] {
+        &self.0[LANES..LANES + SIDE * SIDE]
+    }
+
+    pub fn cells_mut(&mut self) -> &mut [u32] {
+        &mut self.0[LANES..LANES + SIDE * SIDE]
+    }
+
+    /// The vector that starts `shift` cells after the given one.
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S, y: usize, vector: usize, shift: isize) -> u32x8<S> {
+        let start = (LANES + y % SIDE * SIDE + vector % VECTORS * LANES).wrapping_add_signed(shift);
+        u32x8::from_slice(simd, &self.0[start..start + LANES])
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, y: usize, vector: usize, values: u32x8<S>) {
+        let start = LANES + y % SIDE * SIDE + vector % VECTORS * LANES;
+        values.store_slice(&mut self.0[start..start + LANES]);
+    }
+}
+
+/// The rows and the columns in which something changed, a bit each.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Changes {
+    rows: u64,
+    columns: u64,
+}
+
+impl Changes {
+    const ALL: Self = Self { rows: u64::MAX, columns: u64::MAX };
+
+    pub fn add(&mut self, x: usize, y: usize) {
+        self.columns |= 1 << x;
+        self.rows |= 1 << y;
+    }
+}
+
+pub(super) fn until_still(level: Level, ground: &Square, paths: &mut Square, steps: Steps, changes: Changes) {
+    dispatch!(level, simd => relax(simd, ground, paths, steps, changes));
+}
+
+#[inline(always)]
+fn relax<S: Simd>(simd: S, ground: &Square, paths: &mut Square, steps: Steps, changes: Changes) {
+    let (mut turned_ground, mut turned_paths) = (Square::filled(0), Square::filled(0));
+    transpose(simd, ground, &mut turned_ground, Changes::ALL);
+    // The rows that each direction has yet to carry: down and up, then the same in the transpose.
+    let (mut upright, mut turned) = ([changes.rows; 2], [changes.columns; 2]);
+    let mut stale = Some(Changes::ALL);
+    while upright != [0; 2] || turned != [0; 2] {
+        let changed = there_and_back(simd, ground, paths, [steps.down, steps.diagonal], &mut upright);
+        transpose(simd, paths, &mut turned_paths, stale.take().unwrap_or(changed));
+        turned = turned.map(|rows| rows | changed.columns);
+
+        let changed = there_and_back(simd, &turned_ground, &mut turned_paths, [steps.across, steps.diagonal], &mut turned);
+        transpose(simd, &turned_paths, paths, changed);
+        upright = upright.map(|rows| rows | changed.columns);
+    }
+}
+
+/// One sweep down and one up. `pending` holds the rows that each has yet to carry.
+#[inline(always)]
+fn there_and_back<S: Simd>(simd: S, ground: &Square, paths: &mut Square, lengths: [u32; 2], pending: &mut [u64; 2]) -> Changes {
+    let mut differences = [u32x8::splat(simd, 0); VECTORS];
+    let mut rows = 0;
+    for direction in 0..2 {
+        for step in 0..SIDE - 1 {
+            let (from, to) = if direction == 0 { (step, step + 1) } else { (SIDE - 1 - step, SIDE - 2 - step) };
+            if pending[direction] >> from & 1 != 0 && carry(simd, ground, paths, lengths, [from, to], &mut differences) {
+                rows |= 1 << to;
+                *pending = pending.map(|rows| rows | 1 << to);
+            }
+        }
+        pending[direction] = 0;
+    }
+    let mut columns = 0;
+    for (vector, difference) in differences.into_iter().enumerate() {
+        columns |= difference.simd_ne(0).to_bitmask() << (vector * LANES);
+    }
+    Changes { rows, columns }
+}
+
+/// Extends the paths of one row by a step into the next, and says whether any was an improvement.
+#[inline(always)]
+fn carry<S: Simd>(
+    simd: S,
+    ground: &Square,
+    paths: &mut Square,
+    [straight, diagonal]: [u32; 2],
+    [from, to]: [usize; 2],
+    differences: &mut [u32x8<S>; VECTORS],
+) -> bool {
+    let unreached = u32x8::splat(simd, UNREACHED);
+    let (mut before, mut here) = (unreached, paths.load(simd, from, 0, 0));
+    let mut any = u32x8::splat(simd, 0);
+    for (vector, difference) in differences.iter_mut().enumerate() {
+        let after = if vector + 1 < VECTORS { paths.load(simd, from, vector + 1, 0) } else { unreached };
+        let target = ground.load(simd, to, vector, 0);
+        let (zone, cost) = (target | 0xff, target & 0xff);
+        let left = (ground.load(simd, from, vector, -1) | 0xff).simd_eq(zone).select(before.slide::<7>(here), unreached);
+        let ahead = (ground.load(simd, from, vector, 0) | 0xff).simd_eq(zone).select(here, unreached);
+        let right = (ground.load(simd, from, vector, 1) | 0xff).simd_eq(zone).select(here.slide::<1>(after), unreached);
+
+        let old = paths.load(simd, to, vector, 0);
+        let new = old.min(ahead + cost * (straight << LABEL_BITS)).min(left.min(right) + cost * (diagonal << LABEL_BITS));
+        paths.store(to, vector, new);
+        *difference |= old ^ new;
+        any |= old ^ new;
+        (before, here) = (here, after);
+    }
+    any.simd_ne(0).any_true()
+}
+
+/// Copies the blocks of eight by eight that may hold a change, mirrored in the diagonal.
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, source: &Square, target: &mut Square, changes: Changes) {
+    let is_changed = |bits: u64, block: usize| bits >> (block * LANES) & 0xff != 0;
+    for down in 0..VECTORS {
+        for across in 0..VECTORS {
+            if !is_changed(changes.rows, down) || !is_changed(changes.columns, across) {
+                continue;
+            }
+            let mut block = [u32x8::splat(simd, 0); LANES];
+            for (i, row) in block.iter_mut().enumerate() {
+                *row = source.load(simd, down * LANES + i, across, 0);
+            }
+            // Three perfect shuffles of eight rows transpose them.
+            for _ in 0..3 {
+                let old = block;
+                for i in 0..LANES / 2 {
+                    (block[2 * i], block[2 * i + 1]) = old[i].interleave(old[i + LANES / 2]);
+                }
+            }
+            for (i, row) in block.into_iter().enumerate() {
+                target.store(across * LANES + i, down, row);
+            }
+        }
+    }
+}

@@ -1,0 +1,346 @@
+//! The pixels of a map, and where each lies on the globe.
+
+use std::f64::consts::TAU;
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::Projection;
+
+/// The mean radius of the Earth.
+pub const EARTH_RADIUS_KM: f64 = 6371.0088;
+const EARTH_RADIUS_M: f64 = 6_371_008.8;
+/// Where a pixel's size changes along a row, it is tabled for this many stretches of the row.
+const SCALE_COLUMNS: u32 = 128;
+
+/// Longitude and latitude in degrees; on a flat grid, a position in the full-size image.
+pub type Point = [f64; 2];
+/// Column and row, from the top left.
+pub type Pixel = [u32; 2];
+/// A point in space, in kilometres. Distances between these know no seam and no pole.
+pub type Position = [f64; 3];
+
+/// The straight distance between two positions: within 0.1% of the distance on the ground up to 1,000 km.
+pub fn chord_km(a: Position, b: Position) -> f64 {
+    let [x, y, z] = [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
+    (x * x + y * y + z * z).sqrt()
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Surface {
+    Globe { projection: Projection, meridian: f64 },
+    Plane { km_per_unit: f64 },
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Scale {
+    km: [f64; 2],
+    km2: f64,
+}
+
+/// An image laid over the globe or a plane.
+#[derive(Debug, Clone)]
+pub struct Grid {
+    /// Pixels in a row.
+    pub width: u32,
+    /// Rows.
+    pub height: u32,
+    /// Whether the last column touches the first.
+    pub wraps: bool,
+    /// The outer edges: west, south, east and north, in the projection's metres or a plane's units.
+    pub bounds: [f64; 4],
+    surface: Surface,
+    scales: Vec<Scale>,
+    scale_span: u32,
+}
+
+impl Grid {
+    /// The smallest image that shows `degrees` (west, south, east, north; west > east crosses the date line).
+    /// Without a `height`, pixels are as square as a multiple of 64 rows allows.
+    pub fn covering(projection: Projection, degrees: [f64; 4], width: u32, height: Option<u32>) -> Self {
+        let [west, south, east, north] = degrees;
+        let span = if east > west { east - west } else { east - west + 360.0 };
+        let meridian = wrap_degrees(west + span / 2.0);
+        let mut bounds = [f64::MAX, f64::MAX, f64::MIN, f64::MIN];
+        for (i, j) in (0..=128).flat_map(|i| (0..=128).map(move |j| (f64::from(i) / 128.0, f64::from(j) / 128.0))) {
+            let (lon, lat) = ((i - 0.5) * span, south + j * (north - south));
+            let [x, y] = projection.forward(lon.to_radians(), lat.to_radians()).map(|axis| axis * EARTH_RADIUS_M);
+            bounds = [bounds[0].min(x), bounds[1].min(y), bounds[2].max(x), bounds[3].max(y)];
+        }
+        let square = f64::from(width) * (bounds[3] - bounds[1]) / (bounds[2] - bounds[0]);
+        let height = height.unwrap_or(((square / 64.0).round() as u32).clamp(1, 1 << 16) * 64);
+        Self::on_globe(projection, meridian, bounds, [width, height], span >= 360.0 && projection.is_cylindrical())
+    }
+
+    /// An image with the given edges, in the metres of a projection about `meridian`.
+    pub fn on_globe(projection: Projection, meridian: f64, bounds: [f64; 4], size: [u32; 2], wraps: bool) -> Self {
+        Self::new(Surface::Globe { projection, meridian }, bounds, size, wraps)
+    }
+
+    /// An image of a plane, or of a cylinder if it wraps.
+    pub fn flat(size: [u32; 2], km_per_pixel: f64, wraps: bool) -> Self {
+        Self::new(Surface::Plane { km_per_unit: km_per_pixel }, [0.0, size[1].into(), size[0].into(), 0.0], size, wraps)
+    }
+
+    fn new(surface: Surface, bounds: [f64; 4], [width, height]: [u32; 2], wraps: bool) -> Self {
+        let mut grid = Self { width, height, wraps, bounds, surface, scales: Vec::new(), scale_span: width };
+        if !grid.is_rectilinear() {
+            grid.scale_span = width.div_ceil(SCALE_COLUMNS);
+        }
+        let columns = width.div_ceil(grid.scale_span);
+        let centre = |i: u32| [(f64::from(i % columns) + 0.5) * f64::from(grid.scale_span), f64::from(i / columns) + 0.5];
+        grid.scales = (0..columns * height).into_par_iter().map(|i| grid.measure(centre(i))).collect();
+        grid
+    }
+
+    fn measure(&self, [x, y]: [f64; 2]) -> Scale {
+        let step = |dx: f64, dy: f64| {
+            let [from, to] = [-0.05, 0.05].map(|t| self.position(self.to_point([x + t * dx, y + t * dy])));
+            [0, 1, 2].map(|axis| (to[axis] - from[axis]) * 10.0)
+        };
+        let (u, v) = (step(1.0, 0.0), step(0.0, 1.0));
+        let normal = [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]];
+        let km2 = match self.surface {
+            // Exact, and right in the stretches that reach over the globe's edge.
+            Surface::Globe { projection: Projection::EqualEarth | Projection::LambertAzimuthal { .. }, .. } => {
+                let [west, south, east, north] = self.bounds;
+                (east - west) * (north - south) / 1e6 / self.pixel_count() as f64
+            }
+            _ => chord_km(normal, [0.0; 3]),
+        };
+        Scale { km: [u, v].map(|side| chord_km(side, [0.0; 3]).max(1e-9)), km2 }
+    }
+
+    /// The same map with pixels about `factor` times as wide and high.
+    pub fn coarsened(&self, factor: u32) -> Self {
+        self.resized([self.width.div_ceil(factor), self.height.div_ceil(factor)])
+    }
+
+    /// The same map in an image of another size.
+    pub fn resized(&self, size: [u32; 2]) -> Self {
+        Self::new(self.surface, self.bounds, size, self.wraps)
+    }
+
+    /// Width and height.
+    pub fn size(&self) -> [u32; 2] {
+        [self.width, self.height]
+    }
+
+    /// Width times height.
+    pub fn pixel_count(&self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
+
+    /// The projection and its central meridian, unless the grid is flat.
+    pub fn projection(&self) -> Option<(Projection, f64)> {
+        match self.surface {
+            Surface::Globe { projection, meridian } => Some((projection, meridian)),
+            Surface::Plane { .. } => None,
+        }
+    }
+
+    /// The PROJ string of the projection, unless the grid is flat.
+    pub fn proj(&self) -> Option<String> {
+        let (projection, meridian) = self.projection()?;
+        let centre = if meridian == 0.0 { String::new() } else { format!(" +lon_0={meridian}") };
+        Some(format!("{}{centre} +R={EARTH_RADIUS_M}", projection.to_proj()))
+    }
+
+    /// Whether rows are parallels and columns are meridians.
+    pub fn is_rectilinear(&self) -> bool {
+        self.projection().is_none_or(|(projection, _)| projection.is_cylindrical())
+    }
+
+    /// Where a point lies in the image, which may be beyond its edges. Pixel centres are at halves.
+    pub fn to_image(&self, [lon, lat]: Point) -> [f64; 2] {
+        self.project(self.projection().map_or(lon, |(_, meridian)| wrap_degrees(lon - meridian)), lat)
+    }
+
+    /// As [`to_image`](Self::to_image), for a longitude measured from the central meridian and not wrapped.
+    pub(crate) fn project(&self, lon: f64, lat: f64) -> [f64; 2] {
+        let [x, y] = match self.projection() {
+            Some((projection, _)) => projection.forward(lon.to_radians(), lat.to_radians()).map(|v| v * EARTH_RADIUS_M),
+            None => [lon, lat],
+        };
+        let [west, south, east, north] = self.bounds;
+        [(x - west) / (east - west) * f64::from(self.width), (north - y) / (north - south) * f64::from(self.height)]
+    }
+
+    /// The inverse of [`project`](Self::project).
+    pub(crate) fn unproject(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        let [west, south, east, north] = self.bounds;
+        let x = west + x / f64::from(self.width) * (east - west);
+        let y = north - y / f64::from(self.height) * (north - south);
+        match self.projection() {
+            Some((projection, _)) => projection.inverse(x / EARTH_RADIUS_M, y / EARTH_RADIUS_M).map(f64::to_degrees),
+            None => [x, y],
+        }
+    }
+
+    /// The point shown at a position in the image.
+    pub fn to_point(&self, at: [f64; 2]) -> Point {
+        let [lon, lat] = self.unproject(at);
+        [self.projection().map_or(lon, |(_, meridian)| wrap_degrees(lon + meridian)), lat]
+    }
+
+    /// The pixel that holds a point, if it is in the image.
+    pub fn pixel_at(&self, point: Point) -> Option<Pixel> {
+        let [x, y] = self.to_image(point);
+        (x.is_finite() && y.is_finite()).then(|| self.pixel(x.floor() as i64, y.floor() as i64))?
+    }
+
+    /// The pixel at a column and row, across the seam if need be.
+    pub fn pixel(&self, x: i64, y: i64) -> Option<Pixel> {
+        let (width, height) = (i64::from(self.width), i64::from(self.height));
+        let x = if self.wraps && !(0..width).contains(&x) { x.rem_euclid(width) } else { x };
+        ((0..width).contains(&x) && (0..height).contains(&y)).then_some([x as u32, y as u32])
+    }
+
+    /// The pixel so many columns and rows from another.
+    pub fn step(&self, [x, y]: Pixel, dx: i32, dy: i32) -> Option<Pixel> {
+        self.pixel(i64::from(x) + i64::from(dx), i64::from(y) + i64::from(dy))
+    }
+
+    /// The pixels that share a side with one.
+    pub fn sides(&self, pixel: Pixel) -> impl Iterator<Item = Pixel> {
+        [(1, 0), (0, 1), (-1, 0), (0, -1)].into_iter().filter_map(move |(dx, dy)| self.step(pixel, dx, dy))
+    }
+
+    /// The pixels at most `reach` columns and rows from one, nearest on the ground first, with their distances.
+    pub fn around(&self, pixel: Pixel, reach: u32) -> Vec<(Pixel, f64)> {
+        let ([wide, high], reach) = (self.pixel_km(pixel), reach as i32);
+        let mut found: Vec<_> = (-reach..=reach)
+            .flat_map(|dy| (-reach..=reach).map(move |dx| (dx, dy)))
+            .filter_map(|(dx, dy)| {
+                let km = chord_km([f64::from(dx) * wide, f64::from(dy) * high, 0.0], [0.0; 3]);
+                Some((self.step(pixel, dx, dy)?, km))
+            })
+            .collect();
+        found.sort_by(|a, b| a.1.total_cmp(&b.1));
+        found
+    }
+
+    /// The point at a pixel's centre.
+    pub fn centre(&self, [x, y]: Pixel) -> Point {
+        self.to_point([f64::from(x) + 0.5, f64::from(y) + 0.5])
+    }
+
+    /// The points at the centres of a row's pixels.
+    pub fn row_centres(&self, y: u32) -> impl Iterator<Item = Point> {
+        let first = self.centre([0, y]);
+        let pitch = self.unproject([1.5, 0.5])[0] - self.unproject([0.5, 0.5])[0];
+        let (is_rectilinear, is_flat) = (self.is_rectilinear(), self.projection().is_none());
+        (0..self.width).map(move |x| match first[0] + pitch * f64::from(x) {
+            lon if is_rectilinear => [if is_flat { lon } else { wrap_degrees(lon) }, first[1]],
+            _ => self.centre([x, y]),
+        })
+    }
+
+    /// The pixel that holds the centre of a pixel of another image of the same map.
+    pub fn pixel_from(&self, other: &Self, [x, y]: Pixel) -> Pixel {
+        [rescale(x, other.width, self.width), rescale(y, other.height, self.height)]
+    }
+
+    /// A point's position in space.
+    pub fn position(&self, [lon, lat]: Point) -> Position {
+        match self.surface {
+            Surface::Globe { .. } => {
+                let (lon, lat) = (libm::sincos(lon.to_radians()), libm::sincos(lat.to_radians()));
+                [lat.1 * lon.1, lat.1 * lon.0, lat.0].map(|axis| axis * EARTH_RADIUS_KM)
+            }
+            Surface::Plane { km_per_unit } if self.wraps => {
+                let radius = self.bounds[2] / TAU;
+                let (sine, cosine) = libm::sincos(lon / radius);
+                [radius * cosine, radius * sine, -lat].map(|axis| axis * km_per_unit)
+            }
+            Surface::Plane { km_per_unit } => [lon * km_per_unit, -lat * km_per_unit, 0.0],
+        }
+    }
+
+    /// The point of the surface under or above a position, such as the mean of several.
+    pub fn point_under(&self, [x, y, z]: Position) -> Point {
+        match self.surface {
+            Surface::Globe { .. } => [libm::atan2(y, x), libm::atan2(z, (x * x + y * y).sqrt())].map(f64::to_degrees),
+            Surface::Plane { km_per_unit } if self.wraps => {
+                [(libm::atan2(y, x) / TAU).rem_euclid(1.0) * self.bounds[2], -z / km_per_unit]
+            }
+            Surface::Plane { km_per_unit } => [x / km_per_unit, -y / km_per_unit],
+        }
+    }
+
+    /// How far east and north of `from` a nearby point lies, in kilometres.
+    pub fn offset_km(&self, from: Point, to: Point) -> [f64; 2] {
+        let (east, north) = (to[0] - from[0], to[1] - from[1]);
+        match self.surface {
+            Surface::Globe { .. } => {
+                let east = wrap_degrees(east) * libm::cos(((from[1] + to[1]) / 2.0).to_radians());
+                [east, north].map(|degrees| degrees.to_radians() * EARTH_RADIUS_KM)
+            }
+            Surface::Plane { km_per_unit } => {
+                let turns = if self.wraps { (east / self.bounds[2]).round() } else { 0.0 };
+                [(east - turns * self.bounds[2]) * km_per_unit, -north * km_per_unit]
+            }
+        }
+    }
+
+    /// The distance on the ground: along a great circle, on the globe.
+    pub fn distance_km(&self, a: Point, b: Point) -> f64 {
+        if self.projection().is_none() {
+            let [east, north] = self.offset_km(a, b);
+            return chord_km([east, north, 0.0], [0.0; 3]);
+        }
+        let half_chord = chord_km(self.position(a), self.position(b)) / (2.0 * EARTH_RADIUS_KM);
+        2.0 * EARTH_RADIUS_KM * libm::asin(half_chord.min(1.0))
+    }
+
+    #[inline]
+    fn scale(&self, [x, y]: Pixel) -> &Scale {
+        if self.scale_span == self.width {
+            return &self.scales[y as usize];
+        }
+        &self.scales[(y * self.width.div_ceil(self.scale_span) + x / self.scale_span) as usize]
+    }
+
+    /// A pixel's width and height on the ground.
+    #[inline]
+    pub fn pixel_km(&self, pixel: Pixel) -> [f64; 2] {
+        self.scale(pixel).km
+    }
+
+    /// A pixel's area on the ground.
+    #[inline]
+    pub fn pixel_km2(&self, pixel: Pixel) -> f64 {
+        self.scale(pixel).km2
+    }
+
+    /// The area of a stretch of a row.
+    #[inline]
+    pub fn run_km2(&self, y: u32, xs: Range<u32>) -> f64 {
+        if self.scale_span == self.width {
+            return self.scales[y as usize].km2 * xs.len() as f64;
+        }
+        let (mut x, mut km2) = (xs.start, 0.0);
+        while x < xs.end {
+            let end = (x / self.scale_span + 1) * self.scale_span;
+            km2 += self.pixel_km2([x, y]) * f64::from(end.min(xs.end) - x);
+            x = end;
+        }
+        km2
+    }
+
+    /// The area of the whole image.
+    pub fn km2(&self) -> f64 {
+        (0..self.height).map(|y| self.run_km2(y, 0..self.width)).sum()
+    }
+}
+
+/// Of `to` cells, the one that holds the centre of cell `index` out of `from`.
+#[inline]
+pub(crate) fn rescale(index: u32, from: u32, to: u32) -> u32 {
+    ((2 * u64::from(index) + 1) * u64::from(to) / (2 * u64::from(from))) as u32
+}
+
+#[inline]
+fn wrap_degrees(lon: f64) -> f64 {
+    if lon.abs() <= 180.0 { lon } else { lon - 360.0 * (lon / 360.0).round() }
+}

@@ -1,0 +1,30 @@
+//! The geometry under Marchland. It knows nothing of games, and gives the same bits on every machine.
+//!
+//! - A [`Grid`] lays pixels over the globe or a plane, through a [`Projection`].
+//! - [`Runs`] is a raster of labels, stored as runs of equal pixels; a [`Raster`] holds a smooth field.
+//! - [`draw`] turns shapes into runs, [`Pieces`] finds what is connected and [`contacts`] what touches.
+//! - [`flood`] gives each pixel to the seed that reaches it most cheaply.
+//! - [`Nearby`] finds points by distance; [`hash`] and [`Noise`] stand in for chance.
+
+mod contacts;
+pub mod draw;
+pub mod flood;
+mod grid;
+pub mod hash;
+mod nearby;
+mod noise;
+mod pieces;
+mod projection;
+mod raster;
+mod runs;
+mod sets;
+
+pub use contacts::{Contact, contacts, four_way_corners, is_four_way};
+pub use grid::{EARTH_RADIUS_KM, Grid, Pixel, Point, Position, chord_km};
+pub use nearby::Nearby;
+pub use noise::{Noise, Octave};
+pub use pieces::{Piece, Pieces};
+pub use projection::Projection;
+pub use raster::Raster;
+pub use runs::{Row, Runs};
+pub use sets::DisjointSets;

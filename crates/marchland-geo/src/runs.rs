@@ -1,0 +1,247 @@
+//! Rasters of labels, stored as runs of equal pixels. A world of 134 million pixels has about 3 million runs.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::grid::rescale;
+use crate::{Grid, Pixel, Raster};
+
+/// One row of [`Runs`]. Neighbouring runs always differ.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Row<T> {
+    /// Each run's end column, exclusive, and its value.
+    runs: Vec<(u32, T)>,
+}
+
+impl<T> Default for Row<T> {
+    fn default() -> Self {
+        Self { runs: Vec::new() }
+    }
+}
+
+impl<T: Copy + PartialEq> Row<T> {
+    /// Extends the row with `value` up to the column `end`. Does nothing if it is that long already.
+    #[inline]
+    pub fn push(&mut self, end: u32, value: T) {
+        match self.runs.last_mut() {
+            Some(last) if last.0 >= end => {}
+            Some(last) if last.1 == value => last.0 = end,
+            None if end == 0 => {}
+            _ => self.runs.push((end, value)),
+        }
+    }
+
+    /// The runs, from left to right.
+    pub fn iter(&self) -> impl Iterator<Item = (Range<u32>, T)> + '_ {
+        self.within(0..u32::MAX)
+    }
+
+    /// The parts of the runs that lie in some columns.
+    pub fn within(&self, xs: Range<u32>) -> impl Iterator<Item = (Range<u32>, T)> + '_ {
+        let mut start = xs.start;
+        self.runs[self.index(start)..].iter().map_while(move |&(end, value)| {
+            let run = start..end.min(xs.end);
+            start = end;
+            (!run.is_empty()).then_some((run, value))
+        })
+    }
+
+    /// The stretches in which neither this row nor another changes, with the values of both.
+    pub fn zip<'a, U: Copy>(&'a self, other: &'a Row<U>) -> impl Iterator<Item = (Range<u32>, T, U)> + 'a {
+        self.overlaps(other).map(|(xs, i, j)| (xs, self.runs[i].1, other.runs[j].1))
+    }
+
+    /// As [`zip`](Self::zip), with the numbers of the runs in place of their values.
+    pub(crate) fn overlaps<'a, U>(&'a self, other: &'a Row<U>) -> impl Iterator<Item = (Range<u32>, usize, usize)> + 'a {
+        let (mut start, mut i, mut j) = (0, 0, 0);
+        std::iter::from_fn(move || {
+            let (mine, theirs) = (self.runs.get(i)?.0, other.runs.get(j)?.0);
+            let found = (start..mine.min(theirs), i, j);
+            start = found.0.end;
+            i += usize::from(mine == start);
+            j += usize::from(theirs == start);
+            Some(found)
+        })
+    }
+
+    /// How many runs there are.
+    pub fn run_count(&self) -> usize {
+        self.runs.len()
+    }
+
+    /// The value of the run with a number.
+    pub(crate) fn value(&self, run: usize) -> T {
+        self.runs[run].1
+    }
+
+    fn index(&self, x: u32) -> usize {
+        self.runs.partition_point(|run| run.0 <= x)
+    }
+
+    /// The value in a column.
+    pub fn get(&self, x: u32) -> T {
+        self.runs[self.index(x)].1
+    }
+
+    /// Gives some columns a value.
+    pub fn paint(&mut self, xs: Range<u32>, value: T) {
+        if xs.is_empty() {
+            return;
+        }
+        // One more run on each side is rewritten too, since the new one may merge with it.
+        let touched = self.index(xs.start).saturating_sub(1)..(self.index(xs.end) + 1).min(self.runs.len());
+        let mut patch = Self::default();
+        for &(end, old) in &self.runs[touched.clone()] {
+            patch.push(end.min(xs.start), old);
+        }
+        patch.push(xs.end, value);
+        for &(end, old) in &self.runs[touched.clone()] {
+            patch.push(end, old);
+        }
+        self.runs.splice(touched, patch.runs);
+    }
+
+    /// Writes out the pixels from the column `start` on.
+    pub fn decode(&self, start: u32, pixels: &mut [T]) {
+        for (xs, value) in self.within(start..start + pixels.len() as u32) {
+            pixels[(xs.start - start) as usize..(xs.end - start) as usize].fill(value);
+        }
+    }
+}
+
+impl<T: Copy + PartialEq> FromIterator<T> for Row<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(pixels: I) -> Self {
+        let mut row = Self::default();
+        (1..).zip(pixels).for_each(|(end, value)| row.push(end, value));
+        row
+    }
+}
+
+/// A raster of labels.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Runs<T> {
+    width: u32,
+    rows: Vec<Row<T>>,
+}
+
+impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
+    /// One value everywhere.
+    pub fn filled(size: [u32; 2], value: T) -> Self {
+        Self::from_fn(size, |_| Row { runs: vec![(size[0], value)] })
+    }
+
+    /// Builds the rows in parallel. Each must be as long as the width.
+    pub fn from_fn([width, height]: [u32; 2], row: impl Fn(u32) -> Row<T> + Sync + Send) -> Self {
+        Self::from_rows(width, (0..height).into_par_iter().map(row).collect())
+    }
+
+    /// Takes finished rows. Each must be as long as the width.
+    pub fn from_rows(width: u32, rows: Vec<Row<T>>) -> Self {
+        assert!(rows.iter().all(|row| row.runs.last().is_some_and(|run| run.0 == width)), "a row has the wrong length");
+        Self { width, rows }
+    }
+
+    /// Width and height.
+    pub fn size(&self) -> [u32; 2] {
+        [self.width, self.rows.len() as u32]
+    }
+
+    /// One row.
+    pub fn row(&self, y: u32) -> &Row<T> {
+        &self.rows[y as usize]
+    }
+
+    /// The rows, from the top.
+    pub fn rows(&self) -> &[Row<T>] {
+        &self.rows
+    }
+
+    /// Every run with its row, in reading order.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, Range<u32>, T)> + '_ {
+        (0..).zip(&self.rows).flat_map(|(y, row)| row.iter().map(move |(xs, value)| (y, xs, value)))
+    }
+
+    /// A pixel's value.
+    pub fn get(&self, [x, y]: Pixel) -> T {
+        self.row(y).get(x)
+    }
+
+    /// Changes one pixel.
+    pub fn set(&mut self, [x, y]: Pixel, value: T) {
+        self.paint(y, x..x + 1, value);
+    }
+
+    /// Changes a stretch of a row.
+    pub fn paint(&mut self, y: u32, xs: Range<u32>, value: T) {
+        self.rows[y as usize].paint(xs.start..xs.end.min(self.width), value);
+    }
+
+    /// Changes every value.
+    pub fn map<U: Copy + PartialEq + Send + Sync>(&self, change: impl Fn(T) -> U + Sync) -> Runs<U> {
+        Runs::from_fn(self.size(), |y| {
+            let mut row = Row::default();
+            self.row(y).runs.iter().for_each(|&(end, value)| row.push(end, change(value)));
+            row
+        })
+    }
+
+    /// Combines two rasters of one size, pixel by pixel.
+    pub fn zip<U, V>(&self, other: &Runs<U>, combine: impl Fn(T, U) -> V + Sync) -> Runs<V>
+    where
+        U: Copy + PartialEq + Send + Sync,
+        V: Copy + PartialEq + Send + Sync,
+    {
+        Runs::from_fn(self.size(), |y| {
+            let mut row = Row::default();
+            self.row(y).zip(other.row(y)).for_each(|(xs, a, b)| row.push(xs.end, combine(a, b)));
+            row
+        })
+    }
+
+    /// The raster at another size: each new pixel takes the value under its centre.
+    pub fn resized(&self, [width, height]: [u32; 2]) -> Self {
+        let (old, new) = (u64::from(self.width), u64::from(width));
+        Self::from_fn([width, height], |y| {
+            let mut row = Row::default();
+            for &(end, value) in &self.row(rescale(y, height, self.size()[1])).runs {
+                row.push(((2 * u64::from(end) * new + old - 1) / (2 * old)) as u32, value);
+            }
+            row
+        })
+    }
+
+    /// Every pixel written out.
+    pub fn to_raster(&self) -> Raster<T>
+    where
+        T: Default,
+    {
+        Raster::from_rows(self.size(), |y, pixels| self.row(y).decode(0, pixels))
+    }
+
+    /// The nearest pixel on the ground with a wanted value, at most `reach` columns and rows away.
+    pub fn nearest(&self, grid: &Grid, from: Pixel, reach: u32, is_wanted: impl Fn(T) -> bool) -> Option<Pixel> {
+        let [wide, high] = grid.pixel_km(from);
+        let (x, width, reach) = (i64::from(from[0]), i64::from(self.width), i64::from(reach));
+        let mut best: Option<(f64, Pixel)> = None;
+        for dy in (0..=2 * reach).map(|i| if i % 2 == 0 { i / 2 } else { -(i + 1) / 2 }) {
+            let down = dy as f64 * high;
+            if best.is_some_and(|(least, _)| least <= down * down) {
+                break;
+            }
+            let Some([_, y]) = grid.step(from, 0, dy as i32) else { continue };
+            for x in [x, x - width, x + width].into_iter().take(if grid.wraps { 3 } else { 1 }) {
+                let window = (x - reach).clamp(0, width) as u32..(x + reach + 1).clamp(0, width) as u32;
+                for (xs, _) in self.row(y).within(window).filter(|(_, value)| is_wanted(*value)) {
+                    let column = x.clamp(xs.start.into(), i64::from(xs.end) - 1);
+                    let across = (column - x) as f64 * wide;
+                    let square = across * across + down * down;
+                    if best.is_none_or(|(least, _)| square < least) {
+                        best = Some((square, [column as u32, y]));
+                    }
+                }
+            }
+        }
+        best.map(|(_, pixel)| pixel)
+    }
+}
