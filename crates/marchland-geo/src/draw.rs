@@ -25,7 +25,8 @@ impl<'a> Window<'a> {
         }
         // Wide enough to take in a pole that lies between the samples.
         let margin = (limits[3] - limits[1]) / 16.0;
-        let [west, south, east, north] = [limits[0] - margin, limits[1] - margin, limits[2] + margin, limits[3] + margin];
+        let [west, south, east, north] =
+            [limits[0] - margin, limits[1] - margin, limits[2] + margin, limits[3] + margin];
         let limits = match grid.projection() {
             Some(_) if !grid.is_rectilinear() && (north >= 90.0 || south <= -90.0) => {
                 [-180.0, south.max(-90.0), 180.0, north.min(90.0)]
@@ -65,7 +66,8 @@ impl<'a> Window<'a> {
     pub fn ring(&self, ring: &[Point]) -> Vec<Vec<[f64; 2]>> {
         let clipped = |mut ring: Vec<Point>| {
             for (side, &limit) in self.limits.iter().enumerate() {
-                let is_inside = |point: &Point| if side < 2 { point[side % 2] >= limit } else { point[side % 2] <= limit };
+                let is_inside =
+                    |point: &Point| if side < 2 { point[side % 2] >= limit } else { point[side % 2] <= limit };
                 if !ring.iter().all(is_inside) {
                     ring = clip_ring(&ring, side % 2, limit, is_inside);
                 }
@@ -124,7 +126,8 @@ impl<'a> Window<'a> {
         for edge in points.windows(2) {
             let (from, to) = (edge[0], edge[1]);
             let length = (to[0] - from[0]).abs().max((to[1] - from[1]).abs());
-            let parts = if self.grid.projection().is_some() { (length / LONGEST_EDGE_DEGREES).ceil() as u32 } else { 1 };
+            let parts =
+                if self.grid.projection().is_some() { (length / LONGEST_EDGE_DEGREES).ceil() as u32 } else { 1 };
             // The same points whichever way the edge runs, so that two shapes that share it stay watertight.
             let between = |part: u32, axis: usize| {
                 (from[axis] * f64::from(parts - part) + to[axis] * f64::from(part)) / f64::from(parts)
@@ -169,7 +172,11 @@ fn spans<T: Copy>(grid: &Grid, rings: &[Vec<[f64; 2]>], value: T) -> Vec<Span<T>
         }
     }
     crossings.sort_unstable();
-    crossings.chunks_exact(2).filter(|pair| pair[0].1 < pair[1].1).map(|pair| (pair[0].0, pair[0].1, pair[1].1, value)).collect()
+    crossings
+        .chunks_exact(2)
+        .filter(|pair| pair[0].1 < pair[1].1)
+        .map(|pair| (pair[0].0, pair[0].1, pair[1].1, value))
+        .collect()
 }
 
 fn paint<T: Copy + PartialEq + Send + Sync>(grid: &Grid, shapes: Vec<Vec<Span<T>>>, background: T) -> Runs<T> {

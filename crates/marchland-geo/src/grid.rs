@@ -88,7 +88,8 @@ impl Grid {
             grid.scale_span = width.div_ceil(SCALE_COLUMNS);
         }
         let columns = width.div_ceil(grid.scale_span);
-        let centre = |i: u32| [(f64::from(i % columns) + 0.5) * f64::from(grid.scale_span), f64::from(i / columns) + 0.5];
+        let centre =
+            |i: u32| [(f64::from(i % columns) + 0.5) * f64::from(grid.scale_span), f64::from(i / columns) + 0.5];
         grid.scales = (0..columns * height).into_par_iter().map(|i| grid.measure(centre(i))).collect();
         grid
     }
@@ -136,6 +137,14 @@ impl Grid {
         match self.surface {
             Surface::Globe { projection, meridian } => Some((projection, meridian)),
             Surface::Plane { .. } => None,
+        }
+    }
+
+    /// The scale of a flat grid.
+    pub fn km_per_unit(&self) -> Option<f64> {
+        match self.surface {
+            Surface::Globe { .. } => None,
+            Surface::Plane { km_per_unit } => Some(km_per_unit),
         }
     }
 

@@ -58,7 +58,13 @@ impl Nearby {
 }
 
 /// Visits the points within `reach`, which the visitor may shorten.
-fn search(points: &[(Position, u32)], axis: usize, to: Position, reach: &mut f64, visit: &mut impl FnMut(u32, f64, &mut f64)) {
+fn search(
+    points: &[(Position, u32)],
+    axis: usize,
+    to: Position,
+    reach: &mut f64,
+    visit: &mut impl FnMut(u32, f64, &mut f64),
+) {
     let middle = points.len() / 2;
     let is_leaf = points.len() <= LEAF;
     for &(position, number) in if is_leaf { points } else { &points[middle..=middle] } {

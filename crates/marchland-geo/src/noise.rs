@@ -60,11 +60,7 @@ impl Noise {
 /// The four knots around a pixel, and the weight of each.
 fn catmull_rom(pixel: u32, knots: u32) -> [(u32, f32); 4] {
     let (knot, t) = (pixel * knots / SIDE, (pixel * knots % SIDE) as f32 / SIDE as f32);
-    let weights = [
-        t * (t * (2.0 - t) - 1.0),
-        t * t * (3.0 * t - 5.0) + 2.0,
-        t * (t * (4.0 - 3.0 * t) + 1.0),
-        t * t * (t - 1.0),
-    ];
+    let weights =
+        [t * (t * (2.0 - t) - 1.0), t * t * (3.0 * t - 5.0) + 2.0, t * (t * (4.0 - 3.0 * t) + 1.0), t * t * (t - 1.0)];
     [0, 1, 2, 3].map(|i| ((knot + knots + i - 1) % knots, weights[i as usize] / 2.0))
 }

@@ -131,7 +131,8 @@ impl Projection {
 
 /// Kept off the poles, which conformal projections send to infinity.
 fn isometric(lat: f64) -> f64 {
-    tan(FRAC_PI_4 + lat.clamp(-1.5707, 1.5707) / 2.0)
+    const LIMIT: f64 = FRAC_PI_2 - 1e-4;
+    tan(FRAC_PI_4 + lat.clamp(-LIMIT, LIMIT) / 2.0)
 }
 
 /// The polynomial that spaces Equal Earth's parallels, and its derivative.

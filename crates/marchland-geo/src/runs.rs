@@ -53,7 +53,10 @@ impl<T: Copy + PartialEq> Row<T> {
     }
 
     /// As [`zip`](Self::zip), with the numbers of the runs in place of their values.
-    pub(crate) fn overlaps<'a, U>(&'a self, other: &'a Row<U>) -> impl Iterator<Item = (Range<u32>, usize, usize)> + 'a {
+    pub(crate) fn overlaps<'a, U>(
+        &'a self,
+        other: &'a Row<U>,
+    ) -> impl Iterator<Item = (Range<u32>, usize, usize)> + 'a {
         let (mut start, mut i, mut j) = (0, 0, 0);
         std::iter::from_fn(move || {
             let (mine, theirs) = (self.runs.get(i)?.0, other.runs.get(j)?.0);

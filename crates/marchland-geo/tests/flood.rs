@@ -20,7 +20,8 @@ fn dijkstra(grid: &Grid, zones: &Raster<u32>, seeds: &[Seed], costs: &Raster<u8>
         for (dx, dy) in (-1..=1).flat_map(|dx| (-1..=1).map(move |dy| (dx, dy))) {
             if let Some(next) = grid.step(pixel, dx, dy).filter(|&next| zones[next] == zones[pixel]) {
                 let steps = Steps::at(grid, next);
-                let length = [[0, steps.down], [steps.across, steps.diagonal]][usize::from(dx != 0)][usize::from(dy != 0)];
+                let length =
+                    [[0, steps.down], [steps.across, steps.diagonal]][usize::from(dx != 0)][usize::from(dy != 0)];
                 queue.push(Reverse((cost + length * u32::from(costs[next]), label, next)));
             }
         }

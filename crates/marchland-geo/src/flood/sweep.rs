@@ -79,7 +79,8 @@ fn relax<S: Simd>(simd: S, ground: &Square, paths: &mut Square, steps: Steps, ch
         transpose(simd, paths, &mut turned_paths, stale.take().unwrap_or(changed));
         turned = turned.map(|rows| rows | changed.columns);
 
-        let changed = there_and_back(simd, &turned_ground, &mut turned_paths, [steps.across, steps.diagonal], &mut turned);
+        let changed =
+            there_and_back(simd, &turned_ground, &mut turned_paths, [steps.across, steps.diagonal], &mut turned);
         transpose(simd, &turned_paths, paths, changed);
         upright = upright.map(|rows| rows | changed.columns);
     }
@@ -87,13 +88,20 @@ fn relax<S: Simd>(simd: S, ground: &Square, paths: &mut Square, steps: Steps, ch
 
 /// One sweep down and one up. `pending` holds the rows that each has yet to carry.
 #[inline(always)]
-fn there_and_back<S: Simd>(simd: S, ground: &Square, paths: &mut Square, lengths: [u32; 2], pending: &mut [u64; 2]) -> Changes {
+fn there_and_back<S: Simd>(
+    simd: S,
+    ground: &Square,
+    paths: &mut Square,
+    lengths: [u32; 2],
+    pending: &mut [u64; 2],
+) -> Changes {
     let mut differences = [u32x8::splat(simd, 0); VECTORS];
     let mut rows = 0;
     for direction in 0..2 {
         for step in 0..SIDE - 1 {
             let (from, to) = if direction == 0 { (step, step + 1) } else { (SIDE - 1 - step, SIDE - 2 - step) };
-            if pending[direction] >> from & 1 != 0 && carry(simd, ground, paths, lengths, [from, to], &mut differences) {
+            if pending[direction] >> from & 1 != 0 && carry(simd, ground, paths, lengths, [from, to], &mut differences)
+            {
                 rows |= 1 << to;
                 *pending = pending.map(|rows| rows | 1 << to);
             }
@@ -124,12 +132,14 @@ fn carry<S: Simd>(
         let after = if vector + 1 < VECTORS { paths.load(simd, from, vector + 1, 0) } else { unreached };
         let target = ground.load(simd, to, vector, 0);
         let (zone, cost) = (target | 0xff, target & 0xff);
-        let left = (ground.load(simd, from, vector, -1) | 0xff).simd_eq(zone).select(before.slide::<7>(here), unreached);
+        let left =
+            (ground.load(simd, from, vector, -1) | 0xff).simd_eq(zone).select(before.slide::<7>(here), unreached);
         let ahead = (ground.load(simd, from, vector, 0) | 0xff).simd_eq(zone).select(here, unreached);
         let right = (ground.load(simd, from, vector, 1) | 0xff).simd_eq(zone).select(here.slide::<1>(after), unreached);
 
         let old = paths.load(simd, to, vector, 0);
-        let new = old.min(ahead + cost * (straight << LABEL_BITS)).min(left.min(right) + cost * (diagonal << LABEL_BITS));
+        let new =
+            old.min(ahead + cost * (straight << LABEL_BITS)).min(left.min(right) + cost * (diagonal << LABEL_BITS));
         paths.store(to, vector, new);
         *difference |= old ^ new;
         any |= old ^ new;

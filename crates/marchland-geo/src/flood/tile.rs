@@ -53,11 +53,20 @@ impl Tile {
             }
             for (xs, zone) in wet {
                 let xs = (xs.start - origin[0]) as usize..(xs.end - origin[0]) as usize;
-                row[xs.clone()].iter_mut().zip(&row_costs[xs]).for_each(|(cell, &cost)| *cell = zone << 8 | u32::from(cost));
+                row[xs.clone()]
+                    .iter_mut()
+                    .zip(&row_costs[xs])
+                    .for_each(|(cell, &cost)| *cell = zone << 8 | u32::from(cost));
             }
         }
         let paths = Box::new(Square::filled(UNREACHED));
-        Self { size: [width as usize, height as usize], steps: Steps::at(grid, origin), ground, paths, labels: Vec::new() }
+        Self {
+            size: [width as usize, height as usize],
+            steps: Steps::at(grid, origin),
+            ground,
+            paths,
+            labels: Vec::new(),
+        }
     }
 
     /// Takes in the letters, floods until still, and gives `send` the news for each side and corner.
@@ -108,7 +117,9 @@ impl Tile {
         let mut offers = Vec::new();
         for letter in letters {
             let reach = i16::from(letter.zone != SEED);
-            let [xs, ys] = [0, 1].map(|axis| (letter.at[axis] - reach).max(0)..(letter.at[axis] + reach + 1).min(self.size[axis] as i16));
+            let [xs, ys] = [0, 1].map(|axis| {
+                (letter.at[axis] - reach).max(0)..(letter.at[axis] + reach + 1).min(self.size[axis] as i16)
+            });
             for y in ys {
                 for x in xs.clone() {
                     let cell = y as usize * SIDE + x as usize;

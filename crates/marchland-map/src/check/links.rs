@@ -1,0 +1,47 @@
+//! Faults of the graph.
+
+use std::collections::HashSet;
+
+use marchland_geo::DisjointSets;
+
+use super::{FaultKind, Report};
+use crate::{EdgeKind, Kind, Location, Map};
+
+pub(super) fn check(map: &Map, report: &mut Report) {
+    let mut listed = HashSet::new();
+    let mut reach = DisjointSets::new(map.locations.len() + 1);
+    for edge in &map.edges {
+        let ends = map.location(edge.a).zip(map.location(edge.b));
+        let Some((a, b)) = ends.filter(|_| edge.via.is_none_or(|via| map.location(via).is_some())) else {
+            report.add(
+                FaultKind::Edge,
+                format!("the {} from {} to {} has an unknown id", edge.kind, edge.a, edge.b),
+                None,
+            );
+            continue;
+        };
+        let fault = match edge.kind {
+            _ if edge.a >= edge.b => Some("whose ids are not in order"),
+            _ if !listed.insert((edge.a, edge.b, edge.kind)) => Some("that is listed twice"),
+            EdgeKind::Strait if !a.is_land() || !b.is_land() => Some("that does not join land to land"),
+            EdgeKind::Canal if a.is_land() || b.is_land() => Some("that does not join water to water"),
+            _ => None,
+        };
+        if let Some(fault) = fault {
+            report.blame(FaultKind::Edge, a, &format!("has a {} to {} {fault}", edge.kind, b.key));
+        }
+        let is_open = |location: &Location| location.is_passable() || location.kind == Kind::Sea;
+        if edge.kind != EdgeKind::Canal && is_open(a) && is_open(b) {
+            reach.join(edge.a, edge.b);
+        }
+    }
+
+    let parts = reach.into_numbers();
+    let passable = || map.locations.iter().zip(&parts[1..]).filter(|(location, _)| location.is_passable());
+    let mut sizes = vec![0; parts.len()];
+    passable().for_each(|(_, &part)| sizes[part as usize] += 1);
+    let mainland = (0..sizes.len()).max_by_key(|&part| sizes[part]);
+    for (location, _) in passable().filter(|&(_, &part)| Some(part as usize) != mainland) {
+        report.blame(FaultKind::CutOff, location, "cannot be reached by land or sea from the rest of the map");
+    }
+}

@@ -1,0 +1,58 @@
+//! Faults of the image, and places where the tables disagree with it.
+
+use std::collections::{BTreeSet, HashSet};
+
+use marchland_geo::{Pieces, Runs, contacts, four_way_corners};
+
+use super::{FaultKind, MIN_PIXELS, Report};
+use crate::{EdgeKind, Location, Map};
+
+pub(super) fn check(map: &Map, ids: &Runs<u32>, report: &mut Report) {
+    let grid = report.grid;
+    let ((pieces, masses), (touching, corners)) = rayon::join(
+        || (Pieces::of(ids, grid), Pieces::of(&ids.map(|id| map.location(id).is_some_and(Location::is_land)), grid)),
+        || (contacts(ids, grid), four_way_corners(ids, grid)),
+    );
+
+    let mut sizes = vec![(0, 0.0); map.locations.len()];
+    let mut occupied = HashSet::new();
+    for piece in pieces.list.iter().filter(|piece| piece.value != 0) {
+        let Some(location) = map.location(piece.value) else {
+            report.add(FaultKind::UnknownId, format!("no location has the id {}", piece.value), Some(piece.first));
+            continue;
+        };
+        let size = &mut sizes[piece.value as usize - 1];
+        *size = (size.0 + piece.pixels, size.1 + piece.km2);
+        if !occupied.insert((piece.value, masses.image.get(piece.first))) {
+            report.blame_at(FaultKind::InPieces, location, "is in pieces", Some(piece.first));
+        }
+    }
+    for ((id, location), (pixels, km2)) in (1..).zip(&map.locations).zip(sizes) {
+        if pixels < MIN_PIXELS.into() {
+            report.blame(FaultKind::TooSmall, location, &format!("has {pixels} pixels, fewer than {MIN_PIXELS}"));
+        }
+        if grid.pixel_at(location.point()).is_none_or(|pixel| ids.get(pixel) != id) {
+            report.blame(FaultKind::Measure, location, "has its point outside itself");
+        }
+        let is_close = (location.area_km2 - km2).abs() <= 0.02 * km2 + 1.0;
+        if !is_close {
+            report.blame(FaultKind::Measure, location, &format!("covers {km2:.0} km², not {}", location.area_km2));
+        }
+    }
+    for corner in corners {
+        report.add(FaultKind::FourWayCorner, "four locations meet at a corner".into(), Some(corner));
+    }
+
+    let drawn: BTreeSet<_> = touching.iter().map(|contact| (contact.a, contact.b)).collect();
+    let listed = map.edges.iter().filter(|edge| edge.kind == EdgeKind::Border).map(|edge| (edge.a, edge.b)).collect();
+    for pair in drawn.symmetric_difference(&listed) {
+        if let Some((a, b)) = map.location(pair.0).zip(map.location(pair.1)) {
+            let what = if drawn.contains(pair) {
+                "but edges.csv has no such border"
+            } else {
+                "in edges.csv but not in the image"
+            };
+            report.blame(FaultKind::Border, a, &format!("touches {} {what}", b.key));
+        }
+    }
+}

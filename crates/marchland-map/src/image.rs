@@ -1,0 +1,131 @@
+//! PNG images, compressed on every core and yet the same bytes everywhere.
+
+use std::io::Cursor;
+
+use marchland_geo::{Row, Runs};
+use miniz_oxide::deflate::core::{CompressorOxide, TDEFLFlush, compress_to_output, create_comp_flags_from_zip_params};
+use rayon::prelude::*;
+
+/// Bands of about this many bytes are compressed apart, whatever the number of threads.
+const BAND_BYTES: usize = 4 << 20;
+const ADLER_BASE: u64 = 65_521;
+const FILTER_UP: u8 = 2;
+
+/// What a pixel holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    /// Red, green and blue, a byte each.
+    Rgb,
+    /// One number of two bytes, the higher first.
+    Grey16,
+}
+
+/// Encodes an image. `fill` writes the bytes of a row, and may be asked for a row twice.
+pub fn encode([width, height]: [u32; 2], layout: Layout, fill: impl Fn(u32, &mut [u8]) + Sync) -> Vec<u8> {
+    let (colour, depth, pixel_bytes) = match layout {
+        Layout::Rgb => (png::ColorType::Rgb, png::BitDepth::Eight, 3),
+        Layout::Grey16 => (png::ColorType::Grayscale, png::BitDepth::Sixteen, 2),
+    };
+    let row_bytes = width as usize * pixel_bytes;
+    let band_rows = (BAND_BYTES / row_bytes).max(16) as u32;
+    let bands: Vec<Band> = (0..height.div_ceil(band_rows))
+        .into_par_iter()
+        .map(|band| {
+            Band::compress(band * band_rows..(band * band_rows + band_rows).min(height), height, row_bytes, &fill)
+        })
+        .collect();
+
+    let mut stream = vec![0x78, 0x01];
+    bands.iter().for_each(|band| stream.extend(&band.deflated));
+    stream.extend(bands.iter().fold(1, |checksum, band| band.extend_checksum(checksum)).to_be_bytes());
+
+    let mut file = Vec::with_capacity(stream.len() + 4096);
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_color(colour);
+    encoder.set_depth(depth);
+    let written = encoder.write_header().and_then(|mut writer| {
+        stream.chunks(1 << 20).try_for_each(|chunk| writer.write_chunk(png::chunk::IDAT, chunk))?;
+        writer.finish()
+    });
+    written.expect("an image with pixels can be written to memory");
+    file
+}
+
+struct Band {
+    deflated: Vec<u8>,
+    checksum: u32,
+    length: u64,
+}
+
+impl Band {
+    fn compress(rows: std::ops::Range<u32>, height: u32, row_bytes: usize, fill: impl Fn(u32, &mut [u8])) -> Self {
+        let mut compressor = Box::new(CompressorOxide::new(create_comp_flags_from_zip_params(1, -15, 0)));
+        let (mut above, mut row, mut filtered) =
+            (vec![0; row_bytes], vec![0; row_bytes], vec![FILTER_UP; row_bytes + 1]);
+        if let Some(y) = rows.start.checked_sub(1) {
+            fill(y, &mut above);
+        }
+        let (mut deflated, mut checksum) = (Vec::new(), simd_adler32::Adler32::new());
+        for y in rows.clone() {
+            fill(y, &mut row);
+            filtered[1..]
+                .iter_mut()
+                .zip(row.iter().zip(&above))
+                .for_each(|(out, (byte, above))| *out = byte.wrapping_sub(*above));
+            std::mem::swap(&mut above, &mut row);
+            checksum.write(&filtered);
+            // A sync flush ends the band on a whole byte, so that the next can simply follow it.
+            let flush = match y + 1 {
+                end if end == height => TDEFLFlush::Finish,
+                end if end == rows.end => TDEFLFlush::Sync,
+                _ => TDEFLFlush::None,
+            };
+            compress_to_output(&mut compressor, &filtered, flush, |bytes| {
+                deflated.extend(bytes);
+                true
+            });
+        }
+        Self { deflated, checksum: checksum.finish(), length: (rows.len() * filtered.len()) as u64 }
+    }
+
+    /// The Adler-32 of some bytes followed by this band's, from the checksum of those bytes.
+    fn extend_checksum(&self, before: u32) -> u32 {
+        let halves = |checksum: u32| (u64::from(checksum & 0xffff), u64::from(checksum >> 16));
+        let ((sum, weighted), (own_sum, own_weighted)) = (halves(before), halves(self.checksum));
+        let carried = sum + ADLER_BASE - 1;
+        let (sum, weighted) = (carried + own_sum, weighted + own_weighted + self.length * carried);
+        (((weighted % ADLER_BASE) << 16) | (sum % ADLER_BASE)) as u32
+    }
+}
+
+/// Encodes location ids as `locations.png` holds them.
+pub fn encode_ids(ids: &Runs<u32>) -> Vec<u8> {
+    encode(ids.size(), Layout::Rgb, |y, bytes| {
+        for (xs, id) in ids.row(y).iter() {
+            let [_, red, green, blue] = id.to_be_bytes();
+            bytes.as_chunks_mut().0[xs.start as usize..xs.end as usize].fill([red, green, blue]);
+        }
+    })
+}
+
+/// Decodes `locations.png`, which must have the given size.
+pub fn decode_ids(file: &[u8], size: [u32; 2]) -> Result<Runs<u32>, String> {
+    let mut reader = png::Decoder::new(Cursor::new(file)).read_info().map_err(|error| error.to_string())?;
+    let info = reader.info();
+    if [info.width, info.height] != size {
+        return Err(format!("it is {} × {} pixels, not {} × {}", info.width, info.height, size[0], size[1]));
+    }
+    if info.interlaced || reader.output_color_type() != (png::ColorType::Rgb, png::BitDepth::Eight) {
+        return Err("it must be 8-bit RGB, and not interlaced".into());
+    }
+    let mut rows = Vec::new();
+    while let Some(bytes) = reader.next_row().map_err(|error| error.to_string())? {
+        let (mut row, mut end) = (Row::default(), 0);
+        for run in bytes.data().as_chunks::<3>().0.chunk_by(|a, b| a == b) {
+            end += run.len() as u32;
+            row.push(end, u32::from_be_bytes([0, run[0][0], run[0][1], run[0][2]]));
+        }
+        rows.push(row);
+    }
+    Ok(Runs::from_rows(size[0], rows))
+}
