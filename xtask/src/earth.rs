@@ -1,0 +1,82 @@
+//! The files of `marchland-earth`.
+
+use anyhow::Result;
+use marchland_formats::{Options, Raster};
+use serde_json::json;
+use tiff::encoder::colortype::{Gray8, GrayI16};
+
+use crate::grid::Grid;
+use crate::originals::{Originals, rows};
+use crate::simplify::simplified;
+use crate::{Derived, cover, names, write};
+
+/// How far classes reach into the sea, so that coasts and islets have one.
+const SPREAD_CELLS: usize = 5;
+
+pub fn derive(originals: &Originals) -> Result<Vec<Derived>> {
+    let classes = Options { cell_degrees: Some(0.05), classes: true, ..Options::default() };
+    let climate = Grid::of_classes(&originals.raster("KG_simplified_uint8.tif", &classes)?).spread(SPREAD_CELLS);
+    let today = Grid::of_classes(&originals.raster("MCD12C1.A2019001.006.2020220162300.tif", &classes)?);
+    let natural = cover::natural(&today, &climate).spread(SPREAD_CELLS);
+    let depth = depth(&originals.raster("etopo5.tif", &Options::default())?);
+    Ok(vec![
+        ("land.zip", outlines(originals, "land", "land")?),
+        ("lakes.zip", lakes(originals)?),
+        ("rivers.zip", rivers(originals)?),
+        ("glaciers.zip", outlines(originals, "glaciated_areas", "glaciers")?),
+        ("seas.zip", seas(originals)?),
+        ("elevation.tif", originals.bytes("etopo2022_land_5min_samples.tif")?),
+        ("depth.tif", write::geotiff::<GrayI16>(&depth, None)?),
+        ("climate.tif", write::geotiff::<Gray8>(&climate, Some("0"))?),
+        ("cover.tif", write::geotiff::<Gray8>(&natural, Some("0"))?),
+        ("farmland.tif", write::geotiff::<Gray8>(&today.map(cover::farmland_percent), None)?),
+    ])
+}
+
+fn outlines(originals: &Originals, theme: &str, name: &str) -> Result<Vec<u8>> {
+    let features = originals.natural_earth(theme)?;
+    let shapes = features.geometries.iter().zip(features.texts("featurecla")?);
+    write::topojson(
+        name,
+        shapes.filter(|&(_, class)| class != "Null island").map(|(shape, _)| (shape.clone(), json!({}))),
+    )
+}
+
+fn lakes(originals: &Originals) -> Result<Vec<u8>> {
+    let lakes = originals.natural_earth("lakes")?;
+    let properties =
+        rows(&lakes, ["name", "name_en", "featurecla", "year"])?.into_iter().map(|[name, name_en, class, year]| {
+            let year = year.parse::<u16>().ok().filter(|&year| year > 0);
+            json!({ "name": names::lake(name, name_en), "featurecla": class, "year": year })
+        });
+    write::topojson("lakes", lakes.geometries.iter().cloned().zip(properties))
+}
+
+fn rivers(originals: &Originals) -> Result<Vec<u8>> {
+    let rivers = originals.natural_earth("rivers_lake_centerlines")?;
+    let properties = rows(&rivers, ["name", "name_en", "featurecla"])?.into_iter().zip(rivers.numbers("scalerank")?);
+    let properties = properties.map(|([name, name_en, class], rank)| {
+        let class = if name.ends_with(" Canal") { "Canal" } else { class };
+        json!({ "name": names::english(name, name_en), "scalerank": rank.map(|rank| rank as u8), "featurecla": class })
+    });
+    write::topojson("rivers", rivers.geometries.iter().cloned().zip(properties))
+}
+
+fn seas(originals: &Originals) -> Result<Vec<u8>> {
+    let seas = originals.natural_earth("geography_marine_polys")?;
+    let properties = (rows(&seas, ["name", "name_en", "featurecla"])?.into_iter())
+        .map(|[name, name_en, class]| json!({ "name": names::sea(name, name_en), "featurecla": class }));
+    write::topojson("seas", seas.geometries.iter().map(|shape| simplified(shape, 0.02)).zip(properties))
+}
+
+/// ETOPO5 has its samples on the grid's lines, and about 8′ west and 4′ north of the true place. So the three by
+/// three that fill a 15′ cell start at its north-west corner, less one column.
+fn depth(etopo5: &Raster) -> Grid<i16> {
+    const STEP_M: f32 = 50.0;
+    Grid::from_fn(etopo5.width / 3, |x, y| {
+        let samples =
+            (0..9).filter_map(|at| etopo5.get((3 * x + at % 3 + etopo5.width - 1) % etopo5.width, 3 * y + at / 3));
+        let mean = samples.map(|height| height.min(0.0)).sum::<f32>() / 9.0;
+        ((mean / STEP_M).round() * STEP_M) as i16
+    })
+}
