@@ -16,8 +16,23 @@ const KINDS: [&[&str]; 4] = [
     &["txt", "tab", "zip"],
 ];
 
-/// The chosen member, then its companions.
-pub(crate) fn unpack(file: &File, options: &Options) -> Result<Vec<File>, Fault> {
+/// An Excel workbook is a zip too.
+pub(crate) fn is_workbook(bytes: &[u8]) -> bool {
+    ZipArchive::new(Cursor::new(bytes)).is_ok_and(|archive| archive.index_for_name("xl/workbook.xml").is_some())
+}
+
+/// Refuses an archive that is too large to unpack whole.
+pub(crate) fn check_size(file: &File) -> Result<(), Fault> {
+    check_members(open(file)?.1.iter())
+}
+
+fn check_members<'a>(members: impl Iterator<Item = &'a Member>) -> Result<(), Fault> {
+    limits::UNPACKED_BYTES.check(members.map(|member| u128::from(member.size)).sum::<u128>())
+}
+
+type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
+
+fn open(file: &File) -> Result<(Archive<'_>, Vec<Member>), Fault> {
     let mut archive = ZipArchive::new(Cursor::new(&file.bytes[..])).map_err(Fault::damaged)?;
     let mut members = Vec::new();
     for index in 0..archive.len() {
@@ -27,11 +42,17 @@ pub(crate) fn unpack(file: &File, options: &Options) -> Result<Vec<File>, Fault>
             members.push(Member { index, name, size: member.size() });
         }
     }
+    Ok((archive, members))
+}
+
+/// The chosen member, then its companions.
+pub(crate) fn unpack(file: &File, options: &Options) -> Result<Vec<File>, Fault> {
+    let (mut archive, members) = open(file)?;
     let chosen = choose(&members, options)?;
-    let is_shapefile = split_extension(&chosen.name).1.eq_ignore_ascii_case("shp");
-    let companions = members.iter().filter(|other| is_shapefile && is_companion(&chosen.name, &other.name));
+    let companions =
+        members.iter().filter(|other| other.index != chosen.index && is_companion(&chosen.name, &other.name));
     let needed: Vec<&Member> = [chosen].into_iter().chain(companions).collect();
-    limits::UNPACKED_BYTES.check(needed.iter().map(|member| u128::from(member.size)).sum::<u128>())?;
+    check_members(needed.iter().copied())?;
 
     let mut files = Vec::new();
     for member in needed {

@@ -1,15 +1,17 @@
 //! Files in memory, and fetching them from disk.
 
 use std::borrow::Cow;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
+use crate::crs::Crs;
 use crate::error::{Error, Fault};
 use crate::format::Format;
-use crate::limits;
+use crate::{Options, limits, text};
 
-/// The files beside a `.shp` that bear on its meaning. The `.shx` is only an index.
-pub(crate) const COMPANIONS: [&str; 3] = ["dbf", "prj", "cpg"];
+/// The extensions of a world file, which places a plain TIFF.
+pub(crate) const WORLD_FILES: [&str; 3] = ["tfw", "tifw", "wld"];
 
 /// A file's content.
 #[derive(Clone)]
@@ -37,15 +39,22 @@ impl fmt::Debug for File {
     }
 }
 
-/// Loads the file at `path`, followed by its companions if it is a bare shapefile.
+/// Loads the file at `path`, followed by its companions: a shapefile's other parts, or a TIFF's world file.
 pub fn open(path: &Path) -> Result<Vec<File>, Error> {
     let mut files = vec![load(path)?];
-    if Format::of(&files[0].bytes) == Format::Shapefile {
+    if matches!(Format::of(&files[0].bytes), Format::Shapefile | Format::Tiff) {
         for companion in companions(path).map_err(|error| unreadable(error).in_file(&files[0].name))? {
             files.push(load(&companion)?);
         }
     }
     Ok(files)
+}
+
+/// Enough to tell a binary format by.
+pub(crate) fn first_bytes(path: &Path) -> Result<Vec<u8>, Fault> {
+    let mut bytes = Vec::new();
+    fs::File::open(path).and_then(|file| file.take(16).read_to_end(&mut bytes)).map_err(unreadable)?;
+    Ok(bytes)
 }
 
 fn load(path: &Path) -> Result<File, Error> {
@@ -61,25 +70,41 @@ fn unreadable(error: io::Error) -> Fault {
     Fault::new(format!("cannot read it: {}", error.to_string().to_lowercase()))
 }
 
-fn companions(shapes: &Path) -> io::Result<Vec<PathBuf>> {
-    let folder = shapes.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let name = shapes.file_name().unwrap_or_default().to_string_lossy();
+fn companions(path: &Path) -> io::Result<Vec<PathBuf>> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
     let mut paths = Vec::new();
     for entry in fs::read_dir(folder)? {
         let other = entry?.file_name();
         if is_companion(&name, &other.to_string_lossy()) {
-            paths.push(shapes.with_file_name(other));
+            paths.push(path.with_file_name(other));
         }
     }
     paths.sort();
     Ok(paths)
 }
 
-/// Whether the file named `other` belongs with the one named `shapes`, in any case.
-pub(crate) fn is_companion(shapes: &str, other: &str) -> bool {
-    let (stem, extension) = split_extension(other);
-    stem.eq_ignore_ascii_case(split_extension(shapes).0)
-        && COMPANIONS.iter().any(|companion| companion.eq_ignore_ascii_case(extension))
+/// Whether the file named `other` belongs with the one named `main`, in any case.
+pub(crate) fn is_companion(main: &str, other: &str) -> bool {
+    let ((main_stem, main_extension), (stem, extension)) = (split_extension(main), split_extension(other));
+    let extensions: &[&str] = match main_extension.to_ascii_lowercase().as_str() {
+        "tif" | "tiff" => &["prj", WORLD_FILES[0], WORLD_FILES[1], WORLD_FILES[2]],
+        _ => &["prj", "cpg", "dbf", "shx"],
+    };
+    stem.to_lowercase() == main_stem.to_lowercase() && extensions.contains(&extension.to_ascii_lowercase().as_str())
+}
+
+pub(crate) fn companion<'a>(files: &'a [File], extensions: &[&str]) -> Option<&'a File> {
+    files.iter().find(|file| extensions.iter().any(|extension| file.has_extension(extension)))
+}
+
+/// The system in the `.prj` among `files`. If there is none, `missing` is what a message will say.
+pub(crate) fn crs_of_prj(files: &[File], missing: &'static str) -> Result<Crs, Fault> {
+    let Some(prj) = companion(files, &["prj"]).filter(|prj| !prj.bytes.trim_ascii().is_empty()) else {
+        return Ok(Crs::Undeclared(missing));
+    };
+    let crs = text::decode_file(&prj.bytes, &Options::default()).and_then(|text| Crs::parse(&text));
+    crs.map_err(|fault| fault.in_companion(&prj.name))
 }
 
 pub(crate) fn split_extension(name: &str) -> (&str, &str) {

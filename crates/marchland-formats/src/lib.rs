@@ -20,6 +20,7 @@ mod features;
 mod file;
 mod format;
 mod geometry;
+mod image;
 pub mod limits;
 mod numbers;
 mod options;
@@ -32,8 +33,11 @@ pub use error::Error;
 pub use features::{Features, Row};
 pub use file::{File, open};
 pub use geometry::{Geometry, Point};
+pub use image::Image;
 pub use options::{Filter, Options};
 pub use raster::Raster;
+
+use std::path::Path;
 
 use error::Fault;
 use format::Format;
@@ -45,6 +49,8 @@ pub enum Data {
     Features(Features),
     /// A grid of numbers on the globe.
     Raster(Raster),
+    /// A picture, which says nothing of where it lies.
+    Image(Image),
 }
 
 /// A source that has been read.
@@ -54,6 +60,22 @@ pub struct Read {
     pub data: Data,
     /// One line for each kind of repair, with the count and the first few places.
     pub warnings: Vec<String>,
+}
+
+impl From<Data> for Read {
+    fn from(data: Data) -> Self {
+        Self { data, warnings: Vec::new() }
+    }
+}
+
+/// Opens and reads the source at `path`. Of a NetCDF file only the slices that are needed are loaded, so it may be
+/// larger than [`limits::FILE_BYTES`].
+pub fn read_path(path: &Path, options: &Options) -> Result<Read, Error> {
+    let in_file = |fault: Fault| fault.in_file(&path.display().to_string());
+    match Format::of(&file::first_bytes(path).map_err(in_file)?) {
+        Format::NetCdf => raster::netcdf::read_path(path, options).map_err(in_file),
+        _ => read(&open(path)?, options),
+    }
 }
 
 /// Reads a source: one file, or the several files of a bare shapefile in any order.
@@ -74,8 +96,15 @@ pub fn read(files: &[File], options: &Options) -> Result<Read, Error> {
 fn read_unpacked(file: &File, companions: &[File], options: &Options) -> Result<Read, Error> {
     let read = match Format::of(&file.bytes) {
         Format::Shapefile => vector::shapefile::read(file, companions, options),
-        Format::Json => vector::topojson::read(file, options),
-        Format::Tiff => raster::geotiff::read(file, options),
+        Format::Json => vector::json::read(file, options),
+        Format::GeoPackage => vector::geopackage::read(file, options),
+        Format::Tiff => raster::geotiff::read(file, companions, options),
+        Format::NetCdf => raster::netcdf::read(file, options),
+        Format::Image => image::read(file),
+        Format::Workbook => table::workbook::read(file, options),
+        Format::Text if ["dbf", "prj", "cpg"].iter().any(|extension| file.has_extension(extension)) => {
+            Err(Fault::new("this is one part of a shapefile; give the .shp"))
+        }
         Format::Text => table::delimited::read(file, options),
         Format::Zip => Err(Fault::new("this is an archive inside an archive; unpack the outer one")),
         Format::Unreadable(reason) => Err(Fault::new(reason)),

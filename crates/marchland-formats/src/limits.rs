@@ -28,7 +28,7 @@ pub const SOURCE_CELLS: Limit = Limit { most: 1 << 34, unit: "cells", advice: "c
 /// The pixels of an image, and the cells of a raster once cropped and reduced.
 pub const PIXELS: Limit = Limit { most: 1 << 30, unit: "pixels", advice: "crop it or lower its resolution" };
 /// The cells of a raster that must be decoded in one piece.
-pub const BAND_CELLS: Limit = Limit { most: 1 << 28, unit: "cells in one block", advice: "save it in smaller tiles" };
+pub const BLOCK_CELLS: Limit = Limit { most: 1 << 28, unit: "cells in one block", advice: "save it in smaller tiles" };
 /// The depth of collections within collections, and of properties within properties.
 pub const NESTING: Limit = Limit { most: 32, unit: "levels of nesting", advice: "flatten it" };
 

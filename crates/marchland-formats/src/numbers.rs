@@ -8,30 +8,36 @@ pub(crate) enum Mark {
 }
 
 /// What a column's cells allow.
-pub(crate) enum Reading {
+pub(crate) enum Reading<'a> {
     /// Both marks give the same numbers.
     Plain,
     Only(Mark),
-    /// Both marks fit, and first disagree at this row.
-    Ambiguous(usize),
-    /// Neither mark fits; the one that lasts longer fails at this row.
-    Invalid(usize),
+    /// Both marks fit, and first disagree at this row and cell.
+    Ambiguous((usize, &'a str)),
+    /// Neither mark fits; the one that lasts longer fails at this row and cell.
+    Invalid((usize, &'a str)),
 }
 
-pub(crate) fn reading<'a>(cells: impl Iterator<Item = &'a str>) -> Reading {
+/// Blank, or one of the usual ways to say that there is no figure.
+fn is_unknown(cell: &str) -> bool {
+    const SIGNS: [&str; 11] = ["", "-", "–", "—", "..", "...", "na", "n/a", "#n/a", "nan", "null"];
+    SIGNS.iter().any(|sign| sign.eq_ignore_ascii_case(cell.trim()))
+}
+
+pub(crate) fn reading<'a>(cells: impl Iterator<Item = (usize, &'a str)>) -> Reading<'a> {
     let (mut point_fits, mut comma_fits, mut disagreement) = (true, true, None);
-    for (row, cell) in cells.enumerate() {
-        if cell.bytes().all(|byte| byte.is_ascii_digit()) || cell.trim().is_empty() {
+    for (row, cell) in cells {
+        if cell.bytes().all(|byte| byte.is_ascii_digit()) || is_unknown(cell) {
             continue;
         }
         let with_point = if point_fits { parse(cell, Mark::Point) } else { None };
         let with_comma = if comma_fits { parse(cell, Mark::Comma) } else { None };
         (point_fits, comma_fits) = (with_point.is_some(), with_comma.is_some());
         if !point_fits && !comma_fits {
-            return Reading::Invalid(row);
+            return Reading::Invalid((row, cell));
         }
         if with_point != with_comma {
-            disagreement.get_or_insert(row);
+            disagreement.get_or_insert((row, cell));
         }
     }
     match (point_fits, comma_fits) {

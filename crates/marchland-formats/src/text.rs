@@ -2,30 +2,66 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8};
+use yore::{CodePage, code_pages};
 
 use crate::Options;
 use crate::error::{Fault, quote};
 
-/// The encoding that the caller asked for.
-pub(crate) fn requested(options: &Options) -> Result<Option<&'static Encoding>, Fault> {
-    let find = |label: &str| {
-        Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-            Fault::new(format!("`encoding` is {}, which is unknown; try a name like \"windows-1252\"", quote(label)))
+#[derive(Clone, Copy)]
+pub(crate) enum Encoding {
+    Web(&'static encoding_rs::Encoding),
+    /// Old dBASE tables still use these.
+    Dos(&'static dyn CodePage),
+}
+
+impl Encoding {
+    pub const UTF_8: Self = Self::Web(encoding_rs::UTF_8);
+
+    /// By a standard name, or by a code page's number as a `.cpg` gives it: `1252`, `ANSI 1251`, `88591`, `OEM 850`.
+    pub fn named(label: &str) -> Option<Self> {
+        let web = |label: &str| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).map(Self::Web);
+        web(label).or_else(|| match label.trim().trim_start_matches(|c: char| !c.is_ascii_digit()) {
+            "437" => Some(Self::Dos(&code_pages::CP437)),
+            "850" => Some(Self::Dos(&code_pages::CP850)),
+            "852" => Some(Self::Dos(&code_pages::CP852)),
+            "866" => web("ibm866"),
+            "932" => web("shift_jis"),
+            "936" => web("gbk"),
+            "949" => web("euc-kr"),
+            "950" => web("big5"),
+            "65001" => Some(Self::UTF_8),
+            number => match number.strip_prefix("8859") {
+                Some(part) => web(&format!("iso-8859-{}", part.trim_start_matches(['-', '_', ' ']))),
+                None => web(&format!("windows-{number}")),
+            },
         })
-    };
-    options.encoding.as_deref().map(find).transpose()
+    }
+
+    /// The one that the caller asked for.
+    pub fn requested(options: &Options) -> Result<Option<Self>, Fault> {
+        let unknown = |label| {
+            Fault::new(format!("`encoding` is {}, which is unknown; try a name like \"windows-1252\"", quote(label)))
+        };
+        options.encoding.as_deref().map(|label| Self::named(label).ok_or_else(|| unknown(label))).transpose()
+    }
+
+    pub fn decode(self, bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
+        let (text, name) = match self {
+            Self::Web(encoding) => {
+                (encoding.decode_without_bom_handling_and_without_replacement(bytes), encoding.name())
+            }
+            Self::Dos(page) => (page.decode(bytes).ok(), "in its code page"),
+        };
+        text.ok_or_else(|| {
+            Fault::new(format!(
+                "the text is not {name}; set `encoding` to what it was saved in, such as \"windows-1252\""
+            ))
+        })
+    }
 }
 
 /// Decodes a whole file, which may declare its encoding by a byte-order mark.
 pub(crate) fn decode_file<'a>(bytes: &'a [u8], options: &Options) -> Result<Cow<'a, str>, Fault> {
-    let (declared, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    decode(&bytes[mark..], requested(options)?.unwrap_or(declared))
-}
-
-pub(crate) fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a, str>, Fault> {
-    encoding.decode_without_bom_handling_and_without_replacement(bytes).ok_or_else(|| {
-        let name = encoding.name();
-        Fault::new(format!("the text is not {name}; set `encoding` to what it was saved in, such as \"windows-1252\""))
-    })
+    let (declared, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding_rs::UTF_8, 0));
+    Encoding::requested(options)?.unwrap_or(Encoding::Web(declared)).decode(&bytes[mark..])
 }

@@ -51,22 +51,20 @@ pub(super) fn cut_polygon(mut polygon: Polygon) -> Vec<Polygon> {
     if polygon.iter().all(|ring| is_within_world(ring)) {
         return vec![polygon];
     }
-    let (mut outer_pieces, mut loose) = (0, Vec::new());
-    let [west, _, east, _] = rings::extent(&polygon[0]);
+    let west = rings::extent(&polygon[0])[0];
     for hole in &mut polygon[1..] {
         let turns = ((rings::extent(hole)[0] - west) / 360.0).floor();
         shift(hole, -360.0 * turns);
     }
-    // No real shape goes round the globe more than once, and one that does is not followed further.
-    while outer_pieces < 3 && strip_of(west) + f64::from(outer_pieces) <= strip_of(east) {
-        let middle = 360.0 * (strip_of(west) + f64::from(outer_pieces));
+    let mut pieces = Vec::new();
+    // A shape that does not overlap itself reaches into two strips at most.
+    for middle in [0.0, 1.0].map(|strip| 360.0 * (strip_of(west) + strip)) {
         let mut strip = clip(&clip(&polygon, middle - 180.0, 1.0), middle + 180.0, -1.0);
         strip.iter_mut().for_each(|ring| shift(ring, -middle));
-        loose.extend(rings::nest(strip));
-        outer_pieces += 1;
+        pieces.extend(rings::nest(strip));
     }
-    loose.iter_mut().for_each(rings::wind);
-    loose
+    pieces.iter_mut().for_each(rings::wind);
+    pieces
 }
 
 /// Counts globes east of the one that is centred on Greenwich.
@@ -82,20 +80,26 @@ fn shift(points: &mut [Point], degrees: f64) {
     points.iter_mut().for_each(|point| point[0] += degrees);
 }
 
-/// A side along a pole, or from one edge of the world to the other, is meant as drawn.
 fn unroll(points: &mut [Point]) {
-    let (mut previous, mut offset) = (points[0], 0.0);
-    for point in &mut points[1..] {
-        let step = point[0] - previous[0];
-        if step.abs() > 180.0 {
-            let is_along_pole = point[1].abs() == 90.0 && point[1] == previous[1];
-            if !is_along_pole && (step.abs() - 360.0).abs() > ROUNDING {
-                offset -= 360.0 * (step / 360.0).round();
-            }
-        }
-        previous = *point;
-        point[0] += offset;
+    let is_jump = |side: &[Point]| (side[1][0] - side[0][0]).abs() > 180.0;
+    let jumps = (1..points.len()).filter(|&end| is_jump(&points[end - 1..=end]) && !is_meant_as_drawn(points, end));
+    let jumps: Vec<(usize, f64)> =
+        jumps.map(|end| (end, ((points[end][0] - points[end - 1][0]) / 360.0).round())).collect();
+    let mut turns = 0.0;
+    for (index, &(start, turn)) in jumps.iter().enumerate() {
+        let end = jumps.get(index + 1).map_or(points.len(), |&(next, _)| next);
+        turns += turn;
+        shift(&mut points[start..end], -360.0 * turns);
     }
+}
+
+/// Whether the side that ends at `end` runs along a pole, or is the top or bottom of a band round the whole world.
+fn is_meant_as_drawn(points: &[Point], end: usize) -> bool {
+    let (from, to) = (points[end - 1], points[end]);
+    let spans_world = ((to[0] - from[0]).abs() - 360.0).abs() <= ROUNDING;
+    let has_corner =
+        (end > 1 && points[end - 2][0] == from[0]) || points.get(end + 1).is_some_and(|next| next[0] == to[0]);
+    (to[1].abs() == 90.0 && to[1] == from[1]) || (spans_world && (has_corner || points.len() == 2))
 }
 
 /// A ring that ends a globe away from its start goes round a pole, and takes in the nearer one.

@@ -1,5 +1,7 @@
 //! Rings on the plane: closing, winding, and which lies in which.
 
+use std::cell::OnceCell;
+
 use super::Point;
 
 pub(crate) type Ring = Vec<Point>;
@@ -43,17 +45,23 @@ pub(crate) fn nest(mut rings: Vec<Ring>) -> Vec<Polygon> {
 
     // In this order a ring comes after all that surround it, and the last of those is the closest.
     let mut outer_of: Vec<Option<usize>> = vec![None; rings.len()];
+    let indexed: Vec<OnceCell<IndexedRing>> = rings.iter().map(|_| OnceCell::new()).collect();
     let mut open: Vec<usize> = Vec::new();
     for ring in eastward {
         let [west, south, east, north] = extents[ring];
         open.retain(|&other| extents[other][2] >= west);
         let around = open.iter().rev().copied().find(|&other| {
             let [_, other_south, other_east, other_north] = extents[other];
-            other_south <= south && other_east >= east && other_north >= north && surrounds(&rings[other], &rings[ring])
+            other_south <= south
+                && other_east >= east
+                && other_north >= north
+                && (indexed[other].get_or_init(|| IndexedRing::new(&rings[other]))).surrounds(&rings[ring])
         });
         outer_of[ring] = around.filter(|&around| outer_of[around].is_none());
         open.push(ring);
     }
+
+    drop(indexed);
 
     let mut polygons: Vec<Polygon> = vec![Vec::new(); rings.len()];
     let (outers, holes): (Vec<usize>, Vec<usize>) = (0..rings.len()).partition(|&ring| outer_of[ring].is_none());
@@ -72,25 +80,46 @@ pub(crate) fn extent(points: &[Point]) -> [f64; 4] {
         .fold(empty, |[west, south, east, north], &[x, y]| [west.min(x), south.min(y), east.max(x), north.max(y)])
 }
 
-/// Rings may touch, so the first point of `inner` that is clear of `outer` decides.
-fn surrounds(outer: &[Point], inner: &[Point]) -> bool {
-    let middles = inner.windows(2).map(|side| [side[0][0].midpoint(side[1][0]), side[0][1].midpoint(side[1][1])]);
-    inner.iter().copied().take(16).chain(middles.take(16)).find_map(|point| contains(outer, point)).unwrap_or(false)
+/// A ring's sides sorted into bands of latitude, so that a coast with thousands of lakes is not walked for each.
+struct IndexedRing<'a> {
+    south: f64,
+    bands_per_unit: f64,
+    bands: Vec<Vec<&'a [Point]>>,
 }
 
-/// Nothing if the point is on the ring.
-fn contains(ring: &[Point], [x, y]: Point) -> Option<bool> {
-    let mut inside = false;
-    for side in ring.windows(2) {
-        let ([ax, ay], [bx, by]) = (side[0], side[1]);
-        if (ay < y && by < y) || (ay > y && by > y) {
-            continue;
+impl<'a> IndexedRing<'a> {
+    fn new(ring: &'a [Point]) -> Self {
+        let ([_, south, _, north], count) = (extent(ring), (ring.len().isqrt() / 2).clamp(1, 256));
+        let mut indexed =
+            Self { south, bands_per_unit: count as f64 / (north - south), bands: vec![Vec::new(); count] };
+        for side in ring.windows(2) {
+            let [from, to] = [side[0][1], side[1][1]].map(|y| indexed.band_of(y));
+            indexed.bands[from.min(to)..=from.max(to)].iter_mut().for_each(|band| band.push(side));
         }
-        let turn = (bx - ax) * (y - ay) - (by - ay) * (x - ax);
-        if turn == 0.0 && ax.min(bx) <= x && x <= ax.max(bx) {
-            return None;
-        }
-        inside ^= (ay > y) != (by > y) && (turn > 0.0) == (by > ay);
+        indexed
     }
-    Some(inside)
+
+    fn band_of(&self, y: f64) -> usize {
+        (((y - self.south) * self.bands_per_unit) as usize).min(self.bands.len() - 1)
+    }
+
+    /// Rings may touch, so the first point of `inner` that is clear of this one decides.
+    fn surrounds(&self, inner: &[Point]) -> bool {
+        let middles = inner.windows(2).map(|side| [side[0][0].midpoint(side[1][0]), side[0][1].midpoint(side[1][1])]);
+        inner.iter().copied().chain(middles).find_map(|point| self.contains(point)).unwrap_or(false)
+    }
+
+    /// Nothing if the point is on the ring.
+    fn contains(&self, [x, y]: Point) -> Option<bool> {
+        let mut inside = false;
+        for side in &self.bands[self.band_of(y)] {
+            let ([ax, ay], [bx, by]) = (side[0], side[1]);
+            let turn = (bx - ax) * (y - ay) - (by - ay) * (x - ax);
+            if turn == 0.0 && (ax.min(bx)..=ax.max(bx)).contains(&x) && (ay.min(by)..=ay.max(by)).contains(&y) {
+                return None;
+            }
+            inside ^= (ay > y) != (by > y) && (turn > 0.0) == (by > ay);
+        }
+        Some(inside)
+    }
 }

@@ -1,7 +1,14 @@
 //! Grids of numbers on the globe.
 
 pub(crate) mod geotiff;
+pub(crate) mod netcdf;
 mod reduce;
+mod warp;
+
+use crate::crs::Crs;
+use crate::error::Fault;
+use crate::{Options, limits};
+use reduce::Plan;
 
 /// A grid of numbers in longitude and latitude, with rows from the north.
 ///
@@ -94,4 +101,58 @@ struct Layout {
     origin: [f64; 2],
     /// From one column, and one row, to the next.
     step: [f64; 2],
+}
+
+impl Layout {
+    /// From west, south, east and north, with rows from the north.
+    fn within([west, south, east, north]: [f64; 4], width: usize, height: usize) -> Self {
+        let east = if east <= west { east + 360.0 } else { east };
+        Self {
+            width,
+            height,
+            origin: [west, north],
+            step: [(east - west) / width as f64, (south - north) / height as f64],
+        }
+    }
+
+    /// The point at these fractions of the width and the height.
+    fn point_at(&self, across: f64, down: f64) -> [f64; 2] {
+        let [x, y] = self.origin;
+        [x + self.step[0] * self.width as f64 * across, y + self.step[1] * self.height as f64 * down]
+    }
+}
+
+/// Has `decode` read the part of a grid that is needed, and brings that into longitude and latitude.
+fn load(
+    layout: Layout,
+    crs: &Crs,
+    options: &Options,
+    decode: impl FnOnce(&Plan) -> Result<Raster, Fault>,
+) -> Result<Raster, Fault> {
+    let Layout { width, height, step, .. } = layout;
+    limits::SOURCE_CELLS.check(width as u128 * height as u128)?;
+    let is_sound =
+        step.iter().all(|step| step.is_normal()) && layout.point_at(1.0, 1.0).iter().all(|end| end.is_finite());
+    if width == 0 || height == 0 || !is_sound {
+        return Err(Fault::damaged("its grid has no size"));
+    }
+    if let Crs::Other(conversion) = crs {
+        let plan = Plan::new(layout, &warp::in_source_units(options, layout, conversion)?, false)?;
+        return warp::to_degrees(&decode(&plan)?, conversion);
+    }
+    // The middles of the outermost cells, since their edges may hang over a pole.
+    let [across, down] = [width, height].map(|count| 0.5 / count as f64);
+    crs.to_degrees(layout.point_at(across, down))?;
+    crs.to_degrees(layout.point_at(1.0 - across, 1.0 - down))?;
+    decode(&Plan::new(layout, options, true)?)
+}
+
+/// Lengths come out in metres, whatever unit the file declares; other measures stay as they are.
+fn metres_per(unit: &str) -> f64 {
+    match unit.trim().to_lowercase().as_str() {
+        "ft" | "foot" | "feet" => 0.3048,
+        "us survey foot" | "us-ft" | "ftus" => 1200.0 / 3937.0,
+        "km" | "kilometre" | "kilometres" | "kilometer" | "kilometers" => 1000.0,
+        _ => 1.0,
+    }
 }

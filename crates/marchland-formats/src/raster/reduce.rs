@@ -8,6 +8,12 @@ use super::{Layout, Raster, Sample};
 use crate::error::Fault;
 use crate::{Options, limits};
 
+/// A rectangle of a file's cells.
+pub(super) struct Area {
+    pub columns: Range<usize>,
+    pub rows: Range<usize>,
+}
+
 /// The part of a file to read, and how many of its cells each way make one of the result.
 pub(super) struct Plan {
     layout: Layout,
@@ -18,7 +24,8 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(layout: Layout, options: &Options) -> Result<Self, Fault> {
+    /// The `window` and `cell_degrees` of `options` are in the file's own units.
+    pub fn new(layout: Layout, options: &Options, wraps: bool) -> Result<Self, Fault> {
         let Layout { width, height, origin, step } = layout;
         let factor = |step: f64, count: usize| {
             let most = options.cell_degrees.map_or(1, |degrees| (degrees / step.abs() + 1e-6) as usize).clamp(1, count);
@@ -31,6 +38,7 @@ impl Plan {
             rows = cells_between([south, north], origin[1], step[1], height, factor[1]).unwrap_or(0..factor[1]);
             let east = if east < west { east + 360.0 } else { east };
             let spans = [-360.0, 0.0, 360.0]
+                .map(|turn| if wraps { turn } else { 0.0 })
                 .map(|turn| cells_between([west + turn, east + turn], origin[0], step[0], width, factor[0]));
             let all = spans.into_iter().flatten().reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
             columns = all.unwrap_or(0..factor[0]);
@@ -44,23 +52,22 @@ impl Plan {
         [self.columns.len().div_ceil(self.factor[0]), self.rows.len().div_ceil(self.factor[1])]
     }
 
-    /// `decode` gives the cells of some columns and rows. It is asked for rows that lie within one multiple of
-    /// `block_height` and the next, or span several.
+    /// `decode` adds the cells of an area to a buffer. Its bands end on multiples of `block_height`.
     pub fn read<T: Sample>(
         &self,
         block_height: usize,
         no_data: Option<T>,
-        mut decode: impl FnMut(Range<usize>, Range<usize>, &mut Vec<T>) -> Result<(), Fault>,
+        mut decode: impl FnMut(&Area, &mut Vec<T>) -> Result<(), Fault>,
     ) -> Result<Raster, Fault> {
         const BAND_CELLS: usize = 1 << 22;
         let width = self.columns.len();
-        limits::BAND_CELLS.check(block_height.max(self.factor[1]).saturating_mul(width))?;
+        limits::BLOCK_CELLS.check(block_height.max(self.factor[1]).saturating_mul(width))?;
         let band_height = (BAND_CELLS / width).max(1).next_multiple_of(block_height);
         let (mut pending, mut modes, mut means) = (Vec::new(), Vec::new(), Vec::new());
         let mut top = self.rows.start;
         while top < self.rows.end {
             let bottom = (top + 1).next_multiple_of(band_height).min(self.rows.end);
-            decode(self.columns.clone(), top..bottom, &mut pending)?;
+            decode(&Area { columns: self.columns.clone(), rows: top..bottom }, &mut pending)?;
             top = bottom;
             if self.factor != [1, 1] {
                 let spare = if top == self.rows.end { 0 } else { pending.len() % (width * self.factor[1]) };

@@ -6,15 +6,28 @@ use crate::features::same_name;
 /// How many filled rows are looked at.
 pub(super) const SAMPLE_ROWS: usize = 50;
 
-/// How many of the columns that the caller wants are in a row.
-pub(super) fn wanted_in(row: &[String], options: &Options) -> usize {
-    options.wanted.iter().filter(|wanted| row.iter().any(|cell| same_name(cell, wanted))).count()
+pub(super) struct Header<'a> {
+    pub names: &'a [String],
+    /// How many filled rows come before the data.
+    pub rows_above_data: usize,
 }
 
-/// The first row with the most wanted columns; failing that, the first that fills over half of the table's width.
-pub(super) fn find(rows: &[Vec<String>], options: &Options) -> usize {
-    let filled = |row: &[String]| row.iter().filter(|cell| !cell.trim().is_empty()).count();
-    let widest = rows.iter().map(|row| filled(row)).max().unwrap_or(0);
-    let fit = |row: &[String]| (wanted_in(row, options), 2 * filled(row) > widest);
-    (0..rows.len()).rev().max_by_key(|&index| fit(&rows[index])).unwrap_or(0)
+impl<'a> Header<'a> {
+    /// The caller's names; or else the first of `rows` with the most wanted columns; or else the first that fills
+    /// over half of the table's width.
+    pub fn find(rows: &'a [Vec<String>], options: &'a Options) -> Self {
+        if let Some(names) = &options.columns {
+            return Self { names, rows_above_data: 0 };
+        }
+        let filled = |row: &[String]| row.iter().filter(|cell| !cell.trim().is_empty()).count();
+        let widest = rows.iter().map(|row| filled(row)).max().unwrap_or(0);
+        let candidates = rows.iter().enumerate().map(|(index, names)| Self { names, rows_above_data: index + 1 });
+        let best = candidates.rev().max_by_key(|header| (header.wanted(options), 2 * filled(header.names) > widest));
+        best.unwrap_or(Self { names: &[], rows_above_data: 0 })
+    }
+
+    /// How many of the columns that the caller wants it has.
+    pub fn wanted(&self, options: &Options) -> usize {
+        options.wanted.iter().filter(|wanted| self.names.iter().any(|name| same_name(name, wanted))).count()
+    }
 }

@@ -2,3 +2,4 @@
 
 pub(crate) mod delimited;
 mod header;
+pub(crate) mod workbook;

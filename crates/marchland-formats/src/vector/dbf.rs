@@ -1,18 +1,17 @@
 //! The dBASE table beside a shapefile.
 
-use encoding_rs::{Encoding, UTF_8};
-
 use super::cursor::Cursor;
 use crate::error::{Fault, quote};
 use crate::features::{Builder, Cell};
-use crate::{File, Options, text};
+use crate::text::{self, Encoding};
+use crate::{File, Options};
 
 pub(super) struct Dbf<'a> {
     /// Each field's type letter and width.
     fields: Vec<(u8, usize)>,
     records: &'a [u8],
     record_length: usize,
-    encoding: &'static Encoding,
+    encoding: Encoding,
 }
 
 impl<'a> Dbf<'a> {
@@ -23,12 +22,12 @@ impl<'a> Dbf<'a> {
         let count = Cursor(&header[4..]).count()?;
         let [header_length, record_length] =
             [8, 10].map(|at| usize::from(u16::from_le_bytes([header[at], header[at + 1]])));
-        let encoding = text::requested(options)?.map_or_else(|| declared_encoding(cpg, header[29]), Ok)?;
+        let encoding = Encoding::requested(options)?.map_or_else(|| declared_encoding(cpg, header[29]), Ok)?;
 
         let (descriptors, _) = file.take(header_length.saturating_sub(32))?.as_chunks::<32>();
         let mut fields = Vec::new();
         for descriptor in descriptors.iter().take_while(|descriptor| descriptor[0] != b'\r') {
-            builder.add_column(&text::decode(unpadded(&descriptor[..11]), encoding)?)?;
+            builder.add_column(&encoding.decode(unpadded(&descriptor[..11]))?)?;
             fields.push((descriptor[11], usize::from(descriptor[16])));
         }
         if fields.iter().map(|&(_, width)| width).sum::<usize>() >= record_length {
@@ -57,16 +56,14 @@ impl<'a> Dbf<'a> {
                 (b'B', _) if width == 8 => {
                     builder.set(column, Cell::Number(&f64::from_le_bytes(Cursor(bytes).array()?).to_string()))?;
                 }
-                // A null number is a run of asterisks.
                 (b'N' | b'F', _) => {
-                    builder.set(
-                        column,
-                        Cell::Number(text::decode(unpadded(bytes), self.encoding)?.trim_matches([' ', '*'])),
-                    )?;
+                    let text = self.encoding.decode(unpadded(bytes))?;
+                    // A null number is a run of asterisks.
+                    let number = text.trim_matches([' ', '*']);
+                    builder
+                        .set(column, if number.contains(',') { Cell::Text(number) } else { Cell::Number(number) })?;
                 }
-                (b'C' | b'D' | b'L', _) => {
-                    builder.set(column, Cell::Text(&text::decode(unpadded(bytes), self.encoding)?))?
-                }
+                (b'C' | b'D' | b'L', _) => builder.set(column, Cell::Text(&self.encoding.decode(unpadded(bytes))?))?,
                 // Memos and the like point into files of their own.
                 _ => {}
             }
@@ -80,30 +77,20 @@ fn unpadded(bytes: &[u8]) -> &[u8] {
 }
 
 /// By the `.cpg`, or else by the header's language byte.
-fn declared_encoding(cpg: Option<&File>, language: u8) -> Result<&'static Encoding, Fault> {
+fn declared_encoding(cpg: Option<&File>, language: u8) -> Result<Encoding, Fault> {
     let label = cpg.map(|cpg| text::decode_file(&cpg.bytes, &Options::default())).transpose()?;
     let label = label.as_deref().map(str::trim).filter(|label| !label.is_empty());
-    let Some(label) = label.or(code_page(language)) else { return Ok(UTF_8) };
-    let number = label.trim_start_matches(|c: char| !c.is_ascii_digit());
-    let standard = match number {
-        "65001" => "utf-8".to_owned(),
-        "866" => "ibm866".to_owned(),
-        "932" => "shift_jis".to_owned(),
-        "936" => "gbk".to_owned(),
-        "949" => "euc-kr".to_owned(),
-        "950" => "big5".to_owned(),
-        _ => match number.strip_prefix("8859") {
-            Some(part) => format!("iso-8859-{}", part.trim_start_matches(['-', '_'])),
-            None => format!("windows-{number}"),
-        },
-    };
-    [label, &standard].iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes())).ok_or_else(|| {
-        Fault::new(format!("its code page {} cannot be read; save it as UTF-8, or set `encoding`", quote(label)))
+    let Some(label) = label.or(code_page(language)) else { return Ok(Encoding::UTF_8) };
+    Encoding::named(label).ok_or_else(|| {
+        Fault::new(format!("its code page {} is unknown; set `encoding`, or save it as UTF-8", quote(label)))
     })
 }
 
 fn code_page(language: u8) -> Option<&'static str> {
     Some(match language {
+        0x01 | 0x09 | 0x0b | 0x0d | 0x0f | 0x11 | 0x15 | 0x18 | 0x19 | 0x1b => "437",
+        0x02 | 0x0a | 0x0e | 0x10 | 0x12 | 0x14 | 0x16 | 0x1a | 0x1d | 0x25 | 0x37 => "850",
+        0x1f | 0x22 | 0x23 | 0x40 | 0x64 | 0x87 => "852",
         0x03 | 0x57..=0x59 => "1252",
         0x13 | 0x7b => "932",
         0x26 | 0x65 => "866",

@@ -1,5 +1,5 @@
-//! What GeoJSON and TopoJSON share: positions and properties. Both keep a feature's parts as raw text until they are
-//! needed, so that a filtered feature costs only a scan.
+//! What GeoJSON and TopoJSON share. A feature's parts stay raw text until they are needed, so that one which is
+//! filtered out costs only a scan.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -8,9 +8,90 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::error::Fault;
-use crate::features::{Builder, Cell};
-use crate::{Point, limits};
+use super::{geojson, topojson};
+use crate::crs::Crs;
+use crate::error::{Fault, quote};
+use crate::{File, Options, Point, Read, text};
+
+/// Any object of either format: one pass fills whichever members are there.
+#[derive(Deserialize)]
+#[serde(expecting = "a GeoJSON or TopoJSON object")]
+pub(super) struct Object<'a> {
+    #[serde(rename = "type", borrow)]
+    pub kind: Option<Text<'a>>,
+    pub crs: Option<&'a RawValue>,
+    pub id: Option<&'a RawValue>,
+    pub properties: Option<&'a RawValue>,
+    pub geometry: Option<&'a RawValue>,
+    pub geometries: Option<Vec<&'a RawValue>>,
+    pub coordinates: Option<&'a RawValue>,
+    #[serde(default, deserialize_with = "numbered_features")]
+    pub features: Option<Vec<Feature<'a>>>,
+    pub objects: Option<Members<'a>>,
+    pub arcs: Option<Vec<Vec<Position>>>,
+    pub transform: Option<topojson::Transform>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a feature")]
+pub(super) struct Feature<'a> {
+    #[serde(borrow)]
+    pub crs: Option<&'a RawValue>,
+    pub id: Option<&'a RawValue>,
+    pub properties: Option<&'a RawValue>,
+    pub geometry: Option<&'a RawValue>,
+}
+
+pub(crate) fn read(file: &File, options: &Options) -> Result<Read, Fault> {
+    let text = text::decode_file(&file.bytes, options)?;
+    if text.trim_start().starts_with('[') {
+        return Err(Fault::new("it is a bare JSON list; put features in a FeatureCollection, or save a table as CSV"));
+    }
+    let objects = serde_json::Deserializer::from_str(&text).into_iter().collect::<Result<Vec<Object>, _>>();
+    let mut objects = objects.map_err(|error| match error.is_eof() {
+        true => Fault::damaged(error),
+        false => Fault::new(format!("it is not valid GeoJSON or TopoJSON ({error}); mend it or export it again")),
+    })?;
+    match objects.pop_if(|last| last.objects.is_some()) {
+        Some(topology) if objects.is_empty() => topojson::read(&file.name, topology, options),
+        Some(_) => Err(Fault::damaged("it holds more than the topology")),
+        None => geojson::read(&file.name, objects, &text, options),
+    }
+}
+
+/// Reads the `crs` member of GeoJSON from before RFC 7946, which many programs still write.
+pub(super) fn declared_crs(member: Option<&RawValue>) -> Result<Crs, Fault> {
+    let Some(member) = member else { return Ok(Crs::Undeclared("the file names no coordinate system")) };
+    let crs: serde_json::Value = parse(member, "its `crs`")?;
+    let name = [&crs, &crs["properties"]["name"], &crs["properties"]["urn"]].into_iter().find_map(|name| name.as_str());
+    match (name, &crs["properties"]["code"]) {
+        (Some(name), _) => Crs::parse(name),
+        (None, serde_json::Value::Null) => {
+            Err(Fault::new(format!("cannot follow its coordinate system {}; set `crs`", quote(member.get()))))
+        }
+        (None, code) => Crs::parse(code.to_string().trim_matches('"')),
+    }
+}
+
+/// Counts the features, so that a fault in the JSON itself can name one.
+fn numbered_features<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<Feature<'de>>>, D::Error> {
+    struct List;
+    impl<'de> Visitor<'de> for List {
+        type Value = Vec<Feature<'de>>;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+            formatter.write_str("a list of features")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+            let next = |number: usize| {
+                list.next_element().map_err(|error| de::Error::custom(format!("feature {number}: {error}"))).transpose()
+            };
+            (1..).map_while(next).collect()
+        }
+    }
+    deserializer.deserialize_seq(List).map(Some)
+}
 
 /// Two coordinates; any after them are dropped.
 #[derive(Clone, Copy)]
@@ -71,36 +152,4 @@ pub(super) fn parse<'a, T: Deserialize<'a>>(part: &'a RawValue, what: &str) -> R
         let detail = message.split(" at line ").next().unwrap_or_default().replace("f64", "a number");
         Fault::new(format!("cannot read {what} ({detail}); mend it or export the file again"))
     })
-}
-
-/// Fills the row in hand. The feature's `id` is a column too, unless a property has that name.
-pub(super) fn set_cells(
-    id: Option<&RawValue>,
-    properties: Option<&RawValue>,
-    builder: &mut Builder,
-) -> Result<(), Fault> {
-    // PHP writes an empty object as `[]`.
-    let properties = properties.filter(|properties| properties.get() != "[]");
-    let Members(members) = properties.map(|raw| parse(raw, "its properties")).transpose()?.unwrap_or_default();
-    let id = id.filter(|_| !members.iter().any(|(Text(name), _)| name.eq_ignore_ascii_case("id")));
-    members.iter().try_for_each(|(Text(name), value)| set_cell(name, value, 1, builder))?;
-    id.map_or(Ok(()), |id| set_cell("id", id, 1, builder))
-}
-
-/// The members of a nested object become columns named `outer.inner`.
-fn set_cell(name: &str, value: &RawValue, depth: usize, builder: &mut Builder) -> Result<(), Fault> {
-    limits::NESTING.check(depth)?;
-    let raw = value.get();
-    if raw.starts_with('{') {
-        let Members(members) = parse(value, "its properties")?;
-        return (members.iter())
-            .try_for_each(|(Text(inner), value)| set_cell(&format!("{name}.{inner}"), value, depth + 1, builder));
-    }
-    let column = builder.column_named(name)?;
-    match raw.as_bytes()[0] {
-        b'n' => Ok(()),
-        b'"' => builder.set(column, Cell::Text(&parse::<Text>(value, "its properties")?.0)),
-        b'-' | b'0'..=b'9' => builder.set(column, Cell::Number(raw)),
-        _ => builder.set(column, Cell::Text(raw)),
-    }
 }

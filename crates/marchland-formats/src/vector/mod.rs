@@ -2,6 +2,10 @@
 
 mod cursor;
 mod dbf;
-mod json;
+mod geojson;
+pub(crate) mod geopackage;
+pub(crate) mod json;
+mod properties;
 pub(crate) mod shapefile;
-pub(crate) mod topojson;
+mod topojson;
+mod wkb;

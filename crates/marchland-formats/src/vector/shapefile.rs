@@ -6,15 +6,16 @@ use crate::crs::Crs;
 use crate::error::Fault;
 use crate::features::Builder;
 use crate::geometry::rings;
-use crate::{File, Geometry, Options, Point, Read};
+use crate::{File, Geometry, Options, Point, Read, file};
 
 pub(crate) fn read(file: &File, companions: &[File], options: &Options) -> Result<Read, Fault> {
-    let companion = |extension| companions.iter().find(|file| file.has_extension(extension));
+    let companion = |extension| file::companion(companions, &[extension]);
     let dbf = companion("dbf")
         .ok_or_else(|| Fault::new("its .dbf is missing, which holds the columns; keep it beside the .shp"))?;
     let in_dbf = |fault: Fault| fault.in_companion(&dbf.name);
-    let records = records(&file.bytes)?;
-    let mut builder = Builder::of_features(&file.name, Crs::Undeclared, options);
+    let records = records(&file.bytes, companion("shx"))?;
+    let crs = Crs::choose(options, || file::crs_of_prj(companions, "the .prj is missing"))?;
+    let mut builder = Builder::of_features(&file.name, crs, options);
     let table = Dbf::new(&dbf.bytes, companion("cpg"), options, &mut builder).map_err(in_dbf)?;
     if table.len() != records.len() {
         let (shapes, rows) = (records.len(), table.len());
@@ -27,17 +28,33 @@ pub(crate) fn read(file: &File, companions: &[File], options: &Options) -> Resul
     Ok(builder.finish())
 }
 
-fn records(bytes: &[u8]) -> Result<Vec<&[u8]>, Fault> {
-    let in_bytes = |words: [u8; 4]| (u32::from_be_bytes(words) as usize).saturating_mul(2);
+/// The index says where the records are, since editors move them and leave gaps. Without it they follow each other.
+fn records<'a>(shapes: &'a [u8], index: Option<&File>) -> Result<Vec<&'a [u8]>, Fault> {
+    let mut rest = body(shapes)?;
+    let Some(index) = index else {
+        return std::iter::from_fn(|| (!rest.0.is_empty()).then(|| record(&mut rest))).collect();
+    };
+    let Cursor(entries) = body(&index.bytes).map_err(|fault| fault.in_companion(&index.name))?;
+    let at_offset =
+        |&[a, b, c, d, ..]: &[u8; 8]| record(&mut Cursor(shapes.get(in_bytes([a, b, c, d])..).unwrap_or_default()));
+    entries.as_chunks().0.iter().map(at_offset).collect()
+}
+
+/// What follows the header of a `.shp` or `.shx`, as far as the header says.
+fn body(bytes: &[u8]) -> Result<Cursor<'_>, Fault> {
     let mut file = Cursor(bytes);
     let length = in_bytes(file.arrays(25)?[6]);
-    let mut body = Cursor(file.take(length.saturating_sub(100))?);
-    let mut records = Vec::new();
-    while !body.0.is_empty() {
-        let length = in_bytes(body.arrays(2)?[1]);
-        records.push(body.take(length)?);
-    }
-    Ok(records)
+    file.take(length.saturating_sub(100)).map(Cursor)
+}
+
+fn record<'a>(rest: &mut Cursor<'a>) -> Result<&'a [u8], Fault> {
+    let length = in_bytes(rest.arrays(2)?[1]);
+    rest.take(length)
+}
+
+/// Lengths and offsets count 16-bit words.
+fn in_bytes(words: [u8; 4]) -> usize {
+    (u32::from_be_bytes(words) as usize).saturating_mul(2)
 }
 
 /// Heights and measures follow the points, and are left unread.

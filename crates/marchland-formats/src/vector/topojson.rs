@@ -4,27 +4,26 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::json::{self, Members, Position, Text};
+use super::properties::set_cells;
 use crate::crs::Crs;
 use crate::error::{Fault, quote};
 use crate::features::Builder;
-use crate::{File, Geometry, Options, Point, Read, limits, text};
+use crate::{Geometry, Options, Point, Read, limits};
 
-#[derive(Deserialize)]
-struct Topology<'a> {
-    #[serde(borrow)]
-    objects: Members<'a>,
-    #[serde(default)]
+struct Topology {
     arcs: Vec<Vec<Position>>,
     transform: Option<Transform>,
 }
 
 #[derive(Deserialize, Clone, Copy)]
-struct Transform {
+pub(super) struct Transform {
     scale: Point,
     translate: Point,
 }
 
+/// A shape, whose `arcs` are indices.
 #[derive(Deserialize)]
+#[serde(expecting = "a geometry")]
 struct Object<'a> {
     #[serde(rename = "type", borrow)]
     kind: Option<Text<'a>>,
@@ -35,25 +34,25 @@ struct Object<'a> {
     geometries: Option<Vec<&'a RawValue>>,
 }
 
-pub(crate) fn read(file: &File, options: &Options) -> Result<Read, Fault> {
-    let text = text::decode_file(&file.bytes, options)?;
-    let mut topology: Topology = serde_json::from_str(&text).map_err(Fault::damaged)?;
+pub(super) fn read(file: &str, document: json::Object, options: &Options) -> Result<Read, Fault> {
+    let mut topology = Topology { arcs: document.arcs.unwrap_or_default(), transform: document.transform };
     topology.decode_arcs();
-    let names: Vec<&str> = topology.objects.0.iter().map(|(Text(name), _)| &**name).collect();
-    let layer = topology.objects.0[options.choose_layer("layer", &names)?].1;
+    let Members(layers) = document.objects.unwrap_or_default();
+    let names: Vec<&str> = layers.iter().map(|(Text(name), _)| &**name).collect();
+    let layer = layers[options.choose_layer("layer", &names)?].1;
     let members = json::parse::<Object>(layer, "the layer")?.geometries.unwrap_or(vec![layer]);
 
-    let mut builder = Builder::of_features(&file.name, Crs::Undeclared, options);
+    let mut builder = Builder::of_features(file, Crs::choose(options, || json::declared_crs(document.crs))?, options);
     for (number, member) in (1..).zip(members) {
         let here = |fault: Fault| fault.at(format!("feature {number}"));
         let object: Object = json::parse(member, "it").map_err(here)?;
-        json::set_cells(object.id, object.properties, &mut builder).map_err(here)?;
+        set_cells(object.id, object.properties, &mut builder).map_err(here)?;
         builder.end_row(number, || topology.shape(&object, 1, &mut 0))?;
     }
     Ok(builder.finish())
 }
 
-impl Topology<'_> {
+impl Topology {
     /// Quantised arcs are stored as steps from point to point.
     fn decode_arcs(&mut self) {
         let Some(transform) = self.transform else { return };

@@ -1,0 +1,141 @@
+//! Shapes and their columns.
+
+mod builder;
+mod column;
+
+pub(crate) use builder::Builder;
+pub(crate) use column::Cell;
+
+use crate::Geometry;
+use crate::error::{Error, Fault, list, quote};
+use crate::numbers::{self, Mark, Reading};
+use column::Column;
+
+/// Shapes with columns, or the rows of a table.
+#[derive(Debug, Default)]
+pub struct Features {
+    /// One for each row.
+    pub geometries: Vec<Geometry>,
+    file: String,
+    names: Vec<String>,
+    columns: Vec<Column>,
+    /// What messages call a row, and each row's number in the file.
+    noun: &'static str,
+    source_numbers: Vec<usize>,
+    /// How to read `1,234` when no column settles it.
+    usual_mark: Option<Mark>,
+}
+
+/// Whether two column names are the same but for case and outer spaces.
+pub(crate) fn same_name(a: &str, b: &str) -> bool {
+    let (a, b) = (a.trim(), b.trim());
+    if a.is_ascii() { a.eq_ignore_ascii_case(b) } else { a.to_lowercase() == b.to_lowercase() }
+}
+
+impl Features {
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.source_numbers.len()
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The columns' names, in the file's order.
+    pub fn columns(&self) -> &[String] {
+        &self.names
+    }
+
+    /// Whether there is such a column, ignoring case and outer spaces.
+    pub fn has(&self, column: &str) -> bool {
+        self.names.iter().any(|name| same_name(name, column))
+    }
+
+    /// A column's cells exactly as given; an empty one is `""`.
+    pub fn texts(&self, column: &str) -> Result<Vec<&str>, Error> {
+        let mut texts = vec![""; self.len()];
+        for (row, cell) in self.column(column)?.filled() {
+            texts[row] = cell.text();
+        }
+        Ok(texts)
+    }
+
+    /// A column's cells as numbers, with decimal commas or thousands separators where they allow one reading.
+    pub fn numbers(&self, column: &str) -> Result<Vec<Option<f64>>, Error> {
+        let cells = self.column(column)?;
+        let mut numbers = vec![None; self.len()];
+        let mark = self.decimal_mark(column, cells)?;
+        for (row, cell) in cells.filled() {
+            numbers[row] = match cell {
+                Cell::Text(text) => numbers::parse(text, mark),
+                Cell::Number(text) => numbers::parse(text, Mark::Point),
+            };
+        }
+        Ok(numbers)
+    }
+
+    /// Where a row is in its file, such as "feature 12" or "row 14".
+    pub fn place_of(&self, row: usize) -> String {
+        format!("{} {}", self.noun, self.source_numbers[row])
+    }
+
+    fn column(&self, wanted: &str) -> Result<&Column, Error> {
+        let matching = |same: fn(&str, &str) -> bool| -> Vec<usize> {
+            (0..self.names.len()).filter(|&index| same(&self.names[index], wanted)).collect()
+        };
+        let cause = match (&matching(|a, b| a == b)[..], &matching(same_name)[..]) {
+            (&[index], _) | (_, &[index]) => return Ok(&self.columns[index]),
+            (_, []) => format!("there is no column {}; the columns are {}", quote(wanted), list(&self.names)),
+            _ => format!("several columns are named {}; rename all but one", quote(wanted)),
+        };
+        Err(Fault::new(cause).in_file(&self.file))
+    }
+
+    fn decimal_mark(&self, name: &str, column: &Column) -> Result<Mark, Error> {
+        let refuse = |(row, cell): (usize, &str), cause: &str| {
+            let cause = format!("{} in column {} {cause}", quote(cell), quote(name));
+            Fault::new(cause).at(self.place_of(row)).in_file(&self.file)
+        };
+        match column.reading() {
+            Reading::Only(mark) => Ok(mark),
+            Reading::Plain => Ok(Mark::Point),
+            Reading::Ambiguous(cell) => self.mark_of_other_columns().ok_or_else(|| {
+                refuse(cell, "could have decimals or thousands; write the numbers without thousands separators")
+            }),
+            Reading::Invalid(cell) => {
+                Err(refuse(cell, "is not a number, or not written like those above it; correct it or leave it empty"))
+            }
+        }
+    }
+
+    fn mark_of_other_columns(&self) -> Option<Mark> {
+        let mut marks = self.columns.iter().filter_map(|column| match column.reading() {
+            Reading::Only(mark) => Some(mark),
+            _ => None,
+        });
+        marks.next().map_or(self.usual_mark, |first| marks.all(|mark| mark == first).then_some(first))
+    }
+}
+
+/// The row that a [`Filter`](crate::Filter) is asked about.
+#[derive(Debug)]
+pub struct Row<'a>(&'a Features);
+
+impl Row<'_> {
+    /// A cell as given; `""` if it is empty or there is no such column.
+    pub fn text(&self, column: &str) -> &str {
+        let Self(features) = self;
+        (features.names.iter().zip(&features.columns))
+            .filter(|(name, _)| same_name(name, column))
+            .find_map(|(_, column)| column.newest(features.len()))
+            .unwrap_or("")
+    }
+
+    /// A cell as a number. With no column to judge by, a point is tried as the decimal mark before a comma.
+    pub fn number(&self, column: &str) -> Option<f64> {
+        let cell = self.text(column);
+        numbers::parse(cell, Mark::Point).or_else(|| numbers::parse(cell, Mark::Comma))
+    }
+}

@@ -1,0 +1,76 @@
+//! PNG and BMP: masks, height maps and painted maps.
+
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageDecoder, ImageReader};
+
+use crate::error::Fault;
+use crate::{Data, File, Read, limits};
+
+/// A picture, with rows from the top. Transparency counts as dark, and colour profiles are not applied.
+#[derive(Debug)]
+pub struct Image {
+    /// In pixels.
+    pub width: usize,
+    /// In pixels.
+    pub height: usize,
+    /// Grey, grey and alpha, RGB, or RGBA.
+    channels: usize,
+    samples: Samples,
+}
+
+#[derive(Debug)]
+enum Samples {
+    Eight(Vec<u8>),
+    Sixteen(Vec<u16>),
+}
+
+impl Image {
+    /// A pixel's red, green and blue.
+    ///
+    /// # Panics
+    /// If the pixel is past the end of the image.
+    #[inline]
+    pub fn rgb(&self, x: usize, y: usize) -> [u8; 3] {
+        self.wide_rgb(x, y).map(|level| ((level + 128) / 257) as u8)
+    }
+
+    /// A pixel's lightness, from 0 for black to 1 for white, at the file's full depth.
+    ///
+    /// # Panics
+    /// If the pixel is past the end of the image.
+    #[inline]
+    pub fn grey(&self, x: usize, y: usize) -> f32 {
+        let [red, green, blue] = self.wide_rgb(x, y);
+        ((299 * red + 587 * green + 114 * blue) / 1000) as f32 / 65535.0
+    }
+
+    /// On a scale of 65,535, over black.
+    #[inline]
+    fn wide_rgb(&self, x: usize, y: usize) -> [u32; 3] {
+        let first = (y * self.width + x) * self.channels;
+        let channel = |index: usize| match &self.samples {
+            Samples::Eight(samples) => u32::from(samples[first + index]) * 257,
+            Samples::Sixteen(samples) => u32::from(samples[first + index]),
+        };
+        let colour = if self.channels < 3 { [channel(0); 3] } else { [0, 1, 2].map(channel) };
+        let has_alpha = self.channels.is_multiple_of(2);
+        if has_alpha { colour.map(|level| level * channel(self.channels - 1) / 65535) } else { colour }
+    }
+}
+
+pub(crate) fn read(file: &File) -> Result<Read, Fault> {
+    let reader = ImageReader::new(Cursor::new(&file.bytes[..])).with_guessed_format().map_err(Fault::damaged)?;
+    let decoder = reader.into_decoder().map_err(Fault::damaged)?;
+    let (width, height) = decoder.dimensions();
+    limits::PIXELS.check(u64::from(width) * u64::from(height))?;
+    let channels = usize::from(decoder.color_type().channel_count());
+    let samples = match DynamicImage::from_decoder(decoder).map_err(Fault::damaged)? {
+        DynamicImage::ImageLuma16(pixels) => Samples::Sixteen(pixels.into_raw()),
+        DynamicImage::ImageLumaA16(pixels) => Samples::Sixteen(pixels.into_raw()),
+        DynamicImage::ImageRgb16(pixels) => Samples::Sixteen(pixels.into_raw()),
+        DynamicImage::ImageRgba16(pixels) => Samples::Sixteen(pixels.into_raw()),
+        eight => Samples::Eight(eight.into_bytes()),
+    };
+    Ok(Data::Image(Image { width: width as usize, height: height as usize, channels, samples }).into())
+}

@@ -1,0 +1,165 @@
+//! NetCDF, classic or version 4, by the CF conventions.
+
+mod time;
+
+use std::ops::Range;
+use std::path::Path;
+
+use netcdf_reader::{NcFile, NcSliceInfo, NcSliceInfoElem, NcType, NcVariable};
+
+use super::reduce::Area;
+use super::{Layout, load, metres_per};
+use crate::crs::Crs;
+use crate::error::{Fault, quote};
+use crate::{Data, File, Options, Read, limits};
+
+pub(crate) fn read(file: &File, options: &Options) -> Result<Read, Fault> {
+    read_grid(&NcFile::from_bytes(&file.bytes).map_err(Fault::damaged)?, options)
+}
+
+pub(crate) fn read_path(path: &Path, options: &Options) -> Result<Read, Fault> {
+    read_grid(&NcFile::open(path).map_err(Fault::damaged)?, options)
+}
+
+fn read_grid(file: &NcFile, options: &Options) -> Result<Read, Fault> {
+    let grid = Grid::choose(file, options)?;
+    let slices = time::slices(&grid, options)?;
+    let raster = load(grid.layout(options)?, &Crs::choose(options, || grid.crs())?, options, |plan| {
+        plan.read(1, None, |area, cells| {
+            let mut values = grid.values(slices.before, area)?;
+            if let Some((after, share)) = slices.after {
+                let pairs = values.iter_mut().zip(grid.values(after, area)?);
+                pairs.for_each(|(value, later)| *value += (later - *value) * share);
+            }
+            cells.extend(values.into_iter().map(|value| value as f32));
+            Ok(())
+        })
+    })?;
+    Ok(Read { data: Data::Raster(raster), warnings: slices.warning.into_iter().collect() })
+}
+
+/// A variable that lies on a map.
+struct Grid<'a> {
+    file: &'a NcFile,
+    variable: &'a NcVariable,
+    /// Which of its dimensions run east and north.
+    axes: [usize; 2],
+}
+
+impl<'a> Grid<'a> {
+    fn choose(file: &'a NcFile, options: &Options) -> Result<Self, Fault> {
+        let variables = file.variables().map_err(Fault::damaged)?;
+        let on_map = |variable: &'a NcVariable| {
+            let find =
+                |axis| variable.dimensions.iter().position(|dimension| axis_of(file, &dimension.name) == Some(axis));
+            Some(Self { file, variable, axes: [find(0)?, find(1)?] })
+        };
+        let mut grids: Vec<Self> = variables.iter().filter_map(on_map).collect();
+        let names: Vec<&str> = grids.iter().map(|grid| grid.variable.name()).collect();
+        let index = options.choose_layer("gridded variable", &names)?;
+        Ok(grids.swap_remove(index))
+    }
+
+    fn layout(&self, options: &Options) -> Result<Layout, Fault> {
+        let dimensions = self.axes.map(|axis| &self.variable.dimensions[axis]);
+        let [width, height] = dimensions.map(|dimension| dimension.size as usize);
+        let [Some(across), Some(down)] = dimensions.map(|dimension| coordinates(self.file, &dimension.name)) else {
+            let bounds = options.bounds.ok_or_else(|| Fault::new("its axes have no coordinates; give its `bounds`"))?;
+            return Ok(Layout::within(bounds, width, height));
+        };
+        let ([x, step_x], [y, step_y]) = (self.spacing(across)?, self.spacing(down)?);
+        Ok(Layout { width, height, origin: [x, y], step: [step_x, step_y] })
+    }
+
+    /// The outer edge of an axis's first cell, and the step. Its coordinates are the cells' middles.
+    fn spacing(&self, axis: &NcVariable) -> Result<[f64; 2], Fault> {
+        let middles = all_values(self.file, axis)?;
+        let uneven = || Fault::new(format!("its axis {} is not evenly spaced; regrid it first", quote(&axis.name)));
+        let [first, .., last] = middles[..] else { return Err(uneven()) };
+        let step = (last - first) / (middles.len() - 1) as f64;
+        let is_even = |(index, middle): (usize, &f64)| (first + step * index as f64 - middle).abs() < step.abs() / 4.0;
+        let unit = text(axis, "units").map_or(1.0, |unit| metres_per(&unit));
+        middles.iter().enumerate().all(is_even).then_some([(first - step / 2.0) * unit, step * unit]).ok_or_else(uneven)
+    }
+
+    fn crs(&self) -> Result<Crs, Fault> {
+        let mapping = text(self.variable, "grid_mapping").and_then(|name| self.file.variable(&name).ok());
+        let Some(mapping) = mapping else { return Ok(Crs::Undeclared("the file names no coordinate system")) };
+        let definition =
+            ["crs_wkt", "spatial_ref", "proj4", "epsg_code"].into_iter().find_map(|name| text(mapping, name));
+        match definition.or_else(|| text(mapping, "grid_mapping_name")).as_deref() {
+            None | Some("latitude_longitude") => Ok(Crs::Degrees),
+            Some(definition) => Crs::parse(definition),
+        }
+    }
+
+    /// An area's values at one step of time, row by row, with NaN for no data.
+    fn values(&self, time: usize, Area { columns, rows }: &Area) -> Result<Vec<f64>, Fault> {
+        let slice =
+            |cells: &Range<usize>| NcSliceInfoElem::Slice { start: cells.start as u64, end: cells.end as u64, step: 1 };
+        let selections = self.variable.dimensions.iter().enumerate().map(|(index, dimension)| match index {
+            _ if index == self.axes[0] => slice(columns),
+            _ if index == self.axes[1] => slice(rows),
+            _ => NcSliceInfoElem::Index(if dimension.size > 1 { time as u64 } else { 0 }),
+        });
+        let selection = NcSliceInfo { selections: selections.collect() };
+        let stored = self.file.read_variable_slice_masked(&self.variable.name, &selection).map_err(Fault::damaged)?;
+        let stored = if self.axes[0] < self.axes[1] { stored.reversed_axes() } else { stored };
+        if stored.len() != columns.len() * rows.len() {
+            return Err(Fault::damaged("a variable is smaller than its axes"));
+        }
+        let number = |name| self.variable.attribute(name).and_then(|attribute| attribute.value.as_f64());
+        let unit = text(self.variable, "units").map_or(1.0, |unit| metres_per(&unit));
+        let unit = if text(self.variable, "positive").is_some_and(|way| way == "down") { -unit } else { unit };
+        let (scale, offset) =
+            (number("scale_factor").unwrap_or(1.0) * unit, number("add_offset").unwrap_or(0.0) * unit);
+        let unwritten = default_fill(&self.variable.dtype).filter(|_| number("_FillValue").is_none());
+        Ok(stored
+            .iter()
+            .map(|&value| if Some(value) == unwritten { f64::NAN } else { value * scale + offset })
+            .collect())
+    }
+}
+
+/// What stands in a cell that was never written, if the variable names no fill value.
+fn default_fill(kind: &NcType) -> Option<f64> {
+    match kind {
+        NcType::Short => Some(-32_767.0),
+        NcType::UShort => Some(65_535.0),
+        NcType::Int => Some(-2_147_483_647.0),
+        NcType::Float | NcType::Double => Some(9.969_209_968_386_869e36),
+        _ => None,
+    }
+}
+
+/// 0 for a dimension that runs east, and 1 for one that runs north.
+fn axis_of(file: &NcFile, dimension: &str) -> Option<usize> {
+    let attributes = ["units", "standard_name", "axis"].map(|name| text(coordinates(file, dimension)?, name));
+    let mut clues = attributes.into_iter().flatten().chain([dimension.to_owned()]);
+    clues.find_map(|clue| match clue.to_lowercase().as_str() {
+        "degrees_east" | "degree_east" | "longitude" | "lon" | "long" | "x" | "projection_x_coordinate" => Some(0),
+        "degrees_north" | "degree_north" | "latitude" | "lat" | "y" | "projection_y_coordinate" => Some(1),
+        _ => None,
+    })
+}
+
+/// The variables that have one value for each step of a dimension.
+fn along<'a>(file: &'a NcFile, dimension: &str) -> impl Iterator<Item = &'a NcVariable> {
+    let variables = file.variables().unwrap_or_default().iter();
+    variables.filter(move |variable| matches!(&variable.dimensions[..], [only] if only.name == dimension))
+}
+
+/// The variable named like a dimension, or else the only one along it.
+fn coordinates<'a>(file: &'a NcFile, dimension: &str) -> Option<&'a NcVariable> {
+    let only = || along(file, dimension).next().filter(|_| along(file, dimension).count() == 1);
+    along(file, dimension).find(|variable| variable.name == dimension).or_else(only)
+}
+
+fn all_values(file: &NcFile, variable: &NcVariable) -> Result<Vec<f64>, Fault> {
+    limits::ROWS.check(variable.num_elements().map_err(Fault::damaged)?)?;
+    Ok(file.read_variable_unpacked(&variable.name).map_err(Fault::damaged)?.into_iter().collect())
+}
+
+fn text(variable: &NcVariable, attribute: &str) -> Option<String> {
+    Some(variable.attribute(attribute)?.value.as_string()?.trim_matches([' ', '\0']).to_owned())
+}
