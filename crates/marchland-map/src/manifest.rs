@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+#[cfg(feature = "image")]
 use marchland_geo::{Grid, Projection};
-use serde::{Deserialize, Serialize};
 
 use crate::records::spelled;
 
@@ -26,7 +26,8 @@ spelled! {
 }
 
 /// The contents of `map.json`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Manifest {
     /// The version of the package format.
     pub format: u32,
@@ -39,14 +40,15 @@ pub struct Manifest {
     /// The image of location ids.
     pub grid: GridInfo,
     /// The levels of groups, from the lowest up.
-    #[serde(default)]
+    #[cfg_attr(feature = "serde", serde(default))]
     pub levels: Vec<String>,
     /// The SHA-256 of every other file.
     pub files: BTreeMap<String, String>,
 }
 
 /// The size of the image, and where it lies.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct GridInfo {
     /// In pixels.
     pub width: u32,
@@ -59,10 +61,11 @@ pub struct GridInfo {
     /// The outer edges in the projection's metres: west, south, east and north.
     pub bounds: [f64; 4],
     /// The scale of a flat grid.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
     pub km_per_pixel: Option<f64>,
 }
 
+#[cfg(feature = "image")]
 impl GridInfo {
     /// Describes a grid.
     pub fn of(grid: &Grid) -> Self {

@@ -9,7 +9,7 @@ use marchland_geo::{Grid, Runs};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
-use crate::{Edge, Error, FORMAT, Fault, FaultKind, Group, Manifest, Map, River, StagedFolder, image, tables};
+use crate::{Edge, Error, FORMAT, Fault, FaultKind, Group, Manifest, Map, River, StagedFolder, binary, image, tables};
 
 const MANIFEST: &str = "map.json";
 
@@ -135,13 +135,14 @@ impl PackageWriter {
         self.folder.write(name, bytes)
     }
 
-    /// Adds the three tables.
+    /// Adds the three tables, as CSV and as `tables.bin`.
     pub fn add_tables(&self, map: &Map) -> Result<(), Error> {
         let add =
             |name: &str, table: csv::Result<Vec<u8>>| self.add(name, &table.map_err(|error| Error::file(name, error))?);
         add("locations.csv", tables::write_locations(&map.locations))?;
         add("edges.csv", tables::write(&Edge::COLUMNS, &map.edges))?;
-        add("groups.csv", tables::write(&Group::COLUMNS, &map.groups))
+        add("groups.csv", tables::write(&Group::COLUMNS, &map.groups))?;
+        self.add(binary::FILE, &map.to_tables_bin()?)
     }
 
     /// Adds the manifest, listing the files so far, and puts the package in place.

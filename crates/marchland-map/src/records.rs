@@ -2,20 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
 use crate::Manifest;
 
 /// Declares an enum that files spell in lower case.
 macro_rules! spelled {
     ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $text:literal,)* }) => {
         $(#[$doc])*
-        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub enum $name {
-            $($(#[$variant_doc])* #[serde(rename = $text)] $variant,)*
+            $($(#[$variant_doc])* #[cfg_attr(feature = "serde", serde(rename = $text))] $variant,)*
         }
 
         impl $name {
+            /// Every value. `tables.bin` holds a value as its place here, so new ones go last.
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
             /// The word for it in a package.
             pub fn as_str(self) -> &'static str {
                 match self {
@@ -75,7 +77,8 @@ spelled! {
 }
 
 /// One tile of the board.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Location {
     /// From 1; its value in the image. May change with each build.
     pub id: u32,
@@ -118,7 +121,7 @@ pub struct Location {
     /// The key of its group at the lowest level.
     pub parent: String,
     /// The recipe's own columns.
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub extra: BTreeMap<String, String>,
 }
 
@@ -164,7 +167,8 @@ impl Location {
 }
 
 /// A link between two locations, usable both ways.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Edge {
     /// The lesser id.
     pub a: u32,
@@ -197,7 +201,8 @@ impl Edge {
 }
 
 /// A set of locations, or of groups of the level below.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Group {
     /// Such as `province`.
     pub level: String,
@@ -217,7 +222,8 @@ impl Group {
 }
 
 /// A stretch of river, as the cut saw it.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct River {
     /// Empty if the source gives none.
     pub name: String,

@@ -1,0 +1,9 @@
+//! The PNG images of a package.
+
+mod decode;
+#[cfg(feature = "package")]
+mod encode;
+
+pub use decode::decode_ids;
+#[cfg(feature = "package")]
+pub use encode::{Layout, encode, encode_ids};

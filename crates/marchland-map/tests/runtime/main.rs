@@ -1,0 +1,5 @@
+//! The library as a game uses it.
+
+mod board;
+mod damage;
+mod isles;
