@@ -17,11 +17,15 @@ mod place;
 mod records;
 #[cfg(feature = "package")]
 mod tables;
+mod travel;
 
 pub use board::{Board, EdgeRef, GroupRef, LocationRef, Step};
 pub use error::Error;
+#[cfg(feature = "image")]
+pub use image::Picker;
 pub use manifest::{FORMAT, GridInfo, MAX_SIDE, Manifest, Method};
 pub use records::{Class, Edge, EdgeKind, Group, Kind, Location, Map, River};
+pub use travel::{Adjusted, Carriage, Costs, Depot, Distances, Leg, Network, Path, Search, Supply, SupplyRules};
 #[cfg(feature = "package")]
 pub use {
     check::{Fault, FaultKind, MIN_PIXELS, check},

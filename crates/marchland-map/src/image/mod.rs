@@ -3,7 +3,9 @@
 mod decode;
 #[cfg(feature = "package")]
 mod encode;
+mod picker;
 
 pub use decode::decode_ids;
 #[cfg(feature = "package")]
 pub use encode::{Layout, encode, encode_ids};
+pub use picker::Picker;

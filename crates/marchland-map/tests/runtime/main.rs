@@ -3,3 +3,7 @@
 mod board;
 mod damage;
 mod isles;
+mod memory;
+mod picking;
+mod reference;
+mod travel;
