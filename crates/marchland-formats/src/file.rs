@@ -28,8 +28,8 @@ impl File {
         Self { name: name.into(), bytes: bytes.into() }
     }
 
-    pub(crate) fn has_extension(&self, extension: &str) -> bool {
-        split_extension(&self.name).1.eq_ignore_ascii_case(extension)
+    pub(crate) fn has_extension(&self, extensions: &[&str]) -> bool {
+        extensions.iter().any(|extension| split_extension(&self.name).1.eq_ignore_ascii_case(extension))
     }
 }
 
@@ -95,7 +95,7 @@ pub(crate) fn is_companion(main: &str, other: &str) -> bool {
 }
 
 pub(crate) fn companion<'a>(files: &'a [File], extensions: &[&str]) -> Option<&'a File> {
-    files.iter().find(|file| extensions.iter().any(|extension| file.has_extension(extension)))
+    files.iter().find(|file| file.has_extension(extensions))
 }
 
 /// The system in the `.prj` among `files`. If there is none, `missing` is what a message will say.

@@ -80,7 +80,8 @@ pub fn read_path(path: &Path, options: &Options) -> Result<Read, Error> {
 
 /// Reads a source: one file, or the several files of a bare shapefile in any order.
 pub fn read(files: &[File], options: &Options) -> Result<Read, Error> {
-    let shapes = files.iter().find(|file| Format::of(&file.bytes) == Format::Shapefile && !file.has_extension("shx"));
+    let shapes =
+        files.iter().find(|file| Format::of(&file.bytes) == Format::Shapefile && !file.has_extension(&["shx"]));
     let Some(file) = shapes.or(files.first()) else {
         return Err(Fault::new("no file was given").in_file("source"));
     };
@@ -88,6 +89,11 @@ pub fn read(files: &[File], options: &Options) -> Result<Read, Error> {
         let members = archive::unpack(file, options).map_err(|fault| fault.in_file(&file.name))?;
         // A `layer` that chose the member has done its work.
         let layer = options.layer.clone().filter(|layer| !archive::is_named(&members[0].name, layer));
+        if let (Some(layer), Format::Shapefile | Format::Image | Format::Text) = (&layer, Format::of(&members[0].bytes))
+        {
+            let cause = format!("it has no member {}; correct or remove `layer`", error::quote(layer));
+            return Err(Fault::new(cause).in_file(&file.name));
+        }
         return read_unpacked(&members[0], &members, &Options { layer, ..options.clone() });
     }
     read_unpacked(file, files, options)
@@ -102,7 +108,8 @@ fn read_unpacked(file: &File, companions: &[File], options: &Options) -> Result<
         Format::NetCdf => raster::netcdf::read(file, options),
         Format::Image => image::read(file),
         Format::Workbook => table::workbook::read(file, options),
-        Format::Text if ["dbf", "prj", "cpg"].iter().any(|extension| file.has_extension(extension)) => {
+        Format::Text if file.has_extension(&["json", "geojson", "topojson"]) => vector::json::read(file, options),
+        Format::Text if file.has_extension(&["dbf", "prj", "cpg"]) => {
             Err(Fault::new("this is one part of a shapefile; give the .shp"))
         }
         Format::Text => table::delimited::read(file, options),

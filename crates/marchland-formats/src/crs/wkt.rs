@@ -10,7 +10,7 @@ use crate::limits;
 /// Esri's text names a datum and leaves out its shift, which is up to several hundred metres. These are the EPSG
 /// systems that have it.
 #[rustfmt::skip]
-const ESRI_DATUMS: [(&str, u32); 38] = [
+const ESRI_DATUMS: [(&str, u32); 39] = [
     ("Amersfoort", 4289), ("Arc_1960", 4210), ("Australian_1966", 4202), ("Australian_1984", 4203),
     ("Beijing_1954", 4214), ("Belge_1972", 4313), ("CH1903", 4149), ("CH1903+", 4150), ("Campo_Inchauspe", 4221),
     ("Cape", 4222), ("Corrego_Alegre", 4225), ("Datum_73", 4274), ("Deutsches_Hauptdreiecksnetz", 4314),
@@ -18,6 +18,7 @@ const ESRI_DATUMS: [(&str, u32); 38] = [
     ("Indian_1975", 4240), ("Israel", 4141), ("KKJ", 4123), ("Lisbon", 4207), ("Luxembourg_Reference_Frame", 4181),
     ("MGI", 4312), ("Minna", 4263), ("Monte_Mario", 4265), ("NTF", 4275), ("New_Zealand_1949", 4272),
     ("North_American_1927", 4267), ("OSGB_1936", 4277), ("Provisional_S_American_1956", 4248),
+    ("Nouvelle_Triangulation_Francaise_(Paris)", 4275),
     ("Pulkovo_1942", 4284), ("Pulkovo_1942_Adj_1958", 4179), ("RT_1990", 4124), ("S_JTSK", 4156),
     ("South_American_1969", 4618), ("TM65", 4299), ("TM75", 4300), ("Tokyo", 4301),
 ];

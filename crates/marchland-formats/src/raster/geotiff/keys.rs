@@ -2,7 +2,7 @@
 
 use tiff::tags::Tag;
 
-use super::band::Decoder;
+use super::Decoder;
 use crate::crs::{Crs, proj_of_code, unconvertible};
 use crate::error::Fault;
 

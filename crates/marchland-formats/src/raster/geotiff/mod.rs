@@ -1,30 +1,32 @@
 //! GeoTIFF: which band to read, and what its numbers mean.
 
 mod band;
+mod coding;
 mod keys;
 mod placement;
 
-use tiff::decoder::DecodingResult;
+use std::io::Cursor;
+
 use tiff::tags::Tag;
 
 use super::reduce::Plan;
 use super::{Raster, load, metres_per};
 use crate::error::Fault;
 use crate::{Data, File, Options, Read};
-use band::{Band, Decoder, Kind};
+use band::{Band, Kind};
+
+type Decoder<'a> = tiff::decoder::Decoder<Cursor<&'a [u8]>>;
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
 
 pub(crate) fn read(file: &File, companions: &[File], options: &Options) -> Result<Read, Fault> {
-    let mut decoder = band::decoder(&file.bytes)?;
+    let mut decoder = Decoder::new(Cursor::new(&file.bytes)).map_err(Fault::damaged)?;
     let (layout, crs) = placement::of(&mut decoder, companions, options)?;
     let (index, alpha) = choose_band(&mut decoder, options)?;
     let meaning = Meaning::of(&mut decoder, index);
-    let band = Band::new(&file.bytes, 0, index)?;
-    let mask = match alpha {
-        Some(alpha) => Some(Band::new(&file.bytes, 0, alpha)?),
-        None => mask_image(&mut decoder).map(|image| Band::new(&file.bytes, image, 0)).transpose()?,
-    };
+    let band = Band::new(&file.bytes, &mut decoder, index)?;
+    let mask = alpha.or_else(|| seek_mask(&mut decoder).then_some(0));
+    let mask = mask.map(|index| Band::new(&file.bytes, &mut decoder, index)).transpose()?;
     Ok(Data::Raster(load(layout, &crs, options, |plan| decode(plan, &band, mask.as_ref(), &meaning))?).into())
 }
 
@@ -37,15 +39,16 @@ fn choose_band(decoder: &mut Decoder, options: &Options) -> Result<(usize, Optio
     Ok((options.choose_layer("band", &numbers)?, alpha))
 }
 
-/// GDAL keeps a mask as a further image in the file.
-fn mask_image(decoder: &mut Decoder) -> Option<usize> {
+/// Moves to the mask that GDAL keeps as a further image in the file, among its overviews, if there is one.
+fn seek_mask(decoder: &mut Decoder) -> bool {
     const FULL_SIZE_MASK: u32 = 4;
-    let size = decoder.dimensions().ok()?;
-    let mut kinds = std::iter::from_fn(|| {
+    const MOST_IMAGES: usize = 64;
+    let size = decoder.dimensions().ok();
+    let images = std::iter::from_fn(|| {
         decoder.next_image().ok()?;
-        Some((decoder.get_tag_u32(Tag::NewSubfileType).ok(), decoder.dimensions().ok()?))
+        Some((decoder.get_tag_u32(Tag::NewSubfileType).ok(), decoder.dimensions().ok()))
     });
-    Some(1 + kinds.by_ref().take(64).position(|kind| kind == (Some(FULL_SIZE_MASK), size))?)
+    images.take(MOST_IMAGES).any(|image| image == (Some(FULL_SIZE_MASK), size))
 }
 
 /// How stored numbers become values.
@@ -74,31 +77,30 @@ impl Meaning {
         T::try_from(self.no_data.filter(|value| value.fract() == 0.0)? as i64).ok()
     }
 
-    fn values(&self, chunk: DecodingResult) -> Vec<f32> {
-        match chunk {
-            DecodingResult::U8(cells) => self.convert(cells, f64::from),
-            DecodingResult::U16(cells) => self.convert(cells, f64::from),
-            DecodingResult::U32(cells) => self.convert(cells, f64::from),
-            DecodingResult::U64(cells) => self.convert(cells, |cell| cell as f64),
-            DecodingResult::I8(cells) => self.convert(cells, f64::from),
-            DecodingResult::I16(cells) => self.convert(cells, f64::from),
-            DecodingResult::I32(cells) => self.convert(cells, f64::from),
-            DecodingResult::I64(cells) => self.convert(cells, |cell| cell as f64),
-            DecodingResult::F16(cells) => self.convert(cells, f64::from),
-            DecodingResult::F32(cells) => self.convert(cells, f64::from),
-            DecodingResult::F64(cells) => self.convert(cells, f64::from),
+    fn values(&self, kind: Kind, samples: &[u8]) -> Vec<f32> {
+        match kind {
+            Kind::U8 => self.convert(samples, |bytes| u8::from_le_bytes(bytes).into()),
+            Kind::U16 => self.convert(samples, |bytes| u16::from_le_bytes(bytes).into()),
+            Kind::U32 => self.convert(samples, |bytes| u32::from_le_bytes(bytes).into()),
+            Kind::U64 => self.convert(samples, |bytes| u64::from_le_bytes(bytes) as f64),
+            Kind::I8 => self.convert(samples, |bytes| i8::from_le_bytes(bytes).into()),
+            Kind::I16 => self.convert(samples, |bytes| i16::from_le_bytes(bytes).into()),
+            Kind::I32 => self.convert(samples, |bytes| i32::from_le_bytes(bytes).into()),
+            Kind::I64 => self.convert(samples, |bytes| i64::from_le_bytes(bytes) as f64),
+            Kind::F32 => self.convert(samples, |bytes| f32::from_le_bytes(bytes).into()),
+            Kind::F64 => self.convert(samples, f64::from_le_bytes),
         }
     }
 
-    fn convert<T>(&self, cells: Vec<T>, widen: impl Fn(T) -> f64) -> Vec<f32> {
+    fn convert<const N: usize>(&self, samples: &[u8], widen: impl Fn([u8; N]) -> f64) -> Vec<f32> {
         // The tag is text, often with fewer digits than the samples.
         let no_data = self.no_data.unwrap_or(f64::NAN);
-        let tolerance = no_data.abs() * 2e-6;
+        let tolerance = if N >= 4 && no_data.is_finite() { no_data.abs() * 2e-6 } else { 0.0 };
         let value = |stored: f64| {
             let is_void = (stored - no_data).abs() <= tolerance || !stored.is_finite();
             if is_void { f32::NAN } else { (stored * self.scale + self.offset) as f32 }
         };
-        cells.into_iter().map(|cell| value(widen(cell))).collect()
+        samples.as_chunks().0.iter().map(|&sample| value(widen(sample))).collect()
     }
 }
 
@@ -108,20 +110,22 @@ fn decode(plan: &Plan, band: &Band, mask: Option<&Band>, meaning: &Meaning) -> R
     match band.kind {
         Kind::U8 if is_plain => {
             let no_data = meaning.whole_no_data();
-            let unwrap = |chunk| if let DecodingResult::U8(cells) = chunk { cells } else { Vec::new() };
-            plan.read(rows_at_once, no_data, |area, cells| band.read(area, no_data.unwrap_or(0), unwrap, cells))
+            plan.read(rows_at_once, no_data, |area, cells| {
+                band.read(area, no_data.unwrap_or(0), |samples| samples, cells)
+            })
         }
         Kind::I16 if is_plain => {
             let no_data = meaning.whole_no_data();
-            let unwrap = |chunk| if let DecodingResult::I16(cells) = chunk { cells } else { Vec::new() };
-            plan.read(rows_at_once, no_data, |area, cells| band.read(area, no_data.unwrap_or(0), unwrap, cells))
+            let pair =
+                |samples: Vec<u8>| samples.as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes)).collect();
+            plan.read(rows_at_once, no_data, |area, cells| band.read(area, no_data.unwrap_or(0), pair, cells))
         }
         _ => plan.read(rows_at_once, None, |area, cells| {
             let (start, unwritten) = (cells.len(), meaning.no_data.map_or(meaning.offset as f32, |_| f32::NAN));
-            band.read(area, unwritten, |chunk| meaning.values(chunk), cells)?;
+            band.read(area, unwritten, |samples| meaning.values(band.kind, &samples), cells)?;
             if let Some(mask) = mask {
                 let (mut opacities, as_stored) = (Vec::new(), Meaning { no_data: None, scale: 1.0, offset: 0.0 });
-                mask.read(area, 0.0, |chunk| as_stored.values(chunk), &mut opacities)?;
+                mask.read(area, 0.0, |samples| as_stored.values(mask.kind, &samples), &mut opacities)?;
                 let hidden = cells[start..].iter_mut().zip(opacities).filter(|&(_, opacity)| opacity == 0.0);
                 hidden.for_each(|(cell, _)| *cell = f32::NAN);
             }

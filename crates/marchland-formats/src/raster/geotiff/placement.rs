@@ -2,7 +2,7 @@
 
 use tiff::tags::Tag;
 
-use super::band::Decoder;
+use super::Decoder;
 use super::keys::Keys;
 use crate::crs::Crs;
 use crate::error::Fault;

@@ -1,0 +1,77 @@
+//! Damaged files are read or refused, and never bring a panic.
+
+use std::io::Read;
+use std::sync::LazyLock;
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use crate::*;
+
+static SOURCES: LazyLock<Vec<Vec<File>>> = LazyLock::new(|| {
+    let mut names: Vec<String> =
+        path_of("").read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.retain(|name| !name.ends_with(".py"));
+    names.sort();
+    let mut database = Vec::new();
+    let mut archive = zip::ZipArchive::new(std::fs::File::open(path_of("units.gpkg.zip")).unwrap()).unwrap();
+    archive.by_index(0).unwrap().read_to_end(&mut database).unwrap();
+    let written = [
+        file("a.gpkg", database),
+        file("a.json", vectors::TOPOLOGY),
+        file("a.csv", "Title\nname;lat\r\n\"Évora\";38,5\n"),
+    ];
+    names.iter().map(|name| fixture(name)).chain(written).collect()
+});
+
+/// Bytes that make sizes, signs and syntax go wrong, or any other.
+fn harmful_byte() -> impl Strategy<Value = u8> {
+    prop_oneof![prop::sample::select(b"\0\x01\x7f\x80\xff\"[]-9e,\n".to_vec()), any::<u8>()]
+}
+
+fn is_tidy(shape: &Geometry) -> bool {
+    let is_on_globe = |[lon, lat]: &Point| lon.abs() <= 180.0 && lat.abs() <= 90.0;
+    match shape {
+        Geometry::None => true,
+        Geometry::Points(points) => points.iter().all(is_on_globe),
+        Geometry::Lines(lines) => lines.iter().all(|line| line.len() > 1 && line.iter().all(is_on_globe)),
+        Geometry::Polygons(polygons) => polygons
+            .iter()
+            .flatten()
+            .all(|ring| ring.len() > 3 && ring.first() == ring.last() && ring.iter().all(is_on_globe)),
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_damaged_file_is_refused_by_name_or_gives_usable_data(
+        part: Index,
+        changes in prop::collection::vec((any::<Index>(), harmful_byte()), 1..5),
+        cut in prop::option::weighted(0.1, any::<Index>()),
+    ) {
+        for source in SOURCES.iter() {
+            let mut files = source.clone();
+            let bytes = part.get_mut(&mut files).bytes.to_mut();
+            changes.iter().for_each(|(at, byte)| *at.get_mut(bytes) = *byte);
+            bytes.truncate(cut.map_or(bytes.len(), |cut| cut.index(bytes.len())));
+            let layer = [("gpkg", "units"), ("xlsx", "Towns")].iter().find(|(kind, _)| source[0].name.contains(kind)).map(|(_, layer)| layer.to_string());
+            match read(&files, &Options { layer, year: Some(1025), ..none() }).map(|read| read.data) {
+                Err(error) => prop_assert!(files.iter().any(|file| error.to_string().starts_with(&file.name))),
+                Ok(Data::Features(features)) => prop_assert!(features.geometries.iter().all(is_tidy)),
+                Ok(Data::Raster(raster)) => prop_assert!(!raster.get(raster.width - 1, raster.height - 1).is_some_and(f32::is_nan)),
+                Ok(Data::Image(image)) => prop_assert!(image.grey(image.width - 1, image.height - 1) <= 1.0),
+            }
+        }
+    }
+
+    #[test]
+    fn any_tangle_of_rings_comes_out_tidy(rings in prop::collection::vec(prop::collection::vec((-12i32..=12, -3i32..=3), 0..9), 0..4)) {
+        let rings: Vec<Vec<[i32; 2]>> = rings.iter().map(|ring| ring.iter().map(|(x, y)| [x * 30, y * 30]).collect()).collect();
+        for kind in ["Polygon", "MultiLineString"] {
+            let text = format!(r#"{{"type":"{kind}","coordinates":{rings:?}}}"#);
+            prop_assert!(is_tidy(&features(&file("a.json", text), &none()).geometries[0]));
+        }
+    }
+}

@@ -1,0 +1,128 @@
+use marchland_formats::Filter;
+use proptest::prelude::*;
+
+use crate::*;
+
+fn wanting(columns: &[&str]) -> Options {
+    Options { wanted: columns.iter().map(|&column| column.into()).collect(), ..none() }
+}
+
+fn table(text: &str) -> Features {
+    features(&file("towns.csv", text), &none())
+}
+
+#[test]
+fn a_table_means_the_same_however_it_is_saved() {
+    for text in [
+        "name,lat,people\nGent,51.05,12000\n\"Bruges, Old\",-0.5,900\n",
+        "\u{feff}NAME; Lat ;People\r\nGent;51,05;12.000\r\nBruges, Old;-0,5;900\r\n",
+        "name\tlat\tpeople\rGent\t51.05\t12,000\r\"Bruges, Old\"\t−0.5\t900",
+        "Towns, by size\n\nname;lat;people\nGent;51,05;12\u{a0}000\n;;\nBruges, Old;-0,5;900\nSource: a census\n",
+    ] {
+        let towns = table(text);
+        assert_eq!(towns.texts("name").unwrap(), ["Gent", "Bruges, Old"], "{text}");
+        assert_eq!(towns.numbers("lat").unwrap(), [Some(51.05), Some(-0.5)], "{text}");
+        assert_eq!(towns.numbers("people").unwrap(), [Some(12_000.0), Some(900.0)], "{text}");
+    }
+}
+
+#[test]
+fn wanted_columns_find_a_header_under_a_wide_title() {
+    let towns = features(&file("towns.csv", "Made by,me\nname,lat\nGent,51\n"), &wanting(&["lat"]));
+    assert_eq!(towns.columns(), ["name", "lat"]);
+}
+
+#[test]
+fn a_number_with_two_readings_is_refused_at_its_row() {
+    let message = table("name;people\r\n\r\nGent;900\r\nBruges;12.000\r\n").numbers("people").unwrap_err().to_string();
+    assert!(message.starts_with("towns.csv: row 4: `12.000` in column `people` could have decimals or"), "{message}");
+}
+
+#[test]
+fn unknown_figures_are_empty_and_other_words_are_refused() {
+    let towns = table("a,b\nn/a,1\n,many\n");
+    assert_eq!(towns.numbers("a").unwrap(), [None, None]);
+    assert!(towns.numbers("b").unwrap_err().to_string().contains("row 3: `many` in column `b` is not a number"));
+}
+
+#[test]
+fn a_missing_column_lists_those_there_are() {
+    let message = table("name,lat\nGent,51\n").texts("lon").unwrap_err().to_string();
+    assert_eq!(message, "towns.csv: there is no column `lon`; the columns are `name`, `lat`");
+}
+
+#[test]
+fn rows_that_lose_or_shift_cells_are_refused() {
+    assert_refused(&file("t.csv", "name,lat\nGent,51\nBruges, Old,50\n"), &none(), "row 3: it has 3 cells");
+    assert_refused(&file("t.csv", "name,lat\n\"Gent,51\nBruges,50\n"), &none(), "row 2: a cell opens a quote");
+    assert_refused(&file("t.csv", "name,lon,lat\nGent,3,51\nBruges,3"), &none(), "row 3: the file is damaged");
+}
+
+#[test]
+fn notes_and_short_rows_are_counted() {
+    let warnings = read(&file("t.csv", "a,b,c\n1,2,3\n1,2\nSource: a census\n"), &none()).unwrap().warnings;
+    let expected = [
+        "skipped notes among the rows: 1 in all, from row 4",
+        "filled short rows with empty cells: 1 in all, from row 3",
+    ];
+    assert_eq!(warnings, expected);
+}
+
+#[test]
+fn a_headless_dump_keeps_its_quotes_as_text() {
+    let options = Options { columns: Some(vec!["id".into(), "name".into()]), ..none() };
+    let towns = features(&file("dump.txt", "1\t\"Old\" Town\ta,b,c\n2\tGent\td,e,f\n"), &options);
+    assert_eq!(towns.texts("name").unwrap(), ["\"Old\" Town", "Gent"]);
+}
+
+#[test]
+fn an_encoding_is_declared_and_never_guessed() {
+    let latin = file("towns.csv", b"name\n\xc9vora\n");
+    assert_refused(&latin, &none(), "the text is not UTF-8; set `encoding`");
+    let declared = features(&latin, &Options { encoding: Some("windows-1252".into()), ..none() });
+    assert_eq!(declared.texts("name").unwrap(), ["Évora"]);
+    let wide: Vec<u8> = "\u{feff}name\nÉvora\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(features(&file("towns.txt", wide), &none()).texts("name").unwrap(), ["Évora"]);
+}
+
+#[test]
+fn a_filter_drops_rows_and_the_rest_keep_their_numbers() {
+    let filter = Some(Filter::new(|row| row.number("People").is_some_and(|people| people > 1000.0)));
+    let towns = features(&file("t.csv", "name,people\nDamme,900\n,5000\nGent,\n"), &Options { filter, ..none() });
+    assert_eq!((towns.texts("name").unwrap(), towns.place_of(0)), (vec![""], "row 3".into()));
+}
+
+#[test]
+fn a_workbooks_sheet_is_the_one_with_the_wanted_columns() {
+    assert_refused(&fixture("towns.xlsx"), &none(), "several sheets: `Sheet`, `Towns`");
+    for options in [wanting(&["name", "lat"]), layer("towns")] {
+        let towns = features(&fixture("towns.xlsx"), &options);
+        assert_eq!(towns.texts("name").unwrap(), ["Gent", "1066"]);
+        assert_eq!(towns.numbers("lat").unwrap(), [Some(51.054), Some(50.85)]);
+        assert_eq!(towns.place_of(1), "row 5");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_grouped_number_reads_back(
+        whole in 0u64..10_000_000_000,
+        cents in 0u64..100,
+        (group, mark) in prop::sample::select(vec![(",", "."), (".", ","), (" ", ","), ("'", "."), ("", ",")]),
+    ) {
+        let digits = whole.to_string();
+        let groups: Vec<&str> = digits.as_bytes().rchunks(3).rev().map(|group| str::from_utf8(group).unwrap()).collect();
+        let numbers = table(&format!("a\tb\nx\t{}{mark}{cents:02}\n", groups.join(group))).numbers("b").unwrap();
+        prop_assert_eq!(numbers, [format!("{whole}.{cents:02}").parse().ok()]);
+    }
+
+    #[test]
+    fn any_name_stays_as_given(name in "[a-c\"',;\t\n =<é東]{1,12}", delimiter in prop::sample::select(vec![b',', b';', b'\t'])) {
+        let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
+        [["id", "name"], ["1", &name]].iter().for_each(|row| writer.write_record(row).unwrap());
+        let towns = features(&file("t.csv", writer.into_inner().unwrap()), &wanting(&["id", "name"]));
+        prop_assert_eq!(towns.texts("name").unwrap(), [name.as_str()]);
+    }
+}
