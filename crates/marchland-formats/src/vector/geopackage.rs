@@ -30,14 +30,17 @@ pub(crate) fn read(file: &File, options: &Options) -> Result<Read, Fault> {
     let crs = Crs::choose(options, || crs(&database, shapes.as_ref().map_or(0, |&(_, system)| system)))?;
     let mut builder = Builder::of_features(&file.name, crs, options);
 
-    let mut statement = database.prepare(&format!("SELECT * FROM \"{}\"", layer.replace('"', "\"\"")))?;
+    // Asked for as data, since a statement's own column names must be UTF-8.
+    let mut statement = database.prepare("SELECT name FROM pragma_table_xinfo(?) WHERE hidden != 1")?;
+    let names = statement.query_map([layer], |row| row.get(0))?.collect::<Result<Vec<String>, _>>()?;
     let (mut shape_index, mut attributes) = (None, Vec::new());
-    for (index, name) in statement.column_names().into_iter().enumerate() {
+    for (index, name) in names.iter().enumerate() {
         match &shapes {
             Some((column, _)) if column.eq_ignore_ascii_case(name) => shape_index = Some(index),
             _ => attributes.push((index, builder.add_column(name)?)),
         }
     }
+    let mut statement = database.prepare(&format!("SELECT * FROM \"{}\"", layer.replace('"', "\"\"")))?;
     let (mut rows, mut number) = (statement.query([])?, 0);
     while let Some(row) = rows.next()? {
         number += 1;
@@ -86,7 +89,8 @@ fn crs(database: &Connection, system: i64) -> Result<Crs, Fault> {
     if system <= 0 {
         return Ok(undeclared);
     }
-    let query = "SELECT srs_name, organization, organization_coordsys_id, definition FROM gpkg_spatial_ref_sys WHERE srs_id = ?";
+    let query = "SELECT srs_name, organization, organization_coordsys_id, definition \
+                 FROM gpkg_spatial_ref_sys WHERE srs_id = ?";
     let (name, organisation, code, definition): (String, String, u32, String) =
         database.query_row(query, [system], |row| row.try_into())?;
     match Crs::from_code(code) {

@@ -50,7 +50,8 @@ def rasters():
     tiff("two-bands.tif", "uint8", [CELLS * 0, CELLS], interleave="band")
     tiff("plain.tif", "uint8", transform=None, crs=None)
     tiff("rotated.tif", "uint8", transform=NORTH_UP * Affine.rotation(10))
-    tiff("own-projection.tif", "uint8", transform=Affine(1000, 0, -3500, 0, -1000, 2500), crs="+proj=laea +lat_0=40 +lon_0=20")
+    kilometres = Affine(1000, 0, -3500, 0, -1000, 2500)
+    tiff("own-projection.tif", "uint8", transform=kilometres, crs="+proj=laea +lat_0=40 +lon_0=20")
 
 
 def netcdf(name, version):
@@ -72,7 +73,8 @@ def units(name, epsg, **options):
     project = pyproj.Transformer.from_crs(4326, epsg, always_xy=True).transform
     shapes = shapely.force_3d(shapely.transform(shapes, project, interleaved=False))
     columns = [np.array(["Évora", "Wash"], object), np.array([1.125, np.nan])]
-    pyogrio.raw.write(name, shapely.to_wkb(shapes), columns, ["NAME", "SHARE"], crs=f"EPSG:{epsg}", geometry_type="Polygon Z", **options)
+    options |= {"crs": f"EPSG:{epsg}", "geometry_type": "Polygon Z"}
+    pyogrio.raw.write(name, shapely.to_wkb(shapes), columns, ["NAME", "SHARE"], **options)
 
 
 def vectors():

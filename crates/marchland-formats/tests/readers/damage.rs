@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::sync::LazyLock;
 
+use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
@@ -13,16 +14,28 @@ static SOURCES: LazyLock<Vec<Vec<File>>> = LazyLock::new(|| {
         path_of("").read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.retain(|name| !name.ends_with(".py"));
     names.sort();
-    let mut database = Vec::new();
-    let mut archive = zip::ZipArchive::new(std::fs::File::open(path_of("units.gpkg.zip")).unwrap()).unwrap();
-    archive.by_index(0).unwrap().read_to_end(&mut database).unwrap();
     let written = [
-        file("a.gpkg", database),
+        file("a.gpkg", geopackage()),
         file("a.json", vectors::TOPOLOGY),
         file("a.csv", "Title\nname;lat\r\n\"Évora\";38,5\n"),
     ];
     names.iter().map(|name| fixture(name)).chain(written).collect()
 });
+
+fn geopackage() -> Vec<u8> {
+    let mut archive = zip::ZipArchive::new(std::fs::File::open(path_of("units.gpkg.zip")).unwrap()).unwrap();
+    let mut database = Vec::new();
+    archive.by_index(0).unwrap().read_to_end(&mut database).unwrap();
+    database
+}
+
+#[test]
+fn a_geopackage_whose_column_name_is_not_text_is_refused() {
+    let mut database = geopackage();
+    let name = database.windows(5).position(|text| text == b"SHARE").unwrap();
+    database[name] = 0xfd;
+    assert_refused(&file("a.gpkg", database), &layer("units"), "a.gpkg: the file is damaged");
+}
 
 /// Bytes that make sizes, signs and syntax go wrong, or any other.
 fn harmful_byte() -> impl Strategy<Value = u8> {
@@ -42,13 +55,28 @@ fn is_tidy(shape: &Geometry) -> bool {
     }
 }
 
+fn is_usable(data: &Data) -> bool {
+    match data {
+        Data::Features(features) => features.geometries.iter().all(is_tidy),
+        Data::Raster(raster) => !raster.get(raster.width - 1, raster.height - 1).is_some_and(f32::is_nan),
+        Data::Image(image) => image.grey(image.width - 1, image.height - 1) <= 1.0,
+    }
+}
+
+/// Those with which the file would be read if it were sound.
+fn options_for(name: &str) -> Options {
+    let layers = [(".gpkg", "units"), (".xlsx", "Towns"), ("two-bands", "2")];
+    let layer = layers.iter().find(|(part, _)| name.contains(part)).map(|(_, layer)| layer.to_string());
+    Options { layer, year: Some(1025), bounds: Some([10.0, 40.0, 22.0, 50.0]), ..none() }
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
     #[test]
     fn a_damaged_file_is_refused_by_name_or_gives_usable_data(
         part: Index,
-        changes in prop::collection::vec((any::<Index>(), harmful_byte()), 1..5),
+        changes in vec((any::<Index>(), harmful_byte()), 1..5),
         cut in prop::option::weighted(0.1, any::<Index>()),
     ) {
         for source in SOURCES.iter() {
@@ -56,19 +84,17 @@ proptest! {
             let bytes = part.get_mut(&mut files).bytes.to_mut();
             changes.iter().for_each(|(at, byte)| *at.get_mut(bytes) = *byte);
             bytes.truncate(cut.map_or(bytes.len(), |cut| cut.index(bytes.len())));
-            let layer = [("gpkg", "units"), ("xlsx", "Towns")].iter().find(|(kind, _)| source[0].name.contains(kind)).map(|(_, layer)| layer.to_string());
-            match read(&files, &Options { layer, year: Some(1025), ..none() }).map(|read| read.data) {
+            match read(&files, &options_for(&source[0].name)) {
+                Ok(read) => prop_assert!(is_usable(&read.data)),
                 Err(error) => prop_assert!(files.iter().any(|file| error.to_string().starts_with(&file.name))),
-                Ok(Data::Features(features)) => prop_assert!(features.geometries.iter().all(is_tidy)),
-                Ok(Data::Raster(raster)) => prop_assert!(!raster.get(raster.width - 1, raster.height - 1).is_some_and(f32::is_nan)),
-                Ok(Data::Image(image)) => prop_assert!(image.grey(image.width - 1, image.height - 1) <= 1.0),
             }
         }
     }
 
     #[test]
-    fn any_tangle_of_rings_comes_out_tidy(rings in prop::collection::vec(prop::collection::vec((-12i32..=12, -3i32..=3), 0..9), 0..4)) {
-        let rings: Vec<Vec<[i32; 2]>> = rings.iter().map(|ring| ring.iter().map(|(x, y)| [x * 30, y * 30]).collect()).collect();
+    fn any_tangle_of_rings_comes_out_tidy(
+        rings in vec(vec((-12i32..=12, -3i32..=3).prop_map(|(x, y)| [x * 30, y * 30]), 0..9), 0..4),
+    ) {
         for kind in ["Polygon", "MultiLineString"] {
             let text = format!(r#"{{"type":"{kind}","coordinates":{rings:?}}}"#);
             prop_assert!(is_tidy(&features(&file("a.json", text), &none()).geometries[0]));

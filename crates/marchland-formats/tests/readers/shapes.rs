@@ -16,7 +16,8 @@ fn winding_closing_and_repeats_make_no_difference() {
 #[test]
 fn a_collection_keeps_its_polygons_and_not_the_lines_among_them() {
     let text = r#"{"type":"GeometryCollection","geometries":[{"type":"LineString","coordinates":[[0,0],[1,1]]},
-        {"type":"Polygon","coordinates":[[[0,0],[2,0],[2,2]]]},{"type":"Polygon","coordinates":[[[5,0],[7,0],[7,2]]]}]}"#;
+        {"type":"Polygon","coordinates":[[[0,0],[2,0],[2,2]]]},
+        {"type":"Polygon","coordinates":[[[5,0],[7,0],[7,2]]]}]}"#;
     assert_eq!(area(&features(&file("a.json", text), &none()).geometries[0]), 4.0);
 }
 

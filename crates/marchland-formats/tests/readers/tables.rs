@@ -119,7 +119,10 @@ proptest! {
     }
 
     #[test]
-    fn any_name_stays_as_given(name in "[a-c\"',;\t\n =<é東]{1,12}", delimiter in prop::sample::select(vec![b',', b';', b'\t'])) {
+    fn any_name_stays_as_given(
+        name in "[a-c\"',;\t\n =<é東]{1,12}",
+        delimiter in prop::sample::select(vec![b',', b';', b'\t']),
+    ) {
         let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
         [["id", "name"], ["1", &name]].iter().for_each(|row| writer.write_record(row).unwrap());
         let towns = features(&file("t.csv", writer.into_inner().unwrap()), &wanting(&["id", "name"]));

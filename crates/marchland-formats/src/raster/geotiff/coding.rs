@@ -99,7 +99,7 @@ fn pack_bits(mut chunk: &[u8], mut unfilled: &mut [u8]) -> Option<()> {
         let length = unfilled.len().min(usize::from(header.unsigned_abs()) + 1);
         match header {
             i8::MIN => {}
-            ..0 => unfilled.split_off_mut(..length)?.fill(*chunk.split_off_first()?),
+            -127..0 => unfilled.split_off_mut(..length)?.fill(*chunk.split_off_first()?),
             0.. => unfilled.split_off_mut(..length)?.copy_from_slice(chunk.split_off(..length)?),
         }
     }
