@@ -1,4 +1,22 @@
-//! A Marchland package: its types, and how to read, write and check one.
+//! A Marchland map in a game: look-ups, paths and supply, with the same results on every machine.
+//!
+//! ```no_run
+//! use marchland_map::{Board, Network, Search};
+//!
+//! let board = Board::open("out/world")?;
+//! let [paris, madrid] = ["paris", "madrid"].map(|key| board.by_key(key).expect("it is on the map").id());
+//! let marching = Network::new(&board, |step| step.is_by_land().then(|| step.edge().distance_m()));
+//! if let Some(path) = Search::new().path(&marching, paris, madrid) {
+//!     path.legs().for_each(|leg| println!("{}", leg.step.to().name()));
+//! }
+//! # Ok::<(), marchland_map::Error>(())
+//! ```
+//!
+//! - A [`Board`] reads a package's `tables.bin` in place, as [`LocationRef`]s, [`EdgeRef`]s and [`GroupRef`]s.
+//! - A [`Network`] holds a game's cost for each [`Step`], and a [`Search`] finds a [`Path`], [`Distances`] or [`Supply`].
+//! - With the feature `image`, a `Picker` finds the location at a pixel, or at a longitude and latitude.
+//! - With the feature `package`, tools can read, check and write every file: a `Package` is the folder, and a [`Map`]
+//!   is its tables as records that can be changed.
 
 mod binary;
 mod board;
@@ -33,3 +51,7 @@ pub use {
     package::{Package, PackageWriter, sha256},
     place::{fold, is_key, parse_point},
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/runtime.md")]
+struct Guide;

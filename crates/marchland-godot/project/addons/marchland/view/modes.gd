@@ -1,0 +1,104 @@
+class_name MarchlandModes
+extends RefCounted
+## The usual map modes, and the means to make more like them.
+
+## Colours for the type names of the presets. A name that is not here gets a colour from its letters.
+const TYPE_COLOURS: Dictionary[String, Color] = {
+	"farmland": Color("b5bd68"),
+	"grassland": Color("9db56b"),
+	"steppe": Color("c9c088"),
+	"desert": Color("e6d3a0"),
+	"woods": Color("719a5b"),
+	"forest": Color("4d7d50"),
+	"jungle": Color("2f7048"),
+	"tundra": Color("a7ad9c"),
+	"ice": Color("edf2f4"),
+	"mountains": Color("94877b"),
+	"hills": Color("ad9d74"),
+	"plateau": Color("bda37c"),
+	"tropical": Color("3f9160"),
+	"subtropical": Color("8fbb62"),
+	"arid": Color("e8bf78"),
+	"cold_arid": Color("c9ab8e"),
+	"mediterranean": Color("d6c85c"),
+	"oceanic": Color("69ad96"),
+	"continental": Color("7f9cc4"),
+	"arctic": Color("dde6ec"),
+}
+const _RAMP: Array[Color] = [Color("efe6c8"), Color("ecc673"), Color("dc8347"), Color("ad3b3f"), Color("54204f")]
+
+
+## Every mode that a board has the data for, but the political one, which is the map's own.
+static func all_for(board: MarchlandBoard) -> Array[MarchlandMode]:
+	var has := func(column: StringName) -> bool: return board.tables.numbers(column).count(0) <= board.location_count
+	var modes: Array[MarchlandMode] = [terrain(board)]
+	if has.call(&"locations.climate"):
+		modes.append(of_types("Climate", board.tables.texts(&"locations.climate")))
+	if has.call(&"locations.population"):
+		modes.append(population(board))
+	for level in board.levels:
+		modes.append(groups(board, level))
+	return modes
+
+
+## Land by what grows on it, tinged by its hills and mountains.
+static func terrain(board: MarchlandBoard) -> MarchlandMode:
+	var kinds := board.tables.numbers(&"locations.kind")
+	var terrains := board.tables.texts(&"locations.terrain")
+	var plants := board.tables.texts(&"locations.vegetation")
+	var colour_of := func(id: int) -> Color:
+		if kinds[id] != MarchlandLocation.Kind.LAND:
+			return Color.TRANSPARENT
+		var cover := _type_colour(plants[id] if plants[id] else terrains[id])
+		return cover.lerp(TYPE_COLOURS[terrains[id]], 0.4) if terrains[id] in TYPE_COLOURS else cover
+	return MarchlandMode.new("Terrain", colour_of)
+
+
+## People to the square kilometre, on a scale of powers from the emptiest land to the fullest.
+static func population(board: MarchlandBoard) -> MarchlandMode:
+	var people := board.tables.numbers(&"locations.population")
+	var areas := board.tables.numbers(&"locations.area_km2")
+	var densities := PackedFloat64Array()
+	for id in people.size():
+		densities.append(log(1.0 + 1e3 * people[id] / maxi(areas[id], 1)))
+	var ranked := densities.duplicate()
+	ranked.sort()
+	# A few cities would take up half the scale.
+	var fullest := maxf(ranked[int(0.998 * ranked.size())], 1e-6)
+	var colour_of := func(id: int) -> Color: return ramp(densities[id] / fullest) if people[id] else Color.TRANSPARENT
+	return MarchlandMode.new("Population", colour_of)
+
+
+## The groups of a level on land, each with a border and a name.
+static func groups(board: MarchlandBoard, level: String) -> MarchlandMode:
+	var names := PackedStringArray()
+	var palette := MarchlandPalette.new()
+	# Worked out when first shown, since a game may never show it.
+	var name_of := func(id: int) -> String:
+		if names.is_empty():
+			names.resize(board.location_count + 1)
+			for group in board.groups(level):
+				var name := group.name if group.kind == MarchlandLocation.Kind.LAND else ""
+				for member in group.location_ids():
+					names[member] = name
+			palette.fit(board, names)
+		return names[id]
+	var colour_of := func(id: int) -> Color:
+		var name: String = name_of.call(id)
+		return palette.colour_of(name)
+	return MarchlandMode.new(level.capitalize(), colour_of, name_of)
+
+
+## A colour for each of a few type names, from a list of them that is indexed by id.
+static func of_types(title: String, types: PackedStringArray) -> MarchlandMode:
+	return MarchlandMode.new(title, func(id: int) -> Color: return _type_colour(types[id]))
+
+
+## A colour from pale at 0 to dark at 1.
+static func ramp(share: float) -> Color:
+	var place := clampf(share, 0.0, 1.0) * (_RAMP.size() - 1)
+	return _RAMP[floori(place)].lerp(_RAMP[ceili(place)], place - floorf(place))
+
+
+static func _type_colour(type: String) -> Color:
+	return TYPE_COLOURS[type] if type in TYPE_COLOURS else MarchlandPalette.colour_from(type)

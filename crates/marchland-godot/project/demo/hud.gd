@@ -1,0 +1,58 @@
+extends Control
+## The panels over the map. They are plain labels, so that no name on the map can be taken for markup.
+
+@onready var _title: Label = %Title
+@onready var _status: Label = %Status
+@onready var _card: Control = %Card
+@onready var _place: Label = %Place
+@onready var _facts: Label = %Facts
+@onready var _modes: Control = %Modes
+
+
+## A count in a few characters, such as 1.2M.
+static func in_brief(count: float) -> String:
+	if count >= 1e6:
+		return "%.1fM" % (count / 1e6)
+	return "%.0fk" % (count / 1e3) if count >= 1e4 else "%.0f" % count
+
+
+## Fills the bar at the top.
+func show_status(title: String, status: String) -> void:
+	_title.text = title
+	_status.text = status
+
+
+## Fills the card in the corner, or hides it.
+func show_location(location: MarchlandLocation, map: MarchlandMap) -> void:
+	_card.visible = location != null
+	if not location:
+		return
+	var nature := PackedStringArray([location.terrain, location.vegetation, location.climate])
+	var lines := PackedStringArray([map.owner_of(location.id), " ".join(nature).strip_edges().capitalize()])
+	lines.append("Impassable" if location.is_land() and not location.is_passable() else "")
+	lines.append("%s people" % in_brief(location.population) if location.population else "")
+	lines.append("%s km²" % in_brief(location.area_km2))
+	for group in location.groups():
+		lines.append("%s: %s" % [group.level.capitalize(), group.name])
+	for column in map.board.extra_columns:
+		lines.append("%s: %s" % [column.capitalize(), location.extra(column)] if location.extra(column) else "")
+	_place.text = location.name
+	_facts.text = "\n".join(Array(lines).filter(func(line: String) -> bool: return line != ""))
+
+
+## Adds a button for each map mode.
+func offer_modes(map: MarchlandMap) -> void:
+	var choice := ButtonGroup.new()
+	var modes := MarchlandModes.all_for(map.board)
+	modes.push_front(map.political_mode)
+	for mode in modes:
+		var button := Button.new()
+		button.text = mode.title
+		button.flat = true
+		button.toggle_mode = true
+		button.button_group = choice
+		button.button_pressed = mode == map.mode
+		# The arrow keys are for the camera.
+		button.focus_mode = FOCUS_NONE
+		button.pressed.connect(func() -> void: map.mode = mode)
+		_modes.add_child(button)

@@ -1,0 +1,63 @@
+//! The files of the project that are the same for every map.
+
+use crate::File;
+
+macro_rules! embed {
+    ($($path:literal,)*) => { [$(($path, include_str!(concat!("../project/", $path))),)*] };
+}
+
+const SOURCES: &[(&str, &str)] = &embed![
+    "addons/marchland/board/board.gd",
+    "addons/marchland/board/group.gd",
+    "addons/marchland/board/location.gd",
+    "addons/marchland/board/step.gd",
+    "addons/marchland/board/tables.gd",
+    "addons/marchland/camera.gd",
+    "addons/marchland/editor/plugin.gd",
+    "addons/marchland/map.gd",
+    "addons/marchland/plugin.cfg",
+    "addons/marchland/travel/network.gd",
+    "addons/marchland/travel/path.gd",
+    "addons/marchland/view/colour_table.gd",
+    "addons/marchland/view/ids.gd",
+    "addons/marchland/view/labels.gd",
+    "addons/marchland/view/map.gdshader",
+    "addons/marchland/view/mode.gd",
+    "addons/marchland/view/modes.gd",
+    "addons/marchland/view/palette.gd",
+    "addons/marchland/view/realms.gd",
+    "addons/marchland/view/rivers.gd",
+    "addons/marchland/view/rivers.gdshader",
+    "demo/army.gd",
+    "demo/demo.gd",
+    "demo/demo.tscn",
+    "demo/hud.gd",
+];
+const SETTINGS: &str = include_str!("../project/project.godot");
+
+/// The add-on, the demo and the settings of a project with a title.
+pub(crate) fn files(title: &str) -> Vec<File> {
+    let made = [
+        ("project.godot", SETTINGS.replace("\"Marchland map\"", &quoted(title))),
+        (".gitignore", ".godot/\n".into()),
+        (".godot/global_script_class_cache.cfg", class_cache()),
+    ];
+    let sources = SOURCES.iter().map(|&(path, text)| (path, text.to_owned()));
+    sources.chain(made).map(|(path, text)| (path.into(), text.into())).collect()
+}
+
+/// A text as a string in one of Godot's settings files.
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace(char::is_control, " ").replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+/// The list of named classes. The editor writes it when it opens a project, and no script can use them before.
+fn class_cache() -> String {
+    let entry = |&(path, source): &(&str, &str)| {
+        let declared = |keyword: &str| source.lines().find_map(|line| line.strip_prefix(keyword));
+        let (class, base) = (declared("class_name ")?, declared("extends ")?);
+        let flags = r#""icon": "", "is_abstract": false, "is_tool": false, "language": &"GDScript""#;
+        Some(format!(r#"{{"base": &"{base}", "class": &"{class}", {flags}, "path": "res://{path}"}}"#))
+    };
+    format!("list=[{}]\n", SOURCES.iter().filter_map(entry).collect::<Vec<_>>().join(",\n"))
+}

@@ -1,0 +1,31 @@
+//! The image of ids, cut into tiles of one size: the layers of one texture.
+
+use marchland_geo::Runs;
+use marchland_map::image::{Layout, encode};
+use rayon::prelude::*;
+
+use crate::File;
+
+pub(crate) const FOLDER: &str = "ids";
+/// The largest texture that every graphics card must take.
+const MAX_SIDE: u32 = 2048;
+
+/// Each tile as `ids/COLUMN_ROW.png`. An id's lowest byte is red, and what lies past the map's edge is 0.
+pub(crate) fn cut(ids: &Runs<u32>) -> Vec<File> {
+    let [columns, rows] = ids.size().map(|side| side.div_ceil(MAX_SIDE));
+    let [width, height] = [ids.size()[0].div_ceil(columns), ids.size()[1].div_ceil(rows)];
+    let tile = |index: u32| {
+        let (column, row) = (index % columns, index / columns);
+        let left = column * width;
+        let image = encode([width, height], Layout::Rgb, |y, bytes| {
+            bytes.fill(0);
+            let Some(line) = ids.rows().get((row * height + y) as usize) else { return };
+            for (xs, id) in line.within(left..left + width) {
+                let [red, green, blue, _] = id.to_le_bytes();
+                bytes.as_chunks_mut().0[(xs.start - left) as usize..(xs.end - left) as usize].fill([red, green, blue]);
+            }
+        });
+        (format!("{FOLDER}/{column}_{row}.png"), image)
+    };
+    (0..columns * rows).into_par_iter().map(tile).collect()
+}
