@@ -1,8 +1,11 @@
 //! Drawing shapes on a grid. A pixel belongs to the shape that holds its centre, so neighbours leave no gap.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
-use crate::{Grid, Pixel, Point, Row, Runs};
+use crate::grid::lattice;
+use crate::{Grid, Pixel, Point, Runs, box_around};
 
 /// Longer edges are divided before they are projected, since a projection bends them.
 const LONGEST_EDGE_DEGREES: f64 = 0.5;
@@ -18,11 +21,8 @@ pub struct Window<'a> {
 impl<'a> Window<'a> {
     /// The window of a grid.
     pub fn of(grid: &'a Grid) -> Self {
-        let mut limits = [f64::MAX, f64::MAX, f64::MIN, f64::MIN];
-        for (i, j) in (0..=64).flat_map(|i| (0..=64).map(move |j| (f64::from(i) / 64.0, f64::from(j) / 64.0))) {
-            let [lon, lat] = grid.unproject([i * f64::from(grid.width), j * f64::from(grid.height)]);
-            limits = [limits[0].min(lon), limits[1].min(lat), limits[2].max(lon), limits[3].max(lat)];
-        }
+        let limits =
+            box_around(lattice().map(|[i, j]| grid.unproject([i * f64::from(grid.width), j * f64::from(grid.height)])));
         // Wide enough to take in a pole that lies between the samples.
         let margin = (limits[3] - limits[1]) / 16.0;
         let [west, south, east, north] =
@@ -50,7 +50,7 @@ impl<'a> Window<'a> {
         }
         let [west, south, east, north] = self.limits;
         let outline = self.project(&[[west, south], [east, south], [east, north], [west, north], [west, south]]);
-        paint(self.grid, vec![spans(self.grid, &[outline], true)], false)
+        Runs::from_spans(self.grid.size(), false, spans(self.grid, &[outline], true))
     }
 
     /// Fills polygons, each an outer ring and its holes. Where they overlap, the later one wins.
@@ -59,7 +59,8 @@ impl<'a> Window<'a> {
             let rings: Vec<_> = rings.iter().flat_map(|ring| self.ring(ring)).collect();
             spans(self.grid, &rings, value)
         };
-        paint(self.grid, polygons.par_iter().map(spans_of).collect(), background)
+        let spans: Vec<_> = polygons.par_iter().map(spans_of).collect();
+        Runs::from_spans(self.grid.size(), background, spans.into_iter().flatten())
     }
 
     /// The parts of a closed ring that lie in the window, as closed rings in the image.
@@ -109,7 +110,7 @@ impl<'a> Window<'a> {
 
     /// A shape measured from the central meridian, once for each turn of the globe at which it meets the window.
     fn copies(&self, points: &[Point]) -> impl Iterator<Item = Vec<Point>> {
-        let (low, high) = points.iter().fold((f64::MAX, f64::MIN), |(low, high), p| (low.min(p[0]), high.max(p[0])));
+        let [low, _, high, _] = box_around(points.iter().copied());
         let shifts = match self.grid.projection() {
             Some((_, meridian)) => vec![-meridian, 360.0 - meridian, -360.0 - meridian],
             None => vec![0.0],
@@ -157,11 +158,8 @@ fn clip_ring(ring: &[Point], axis: usize, limit: f64, is_inside: impl Fn(&Point)
     kept
 }
 
-/// A row, its first and last-but-one columns, and a value.
-type Span<T> = (u32, u32, u32, T);
-
 /// The stretches of rows inside some rings of the image, by the even-odd rule.
-fn spans<T: Copy>(grid: &Grid, rings: &[Vec<[f64; 2]>], value: T) -> Vec<Span<T>> {
+fn spans<T: Copy>(grid: &Grid, rings: &[Vec<[f64; 2]>], value: T) -> Vec<(u32, Range<u32>, T)> {
     let first_past = |position: f64, count: u32| ((position - 0.5).ceil() as u32).min(count);
     let mut crossings: Vec<(u32, u32)> = Vec::new();
     for edge in rings.iter().flat_map(|ring| ring.windows(2)) {
@@ -175,19 +173,8 @@ fn spans<T: Copy>(grid: &Grid, rings: &[Vec<[f64; 2]>], value: T) -> Vec<Span<T>
     crossings
         .chunks_exact(2)
         .filter(|pair| pair[0].1 < pair[1].1)
-        .map(|pair| (pair[0].0, pair[0].1, pair[1].1, value))
+        .map(|pair| (pair[0].0, pair[0].1..pair[1].1, value))
         .collect()
-}
-
-fn paint<T: Copy + PartialEq + Send + Sync>(grid: &Grid, shapes: Vec<Vec<Span<T>>>, background: T) -> Runs<T> {
-    let mut by_row = vec![Vec::new(); grid.height as usize];
-    shapes.into_iter().flatten().for_each(|(y, start, end, value)| by_row[y as usize].push((start..end, value)));
-    Runs::from_fn(grid.size(), |y| {
-        let mut row = Row::default();
-        row.push(grid.width, background);
-        by_row[y as usize].iter().for_each(|(xs, value)| row.paint(xs.clone(), *value));
-        row
-    })
 }
 
 /// Visits the column and row of every pixel that a segment of the image passes through. Each shares a side with the last.

@@ -55,21 +55,23 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// The smallest image that shows `degrees` (west, south, east, north; west > east crosses the date line).
-    /// Without a `height`, pixels are as square as a multiple of 64 rows allows.
-    pub fn covering(projection: Projection, degrees: [f64; 4], width: u32, height: Option<u32>) -> Self {
-        let [west, south, east, north] = degrees;
-        let span = if east > west { east - west } else { east - west + 360.0 };
-        let meridian = wrap_degrees(west + span / 2.0);
-        let mut bounds = [f64::MAX, f64::MAX, f64::MIN, f64::MIN];
-        for (i, j) in (0..=128).flat_map(|i| (0..=128).map(move |j| (f64::from(i) / 128.0, f64::from(j) / 128.0))) {
-            let (lon, lat) = ((i - 0.5) * span, south + j * (north - south));
-            let [x, y] = projection.forward(lon.to_radians(), lat.to_radians()).map(|axis| axis * EARTH_RADIUS_M);
-            bounds = [bounds[0].min(x), bounds[1].min(y), bounds[2].max(x), bounds[3].max(y)];
-        }
-        let square = f64::from(width) * (bounds[3] - bounds[1]) / (bounds[2] - bounds[0]);
-        let height = height.unwrap_or(((square / 64.0).round() as u32).clamp(1, 1 << 16) * 64);
-        Self::on_globe(projection, meridian, bounds, [width, height], span >= 360.0 && projection.is_cylindrical())
+    /// An image that just shows `degrees`: west, south, east and north, where west > east crosses the date line.
+    pub fn covering(projection: Projection, degrees: [f64; 4], size: [u32; 2]) -> Self {
+        let span = longitude_span(degrees);
+        let wraps = span >= 360.0 && projection.is_cylindrical();
+        Self::on_globe(
+            projection,
+            wrap_degrees(degrees[0] + span / 2.0),
+            metres_around(projection, degrees),
+            size,
+            wraps,
+        )
+    }
+
+    /// The multiple of 64 rows that makes the pixels of [`covering`](Self::covering) most nearly square.
+    pub fn fitting_height(projection: Projection, degrees: [f64; 4], width: u32) -> u32 {
+        let [west, south, east, north] = metres_around(projection, degrees);
+        ((f64::from(width) * (north - south) / (east - west) / 64.0).round() as u32).clamp(1, 1 << 20) * 64
     }
 
     /// An image with the given edges, in the metres of a projection about `meridian`.
@@ -215,18 +217,31 @@ impl Grid {
         [(1, 0), (0, 1), (-1, 0), (0, -1)].into_iter().filter_map(move |(dx, dy)| self.step(pixel, dx, dy))
     }
 
-    /// The pixels at most `reach` columns and rows from one, nearest on the ground first, with their distances.
-    pub fn around(&self, pixel: Pixel, reach: u32) -> Vec<(Pixel, f64)> {
-        let ([wide, high], reach) = (self.pixel_km(pixel), reach as i32);
-        let mut found: Vec<_> = (-reach..=reach)
-            .flat_map(|dy| (-reach..=reach).map(move |dx| (dx, dy)))
-            .filter_map(|(dx, dy)| {
-                let km = chord_km([f64::from(dx) * wide, f64::from(dy) * high, 0.0], [0.0; 3]);
-                Some((self.step(pixel, dx, dy)?, km))
-            })
-            .collect();
-        found.sort_by(|a, b| a.1.total_cmp(&b.1));
-        found
+    /// The pixels within `km` of one, with their distances, in reading order.
+    pub fn around(&self, pixel: Pixel, km: f64) -> impl Iterator<Item = (Pixel, f64)> {
+        let [wide, high] = self.pixel_km(pixel);
+        let [columns, rows] = [wide, high].map(|side| (km / side).min(512.0) as i32);
+        (-rows..=rows).flat_map(move |dy| (-columns..=columns).map(move |dx| (dx, dy))).filter_map(move |(dx, dy)| {
+            let distance = chord_km([f64::from(dx) * wide, f64::from(dy) * high, 0.0], [0.0; 3]);
+            self.step(pixel, dx, dy).filter(|_| distance <= km).map(|pixel| (pixel, distance))
+        })
+    }
+
+    /// How many columns or rows from a pixel take in all that lies within `km` of it, up to a limit of 512.
+    pub fn reach(&self, pixel: Pixel, km: f64) -> u32 {
+        let [wide, high] = self.pixel_km(pixel);
+        ((km / wide.min(high)).ceil() as u32).min(512)
+    }
+
+    /// The pixels from one to another in a straight line, the short way round. Each shares a side with the last.
+    pub fn between(&self, from: Pixel, to: Pixel) -> Vec<Pixel> {
+        let [from, mut to] = [from, to].map(|pixel| pixel.map(|axis| f64::from(axis) + 0.5));
+        if self.wraps {
+            to[0] -= ((to[0] - from[0]) / f64::from(self.width)).round() * f64::from(self.width);
+        }
+        let mut pixels = Vec::new();
+        crate::draw::crossed(from, to, |x, y| pixels.extend(self.pixel(x, y)));
+        pixels
     }
 
     /// The point at a pixel's centre.
@@ -341,6 +356,31 @@ impl Grid {
     pub fn km2(&self) -> f64 {
         (0..self.height).map(|y| self.run_km2(y, 0..self.width)).sum()
     }
+}
+
+fn longitude_span([west, _, east, _]: [f64; 4]) -> f64 {
+    if east > west { east - west } else { east - west + 360.0 }
+}
+
+/// The box around some degrees, projected about their middle meridian.
+fn metres_around(projection: Projection, degrees: [f64; 4]) -> [f64; 4] {
+    let (span, [_, south, _, north]) = (longitude_span(degrees), degrees);
+    let project = |[i, j]: [f64; 2]| {
+        projection.forward(((i - 0.5) * span).to_radians(), (south + j * (north - south)).to_radians())
+    };
+    box_around(lattice().map(project)).map(|edge| edge * EARTH_RADIUS_M)
+}
+
+/// Evenly spaced points of the unit square, its edges included.
+pub(crate) fn lattice() -> impl Iterator<Item = [f64; 2]> {
+    (0..=64).flat_map(|i| (0..=64).map(move |j| [f64::from(i) / 64.0, f64::from(j) / 64.0]))
+}
+
+/// The least x and y of some points, and then the greatest.
+pub fn box_around(points: impl IntoIterator<Item = [f64; 2]>) -> [f64; 4] {
+    let widen =
+        |[west, south, east, north]: [f64; 4], [x, y]: [f64; 2]| [west.min(x), south.min(y), east.max(x), north.max(y)];
+    points.into_iter().fold([f64::MAX, f64::MAX, f64::MIN, f64::MIN], widen)
 }
 
 /// Of `to` cells, the one that holds the centre of cell `index` out of `from`.

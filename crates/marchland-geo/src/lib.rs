@@ -6,8 +6,10 @@
 //! - [`flood`] gives each pixel to the seed that reaches it most cheaply.
 //! - [`Nearby`] finds points by distance; [`hash`] and [`Noise`] stand in for chance.
 
+mod centres;
 mod contacts;
 pub mod draw;
+mod enlarge;
 pub mod flood;
 mod grid;
 pub mod hash;
@@ -19,8 +21,9 @@ mod raster;
 mod runs;
 mod sets;
 
+pub use centres::{Extent, extents};
 pub use contacts::{Contact, contacts, four_way_corners, is_four_way};
-pub use grid::{EARTH_RADIUS_KM, Grid, Pixel, Point, Position, chord_km};
+pub use grid::{EARTH_RADIUS_KM, Grid, Pixel, Point, Position, box_around, chord_km};
 pub use nearby::Nearby;
 pub use noise::{Noise, Octave};
 pub use pieces::{Piece, Pieces};

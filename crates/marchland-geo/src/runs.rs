@@ -68,6 +68,11 @@ impl<T: Copy + PartialEq> Row<T> {
         })
     }
 
+    /// How many pixels it has so far.
+    pub fn end(&self) -> u32 {
+        self.runs.last().map_or(0, |run| run.0)
+    }
+
     /// How many runs there are.
     pub fn run_count(&self) -> usize {
         self.runs.len()
@@ -139,9 +144,20 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
         Self::from_rows(width, (0..height).into_par_iter().map(row).collect())
     }
 
+    /// Paints stretches of rows over a background, in order.
+    pub fn from_spans(size: [u32; 2], background: T, spans: impl IntoIterator<Item = (u32, Range<u32>, T)>) -> Self {
+        let mut by_row = vec![Vec::new(); size[1] as usize];
+        spans.into_iter().for_each(|(y, xs, value)| by_row[y as usize].push((xs, value)));
+        Self::from_fn(size, |y| {
+            let mut row = Row { runs: vec![(size[0], background)] };
+            by_row[y as usize].iter().for_each(|(xs, value)| row.paint(xs.clone(), *value));
+            row
+        })
+    }
+
     /// Takes finished rows. Each must be as long as the width.
     pub fn from_rows(width: u32, rows: Vec<Row<T>>) -> Self {
-        assert!(rows.iter().all(|row| row.runs.last().is_some_and(|run| run.0 == width)), "a row has the wrong length");
+        assert!(rows.iter().all(|row| row.end() == width), "a row has the wrong length");
         Self { width, rows }
     }
 

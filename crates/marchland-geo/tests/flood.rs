@@ -54,7 +54,7 @@ proptest! {
         dearest in prop::sample::select(vec![1, 3, 40, 255]), patch in 1..90u32,
     ) {
         let east = if wraps { 180.0 } else { 20.0 };
-        let grid = Grid::covering(Projection::Gall, [-180.0, -56.0, east, 80.0], width, Some(height));
+        let grid = Grid::covering(Projection::Gall, [-180.0, -56.0, east, 80.0], [width, height]);
         let dice = Dice::new(seed, "flood");
         let zones = Raster::from_fn(grid.size(), |pixel| roll(dice.with(1), pixel.map(|axis| axis / patch), 6).min(2));
         let costs = Raster::from_fn(grid.size(), |pixel| 1 + roll(dice.with(2), pixel, dearest) as u8);

@@ -1,0 +1,62 @@
+//! Corners at which four locations meet, which Paradox games reject. Each is mended by handing over one pixel.
+
+use marchland_geo::{Grid, Pixel, four_way_corners, is_four_way};
+
+use super::Board;
+
+/// The eight pixels around one, in order round it, starting at a side.
+const RING: [(i32, i32); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Outcome {
+    Clean,
+    /// Some corner could be mended only at a price, so the board must be looked over again.
+    Disturbed,
+}
+
+/// `pixels` is how many each plot has.
+pub(super) fn mend(board: &mut Board, grid: &Grid, mut pixels: Vec<u64>, min_pixels: u64) -> Outcome {
+    let mut outcome = Outcome::Clean;
+    for corner in four_way_corners(&board.ids, grid) {
+        let Some(block) = block_at(grid, corner).filter(|block| is_four_way(block.map(|pixel| board.ids.get(pixel))))
+        else {
+            continue;
+        };
+        let gifts =
+            [(0, 1), (1, 0), (2, 3), (3, 2), (0, 2), (2, 0), (1, 3), (3, 1)].into_iter().filter_map(|(from, to)| {
+                let (pixel, giver, taker) = (block[from], board.ids.get(block[from]), board.ids.get(block[to]));
+                let (old, new) = (board.plot(giver), board.plot(taker));
+                let harm = u8::from(!can_spare(board, grid, pixel)) + u8::from(pixels[giver as usize] <= min_pixels);
+                let harm = harm + u8::from(makes_corner(board, grid, pixel, taker));
+                let price = (harm, !old.is_land(), old.is_fixed() && old.seed == Some(pixel), !old.is_like(new));
+                (old.is_land() == new.is_land()).then_some((price, pixel, giver, taker))
+            });
+        if let Some(((harm, ..), pixel, giver, taker)) = gifts.min() {
+            board.ids.set(pixel, taker);
+            pixels[giver as usize] -= 1;
+            pixels[taker as usize] += 1;
+            outcome = if harm > 0 { Outcome::Disturbed } else { outcome };
+        }
+    }
+    outcome
+}
+
+/// The block of two by two with a given top left pixel, in reading order.
+pub(super) fn block_at(grid: &Grid, corner: Pixel) -> Option<[Pixel; 4]> {
+    Some([corner, grid.step(corner, 1, 0)?, grid.step(corner, 0, 1)?, grid.step(corner, 1, 1)?])
+}
+
+/// Whether a pixel's location stays in one piece without it, judging by its eight neighbours.
+fn can_spare(board: &Board, grid: &Grid, pixel: Pixel) -> bool {
+    let id = board.ids.get(pixel);
+    let is_own = RING.map(|(dx, dy)| grid.step(pixel, dx, dy).is_some_and(|other| board.ids.get(other) == id));
+    let ends_a_group = |side: &usize| is_own[*side] && !(is_own[side + 1] && is_own[(side + 2) % 8]);
+    [0, 2, 4, 6].into_iter().filter(ends_a_group).count() <= 1
+}
+
+fn makes_corner(board: &Board, grid: &Grid, pixel: Pixel, taker: u32) -> bool {
+    let blocks = [(-1, -1), (0, -1), (-1, 0), (0, 0)]
+        .into_iter()
+        .filter_map(|(dx, dy)| block_at(grid, grid.step(pixel, dx, dy)?));
+    blocks.map(|block| block.map(|other| if other == pixel { taker } else { board.ids.get(other) })).any(is_four_way)
+}

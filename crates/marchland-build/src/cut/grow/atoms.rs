@@ -1,0 +1,106 @@
+//! Atoms and zones. An atom is the land of one combination of states; a zone is a connected piece of one atom and
+//! one class. No location crosses a zone's border.
+
+use marchland_geo::{Pieces, Runs};
+use marchland_map::{Class, Kind};
+use serde::Deserialize;
+
+use crate::cut::Plot;
+use crate::cut::absorb::Neighbours;
+use crate::layers::Layers;
+use crate::recipe::Settings;
+use crate::recipe::values::Amount;
+use crate::sources::Sources;
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct AtomSettings {
+    /// Whether the borders of units bind locations, as those of countries do.
+    units: bool,
+    /// A smaller piece of an atom joins a neighbour, unless it is the largest of its country.
+    sliver_km2: Amount,
+    /// A smaller piece of one class joins a neighbour in the same atom.
+    fringe_km2: Amount,
+}
+
+/// Land in zones, which are numbered from 1.
+pub(super) struct Zones {
+    /// 0 is water.
+    pub image: Runs<u32>,
+    pub list: Vec<Zone>,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Zone {
+    /// A seedless plot of the zone's atom and class.
+    pub plot: Plot,
+    pub country: u32,
+    pub km2: f64,
+    /// Whether it is a whole landmass.
+    pub is_island: bool,
+}
+
+impl Zones {
+    pub fn plots(&self) -> Vec<Plot> {
+        self.list.iter().map(|zone| zone.plot).collect()
+    }
+}
+
+pub(super) fn zones(classes: &Runs<Option<Class>>, sources: &Sources, layers: &Layers, recipe: &Settings) -> Zones {
+    let (grid, politics, settings) = (&layers.grid, &layers.politics, &recipe.atoms);
+    let country_of = |atom: u32| if settings.units { politics.country_of(atom) } else { atom };
+    let atom_of = |state: u32| if settings.units { state } else { politics.country_of(state) };
+    let pieces = Pieces::of(&classes.zip(&politics.image, |class, state| Some((atom_of(state), class?))), grid);
+    let neighbours = Neighbours::of(&pieces, grid);
+    let atom = |piece: usize| pieces.list[piece].value.map(|(atom, _)| atom);
+    let class = |piece: usize| pieces.list[piece].value.map(|(_, class)| class);
+
+    let mut has_town = vec![false; pieces.list.len()];
+    for pixel in sources.cities.iter().filter_map(|town| grid.pixel_at(town.point)) {
+        has_town[pieces.image.get(pixel) as usize] = true;
+    }
+    let mut heartlands = vec![(0, 0); politics.countries.len()];
+    for (number, piece) in pieces.list.iter().enumerate() {
+        if let Some(atom) = atom(number) {
+            let heartland = &mut heartlands[country_of(atom) as usize];
+            *heartland = (piece.pixels, number).max(*heartland);
+        }
+    }
+    let is_sliver = |number: usize| {
+        let (piece, Some(own)) = (&pieces.list[number], atom(number)) else { return false };
+        let is_fringe = own == 0 || neighbours.around(number).any(|other| atom(other) == Some(own));
+        let least_km2 = layers.scale.km2(*if is_fringe { settings.fringe_km2 } else { settings.sliver_km2 });
+        let is_heartland = own != 0 && heartlands[country_of(own) as usize].1 == number;
+        piece.pixels < (*recipe.cut.get_ref().min_pixels).into() || piece.km2 < least_km2 && !is_heartland
+    };
+    let hosts = neighbours.absorb(&pieces, is_sliver, |sliver, host| {
+        let (own, other) = (atom(sliver)?, atom(host)?);
+        let would_close_a_town =
+            has_town[sliver] && class(sliver) == Some(Class::Settled) && class(host) != class(sliver);
+        let likeness = 4 * u8::from(country_of(own) == country_of(other)) + 2 * u8::from(own == other);
+        (!would_close_a_town).then_some(likeness + u8::from(class(sliver) == class(host)))
+    });
+
+    let mut list = vec![Zone::default()];
+    let mut numbers = vec![0; hosts.len()];
+    for (number, piece) in pieces.list.iter().enumerate().filter(|&(number, _)| hosts[number] == number) {
+        let Some((mut atom, class)) = piece.value else { continue };
+        // The units' coast is not quite the land's, so an islet may lie outside them all.
+        if atom == 0 && politics.states.len() > 1 {
+            let nearest =
+                politics
+                    .image
+                    .nearest(grid, piece.first, grid.reach(piece.first, layers.scale.km(150.0)), |state| state != 0);
+            atom = nearest.map_or(0, |pixel| atom_of(politics.image.get(pixel)));
+        }
+        numbers[number] = list.len() as u32;
+        let plot = Plot { kind: Kind::Land, class: Some(class), atom, ..Plot::default() };
+        list.push(Zone { plot, country: country_of(atom), km2: 0.0, is_island: true });
+    }
+    let numbers: Vec<u32> = hosts.iter().map(|&host| numbers[host]).collect();
+    for (piece, &zone) in numbers.iter().enumerate() {
+        list[zone as usize].km2 += pieces.list[piece].km2;
+        list[zone as usize].is_island &= neighbours.around(piece).all(|other| [0, zone].contains(&numbers[other]));
+    }
+    Zones { image: pieces.painted(&numbers), list }
+}

@@ -1,0 +1,76 @@
+//! The locations of seas and lakes. They are flooded on the survey and enlarged smoothly, which is quick, and gives
+//! the calm borders that water should have.
+
+use marchland_geo::flood::{Seed, flood};
+use marchland_geo::hash::Dice;
+use marchland_geo::{Grid, Pieces, Pixel, Runs};
+use marchland_map::Kind;
+
+use super::scatter::{Scatter, centre_seeds};
+use super::sizes::Sizes;
+use crate::cut::{Board, Plot, repair};
+use crate::layers::Layers;
+use crate::recipe::Settings;
+
+/// The cost of open water.
+const OPEN: f32 = 16.0;
+/// How many times as dear a cell is if it touches land, which brings borders to the narrows.
+const SHORE: f32 = 1.6;
+
+/// A sound board of the water, on which all land is one plot.
+pub(super) fn cut(surface: &Runs<Option<Kind>>, layers: &Layers, recipe: &Settings) -> Board {
+    let (grid, survey, count) = (&layers.grid, &layers.survey, recipe.cut.get_ref().water());
+    let bodies = Pieces::of(&surface.map(|kind| kind.filter(|&kind| kind != Kind::Land)), grid);
+    let numbers: Vec<u32> = (1..).zip(&bodies.list).map(|(number, body)| body.value.map_or(0, |_| number)).collect();
+    let kinds = std::iter::once(None).chain(bodies.list.iter().map(|body| body.value));
+    let zone_plots: Vec<Plot> = (0..)
+        .zip(kinds)
+        .map(|(atom, kind)| Plot { kind: kind.unwrap_or(Kind::Sea), atom, ..Plot::default() })
+        .collect();
+    let zones = bodies.painted(&numbers);
+
+    let sizes = Sizes::on_water(surface, layers, recipe);
+    let mut scatter = Scatter::new(grid, &zones, &zone_plots, count);
+    scatter.fill(
+        count,
+        Dice::new(recipe.seed, "water"),
+        |_| true,
+        |pixel, _| sizes.km2(pixel, None),
+        sizes.mean_km2 / 12.0,
+    );
+    let mut plots = scatter.plots;
+
+    let (wet, shore) = (touched(&zones, grid, survey), touched(&zones.map(|zone| u32::from(zone == 0)), grid, survey));
+    let shrink = f64::from(grid.width) / f64::from(survey.width);
+    let noise = recipe.borders.sea_noise.noise(Dice::new(recipe.seed, "sea borders"), shrink).exponential();
+    let spread = |seeds: &[Seed]| {
+        flood(survey, &wet, seeds, |[start, y], costs| {
+            for (xs, is_shore) in shore.row(y).within(start..start + costs.len() as u32) {
+                let level = if is_shore == 0 { OPEN } else { OPEN * SHORE };
+                xs.for_each(|x| costs[(x - start) as usize] = (level * noise.at([x, y])).max(1.0) as u8);
+            }
+        })
+    };
+    for _ in 0..(*recipe.sizes.rounds).min(1) {
+        centre_seeds(&mut plots, &zones, grid, survey, spread);
+    }
+    let seeds =
+        (0..).zip(&plots).filter_map(|(label, plot)| Some(Seed { pixel: survey.pixel_from(grid, plot.seed?), label }));
+    let labels = spread(&seeds.collect::<Vec<_>>()).enlarged(grid);
+    let labels = labels.zip(&zones, |label, zone| if plots[label as usize].atom == zone { label } else { 0 });
+
+    let mut board = Board::of_flood(&labels, plots, &zones, &zone_plots);
+    let land = board.add(Plot { kind: Kind::Land, seed: Some(Pixel::default()), ..Plot::default() });
+    board.ids = board.ids.zip(surface, |id, kind| if kind == Some(Kind::Land) { land } else { id });
+    repair(&mut board, grid, *recipe.cut.get_ref().min_pixels);
+    board
+}
+
+/// Gives each cell of the survey a zone that any of its pixels has, so that a narrow strait stays open.
+fn touched(zones: &Runs<u32>, grid: &Grid, survey: &Grid) -> Runs<u32> {
+    let spans = zones.iter().filter(|(_, _, zone)| *zone != 0).map(|(y, xs, zone)| {
+        let [first, last] = [xs.start, xs.end - 1].map(|x| survey.pixel_from(grid, [x, y]));
+        (first[1], first[0]..last[0] + 1, zone)
+    });
+    Runs::from_spans(survey.size(), 0, spans)
+}

@@ -1,0 +1,159 @@
+//! Classes: land is settled, impassable, or a corridor through what is impassable.
+//!
+//! The share of waste around each cell is a smooth field, and a pixel is impassable where that field, interpolated
+//! and roughened, passes one half. So the edge shows no trace of the cells.
+
+use marchland_geo::hash::Dice;
+use marchland_geo::{Grid, Noise, Pieces, Pixel, Raster, Row, Runs};
+use marchland_map::{Class, Kind};
+use serde::Deserialize;
+
+use super::corridors;
+use crate::cut::absorb::Neighbours;
+use crate::cut::ground::Octaves;
+use crate::layers::Layers;
+use crate::recipe::values::{Amount, Count, Key, Km, Number};
+use crate::recipe::{Settings, When};
+use crate::sources::Sources;
+
+/// The most that noise may move the share, so that it makes no specks far from an edge.
+const MAX_ROUGHNESS: f32 = 0.4;
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct WasteSettings {
+    kinds: Vec<Waste>,
+    /// The deviation of the blur that gives the share of waste around a pixel.
+    blur_km: Km,
+    noise: Octaves,
+    /// Land stays open this far around a settlement.
+    pub oasis_km: Number<0, 500>,
+    /// Land stays open this far from a river of at least `river_size`.
+    river_km: Number<0, 500>,
+    river_size: Count<1, 255>,
+    /// A smaller patch of any class takes that of its surroundings.
+    speck_km2: Amount,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Waste {
+    #[serde(rename = "key")]
+    _key: Key,
+    when: When,
+    /// How many times as hard to cross as open land. Without it, no corridor crosses and no river opens it.
+    crossing: Option<Number<1, 1000>>,
+}
+
+/// The class of each pixel of land, and `None` elsewhere.
+pub(super) fn classify(
+    surface: &Runs<Option<Kind>>,
+    sources: &Sources,
+    layers: &Layers,
+    recipe: &Settings,
+) -> Runs<Option<Class>> {
+    let (grid, survey, settings) = (&layers.grid, &layers.survey, &recipe.wastes);
+    let is_land = surface.map(|kind| kind == Some(Kind::Land));
+    let land = is_land.resized(survey.size()).to_raster();
+    let kinds = layers.last_rule(settings.kinds.iter().map(|waste| &waste.when));
+    let waste_at = |cell: Pixel| kinds[cell].filter(|_| land[cell]).map(|kind| &settings.kinds[usize::from(kind)]);
+    let mut unsettled = share_on_land(&land, survey, *settings.blur_km, |cell| waste_at(cell).is_some());
+
+    let towns: Vec<Pixel> = sources.cities.iter().filter_map(|town| grid.pixel_at(town.point)).collect();
+    for &town in &towns {
+        clear(&mut unsettled, survey, survey.pixel_from(grid, town), *settings.oasis_km);
+    }
+    let rivers = layers.rivers.iter().filter(|river| u32::from(river.size) >= *settings.river_size);
+    for cell in rivers.flat_map(|river| &river.pixels).step_by(2).map(|&pixel| survey.pixel_from(grid, pixel)) {
+        if waste_at(cell).is_none_or(|waste| waste.crossing.is_some()) {
+            clear(&mut unsettled, survey, cell, *settings.river_km);
+        }
+    }
+
+    let mut impassable = unsettled.clone();
+    let hardship = |cell: Pixel| match waste_at(cell) {
+        Some(waste) if unsettled[cell] > 0.5 => waste.crossing.map(|crossing| *crossing as f32),
+        _ => land[cell].then_some(1.0),
+    };
+    for cell in corridors::find(hardship, sources, layers, recipe) {
+        clear(&mut impassable, survey, cell, *recipe.corridors.width_km / 2.0);
+    }
+
+    let noise = settings.noise.noise(Dice::new(recipe.seed, "wastes"), 1.0);
+    let classes =
+        Runs::from_fn(grid.size(), |y| classify_row(is_land.row(y), y, [&unsettled, &impassable], &noise, grid));
+    drop_specks(&classes, &towns, grid, layers.scale.km2(*settings.speck_km2))
+}
+
+/// The share of the land around each cell that is chosen, leaving water out.
+fn share_on_land(land: &Raster<bool>, survey: &Grid, km: f64, is_chosen: impl Fn(Pixel) -> bool + Sync) -> Raster<f32> {
+    let all = land.map(f32::from).blurred(survey, km);
+    let mut share = Raster::from_fn(survey.size(), |cell| f32::from(is_chosen(cell))).blurred(survey, km);
+    share.update(|y, row| row.iter_mut().zip(all.row(y)).for_each(|(share, all)| *share /= all.max(0.01)));
+    share
+}
+
+/// Presses a cone into the field that brings it under one half within `km` of a cell.
+fn clear(share: &mut Raster<f32>, survey: &Grid, centre: Pixel, km: f64) {
+    let reach = (2.0 * km / survey.pixel_km2(centre).sqrt()) as i32;
+    let probes = [(0, 0), (reach, 0), (-reach, 0), (0, reach), (0, -reach)]
+        .into_iter()
+        .filter_map(|(dx, dy)| survey.step(centre, dx / 2, dy / 2));
+    if km > 0.0 && probes.into_iter().any(|cell| share[cell] > 0.01) {
+        for (cell, distance) in survey.around(centre, 2.0 * km) {
+            share[cell] = share[cell].min((distance / (2.0 * km)) as f32);
+        }
+    }
+}
+
+fn classify_row(
+    is_land: &Row<bool>,
+    y: u32,
+    shares: [&Raster<f32>; 2],
+    noise: &Noise,
+    grid: &Grid,
+) -> Row<Option<Class>> {
+    let mut row = Row::default();
+    let (mut unsettled, mut impassable) = ([0.0; 128], [0.0; 128]);
+    for (xs, is_land) in is_land.iter() {
+        for start in xs.clone().step_by(unsettled.len()).filter(|_| is_land) {
+            let count = unsettled.len().min((xs.end - start) as usize);
+            shares[0].interpolate_row(grid, [start, y], &mut unsettled[..count]);
+            if unsettled[..count].iter().all(|&share| share <= 0.5 - MAX_ROUGHNESS) {
+                row.push(start + count as u32, Some(Class::Settled));
+                continue;
+            }
+            shares[1].interpolate_row(grid, [start, y], &mut impassable[..count]);
+            for (x, shares) in (start..).zip(unsettled.into_iter().zip(impassable)).take(count) {
+                let half = 0.5 + noise.at([x, y]).clamp(-MAX_ROUGHNESS, MAX_ROUGHNESS);
+                let class = if shares.1 > half {
+                    Class::Impassable
+                } else if shares.0 > half {
+                    Class::Corridor
+                } else {
+                    Class::Settled
+                };
+                row.push(x + 1, Some(class));
+            }
+        }
+        row.push(xs.end, None);
+    }
+    row
+}
+
+/// Small wastes open up and small holes fill, except that a settlement keeps its opening and an islet its class.
+fn drop_specks(classes: &Runs<Option<Class>>, towns: &[Pixel], grid: &Grid, speck_km2: f64) -> Runs<Option<Class>> {
+    let pieces = Pieces::of(classes, grid);
+    let mut has_town = vec![false; pieces.list.len()];
+    towns.iter().for_each(|&town| has_town[pieces.image.get(town) as usize] = true);
+    let class = |piece: usize| pieces.list[piece].value;
+    let is_speck = |piece: usize| {
+        class(piece).is_some()
+            && pieces.list[piece].km2 < speck_km2
+            && !(has_town[piece] && class(piece) == Some(Class::Settled))
+    };
+    // A scrap of corridor or of open land stays passable if it can, or it would cut the way that it is on.
+    let suits = |_, host: usize| class(host).map(|class| u8::from(class != Class::Impassable));
+    let hosts = Neighbours::of(&pieces, grid).absorb(&pieces, is_speck, suits);
+    pieces.painted(&hosts.into_iter().map(class).collect::<Vec<_>>())
+}

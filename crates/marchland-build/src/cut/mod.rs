@@ -1,0 +1,65 @@
+//! The cut: dividing the map into locations. It is the only stage that knows the method, and hands over a [`Board`].
+
+mod absorb;
+mod board;
+mod corners;
+mod ground;
+pub(crate) mod grow;
+mod repair;
+pub(crate) mod split;
+
+use marchland_map::{MIN_PIXELS, Method};
+use serde::Deserialize;
+
+pub(crate) use self::board::{Board, Plot};
+pub(crate) use self::ground::{BorderSettings, Ground};
+pub(crate) use self::repair::repair;
+use crate::error::{Error, Result};
+use crate::recipe::{self, values::Count};
+use crate::sources::Role;
+
+/// Of each kind. With what splits and islands add, ids must still fit the image's 24 bits.
+const MAX_LOCATIONS: u32 = 2_000_000;
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Settings {
+    pub method: Method,
+    pub land: Option<Count<1, MAX_LOCATIONS>>,
+    pub water: Option<Count<0, MAX_LOCATIONS>>,
+    pub min_pixels: Count<MIN_PIXELS, 10_000>,
+}
+
+impl Settings {
+    pub fn land(&self) -> u32 {
+        self.land.map_or(0, |land| *land)
+    }
+
+    pub fn water(&self) -> u32 {
+        self.water.map_or(self.land() / 5, |water| *water)
+    }
+
+    /// The role of the source that the method cuts.
+    pub fn role(&self) -> Role {
+        if self.method == Method::Grow { Role::Land } else { Role::Units }
+    }
+}
+
+/// Checks that the method has what it needs.
+pub(crate) fn check(recipe: &recipe::Settings) -> Result<()> {
+    let (cut, span) = (recipe.cut.get_ref(), recipe.cut.span());
+    if cut.method != Method::Grow {
+        return Err(Error::new(format!("this version cannot build with the method `{}`", cut.method)).at(span));
+    }
+    if cut.land.is_none() {
+        return Err(Error::new("the key `cut.land` is missing")
+            .at(span)
+            .hint("say how many land locations to aim for"));
+    }
+    if !recipe.sources.iter().any(|(name, source)| source.role(name) == Ok(cut.role())) {
+        let role = format!("{:?}", cut.role()).to_lowercase();
+        let error = Error::new(format!("the method `{}` needs a source of `{role}`", cut.method)).at(span);
+        return Err(error.hint(format!("add a table [sources.{role}], or start from a preset with `extends`")));
+    }
+    Ok(())
+}

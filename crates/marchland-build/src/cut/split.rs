@@ -1,0 +1,38 @@
+//! Splitting locations in two, along the rivers and ridges inside them.
+
+use marchland_geo::flood::Seed;
+use marchland_geo::{Pixel, Position, chord_km};
+
+use super::{Board, Ground};
+
+/// Splits each of `ids`, given in order. It keeps the half with its settlement; the other half is a new plot.
+pub(crate) fn in_two(board: &mut Board, ids: &[u32], ground: &Ground) {
+    let grid = ground.grid;
+    let zones = board.ids.map(|id| ids.binary_search(&id).map_or(0, |index| index as u32 + 1));
+    let mut samples: Vec<Vec<(Pixel, Position)>> = vec![Vec::new(); ids.len()];
+    for (y, xs, zone) in zones.iter().filter(|(_, _, zone)| *zone != 0) {
+        let pixels = xs.clone().step_by(xs.len().div_ceil(8)).map(|x| [x, y]);
+        samples[zone as usize - 1].extend(pixels.map(|pixel| (pixel, grid.position(grid.centre(pixel)))));
+    }
+
+    let mut seeds = Vec::new();
+    for (&id, samples) in ids.iter().zip(&samples).filter(|(_, samples)| samples.len() > 1) {
+        let extreme = |to: Position, sign: f64| {
+            let ranked =
+                samples.iter().min_by(|a, b| (sign * chord_km(a.1, to)).total_cmp(&(sign * chord_km(b.1, to))));
+            *ranked.unwrap_or(&samples[0])
+        };
+        // The seeds go a quarter of the way in from the two ends, where they share the area about evenly.
+        let plot = *board.plot(id);
+        let home = plot.seed.map_or(samples[0].1, |seed| grid.position(grid.centre(seed)));
+        let far = extreme(home, -1.0).1;
+        let near = extreme(far, -1.0).1;
+        let inward =
+            |from: Position, to: Position| extreme([0, 1, 2].map(|axis| 0.75 * from[axis] + 0.25 * to[axis]), 1.0).0;
+        let own = plot.seed.filter(|_| plot.is_fixed()).unwrap_or_else(|| inward(near, far));
+        let other = Some(inward(far, near)).filter(|&other| other != own).unwrap_or(extreme(far, 1.0).0);
+        board.plots[id as usize].seed = Some(own);
+        seeds.extend([Seed { pixel: own, label: id }, Seed { pixel: other, label: board.add(plot.offshoot(other)) }]);
+    }
+    board.ids = board.ids.zip(&ground.flood(&zones, &seeds), |old, new| if new == 0 { old } else { new });
+}

@@ -1,0 +1,143 @@
+//! Reading the layers under each location.
+
+use std::ops::{AddAssign, Range};
+
+use marchland_geo::{Extent, Raster};
+use marchland_map::{Kind, Location};
+use rayon::prelude::*;
+
+use super::{Site, World};
+use crate::layers::Classes;
+
+/// Adds to the entry for `key` in a short list.
+pub(crate) fn tally<K: PartialEq, N: AddAssign>(list: &mut Vec<(K, N)>, key: K, amount: N) {
+    match list.iter_mut().rev().find(|(known, _)| *known == key) {
+        Some((_, sum)) => *sum += amount,
+        None => list.push((key, amount)),
+    }
+}
+
+/// The key with the largest sum; the last of them, in a tie.
+pub(crate) fn commonest<K: PartialEq>(amounts: impl IntoIterator<Item = (K, f64)>) -> Option<K> {
+    let mut sums = Vec::new();
+    amounts.into_iter().for_each(|(key, amount)| tally(&mut sums, key, amount));
+    sums.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(key, _)| key)
+}
+
+pub(super) fn place_in_states(world: &World, locations: &mut [Location], sites: &mut [Site], extents: &[Extent]) {
+    let (grid, politics) = (&world.layers.grid, &world.layers.politics);
+    for y in 0..grid.height {
+        for (xs, id, state) in
+            world.board.ids.row(y).zip(politics.image.row(y)).filter(|&(_, id, state)| id != 0 && state != 0)
+        {
+            tally(&mut sites[id as usize - 1].states, state, grid.run_km2(y, xs));
+        }
+    }
+    for ((location, site), extent) in
+        locations.iter_mut().zip(sites).zip(&extents[1..]).filter(|((location, _), _)| location.is_land())
+    {
+        if site.states.is_empty() && politics.states.len() > 1 {
+            let reach = grid.reach(extent.middle, world.layers.scale.km(150.0));
+            let nearest = politics.image.nearest(grid, extent.middle, reach, |state| state != 0);
+            site.states.extend(nearest.map(|pixel| (politics.image.get(pixel), extent.km2)));
+        }
+        site.country =
+            commonest(site.states.iter().map(|&(state, km2)| (politics.country_of(state), km2))).unwrap_or(0);
+        site.state =
+            commonest(site.states.iter().copied().filter(|&(state, _)| politics.country_of(state) == site.country))
+                .unwrap_or(0);
+        let country = &politics.countries[site.country as usize];
+        (location.country, location.owner) = (country.code.clone(), country.name.clone());
+    }
+}
+
+pub(super) fn trace_rivers(world: &World, sites: &mut [Site]) {
+    let (grid, ids) = (&world.layers.grid, &world.board.ids);
+    let banks = |river: &marchland_map::River| {
+        let mut banks = Vec::new();
+        // Two opposite sides are enough to see both banks, whichever way the river runs.
+        for pixel in river
+            .pixels
+            .iter()
+            .step_by(2)
+            .flat_map(|&pixel| [grid.step(pixel, 1, 1), grid.step(pixel, -1, -1)])
+            .flatten()
+        {
+            tally(&mut banks, ids.get(pixel), 1);
+        }
+        banks
+    };
+    let banks: Vec<_> = world.layers.rivers.par_iter().map(banks).collect();
+    for (river, banks) in (0..).zip(banks) {
+        banks
+            .into_iter()
+            .filter(|&(id, _)| id != 0)
+            .for_each(|(id, pixels)| sites[id as usize - 1].rivers.push((river, pixels)));
+    }
+}
+
+/// The stretches of the survey's rows that a location covers.
+struct Cells(Vec<(u32, Range<usize>)>);
+
+impl Cells {
+    fn values<'a, T: Copy + Default + Send + Sync>(&'a self, raster: &'a Raster<T>) -> impl Iterator<Item = T> + 'a {
+        self.0.iter().flat_map(|(y, xs)| raster.row(*y)[xs.clone()].iter().copied())
+    }
+
+    /// The mean of some function of the known values.
+    fn mean(&self, layer: &Option<Raster<f32>>, of: fn(f32) -> f32) -> Option<f64> {
+        let known = self.values(layer.as_ref()?).filter(|value| !value.is_nan());
+        let (sum, count) = known.fold((0.0, 0.0), |(sum, count), value| (sum + f64::from(of(value)), count + 1.0));
+        (count > 0.0).then(|| sum / count)
+    }
+
+    fn class(&self, layer: &Classes) -> String {
+        let known = self.values(&layer.cells).filter(|&class| class != 0);
+        layer.names[usize::from(commonest(known.map(|class| (class, 1.0))).unwrap_or(0))].clone()
+    }
+}
+
+/// Heights, relief, cover and climate. Islets that the sources have missed take after the nearest land that is known.
+pub(super) fn survey(world: &World, locations: &mut [Location], sites: &mut [Site], extents: &[Extent]) {
+    let layers = world.layers;
+    let mut cells: Vec<Cells> = sites.iter().map(|_| Cells(Vec::new())).collect();
+    for (y, xs, id) in world.board.ids.resized(layers.survey.size()).iter().filter(|(_, _, id)| *id != 0) {
+        cells[id as usize - 1].0.push((y, xs.start as usize..xs.end as usize));
+    }
+    (&mut *locations, &mut *sites, cells, &extents[1..]).into_par_iter().for_each(
+        |(location, site, mut cells, extent)| {
+            if cells.0.is_empty() {
+                let [x, y] = layers.survey.pixel_from(&layers.grid, extent.middle);
+                cells.0.push((y, x as usize..x as usize + 1));
+            }
+            let height = match location.kind {
+                Kind::Land => cells.mean(&layers.heights, |metres| metres).or(layers.heights.as_ref().map(|_| 0.0)),
+                Kind::Sea => cells.mean(&layers.depths, |metres| metres.min(0.0)),
+                Kind::Lake => None,
+            };
+            location.elevation_m = height.map(|metres| metres.round() as i32);
+            if location.is_land() {
+                (location.vegetation, location.climate) =
+                    (cells.class(&layers.vegetation), cells.class(&layers.climate));
+                site.cover = cells.class(&layers.cover);
+                site.relief_m = cells.mean(&layers.ridges, f32::abs);
+                site.farmland = cells.mean(&layers.farmland, |share| share).unwrap_or(0.0);
+            }
+        },
+    );
+    fill_blanks(locations, sites, |location| &mut location.vegetation);
+    fill_blanks(locations, sites, |location| &mut location.climate);
+}
+
+fn fill_blanks(locations: &mut [Location], sites: &[Site], column: fn(&mut Location) -> &mut String) {
+    let known = (0..locations.len()).filter(|&index| !column(&mut locations[index]).is_empty());
+    let known = marchland_geo::Nearby::new(known.map(|index| (sites[index].centre, index as u32)));
+    for (index, site) in sites.iter().enumerate() {
+        if locations[index].is_land()
+            && column(&mut locations[index]).is_empty()
+            && let Some((other, _)) = known.nearest(site.centre, f64::MAX, |_| true)
+        {
+            *column(&mut locations[index]) = column(&mut locations[other as usize]).clone();
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Describe: what each location is like. It serves every method alike.
+
+mod measures;
+mod people;
+
+use marchland_geo::{Contact, Extent, Pixel, Point, Position};
+use marchland_map::{Kind, Location};
+
+pub(crate) use self::measures::{commonest, tally};
+pub(crate) use self::people::PeopleSettings;
+use crate::cut::Board;
+use crate::layers::Layers;
+use crate::recipe::{Facts, Settings, TypeRule};
+use crate::sources::Sources;
+
+/// Everything that the stages after the cut work from.
+pub(crate) struct World<'a> {
+    pub sources: &'a Sources,
+    pub layers: &'a Layers,
+    pub board: &'a Board,
+    pub contacts: Vec<Contact>,
+}
+
+impl World<'_> {
+    /// The locations that touch, as indices into the list of locations, and the length of their border.
+    pub fn borders(&self) -> impl Iterator<Item = (usize, usize, f64)> {
+        self.contacts
+            .iter()
+            .filter(|contact| contact.a != 0)
+            .map(|contact| (contact.a as usize - 1, contact.b as usize - 1, contact.km))
+    }
+
+    /// The index of the land location at a point, or within `km` of it.
+    pub fn land_at(&self, point: Point, km: f64) -> Option<usize> {
+        let grid = &self.layers.grid;
+        let pixel = self.board.land_near(grid, grid.pixel_at(point)?, km)?;
+        Some(self.board.ids.get(pixel) as usize - 1)
+    }
+}
+
+/// What later stages need to know of a location, beyond its record.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Site {
+    /// The position of its middle.
+    pub centre: Position,
+    /// The numbers of the state and the country that hold most of it.
+    pub state: u32,
+    pub country: u32,
+    /// The states that hold any of it, with the area of each.
+    pub states: Vec<(u32, f64)>,
+    /// The numbers of its cities, the one that it grew from first and then by falling population.
+    pub cities: Vec<u32>,
+    /// The numbers of the rivers that run through it or along it, with their pixels there.
+    pub rivers: Vec<(u32, u32)>,
+    cover: String,
+    relief_m: Option<f64>,
+    farmland: f64,
+    /// Unknown on a flat grid.
+    point: Option<Point>,
+}
+
+impl Site {
+    /// What rules can ask about.
+    pub fn facts<'a>(&'a self, location: &'a Location) -> Facts<'a> {
+        let (relief_m, farmland, point) = (self.relief_m, self.farmland, self.point);
+        Facts { cover: &self.cover, river: !self.rivers.is_empty(), relief_m, farmland, point, ..Facts::of(location) }
+    }
+}
+
+/// The records, as yet without names or groups, and their sites. Both are in id order, so id 1 is at index 0.
+pub(crate) fn describe(world: &World, recipe: &Settings) -> (Vec<Location>, Vec<Site>) {
+    let (board, layers) = (world.board, world.layers);
+    let extents = board.extents(&layers.grid);
+    let (mut locations, mut sites): (Vec<_>, Vec<_>) =
+        (1..board.plots.len() as u32).map(|id| outline(id, extents[id as usize], world, recipe)).unzip();
+    for (a, b, _) in world.borders() {
+        for (own, other) in [(a, b), (b, a)] {
+            let shore = if locations[own].is_land() { Kind::Sea } else { Kind::Land };
+            if locations[other].kind == shore {
+                locations[own].coastal = Some(true);
+            }
+        }
+    }
+    measures::place_in_states(world, &mut locations, &mut sites, &extents);
+    measures::trace_rivers(world, &mut sites);
+    measures::survey(world, &mut locations, &mut sites, &extents);
+    for (location, site) in locations.iter_mut().zip(&sites).filter(|(location, _)| location.is_land()) {
+        if site.relief_m.is_some() {
+            location.terrain = TypeRule::choose(&recipe.terrain, &site.facts(location)).unwrap_or("").into();
+        }
+        if let Some(cleared) = TypeRule::choose(&recipe.land_use, &site.facts(location)) {
+            location.vegetation = cleared.into();
+        }
+    }
+    people::house_cities(world, &mut sites, &recipe.people);
+    people::populate(world, &mut locations, &sites, &recipe.people);
+    (locations, sites)
+}
+
+fn outline(id: u32, extent: Extent, world: &World, recipe: &Settings) -> (Location, Site) {
+    let (grid, plot) = (&world.layers.grid, world.board.plot(id));
+    let is_inside = |pixel: &Pixel| world.board.ids.get(*pixel) == id;
+    let settlement = match (plot.place, plot.city) {
+        (Some(place), _) => Some(recipe.places[place as usize].get_ref().point()),
+        (None, city) => city.map(|city| world.sources.cities[city as usize].point),
+    };
+    // A point on a pixel's very edge might fall on the other side in another program's arithmetic.
+    let is_safely_inside = |&[lon, lat]: &Point| {
+        [[-1e-6, -1e-6], [1e-6, 1e-6], [-1e-6, 1e-6], [1e-6, -1e-6]]
+            .iter()
+            .all(|[east, north]| grid.pixel_at([lon + east, lat + north]).is_some_and(|pixel| is_inside(&pixel)))
+    };
+    let pixel = plot.seed.filter(|_| plot.is_fixed()).filter(is_inside).unwrap_or(extent.middle);
+    let shortest = |point: Point| {
+        (3..12)
+            .map(|digits| point.map(|axis| rounded(axis, digits)))
+            .find(|short| grid.pixel_at(*short) == grid.pixel_at(point) && is_safely_inside(short))
+    };
+    let [lon, lat] =
+        settlement.filter(is_safely_inside).or_else(|| shortest(grid.centre(pixel))).unwrap_or(grid.centre(pixel));
+    let area_km2 = rounded(extent.km2, if extent.km2 < 100.0 { 4 } else { 1 });
+    let location = Location {
+        id,
+        serial: id,
+        kind: plot.kind,
+        class: plot.class,
+        lon,
+        lat,
+        area_km2,
+        coastal: Some(false),
+        ..Location::default()
+    };
+    let site = Site {
+        centre: grid.position(grid.centre(extent.middle)),
+        point: grid.projection().map(|_| [lon, lat]),
+        ..Site::default()
+    };
+    (location, site)
+}
+
+/// A number with at most so many digits after the point.
+pub(crate) fn rounded(number: f64, digits: u32) -> f64 {
+    let scale = 10_u64.pow(digits) as f64;
+    (number * scale).round() / scale + 0.0
+}

@@ -1,0 +1,97 @@
+//! Forming groups by merging the best neighbouring pair, again and again.
+//!
+//! Whether a pair may merge depends on the pair alone and never on a count of the whole map, so a change in one place
+//! regroups only its surroundings.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use marchland_geo::chord_km;
+
+use super::graph::{Graph, Node};
+use super::{Guide, Level};
+
+/// Why a pair would merge, from the best reason to the worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reason {
+    Natural,
+    /// One is too small, and there is water or a followed border between them.
+    Needed,
+    /// One is too small, and together they are too large.
+    Forced,
+}
+
+struct Forming {
+    node: Node,
+    members: Vec<u32>,
+}
+
+/// Groups the free nodes. With `in_one_piece`, no group has two parts on one landmass.
+pub(super) fn cluster(
+    graph: &Graph,
+    level: &Level,
+    is_free: impl Fn(usize) -> bool,
+    in_one_piece: bool,
+) -> Vec<Vec<u32>> {
+    let mut groups: Vec<Option<Forming>> = (0..graph.nodes.len())
+        .map(|number| {
+            is_free(number).then(|| Forming { node: graph.nodes[number].clone(), members: vec![number as u32] })
+        })
+        .collect();
+    let offer = |groups: &[Option<Forming>], a: u32, b: u32| {
+        let (first, second) = (groups[a as usize].as_ref()?, groups[b as usize].as_ref()?);
+        let (reason, cost) = price(first, second, *first.node.links.get(&b)?, level, in_one_piece)?;
+        Some(Reverse((reason, cost.to_bits(), a, b)))
+    };
+    let pairs = (0..).zip(&graph.nodes).flat_map(|(a, node)| node.links.range(..a).map(move |(&b, _)| (a, b)));
+    let mut offers: BinaryHeap<_> = pairs.filter_map(|(a, b)| offer(&groups, a, b)).collect();
+
+    // A merged group gets a new number, which voids every offer made for its parts.
+    while let Some(Reverse((_, _, a, b))) = offers.pop() {
+        if groups[a as usize].is_none() || groups[b as usize].is_none() {
+            continue;
+        }
+        let (Some(mut merged), Some(other)) = (groups[a as usize].take(), groups[b as usize].take()) else { continue };
+        merged.node.absorb(&other.node);
+        merged.members.extend(other.members);
+        other.node.links.into_iter().for_each(|(neighbour, km)| *merged.node.links.entry(neighbour).or_default() += km);
+        merged.node.links.retain(|&neighbour, _| groups[neighbour as usize].is_some());
+        let (number, links) = (groups.len() as u32, merged.node.links.clone());
+        groups.push(Some(merged));
+        for (neighbour, km) in links {
+            if let Some(Forming { node, .. }) = &mut groups[neighbour as usize] {
+                node.links.retain(|&old, _| old != a && old != b);
+                node.links.insert(number, km);
+            }
+            offers.extend(offer(&groups, number, neighbour));
+        }
+    }
+    let mut sets: Vec<Vec<u32>> = groups.into_iter().flatten().map(|group| group.members).collect();
+    sets.iter_mut().for_each(|set| set.sort_unstable());
+    sets.sort_unstable();
+    sets
+}
+
+fn price(a: &Forming, b: &Forming, border_km: f64, level: &Level, in_one_piece: bool) -> Option<(Reason, f64)> {
+    let differs = |guide: &Guide| a.node.guides[*guide as usize] != b.node.guides[*guide as usize];
+    let touch = border_km > 0.0;
+    if level.within.iter().any(differs) || in_one_piece && a.node.shared_masses(&b.node) > usize::from(touch) {
+        return None;
+    }
+    let (fewer, together) = (a.members.len().min(b.members.len()) as u32, (a.members.len() + b.members.len()) as u32);
+    let crossings = level.follow.iter().filter(|guide| differs(guide)).count();
+    let reason = match (together <= *level.most, touch && crossings == 0) {
+        (true, true) if fewer < *level.enough => Reason::Natural,
+        _ if fewer >= *level.least => return None,
+        (true, _) => Reason::Needed,
+        (false, _) => Reason::Forced,
+    };
+
+    // Ward's measure of how much less compact the merge makes them, in units of their members' own size.
+    let counts = [a, b].map(|group| group.members.len() as f64);
+    let (km2, distance) = (a.node.km2 + b.node.km2, chord_km(a.node.centre, b.node.centre));
+    let spread = counts[0] * counts[1] * distance * distance / km2.max(1e-9);
+    let contact = 0.3 + border_km / a.node.km2.min(b.node.km2).max(1e-9).sqrt();
+    let reluctance: f64 = level.avoid.iter().filter(|(guide, _)| differs(guide)).map(|(_, factor)| **factor).product();
+    Some((reason, spread / contact * reluctance * (1 + 4 * crossings) as f64))
+}

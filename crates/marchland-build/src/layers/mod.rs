@@ -1,0 +1,171 @@
+//! Layers: the sources laid on the grid.
+//!
+//! Shapes are drawn at full size, as runs. Smooth fields go on the *survey*, a coarser grid of about the resolution
+//! of their sources, and are interpolated where a pixel needs them.
+
+mod grid;
+mod politics;
+mod resample;
+mod rivers;
+
+use marchland_geo::draw::Window;
+use marchland_geo::{Grid, Raster};
+use marchland_map::River;
+use serde::Deserialize;
+
+pub(crate) use self::grid::GridSettings;
+pub(crate) use self::politics::Politics;
+pub(crate) use self::resample::Classes;
+pub(crate) use self::rivers::RiverSettings;
+use crate::recipe::values::Km;
+use crate::recipe::{Facts, Settings, When};
+use crate::sources::{Need, Sources};
+
+/// The cover that the `glaciers` source paints over the `vegetation` source.
+const GLACIER: &str = "glacier";
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ReliefSettings {
+    /// How far the surroundings reach with which a height is compared.
+    surroundings_km: Km,
+}
+
+#[derive(Debug)]
+pub(crate) struct Layers {
+    pub grid: Grid,
+    pub survey: Grid,
+    pub scale: Scale,
+    pub politics: Politics,
+    pub rivers: Vec<River>,
+    /// Metres; NaN where unknown.
+    pub heights: Option<Raster<f32>>,
+    /// Metres above the mean of the surroundings.
+    pub ridges: Option<Raster<f32>>,
+    /// Metres, negative under the sea; NaN where unknown.
+    pub depths: Option<Raster<f32>>,
+    /// The share that is farmed or built on.
+    pub farmland: Option<Raster<f32>>,
+    /// People per km², or any measure in proportion.
+    pub density: Option<Raster<f32>>,
+    pub climate: Classes,
+    /// The classes of the `vegetation` source.
+    pub cover: Classes,
+    /// The natural vegetation, in the recipe's types.
+    pub vegetation: Classes,
+}
+
+/// The recipe's small sizes, such as that of a pond, are meant for a whole world. They shrink on a map of less.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Scale(f64);
+
+impl Scale {
+    const WORLD_KM2: f64 = 4e8;
+
+    fn of(grid: &Grid) -> Self {
+        Self((grid.km2() / Self::WORLD_KM2).sqrt().min(1.0))
+    }
+
+    pub fn km2(self, on_a_world: f64) -> f64 {
+        on_a_world * self.0
+    }
+
+    pub fn km(self, on_a_world: f64) -> f64 {
+        on_a_world * self.0.sqrt()
+    }
+}
+
+/// About 4,096 cells wide, but with no more than four pixels to a cell's side.
+fn survey_of(grid: &Grid) -> Grid {
+    grid.coarsened(grid.width.max(grid.height).div_ceil(4096).min(4))
+}
+
+/// What a grid needs of a raster source.
+pub(crate) fn need_of(grid: &Grid) -> Need {
+    let [west, south, east, north] = Window::of(grid).degrees();
+    let wrapped = |lon: f64| (lon + 180.0).rem_euclid(360.0) - 180.0;
+    let window =
+        if east - west >= 360.0 { [-180.0, south, 180.0, north] } else { [wrapped(west), south, wrapped(east), north] };
+    Need { window, cell_degrees: (north - south) / f64::from(survey_of(grid).height) }
+}
+
+impl Layers {
+    pub fn draw(sources: &Sources, grid: Grid, settings: &Settings) -> Self {
+        let survey = survey_of(&grid);
+        let known = |field: Raster<f32>| field.map(|value| value.max(0.0));
+        let heights = resample::measures(&sources.elevation, &survey);
+        let mut cover = Classes::resample(&sources.cover, &survey);
+        let glacier = cover.number(GLACIER);
+        cover.paint(&survey, sources.glaciers.iter().map(|polygon| (&polygon[..], glacier)));
+        let mut layers = Self {
+            politics: Politics::draw(sources, &grid),
+            rivers: rivers::trace(&sources.rivers, &grid, &settings.rivers),
+            ridges: heights.as_ref().map(|heights| ridges(heights, &survey, *settings.relief.surroundings_km)),
+            heights,
+            depths: resample::measures(&sources.depth, &survey),
+            farmland: resample::measures(&sources.land_use, &survey).map(known),
+            density: resample::measures(&sources.density, &survey).map(known),
+            climate: Classes::resample(&sources.climate, &survey),
+            cover,
+            scale: Scale::of(&grid),
+            vegetation: Classes::unknown(&survey),
+            grid,
+            survey,
+        };
+        layers.vegetation = layers.natural_vegetation(settings);
+        layers
+    }
+
+    /// A cover that no rule speaks of is a type by its own name.
+    fn natural_vegetation(&self, settings: &Settings) -> Classes {
+        let mut types = Classes { names: self.cover.names.clone(), cells: self.cover.cells.clone() };
+        let by_rule: Vec<u8> = settings.vegetation.iter().map(|rule| types.number(rule.name())).collect();
+        let rules = self.last_rule(settings.vegetation.iter().map(|rule| &rule.when));
+        types.cells.update(|y, row| {
+            row.iter_mut()
+                .zip(rules.row(y))
+                .for_each(|(cell, rule)| *cell = rule.map_or(*cell, |rule| by_rule[usize::from(rule)]));
+        });
+        types
+    }
+
+    /// For each cell of the survey, the number of the last of up to 256 conditions that holds there.
+    pub fn last_rule<'a>(&self, conditions: impl Iterator<Item = &'a When>) -> Raster<Option<u8>> {
+        let conditions: Vec<(u8, &When)> = (0..=u8::MAX).zip(conditions).collect();
+        let layers = [&self.cover, &self.vegetation, &self.climate];
+        let on_globe = self.survey.projection().is_some();
+        Raster::from_rows(self.survey.size(), |y, row| {
+            // Names are compared once for each combination of classes in the row.
+            let mut tabled = rustc_hash::FxHashMap::<[u8; 3], Vec<(u8, &When)>>::default();
+            for ((x, cell), point) in (0..).zip(row).zip(self.survey.row_centres(y)) {
+                let classes = layers.map(|layer| layer.cells[[x, y]]);
+                let possible = tabled.entry(classes).or_insert_with(|| {
+                    let [cover, vegetation, climate] =
+                        [0, 1, 2].map(|i| layers[i].names[usize::from(classes[i])].as_str());
+                    let facts = Facts { cover, vegetation, climate, ..Facts::default() };
+                    conditions.iter().rev().filter(|(_, when)| when.holds_for_types(&facts)).copied().collect()
+                });
+                if !possible.is_empty() {
+                    let measure = |layer: &Option<Raster<f32>>| layer.as_ref().map(|layer| f64::from(layer[[x, y]]));
+                    let facts = Facts {
+                        elevation_m: measure(&self.heights),
+                        relief_m: measure(&self.ridges).map(f64::abs),
+                        farmland: measure(&self.farmland).unwrap_or(0.0),
+                        point: on_globe.then_some(point),
+                        ..Facts::default()
+                    };
+                    *cell =
+                        possible.iter().find(|(_, when)| when.holds_for_measures(&facts)).map(|&(number, _)| number);
+                }
+            }
+        })
+    }
+}
+
+fn ridges(heights: &Raster<f32>, survey: &Grid, km: f64) -> Raster<f32> {
+    // Unknown heights are sea, and a lake's bed is no valley.
+    let ground = heights.map(|height| height.max(0.0));
+    let mut ridges = ground.blurred(survey, km);
+    ridges.update(|y, row| row.iter_mut().zip(ground.row(y)).for_each(|(mean, height)| *mean = height - *mean));
+    ridges
+}

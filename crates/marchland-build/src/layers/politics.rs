@@ -1,0 +1,80 @@
+//! Today's countries and their units, on the grid.
+
+use std::collections::BTreeMap;
+
+use marchland_geo::draw::Window;
+use marchland_geo::{Grid, Runs};
+
+use crate::sources::Sources;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Country {
+    pub code: String,
+    pub name: String,
+    pub subregion: String,
+    pub people: Option<f64>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct State {
+    pub name: String,
+    pub region: String,
+    pub country: u32,
+}
+
+/// Countries and states are numbered from 1. Number 0 is a blank that stands for "none".
+#[derive(Debug)]
+pub(crate) struct Politics {
+    /// In order of their codes.
+    pub countries: Vec<Country>,
+    /// In the order of the sources' units.
+    pub states: Vec<State>,
+    /// Each pixel's state.
+    pub image: Runs<u32>,
+}
+
+impl Politics {
+    pub fn draw(sources: &Sources, grid: &Grid) -> Self {
+        let mut by_code = BTreeMap::from([("", Country::default())]);
+        for unit in sources.units.iter().filter(|unit| !unit.country.is_empty()) {
+            let (code, name) = (unit.country.clone(), unit.country_name.clone());
+            by_code.entry(&unit.country).or_insert(Country { code, name, ..Country::default() });
+        }
+        for total in &sources.totals {
+            if let Some(country) = by_code.get_mut(total.code.as_str()).filter(|_| !total.code.is_empty()) {
+                country.people = total.people.map(|people| people + country.people.unwrap_or(0.0)).or(country.people);
+                country.subregion.clone_from(&total.subregion);
+                if country.name.is_empty() {
+                    country.name.clone_from(&total.name);
+                }
+            }
+        }
+        let mut countries: Vec<Country> = by_code.into_values().collect();
+        countries
+            .iter_mut()
+            .filter(|country| country.name.is_empty())
+            .for_each(|country| country.name.clone_from(&country.code));
+
+        let numbered = (1..).zip(&sources.units);
+        let polygons: Vec<_> = numbered
+            .flat_map(|(number, unit)| unit.polygons.iter().map(move |polygon| (&polygon[..], number)))
+            .collect();
+        let mut politics =
+            Self { countries, states: vec![State::default()], image: Window::of(grid).fill(&polygons, 0) };
+        for unit in &sources.units {
+            let country = politics.country_number(&unit.country);
+            politics.states.push(State { name: unit.name.clone(), region: unit.region.clone(), country });
+        }
+        politics
+    }
+
+    /// The number of the country with a code, or 0.
+    pub fn country_number(&self, code: &str) -> u32 {
+        self.countries.binary_search_by(|country| country.code.as_str().cmp(code)).unwrap_or(0) as u32
+    }
+
+    /// The number of a state's country.
+    pub fn country_of(&self, state: u32) -> u32 {
+        self.states[state as usize].country
+    }
+}

@@ -1,0 +1,33 @@
+//! Compiles a Marchland recipe and its sources into a map package.
+//!
+//! ```no_run
+//! use marchland_build::{Options, Recipe, build};
+//!
+//! let recipe = Recipe::load("world", &["grid.width=4096".into()])?;
+//! let summary = build(&recipe, &Options::new("out/world"), &|_| {})?;
+//! println!("{} locations on land", summary.land);
+//! # Ok::<(), marchland_build::Error>(())
+//! ```
+//!
+//! Each stage is a module, and `pipeline.rs` calls them in order.
+
+mod cut;
+mod describe;
+mod edit;
+mod error;
+mod group;
+mod layers;
+mod link;
+mod name;
+mod package;
+mod pipeline;
+mod progress;
+mod recipe;
+mod sources;
+mod summary;
+
+pub use error::{Error, Excerpt, Result};
+pub use pipeline::{Options, build};
+pub use progress::{Event, StageTime};
+pub use recipe::{Preset, Recipe, starter};
+pub use summary::Summary;

@@ -1,0 +1,80 @@
+//! Borders that run along rivers: crossings, and waterways.
+
+use std::f64::consts::FRAC_PI_4;
+
+use marchland_map::{Edge, River};
+use rayon::prelude::*;
+use serde::Deserialize;
+
+use crate::describe::{World, commonest, tally};
+use crate::recipe::Settings;
+use crate::recipe::values::{Bounds, Key, OneOrMany};
+
+/// A navigable river.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Waterway {
+    #[serde(rename = "key")]
+    _key: Key,
+    name: String,
+    /// What the `rivers` source calls its stretches, if that is not `name` throughout.
+    rivers: Option<OneOrMany>,
+    /// The part that is navigable, which also tells it from its namesakes.
+    bounds: Option<Bounds>,
+}
+
+/// A stretch of a border along one river.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Bank {
+    size: u8,
+    waterway: Option<usize>,
+}
+
+/// `borders` are in order of their ends.
+pub(super) fn mark(borders: &mut [Edge], world: &World, recipe: &Settings) {
+    let found: Vec<_> =
+        world.layers.rivers.par_iter().flat_map_iter(|river| banks(river, world, &recipe.waterways)).collect();
+    let mut by_border = vec![Vec::new(); borders.len()];
+    for ((pair, bank), km) in found {
+        if let Ok(index) = borders.binary_search_by_key(&pair, |edge| (edge.a, edge.b)) {
+            by_border[index].push((bank, km));
+        }
+    }
+    for (edge, banks) in borders.iter_mut().zip(by_border).filter(|(_, banks)| !banks.is_empty()) {
+        let length = edge.length_km.unwrap_or(0.0);
+        if banks.iter().map(|(_, km)| km).sum::<f64>() >= *recipe.links.river_share * length {
+            edge.river = commonest(banks.iter().map(|&(bank, km)| (bank.size, km)));
+        }
+        let navigable = || banks.iter().filter_map(|&(bank, km)| Some((bank.waterway?, km)));
+        if navigable().map(|(_, km)| km).sum::<f64>() >= *recipe.links.waterway_share * length {
+            edge.waterway = commonest(navigable()).map_or(String::new(), |index| recipe.waterways[index].name.clone());
+        }
+    }
+}
+
+/// How far a river runs between each pair of land locations.
+fn banks(river: &River, world: &World, waterways: &[Waterway]) -> Vec<(((u32, u32), Bank), f64)> {
+    let (grid, board) = (&world.layers.grid, world.board);
+    let is_named = |waterway: &Waterway| {
+        waterway.rivers.as_ref().map_or(waterway.name == river.name, |names| names.contains(&river.name))
+    };
+    let named: Vec<usize> = (0..waterways.len()).filter(|&index| is_named(&waterways[index])).collect();
+    let is_land = |id: u32| id != 0 && board.plot(id).is_land();
+    let mut found = Vec::new();
+    for &pixel in &river.pixels {
+        let own = board.ids.get(pixel);
+        if let Some(other) = grid
+            .sides(pixel)
+            .map(|side| board.ids.get(side))
+            .find(|&other| other != own && is_land(other) && is_land(own))
+        {
+            let waterway = named
+                .iter()
+                .copied()
+                .find(|&index| waterways[index].bounds.is_none_or(|bounds| bounds.contains(grid.centre(pixel))));
+            let pair = (own.min(other), own.max(other));
+            tally(&mut found, (pair, Bank { size: river.size, waterway }), grid.pixel_km2(pixel).sqrt() * FRAC_PI_4);
+        }
+    }
+    found
+}

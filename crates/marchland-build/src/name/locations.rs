@@ -1,0 +1,237 @@
+//! The names and keys of locations.
+
+use marchland_geo::hash::Dice;
+use marchland_geo::{Nearby, Point};
+use marchland_map::{Kind, Location};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::auction::{Bid, auction};
+use super::gazetteer::{Gazetteer, Sort};
+use super::invented::invent;
+use super::keys::Keys;
+use super::{Settings, fill};
+use crate::describe::{Site, World};
+use crate::recipe::{self, TypeRule};
+
+/// How many of the nearest names an empty location bids with.
+const NEAR_NAMES: usize = 4;
+/// A name is borrowed from at most this many times a location's own width away.
+const BORROWING_REACH: f64 = 8.0;
+/// A sea with more locations than this is too large for directions to tell them apart.
+const MAX_DIRECTED: usize = 20;
+
+pub(crate) fn name_locations(
+    world: &World,
+    gazetteer: &Gazetteer,
+    locations: &mut [Location],
+    sites: &[Site],
+    recipe: &recipe::Settings,
+) {
+    let standing = name_settlements(world, locations, sites, recipe);
+    let namer = Namer::new(world, gazetteer, locations, sites, &recipe.names);
+    let bids = (0..locations.len())
+        .into_par_iter()
+        .map(|index| if locations[index].name.is_empty() { namer.bids(index) } else { Vec::new() })
+        .collect();
+    let mut taken: FxHashSet<String> = locations.iter().map(|location| location.name.clone()).collect();
+    for (location, won) in
+        locations.iter_mut().zip(auction(bids, &mut taken)).filter(|(location, _)| location.name.is_empty())
+    {
+        let dice = Dice::new(recipe.seed, "names").with(location.lon.to_bits()).with(location.lat.to_bits());
+        location.name = won
+            .or_else(|| (0..).map(|attempt| invent(dice.with(attempt))).find(|name| taken.insert(name.clone())))
+            .unwrap_or_default();
+    }
+
+    // Among namesakes, the largest settlement gets the bare key.
+    let mut order: Vec<usize> = (0..locations.len()).collect();
+    order.sort_by(|&a, &b| standing[b].total_cmp(&standing[a]));
+    let given = recipe
+        .places
+        .iter()
+        .map(|place| &*place.get_ref().key)
+        .chain(recipe.anchors.iter().map(|anchor| &*anchor.get_ref().key));
+    let mut keys = Keys::reserving(given);
+    for index in order {
+        let (location, state) = (&mut locations[index], &world.layers.politics.states[sites[index].state as usize]);
+        location.key = match world.board.plot(location.id).place {
+            Some(place) => recipe.places[place as usize].get_ref().key.to_string(),
+            None => keys.issue(&location.name, &[&location.country, &state.name]),
+        };
+    }
+}
+
+/// Names locations after the recipe's places, their cities, or the largest place name in them.
+/// Returns the people of each one's namesake.
+fn name_settlements(world: &World, locations: &mut [Location], sites: &[Site], recipe: &recipe::Settings) -> Vec<f64> {
+    let sources = world.sources;
+    let mut namesakes: Vec<_> = sites
+        .iter()
+        .map(|site| {
+            site.cities.iter().map(|&city| &sources.cities[city as usize]).find(|city| !city.name.trim().is_empty())
+        })
+        .collect();
+    let mut points: Vec<_> = sources.named_points.iter().filter(|point| !point.name.trim().is_empty()).collect();
+    points.sort_by(|a, b| b.people.total_cmp(&a.people));
+    let homes: Vec<_> = points.par_iter().map(|point| world.land_at(point.point, *recipe.people.offshore_km)).collect();
+    for (point, home) in points.into_iter().zip(homes).filter_map(|(point, home)| Some((point, home?))) {
+        namesakes[home].get_or_insert(point);
+    }
+    for (location, namesake) in locations.iter_mut().zip(&namesakes) {
+        let place = world.board.plot(location.id).place.map(|place| recipe.places[place as usize].get_ref());
+        location.name = place.map(|place| place.name()).or(namesake.map(|town| town.name.clone())).unwrap_or_default();
+    }
+    namesakes.iter().map(|town| town.map_or(-1.0, |town| town.people)).collect()
+}
+
+struct Namer<'a> {
+    world: &'a World<'a>,
+    gazetteer: &'a Gazetteer,
+    locations: &'a [Location],
+    sites: &'a [Site],
+    settings: &'a Settings,
+    /// Names that land nearby may borrow: those of settlements, and of lakes.
+    lenders: Vec<(&'a str, Point)>,
+    nearby: Nearby,
+    /// For each water location, the named land beside it.
+    shores: Vec<Vec<usize>>,
+}
+
+impl<'a> Namer<'a> {
+    fn new(
+        world: &'a World<'a>,
+        gazetteer: &'a Gazetteer,
+        locations: &'a [Location],
+        sites: &'a [Site],
+        settings: &'a Settings,
+    ) -> Self {
+        let settlements = locations
+            .iter()
+            .filter(|location| !location.name.is_empty())
+            .map(|location| (location.name.as_str(), location.point()));
+        let lakes = world.sources.lakes.iter().filter(|lake| !lake.name.trim().is_empty());
+        let lenders: Vec<_> = settlements
+            .chain(lakes.filter_map(|lake| Some((lake.name.as_str(), *lake.polygons.first()?[0].first()?))))
+            .collect();
+        let nearby =
+            Nearby::new((0..).zip(&lenders).map(|(number, (_, point))| (world.layers.grid.position(*point), number)));
+        let mut shores = vec![Vec::new(); locations.len()];
+        for (own, other) in world.borders().flat_map(|(a, b, _)| [(a, b), (b, a)]) {
+            if !locations[own].is_land() && !locations[other].name.is_empty() {
+                shores[own].push(other);
+            }
+        }
+        shores.iter_mut().for_each(|shore| shore.sort_by_key(|&index| std::cmp::Reverse(locations[index].population)));
+        Self { world, gazetteer, locations, sites, settings, lenders, nearby, shores }
+    }
+
+    fn bids(&self, index: usize) -> Vec<Bid> {
+        if self.locations[index].is_land() { self.land_bids(index) } else { self.water_bids(index) }
+    }
+
+    /// The nearest names to borrow, each with its point and its distance in widths of the location.
+    fn near(&self, index: usize) -> impl Iterator<Item = (&str, Point, f64)> {
+        let width_km = self.locations[index].area_km2.sqrt().max(self.world.layers.scale.km(40.0));
+        let found = self.nearby.closest(self.sites[index].centre, NEAR_NAMES, BORROWING_REACH * width_km, |_| true);
+        found
+            .into_iter()
+            .map(move |(number, km)| (self.lenders[number as usize].0, self.lenders[number as usize].1, km / width_km))
+    }
+
+    /// Bids for a name as it stands, and with a direction before it.
+    fn bare_and_directed(&self, name: String, offset: [f64; 2], worth: f64) -> Vec<Bid> {
+        let mut bids: Vec<Bid> = self
+            .settings
+            .directed(&name, offset)
+            .into_iter()
+            .map(|(name, fit)| (name, worth * (0.5 + 0.3 * fit)))
+            .collect();
+        bids.push((name, worth * (1.0 - 0.15 * (offset[0].abs() + offset[1].abs()).min(2.0))));
+        bids
+    }
+
+    fn land_bids(&self, index: usize) -> Vec<Bid> {
+        let (location, site, grid) = (&self.locations[index], &self.sites[index], &self.world.layers.grid);
+        let landform = TypeRule::choose(&self.settings.landforms, &site.facts(location)).unwrap_or("{}");
+        let mut bids = Vec::new();
+        for namesake in self.gazetteer.covering[index].iter().map(|&number| &self.gazetteer.namesakes[number]) {
+            // The fewer locations share a namesake, the more it says about each.
+            let worth =
+                if namesake.sort == Sort::Feature { 1.3 } else { 0.9 } / libm::pow(namesake.members.len() as f64, 0.17);
+            let offset = namesake.offset(location.point(), grid);
+            let mut own = self.bare_and_directed(namesake.name.clone(), offset, worth);
+            own.truncate(own.len() - usize::from(namesake.members.len() > 6));
+            bids.extend(own);
+            if namesake.sort == Sort::Unit {
+                bids.extend(self.bare_and_directed(fill(landform, &[&namesake.name]), offset, 0.4 * worth));
+            }
+        }
+        for &(river, pixels) in &site.rivers {
+            let river = &self.world.layers.rivers[river as usize];
+            if !river.name.is_empty() {
+                let (worth, middle) =
+                    (0.6 + 0.01 * f64::from(pixels.min(25)), grid.centre(river.pixels[river.pixels.len() / 2]));
+                let reach_km = grid.distance_km(middle, grid.centre(river.pixels[0])).max(1.0) / 2.0;
+                let offset = grid.offset_km(middle, location.point()).map(|km| km / reach_km);
+                bids.extend(self.bare_and_directed(fill(&self.settings.valley, &[&river.name]), offset, worth));
+                bids.extend(self.bare_and_directed(fill(landform, &[&river.name]), offset, 0.85 * worth));
+            }
+        }
+        for (name, point, widths) in self.near(index) {
+            let [east, north] = grid.offset_km(point, location.point());
+            let length = (east * east + north * north).sqrt().max(1e-9);
+            bids.extend(self.bare_and_directed(
+                fill(landform, &[name]),
+                [east / length, north / length],
+                1.0 / (1.0 + 0.3 * widths),
+            ));
+        }
+        bids
+    }
+
+    fn water_bids(&self, index: usize) -> Vec<Bid> {
+        let (location, grid) = (&self.locations[index], &self.world.layers.grid);
+        let shores = self.shores[index].iter().take(NEAR_NAMES).map(|&land| (self.locations[land].name.as_str(), 0.0));
+        let lands = (0..).zip(shores.chain(self.near(index).map(|(name, _, widths)| (name, widths))));
+        let lands = lands.map(|(rank, (name, widths))| (name, widths, 0.4 / (1.0 + widths) - 0.001 * f64::from(rank)));
+        let Some(waters) = self.gazetteer.waters_of(index).map(|number| &self.gazetteer.namesakes[number]) else {
+            let pattern =
+                if location.kind == Kind::Lake { self.settings.lake.as_str() } else { self.settings.sea.as_str() };
+            let is_settlement = |name: &str| !self.world.sources.lakes.iter().any(|lake| lake.name == name);
+            return lands
+                .filter(|(name, ..)| is_settlement(name))
+                .map(|(name, _, worth)| (fill(pattern, &[name]), worth))
+                .collect();
+        };
+        let mut bids: Vec<Bid> = match waters.members.len() {
+            1 => vec![(waters.name.clone(), 2.0)],
+            2..=MAX_DIRECTED => self
+                .settings
+                .directed(&waters.name, waters.offset(location.point(), grid))
+                .into_iter()
+                .map(|(name, fit)| (name, 0.5 + fit))
+                .collect(),
+            _ => Vec::new(),
+        };
+        let is_near = |&(name, widths, _): &(&str, f64, f64)| widths < 1.2 && name != waters.name;
+        bids.extend(
+            lands.filter(is_near).map(|(name, _, worth)| (fill(&self.settings.offshore, &[&waters.name, name]), worth)),
+        );
+        if waters.members.len() <= MAX_DIRECTED {
+            bids.push((waters.name.clone(), 0.1));
+        }
+        if grid.projection().is_some() {
+            bids.extend([0, 1, 2].map(|digits| {
+                (format!("{} {}", waters.name, bearings(location.point(), digits)), 0.01 / (1 + digits) as f64)
+            }));
+        }
+        bids
+    }
+}
+
+/// A position as a sailor gives it.
+fn bearings([lon, lat]: Point, digits: usize) -> String {
+    let (north, east) = (if lat < 0.0 { 'S' } else { 'N' }, if lon < 0.0 { 'W' } else { 'E' });
+    format!("{:.digits$}°{north} {:.digits$}°{east}", lat.abs(), lon.abs())
+}

@@ -1,0 +1,77 @@
+//! Name: what a player reads, and the keys that a game's scripts use.
+//!
+//! Whatever has no settlement to be named after makes bids for names from its surroundings, and each name goes to
+//! its best bid.
+
+mod auction;
+mod gazetteer;
+mod groups;
+mod invented;
+mod keys;
+mod locations;
+
+use std::f64::consts::TAU;
+
+use serde::Deserialize;
+
+pub(crate) use self::gazetteer::Gazetteer;
+pub(crate) use self::groups::name_groups;
+pub(crate) use self::locations::name_locations;
+use crate::recipe::TypeRule;
+
+/// The words from which names are made. In a pattern, `{}` stands for a name.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Settings {
+    /// Patterns for the eight directions, from the east anticlockwise.
+    directions: [String; 8],
+    central: String,
+    /// For two namesakes at once.
+    pair: String,
+    /// For a sea and the land nearest to a part of it.
+    offshore: String,
+    /// For a lake that has no name of its own.
+    lake: String,
+    /// For a group of lakes, after its largest.
+    lakes: String,
+    /// For a sea that has none.
+    sea: String,
+    /// For the land along a river.
+    valley: String,
+    /// Rules whose types are patterns, for land that is named after something nearby.
+    landforms: Vec<TypeRule>,
+    /// A name with one of these words takes no direction before it.
+    direction_words: Vec<String>,
+    /// Values of `kind` in `place_names` that name nothing.
+    ignored_kinds: Vec<String>,
+}
+
+fn fill(pattern: &str, names: &[&str]) -> String {
+    pattern
+        .split("{}")
+        .zip(names.iter().chain([&""].into_iter().cycle()))
+        .flat_map(|(words, name)| [words, name])
+        .collect()
+}
+
+impl Settings {
+    /// Names for something that lies at `offset` from the middle of its namesake, in units of the namesake's radius,
+    /// each with how well it fits from 0 to 1.
+    fn directed(&self, name: &str, [east, north]: [f64; 2]) -> Vec<(String, f64)> {
+        if name.split([' ', '-']).any(|word| self.direction_words.iter().any(|known| known.eq_ignore_ascii_case(word)))
+        {
+            return Vec::new();
+        }
+        let distance = (east * east + north * north).sqrt();
+        let eighths = libm::atan2(north, east) / TAU * 8.0;
+        let mut names = vec![(fill(&self.central, &[name]), 1.0 - distance / 0.7)];
+        for eighth in [eighths.floor(), eighths.floor() + 1.0] {
+            // The four plain directions read best, so they get the wider sectors.
+            let width = if eighth % 2.0 == 0.0 { 1.6 } else { 0.9 };
+            let fit = (1.0 - (eighths - eighth).abs() / width) * (distance / 0.7).min(1.0);
+            names.push((fill(&self.directions[eighth.rem_euclid(8.0) as usize], &[name]), fit));
+        }
+        names.retain(|&(_, fit)| fit > 0.2);
+        names
+    }
+}

@@ -1,0 +1,138 @@
+//! The preview's ink: coasts, borders and rivers, measured at full size so that they come out smooth.
+
+use std::ops::Range;
+
+use marchland_geo::Grid;
+use marchland_map::{Kind, Map};
+use rustc_hash::FxHashMap;
+
+use crate::describe::World;
+
+/// How much of a pixel each sort of line covers, where it runs straight through.
+const COAST: f32 = 0.42;
+const COUNTRY: f32 = 0.8;
+const PROVINCE: f32 = 0.36;
+const LOCATION: f32 = 0.14;
+const SEA_PROVINCE: f32 = 0.13;
+const SEA_LOCATION: f32 = 0.06;
+const RIVER_PER_SIZE: f32 = 0.27;
+
+/// What covers one pixel of the canvas, each from 0 to about 1.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Marks {
+    pub land: f32,
+    pub lake: f32,
+    pub impassable: f32,
+    pub off_map: f32,
+    pub coast: f32,
+    pub borders: f32,
+    pub sea_borders: f32,
+    pub rivers: f32,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Tile {
+    /// None off the map.
+    kind: Option<Kind>,
+    is_impassable: bool,
+    province: usize,
+    owner: usize,
+}
+
+pub(super) struct Ink<'a> {
+    world: &'a World<'a>,
+    canvas: &'a Grid,
+    /// By id.
+    tiles: Vec<Tile>,
+    /// For each row of the canvas, the columns that rivers pass and their sizes.
+    rivers: Vec<Vec<(u32, u8)>>,
+    /// Pixels of the grid to one of the canvas.
+    factor: u32,
+}
+
+impl<'a> Ink<'a> {
+    pub fn new(map: &Map, world: &'a World<'a>, canvas: &'a Grid) -> Self {
+        let mut numbers = FxHashMap::default();
+        let mut number = |text| {
+            let next = numbers.len();
+            *numbers.entry(text).or_insert(next)
+        };
+        let mut tiles = vec![Tile::default()];
+        for location in &map.locations {
+            let is_impassable = location.is_land() && !location.is_passable();
+            tiles.push(Tile {
+                kind: Some(location.kind),
+                is_impassable,
+                province: number(&location.parent),
+                owner: number(&location.owner),
+            });
+        }
+        let factor =
+            world.layers.grid.width.div_ceil(canvas.width).max(world.layers.grid.height.div_ceil(canvas.height));
+        let mut rivers = vec![Vec::new(); canvas.height as usize];
+        for river in &world.layers.rivers {
+            river.pixels.iter().for_each(|&[x, y]| rivers[(y / factor) as usize].push((x / factor, river.size)));
+        }
+        Self { world, canvas, tiles, rivers, factor }
+    }
+
+    pub fn row(&self, y: u32) -> Vec<Marks> {
+        let (ids, factor) = (&self.world.board.ids, self.factor);
+        let mut marks = vec![Marks::default(); self.canvas.width as usize];
+        let (side, height) = (1.0 / factor as f32, ids.size()[1]);
+        for y in (y * factor..(y + 1) * factor).map(|y| y.min(height - 1)) {
+            let mut left = None;
+            for (xs, id) in ids.row(y).iter() {
+                let tile = self.tiles[id as usize];
+                if tile.kind != Some(Kind::Sea) {
+                    self.spread(&mut marks, xs.clone(), |marks, pixels| tile.cover(marks, pixels * side * side));
+                }
+                if let Some(left) = left.replace(id) {
+                    self.line(&mut marks[(xs.start / factor) as usize], [left, id], side);
+                }
+            }
+            for (xs, a, b) in ids.row(y).zip(ids.row((y + 1).min(height - 1))).filter(|(_, a, b)| a != b) {
+                self.spread(&mut marks, xs, |marks, pixels| self.line(marks, [a, b], pixels * side));
+            }
+        }
+        self.rivers[y as usize]
+            .iter()
+            .for_each(|&(x, size)| marks[x as usize].rivers += f32::from(size) * RIVER_PER_SIZE * side);
+        marks
+    }
+
+    /// Visits the canvas pixels under some columns of the grid, with how many columns each has.
+    fn spread(&self, marks: &mut [Marks], xs: Range<u32>, mut visit: impl FnMut(&mut Marks, f32)) {
+        for column in xs.start / self.factor..xs.end.div_ceil(self.factor) {
+            let pixels = xs.end.min((column + 1) * self.factor) - xs.start.max(column * self.factor);
+            visit(&mut marks[column as usize], pixels as f32);
+        }
+    }
+
+    fn line(&self, marks: &mut Marks, ids: [u32; 2], length: f32) {
+        let [a, b] = ids.map(|id| self.tiles[id as usize]);
+        let (mark, weight) = match [a.kind, b.kind].map(|kind| kind == Some(Kind::Land)) {
+            [true, true] if a.owner != b.owner => (&mut marks.borders, COUNTRY),
+            [true, true] if a.province != b.province || a.is_impassable != b.is_impassable => {
+                (&mut marks.borders, PROVINCE)
+            }
+            [true, true] => (&mut marks.borders, LOCATION),
+            [false, false] if a.province != b.province => (&mut marks.sea_borders, SEA_PROVINCE),
+            [false, false] => (&mut marks.sea_borders, SEA_LOCATION),
+            _ => (&mut marks.coast, COAST),
+        };
+        // A staircase is longer than its line.
+        *mark += 0.8 * weight * length;
+    }
+}
+
+impl Tile {
+    fn cover(self, marks: &mut Marks, share: f32) {
+        match self.kind {
+            None => marks.off_map += share,
+            Some(Kind::Land) => marks.land += share,
+            Some(_) => marks.lake += share,
+        }
+        marks.impassable += if self.is_impassable { share } else { 0.0 };
+    }
+}

@@ -1,0 +1,72 @@
+//! `preview.png`: the map as a poster. The ground is painted from the layers, and ink from the ids is laid over it.
+
+mod ground;
+mod ink;
+
+use std::collections::BTreeMap;
+
+use marchland_map::Map;
+use marchland_map::image::{self, Layout};
+use serde::Deserialize;
+
+use self::ground::Ground;
+use self::ink::Ink;
+use crate::describe::World;
+use crate::recipe::Settings;
+use crate::recipe::values::{Colour, Number};
+
+const MAX_SIDE: u32 = 4096;
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct PreviewSettings {
+    /// For each type of vegetation.
+    vegetation: BTreeMap<String, Colour>,
+    /// For land whose vegetation has no colour.
+    land: Colour,
+    farmland: Colour,
+    /// For bare heights.
+    peaks: Colour,
+    impassable: Colour,
+    shallows: Colour,
+    deeps: Colour,
+    /// For lakes and rivers.
+    fresh_water: Colour,
+    borders: Colour,
+    /// For what is off the map.
+    paper: Colour,
+    /// How much steeper than life the slopes are shaded.
+    exaggeration: Number<0, 1000>,
+}
+
+type Rgb = [f32; 3];
+
+fn rgb(colour: Colour) -> Rgb {
+    colour.0.map(f32::from)
+}
+
+#[inline]
+fn mix(base: Rgb, top: Rgb, share: f32) -> Rgb {
+    let share = share.clamp(0.0, 1.0);
+    [0, 1, 2].map(|channel| base[channel] + (top[channel] - base[channel]) * share)
+}
+
+pub(super) fn paint(map: &Map, world: &World, recipe: &Settings) -> Vec<u8> {
+    let (grid, settings) = (&world.layers.grid, &recipe.preview);
+    let canvas = grid.coarsened(grid.width.max(grid.height).div_ceil(MAX_SIDE));
+    let (ground, ink) = (Ground::new(world.layers, &canvas, settings), Ink::new(map, world, &canvas));
+    let [fresh_water, borders, paper] = [settings.fresh_water, settings.borders, settings.paper].map(rgb);
+    image::encode(canvas.size(), Layout::Rgb, |y, bytes| {
+        let row = ground.row(y);
+        for ((x, out), marks) in (0..).zip(bytes.as_chunks_mut().0).zip(ink.row(y)) {
+            let mut colour = mix(mix(row.sea(x), [255.0; 3], marks.sea_borders), fresh_water, marks.lake * 4.0);
+            if marks.land > 0.0 {
+                // Impassable land is hatched, as on a paper map.
+                let hatch = if (x + y).is_multiple_of(4) { 0.55 } else { 0.2 };
+                let land = mix(row.land(x, marks.impassable * hatch), borders, marks.borders);
+                colour = mix(colour, mix(land, mix(fresh_water, borders, 0.15), marks.rivers), marks.land);
+            }
+            *out = mix(mix(colour, borders, marks.coast), paper, marks.off_map).map(|channel| channel as u8);
+        }
+    })
+}

@@ -1,0 +1,166 @@
+//! From a preset's name or a path to one merged recipe.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, Deserializer};
+
+use super::inherit::overlay;
+use super::values::OneOrMany;
+use super::{Preset, Settings, Texts, presets};
+use crate::error::{Error, Result};
+
+/// The version of the recipe format that this crate reads.
+const FORMAT: u32 = 1;
+const MAX_BYTES: u64 = 32 << 20;
+/// How many texts one recipe may be merged from.
+const MAX_TEXTS: usize = 256;
+
+/// Where a recipe's text is kept.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Home {
+    Preset(&'static Preset),
+    File(PathBuf),
+}
+
+impl Home {
+    /// What a user means by `name`, which as a file is at `path`.
+    pub fn of(name: &str, path: PathBuf) -> Result<Self> {
+        if let Some(preset) = Preset::named(name) {
+            Ok(Self::Preset(preset))
+        } else if path.is_file() {
+            Ok(Self::File(path))
+        } else if path.extension().is_some() || name.contains(['/', '\\']) {
+            Err(Error::new(format!("there is no recipe file at {}", path.display())))
+        } else {
+            let names = Preset::ALL.iter().map(|preset| preset.name);
+            Err(Error::new(format!("`{name}` is neither a preset nor a file")).suggest(name, names))
+        }
+    }
+
+    fn add_to(&self, texts: &mut Texts) -> Result<usize> {
+        match self {
+            Self::Preset(preset) => Ok(texts.add(&format!("preset {}", preset.name), Path::new(""), preset.text)),
+            Self::File(path) => {
+                let failed = |cause: &dyn std::fmt::Display| Error::new(format!("{}: {cause}", path.display()));
+                if path.metadata().is_ok_and(|file| file.len() > MAX_BYTES) {
+                    return Err(failed(&format!("a recipe may have at most {} MiB", MAX_BYTES >> 20)));
+                }
+                let bytes = std::fs::read(path).map_err(|error| failed(&error))?;
+                let content =
+                    String::from_utf8(bytes).map_err(|_| failed(&"it is not UTF-8").hint("save it as UTF-8"))?;
+                Ok(texts.add(&path.display().to_string(), path.parent().unwrap_or(Path::new("")), &content))
+            }
+        }
+    }
+
+    fn identity(&self) -> Self {
+        match self {
+            Self::File(path) => Self::File(path.canonicalize().unwrap_or_else(|_| path.clone())),
+            preset => preset.clone(),
+        }
+    }
+}
+
+/// Merges the defaults, what the recipe extends, the recipe and the overrides, in that order.
+pub(super) fn load(texts: &mut Texts, home: &Home, overrides: &[String]) -> Result<Settings> {
+    let mut order = vec![texts.add("the defaults", Path::new(""), presets::DEFAULTS)];
+    let recipe = gather(texts, home, &mut Vec::new(), &mut order)?;
+    for setting in overrides {
+        order.push(texts.add("--set", Path::new(""), &as_toml(setting)?));
+        if texts.parse(order[order.len() - 1])?.contains_key("extends") {
+            return Err(Error::new("`extends` cannot be given with --set")
+                .hint("write it in a recipe; `marchland init` starts one"));
+        }
+    }
+    let mut merged = DeTable::new();
+    for number in order {
+        overlay(&mut merged, texts.parse(number)?);
+    }
+    read(Spanned::new(texts.start_of(recipe), merged))
+}
+
+/// Lists the texts that a recipe extends and then its own, whose number it returns.
+fn gather(texts: &mut Texts, home: &Home, chain: &mut Vec<Home>, order: &mut Vec<usize>) -> Result<usize> {
+    #[derive(Deserialize)]
+    struct Head {
+        format: Option<Spanned<u32>>,
+        #[serde(default)]
+        extends: OneOrMany,
+    }
+    if chain.contains(&home.identity()) {
+        return Err(Error::new("these recipes extend each other in a cycle"));
+    }
+    let number = home.add_to(texts)?;
+    if number > MAX_TEXTS {
+        return Err(Error::new(format!("a recipe may extend at most {MAX_TEXTS} others in all")));
+    }
+    let table = texts.parse(number)?;
+    let span = table.get("extends").map_or(texts.start_of(number), Spanned::span);
+    let head: Head = read(Spanned::new(texts.start_of(number), table))?;
+    match head.format {
+        None => {
+            return Err(Error::new("the recipe does not say its format")
+                .at(texts.start_of(number))
+                .hint("start it with `format = 1`"));
+        }
+        Some(format) if *format.get_ref() != FORMAT => {
+            return Err(
+                Error::new(format!("this version of Marchland reads recipes of format {FORMAT}")).at(format.span())
+            );
+        }
+        Some(_) => {}
+    }
+    chain.push(home.identity());
+    for name in head.extends.iter() {
+        let parent = Home::of(name, texts.resolve(&Spanned::new(span.clone(), name.clone())));
+        parent.and_then(|parent| gather(texts, &parent, chain, order)).map_err(|error| error.at(span.clone()))?;
+    }
+    chain.pop();
+    order.push(number);
+    Ok(number)
+}
+
+/// `KEY=VALUE` as a line of TOML, with a bare word quoted.
+fn as_toml(setting: &str) -> Result<String> {
+    let Some((key, value)) = setting.split_once('=') else {
+        return Err(Error::new(format!("--set {setting} has no value")).hint("write KEY=VALUE, as in grid.width=4096"));
+    };
+    let (key, value) = (key.trim(), value.trim());
+    let is_toml = DeValue::parse(value).is_ok() || value.starts_with(['[', '{', '"', '\'']);
+    Ok(if is_toml { format!("{key} = {value}") } else { format!("{key} = {}", serde_json::Value::from(value)) })
+}
+
+fn read<'a, T: Deserialize<'a>>(table: Spanned<DeTable<'a>>) -> Result<T> {
+    T::deserialize(Deserializer::from(table)).map_err(|error| {
+        // Serde quotes the word that it met and then those that it knows, each in backticks.
+        let words: Vec<&str> = error.message().split('`').skip(1).step_by(2).collect();
+        let found = match (error.message().split(" `").next(), words.split_first()) {
+            (Some("unknown field"), Some((key, keys))) => {
+                Error::new(format!("unknown key `{key}`")).suggest(key, keys.iter().copied())
+            }
+            (Some("unknown variant"), Some((word, words))) => {
+                Error::new(format!("`{word}` is not a choice here")).suggest(word, words.iter().copied())
+            }
+            (Some("missing field"), Some((key, _))) => Error::new(format!("the key `{key}` is missing")),
+            _ => Error::new(in_plain_words(error.message())),
+        };
+        Error { span: error.span(), ..found }
+    })
+}
+
+fn in_plain_words(message: &str) -> String {
+    let Some((found, expected)) = message.rsplit_once(", expected ") else { return message.into() };
+    let expected = match expected {
+        "u8" | "u32" | "u64" | "usize" => "a whole number, 0 or more",
+        "i32" | "i64" => "a whole number",
+        "f64" => "a number",
+        "a boolean" => "true or false",
+        "a sequence" => "a list",
+        table if table == "a map" || table.starts_with("struct ") => "a table",
+        other => other,
+    };
+    let found = found.split_once(": ").map_or(found, |(_, found)| found).replace("sequence", "a list");
+    format!("expected {expected}, found {}", if found == "map" { "a table" } else { &found })
+}

@@ -1,0 +1,117 @@
+//! The recipe: a TOML file that says what map to build. Each stage declares its own table of settings.
+
+mod inherit;
+mod load;
+mod presets;
+mod starter;
+mod texts;
+pub(crate) mod values;
+mod when;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use self::load::Home;
+pub use self::presets::Preset;
+pub use self::starter::starter;
+pub(crate) use self::texts::Texts;
+pub(crate) use self::when::{Facts, TypeRule, When};
+use crate::error::{Error, Result};
+use crate::{cut, describe, edit, group, layers, link, name, package, sources};
+
+/// A recipe merged with everything that it extends, and checked.
+#[derive(Debug, Clone)]
+pub struct Recipe {
+    name: String,
+    home: Home,
+    pub(crate) settings: Settings,
+    pub(crate) texts: Texts,
+}
+
+/// Every key of a recipe. `presets/defaults.toml` explains each, and gives its default.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Settings {
+    // These two are read from each text before the merge, and stand here to be suggested for a misspelling.
+    #[serde(rename = "format")]
+    _format: u32,
+    #[serde(rename = "extends")]
+    _extends: Option<()>,
+    pub name: Option<String>,
+    pub year: i32,
+    pub seed: u64,
+    pub accept_licences: Vec<String>,
+    pub sources: BTreeMap<Spanned<String>, sources::Source>,
+    pub grid: Spanned<layers::GridSettings>,
+    pub relief: layers::ReliefSettings,
+    pub rivers: layers::RiverSettings,
+    pub vegetation: Vec<TypeRule>,
+    pub cut: Spanned<cut::Settings>,
+    pub waters: cut::grow::WaterSettings,
+    pub channels: Vec<cut::grow::Stroke>,
+    pub isthmuses: Vec<cut::grow::Stroke>,
+    pub atoms: cut::grow::AtomSettings,
+    pub wastes: cut::grow::WasteSettings,
+    pub corridors: cut::grow::CorridorSettings,
+    pub sizes: cut::grow::SizeSettings,
+    pub borders: cut::BorderSettings,
+    pub places: Vec<Spanned<edit::Place>>,
+    pub terrain: Vec<TypeRule>,
+    pub land_use: Vec<TypeRule>,
+    pub people: describe::PeopleSettings,
+    pub links: link::Settings,
+    pub straits: Vec<link::Crossing>,
+    pub canals: Vec<link::Crossing>,
+    pub waterways: Vec<link::Waterway>,
+    pub levels: Vec<group::Level>,
+    pub anchors: Vec<Spanned<group::Anchor>>,
+    pub names: name::Settings,
+    pub preview: package::PreviewSettings,
+}
+
+impl Recipe {
+    /// Reads a preset by its name, or a TOML file by its path. Each override is `KEY=VALUE`.
+    pub fn load(recipe: &str, overrides: &[String]) -> Result<Self> {
+        let home = Home::of(recipe, PathBuf::from(recipe))?;
+        let mut texts = Texts::default();
+        let checked = load::load(&mut texts, &home, overrides).and_then(|settings| settings.check().map(|()| settings));
+        let settings = checked.map_err(|error| texts.locate(error))?;
+        let name = match &home {
+            Home::Preset(preset) => preset.name.to_owned(),
+            Home::File(path) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        };
+        Ok(Self { name, home, settings, texts })
+    }
+
+    /// The preset's name, or the file's without its extension.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The recipe's file, unless it is a preset.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.home {
+            Home::Preset(_) => None,
+            Home::File(path) => Some(path),
+        }
+    }
+}
+
+impl Settings {
+    /// What no single value can check about itself.
+    fn check(&self) -> Result<()> {
+        self.sources.iter().try_for_each(|(name, source)| source.check(name, &self.accept_licences))?;
+        cut::check(self)?;
+        group::check(self)?;
+        let mut keys = BTreeSet::new();
+        let places = self.places.iter().map(|place| (&place.get_ref().key, place.span()));
+        let anchors = self.anchors.iter().map(|anchor| (&anchor.get_ref().key, anchor.span()));
+        match places.chain(anchors).find(|(key, _)| !keys.insert(*key)) {
+            Some((key, span)) => Err(Error::new(format!("the key `{}` is given twice", &**key)).at(span)),
+            None => Ok(()),
+        }
+    }
+}

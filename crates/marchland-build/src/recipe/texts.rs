@@ -1,0 +1,101 @@
+//! The texts that a recipe is merged from. Each has its own stretch of offsets, so a span alone tells its file.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::error::{Error, Excerpt, Result};
+
+/// Excerpts are cut to about this many characters on each side of the fault.
+const CONTEXT: usize = 100;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Texts {
+    list: Vec<Text>,
+}
+
+#[derive(Debug, Clone)]
+struct Text {
+    name: String,
+    /// Where its relative paths start; empty for the working folder.
+    folder: PathBuf,
+    start: usize,
+    content: String,
+}
+
+impl Texts {
+    /// Adds a text, and returns its number.
+    pub fn add(&mut self, name: &str, folder: &Path, content: &str) -> usize {
+        let content = content.trim_start_matches('\u{feff}').into();
+        let start = self.list.last().map_or(0, |last| last.start + last.content.len() + 1);
+        self.list.push(Text { name: name.into(), folder: folder.into(), start, content });
+        self.list.len() - 1
+    }
+
+    /// The span of a text's first character.
+    pub fn start_of(&self, number: usize) -> Range<usize> {
+        self.list[number].start..self.list[number].start
+    }
+
+    pub fn parse(&self, number: usize) -> Result<DeTable<'_>> {
+        let Text { start, ref content, .. } = self.list[number];
+        let table = DeTable::parse(content).map_err(|error| {
+            let span = error.span().unwrap_or_default();
+            let error = Error::new(error.message()).at(start + span.start..start + span.end);
+            match content.get(..span.start).and_then(|before| before.lines().last()) {
+                Some(line) if line.contains('\\') => {
+                    error.hint("write a path with forward slashes, or in 'single quotes'")
+                }
+                _ => error,
+            }
+        })?;
+        Ok(shift_table(table.into_inner(), start))
+    }
+
+    fn holding(&self, span: &Range<usize>) -> Option<&Text> {
+        self.list.iter().rev().find(|text| text.start <= span.start)
+    }
+
+    /// A path as the text that gives it means it.
+    pub fn resolve(&self, path: &Spanned<String>) -> PathBuf {
+        self.holding(&path.span()).map_or(Path::new(""), |text| &text.folder).join(path.get_ref().replace('\\', "/"))
+    }
+
+    /// Turns an error's span into an excerpt.
+    pub fn locate(&self, mut error: Error) -> Error {
+        let Some((span, text)) = error.span.take().and_then(|span| Some((span.clone(), self.holding(&span)?))) else {
+            return error;
+        };
+        let Some((before, after)) = text.content.split_at_checked(span.start - text.start) else { return error };
+        let lead: Vec<char> = before.chars().rev().take_while(|&letter| letter != '\n').take(CONTEXT).collect();
+        let rest: String = after.lines().next().unwrap_or("").chars().take(CONTEXT).collect();
+        error.excerpt = Some(Box::new(Excerpt {
+            file: text.name.clone(),
+            line: before.matches('\n').count() + 1,
+            column: lead.len() + 1,
+            length: rest.char_indices().take_while(|&(offset, _)| offset < span.len()).count().max(1),
+            text: (lead.into_iter().rev().collect::<String>() + &rest).replace(char::is_control, " "),
+        }));
+        error
+    }
+}
+
+fn shift_table(table: DeTable<'_>, by: usize) -> DeTable<'_> {
+    let moved = |span: Range<usize>| span.start + by..span.end + by;
+    table
+        .into_iter()
+        .map(|(key, value)| (Spanned::new(moved(key.span()), key.into_inner()), shift(value, by)))
+        .collect()
+}
+
+fn shift(value: Spanned<DeValue<'_>>, by: usize) -> Spanned<DeValue<'_>> {
+    let span = value.span().start + by..value.span().end + by;
+    let value = match value.into_inner() {
+        DeValue::Table(table) => DeValue::Table(shift_table(table, by)),
+        DeValue::Array(items) => DeValue::Array(items.into_iter().map(|item| shift(item, by)).collect()),
+        plain => plain,
+    };
+    Spanned::new(span, value)
+}

@@ -1,0 +1,192 @@
+//! Values that check themselves as they are read, so that the error points at their line.
+
+use std::fmt;
+use std::ops::Deref;
+
+use marchland_geo::Point;
+use serde::Deserialize;
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
+
+/// A number from `MIN` to `MAX`.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(try_from = "f64")]
+pub(crate) struct Number<const MIN: i64, const MAX: i64>(f64);
+
+/// A distance, an area or a weight.
+pub(crate) type Amount = Number<0, 1_000_000_000_000>;
+/// A part of a whole.
+pub(crate) type Share = Number<0, 1>;
+/// A distance within which something is searched for or spread.
+pub(crate) type Km = Number<0, 20_000>;
+
+impl<const MIN: i64, const MAX: i64> TryFrom<f64> for Number<MIN, MAX> {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        (MIN as f64..=MAX as f64)
+            .contains(&number)
+            .then_some(Self(number))
+            .ok_or(format!("this must be from {MIN} to {MAX}"))
+    }
+}
+
+impl<const MIN: i64, const MAX: i64> Deref for Number<MIN, MAX> {
+    type Target = f64;
+
+    fn deref(&self) -> &f64 {
+        &self.0
+    }
+}
+
+/// A whole number from `MIN` to `MAX`.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(try_from = "i64")]
+pub(crate) struct Count<const MIN: u32, const MAX: u32>(u32);
+
+impl<const MIN: u32, const MAX: u32> TryFrom<i64> for Count<MIN, MAX> {
+    type Error = String;
+
+    fn try_from(number: i64) -> Result<Self, String> {
+        (i64::from(MIN)..=MAX.into())
+            .contains(&number)
+            .then_some(Self(number as u32))
+            .ok_or(format!("this must be from {MIN} to {MAX}"))
+    }
+}
+
+impl<const MIN: u32, const MAX: u32> Deref for Count<MIN, MAX> {
+    type Target = u32;
+
+    fn deref(&self) -> &u32 {
+        &self.0
+    }
+}
+
+/// A longitude or latitude, or on a flat grid a column or row.
+pub(crate) type Coordinate = Number<-360, 1_000_000>;
+
+/// `[lon, lat]`.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(try_from = "Vec<Coordinate>")]
+pub(crate) struct LonLat(pub Point);
+
+impl TryFrom<Vec<Coordinate>> for LonLat {
+    type Error = &'static str;
+
+    fn try_from(numbers: Vec<Coordinate>) -> Result<Self, &'static str> {
+        match numbers[..] {
+            [lon, lat] => Ok(Self([*lon, *lat])),
+            _ => Err("a point is two numbers: [longitude, latitude]"),
+        }
+    }
+}
+
+/// `[west, south, east, north]` in degrees; west > east crosses the date line.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(try_from = "Vec<Number<-360, 360>>")]
+pub(crate) struct Bounds(pub [f64; 4]);
+
+impl TryFrom<Vec<Number<-360, 360>>> for Bounds {
+    type Error = &'static str;
+
+    fn try_from(numbers: Vec<Number<-360, 360>>) -> Result<Self, &'static str> {
+        match numbers.iter().map(|number| **number).collect::<Vec<_>>()[..] {
+            [_, south, _, north] if south < -90.0 || north > 90.0 => {
+                Err("latitudes are from -90 to 90, and the order is west, south, east, north")
+            }
+            [_, south, _, north] if north - south < 1e-4 => {
+                Err("south must be less than north, and the order is west, south, east, north")
+            }
+            [west, _, east, _] if !(1e-4..=360.0).contains(&(east - west).abs()) || west - east == 360.0 => {
+                Err("west and east must be apart, by at most 360°")
+            }
+            [west, south, east, north] => Ok(Self([west, south, east, north])),
+            _ => Err("bounds are four numbers: [west, south, east, north]"),
+        }
+    }
+}
+
+impl Bounds {
+    pub fn contains(&self, [lon, lat]: Point) -> bool {
+        let [west, south, east, north] = self.0;
+        let span = if east > west { east - west } else { east - west + 360.0 };
+        (south..=north).contains(&lat) && (lon - west).rem_euclid(360.0) <= span
+    }
+}
+
+/// A permanent name: `[a-z][a-z0-9_]*`.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Key(String);
+
+impl TryFrom<String> for Key {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, &'static str> {
+        marchland_map::is_key(&text)
+            .then_some(Self(text))
+            .ok_or("a key starts with a letter from a to z, and has only those, digits and _")
+    }
+}
+
+impl Deref for Key {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+/// A colour as `"#rrggbb"`.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Colour(pub [u8; 3]);
+
+impl TryFrom<String> for Colour {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, &'static str> {
+        let number = text
+            .strip_prefix('#')
+            .filter(|digits| digits.len() == 6)
+            .and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        let [_, red, green, blue] = number.ok_or("a colour is written like \"#7a9f54\"")?.to_be_bytes();
+        Ok(Self([red, green, blue]))
+    }
+}
+
+/// A text, or a list of them.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct OneOrMany(Vec<String>);
+
+impl Deref for OneOrMany {
+    type Target = [String];
+
+    fn deref(&self) -> &[String] {
+        &self.0
+    }
+}
+
+impl<'de> Deserialize<'de> for OneOrMany {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+
+        impl<'de> Visitor<'de> for Either {
+            type Value = Vec<String>;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("a text or a list of texts")
+            }
+
+            fn visit_str<E>(self, text: &str) -> Result<Vec<String>, E> {
+                Ok(vec![text.into()])
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Vec<String>, A::Error> {
+                Vec::deserialize(de::value::SeqAccessDeserializer::new(items))
+            }
+        }
+
+        deserializer.deserialize_any(Either).map(Self)
+    }
+}

@@ -1,0 +1,153 @@
+//! What each role takes from a source.
+
+use marchland_formats::{Data, Geometry};
+use marchland_geo::Point;
+
+use super::open::Opened;
+use super::{ClassNumbers, Classed, CountryTotal, Expanse, Field, Polygon, RiverLine, Role, Sources, Town, Unit};
+use crate::error::Result;
+
+pub(super) fn add(mut opened: Opened, year: i32, sources: &mut Sources) -> Result<()> {
+    sources.warnings.append(&mut opened.warnings);
+    let warnings = &mut sources.warnings;
+    match opened.role {
+        Role::Land => sources.land.extend(polygons(&mut opened, warnings)?.into_iter().flatten()),
+        Role::Glaciers => sources.glaciers.extend(polygons(&mut opened, warnings)?.into_iter().flatten()),
+        Role::Lakes => {
+            let is_filled =
+                opened.numbers("year")?.into_iter().map(|built| built.is_none_or(|built| built <= year.into()));
+            let shapes = polygons(&mut opened, warnings)?;
+            sources.lakes.extend(
+                expanses(&opened, shapes)?
+                    .into_iter()
+                    .zip(is_filled)
+                    .filter_map(|(lake, is_filled)| is_filled.then_some(lake)),
+            );
+        }
+        Role::Seas => {
+            let shapes = polygons(&mut opened, warnings)?;
+            sources.seas.extend(expanses(&opened, shapes)?);
+        }
+        Role::Rivers => {
+            let shapes = lines(&mut opened, warnings)?;
+            for ((lines, name), rank) in shapes.into_iter().zip(opened.texts("name")?).zip(opened.numbers("rank")?) {
+                sources.rivers.extend(lines.into_iter().map(|points| RiverLine { name: name.into(), rank, points }));
+            }
+        }
+        Role::Routes => sources.routes.extend(lines(&mut opened, warnings)?.into_iter().flatten()),
+        Role::Elevation => sources.elevation.push(field(opened)?),
+        Role::Depth => sources.depth.push(field(opened)?),
+        Role::LandUse => sources.land_use.push(field(opened)?),
+        Role::Density => sources.density.push(field(opened)?),
+        Role::Climate => sources.climate.push(classed(opened, warnings)?),
+        Role::Vegetation => sources.cover.push(classed(opened, warnings)?),
+        Role::Units => sources.units.extend(units(&mut opened, warnings)?),
+        Role::Cities => sources.cities.extend(towns(&opened)?),
+        Role::PlaceNames => {
+            sources.named_points.extend(towns(&opened)?);
+            let shapes = opened.take_geometries()?.into_iter().map(|shape| as_polygons(shape).unwrap_or_default());
+            sources.named_expanses.extend(
+                expanses(&opened, shapes.collect())?.into_iter().filter(|expanse| !expanse.polygons.is_empty()),
+            );
+        }
+        Role::CountryPopulation => sources.totals.extend(totals(&opened)?),
+    }
+    Ok(())
+}
+
+fn as_polygons(geometry: Geometry) -> Option<Vec<Polygon>> {
+    if let Geometry::Polygons(polygons) = geometry { Some(polygons) } else { None }
+}
+
+fn polygons(opened: &mut Opened, warnings: &mut Vec<String>) -> Result<Vec<Vec<Polygon>>> {
+    shapes(opened, "polygons", as_polygons, warnings)
+}
+
+fn lines(opened: &mut Opened, warnings: &mut Vec<String>) -> Result<Vec<Vec<Vec<Point>>>> {
+    shapes(opened, "lines", |geometry| if let Geometry::Lines(lines) = geometry { Some(lines) } else { None }, warnings)
+}
+
+/// The shapes of one sort in each feature. Features of another sort come out empty, and are counted in a warning.
+fn shapes<T>(
+    opened: &mut Opened,
+    sort: &str,
+    pick: impl Fn(Geometry) -> Option<Vec<T>>,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Vec<T>>> {
+    let shapes: Vec<Vec<T>> =
+        opened.take_geometries()?.into_iter().map(|shape| pick(shape).unwrap_or_default()).collect();
+    let skipped: Vec<usize> = (0..shapes.len()).filter(|&row| shapes[row].is_empty()).collect();
+    if skipped.len() == shapes.len() && (!shapes.is_empty() || matches!(opened.role, Role::Land | Role::Units)) {
+        return Err(opened.error(&format!("has no {sort}")));
+    }
+    if !skipped.is_empty() {
+        let features = opened.features()?;
+        let first: Vec<_> = skipped.iter().take(3).map(|&row| features.place_of(row)).collect();
+        warnings.push(format!("{}: skipped {} without {sort}, first {}", opened.name, skipped.len(), first.join(", ")));
+    }
+    Ok(shapes)
+}
+
+fn expanses(opened: &Opened, shapes: Vec<Vec<Polygon>>) -> Result<Vec<Expanse>> {
+    let rows = shapes.into_iter().zip(opened.texts("name")?).zip(opened.texts("kind")?);
+    Ok(rows.map(|((polygons, name), kind)| Expanse { name: name.into(), kind: kind.into(), polygons }).collect())
+}
+
+fn field(opened: Opened) -> Result<Field> {
+    Ok(Field { scale: opened.scale(), raster: opened.into_raster()? })
+}
+
+fn classed(mut opened: Opened, warnings: &mut Vec<String>) -> Result<Classed> {
+    let entries = opened.source.legend.iter();
+    let legend: Vec<_> =
+        entries.flat_map(|(name, numbers)| numbers.iter().map(|&number| (number, name.clone()))).collect();
+    if legend.is_empty() {
+        return Err(opened
+            .error("needs a `legend`")
+            .hint("name its class numbers, as in `legend = { forest = [1, 2], desert = [3] }`"));
+    }
+    if matches!(opened.data, Data::Raster(_)) {
+        return Ok(Classed { numbers: ClassNumbers::Raster(opened.into_raster()?), legend });
+    }
+    opened.require("class")?;
+    let rows = polygons(&mut opened, warnings)?.into_iter().zip(opened.numbers("class")?);
+    let shapes = rows
+        .flat_map(|(polygons, class)| polygons.into_iter().filter_map(move |polygon| Some((polygon, class? as u8))));
+    Ok(Classed { numbers: ClassNumbers::Shapes(shapes.collect()), legend })
+}
+
+fn units(opened: &mut Opened, warnings: &mut Vec<String>) -> Result<Vec<Unit>> {
+    let shapes = polygons(opened, warnings)?;
+    let (names, regions) = (opened.texts("name")?, opened.texts("region")?);
+    let (countries, country_names) = (opened.texts("country")?, opened.texts("country_name")?);
+    let unit = |(row, polygons): (usize, _)| Unit {
+        name: names[row].into(),
+        country: countries[row].into(),
+        country_name: country_names[row].into(),
+        region: regions[row].into(),
+        polygons,
+    };
+    Ok(shapes.into_iter().enumerate().map(unit).filter(|unit| !unit.polygons.is_empty()).collect())
+}
+
+fn towns(opened: &Opened) -> Result<Vec<Town>> {
+    opened.require("name")?;
+    let (names, people, countries) = (opened.texts("name")?, opened.numbers("population")?, opened.texts("country")?);
+    let town = |(row, point): (usize, Option<Point>)| {
+        let people = people[row].unwrap_or(0.0).max(0.0) * opened.scale();
+        Some(Town { name: names[row].into(), point: point?, people, country: countries[row].into() })
+    };
+    Ok(opened.points()?.into_iter().enumerate().filter_map(town).collect())
+}
+
+fn totals(opened: &Opened) -> Result<Vec<CountryTotal>> {
+    opened.require("country").and(opened.require("population"))?;
+    let (codes, names, subregions) = (opened.texts("country")?, opened.texts("name")?, opened.texts("subregion")?);
+    let total = |(row, people): (usize, Option<f64>)| CountryTotal {
+        code: codes[row].into(),
+        name: names[row].into(),
+        subregion: subregions[row].into(),
+        people: people.filter(|&people| people >= 0.0).map(|people| people * opened.scale()),
+    };
+    Ok(opened.numbers("population")?.into_iter().enumerate().map(total).collect())
+}

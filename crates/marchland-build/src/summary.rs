@@ -1,0 +1,61 @@
+//! What a finished build reports.
+
+use std::path::PathBuf;
+
+use marchland_map::{EdgeKind, Kind, Location, Map};
+use serde::Serialize;
+
+use crate::progress::{Progress, StageTime};
+
+/// The counts of a map that has been built, and the time that it took.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The package.
+    pub folder: PathBuf,
+    /// Width and height in pixels.
+    pub size: [u32; 2],
+    /// Locations on land.
+    pub land: usize,
+    /// Those of them that are impassable.
+    pub impassable: usize,
+    /// Locations at sea.
+    pub sea: usize,
+    /// Locations on lakes.
+    pub lake: usize,
+    /// Each level, and its number of groups on land.
+    pub groups: Vec<(String, usize)>,
+    /// Each kind of edge that the map has, and their number.
+    pub edges: Vec<(EdgeKind, usize)>,
+    /// In all locations.
+    pub population: u64,
+    /// What was repaired, or came out otherwise than the recipe asked.
+    pub warnings: Vec<String>,
+    /// In order.
+    pub stages: Vec<StageTime>,
+}
+
+impl Summary {
+    pub(crate) fn new(map: &Map, folder: PathBuf, progress: Progress) -> Self {
+        let locations =
+            |is_wanted: fn(&Location) -> bool| map.locations.iter().filter(|location| is_wanted(location)).count();
+        let groups = |level: &String| {
+            map.groups.iter().filter(|group| group.level == *level && group.kind == Kind::Land).count()
+        };
+        let kinds = [EdgeKind::Border, EdgeKind::Strait, EdgeKind::Canal, EdgeKind::Route];
+        let edges = kinds.map(|kind| (kind, map.edges.iter().filter(|edge| edge.kind == kind).count()));
+        Self {
+            folder,
+            size: [map.manifest.grid.width, map.manifest.grid.height],
+            land: locations(Location::is_land),
+            impassable: locations(|location| location.is_land() && !location.is_passable()),
+            sea: locations(|location| location.kind == Kind::Sea),
+            lake: locations(|location| location.kind == Kind::Lake),
+            groups: map.manifest.levels.iter().map(|level| (level.clone(), groups(level))).collect(),
+            edges: edges.into_iter().filter(|&(_, count)| count > 0).collect(),
+            population: map.locations.iter().filter_map(|location| location.population).sum(),
+            stages: progress.times(),
+            warnings: progress.warnings,
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! `marchland build`
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use marchland_build::{Event, Options, Recipe, Summary};
+
+use crate::output::{Output, counted, grouped};
+
+/// Build a map package from a recipe
+#[derive(Debug, clap::Args)]
+pub struct Build {
+    /// A .toml file, or the name of a preset
+    #[arg(default_value = "world")]
+    recipe: String,
+    /// The package's folder [default: out/RECIPE]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Override one key of the recipe; the value is TOML, or a bare word
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Never download
+    #[arg(long)]
+    offline: bool,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Neither read nor write cached results
+    #[arg(long)]
+    no_cache: bool,
+    /// Also report the time of each stage
+    #[arg(long)]
+    timings: bool,
+}
+
+impl Build {
+    pub fn run(self, output: Output) -> anyhow::Result<()> {
+        let recipe = Recipe::load(&self.recipe, &self.set)?;
+        let options = Options::new(self.out.unwrap_or_else(|| Path::new("out").join(recipe.name())));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build()?;
+
+        let style = ProgressStyle::with_template("{spinner} {elapsed:>3}  {msg}")?;
+        let spinner = ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear);
+        spinner.enable_steady_tick(Duration::from_millis(100));
+        let listener = |event: Event| match event {
+            Event::Stage(stage) => spinner.set_message(stage),
+            Event::Warning(warning) => spinner.suspend(|| eprintln!("warning: {warning}")),
+            _ => {}
+        };
+        let summary = pool.install(|| marchland_build::build(&recipe, &options, &listener))?;
+        spinner.finish_and_clear();
+        output.report(&summary, |out| describe(&summary, recipe.name(), self.timings, out))
+    }
+}
+
+fn describe(summary: &Summary, name: &str, timings: bool, out: &mut dyn Write) -> io::Result<()> {
+    let seconds: f64 = summary.stages.iter().map(|stage| stage.seconds).sum();
+    let [width, height] = summary.size.map(grouped);
+    writeln!(out, "Built {name} in {seconds:.1} s, {width} × {height} pixels")?;
+    let [land, impassable, sea, lake] = [summary.land, summary.impassable, summary.sea, summary.lake].map(grouped);
+    writeln!(out, "  locations  {land} land ({impassable} impassable), {sea} sea, {lake} lake")?;
+    let groups: Vec<_> = summary.groups.iter().map(|(level, count)| counted(*count, level)).collect();
+    let edges: Vec<_> = summary.edges.iter().map(|(kind, count)| counted(*count, kind.as_str())).collect();
+    for (heading, list) in [("groups", groups), ("links", edges)].into_iter().filter(|(_, list)| !list.is_empty()) {
+        writeln!(out, "  {heading:<11}{}", list.join(", "))?;
+    }
+    if summary.population > 0 {
+        writeln!(out, "  people     {}", grouped(summary.population))?;
+    }
+    for stage in summary.stages.iter().filter(|_| timings) {
+        writeln!(out, "  {:>7.2} s  {}", stage.seconds, stage.stage)?;
+    }
+    writeln!(out, "Open {}", summary.folder.join("preview.png").display())
+}

@@ -1,0 +1,41 @@
+//! Results on stdout, for a person or for a program.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Output {
+    pub json: bool,
+}
+
+impl Output {
+    /// Prints `data` as JSON, or else whatever `text` writes.
+    pub fn report(
+        self,
+        data: &impl Serialize,
+        text: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> anyhow::Result<()> {
+        let mut stdout = io::BufWriter::new(io::stdout().lock());
+        if self.json {
+            writeln!(stdout, "{}", serde_json::to_string_pretty(data)?)?
+        } else {
+            text(&mut stdout)?
+        }
+        Ok(stdout.flush()?)
+    }
+}
+
+/// A number with its thousands set apart.
+pub fn grouped(number: impl TryInto<u64>) -> String {
+    indicatif::HumanCount(number.try_into().unwrap_or(u64::MAX)).to_string()
+}
+
+/// A number and a noun, in the plural if need be.
+pub fn counted(number: usize, noun: &str) -> String {
+    let plural = match noun.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o']) => format!("{stem}ies"),
+        _ => format!("{noun}s"),
+    };
+    format!("{} {}", grouped(number), if number == 1 { noun } else { &plural })
+}
