@@ -46,6 +46,8 @@ pub(crate) struct Gazetteer {
     pub(super) covering: Vec<Vec<usize>>,
     /// The middle of each location.
     pub(super) centres: Vec<Position>,
+    /// For each water location, the land beside it, by falling population.
+    pub(super) shores: Vec<Vec<usize>>,
 }
 
 impl Gazetteer {
@@ -86,6 +88,11 @@ impl Gazetteer {
             .for_each(|(number, set)| set.2.iter().for_each(|&index| covering[index as usize].push(number)));
         let centres: Vec<Position> = sites.iter().map(|site| site.centre).collect();
         let namesake = |(sort, name, members): (Sort, &str, Vec<u32>)| {
+            let mut name = if sort == Sort::Country { name } else { settings.tidy(name) }.to_owned();
+            // A unit called "Northern" needs its country beside it.
+            if settings.directions_in(&name).all(|is_direction| is_direction) {
+                name = format!("{name} {}", politics.countries[sites[members[0] as usize].country as usize].name).trim_end().into();
+            }
             let centre = middle(&members, &centres, locations, grid);
             let offsets = || {
                 members
@@ -97,15 +104,26 @@ impl Gazetteer {
                 .map(|axis| offsets().map(|(offset, km2)| offset[axis] * offset[axis] * km2).sum::<f64>() / km2 + 1e-9);
             // A long namesake is divided along its length, so its width counts for less.
             let radii_km = [(1.4 * across + 0.6 * along).sqrt(), (1.4 * along + 0.6 * across).sqrt()];
-            Namesake { name: name.into(), sort, members, centre, radii_km }
+            Namesake { name, sort, members, centre, radii_km }
         };
-        Self { namesakes: sets.into_par_iter().map(namesake).collect(), covering, centres }
+        Self { namesakes: sets.into_par_iter().map(namesake).collect(), covering, centres, shores: shores(world, locations) }
     }
 
     /// The number of the sea or lake that a location is a part of.
     pub fn waters_of(&self, location: usize) -> Option<usize> {
         self.covering[location].iter().copied().find(|&number| self.namesakes[number].sort == Sort::Waters)
     }
+}
+
+fn shores(world: &World, locations: &[Location]) -> Vec<Vec<usize>> {
+    let mut shores = vec![Vec::new(); locations.len()];
+    for (own, other) in world.borders().flat_map(|(a, b, _)| [(a, b), (b, a)]) {
+        if !locations[own].is_land() && locations[other].is_land() {
+            shores[own].push(other);
+        }
+    }
+    shores.iter_mut().for_each(|shore| shore.sort_by_key(|&index| std::cmp::Reverse(locations[index].population)));
+    shores
 }
 
 /// The centre of mass of some locations.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use marchland_geo::Point;
 use marchland_map::{Group, Kind, Location};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -15,7 +16,9 @@ use crate::group::{Cluster, Tier};
 use crate::recipe;
 
 /// A group takes a namesake's name outright if they have this share of their locations in common.
-const SAME: f64 = 0.45;
+const SAME: f64 = 0.58;
+/// With this share it may still, but a name with a direction is better.
+const ALIKE: f64 = 0.35;
 /// It takes the name with a direction if this share of it lies in the namesake.
 const MOSTLY: f64 = 0.65;
 
@@ -86,61 +89,70 @@ impl Namer<'_> {
         if let Some(anchor) = cluster.anchor {
             return vec![(anchor.name.clone(), f64::MAX)];
         }
-        let (grid, size) = (&self.world.layers.grid, cluster.locations.len() as f64);
-        let centre = middle(&cluster.locations, &self.gazetteer.centres, self.locations, grid);
-        let mut counts: BTreeMap<usize, f64> = BTreeMap::new();
-        cluster
-            .locations
-            .iter()
-            .flat_map(|&index| &self.gazetteer.covering[index as usize])
-            .for_each(|&number| *counts.entry(number).or_default() += 1.0);
-        let mut overlaps: Vec<(&Namesake, f64)> =
-            counts.into_iter().map(|(number, count)| (&self.gazetteer.namesakes[number], count)).collect();
-        overlaps.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let likeness = |shared: f64, members: usize| shared / (size + members as f64 - shared);
-
-        let mut bids = Vec::new();
-        for (rank, &(namesake, shared)) in overlaps.iter().enumerate() {
-            let alike = likeness(shared, namesake.members.len());
-            let bonus = if namesake.sort == Sort::Country { 0.05 } else { 0.0 };
-            let is_water = namesake.sort == Sort::Waters;
-            if alike >= SAME || is_water && alike >= SAME / 2.0 {
-                bids.push((namesake.name.clone(), alike + bonus + if alike >= SAME { 0.1 } else { 0.0 }));
-            }
-            if shared / size >= MOSTLY || is_water && rank == 0 {
-                let directed = self.settings.directed(&namesake.name, namesake.offset(centre, grid));
-                bids.extend(
-                    directed
-                        .into_iter()
-                        .map(|(name, fit)| (name, (0.2 + 0.5 * alike.min(SAME) + bonus) * (0.7 + 0.3 * fit))),
-                );
-            }
-            let is_partner = |&&(other, _): &&(&Namesake, f64)| {
-                other.sort == namesake.sort && other.sort != Sort::Feature && other.name != namesake.name
-            };
-            if let Some(&(other, also)) = overlaps[rank + 1..]
-                .iter()
-                .find(is_partner)
-                .filter(|_| self.height > 0 && !namesake.name.contains(" and "))
-            {
-                let alike = likeness(shared + also, namesake.members.len() + other.members.len());
-                if also / size >= 0.25 && alike >= SAME && !other.name.contains(" and ") {
-                    bids.push((fill(&self.settings.pair, &[&namesake.name, &other.name]), alike + bonus - 0.2));
-                }
-            }
+        let overlaps = self.overlaps(cluster.locations.iter().map(|&index| index as usize));
+        let centre = middle(&cluster.locations, &self.gazetteer.centres, self.locations, &self.world.layers.grid);
+        let size = cluster.locations.len() as f64;
+        let mut bids: Vec<Bid> = overlaps.iter().flat_map(|&(namesake, shared)| self.after_one(namesake, shared, size, centre)).collect();
+        if self.height > 0 {
+            bids.extend((0..overlaps.len()).filter_map(|rank| self.after_two(&overlaps[rank..], size)));
+        }
+        if cluster.kind == Kind::Lake && overlaps.first().is_none_or(|&(_, shared)| shared < size) && size > 1.0 {
+            bids = self.after_shores(cluster, centre);
         }
         // A province is well named after its chief town. A larger group is so only when nothing else fits.
         let is_peopled = cluster.kind == Kind::Land && self.height == 0;
-        let worth = [if is_peopled { 0.45 } else { 0.15 }, 0.02, 0.01];
-        bids.extend(
-            chiefs(cluster, self.locations)
-                .into_iter()
-                .zip(worth)
-                .map(|(index, worth)| (self.locations[index].name.clone(), worth)),
-        );
-        if let Some((waters, _)) = overlaps.first().filter(|_| cluster.kind == Kind::Lake && cluster.members.len() > 1)
-        {
-            bids.push((fill(&self.settings.lakes, &[&waters.name]), 0.16));
+        let worth = [if is_peopled { 0.45 } else { 0.05 }, 0.02, 0.01];
+        bids.extend(chiefs(cluster, self.locations).into_iter().zip(worth).map(|(index, worth)| (self.locations[index].name.clone(), worth)));
+        bids
+    }
+
+    /// The namesakes of some locations and how many each has of them, from the most down.
+    fn overlaps(&self, indices: impl Iterator<Item = usize>) -> Vec<(&Namesake, f64)> {
+        let mut counts: BTreeMap<usize, f64> = BTreeMap::new();
+        indices.flat_map(|index| &self.gazetteer.covering[index]).for_each(|&number| *counts.entry(number).or_default() += 1.0);
+        let mut overlaps: Vec<_> = counts.into_iter().map(|(number, count)| (&self.gazetteer.namesakes[number], count)).collect();
+        overlaps.sort_by(|a, b| b.1.total_cmp(&a.1));
+        overlaps
+    }
+
+    fn after_one(&self, namesake: &Namesake, shared: f64, size: f64, centre: Point) -> Vec<Bid> {
+        let (members, is_water) = (namesake.members.len() as f64, namesake.sort == Sort::Waters);
+        let (alike, bonus) = (shared / (size + members - shared), if namesake.sort == Sort::Country { 0.05 } else { 0.0 });
+        let mut bids = Vec::new();
+        if alike >= ALIKE || is_water && shared > MOSTLY * members {
+            bids.push((namesake.name.clone(), bonus + if alike >= SAME { alike + 0.1 } else { 0.6 * alike }));
+        }
+        if shared / size >= ALIKE && shared < 0.8 * members {
+            let offset = namesake.offset(centre, &self.world.layers.grid);
+            let directed = if is_water { self.settings.sectors(&namesake.name, offset) } else { self.settings.directed(&namesake.name, offset) };
+            let worth = (0.2 + 0.45 * alike + bonus) * if shared / size >= MOSTLY { 1.0 } else { 0.5 };
+            bids.extend(directed.into_iter().map(|(name, fit)| (name, worth * (0.7 + 0.3 * fit))));
+        }
+        bids
+    }
+
+    /// The first of `overlaps` together with the next of its sort.
+    fn after_two(&self, overlaps: &[(&Namesake, f64)], size: f64) -> Option<Bid> {
+        let (&(first, shared), rest) = overlaps.split_first().filter(|((first, _), _)| first.sort != Sort::Feature)?;
+        let &(second, also) = rest.iter().find(|(other, _)| other.sort == first.sort && other.name != first.name)?;
+        let both = shared + also;
+        let alike = both / (size + (first.members.len() + second.members.len()) as f64 - both);
+        let joint = self.settings.pair.replace("{}", "");
+        let reads_well = [first, second].iter().all(|namesake| !namesake.name.contains(&joint));
+        let bonus = if first.sort == Sort::Country { 0.05 } else { 0.0 };
+        (also / size >= 0.2 && alike >= ALIKE && reads_well).then(|| (fill(&self.settings.pair, &[&first.name, &second.name]), alike + bonus - 0.22))
+    }
+
+    /// Several lakes are named after the smallest land that holds most of them.
+    fn after_shores(&self, cluster: &Cluster, centre: Point) -> Vec<Bid> {
+        let shores: Vec<usize> = cluster.locations.iter().filter_map(|&index| self.gazetteer.shores[index as usize].first().copied()).collect();
+        let mut bids = Vec::new();
+        for (land, shared) in self.overlaps(shores.iter().copied()) {
+            let share = shared / shores.len() as f64;
+            let worth = share * share * (0.3 + shared / land.members.len() as f64);
+            let directed = self.settings.directed(&land.name, land.offset(centre, &self.world.layers.grid));
+            let names = directed.into_iter().map(|(name, fit)| (name, 0.7 + 0.2 * fit)).chain([(land.name.clone(), 1.0)]);
+            bids.extend(names.map(|(name, fit)| (fill(&self.settings.lakes, &[&name]), 0.06 + worth * fit)));
         }
         bids
     }

@@ -10,6 +10,7 @@ mod invented;
 mod keys;
 mod locations;
 
+use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
 use serde::Deserialize;
@@ -32,7 +33,7 @@ pub(crate) struct Settings {
     offshore: String,
     /// For a lake that has no name of its own.
     lake: String,
-    /// For a group of lakes, after its largest.
+    /// For a group of lakes, after the land that they lie in.
     lakes: String,
     /// For a sea that has none.
     sea: String,
@@ -44,6 +45,10 @@ pub(crate) struct Settings {
     direction_words: Vec<String>,
     /// Values of `kind` in `place_names` that name nothing.
     ignored_kinds: Vec<String>,
+    /// Patterns that are cut down to their `{}` in the names of units and settlements.
+    shorten: Vec<String>,
+    /// Better names for some units, regions and features.
+    respell: BTreeMap<String, String>,
 }
 
 fn fill(pattern: &str, names: &[&str]) -> String {
@@ -55,13 +60,28 @@ fn fill(pattern: &str, names: &[&str]) -> String {
 }
 
 impl Settings {
+    /// A source's name as a player should read it.
+    fn tidy<'a>(&'a self, name: &'a str) -> &'a str {
+        let stem = |pattern: &String| {
+            let (before, after) = pattern.split_once("{}")?;
+            name.strip_prefix(before)?.strip_suffix(after).filter(|stem| !stem.trim().is_empty())
+        };
+        self.respell.get(name).map(String::as_str).or_else(|| self.shorten.iter().find_map(stem)).unwrap_or(name)
+    }
+
+    /// For each word of a name, whether it is a direction.
+    fn directions_in(&self, name: &str) -> impl Iterator<Item = bool> {
+        name.split([' ', '-']).map(|word| self.direction_words.iter().any(|known| known.eq_ignore_ascii_case(word)))
+    }
+
     /// Names for something that lies at `offset` from the middle of its namesake, in units of the namesake's radius,
-    /// each with how well it fits from 0 to 1.
-    fn directed(&self, name: &str, [east, north]: [f64; 2]) -> Vec<(String, f64)> {
-        if name.split([' ', '-']).any(|word| self.direction_words.iter().any(|known| known.eq_ignore_ascii_case(word)))
-        {
-            return Vec::new();
-        }
+    /// each with how well it fits from 0 to 1. There are none for a name that has a direction already.
+    fn directed(&self, name: &str, offset: [f64; 2]) -> Vec<(String, f64)> {
+        if self.directions_in(name).any(|is_direction| is_direction) { Vec::new() } else { self.sectors(name, offset) }
+    }
+
+    /// As [`directed`](Self::directed), for any name. Oceans can bear it: there is an Eastern North Pacific.
+    fn sectors(&self, name: &str, [east, north]: [f64; 2]) -> Vec<(String, f64)> {
         let distance = (east * east + north * north).sqrt();
         let eighths = libm::atan2(north, east) / TAU * 8.0;
         let mut names = vec![(fill(&self.central, &[name]), 1.0 - distance / 0.7)];

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use marchland_geo::draw::{Window, crossed};
 use marchland_geo::hash::Dice;
-use marchland_geo::{Grid, Noise, Octave, Pixel, Raster};
+use marchland_geo::{Grid, Noise, Octave, Pieces, Pixel, Raster};
 use serde::Deserialize;
 
 use crate::layers::Layers;
@@ -50,9 +50,9 @@ struct Road {
 }
 
 /// The cells of the survey along the middle of every corridor, the given routes among them.
-/// `hardship` is 1 on open land, more in a waste, and `None` where no road can go.
+/// `hardship` is 1 on open land, more in a waste, and `None` where no road can go. `lands` numbers the pieces of open land.
 pub(super) fn find(
-    hardship: impl Fn(Pixel) -> Option<f32> + Sync,
+    hardship: impl Fn(Pixel) -> Option<f32> + Sync, lands: &Pieces<bool>,
     sources: &Sources,
     layers: &Layers,
     recipe: &Settings,
@@ -69,16 +69,20 @@ pub(super) fn find(
         Some((hardship * roughness * wander.at(cell), hardship > 1.0))
     });
 
-    let mut is_taken = Raster::filled(grid.size(), false);
-    let mut towns = Vec::new();
-    for cell in sources.cities.iter().filter_map(|town| grid.pixel_at(town.point)) {
-        if terrain[cell].is_some() && !is_taken[cell] {
-            grid.around(cell, *settings.spacing_km).for_each(|(near, _)| is_taken[near] = true);
+    // A settlement gives way only to one on the same piece of open land, so every oasis gets its road.
+    let mut taken_by = Raster::filled(grid.size(), None);
+    let (mut towns, mut homes) = (Vec::new(), Vec::new());
+    for place in sources.cities.iter().filter_map(|town| survey.pixel_at(town.point)) {
+        let (cell, home) = (grid.pixel_from(survey, place), Some(lands.image.get(place)));
+        if terrain[cell].is_some() && taken_by[cell] != home && lands.at(place).value {
+            grid.around(cell, *settings.spacing_km).for_each(|(near, _)| taken_by[near] = home);
             towns.push(cell);
+            homes.push(home);
         }
     }
 
-    let (ways, roads) = survey_roads(&towns, &terrain, &grid);
+    let (ways, mut roads) = survey_roads(&towns, &terrain, &grid);
+    roads.iter_mut().for_each(|road| road.crosses_waste |= homes[road.towns[0] as usize] != homes[road.towns[1] as usize]);
     let mut cells: Vec<Pixel> =
         sources.routes.iter().flat_map(|route| Window::of(survey).line(route)).flatten().collect();
     for road in worth_building(roads, towns.len(), *settings.detour) {

@@ -18,6 +18,8 @@ use crate::sources::Sources;
 
 /// The most that noise may move the share, so that it makes no specks far from an edge.
 const MAX_ROUGHNESS: f32 = 0.4;
+/// Land under this share is seldom closed by the noise.
+const SURELY_OPEN: f32 = 0.35;
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -75,7 +77,9 @@ pub(super) fn classify(
         Some(waste) if unsettled[cell] > 0.5 => waste.crossing.map(|crossing| *crossing as f32),
         _ => land[cell].then_some(1.0),
     };
-    for cell in corridors::find(hardship, sources, layers, recipe) {
+    let is_open = Runs::from_fn(survey.size(), |y| unsettled.row(y).iter().map(|&share| share < SURELY_OPEN).collect());
+    let lands = Pieces::of(&is_open.zip(&is_land.resized(survey.size()), |is_open, is_land| is_open && is_land), survey);
+    for cell in corridors::find(hardship, &lands, sources, layers, recipe) {
         clear(&mut impassable, survey, cell, *recipe.corridors.width_km / 2.0);
     }
 
