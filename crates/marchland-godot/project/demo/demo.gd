@@ -60,7 +60,8 @@ func _choose(home: MarchlandLocation) -> void:
 		if map.owner_of(location.id) == country:
 			_count(location)
 	army.muster(home.id, map.owner_colour(country))
-	camera.focus(home.position, maxf(camera.zoom.x, 8.0 * sqrt(map.board.location_count) / map.board.size.x * 16.0))
+	# Close enough to tell the locations apart.
+	camera.focus(home.position, maxf(camera.zoom.x, 130.0 * sqrt(map.board.location_count) / map.board.size.x))
 	_report("click to march")
 
 

@@ -27,8 +27,8 @@ func show_location(location: MarchlandLocation, map: MarchlandMap) -> void:
 	_card.visible = location != null
 	if not location:
 		return
-	var nature := PackedStringArray([location.terrain, location.vegetation, location.climate])
-	var lines := PackedStringArray([map.owner_of(location.id), " ".join(nature).strip_edges().capitalize()])
+	var nature := _joined("  ·  ", [location.terrain, location.vegetation, location.climate].map(_as_title))
+	var lines := [map.owner_of(location.id), nature]
 	lines.append("Impassable" if location.is_land() and not location.is_passable() else "")
 	lines.append("%s people" % in_brief(location.population) if location.population else "")
 	lines.append("%s km²" % in_brief(location.area_km2))
@@ -37,7 +37,7 @@ func show_location(location: MarchlandLocation, map: MarchlandMap) -> void:
 	for column in map.board.extra_columns:
 		lines.append("%s: %s" % [column.capitalize(), location.extra(column)] if location.extra(column) else "")
 	_place.text = location.name
-	_facts.text = "\n".join(Array(lines).filter(func(line: String) -> bool: return line != ""))
+	_facts.text = _joined("\n", lines)
 
 
 ## Adds a button for each map mode.
@@ -56,3 +56,11 @@ func offer_modes(map: MarchlandMap) -> void:
 		button.focus_mode = FOCUS_NONE
 		button.pressed.connect(func() -> void: map.mode = mode)
 		_modes.add_child(button)
+
+
+func _joined(separator: String, parts: Array) -> String:
+	return separator.join(parts.filter(func(part: String) -> bool: return part != ""))
+
+
+func _as_title(word: String) -> String:
+	return word.capitalize()

@@ -107,7 +107,9 @@ func _draw_locations(opacity: float) -> void:
 		var text := location.name
 		var room := _font.get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1, _LOCATION_SIZE)
 		if _claim(at, room, 0.0):
-			draw_set_transform(at, 0.0, Vector2.ONE / _map.zoom)
+			# Small text is sharp only on whole pixels.
+			var snapped_at := ((at - _map.view.position) * _map.zoom).round() / _map.zoom + _map.view.position
+			draw_set_transform(snapped_at, 0.0, Vector2.ONE / _map.zoom)
 			var ink := _INK if location.is_land() else _WATER_INK
 			var halo := _HALO if location.is_land() else Color.TRANSPARENT
 			_draw_centred(text, _LOCATION_SIZE, Color(ink, ink.a * opacity), Color(halo, halo.a * opacity))
@@ -115,6 +117,7 @@ func _draw_locations(opacity: float) -> void:
 
 func _draw_centred(text: String, size: int, ink: Color, halo: Color) -> void:
 	var start := Vector2(-_font.get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1, size).x / 2.0, 0.36 * size)
+	start = start.round()
 	draw_string_outline(_font, start, text, HORIZONTAL_ALIGNMENT_LEFT, -1, size, 4, halo)
 	draw_string(_font, start, text, HORIZONTAL_ALIGNMENT_LEFT, -1, size, ink)
 

@@ -94,17 +94,19 @@ vec3 fill(int id, int entry, vec3 ground, float stripe) {
 			colour = mix(colour, bare_land * 0.85, has_realms ? 0.35 : 0.1) * (1.0 - 0.09 * stripe);
 		}
 		colour = mix(colour, vec3(0.97, 0.95, 0.9), 0.22 * ground.g * relief_strength);
-		colour *= 1.0 + (ground.r - 0.5) * 0.9 * relief_strength;
+		colour *= 1.0 + (ground.r - 0.5) * mix(0.9, 0.5, smoothstep(0.8, 4.0, zoom)) * relief_strength;
 	}
 	colour = has(entry, HIGHLIGHTED) ? mix(colour, selection, 0.3) : colour;
 	return id == 0 ? deep_water * 0.5 : (id == hovered ? mix(colour, vec3(1.0), 0.2) : colour);
 }
 
 // From 0 deep inside a realm to about a half at its border with other land.
-float rim(vec2 position, int realm, float radius) {
+// The samples turn from one screen pixel to the next, which leaves a fine grain in place of bands.
+float rim(vec2 position, int realm, float radius, vec2 on_screen) {
+	float twist = TAU * fract(dot(on_screen, vec2(0.754878, 0.56984)));
 	float foreign = 0.0;
 	for (int i = 0; i < RIM_SAMPLES; i++) {
-		float turn = float(i) * 2.39996;
+		float turn = float(i) * 2.39996 + twist;
 		float out_to = radius * (float(i) + 1.0) / float(RIM_SAMPLES);
 		int other = realm_of(entry_of(id_at(position + vec2(cos(turn), sin(turn)) * out_to)));
 		foreign += other == realm ? 0.0 : (has(other, WATER) ? 0.4 : 1.0);
@@ -176,13 +178,16 @@ void fragment() {
 
 	bool is_water = has(first.y, WATER);
 	if (has_realms && !has(first.y, UNPAINTED)) {
-		float edge = rim(at, realm_of(first.y), mix(4.0, 14.0, closeness) / zoom);
-		colour = mix(mix(colour, vec3(0.95, 0.92, 0.84), 0.16), colour * colour * 1.05, min(edge * 1.3, 0.7));
+		// Close up, a realm pales towards bare land and keeps its colour along its rim, as in a printed atlas.
+		float paleness = smoothstep(25.0, 110.0, location_width * zoom);
+		float edge = rim(at, realm_of(first.y), (4.0 + 9.0 * closeness + 12.0 * paleness) / zoom, FRAGCOORD.xy);
+		vec3 paper = bare_land * (1.08 + (ground.r - 0.5) * 0.6 * relief_strength);
+		colour = mix(mix(colour, paper, 0.2 + 0.3 * paleness), colour * mix(colour, vec3(1.0), 0.3), min(edge * 1.5, 0.8));
 	}
 	float thin = line(to_border, 0.5) * closeness * border_strength;
-	colour = is_water ? mix(colour, shallow_water * 1.3, 0.16 * thin) : mix(colour, ink, 0.3 * thin);
+	colour = is_water ? mix(colour, shallow_water * 1.3, 0.16 * thin) : mix(colour, ink, 0.36 * thin);
 	float half_width = clamp(0.7 * cell_pixels - 0.4, 0.5, 1.3);
-	float heavy = max(0.6 * line(to_coast, 0.6), has_realms ? 0.8 * line(to_frontier, half_width) : 0.0);
+	float heavy = max(mix(0.35, 0.6, closeness) * line(to_coast, 0.6), has_realms ? 0.8 * line(to_frontier, half_width) : 0.0);
 	colour = mix(colour, ink, min(heavy * border_strength * mix(0.75, 1.0, closeness), 1.0));
 	COLOR.rgb *= mix(colour, selection, line(to_selected, half_width + 0.3));
 }

@@ -17,13 +17,10 @@ const TYPE_COLOURS: Dictionary[String, Color] = {
 	"hills": Color("ad9d74"),
 	"plateau": Color("bda37c"),
 	"tropical": Color("3f9160"),
-	"subtropical": Color("8fbb62"),
 	"arid": Color("e8bf78"),
-	"cold_arid": Color("c9ab8e"),
-	"mediterranean": Color("d6c85c"),
-	"oceanic": Color("69ad96"),
-	"continental": Color("7f9cc4"),
-	"arctic": Color("dde6ec"),
+	"temperate": Color("a3c46c"),
+	"cold": Color("7fa6c0"),
+	"polar": Color("dde6ec"),
 }
 const _RAMP: Array[Color] = [Color("efe6c8"), Color("ecc673"), Color("dc8347"), Color("ad3b3f"), Color("54204f")]
 

@@ -2,7 +2,7 @@ class_name MarchlandRealms
 extends RefCounted
 ## Which realm each location is in, and where each realm's name fits.
 
-const _SAMPLES := 6
+const _SAMPLES := 8
 
 var _board: MarchlandBoard
 var _ids: MarchlandIds
@@ -112,13 +112,13 @@ func _move_onto_realm(banner: Banner) -> void:
 		var centre := middle + along.orthogonal() * slide * banner.size.y
 		var at_home := 0
 		for sample in _SAMPLES:
-			var at := centre + along * banner.size.x * 0.7 * ((sample + 0.5) / _SAMPLES - 0.5)
+			var at := centre + along * banner.size.x * 0.75 * ((sample + 0.5) / _SAMPLES - 0.5)
 			at_home += int(_realm_of[_ids.at(Vector2i(at))] == banner.text)
+		# One sample may have hit a lake.
+		at_home = mini(at_home, _SAMPLES - 1)
 		if at_home > most:
 			most = at_home
 			banner.centre = centre
-		if most == _SAMPLES:
-			return
 
 
 ## The room for a realm's name, in pixels of the map.
