@@ -73,7 +73,7 @@ impl Search {
     }
 
     /// The cheapest path between two locations, if there is one.
-    pub fn path<'s, 'a: 's>(&'s mut self, costs: impl Costs<'a>, from: u32, to: u32) -> Option<Path<'s>> {
+    pub fn path<'a>(&mut self, costs: impl Costs<'a>, from: u32, to: u32) -> Option<Path<'_, 'a>> {
         let network = Some(costs.network()).filter(|network| network.has(to))?;
         match &network.landmarks {
             Some(landmarks) => self.run(&costs, [(from, 0)], u32::MAX, Some(to), landmarks.least_cost_to(to)),

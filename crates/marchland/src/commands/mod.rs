@@ -2,8 +2,10 @@
 
 mod build;
 mod check;
+mod export;
 mod init;
 mod inspect;
+mod route;
 
 use std::process::ExitCode;
 
@@ -17,6 +19,8 @@ pub enum Command {
     Init(init::Init),
     Check(check::Check),
     Inspect(inspect::Inspect),
+    Route(route::Route),
+    Export(export::Export),
 }
 
 impl Command {
@@ -26,6 +30,8 @@ impl Command {
             Self::Init(command) => command.run(output)?,
             Self::Check(command) => return command.run(output),
             Self::Inspect(command) => command.run(output)?,
+            Self::Route(command) => command.run(output)?,
+            Self::Export(command) => command.run(output)?,
         }
         Ok(ExitCode::SUCCESS)
     }
