@@ -38,6 +38,7 @@ func _check_record(board: MarchlandBoard, record: Dictionary) -> void:
 		expect(
 			wanted if cell is float and absf(cell - wanted) < 1e-7 else cell, wanted, "%s of %s" % [column, location]
 		)
+	expect(Array(board.extra_columns).map(location.extra), record.extras, "the extra columns of %s" % location)
 	expect(board.neighbour_ids(location.id), PackedInt32Array(record.neighbours), "the neighbours of %s" % location)
 	var describe := func(group: MarchlandGroup) -> Array:
 		return [board.group(group.key).key, float(group.children().size()), float(group.location_ids().size())]

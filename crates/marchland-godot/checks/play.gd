@@ -95,6 +95,7 @@ func _read_ids_from_the_screen() -> void:
 	_map.selected_id = 0
 	_map.show_labels = false
 	_map.show_rivers = false
+	_map.show_crossings = false
 	_demo.army.hide()
 	_demo.hud.hide()
 	for strength: StringName in [&"relief_strength", &"border_strength", &"grain_strength", &"hovered"]:

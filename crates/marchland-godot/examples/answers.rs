@@ -11,7 +11,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let sample: Vec<_> = board.locations().step_by(board.locations().len().div_ceil(60)).collect();
     let answers = json!({
         "pixels": pixels(&board, &Picker::open(&board, &folder)?),
-        "records": sample.iter().copied().map(record).collect::<Vec<_>>(),
+        "records": sample.iter().map(|&location| record(&board, location)).collect::<Vec<_>>(),
         "marching": journeys(&Network::new(&board, marching), &sample),
         "hopping": journeys(&Network::new(&board, hopping), &sample),
     });
@@ -37,7 +37,7 @@ fn pixels(board: &Board, picker: &Picker) -> Vec<[i64; 3]> {
     (0..20_000).map(pixel).map(|[x, y]| [x, y, picker.at_pixel([x, y]).map_or(0, |at| at.id().into())]).collect()
 }
 
-fn record(location: LocationRef) -> Value {
+fn record(board: &Board, location: LocationRef) -> Value {
     json!({
         "cells": {
             "id": location.id(),
@@ -54,6 +54,7 @@ fn record(location: LocationRef) -> Value {
             "population": location.population().unwrap_or_default(),
             "owner": location.owner().unwrap_or_default(),
         },
+        "extras": board.extra_columns().map(|column| location.extra(column).unwrap_or_default()).collect::<Vec<_>>(),
         "neighbours": location.neighbours().map(LocationRef::id).collect::<Vec<_>>(),
         "groups": location.groups().map(|it| json!([it.key(), it.children().len(), it.locations().len()])).collect::<Vec<_>>(),
     })

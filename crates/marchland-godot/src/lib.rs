@@ -49,6 +49,9 @@ fn stage(out: &Path, folder: &str, files: &[File]) -> Result<StagedFolder, Error
 
 fn map_files(package: &Package) -> Result<Vec<File>, Error> {
     let ids = package.ids()?;
+    if let Some((.., id)) = ids.iter().find(|run| run.2 as usize > package.map.locations.len()) {
+        return Err(Error::file(package.folder.join("locations.png"), format!("no location has the id {id}")));
+    }
     let mut images = tiles::cut(&ids);
     images.push(("relief.png".into(), relief::draw(package, &ids)?));
 

@@ -19,6 +19,7 @@ const SOURCES: &[(&str, &str)] = &embed![
     "addons/marchland/travel/network.gd",
     "addons/marchland/travel/path.gd",
     "addons/marchland/view/colour_table.gd",
+    "addons/marchland/view/crossings.gd",
     "addons/marchland/view/ids.gd",
     "addons/marchland/view/labels.gd",
     "addons/marchland/view/map.gdshader",

@@ -11,6 +11,8 @@ extends Control
 
 ## A count in a few characters, such as 1.2M.
 static func in_brief(count: float) -> String:
+	if count >= 1e9:
+		return "%.2fB" % (count / 1e9)
 	if count >= 1e6:
 		return "%.1fM" % (count / 1e6)
 	return "%.0fk" % (count / 1e3) if count >= 1e4 else "%.0f" % count

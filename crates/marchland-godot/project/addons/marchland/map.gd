@@ -20,6 +20,8 @@ const _BUTTONS: Array[MouseButton] = [MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT, MOU
 @export var show_labels := true
 ## Whether rivers are drawn.
 @export var show_rivers := true
+## Whether straits and sea routes are drawn.
+@export var show_crossings := true
 
 ## The records; [code]null[/code] if the map could not be read.
 var board: MarchlandBoard
@@ -53,6 +55,7 @@ var _palette := MarchlandPalette.new()
 var _highlighted := PackedInt32Array()
 var _ground := Node2D.new()
 var _rivers := MarchlandRivers.new()
+var _crossings := MarchlandCrossings.new()
 var _labels := MarchlandLabels.new()
 var _pressed_at := Vector2.INF
 
@@ -63,7 +66,7 @@ func _init() -> void:
 	surface.shader = preload("view/map.gdshader")
 	_ground.material = surface
 	_ground.draw.connect(func() -> void: _ground.draw_rect(_drawn_rect(), Color.WHITE))
-	for layer: Node2D in [_labels, _rivers, _ground]:
+	for layer: Node2D in [_labels, _crossings, _rivers, _ground]:
 		layer.show_behind_parent = true
 		add_child(layer, false, INTERNAL_MODE_FRONT)
 		move_child(layer, 0)
@@ -82,6 +85,7 @@ func _enter_tree() -> void:
 	colour_table = MarchlandColourTable.new(board)
 	_prepare_surface(relief)
 	_rivers.read(board, folder.path_join("rivers.json"))
+	_crossings.attach(self)
 	_labels.attach(self)
 	_owners = board.tables.texts(&"locations.owner")
 	if _owners.count("") == _owners.size():
@@ -93,6 +97,7 @@ func _enter_tree() -> void:
 func _process(_delta: float) -> void:
 	colour_table.upload()
 	_labels.visible = show_labels
+	_crossings.visible = show_crossings
 	_rivers.visible = show_rivers
 	var to_screen := get_global_transform_with_canvas()
 	var seen := to_screen.affine_inverse() * get_viewport_rect()
@@ -198,6 +203,7 @@ func _prepare_surface(relief: Image) -> void:
 	surface.set_shader_parameter(&"tile_size", ids.tile_size)
 	surface.set_shader_parameter(&"tile_columns", ids.columns)
 	surface.set_shader_parameter(&"wraps", board.wraps)
+	surface.set_shader_parameter(&"has_seas", MarchlandLocation.Kind.SEA in board.tables.numbers(&"locations.kind"))
 	# About a third of a world is land, and it holds most of the locations.
 	surface.set_shader_parameter(&"location_width", sqrt(0.3 * board.size.x * board.size.y / board.location_count))
 

@@ -54,7 +54,7 @@ func _read(id: int) -> Color:
 
 
 func _write(id: int, colour: Color, flags: int) -> void:
-	# A channel is cut down to a byte, not rounded, so each is given from the middle of its step.
+	# A channel is cut down to a byte, not rounded, so each is given a little over its value.
 	var bytes := Color(colour.r8, colour.g8, colour.b8, flags).clamp(Color(0, 0, 0, 0), Color(255, 255, 255, 255))
 	image.set_pixel(id % _WIDTH, id >> 8, (bytes + Color(0.25, 0.25, 0.25, 0.25)) / 255.0)
 	_has_changed = true

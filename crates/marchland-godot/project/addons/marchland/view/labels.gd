@@ -106,7 +106,8 @@ func _draw_locations(opacity: float) -> void:
 		var location := board.location(id)
 		var text := location.name
 		var room := _font.get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1, _LOCATION_SIZE)
-		if _claim(at, room, 0.0):
+		var fits := location.is_land() or sqrt(_areas[id]) * _map.zoom > 0.7 * room.x
+		if fits and _claim(at, room, 0.0):
 			# Small text is sharp only on whole pixels.
 			var snapped_at := ((at - _map.view.position) * _map.zoom).round() / _map.zoom + _map.view.position
 			draw_set_transform(snapped_at, 0.0, Vector2.ONE / _map.zoom)

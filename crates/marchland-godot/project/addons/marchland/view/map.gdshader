@@ -21,6 +21,8 @@ uniform ivec2 map_size;
 uniform ivec2 tile_size;
 uniform int tile_columns;
 uniform bool wraps;
+// Without seas of its own, as on a merged map, what is off the map is drawn as the sea.
+uniform bool has_seas;
 uniform bool has_realms;
 uniform int hovered;
 uniform int selected;
@@ -97,7 +99,10 @@ vec3 fill(int id, int entry, vec3 ground, float stripe) {
 		colour *= 1.0 + (ground.r - 0.5) * mix(0.9, 0.5, smoothstep(0.8, 4.0, zoom)) * relief_strength;
 	}
 	colour = has(entry, HIGHLIGHTED) ? mix(colour, selection, 0.3) : colour;
-	return id == 0 ? deep_water * 0.5 : (id == hovered ? mix(colour, vec3(1.0), 0.2) : colour);
+	if (id == 0) {
+		return has_seas ? deep_water * 0.5 : colour;
+	}
+	return id == hovered ? mix(colour, vec3(1.0), 0.2) : colour;
 }
 
 // From 0 deep inside a realm to about a half at its border with other land.
