@@ -20,6 +20,7 @@ mod projection;
 mod raster;
 mod runs;
 mod sets;
+mod spurs;
 
 pub use centres::{Extent, extents};
 pub use contacts::{Contact, contacts, four_way_corners, is_four_way};

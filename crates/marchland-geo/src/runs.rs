@@ -92,6 +92,17 @@ impl<T: Copy + PartialEq> Row<T> {
         self.runs[self.index(x)].1
     }
 
+    /// A quicker [`get`](Self::get), for columns that never decrease.
+    pub fn reader(&self) -> impl FnMut(u32) -> T + '_ {
+        let mut run = 0;
+        move |x| {
+            while self.runs[run].0 <= x {
+                run += 1;
+            }
+            self.runs[run].1
+        }
+    }
+
     /// Gives some columns a value.
     pub fn paint(&mut self, xs: Range<u32>, value: T) {
         if xs.is_empty() {

@@ -91,7 +91,9 @@ impl Gazetteer {
             let mut name = if sort == Sort::Country { name } else { settings.tidy(name) }.to_owned();
             // A unit called "Northern" needs its country beside it.
             if settings.directions_in(&name).all(|is_direction| is_direction) {
-                name = format!("{name} {}", politics.countries[sites[members[0] as usize].country as usize].name).trim_end().into();
+                name = format!("{name} {}", politics.countries[sites[members[0] as usize].country as usize].name)
+                    .trim_end()
+                    .into();
             }
             let centre = middle(&members, &centres, locations, grid);
             let offsets = || {
@@ -106,7 +108,12 @@ impl Gazetteer {
             let radii_km = [(1.4 * across + 0.6 * along).sqrt(), (1.4 * along + 0.6 * across).sqrt()];
             Namesake { name, sort, members, centre, radii_km }
         };
-        Self { namesakes: sets.into_par_iter().map(namesake).collect(), covering, centres, shores: shores(world, locations) }
+        Self {
+            namesakes: sets.into_par_iter().map(namesake).collect(),
+            covering,
+            centres,
+            shores: shores(world, locations),
+        }
     }
 
     /// The number of the sea or lake that a location is a part of.

@@ -92,7 +92,8 @@ impl Namer<'_> {
         let overlaps = self.overlaps(cluster.locations.iter().map(|&index| index as usize));
         let centre = middle(&cluster.locations, &self.gazetteer.centres, self.locations, &self.world.layers.grid);
         let size = cluster.locations.len() as f64;
-        let mut bids: Vec<Bid> = overlaps.iter().flat_map(|&(namesake, shared)| self.after_one(namesake, shared, size, centre)).collect();
+        let mut bids: Vec<Bid> =
+            overlaps.iter().flat_map(|&(namesake, shared)| self.after_one(namesake, shared, size, centre)).collect();
         if self.height > 0 {
             bids.extend((0..overlaps.len()).filter_map(|rank| self.after_two(&overlaps[rank..], size)));
         }
@@ -102,29 +103,42 @@ impl Namer<'_> {
         // A province is well named after its chief town. A larger group is so only when nothing else fits.
         let is_peopled = cluster.kind == Kind::Land && self.height == 0;
         let worth = [if is_peopled { 0.45 } else { 0.05 }, 0.02, 0.01];
-        bids.extend(chiefs(cluster, self.locations).into_iter().zip(worth).map(|(index, worth)| (self.locations[index].name.clone(), worth)));
+        bids.extend(
+            chiefs(cluster, self.locations)
+                .into_iter()
+                .zip(worth)
+                .map(|(index, worth)| (self.locations[index].name.clone(), worth)),
+        );
         bids
     }
 
     /// The namesakes of some locations and how many each has of them, from the most down.
     fn overlaps(&self, indices: impl Iterator<Item = usize>) -> Vec<(&Namesake, f64)> {
         let mut counts: BTreeMap<usize, f64> = BTreeMap::new();
-        indices.flat_map(|index| &self.gazetteer.covering[index]).for_each(|&number| *counts.entry(number).or_default() += 1.0);
-        let mut overlaps: Vec<_> = counts.into_iter().map(|(number, count)| (&self.gazetteer.namesakes[number], count)).collect();
+        indices
+            .flat_map(|index| &self.gazetteer.covering[index])
+            .for_each(|&number| *counts.entry(number).or_default() += 1.0);
+        let mut overlaps: Vec<_> =
+            counts.into_iter().map(|(number, count)| (&self.gazetteer.namesakes[number], count)).collect();
         overlaps.sort_by(|a, b| b.1.total_cmp(&a.1));
         overlaps
     }
 
     fn after_one(&self, namesake: &Namesake, shared: f64, size: f64, centre: Point) -> Vec<Bid> {
         let (members, is_water) = (namesake.members.len() as f64, namesake.sort == Sort::Waters);
-        let (alike, bonus) = (shared / (size + members - shared), if namesake.sort == Sort::Country { 0.05 } else { 0.0 });
+        let (alike, bonus) =
+            (shared / (size + members - shared), if namesake.sort == Sort::Country { 0.05 } else { 0.0 });
         let mut bids = Vec::new();
         if alike >= ALIKE || is_water && shared > MOSTLY * members {
             bids.push((namesake.name.clone(), bonus + if alike >= SAME { alike + 0.1 } else { 0.6 * alike }));
         }
         if shared / size >= ALIKE && shared < 0.8 * members {
             let offset = namesake.offset(centre, &self.world.layers.grid);
-            let directed = if is_water { self.settings.sectors(&namesake.name, offset) } else { self.settings.directed(&namesake.name, offset) };
+            let directed = if is_water {
+                self.settings.sectors(&namesake.name, offset)
+            } else {
+                self.settings.directed(&namesake.name, offset)
+            };
             let worth = (0.2 + 0.45 * alike + bonus) * if shared / size >= MOSTLY { 1.0 } else { 0.5 };
             bids.extend(directed.into_iter().map(|(name, fit)| (name, worth * (0.7 + 0.3 * fit))));
         }
@@ -140,18 +154,24 @@ impl Namer<'_> {
         let joint = self.settings.pair.replace("{}", "");
         let reads_well = [first, second].iter().all(|namesake| !namesake.name.contains(&joint));
         let bonus = if first.sort == Sort::Country { 0.05 } else { 0.0 };
-        (also / size >= 0.2 && alike >= ALIKE && reads_well).then(|| (fill(&self.settings.pair, &[&first.name, &second.name]), alike + bonus - 0.22))
+        (also / size >= 0.2 && alike >= ALIKE && reads_well)
+            .then(|| (fill(&self.settings.pair, &[&first.name, &second.name]), alike + bonus - 0.22))
     }
 
     /// Several lakes are named after the smallest land that holds most of them.
     fn after_shores(&self, cluster: &Cluster, centre: Point) -> Vec<Bid> {
-        let shores: Vec<usize> = cluster.locations.iter().filter_map(|&index| self.gazetteer.shores[index as usize].first().copied()).collect();
+        let shores: Vec<usize> = cluster
+            .locations
+            .iter()
+            .filter_map(|&index| self.gazetteer.shores[index as usize].first().copied())
+            .collect();
         let mut bids = Vec::new();
         for (land, shared) in self.overlaps(shores.iter().copied()) {
             let share = shared / shores.len() as f64;
             let worth = share * share * (0.3 + shared / land.members.len() as f64);
             let directed = self.settings.directed(&land.name, land.offset(centre, &self.world.layers.grid));
-            let names = directed.into_iter().map(|(name, fit)| (name, 0.7 + 0.2 * fit)).chain([(land.name.clone(), 1.0)]);
+            let names =
+                directed.into_iter().map(|(name, fit)| (name, 0.7 + 0.2 * fit)).chain([(land.name.clone(), 1.0)]);
             bids.extend(names.map(|(name, fit)| (fill(&self.settings.lakes, &[&name]), 0.06 + worth * fit)));
         }
         bids

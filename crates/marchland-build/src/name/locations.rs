@@ -80,7 +80,10 @@ fn name_settlements(world: &World, locations: &mut [Location], sites: &[Site], r
     }
     for (location, namesake) in locations.iter_mut().zip(&namesakes) {
         let place = world.board.plot(location.id).place.map(|place| recipe.places[place as usize].get_ref());
-        location.name = place.map(|place| place.name()).or(namesake.map(|town| recipe.names.tidy(&town.name).into())).unwrap_or_default();
+        location.name = place
+            .map(|place| place.name())
+            .or(namesake.map(|town| recipe.names.tidy(&town.name).into()))
+            .unwrap_or_default();
     }
     namesakes.iter().map(|town| town.map_or(-1.0, |town| town.people)).collect()
 }
@@ -129,7 +132,9 @@ impl<'a> Namer<'a> {
         let width_km = self.locations[index].area_km2.sqrt().max(self.world.layers.scale.km(40.0));
         let is_land = self.locations[index].is_land();
         let reach_km = BORROWING_REACH * width_km * if is_land { 1.0 } else { 3.0 };
-        let found = self.nearby.closest(self.sites[index].centre, NEAR_NAMES, reach_km, |number| is_land || number < self.settlements);
+        let found = self
+            .nearby
+            .closest(self.sites[index].centre, NEAR_NAMES, reach_km, |number| is_land || number < self.settlements);
         found
             .into_iter()
             .map(move |(number, km)| (self.lenders[number as usize].0, self.lenders[number as usize].1, km / width_km))
@@ -188,15 +193,28 @@ impl<'a> Namer<'a> {
 
     fn water_bids(&self, index: usize) -> Vec<Bid> {
         let (location, grid) = (&self.locations[index], &self.world.layers.grid);
-        let shores = self.gazetteer.shores[index].iter().map(|&land| self.locations[land].name.as_str()).filter(|name| !name.is_empty());
-        let lands = shores.take(NEAR_NAMES).map(|name| (name, 0.0)).chain(self.near(index).map(|(name, _, widths)| (name, widths)));
-        let lands = (0..).zip(lands).map(|(rank, (name, widths))| (name, widths, 0.4 / (1.0 + widths) - 0.001 * f64::from(rank)));
+        let shores = self.gazetteer.shores[index]
+            .iter()
+            .map(|&land| self.locations[land].name.as_str())
+            .filter(|name| !name.is_empty());
+        let lands = shores
+            .take(NEAR_NAMES)
+            .map(|name| (name, 0.0))
+            .chain(self.near(index).map(|(name, _, widths)| (name, widths)));
+        let lands = (0..)
+            .zip(lands)
+            .map(|(rank, (name, widths))| (name, widths, 0.4 / (1.0 + widths) - 0.001 * f64::from(rank)));
         let Some(waters) = self.gazetteer.waters_of(index).map(|number| &self.gazetteer.namesakes[number]) else {
             let pattern = if location.kind == Kind::Lake { &self.settings.lake } else { &self.settings.sea };
             let word = pattern.replace("{}", "");
-            let rivers = self.sites[index].rivers.iter().map(|&(river, _)| (self.world.layers.rivers[river as usize].name.as_str(), 0.0, 0.3));
+            let rivers = self.sites[index]
+                .rivers
+                .iter()
+                .map(|&(river, _)| (self.world.layers.rivers[river as usize].name.as_str(), 0.0, 0.3));
             let fitting = lands.chain(rivers).filter(|(name, ..)| !name.is_empty() && !name.contains(word.trim()));
-            let mut bids: Vec<Bid> = fitting.map(|(name, _, worth)| (fill(pattern, &[name]), worth / name.split(' ').count() as f64)).collect();
+            let mut bids: Vec<Bid> = fitting
+                .map(|(name, _, worth)| (fill(pattern, &[name]), worth / name.split(' ').count() as f64))
+                .collect();
             for (name, point, _) in self.near(index).filter(|(name, ..)| !name.contains(word.trim())) {
                 let directed = self.settings.directed(&fill(pattern, &[name]), grid.offset_km(point, location.point()));
                 bids.extend(directed.into_iter().map(|(name, fit)| (name, 0.01 * fit)));

@@ -52,7 +52,8 @@ struct Road {
 /// The cells of the survey along the middle of every corridor, the given routes among them.
 /// `hardship` is 1 on open land, more in a waste, and `None` where no road can go. `lands` numbers the pieces of open land.
 pub(super) fn find(
-    hardship: impl Fn(Pixel) -> Option<f32> + Sync, lands: &Pieces<bool>,
+    hardship: impl Fn(Pixel) -> Option<f32> + Sync,
+    lands: &Pieces<bool>,
     sources: &Sources,
     layers: &Layers,
     recipe: &Settings,
@@ -82,7 +83,9 @@ pub(super) fn find(
     }
 
     let (ways, mut roads) = survey_roads(&towns, &terrain, &grid);
-    roads.iter_mut().for_each(|road| road.crosses_waste |= homes[road.towns[0] as usize] != homes[road.towns[1] as usize]);
+    roads
+        .iter_mut()
+        .for_each(|road| road.crosses_waste |= homes[road.towns[0] as usize] != homes[road.towns[1] as usize]);
     let mut cells: Vec<Pixel> =
         sources.routes.iter().flat_map(|route| Window::of(survey).line(route)).flatten().collect();
     for road in worth_building(roads, towns.len(), *settings.detour) {

@@ -104,7 +104,16 @@ impl Sown {
                 seeds.push(Seed { pixel: bank.unwrap_or(pixel), label });
             }
         }
-        let flooded = ground.flood(&zones.image, &seeds);
+        let may_pass = |from: u32, to: u32| from != 0 && self.plots[from as usize].is_like(&self.plots[to as usize]);
+        let mut flooded = ground.flood(&zones.image, &seeds).without_spurs(may_pass);
+        // A settlement's own pixel is its location's, even on the far side of a river or a border that the noise drew.
+        for (label, pixel) in
+            (0..).zip(&self.plots).filter_map(|(label, plot)| Some((label, plot.seed.filter(|_| plot.is_fixed())?)))
+        {
+            if grid.sides(pixel).any(|side| flooded.get(side) == label) {
+                flooded.set(pixel, label);
+            }
+        }
         let moored: Vec<u32> =
             self.moorings.iter().map(|mooring| mooring.map_or(0, |pixel| flooded.get(pixel))).collect();
         let flooded = flooded.zip(&zones.image, |label, zone| label.max(moored[zone as usize]));

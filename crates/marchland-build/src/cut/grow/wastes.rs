@@ -78,7 +78,8 @@ pub(super) fn classify(
         _ => land[cell].then_some(1.0),
     };
     let is_open = Runs::from_fn(survey.size(), |y| unsettled.row(y).iter().map(|&share| share < SURELY_OPEN).collect());
-    let lands = Pieces::of(&is_open.zip(&is_land.resized(survey.size()), |is_open, is_land| is_open && is_land), survey);
+    let lands =
+        Pieces::of(&is_open.zip(&is_land.resized(survey.size()), |is_open, is_land| is_open && is_land), survey);
     for cell in corridors::find(hardship, &lands, sources, layers, recipe) {
         clear(&mut impassable, survey, cell, *recipe.corridors.width_km / 2.0);
     }

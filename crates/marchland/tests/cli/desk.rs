@@ -1,0 +1,91 @@
+//! A folder in which to run the program.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use marchland_map::{Location, Package};
+use tempfile::TempDir;
+
+/// The Aegean and Anatolia, at about the scale of the full world.
+pub const ANATOLIA: &str = "format = 1\nextends = \"world\"\ngrid = { bounds = [22, 35, 40, 43], width = 768 }\n\
+                            cut = { land = 220, water = 40 }\n";
+
+pub struct Desk(TempDir);
+
+pub struct Run {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_marchland"));
+        command.args(arguments).current_dir(self.0.path()).env("MARCHLAND_CACHE", self.path("cache"));
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Run {
+        let output = self.command(arguments).output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(!stderr.contains("panicked"), "{stderr}");
+        Run { status: output.status.code(), stdout, stderr }
+    }
+
+    /// The stdout of a command that must succeed.
+    pub fn ok(&self, arguments: &[&str]) -> String {
+        let run = self.run(arguments);
+        assert_eq!(run.status, Some(0), "{arguments:?}: {}{}", run.stdout, run.stderr);
+        run.stdout
+    }
+
+    /// The stderr of a command that must be refused.
+    pub fn refused(&self, arguments: &[&str]) -> String {
+        let run = self.run(arguments);
+        assert_eq!(run.status, Some(1), "{arguments:?}: {}{}", run.stdout, run.stderr);
+        run.stderr
+    }
+
+    /// Builds a recipe as `NAME.toml` into `out/NAME`, and checks that it is sound.
+    pub fn build(&self, name: &str, recipe: &str) -> Package {
+        self.write(&format!("{name}.toml"), recipe).ok(&["build", &format!("{name}.toml")]);
+        let package = Package::open(self.path("out").join(name)).unwrap();
+        assert_eq!(package.check().unwrap(), []);
+        package
+    }
+
+    /// The digest of every file in a folder.
+    pub fn digests(&self, folder: &str) -> BTreeMap<String, String> {
+        let files = fs::read_dir(self.path(folder)).unwrap().map(|entry| entry.unwrap());
+        files
+            .map(|file| {
+                (file.file_name().into_string().unwrap(), marchland_map::sha256(&fs::read(file.path()).unwrap()))
+            })
+            .collect()
+    }
+}
+
+/// The location at a longitude and latitude.
+pub fn at(package: &Package, point: [f64; 2]) -> &Location {
+    package.map.location(package.ids().unwrap().get(package.grid.pixel_at(point).unwrap())).unwrap()
+}
