@@ -1,0 +1,244 @@
+/** @import { Atlas, Categories, Point } from "../data/atlas.js" */
+/** @import { Colouring } from "../modes/colourings.js" */
+
+import { fetchFile, fetchJson } from "../data/fetch.js";
+import { Camera } from "./camera.js";
+import { Labels } from "./labels.js";
+import { drawCrossings, drawRivers, riversOf } from "./lines.js";
+import { Renderer } from "./renderer.js";
+import { tableOf } from "./table.js";
+import { Tiles } from "./tiles.js";
+
+/** How long the map must be still before it is drawn at its best, where drawing is slow. */
+const REST_MS = 160;
+const FLIGHT_MS = 550;
+
+/** The two canvases, and when to draw on them. It sends `move` when the view changes, and `error`. */
+export class Stage extends EventTarget {
+  /** @param {HTMLElement} element */
+  static async create(element) {
+    const [ground, overlay] = element.querySelectorAll("canvas");
+    const gl = ground.getContext("webgl2", { alpha: false, antialias: false, depth: false });
+    const pen = overlay.getContext("2d");
+    if (!gl || !pen) {
+      throw new Error(
+        "This map needs WebGL2, which this browser lacks or has turned off. Turn on graphics acceleration in its settings, or use a current Firefox, Chrome or Safari.",
+      );
+    }
+    return new Stage(element, await Renderer.create(gl), pen);
+  }
+
+  camera = new Camera();
+  layers = { names: true, rivers: true, crossings: true };
+  /** What else is drawn over the map, under the names. @type {((pen: CanvasRenderingContext2D) => void)[]} */
+  decorations = [];
+  /** @type {{ atlas: Atlas, tiles: Tiles, labels: Labels } | undefined} */
+  #scene;
+  /** @type {{ territories: Categories, political: boolean, muted: boolean, selected: number } | undefined} */
+  #style;
+  /** @type {import("./lines.js").River[]} */
+  #rivers = [];
+  #hovered = 0;
+  #isGroundStale = true;
+  #frame = 0;
+  #flight = 0;
+  #restTimer = 0;
+  #loading = 0;
+  #isSoftware;
+  #renderer;
+  #pen;
+
+  /** @param {HTMLElement} element @param {Renderer} renderer @param {CanvasRenderingContext2D} pen */
+  constructor(element, renderer, pen) {
+    super();
+    this.element = element;
+    this.#renderer = renderer;
+    this.#pen = pen;
+    const { gl } = renderer;
+    const details = gl.getExtension("WEBGL_debug_renderer_info");
+    this.#isSoftware = /swiftshader|llvmpipe|software|basic render/i.test(
+      gl.getParameter(details?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER),
+    );
+    // The address holds the view, so a reload loses nothing.
+    gl.canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
+    gl.canvas.addEventListener("webglcontextrestored", () => location.reload());
+    const measure = () =>
+      Object.assign(this.camera, { width: element.clientWidth || 1, height: element.clientHeight || 1 });
+    measure();
+    new ResizeObserver(() => {
+      measure();
+      if (this.#scene) this.nudge([0, 0], 1, [0, 0]);
+    }).observe(element);
+  }
+
+  /**
+   * Loads what it takes to show a map, and returns the function that swaps it in, so that a rebuild does not flicker.
+   * @param {Atlas} atlas
+   */
+  async prepare(atlas) {
+    const { camera } = this;
+    const old = this.#scene?.atlas;
+    const tiles = new Tiles(this.#renderer.gl, atlas);
+    const isSameGrid = JSON.stringify(old?.grid) === JSON.stringify(atlas.grid);
+    const isKept = (/** @type {"relief" | "rivers"} */ part) =>
+      isSameGrid && old?.about.digests[part] === atlas.about.digests[part];
+    const whole = tiles.slots(tiles.coarsest, [0, 0, atlas.grid.width, atlas.grid.height]);
+    await tiles.require([...whole, ...(isSameGrid ? Renderer.frame(camera, tiles).slots : [])]);
+    return () => {
+      this.#scene?.tiles.dispose();
+      this.#scene = { atlas, tiles, labels: new Labels(this.#pen, camera, atlas) };
+      this.#hovered = 0;
+      const [across, down] = [atlas.grid.width / camera.grid.width, atlas.grid.height / camera.grid.height];
+      camera.grid = atlas.grid;
+      camera.moveTo(camera.x * across, camera.y * down, camera.scale / across);
+      if (!isKept("relief")) this.#await(this.#loadRelief(atlas));
+      if (!isKept("rivers")) this.#await(this.#loadRivers(atlas));
+    };
+  }
+
+  /** @param {Atlas} atlas */
+  async #loadRelief({ address, grid, about }) {
+    for (const name of ["relief-coarse.png", "relief.png"]) {
+      const file = await (await fetchFile(address + name)).blob();
+      const picture = await createImageBitmap(file, { colorSpaceConversion: "none" });
+      if (this.#scene?.atlas.about.digests.relief !== about.digests.relief) return;
+      this.#renderer.setRelief(picture, grid.wrap_x);
+      this.redraw();
+    }
+  }
+
+  /** @param {Atlas} atlas */
+  async #loadRivers({ address, about }) {
+    const rivers = riversOf(await fetchJson(`${address}rivers.json`));
+    if (this.#scene?.atlas.about.digests.rivers === about.digests.rivers) this.#rivers = rivers;
+  }
+
+  /** @param {Promise<void>} work */
+  async #await(work, changesGround = false) {
+    this.#loading++;
+    try {
+      await work;
+      this.redraw(changesGround);
+    } catch (error) {
+      this.dispatchEvent(new ErrorEvent("error", { error }));
+    } finally {
+      this.#loading--;
+    }
+  }
+
+  /** @param {Colouring} colouring @param {Uint8Array} marks @param {{ muted: boolean, selected: number }} emphasis */
+  paint(colouring, marks, emphasis) {
+    if (!this.#scene) return;
+    const { atlas } = this.#scene;
+    const { owner, country } = atlas.columns;
+    const territories = colouring.territories ?? (owner.words.length > 1 ? owner : country);
+    this.#style = { territories, political: Boolean(colouring.territories), ...emphasis };
+    this.#renderer.setTable(tableOf(atlas, colouring.colours, territories, marks));
+    this.redraw();
+  }
+
+  /** @param {number} id */
+  hover(id) {
+    // Without a graphics card, a frame costs more than the highlight is worth.
+    if (id === this.#hovered || this.#isSoftware) return;
+    this.#hovered = id;
+    this.redraw();
+  }
+
+  /** @param {Point} position On screen. */
+  idAt(position) {
+    return this.#scene?.tiles.idAt(this.camera.toImage(position)) ?? 0;
+  }
+
+  /** See {@link Camera.nudge}. @param {Point} about @param {number} factor @param {Point} by */
+  nudge(about, factor, by) {
+    cancelAnimationFrame(this.#flight);
+    this.camera.nudge(about, factor, by);
+    this.#moved();
+  }
+
+  /** @param {number} x @param {number} y @param {number} scale */
+  jumpTo(x, y, scale) {
+    cancelAnimationFrame(this.#flight);
+    this.camera.moveTo(x, y, scale);
+    this.redraw();
+    this.dispatchEvent(new Event("move"));
+  }
+
+  /** @param {number} x @param {number} y @param {number} scale */
+  flyTo(x, y, scale) {
+    if (this.#isSoftware || matchMedia("(prefers-reduced-motion)").matches) return this.jumpTo(x, y, scale);
+    const from = { ...this.camera };
+    const [across, down] = [(this.#scene?.atlas.unwrap(x, from.x) ?? x) - from.x, y - from.y];
+    const start = performance.now();
+    const step = () => {
+      const time = Math.min((performance.now() - start) / FLIGHT_MS, 1);
+      const share = time * time * (3 - 2 * time);
+      // With the width of the view changing evenly, the goal drifts in a straight line.
+      const width = 1 / from.scale + share * (1 / scale - 1 / from.scale);
+      this.camera.moveTo(from.x + share * across, from.y + share * down, 1 / width);
+      this.#moved();
+      if (time < 1) this.#flight = requestAnimationFrame(step);
+    };
+    cancelAnimationFrame(this.#flight);
+    step();
+  }
+
+  #moved() {
+    clearTimeout(this.#restTimer);
+    const rest = () => {
+      this.#restTimer = 0;
+      this.redraw();
+    };
+    if (this.#isSoftware) this.#restTimer = setTimeout(rest, REST_MS);
+    this.redraw();
+    this.dispatchEvent(new Event("move"));
+  }
+
+  /** Draws at the next frame: everything, or only what lies over the ground. */
+  redraw(changesGround = true) {
+    this.#isGroundStale ||= changesGround;
+    this.element.ariaBusy = "true";
+    this.#frame ||= requestAnimationFrame(() => {
+      this.#frame = 0;
+      this.#draw();
+    });
+  }
+
+  #draw() {
+    if (!this.#scene || !this.#style) return;
+    const { camera, layers } = this;
+    const { atlas, tiles, labels } = this.#scene;
+    const { territories, political, muted, selected } = this.#style;
+    const sharp = Math.min(devicePixelRatio, 2, 4096 / Math.max(camera.width, camera.height));
+    if (this.#isGroundStale) {
+      this.#isGroundStale = false;
+      const { slots } = Renderer.frame(camera, tiles);
+      const isComplete = !tiles.request(slots);
+      // A slow frame for each tile that comes would only hold up the rest.
+      if (!isComplete)
+        this.#await(this.#isSoftware ? tiles.require(slots) : (tiles.request(slots) ?? Promise.resolve()), true);
+      const isDraft = this.#isSoftware && (this.#restTimer || !isComplete);
+      const ratio = this.#fit(this.#renderer.gl.canvas, isDraft ? 0.4 : sharp);
+      this.#renderer.draw(camera, tiles, { political, muted, ratio, hovered: this.#hovered });
+      if (isComplete && !performance.getEntriesByName("drawn").length) performance.mark("drawn");
+    }
+    const pen = this.#pen;
+    const ratio = this.#fit(pen.canvas, sharp);
+    pen.setTransform(ratio, 0, 0, ratio, 0, 0);
+    pen.clearRect(0, 0, camera.width, camera.height);
+    pen.lineJoin = pen.lineCap = "round";
+    if (layers.rivers) drawRivers(pen, camera, atlas, this.#rivers);
+    if (layers.crossings) drawCrossings(pen, camera, atlas);
+    for (const decorate of this.decorations) decorate(pen);
+    if (layers.names) labels.draw(territories, political, selected);
+    this.element.ariaBusy = String(this.#loading > 0 || this.#restTimer > 0);
+  }
+
+  /** Gives a canvas about so many pixels to a CSS pixel, and returns how many exactly. @param {{ width: number, height: number }} canvas @param {number} ratio */
+  #fit(canvas, ratio) {
+    const [width, height] = [this.camera.width, this.camera.height].map((side) => Math.ceil(side * ratio));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    return width / this.camera.width;
+  }
+}

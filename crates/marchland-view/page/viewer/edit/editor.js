@@ -1,0 +1,83 @@
+// The editing tools' bar. It is there only when a recipe is open.
+
+/** @import { Command, Session } from "../session.js" */
+/** @import { Viewer } from "../viewer.js" */
+
+import { button, byId, el, fill, iconButton, isTyping, toast } from "../ui/dom.js";
+import { openEntries, openRecord, openRename, openSettings } from "./dialogs.js";
+import { drawShape } from "./shapes.js";
+import { TOOLS } from "./tools.js";
+
+/**
+ * @typedef {object} Editor
+ * @property {Viewer} viewer
+ * @property {Session} session
+ * @property {(edit: { tool: string, shape?: import("./shapes.js").Shape } & Record<string, unknown>) => void} add
+ */
+
+/** @param {Viewer} viewer @param {Session} session */
+export function addEditor(viewer, session) {
+  /** Strokes stay on the map until a build has taken them in. @type {import("./shapes.js").Shape[]} */
+  let pending = [];
+  const settle = () => {
+    if (pending.length) viewer.stage.redraw(false);
+    pending = [];
+  };
+  /** @param {Command} command */
+  const send = (command) =>
+    session.send(command).catch((error) => {
+      settle();
+      toast(error);
+    });
+  /** @type {Editor} */
+  const editor = {
+    viewer,
+    session,
+    add(edit) {
+      if (edit.shape) pending.push(edit.shape);
+      send({ add: edit });
+    },
+  };
+  viewer.stage.decorations.push((pen) => {
+    for (const shape of pending) drawShape(pen, viewer, shape);
+  });
+  viewer.locationActions.push(
+    (id) => button("Rename", () => openRename(editor, id)),
+    (id) => button("Change", () => openRecord(editor, id)),
+  );
+
+  const tools = TOOLS.map(({ icon, name, make }) => {
+    const take = () => viewer.setTool(viewer.tool?.name === name ? undefined : Object.assign(make(editor), { name }));
+    return iconButton(icon, name, take);
+  });
+  const history = /** @type {const} */ (["undo", "redo"]);
+  const steps = history.map((step) => iconButton(step, step === "undo" ? "Undo" : "Redo", () => send(step)));
+  const settings = iconButton("settings", "Settings", () => openSettings(editor));
+  const entries = iconButton("recipe", "Recipe", () => openEntries(editor));
+  fill(byId("tools"), ...steps, el("hr", {}), ...tools, el("hr", {}), settings, entries);
+  byId("tools").hidden = false;
+
+  viewer.on(["tool"], () => {
+    for (const tool of tools) tool.ariaPressed = String(tool.ariaLabel === viewer.tool?.name);
+  });
+  let wasBuilding = false;
+  const follow = () => {
+    history.forEach((step, index) => {
+      const change = session.state.recipe?.[step];
+      Object.assign(steps[index], {
+        disabled: !change,
+        title: `${steps[index].ariaLabel}${change ? `: ${change}` : ""}`,
+      });
+    });
+    if (wasBuilding && !session.stage) settle();
+    wasBuilding = Boolean(session.stage);
+  };
+  session.addEventListener("change", follow);
+  follow();
+  addEventListener("keydown", (event) => {
+    const key = event.key.toLowerCase();
+    if (isTyping(event) || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
+    event.preventDefault();
+    steps[Number(key === "y" || event.shiftKey)].click();
+  });
+}

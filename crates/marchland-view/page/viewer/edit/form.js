@@ -1,0 +1,83 @@
+import { el, openDialog } from "../ui/dom.js";
+import { sentence } from "../ui/words.js";
+
+/**
+ * @typedef {object} Field
+ * @property {string} key
+ * @property {string} label
+ * @property {unknown} [value]
+ * @property {"text" | "whole" | "number" | "numbers" | "flag"} [type]
+ * @property {string[]} [choices] The only values allowed.
+ * @property {string[]} [suggestions]
+ * @property {string} [placeholder]
+ * @property {boolean} [required]
+ */
+
+const NUMBER = String.raw`\s*-?\d+(\.\d+)?\s*`;
+
+/** @param {Field} field */
+function control({ key, value, type = "text", choices, suggestions, placeholder = "", required = false }) {
+  const text = Array.isArray(value) ? value.join(", ") : String(value ?? "");
+  const options = type === "flag" ? ["true", "false"] : choices;
+  if (options) {
+    const titles = type === "flag" ? ["yes", "no"] : options;
+    const all = [new Option(placeholder, ""), ...options.map((option, index) => new Option(titles[index], option))];
+    const select = document.createElement("select");
+    select.append(...all);
+    select.value = text;
+    return select;
+  }
+  const input = el("input", { value: text, placeholder, required, autocomplete: "off" });
+  if (type === "whole" || type === "number")
+    Object.assign(input, { type: "number", step: type === "whole" ? "1" : "any" });
+  if (type === "numbers") input.pattern = `${NUMBER}(,${NUMBER}){3}`;
+  if (suggestions) input.setAttribute("list", `suggestions-${key}`);
+  return input;
+}
+
+/** @param {Field} field @param {string} text */
+function parse({ type = "text" }, text) {
+  if (type === "text") return text.trim();
+  if (text.trim() === "") return null;
+  if (type === "numbers") return text.split(",").map(Number);
+  return type === "flag" ? text === "true" : Number(text);
+}
+
+/**
+ * A dialog of fields. `submit` gets those that were changed, and if it fails, the dialog stays and says why.
+ * @param {string} title @param {Field[]} fields @param {(changed: Record<string, unknown>) => Promise<void>} submit @param {string} [note]
+ */
+export function openForm(title, fields, submit, note) {
+  const controls = fields.map(control);
+  const before = controls.map((each) => each.value);
+  const lines = fields.map(({ key, label, suggestions }, index) => {
+    const options = suggestions?.filter(Boolean).map((word) => new Option(word));
+    return [
+      el("label", {}, el("span", {}, label), controls[index]),
+      options && el("datalist", { id: `suggestions-${key}` }, ...options),
+    ];
+  });
+  const refusal = el("p", { className: "refusal", role: "alert" });
+  const form = el(
+    "form",
+    {},
+    note && el("p", {}, note),
+    ...lines.flat(),
+    refusal,
+    el("button", { className: "primary" }, "Apply"),
+  );
+  const dialog = openDialog(title, form);
+  if (fields.length === 1 && controls[0] instanceof HTMLInputElement) controls[0].select();
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    const changed = fields.flatMap((field, index) =>
+      controls[index].value === before[index] ? [] : [[field.key, parse(field, controls[index].value)]],
+    );
+    try {
+      if (changed.length) await submit(Object.fromEntries(changed));
+      dialog.close();
+    } catch (error) {
+      refusal.textContent = sentence(/** @type {Error} */ (error).message);
+    }
+  };
+}

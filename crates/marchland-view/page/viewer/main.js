@@ -1,0 +1,40 @@
+// Puts the parts of the page together, and keeps it on the latest map.
+
+import { Atlas } from "./data/atlas.js";
+import { Stage } from "./draw/stage.js";
+import { addEditor } from "./edit/editor.js";
+import { Session } from "./session.js";
+import { addActions } from "./ui/actions.js";
+import { addAddress } from "./ui/address.js";
+import { byId, toast } from "./ui/dom.js";
+import { addGestures } from "./ui/gestures.js";
+import { addModeBar } from "./ui/mode-bar.js";
+import { addPanel } from "./ui/panel.js";
+import { addProgress } from "./ui/progress.js";
+import { addSearchBox } from "./ui/search-box.js";
+import { Viewer } from "./viewer.js";
+
+export async function main() {
+  const session = await Session.open();
+  addProgress(session);
+  const [stage, first] = await Promise.all([Stage.create(byId("map")), session.nextMap().then(Atlas.load)]);
+  stage.addEventListener("error", (event) => toast(/** @type {ErrorEvent} */ (event).error));
+  (await stage.prepare(first))();
+  const viewer = new Viewer(stage, first);
+  for (const add of [addGestures, addSearchBox, addModeBar, addPanel, addActions]) add(viewer);
+  if (session.state.recipe) addEditor(viewer, session);
+  addAddress(viewer);
+  byId("curtain").hidden = true;
+
+  for (let address = first.address; ; ) {
+    session.shown = address;
+    address = await session.nextMap();
+    try {
+      const atlas = await Atlas.load(address);
+      (await stage.prepare(atlas))();
+      viewer.setAtlas(atlas);
+    } catch (error) {
+      toast(error);
+    }
+  }
+}

@@ -1,0 +1,108 @@
+// The ways in which a column becomes colours and a legend.
+
+/** @import { Atlas, Categories, Numbers } from "../data/atlas.js" */
+
+import { wordOf } from "../data/atlas.js";
+import { compact } from "../ui/words.js";
+import { along, BLANK, distinctColours, KNOWN, politicalColours, RISING } from "./palette.js";
+
+/** @typedef {{ word: string, colour: number, count: number, code: number }} Swatch */
+/** @typedef {{ column: Categories, swatches: Swatch[] } | { ramp: number[], ticks: string[], unit: string }} Legend */
+/**
+ * @typedef {object} Colouring
+ * @property {Uint32Array} colours By id. Water is left as it is where this is 0.
+ * @property {Categories} [territories] What the strong borders and the large names are of, if not states.
+ * @property {Legend} legend
+ * @property {(id: number) => string} describe
+ */
+
+/** With more words than this, a column is drawn like states. */
+const MOST_KINDS = 30;
+
+/** @param {Atlas} atlas @param {Categories} column @param {number[]} palette @param {boolean} tintsWater */
+function categorical(atlas, column, palette, tintsWater) {
+  const colours = new Uint32Array(atlas.end);
+  const counts = new Uint32Array(palette.length);
+  for (let id = 1; id < atlas.end; id++) {
+    const code = column.codes[id];
+    if (!atlas.isLand[id] && !(tintsWater && code)) continue;
+    colours[id] = palette[code];
+    counts[code]++;
+  }
+  const swatches = column.words
+    .map((word, code) => ({ word, code, colour: palette[code], count: counts[code] }))
+    .filter((swatch) => swatch.code && swatch.count)
+    .sort((a, b) => b.count - a.count);
+  return { colours, legend: { column, swatches }, describe: (/** @type {number} */ id) => wordOf(column, id) };
+}
+
+/** Kinds of ground, such as terrain. @param {Atlas} atlas @param {Categories} column @returns {Colouring} */
+export function byKind(atlas, column) {
+  const colouring = categorical(atlas, column, distinctColours(column.words), true);
+  const order = [...KNOWN.keys()].reverse();
+  colouring.legend.swatches.sort((a, b) => order.indexOf(b.word) - order.indexOf(a.word));
+  return colouring;
+}
+
+/** States or groups. @param {Atlas} atlas @param {Categories} column @returns {Colouring} */
+export function byTerritory(atlas, column) {
+  return { ...categorical(atlas, column, politicalColours(atlas, column), false), territories: column };
+}
+
+/**
+ * Amounts, on a ramp that leaves out the extremes and is logarithmic where they are far apart.
+ * @param {Atlas} atlas @param {Numbers} amounts @param {{ unit?: string, ramp?: number[], isLinear?: boolean }} style
+ * @returns {Colouring}
+ */
+export function byAmount(atlas, amounts, { unit = "", ramp = RISING, isLinear = false } = {}) {
+  const known = atlas.where((id) => amounts[id] !== null);
+  const stride = Math.ceil(known.length / 2000);
+  const sample = new Float64Array(
+    known.filter((_, index) => index % stride === 0).map((id) => amounts[id] ?? 0),
+  ).sort();
+  /** @param {Float64Array} sorted */
+  const range = (sorted) => [0.02, 0.995].map((share) => sorted[Math.round(share * (sorted.length - 1))] ?? 0);
+  const positive = range(sample.filter((amount) => amount > 0));
+  const isLogarithmic = !isLinear && sample[0] >= 0 && positive[1] > 100 * positive[0];
+  const [low, high] = isLogarithmic
+    ? [Math.max(positive[0], positive[1] / 1e4), positive[1]].map(Math.log)
+    : range(sample);
+
+  const steps = Array.from({ length: 256 }, (_, step) => along(ramp, step / 255));
+  const colours = new Uint32Array(atlas.isLand).map((isLand) => isLand * BLANK);
+  for (const id of known) {
+    const amount = amounts[id] ?? 0;
+    const share = ((isLogarithmic ? Math.log(Math.max(amount, 0)) : amount) - low) / (high - low || 1);
+    colours[id] = steps[Math.round(255 * Math.min(Math.max(share, 0), 1))];
+  }
+  const ticks = [low, (low + high) / 2, high].map((tick) => compact(isLogarithmic ? Math.exp(tick) : tick));
+  /** @param {number} id */
+  const describe = (id) => (amounts[id] === null ? "" : `${compact(amounts[id])} ${unit}`.trim());
+  return { colours, legend: { ramp, ticks, unit }, describe };
+}
+
+/** A column that may hold anything: numbers, `#rrggbb` colours or words. @param {Atlas} atlas @param {string[]} cells @returns {Colouring} */
+export function byCells(atlas, cells) {
+  const words = [...new Set(["", ...cells])];
+  const numbers = words.map((word) => (word ? parseNumber(word) : null));
+  const codeOf = new Map(words.map((word, code) => [word, code]));
+  const column = { words, codes: cells.map((cell) => codeOf.get(cell) ?? 0) };
+  if (words.length > 1 && !numbers.some(Number.isNaN)) {
+    return byAmount(
+      atlas,
+      column.codes.map((code) => numbers[code]),
+    );
+  }
+  if (words.every((word) => /^(#[\da-f]{6})?$/i.test(word))) {
+    const palette = words.map((word) => (word ? Number.parseInt(word.slice(1), 16) || 1 : BLANK));
+    return categorical(atlas, column, palette, true);
+  }
+  return words.length > MOST_KINDS ? byTerritory(atlas, column) : byKind(atlas, column);
+}
+
+/** A comma between groups of three digits is for the eye, and any other is a decimal mark. @param {string} text */
+function parseNumber(text) {
+  const isGrouped = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(text);
+  const number = Number(text.replace(/,/g, isGrouped ? "" : ".").replace(/\s|%$/g, ""));
+  return Number.isFinite(number) ? number : Number.NaN;
+}

@@ -1,0 +1,108 @@
+// Colours are numbers: 0xRRGGBB.
+
+/** @import { Atlas, Categories } from "../data/atlas.js" */
+
+/** Land about which a mode has nothing to say. */
+export const BLANK = 0xcfc6ae;
+
+/** Three tones of each hue. Neighbours get different hues wherever there are enough. */
+const HUES = [
+  [0xb8483e, 0xa23f3f, 0xc4685a],
+  [0x4c78b8, 0x6f93cc, 0x45619f],
+  [0xe0bb4c, 0xe6cf7a, 0xc9a53f],
+  [0x5f9e58, 0x478757, 0x86b873],
+  [0x85689f, 0x9a87b3, 0x70598f],
+  [0xde8a45, 0xe6a468, 0xc9733c],
+  [0x47a39b, 0x74bdae, 0x3a8b8a],
+  [0xb9718a, 0x9e5570, 0xc79298],
+  [0xa3ad52, 0xbac573, 0x889645],
+  [0xa67c58, 0xc09c74, 0x8f6850],
+];
+
+/** The words of the presets, in the order in which a legend lists them. @type {Map<string, number>} */
+export const KNOWN = new Map(
+  Object.entries({
+    plains: 0x9dbb6c,
+    hills: 0xcdb46c,
+    plateau: 0xc98f5e,
+    mountains: 0x8c7468,
+    farmland: 0xd3cb6e,
+    grassland: 0xa3bf6c,
+    woods: 0x78a35a,
+    forest: 0x4c8250,
+    jungle: 0x2b6f48,
+    steppe: 0xcbb57c,
+    desert: 0xecd59d,
+    tundra: 0xa5aa98,
+    ice: 0xf0f4f6,
+    tropical: 0x3f9a68,
+    arid: 0xe3b968,
+    temperate: 0xa4c46a,
+    cold: 0x6f9db3,
+    polar: 0xe0e8ee,
+    settled: 0x9fba72,
+    corridor: 0xe8b650,
+    impassable: 0x7d6f66,
+  }),
+);
+
+export const RISING = [0xf3ecc8, 0xecc96f, 0xdf8a45, 0xb5423c, 0x5c1f45];
+export const DIVERGING = [0x3c69a8, 0x93b7d3, 0xf0ead2, 0xe39d5c, 0xb03a36];
+export const HEIGHTS = [0x6fa365, 0xc9c77c, 0xc8975c, 0x92664c, 0xf0ece6];
+
+/** @param {number} colour */
+export const css = (colour) => `#${colour.toString(16).padStart(6, "0")}`;
+
+/** The colour at a share of the way along a ramp. @param {number[]} ramp @param {number} share */
+export function along(ramp, share) {
+  const place = Math.min(Math.max(share, 0), 0.9999) * (ramp.length - 1);
+  const index = Math.floor(place);
+  let colour = 0;
+  for (let shift = 0; shift < 24; shift += 8) {
+    const from = (ramp[index] >> shift) & 255;
+    colour |= Math.round(from + (((ramp[index + 1] >> shift) & 255) - from) * (place - index)) << shift;
+  }
+  return colour;
+}
+
+/** @param {string} word */
+function hash(word) {
+  let sum = 0x811c9dc5;
+  for (let index = 0; index < word.length; index++) sum = Math.imul(sum ^ word.charCodeAt(index), 0x01000193);
+  return sum >>> 8;
+}
+
+/** A colour for each word of a short list, all different up to thirty. @param {string[]} words */
+export function distinctColours(words) {
+  /** @param {number} index */
+  const spare = (index) => HUES[index % HUES.length][Math.floor(index / HUES.length) % 3];
+  return words.map((word, code) => (code ? (KNOWN.get(word) ?? spare(code - 1)) : BLANK));
+}
+
+/**
+ * A colour for each territory, unlike its neighbours'. It starts from the name, so it seldom changes with a rebuild.
+ * @param {Atlas} atlas @param {Categories} column
+ */
+export function politicalColours(atlas, { words, codes }) {
+  const { starts, targets } = atlas.links;
+  // The members of each territory, as linked lists.
+  const first = new Uint32Array(words.length);
+  const next = new Uint32Array(atlas.end);
+  for (let id = 1; id < atlas.end; id++) {
+    next[id] = first[codes[id]];
+    first[codes[id]] = id;
+  }
+  const hueBits = new Uint16Array(words.length);
+  return words.map((word, code) => {
+    if (code === 0) return BLANK;
+    let taken = 0;
+    for (let id = first[code]; id; id = next[id]) {
+      for (let slot = starts[id]; slot < starts[id + 1]; slot++) taken |= hueBits[codes[targets[slot]]];
+    }
+    const seed = hash(word);
+    let hue = seed % HUES.length;
+    for (let tries = 0; tries < HUES.length && taken & (1 << hue); tries++) hue = (hue + 1) % HUES.length;
+    hueBits[code] = 1 << hue;
+    return HUES[hue][(seed >> 8) % 3];
+  });
+}

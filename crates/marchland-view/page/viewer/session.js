@@ -1,0 +1,81 @@
+// The page's side of `src/session.rs`. In an export there is one state, and it never changes.
+
+import { fetchJson } from "./data/fetch.js";
+
+/** @typedef {{ list: string, index: number, title: string }} Entry */
+/** @typedef {{ name: string, settings: Record<string, unknown>, entries: Entry[], undo: string | null, redo: string | null }} Recipe */
+/** @typedef {{ live: boolean, map: string | null, serial?: number, stage?: string | null, error?: string | null, recipe?: Recipe | null }} State */
+/** @typedef {"undo" | "redo" | "rebuild" | { add: object } | { remove: Entry } | { set: object }} Command */
+
+const RETRY_MS = 2000;
+
+/** Sends `change` when anything about it changes. */
+export class Session extends EventTarget {
+  static async open() {
+    return new Session(await fetchJson("state.json"));
+  }
+
+  isConnected = true;
+  #shown = "";
+
+  /** @param {State} state */
+  constructor(state) {
+    super();
+    this.state = state;
+    // The token is kept for other tabs, and out of the address, which people pass on.
+    const token = new URLSearchParams(location.search).get("token");
+    if (token) {
+      localStorage.setItem("token", token);
+      history.replaceState(null, "", location.pathname + location.hash);
+    }
+    if (state.live) this.#follow();
+  }
+
+  /** The address of the map on screen. */
+  get shown() {
+    return this.#shown;
+  }
+
+  set shown(address) {
+    this.#shown = address;
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /** What the page is waiting for, if anything. */
+  get stage() {
+    return this.state.stage ?? (this.state.map && this.state.map !== this.#shown ? "loading" : null);
+  }
+
+  async #follow() {
+    for (;;) {
+      try {
+        const state = await fetchJson(this.isConnected ? `state.json?serial=${this.state.serial}` : "state.json");
+        // It is another run, whose maps have nothing to do with this one's.
+        if (!this.isConnected) location.reload();
+        this.state = state;
+      } catch {
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        this.isConnected = false;
+      }
+      this.dispatchEvent(new Event("change"));
+    }
+  }
+
+  /** The address of a map other than the one shown, as soon as there is one. */
+  async nextMap() {
+    while (!this.state.map || this.state.map === this.#shown) {
+      await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
+    }
+    return this.state.map;
+  }
+
+  /** Has the recipe changed, or throws the reason why not. @param {Command} command @param {string} map The one whose ids it uses. */
+  async send(command, map = this.#shown) {
+    const { refusal } = await fetchJson("recipe", {
+      method: "POST",
+      headers: { "content-type": "application/json", authorization: `Bearer ${localStorage.getItem("token")}` },
+      body: JSON.stringify({ map, command }),
+    });
+    if (refusal) throw new Error(refusal);
+  }
+}

@@ -1,0 +1,110 @@
+// The buttons at the top right, and the card that tells how to use the tool in hand.
+
+/** @import { Tool, Viewer } from "../viewer.js" */
+
+import { fetchJson, fetchText } from "../data/fetch.js";
+import { byId, el, fill, iconButton, openDialog, toast } from "./dom.js";
+import { nudgeMiddle } from "./gestures.js";
+
+const CONTROLS = [
+  ["Move", "Drag, or the arrow keys"],
+  ["Zoom", "Scroll, pinch, double-click, or + and −"],
+  ["Whole map", "Home"],
+  ["Search", "/"],
+  ["Back out", "Esc"],
+  ["Your own data", "Drop a CSV with a column of keys on the map"],
+];
+
+/** @param {Viewer} viewer */
+export function addActions(viewer) {
+  const route = iconButton("route", "Route", () =>
+    viewer.setTool(viewer.tool?.name === "Route" ? undefined : routeTool(viewer)),
+  );
+  const showFaults = async () => viewer.setFocus({ faults: await fetchJson(`${viewer.atlas.address}faults.json`) });
+  const faults = iconButton("faults", "Faults", () =>
+    viewer.focus.faults ? viewer.setFocus({}) : showFaults().catch(toast),
+  );
+  const changes = iconButton("changes", "Changes", () => viewer.setFocus({ changes: !viewer.focus.changes }));
+  fill(
+    byId("actions"),
+    route,
+    faults,
+    changes,
+    iconButton("layers", "Layers", () => openLayers(viewer)),
+    iconButton("out", "Zoom out", () => nudgeMiddle(viewer, 1 / 2)),
+    iconButton("in", "Zoom in", () => nudgeMiddle(viewer, 2)),
+    iconButton("help", "Help and credits", () => openHelp(viewer).catch(toast)),
+  );
+  viewer.on(["focus", "tool"], () => {
+    route.ariaPressed = String(viewer.tool?.name === "Route");
+    faults.ariaPressed = String(Boolean(viewer.focus.faults));
+    changes.ariaPressed = String(Boolean(viewer.focus.changes));
+    changes.hidden = !viewer.atlas.about.changes;
+  });
+  viewer.on(["tool"], () => {
+    const { tool } = viewer;
+    const card = byId("tool");
+    card.hidden = !tool;
+    document.body.classList.toggle("aiming", Boolean(tool));
+    if (!tool) return;
+    const options = tool.options && el("div", { className: "options" }, ...tool.options());
+    fill(
+      card,
+      el("p", {}, el("b", {}, tool.name), tool.hint()),
+      options,
+      iconButton("close", "Put down", () => viewer.setTool()),
+    );
+  });
+}
+
+/** @param {Viewer} viewer @param {number} [from] @returns {Tool} */
+export function routeTool(viewer, from) {
+  return {
+    name: "Route",
+    picked: from ? [from] : [],
+    hint() {
+      return this.picked?.length ? "Click where it ends." : "Click where it starts.";
+    },
+    click(id) {
+      const [start] = this.picked ?? [];
+      if (!id) return;
+      viewer.setTool(start ? undefined : routeTool(viewer, id));
+      if (start) viewer.setRoute(start, id);
+    },
+  };
+}
+
+/** @param {Viewer} viewer */
+function openLayers({ stage }) {
+  /** @param {keyof typeof stage.layers} layer @param {string} title */
+  const toggle = (layer, title) => {
+    const onchange = () => {
+      stage.layers[layer] = !stage.layers[layer];
+      stage.redraw(false);
+    };
+    return el(
+      "label",
+      { className: "check" },
+      el("input", { type: "checkbox", checked: stage.layers[layer], onchange }),
+      title,
+    );
+  };
+  openDialog(
+    "Layers",
+    toggle("names", "Names"),
+    toggle("rivers", "Rivers"),
+    toggle("crossings", "Straits (red), canals (blue) and sea routes (dotted)"),
+  );
+}
+
+/** @param {Viewer} viewer */
+async function openHelp({ atlas }) {
+  const credits = (await fetchText(`${atlas.address}credits.txt`)).split("\n").filter((line) => /^[^#]/.test(line));
+  const plain = (/** @type {string} */ line) => line.replace(/^- /, "").replace(/\[(.*?)\]\((.*?)\)/g, "$1, $2");
+  openDialog(
+    "Help",
+    el("dl", {}, ...CONTROLS.flatMap(([what, how]) => [el("dt", {}, what), el("dd", {}, how)])),
+    el("h3", {}, "Credits"),
+    ...credits.map((line) => el("p", { className: "credit" }, plain(line))),
+  );
+}

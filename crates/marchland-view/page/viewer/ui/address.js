@@ -1,0 +1,53 @@
+// The view in the page's address, as in `#mode=terrain&view=0.53,0.28,12&place=paris`.
+// The view is the middle of the screen as shares of the image, and the image's width in thousands of screen pixels.
+
+/** @import { Viewer } from "../viewer.js" */
+
+/** Browsers limit how often the address may change. */
+const PAUSE_MS = 200;
+
+/** @param {Viewer} viewer */
+export function addAddress(viewer) {
+  let timer = 0;
+  const write = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => history.replaceState(null, "", `#${describe(viewer)}`), PAUSE_MS);
+  };
+  viewer.on(["mode", "focus"], write);
+  viewer.stage.addEventListener("move", write);
+  addEventListener("hashchange", () => restore(viewer));
+  restore(viewer);
+}
+
+/** @param {Viewer} viewer */
+function describe({ stage, atlas, mode, focus: { location, route } }) {
+  const { x, y, scale, grid } = stage.camera;
+  const { key } = atlas.columns;
+  const view = [x / grid.width, y / grid.height, (scale * grid.width) / 1000].map((number) =>
+    Number(number.toFixed(6)),
+  );
+  const parts = new URLSearchParams({ mode: mode.key, view: view.join() });
+  if (location) parts.set("place", key[location]);
+  if (route) parts.set("route", [key[route.from], key[route.to], route.way].join());
+  return parts.toString().replaceAll("%2C", ",");
+}
+
+/** @param {Viewer} viewer */
+function restore(viewer) {
+  const { atlas, stage } = viewer;
+  const parts = new URLSearchParams(location.hash.slice(1));
+  const [from, to, way] = parts.get("route")?.split(",") ?? [];
+  const [place, ...ends] = [parts.get("place"), from, to].map((key) => atlas.idOf(key));
+  const view = parts.get("view")?.split(",").map(Number) ?? [];
+  viewer.setMode(parts.get("mode"));
+  if (ends.every(Boolean)) viewer.setRoute(ends[0], ends[1], way === "land" || way === "sea" ? way : undefined);
+  else viewer.setFocus({ location: place });
+
+  const { width, height } = atlas.grid;
+  if (view.length === 3 && view.every(Number.isFinite)) {
+    stage.jumpTo(view[0] * width, view[1] * height, (view[2] * 1000) / width);
+  } else {
+    viewer.home();
+    viewer.frame([place, ...ends].filter(Boolean));
+  }
+}

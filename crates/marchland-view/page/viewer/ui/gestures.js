@@ -1,0 +1,131 @@
+// Mouse, touch and keyboard on the map.
+
+/** @import { Point } from "../data/atlas.js" */
+/** @import { Viewer } from "../viewer.js" */
+
+import { byId, el, fill, isTyping } from "./dom.js";
+
+/** A press that moves fewer pixels than this is a click. */
+const SLACK = 5;
+/** @type {Record<string, Point>} */
+const PANS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+/** @type {Record<string, number>} */
+const ZOOMS = { "+": 1.5, "=": 1.5, "-": 1 / 1.5, _: 1 / 1.5 };
+
+/** @param {MouseEvent} event @returns {Point} */
+const positionOf = (event) => [event.clientX, event.clientY];
+
+/** @param {Viewer} viewer */
+export function addGestures(viewer) {
+  const { stage } = viewer;
+  const { element } = stage;
+  addPresses(viewer);
+  element.addEventListener("pointermove", (event) => hover(viewer, event));
+  element.addEventListener("pointerleave", () => hover(viewer));
+  element.addEventListener("contextmenu", (event) => event.preventDefault());
+  element.addEventListener("dblclick", (event) => viewer.tool || stage.nudge(positionOf(event), 2, [0, 0]));
+  /** A touchpad's pinch comes as a wheel with Control held, in small steps. @param {WheelEvent} event */
+  const zoom = (event) => {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 4 : 1);
+    stage.nudge(positionOf(event), Math.exp(-0.0025 * Math.min(Math.max(pixels, -240), 240)), [0, 0]);
+  };
+  element.addEventListener("wheel", zoom, { passive: false });
+  addEventListener("keydown", (event) => {
+    const isPlain = !(isTyping(event) || event.ctrlKey || event.metaKey || event.altKey);
+    if (isPlain && press(viewer, event.key)) event.preventDefault();
+  });
+}
+
+/** @param {Viewer} viewer @param {number} factor @param {Point} by */
+export function nudgeMiddle({ stage }, factor, by = [0, 0]) {
+  stage.nudge([stage.camera.width / 2, stage.camera.height / 2], factor, by);
+}
+
+/** Says whether the key meant anything. @param {Viewer} viewer @param {string} key */
+function press(viewer, key) {
+  const { tool } = viewer;
+  if (key in PANS) nudgeMiddle(viewer, 1, [90 * PANS[key][0], 90 * PANS[key][1]]);
+  else if (key in ZOOMS) nudgeMiddle(viewer, ZOOMS[key]);
+  else if (key === "Home") viewer.home();
+  else if (key === "/") byId("search").focus();
+  else if (key === "Escape" && tool) viewer.setTool(tool.cancel?.() ? tool : undefined);
+  else if (key === "Escape") viewer.setFocus({});
+  else return key === "Enter" && Boolean(tool?.finish?.());
+  return true;
+}
+
+/** One pointer clicks, pans or draws; two pan and zoom. @param {Viewer} viewer */
+function addPresses(viewer) {
+  const { stage } = viewer;
+  const { element, camera } = stage;
+  /** @type {Map<number, Point>} */
+  const down = new Map();
+  /** Where the press began, while it may still be a click. @type {Point | undefined} */
+  let start;
+  /** @type {((at: Point) => void) | undefined} */
+  let draw;
+  const endStroke = (/** @type {boolean} */ isKept) => {
+    if (draw) viewer.tool?.release?.(isKept);
+    draw = undefined;
+  };
+
+  element.addEventListener("pointerdown", (event) => {
+    element.setPointerCapture(event.pointerId);
+    down.set(event.pointerId, positionOf(event));
+    endStroke(false);
+    const isPlain = down.size === 1 && event.button === 0;
+    draw = isPlain ? viewer.tool?.drag?.() : undefined;
+    start = isPlain && !draw ? positionOf(event) : undefined;
+    draw?.(camera.toImage(positionOf(event)));
+  });
+  element.addEventListener("pointermove", (event) => {
+    const [was, is] = [down.get(event.pointerId), positionOf(event)];
+    if (!was || (start && distance(start, is) < SLACK)) return;
+    start = undefined;
+    down.set(event.pointerId, is);
+    const [, other] = [...down].find(([pointer]) => pointer !== event.pointerId) ?? [];
+    if (draw) draw(camera.toImage(is));
+    else if (!other) stage.nudge(was, 1, [is[0] - was[0], is[1] - was[1]]);
+    else {
+      const factor = distance(is, other) / distance(was, other) || 1;
+      stage.nudge([(was[0] + other[0]) / 2, (was[1] + other[1]) / 2], factor, [
+        (is[0] - was[0]) / 2,
+        (is[1] - was[1]) / 2,
+      ]);
+    }
+  });
+  /** @param {PointerEvent} event */
+  const lift = (event) => {
+    down.delete(event.pointerId);
+    endStroke(event.type === "pointerup");
+    if (event.type !== "pointerup") start = undefined;
+  };
+  element.addEventListener("pointerup", lift);
+  element.addEventListener("pointercancel", lift);
+  element.addEventListener("click", (event) => {
+    if (!start) return;
+    const location = stage.idAt(start);
+    if (viewer.tool) viewer.tool.click(location, camera.toImage(start), event);
+    else viewer.setFocus({ location });
+  });
+}
+
+/** @param {Point} a @param {Point} b */
+const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+
+/** @param {Viewer} viewer @param {PointerEvent} [event] */
+function hover(viewer, event) {
+  const { stage } = viewer;
+  const tip = byId("tip");
+  viewer.pointer = event && event.pointerType !== "touch" ? positionOf(event) : undefined;
+  const id = viewer.pointer && !event?.buttons ? stage.idAt(viewer.pointer) : 0;
+  stage.hover(id);
+  if (viewer.tool?.draw) stage.redraw(false);
+  tip.hidden = id === 0;
+  if (!viewer.pointer || id === 0) return;
+  const [name, note] = [viewer.atlas.columns.name[id], viewer.colouring.describe(id)];
+  fill(tip, el("b", {}, name), note !== name && note);
+  const left = Math.min(viewer.pointer[0] + 14, stage.camera.width - tip.offsetWidth - 4);
+  tip.style.translate = `${left}px ${viewer.pointer[1] + 18}px`;
+}

@@ -1,0 +1,81 @@
+// The buttons of the map modes, the legend, and the user's own table.
+
+/** @import { Viewer } from "../viewer.js" */
+
+import { readSheet } from "../data/csv.js";
+import { css } from "../modes/palette.js";
+import { button, byId, el, fill, row, switcher, toast } from "./dom.js";
+import { counted, grouped, sentence } from "./words.js";
+
+const MOST_SWATCHES = 40;
+
+/** @param {Viewer} viewer */
+export function addModeBar(viewer) {
+  const bar = byId("modes");
+  const legend = /** @type {HTMLDetailsElement} */ (byId("legend"));
+  const chooser = el("input", { type: "file", accept: ".csv,.tsv,.txt,text/csv", hidden: true });
+  const own = button("Your CSV…", () => chooser.click(), { title: "Colour the map by a table with a column of keys" });
+  /** Kept, so that a pressed one keeps the keyboard's focus. @type {Map<string, HTMLButtonElement>} */
+  let buttons = new Map();
+  viewer.on(["mode"], () => {
+    const titles = [...new Set(viewer.modes.map((mode) => mode.title))];
+    if (titles.join() !== [...buttons.keys()].join()) {
+      const keyOf = (/** @type {string} */ title) => viewer.modes.find((mode) => mode.title === title)?.key ?? null;
+      buttons = new Map(titles.map((title) => [title, button(title, () => viewer.setMode(keyOf(title)))]));
+      fill(bar, ...buttons.values(), own, chooser);
+    }
+    for (const [title, each] of buttons) each.ariaPressed = String(title === viewer.mode.title);
+    // The names of territories are on the map already.
+    if (innerWidth > 720) legend.open = !viewer.colouring.territories || Boolean(variants(viewer));
+    fill(legend, el("summary", {}, viewer.mode.title), variants(viewer), key(viewer));
+  });
+
+  bar.hidden = legend.hidden = false;
+
+  /** @param {File | undefined} file */
+  const take = async (file) => {
+    if (!file) return;
+    const sheet = await readSheet(file);
+    toast(`${file.name}: ${grouped(viewer.setSheet(sheet))} of ${counted(sheet.rows.length, "row")} matched a key.`);
+    chooser.value = "";
+  };
+  chooser.onchange = () => take(chooser.files?.[0]).catch(toast);
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    take(event.dataTransfer?.files[0]).catch(toast);
+  });
+}
+
+/** The years of the owners, or the columns of a table. @param {Viewer} viewer */
+function variants(viewer) {
+  const siblings = viewer.modes.filter((mode) => mode.title === viewer.mode.title);
+  const names = siblings.map((mode) => mode.variant ?? mode.key).sort((a, b) => Number(a) - Number(b) || 0);
+  const choose = (/** @type {string} */ name) =>
+    viewer.setMode(siblings.find((mode) => (mode.variant ?? mode.key) === name)?.key ?? null);
+  const isWorthShowing = siblings.length > 1 || viewer.mode.key.startsWith("csv:");
+  return isWorthShowing && switcher(names, viewer.mode.variant ?? viewer.mode.key, choose);
+}
+
+/** @param {Viewer} viewer */
+function key(viewer) {
+  const { legend, territories } = viewer.colouring;
+  if ("ramp" in legend) {
+    const ramp = el("div", { className: "ramp" });
+    ramp.style.background = `linear-gradient(to right, ${legend.ramp.map(css)})`;
+    const ticks = el("div", { className: "ticks" }, ...legend.ticks.map((tick) => el("span", {}, tick)));
+    return el("div", {}, ramp, ticks, legend.unit && el("p", {}, legend.unit));
+  }
+  const rows = legend.swatches.slice(0, MOST_SWATCHES).map(({ word, code, colour, count }) => {
+    const territory = { column: legend.column, code };
+    const show = () => (territories ? viewer.visit(territory) : viewer.setFocus({ territory }));
+    return row(territories ? word : sentence(word), grouped(count), show, css(colour));
+  });
+  const rest = legend.swatches.length - rows.length;
+  return el(
+    "div",
+    { className: territories ? "list long" : "list" },
+    ...rows,
+    rest > 0 && el("p", {}, `and ${grouped(rest)} more`),
+  );
+}

@@ -1,0 +1,173 @@
+// The panel: a page for each thing that can be in focus.
+
+/** @import { Link } from "../data/links.js" */
+/** @import { Territory } from "../data/search.js" */
+/** @import { Fault, Route, Viewer } from "../viewer.js" */
+/** @import { Child } from "./dom.js" */
+
+import { wordOf } from "../data/atlas.js";
+import { routeTool } from "./actions.js";
+import { button, byId, el, fill, iconButton, row, switcher } from "./dom.js";
+import { capitalised, compact, counted, grouped, sentence } from "./words.js";
+
+const MOST_ROWS = 200;
+/** As `map.glsl` marks them. */
+const CHANGE_COLOURS = { added: "#33d966", removed: "#ff4a55", reshaped: "#ff991a", altered: "#4da6ff" };
+
+/** @param {Viewer} viewer */
+export function addPanel(viewer) {
+  const panel = byId("panel");
+  viewer.on(["focus"], () => {
+    const { location, territory, route, faults, changes } = viewer.focus;
+    const page =
+      (location && locationPage(viewer, location)) ||
+      (territory && territoryPage(viewer, territory)) ||
+      (route && routePage(viewer, route)) ||
+      (faults && faultsPage(viewer, faults)) ||
+      (changes && changesPage(viewer));
+    panel.hidden = !page;
+    if (page)
+      fill(
+        panel,
+        ...page,
+        iconButton("close", "Close", () => viewer.setFocus({})),
+      );
+    panel.scrollTop = 0;
+  });
+}
+
+/** @param {string} title @param {string} subtitle */
+const heading = (title, subtitle) => el("header", {}, el("h2", {}, title), el("p", {}, sentence(subtitle)));
+
+/** Those that are empty are left out. @param {[string, string | null | false | undefined][]} pairs */
+function facts(pairs) {
+  return el("dl", {}, ...pairs.flatMap(([term, value]) => (value ? [el("dt", {}, term), el("dd", {}, value)] : [])));
+}
+
+/** @template Item @param {string} title @param {Item[]} items @param {(item: Item) => Child} line */
+function list(title, items, line) {
+  const rest = items.length > MOST_ROWS && el("p", {}, `and ${grouped(items.length - MOST_ROWS)} more`);
+  return (
+    items.length > 0 &&
+    el("section", { ariaLabel: title }, el("h3", {}, title), ...items.slice(0, MOST_ROWS).map(line), rest)
+  );
+}
+
+/** @param {Viewer} viewer @param {Link} link */
+function linkRow(viewer, { to, kind, name, river, waterway, km }) {
+  const how = name || (kind === "border" ? waterway || (river && "river") : kind);
+  return row(viewer.atlas.columns.name[to], `${how ? `${how} · ` : ""}${grouped(km)} km`, () => viewer.visit(to));
+}
+
+/** @param {Viewer} viewer @param {number} id */
+function locationPage(viewer, id) {
+  const { atlas } = viewer;
+  const { columns } = atlas;
+  const word = (/** @type {import("../data/atlas.js").Categories} */ column) => sentence(wordOf(column, id));
+  const [people, height, value] = [columns.population[id], columns.elevation_m[id], columns.value[id]];
+  const nature = [wordOf(columns.class, id), columns.coastal[id] && "coastal", wordOf(columns.kind, id)];
+  const groups = atlas.levels.filter((level) => level.codes[id]);
+  const route = button("Route from here", () => viewer.setTool(routeTool(viewer, id)));
+  return [
+    heading(columns.name[id], nature.filter(Boolean).join(" ")),
+    el("div", { className: "buttons" }, route, ...viewer.locationActions.map((action) => action(id))),
+    facts([
+      ["Owner", wordOf(columns.owner, id)],
+      ["Country", wordOf(columns.country, id)],
+      ["People", people !== null && grouped(people) + (columns.population_estimated[id] ? " (estimated)" : "")],
+      ["Value", value !== null && compact(value)],
+      ["Terrain", word(columns.terrain)],
+      ["Vegetation", word(columns.vegetation)],
+      ["Climate", word(columns.climate)],
+      [
+        height !== null && height < 0 && !atlas.isLand[id] ? "Sea bed" : "Height",
+        height !== null && `${grouped(height)} m`,
+      ],
+      ["Area", `${grouped(columns.area_km2[id])} km²`],
+      ...Object.entries(atlas.extra).map(
+        ([key, column]) => /** @type {[string, string]} */ ([capitalised(key), wordOf(column, id)]),
+      ),
+      ["Point", `${columns.lon[id]}, ${columns.lat[id]}`],
+      ["Key", columns.key[id]],
+      ["Id, serial", `${id}, ${columns.serial[id]}`],
+    ]),
+    list("Groups", groups, (column) =>
+      row(wordOf(column, id), column.name, () => viewer.visit({ column, code: column.codes[id] })),
+    ),
+    list(
+      "Links",
+      atlas.links.of(id).sort((a, b) => a.km - b.km),
+      (link) => linkRow(viewer, link),
+    ),
+  ];
+}
+
+/** @param {Viewer} viewer @param {Territory} territory */
+function territoryPage(viewer, { column, code }) {
+  const { atlas } = viewer;
+  const { name, population, area_km2 } = atlas.columns;
+  const people = (/** @type {number} */ id) => population[id] ?? 0;
+  const ids = atlas.members(column, code).sort((a, b) => people(b) - people(a));
+  const group = atlas.levels.find((level) => level === column)?.groups[code];
+  const total = ids.reduce((sum, id) => sum + people(id), 0);
+  return [
+    heading(sentence(column.words[code]), `${group ? `${group.level} of ` : ""}${counted(ids.length, "location")}`),
+    facts([
+      ["People", total > 0 && grouped(total)],
+      ["Area", `${grouped(ids.reduce((sum, id) => sum + area_km2[id], 0))} km²`],
+      ["Key", group?.key],
+    ]),
+    list("Locations", ids, (id) => row(name[id], people(id) ? compact(people(id)) : "", () => viewer.visit(id))),
+  ];
+}
+
+/** @param {Viewer} viewer @param {Route} route */
+function routePage(viewer, { from, to, way, legs }) {
+  const { name } = viewer.atlas.columns;
+  const km = legs?.reduce((sum, leg) => sum + leg.km, 0) ?? 0;
+  return [
+    heading(
+      `${name[from]} to ${name[to]}`,
+      legs ? `${grouped(km)} km in ${counted(legs.length, "step")}` : `there is no way by ${way}`,
+    ),
+    switcher(/** @type {const} */ (["land", "sea"]), way, (other) => viewer.setRoute(from, to, other)),
+    list("Steps", legs ?? [], (leg) => linkRow(viewer, leg)),
+  ];
+}
+
+/** @param {Viewer} viewer @param {import("../data/atlas.js").Point} at @param {number} side Pixels of the image to show. */
+function lookAt({ stage }, [x, y], side) {
+  stage.flyTo(x, y, Math.min(stage.camera.width, stage.camera.height) / side);
+}
+
+/** @param {Viewer} viewer @param {Fault[]} faults */
+function faultsPage(viewer, faults) {
+  /** @param {Fault} fault */
+  const line = ({ message, pixel }) =>
+    row(message, "", () => pixel && lookAt(viewer, pixel, 2 * viewer.atlas.usualSide));
+  const kinds = [...new Set(faults.map((fault) => fault.kind))];
+  return [
+    heading("Faults", faults.length ? counted(faults.length, "fault") : "none: this map passes every check"),
+    ...kinds.map((kind) =>
+      list(
+        capitalised(kind),
+        faults.filter((fault) => fault.kind === kind),
+        line,
+      ),
+    ),
+  ];
+}
+
+/** @param {Viewer} viewer */
+function changesPage(viewer) {
+  const changes = viewer.atlas.about.changes ?? [];
+  const sections = Object.entries(CHANGE_COLOURS).map(([kind, colour]) =>
+    list(
+      sentence(kind),
+      changes.filter((change) => change.kind === kind),
+      ({ name, notes, at }) =>
+        row(name, notes.join("; "), () => lookAt(viewer, at, 8 * viewer.atlas.usualSide), colour),
+    ),
+  );
+  return [heading("Changes", `${counted(changes.length, "location")} since the build before`), ...sections];
+}

@@ -1,0 +1,28 @@
+/** @import { Session } from "../session.js" */
+
+import { button, byId, el, fill, toast } from "./dom.js";
+
+/** Shows what the build is doing, or why it failed. @param {Session} session */
+export function addProgress(session) {
+  const card = byId("build");
+  const show = () => {
+    const { isConnected, stage, shown } = session;
+    const { error, recipe } = session.state;
+    const send = (/** @type {"undo" | "rebuild"} */ command) => () => session.send(command).catch(toast);
+    card.hidden = isConnected && !error && (!stage || (!shown && !recipe));
+    card.classList.toggle("failed", !isConnected || Boolean(error));
+    if (!isConnected) {
+      fill(card, el("p", {}, el("b", {}, "The viewer has stopped"), "Run “marchland view” again to go on."));
+    } else if (error) {
+      const undo = recipe?.undo && button("Undo that", send("undo"), { title: recipe.undo });
+      const outcome = shown ? "This is the last good map." : "Mend the recipe, and the map will appear.";
+      const buttons = recipe && el("div", { className: "buttons" }, undo, button("Try again", send("rebuild")));
+      fill(card, el("p", {}, el("b", {}, "The build failed"), outcome), el("pre", {}, error.trim()), buttons);
+    } else {
+      fill(card, el("p", {}, el("b", {}, "Building"), `${stage ?? ""}…`), el("progress", {}));
+    }
+    if (!shown && recipe) fill(byId("curtain"), error ? "" : `Building ${recipe.name}…`);
+  };
+  session.addEventListener("change", show);
+  show();
+}

@@ -1,0 +1,239 @@
+/** @import { Atlas, Point } from "./data/atlas.js" */
+/** @import { Sheet } from "./data/csv.js" */
+/** @import { Link } from "./data/links.js" */
+/** @import { Way } from "./data/route.js" */
+/** @import { Territory } from "./data/search.js" */
+/** @import { Stage } from "./draw/stage.js" */
+/** @import { Colouring } from "./modes/colourings.js" */
+/** @import { Mode } from "./modes/modes.js" */
+
+import { joinSheet } from "./data/csv.js";
+import { findRoute } from "./data/route.js";
+import { drawPin, strokeEdged, trace } from "./draw/lines.js";
+import { Mark } from "./draw/table.js";
+import { byCells } from "./modes/colourings.js";
+import { modesOf } from "./modes/modes.js";
+
+/** @typedef {{ kind: string, message: string, location: string | null, pixel: Point | null }} Fault */
+/** @typedef {{ from: number, to: number, way: Way, legs: Link[] | null }} Route */
+/**
+ * What the panel is about, and the map marks: one of these, or none.
+ * @typedef {{ location?: number, territory?: Territory, route?: Route, faults?: Fault[], changes?: boolean }} Focus
+ */
+/**
+ * What a click or a drag does in place of selecting and panning. Positions are in the image.
+ * @typedef {object} Tool
+ * @property {string} name
+ * @property {() => string} hint
+ * @property {() => Node[]} [options]
+ * @property {(id: number, at: Point, event: MouseEvent) => void} click
+ * @property {() => ((at: Point) => void) | undefined} [drag] What to call along a stroke, if it draws one now.
+ * @property {(isKept: boolean) => void} [release]
+ * @property {() => boolean} [finish] Completes what is half done, and says whether anything was.
+ * @property {() => boolean} [cancel] Drops what is half done, and says whether anything was.
+ * @property {number[]} [picked] Locations to mark.
+ * @property {(pen: CanvasRenderingContext2D) => void} [draw]
+ */
+
+/** What is being looked at. It sends `atlas`, `mode`, `focus` and `tool` when those change. */
+export class Viewer extends EventTarget {
+  /** @type {Focus} */
+  focus = {};
+  /** @type {Tool | undefined} */
+  tool;
+  /** Where the mouse is on screen. @type {Point | undefined} */
+  pointer;
+  /** More buttons for a location's panel. @type {((id: number) => Node)[]} */
+  locationActions = [];
+  /** @type {Sheet | undefined} */
+  #sheet;
+
+  /** @param {Stage} stage @param {Atlas} atlas */
+  constructor(stage, atlas) {
+    super();
+    this.stage = stage;
+    this.atlas = atlas;
+    this.modes = modesOf(atlas);
+    /** @type {Mode} */
+    this.mode = this.modes[0];
+    /** @type {Colouring} */
+    this.colouring = this.mode.colour();
+    stage.decorations.push((pen) => this.#decorate(pen));
+  }
+
+  /** @param {string[]} events @param {() => void} listener */
+  on(events, listener) {
+    for (const event of events) this.addEventListener(event, listener);
+  }
+
+  /** @param {string[]} events */
+  #changed(...events) {
+    const { atlas, tool } = this;
+    const marks = new Uint8Array(atlas.end);
+    /** @param {number[]} ids @param {number} mark */
+    const mark = (ids, mark) => {
+      for (const id of ids) if (id) marks[id] = mark;
+    };
+    const { location = 0, territory, route, faults, changes } = this.focus;
+    if (territory) mark(atlas.members(territory.column, territory.code), Mark.selected);
+    if (route) mark([route.from, route.to, ...(route.legs ?? []).map((leg) => leg.to)], Mark.route);
+    if (faults)
+      mark(
+        faults.map((fault) => atlas.idOf(fault.location)),
+        Mark.fault,
+      );
+    for (const { kind, key } of (changes && atlas.about.changes) || []) {
+      if (kind !== "removed") mark([atlas.idOf(key)], Mark[kind]);
+    }
+    mark([location, ...(tool?.picked ?? [])], Mark.selected);
+    this.stage.paint(this.colouring, marks, { muted: Boolean(changes || faults?.length), selected: location });
+    for (const event of events) this.dispatchEvent(new Event(event));
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  #decorate(pen) {
+    const { atlas } = this;
+    const { camera } = this.stage;
+    const { route, faults = [], changes } = this.focus;
+    if (route?.legs) {
+      pen.beginPath();
+      trace(
+        pen,
+        camera,
+        atlas,
+        [route.from, ...route.legs.map((leg) => leg.to)].map((id) => atlas.point(id)),
+      );
+      strokeEdged(pen, "#ffd75e", 3);
+      for (const end of [route.from, route.to]) drawPin(pen, camera.toScreen(atlas.point(end)), 4, "#fff6dc");
+    }
+    for (const { pixel } of faults.slice(0, 2000)) {
+      if (pixel) drawPin(pen, camera.toScreen([pixel[0] + 0.5, pixel[1] + 0.5]), 10, "#ff4a55");
+    }
+    for (const { kind, at } of (changes && atlas.about.changes) || []) {
+      if (kind === "removed") drawPin(pen, camera.toScreen(at), 4, "#ff4a55");
+    }
+    this.tool?.draw?.(pen);
+  }
+
+  /** Goes over to a new build, with the same mode and, by their keys, the same places. @param {Atlas} atlas */
+  setAtlas(atlas) {
+    const { location, route, changes } = this.focus;
+    const { key } = this.atlas.columns;
+    const heir = (/** @type {number} */ id) => atlas.idOf(key[id]);
+    const { tool } = this;
+    if (tool?.picked) tool.picked = tool.picked.map(heir).filter(Boolean);
+    this.atlas = atlas;
+    this.focus = { changes };
+    if (location && heir(location)) this.focus = { location: heir(location) };
+    if (route && heir(route.from) && heir(route.to))
+      this.focus = this.#route(heir(route.from), heir(route.to), route.way);
+    this.#listModes(this.mode.key);
+    this.#changed("atlas", "mode", "focus", "tool");
+  }
+
+  /** @param {string} key */
+  #listModes(key) {
+    const { atlas } = this;
+    const own = (this.#sheet ? joinSheet(this.#sheet, atlas).columns : []).map(({ title, cells }) => {
+      return {
+        key: `csv:${title}`,
+        title: this.#sheet?.name ?? "",
+        variant: title,
+        colour: () => byCells(atlas, cells),
+      };
+    });
+    this.modes = [...modesOf(atlas), ...own];
+    this.#chooseMode(key);
+  }
+
+  /** @param {string | null} key */
+  #chooseMode(key) {
+    this.mode = this.modes.find((mode) => mode.key === key) ?? this.modes[0];
+    this.colouring = this.mode.colour();
+  }
+
+  /** @param {string | null} key */
+  setMode(key) {
+    this.#chooseMode(key);
+    this.#changed("mode");
+  }
+
+  /** Shows the user's table, and returns how many of its rows found their key. @param {Sheet} sheet */
+  setSheet(sheet) {
+    const { matched, columns } = joinSheet(sheet, this.atlas);
+    if (matched === 0) {
+      throw new Error(
+        `No row of ${sheet.name} has the key of a location or a group, such as ${this.atlas.columns.key[1]}.`,
+      );
+    }
+    this.#sheet = sheet;
+    this.#listModes(`csv:${(columns.find(({ title }) => !/^(id|serial|name)$/i.test(title)) ?? columns[0]).title}`);
+    this.#changed("mode");
+    return matched;
+  }
+
+  /** @param {Focus} focus */
+  setFocus(focus) {
+    this.focus = focus;
+    this.#changed("focus");
+  }
+
+  /** Takes up a tool, puts it down, or takes note that it has changed. @param {Tool} [tool] */
+  setTool(tool) {
+    this.tool = tool;
+    this.#changed("tool");
+  }
+
+  /** Without a way, by land if it can be done. @param {number} from @param {number} to @param {Way} [way] */
+  setRoute(from, to, way) {
+    const first = this.#route(from, to, way ?? "land");
+    const second = way || first.route.legs ? first : this.#route(from, to, "sea");
+    this.setFocus(second.route.legs ? second : first);
+  }
+
+  /** @param {number} from @param {number} to @param {Way} way */
+  #route(from, to, way) {
+    return { route: { from, to, way, legs: findRoute(this.atlas, from, to, way) } };
+  }
+
+  /** Selects a location or a territory, and brings it into view. @param {number | Territory} target */
+  visit(target) {
+    this.setFocus(typeof target === "number" ? { location: target } : { territory: target });
+    this.frame(typeof target === "number" ? [target] : this.atlas.members(target.column, target.code));
+  }
+
+  /** Brings locations into the part of the screen that the panel leaves free. @param {number[]} ids */
+  frame(ids) {
+    if (ids.length === 0) return;
+    const { atlas } = this;
+    const { width, height } = this.stage.camera;
+    const anchor = atlas.middle(ids[ids.length >> 1])[0];
+    const spans = [0, 1].map((axis) => {
+      const places = ids.map((id) => (axis ? atlas.middle(id)[1] : atlas.unwrap(atlas.middle(id)[0], anchor)));
+      places.sort((a, b) => a - b);
+      // A few far islands are not worth losing the mainland for.
+      const strays = Math.floor(0.04 * places.length);
+      const [least, most] = [places[strays], places[places.length - 1 - strays]];
+      return {
+        middle: (least + most) / 2,
+        size: Math.max(1.25 * (most - least), 0) + 4 * atlas.side(ids[ids.length >> 1]),
+      };
+    });
+    const [aside, below] = width > 720 ? [330, 0] : [0, 0.36 * height];
+    const scale = Math.min((width - aside) / spans[0].size, (height - below - 120) / spans[1].size);
+    const reached = Math.min(Math.max(scale, this.stage.camera.widest()), 24);
+    this.stage.flyTo(spans[0].middle - aside / 2 / reached, spans[1].middle + below / 2 / reached, reached);
+  }
+
+  /** The whole map; or, on an upright screen, its full height around where most people live. */
+  home() {
+    const { camera } = this.stage;
+    const { grid, columns, shapes } = this.atlas;
+    const isUpright = camera.height > camera.width;
+    const peopled = this.atlas.where((id) => Boolean(columns.population[id])).map((id) => shapes.x[id]);
+    const x = (isUpright && peopled.sort((a, b) => a - b)[peopled.length >> 1]) || grid.width / 2;
+    const filling = (camera.height / grid.height) * (grid.wrap_x ? 1 : 0.55);
+    const isFilled = isUpright || (grid.wrap_x && filling < 1.15 * camera.widest());
+    this.stage.jumpTo(x, grid.height / 2, isFilled ? filling : 0);
+  }
+}

@@ -1,0 +1,120 @@
+//! A package as the files that the page fetches. Each is made when it is asked for.
+
+mod atlas;
+mod changes;
+mod relief;
+mod rivers;
+mod tiles;
+
+use std::fmt;
+
+use marchland_map::{Error, Package};
+use serde::Serialize;
+
+use changes::Change;
+use relief::Relief;
+use tiles::{Pyramid, Tile};
+
+/// One file of a scene.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Part {
+    Atlas,
+    Links,
+    Rivers,
+    Faults,
+    Credits,
+    CoarseRelief,
+    FineRelief,
+    Ids(Tile),
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Atlas => "atlas.json",
+            Self::Links => "links.json",
+            Self::Rivers => "rivers.json",
+            Self::Faults => "faults.json",
+            Self::Credits => "credits.txt",
+            Self::CoarseRelief => "relief-coarse.png",
+            Self::FineRelief => "relief.png",
+            Self::Ids(Tile { level, column, row }) => return write!(formatter, "ids/{level}-{column}-{row}.bin"),
+        })
+    }
+}
+
+/// One build of a map. It holds all that it draws from, since the next build replaces the folder.
+pub(crate) struct Scene {
+    pub package: Package,
+    ids: Pyramid,
+    relief: Relief,
+    rivers: Vec<u8>,
+    credits: Vec<u8>,
+    /// Since the build before, if there was one.
+    changes: Option<Vec<Change>>,
+}
+
+impl Scene {
+    pub fn new(package: Package, before: Option<&Scene>) -> Result<Self, Error> {
+        refuse_links_out(&package)?;
+        let ids = package.ids()?;
+        if let Some((_, _, id)) = ids.iter().find(|&(_, _, id)| id as usize > package.map.locations.len()) {
+            let cause = format!("no location has the id {id}; `marchland check` lists every fault");
+            return Err(Error::file(package.folder.join("locations.png"), cause));
+        }
+        Ok(Self {
+            changes: before.map(|old| changes::between((&old.package, old.ids.finest()), (&package, &ids))),
+            ids: Pyramid::new(ids),
+            relief: Relief::new(package.file(relief::HEIGHTS)?),
+            rivers: package.file("rivers.json")?.unwrap_or_else(|| b"[]".into()),
+            credits: package.file("CREDITS.md")?.unwrap_or_default(),
+            package,
+        })
+    }
+
+    pub fn parts(&self) -> Vec<Part> {
+        use Part::*;
+        let whole = [Atlas, Links, Rivers, Faults, Credits, CoarseRelief, FineRelief];
+        whole.into_iter().chain(self.ids.tiles().map(Ids)).collect()
+    }
+
+    pub fn part_named(&self, name: &str) -> Option<Part> {
+        self.parts().into_iter().find(|part| part.to_string() == name)
+    }
+
+    pub fn render(&self, part: Part) -> Result<Vec<u8>, Error> {
+        let Self { package, .. } = self;
+        let relief = |side| {
+            let drawn = self.relief.draw(&package.grid, side);
+            drawn.map_err(|cause| Error::file(package.folder.join(relief::HEIGHTS), cause))
+        };
+        Ok(match part {
+            Part::Atlas => json(&atlas::atlas(package, &self.ids, self.changes.as_deref())),
+            Part::Links => json(&atlas::links(&package.map)),
+            Part::Rivers => {
+                let rivers = serde_json::from_slice(&self.rivers);
+                json(&rivers::smoothed(rivers.map_err(|cause| Error::file(package.folder.join("rivers.json"), cause))?))
+            }
+            Part::Faults => json(&package.check()?),
+            Part::Credits => self.credits.clone(),
+            Part::CoarseRelief => relief(relief::COARSE_SIDE)?,
+            Part::FineRelief => relief(relief::FINE_SIDE)?,
+            Part::Ids(tile) => self.ids.encode(tile),
+        })
+    }
+}
+
+fn json(value: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).expect("every key is a string")
+}
+
+/// A package may come from a stranger, and a link in it must not put another file on show.
+fn refuse_links_out(package: &Package) -> Result<(), Error> {
+    let folder = package.folder.canonicalize().map_err(|cause| Error::file(&package.folder, cause))?;
+    let listed = package.map.manifest.files.keys().map(String::as_str);
+    let mut names = listed.chain(["locations.csv", "edges.csv", "groups.csv", "locations.png"]);
+    match names.find(|name| folder.join(name).canonicalize().is_ok_and(|file| !file.starts_with(&folder))) {
+        Some(name) => Err(Error::file(package.folder.join(name), "it is a link to a file outside the package")),
+        None => Ok(()),
+    }
+}

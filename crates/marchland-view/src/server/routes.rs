@@ -1,0 +1,81 @@
+//! What each address answers. No address is ever looked up on disk.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::extract::{Query, State};
+use axum::http::{StatusCode, Uri, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router, middleware};
+use serde::Deserialize;
+
+use super::guard::{self, Guard};
+use crate::page;
+use crate::recipe::Command;
+use crate::session::Session;
+
+/// How long a request for the next state is held.
+const PATIENCE: Duration = Duration::from_secs(25);
+
+type Shared = State<Arc<Session>>;
+
+pub(super) fn router(session: Arc<Session>, guard: Guard) -> Router {
+    Router::new()
+        .route("/state.json", get(state))
+        .route("/recipe", post(command))
+        .fallback(get(file))
+        .layer(middleware::from_fn_with_state(guard, guard::admit))
+        .with_state(session)
+}
+
+#[derive(Deserialize)]
+struct Known {
+    serial: Option<u64>,
+}
+
+/// The state, as soon as it is not the one that the page knows.
+async fn state(State(session): Shared, Query(known): Query<Known>) -> Response {
+    let mut states = session.state.subscribe();
+    _ = tokio::time::timeout(PATIENCE, states.wait_for(|state| Some(state.serial) != known.serial)).await;
+    Json(session.state.borrow().clone()).into_response()
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Order {
+    /// The address of the scene that the page shows.
+    #[serde(default)]
+    map: String,
+    command: Command,
+}
+
+/// Answers with the reason for a refusal, or with null.
+async fn command(State(session): Shared, Json(order): Json<Order>) -> Response {
+    blocking(move || {
+        let refusal = session.obey(order.command, &order.map).err();
+        Json(serde_json::json!({ "refusal": refusal })).into_response()
+    })
+    .await
+}
+
+async fn file(State(session): Shared, uri: Uri) -> Response {
+    let path = Some(uri.path().trim_start_matches('/')).filter(|path| !path.is_empty()).unwrap_or("index.html");
+    let media_type = [(header::CONTENT_TYPE, page::media_type(path))];
+    if let Some(bytes) = page::file(path) {
+        return (media_type, bytes).into_response();
+    }
+    let Some((part, scene)) = session.scene(path).and_then(|(scene, name)| Some((scene.part_named(name)?, scene)))
+    else {
+        return (StatusCode::NOT_FOUND, "there is no such file").into_response();
+    };
+    blocking(move || match scene.render(part) {
+        Ok(bytes) => (media_type, bytes).into_response(),
+        Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
+    })
+    .await
+}
+
+async fn blocking(work: impl FnOnce() -> Response + Send + 'static) -> Response {
+    tokio::task::spawn_blocking(work).await.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
+}
