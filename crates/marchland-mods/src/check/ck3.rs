@@ -1,0 +1,151 @@
+//! Crusader Kings III.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use marchland_map::Kind;
+
+use super::atlas::{Atlas, Entry};
+use super::inspector::Inspector;
+use super::jomini::{self, DefaultMap};
+use super::rivers;
+use super::script::Node;
+
+/// The prefixes of titles, from the lowest up.
+const TIERS: [&str; 6] = ["b_", "c_", "d_", "k_", "e_", "h_"];
+/// The lists in `default.map` of provinces that need no barony.
+const UNHELD: [(&str, Kind); 5] = [
+    ("sea_zones", Kind::Sea),
+    ("impassable_seas", Kind::Sea),
+    ("river_provinces", Kind::Lake),
+    ("lakes", Kind::Lake),
+    ("impassable_mountains", Kind::Land),
+];
+
+pub(super) fn check(inspector: &mut Inspector) -> Option<()> {
+    inspector.read_descriptor("common/landed_titles");
+    let names = inspector.localisation(&["localization"]);
+    let map = DefaultMap::read(inspector, "map_data")?;
+    let (entries, _) = Entry::read_table(inspector, &map.path("definitions", "definition.csv"))?;
+    let image = map.provinces(inspector, "provinces.png")?;
+    let mut atlas = Atlas::new(inspector, &image, &image.runs(), entries, false);
+    let mut is_unheld = vec![false; atlas.entries.len()];
+    for (key, kind) in UNHELD {
+        for index in map.root.all(key).flat_map(|list| listed(inspector, &atlas, list)).collect::<Vec<_>>() {
+            (atlas.entries[index].kind, is_unheld[index]) = (kind, true);
+        }
+    }
+    atlas.adjacencies(inspector, &map.path("adjacencies", "adjacencies.csv"), true);
+    rivers::check(inspector, &map.path("rivers", "rivers.png"), &atlas);
+    jomini::check_heights(inspector, &map, &atlas);
+    jomini::check_locators(inspector, "gfx/map/map_object_data", &atlas);
+    for entry in &inspector.scripts("common/province_terrain").children {
+        if entry.key.parse::<u32>().is_ok_and(|id| id > 0) {
+            atlas.find(inspector, &entry.key, &entry.at);
+        }
+    }
+
+    let files = inspector.scripts("common/landed_titles");
+    let mut titles = Vec::new();
+    gather_titles(&files, &mut titles);
+    let barony_of = check_titles(inspector, &atlas, &titles, &names);
+    if inspector.is_whole {
+        atlas.blame_each(inspector, "no_barony", &files.at, "is passable land with no barony", |index, _| {
+            !is_unheld[index] && barony_of[index].is_none()
+        });
+        check_seats(inspector, &atlas, &titles);
+        check_graphical_regions(inspector, &atlas, &is_unheld, &titles);
+    }
+    Some(())
+}
+
+/// The provinces of a `LIST` or a `RANGE`.
+fn listed(inspector: &mut Inspector, atlas: &Atlas, list: &Node) -> Vec<usize> {
+    let found = atlas.find_all(inspector, list.children.iter());
+    let number = |index: usize| atlas.entries[index].name.parse::<u64>().unwrap_or(0);
+    match found[..] {
+        [first, last] if list.value.eq_ignore_ascii_case("range") => {
+            (0..atlas.entries.len()).filter(|&index| (number(first)..=number(last)).contains(&number(index))).collect()
+        }
+        _ => found,
+    }
+}
+
+fn tier(title: &Node) -> Option<usize> {
+    TIERS.iter().position(|prefix| title.key.starts_with(prefix))
+}
+
+fn gather_titles<'a>(parent: &'a Node, titles: &mut Vec<&'a Node>) {
+    for title in parent.blocks().filter(|child| tier(child).is_some()) {
+        titles.push(title);
+        gather_titles(title, titles);
+    }
+}
+
+/// Returns each province's barony.
+fn check_titles(
+    inspector: &mut Inspector,
+    atlas: &Atlas,
+    titles: &[&Node],
+    names: &BTreeSet<String>,
+) -> Vec<Option<usize>> {
+    let mut keys = BTreeSet::new();
+    let mut baronies = Vec::new();
+    for title @ Node { key, at, .. } in titles.iter().copied() {
+        inspector.require(keys.insert(key.as_str()), "repeated_id", at, format_args!("{key} is defined twice"));
+        jomini::require_name(inspector, names, key, at);
+        let is_sound = match tier(title) {
+            Some(0) => {
+                baronies.push((at, atlas.find_all(inspector, title.all("province"))));
+                title.get("province").is_some()
+            }
+            Some(1) => title.word("landless") == "yes" || title.blocks().any(|child| tier(child) == Some(0)),
+            _ => true,
+        };
+        inspector.require(is_sound, "empty_title", at, format_args!("{key} has no land"));
+    }
+    for capital in titles.iter().flat_map(|title| title.all("capital")) {
+        let is_county =
+            capital.value.starts_with("c_") && (!inspector.is_whole || keys.contains(capital.value.as_str()));
+        inspector.require(is_county, "no_capital", &capital.at, format_args!("{} is not a county", capital.value));
+    }
+    atlas.partition(inspector, "barony", &baronies)
+}
+
+/// A county's first barony must have a holding.
+fn check_seats(inspector: &mut Inspector, atlas: &Atlas, titles: &[&Node]) {
+    let history = inspector.scripts("history/provinces");
+    let holds = |it: &Node| !["", "none"].contains(&it.word("holding"));
+    let mut held = BTreeSet::new();
+    for province in history.blocks() {
+        atlas.find(inspector, &province.key, &province.at);
+        held.extend((holds(province) || province.blocks().any(holds)).then_some(province.key.as_str()));
+    }
+    for county in titles.iter().filter(|title| tier(title) == Some(1)) {
+        if let Some(seat) = county.blocks().find(|child| tier(child) == Some(0)) {
+            let message = format_args!("{} is the seat of {}, but has no holding", seat.key, county.key);
+            inspector.require(held.contains(seat.word("province")), "no_holding", &seat.at, message);
+        }
+    }
+}
+
+fn check_graphical_regions(inspector: &mut Inspector, atlas: &Atlas, is_unheld: &[bool], titles: &[&Node]) {
+    let files = inspector.scripts("map_data/geographical_regions");
+    let by_key: BTreeMap<&str, &Node> = titles.iter().copied().chain(files.blocks()).map(|it| (&*it.key, it)).collect();
+    let mut is_covered = vec![false; atlas.entries.len()];
+    // A region lists provinces, titles and other regions, and a title holds titles.
+    let mut open: Vec<&Node> = files.blocks().filter(|region| region.word("graphical") == "yes").collect();
+    let mut seen = BTreeSet::new();
+    while let Some(node) = open.pop() {
+        if seen.insert(&node.key) {
+            let provinces = atlas.find_all(inspector, node.items("provinces").chain(node.all("province")));
+            provinces.into_iter().for_each(|index| is_covered[index] = true);
+            let named =
+                ["regions", "empires", "kingdoms", "duchies", "counties"].into_iter().flat_map(|it| node.items(it));
+            open.extend(named.filter_map(|item| by_key.get(&*item.value)));
+            open.extend(node.blocks().filter(|child| tier(child).is_some()));
+        }
+    }
+    atlas.blame_each(inspector, "no_region", &files.at, "is land in no graphical region", |index, _| {
+        !is_unheld[index] && !is_covered[index]
+    });
+}

@@ -1,0 +1,119 @@
+//! The provinces: their table, their shapes and the links between them.
+
+use marchland_geo::four_way_corners;
+use marchland_map::Kind;
+
+use crate::check::atlas::{Atlas, Entry};
+use crate::check::images::{Image, Layout};
+use crate::check::inspector::{Inspector, Row, Spot};
+use crate::check::script::Node;
+use crate::world::bounds;
+
+const DEFINITIONS: &str = "map/definition.csv";
+const IMAGE: &str = "map/provinces.bmp";
+const MOST_AREA: u64 = 13_238_272;
+const MOST_PROVINCES: usize = 20_000;
+const FEWEST_PIXELS: u64 = 9;
+
+pub(super) fn check(inspector: &mut Inspector) -> Option<Atlas> {
+    let (mut entries, rows) = Entry::read_table(inspector, DEFINITIONS)?;
+    let (text, file) = (inspector.text(DEFINITIONS, None)?, Spot::of(DEFINITIONS));
+    let has_crlf = text.matches('\n').count() == text.matches("\r\n").count();
+    inspector.require(has_crlf, "line_ends", &file, "its lines must end in CR LF, as on Windows");
+    let message = format_args!("it has {} provinces, and the game takes {MOST_PROVINCES}", entries.len());
+    inspector.require(entries.len() <= MOST_PROVINCES, "province_count", &file, message);
+    let continents = inspector.script("map/continent.txt").map(|root| root.items("continents").count());
+    for (entry, row) in entries.iter_mut().zip(&rows) {
+        entry.kind = check_definition(inspector, row, continents.unwrap_or(usize::MAX));
+    }
+
+    inspector.insist_on(IMAGE);
+    let image = Image::read(inspector, IMAGE, Layout::Rgb, None)?;
+    let atlas = Atlas::new(inspector, &image, &image.runs(), entries, true);
+    check_shapes(inspector, &atlas);
+    for (index, (entry, row)) in atlas.entries.iter().zip(&rows).enumerate() {
+        let is_coastal = match entry.kind {
+            Kind::Land => atlas.touches(entry, Kind::Sea),
+            Kind::Sea => atlas.touches(entry, Kind::Land),
+            Kind::Lake => false,
+        };
+        if row.cell(5) != is_coastal.to_string() {
+            atlas.blame(
+                inspector,
+                "coastal_flag",
+                index,
+                &row.at,
+                format_args!("must have `{is_coastal}` for coastal"),
+            );
+        }
+    }
+    Some(atlas)
+}
+
+fn check_definition(inspector: &mut Inspector, row: &Row, continents: usize) -> Kind {
+    let (terrain, continent) = (row.cell(6), row.cell(7).parse::<usize>().ok());
+    let (kind, is_sound, rule) = match row.cell(4) {
+        "sea" => (Kind::Sea, terrain == "ocean" && continent == Some(0), "a sea needs `ocean` and continent 0"),
+        "lake" => (Kind::Lake, terrain == "lakes", "a lake needs the terrain `lakes`"),
+        "land" => {
+            let is_sound = continent.is_some_and(|number| (1..=continents).contains(&number));
+            (Kind::Land, is_sound, "land needs one of the continents, counted from 1")
+        }
+        _ => (Kind::Land, false, "the type must be `land`, `sea` or `lake`"),
+    };
+    inspector.require(is_sound, "province_type", &row.at, rule);
+    kind
+}
+
+fn check_shapes(inspector: &mut Inspector, atlas: &Atlas) {
+    let (size @ [width, height], at) = (atlas.grid.size(), &atlas.at);
+    let fits = size.iter().all(|side| side % 256 == 0) && atlas.grid.pixel_count() <= MOST_AREA;
+    let message =
+        format_args!("it is {width} × {height}; sides must be multiples of 256, and the area at most {MOST_AREA}");
+    inspector.require(fits, "map_size", at, message);
+    for (index, (entry, found)) in
+        atlas.entries.iter().zip(&bounds(&atlas.image, atlas.entries.len() + 1)[1..]).enumerate()
+    {
+        if entry.pixels < FEWEST_PIXELS {
+            atlas.blame(
+                inspector,
+                "too_small",
+                index,
+                at,
+                format_args!("has {} pixels, and needs {FEWEST_PIXELS}", entry.pixels),
+            );
+        } else if !found.fits(size.map(|side| side / 8)) {
+            let [wide, high] = found.size();
+            let what = format_args!("spans {wide} × {high}, over an eighth of the map (TOO LARGE BOX)");
+            atlas.blame(inspector, "too_large_box", index, at, what);
+        }
+    }
+    for corner in four_way_corners(&atlas.image, &atlas.grid) {
+        inspector.fault_at("four_way_corner", at, Some(corner), "four provinces meet at a corner (invalid X crossing)");
+    }
+}
+
+pub(super) fn check_adjacencies(inspector: &mut Inspector, atlas: &Atlas) {
+    let rules = inspector.script("map/adjacency_rules.txt");
+    for rule in rules.iter().flat_map(|rules| rules.all("adjacency_rule")) {
+        atlas.find_all(inspector, rule.items("required_provinces").chain(rule.all("icon")));
+    }
+    for (row, [from, to]) in atlas.adjacencies(inspector, "map/adjacencies.csv", true) {
+        let (entry, name) = (&atlas.entries[from], row.cell(8));
+        let is_closure = row.cell(2) == "impassable";
+        let has_rule = |rules: &Node| rules.all("adjacency_rule").any(|it| it.word("name") == name);
+        let laws = [
+            (
+                !is_closure || (3..8).all(|column| row.cell(column) == "-1"),
+                "a closed border needs -1 in all five numbers",
+            ),
+            (is_closure || entry.kind == atlas.entries[to].kind, "both ends must be of one type"),
+            (
+                row.cell(2) != "sea" || entry.kind != Kind::Land || !entry.neighbours.contains(&to),
+                "the ends of a strait must not border",
+            ),
+            (name.is_empty() || rules.as_ref().is_none_or(has_rule), "its rule is not in adjacency_rules.txt"),
+        ];
+        laws.into_iter().for_each(|(holds, law)| inspector.require(holds, "adjacency", &row.at, law));
+    }
+}

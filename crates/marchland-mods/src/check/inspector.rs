@@ -1,0 +1,211 @@
+//! Reading a mod's text files, and keeping the list of faults.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::path::Path;
+use std::rc::Rc;
+use std::{fs, io};
+
+use super::Fault;
+use super::script::{self, Node};
+use crate::Game;
+
+const BOM: &[u8] = "\u{feff}".as_bytes();
+
+/// A file, or a line of one.
+#[derive(Debug, Clone)]
+pub(super) struct Spot {
+    pub file: Rc<str>,
+    pub line: Option<usize>,
+}
+
+impl Spot {
+    pub fn of(file: &str) -> Self {
+        Self { file: file.into(), line: None }
+    }
+
+    pub fn on(&self, line: usize) -> Self {
+        Self { file: self.file.clone(), line: Some(line) }
+    }
+}
+
+/// A line of a table.
+pub(super) struct Row {
+    pub cells: Vec<String>,
+    pub at: Spot,
+}
+
+impl Row {
+    /// Empty if the row is too short.
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+}
+
+pub(super) struct Inspector<'a> {
+    pub folder: &'a Path,
+    pub game: Game,
+    /// Whether the mod replaces the game's whole map.
+    pub is_whole: bool,
+    pub faults: Vec<Fault>,
+}
+
+impl<'a> Inspector<'a> {
+    pub fn new(folder: &'a Path, game: Game) -> Self {
+        Self { folder, game, is_whole: true, faults: Vec::new() }
+    }
+
+    pub fn fault(&mut self, rule: &'static str, at: &Spot, message: impl Display) {
+        self.fault_at(rule, at, None, message);
+    }
+
+    pub fn fault_at(&mut self, rule: &'static str, at: &Spot, pixel: Option<[u32; 2]>, message: impl Display) {
+        self.faults.push(Fault { rule, file: at.file.to_string(), line: at.line, pixel, message: message.to_string() });
+    }
+
+    pub fn require(&mut self, holds: bool, rule: &'static str, at: &Spot, message: impl Display) {
+        if !holds {
+            self.fault(rule, at, message);
+        }
+    }
+
+    pub fn has(&self, file: &str) -> bool {
+        self.folder.join(file).exists()
+    }
+
+    /// A file that a whole map needs.
+    pub fn bytes(&mut self, file: &str) -> Option<Vec<u8>> {
+        let read = fs::read(self.folder.join(file));
+        let note = |error: &io::Error| match error.kind() {
+            io::ErrorKind::NotFound => self.require(!self.is_whole, "missing_file", &Spot::of(file), "it is missing"),
+            _ => self.fault("unreadable", &Spot::of(file), error),
+        };
+        read.inspect_err(note).ok()
+    }
+
+    /// Notes the lack of a file without which nothing else can be judged, even in a mod that may inherit it.
+    pub fn insist_on(&mut self, file: &str) {
+        let is_noted_later = self.has(file) || self.is_whole;
+        self.require(is_noted_later, "missing_file", &Spot::of(file), "copy the game's own here to check the map");
+    }
+
+    /// `has_bom` is whether it must start with a byte order mark, if that matters.
+    pub fn text(&mut self, file: &str, has_bom: Option<bool>) -> Option<String> {
+        let bytes = self.bytes(file)?;
+        if has_bom.is_some_and(|has_bom| has_bom != bytes.starts_with(BOM)) && !bytes.is_empty() {
+            let must = if has_bom == Some(true) { "must" } else { "must not" };
+            self.fault("encoding", &Spot::of(file), format_args!("it {must} start with a byte order mark"));
+        }
+        Some(String::from_utf8_lossy(bytes.strip_prefix(BOM).unwrap_or(&bytes)).into_owned())
+    }
+
+    /// The rows of a table, without blank lines and comments.
+    pub fn rows(&mut self, file: &str, separator: char) -> Option<Vec<Row>> {
+        let (text, spot) = (self.text(file, Some(false))?, Spot::of(file));
+        let row = |(line, text): (usize, &str)| {
+            let text = text.split('#').next().unwrap_or_default().trim();
+            let cells = text.split(separator).map(str::trim).filter(|cell| separator != ' ' || !cell.is_empty());
+            (!text.is_empty()).then(|| Row { cells: cells.map(str::to_owned).collect(), at: spot.on(line) })
+        };
+        Some((1..).zip(text.lines()).filter_map(row).collect())
+    }
+
+    pub fn script(&mut self, file: &str) -> Option<Node> {
+        // The later games ask for a mark, but their own map and start files do without.
+        let has_bom = match self.game {
+            Game::Hoi4 => Some(false),
+            _ => file.starts_with("common/").then_some(true),
+        };
+        let (root, mistake) = script::parse(&self.text(file, has_bom)?, &Spot::of(file));
+        if let Some((at, message)) = mistake {
+            self.fault("syntax", &at, message);
+        }
+        Some(root)
+    }
+
+    /// The entries of all the scripts in a folder, as one block.
+    pub fn scripts(&mut self, folder: &str) -> Node {
+        let roots: Vec<Node> = self.files(folder, ".txt").iter().filter_map(|file| self.script(file)).collect();
+        Node::block(roots.into_iter().flat_map(|root| root.children).collect(), Spot::of(folder))
+    }
+
+    /// The files in a folder and below it whose names end in some way, in order.
+    pub fn files(&self, folder: &str, ending: &str) -> Vec<String> {
+        let mut found = Vec::new();
+        for entry in fs::read_dir(self.folder.join(folder)).into_iter().flatten().flatten() {
+            let path = format!("{folder}/{}", entry.file_name().display());
+            match entry.file_type() {
+                Ok(kind) if kind.is_dir() => found.extend(self.files(&path, ending)),
+                _ => found.extend(path.ends_with(ending).then_some(path)),
+            }
+        }
+        found.sort();
+        found
+    }
+
+    /// Checks the descriptor, and learns from it whether the mod replaces a folder that only a whole map would.
+    pub fn read_descriptor(&mut self, telling_folder: &str) {
+        let replaced = match self.game {
+            Game::Hoi4 | Game::Ck3 => self.script("descriptor.mod").map(|root| {
+                self.require(!root.word("name").is_empty(), "descriptor", &root.at, "it has no name");
+                root.all("replace_path").map(|path| path.value.clone()).collect()
+            }),
+            _ => self.read_metadata(),
+        };
+        let is_telling = |path: &String| Path::new(telling_folder) == Path::new(path);
+        self.is_whole = replaced.is_none_or(|replaced: Vec<String>| replaced.iter().any(is_telling));
+    }
+
+    fn read_metadata(&mut self) -> Option<Vec<String>> {
+        let at = Spot::of(".metadata/metadata.json");
+        let parsed = serde_json::from_str::<serde_json::Value>(&self.text(&at.file, None)?);
+        let metadata = parsed.inspect_err(|error| self.fault("syntax", &at, error)).ok()?;
+        for key in ["name", "id", "version", "supported_game_version", "short_description"] {
+            self.require(metadata[key].is_string(), "descriptor", &at, format_args!("it has no text for `{key}`"));
+        }
+        let paths = metadata["game_custom_data"]["replace_paths"].as_array().into_iter().flatten();
+        Some(paths.filter_map(|path| path.as_str().map(str::to_owned)).collect())
+    }
+
+    /// Checks the English names in some folders, and returns their keys.
+    pub fn localisation(&mut self, folders: &[&str]) -> BTreeSet<String> {
+        let mut keys = BTreeSet::new();
+        let files: Vec<_> = folders.iter().flat_map(|folder| self.files(folder, "l_english.yml")).collect();
+        for file in files {
+            let (text, spot) = (self.text(&file, Some(true)).unwrap_or_default(), Spot::of(&file));
+            let mut lines =
+                (1..).zip(text.lines().map(str::trim)).filter(|(_, it)| !it.is_empty() && !it.starts_with('#'));
+            let has_header = lines.next().is_none_or(|(_, first)| first.starts_with("l_english:"));
+            self.require(has_header, "localisation", &spot, "it must start with `l_english:`");
+            for (line, text) in lines {
+                match text.split_once(':').filter(|(_, name)| name.matches('"').count() >= 2) {
+                    Some((key, _)) => _ = keys.insert(key.to_owned()),
+                    None => self.require(
+                        text == "l_english:",
+                        "localisation",
+                        &spot.on(line),
+                        "this is not `key:0 \"Name\"`",
+                    ),
+                }
+            }
+        }
+        keys
+    }
+
+    /// Notes where some numbers, in order, do not run from 1 without gaps.
+    pub fn require_sequence(&mut self, what: &str, mut numbers: Vec<(u64, Spot)>) {
+        numbers.sort_by_key(|(number, _)| *number);
+        let mut last = 0_u64;
+        for (number, at) in numbers {
+            self.require(number != last, "repeated_id", &at, format_args!("{what} {number} is not a free id"));
+            let is_next = number - last <= 1;
+            self.require(
+                is_next,
+                "id_gap",
+                &at,
+                format_args!("{what} {number} follows {last}, but ids may have no gaps"),
+            );
+            last = number;
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The text files that say what each province is.
+
+use std::collections::BTreeMap;
+
+use marchland_map::Kind;
+
+use crate::draft::Draft;
+use crate::mappings::Mappings;
+use crate::text::{ADJACENCY_COLUMNS, BOM, Localisation, Script, joined, table};
+use crate::world::{Link, Province, World};
+
+const FILES: [(&str, &str); 7] = [
+    ("definitions", "definition.csv"),
+    ("provinces", "provinces.png"),
+    ("rivers", "rivers.png"),
+    ("topology", "heightmap.heightmap"),
+    ("adjacencies", "adjacencies.csv"),
+    ("island_region", "island_region.txt"),
+    ("seasons", "seasons.txt"),
+];
+/// The days that each stage of the year starts and ends on.
+const SEASONS: [(&str, &str, &str); 12] = [
+    ("winter", "12.01", "02.28"),
+    ("spring", "03.01", "05.31"),
+    ("summer", "06.01", "08.31"),
+    ("autumn", "09.01", "11.30"),
+    ("tree_winter", "11.15", "12.01"),
+    ("tree_winter2", "12.20", "01.20"),
+    ("tree_spring", "02.20", "03.01"),
+    ("tree_spring2", "03.20", "04.20"),
+    ("tree_summer", "05.20", "06.01"),
+    ("tree_summer2", "06.20", "09.10"),
+    ("tree_autumn", "10.01", "10.10"),
+    ("tree_autumn2", "10.25", "11.01"),
+];
+
+pub(super) fn write(world: &World, ids: &[u32], mappings: &Mappings, names: &mut Localisation, draft: &mut Draft) {
+    let provinces: BTreeMap<u32, &Province> = ids.iter().copied().zip(&world.provinces).collect();
+    let those =
+        |is_wanted: fn(&Province) -> bool| provinces.iter().filter(move |(_, it)| is_wanted(it)).map(|it| *it.0);
+
+    let rows = provinces.iter().map(|(id, it)| format!("{id};{};{};x;", it.colour.joined(";"), it.key));
+    draft.add("map_data/definition.csv", table(["0;0;0;0;x;x;".to_owned()].into_iter().chain(rows)));
+    // A barony has its title's name, and any other province that of its key.
+    provinces.values().filter(|it| !it.is_passable).for_each(|it| names.add(&it.key, &it.name));
+
+    let mut map = Script::new();
+    FILES.into_iter().for_each(|(key, file)| _ = map.text(key, file));
+    let lists: [(&str, Vec<u32>); 3] = [
+        ("sea_zones", those(|it| it.kind == Kind::Sea).collect()),
+        ("lakes", those(|it| it.kind == Kind::Lake).collect()),
+        ("impassable_mountains", those(|it| it.is_land() && !it.is_passable).collect()),
+    ];
+    for (key, list) in lists {
+        list.chunks(16).for_each(|line| _ = map.set(key, format_args!("LIST {{ {} }}", joined(line, " "))));
+    }
+    draft.add("map_data/default.map", map.plain());
+
+    let strait = |Link { ends: [from, to], via, key, .. }: &Link| {
+        format!("{};{};sea;{};-1;-1;-1;-1;{key}", ids[*from], ids[*to], ids[*via])
+    };
+    let rows = [format!("{ADJACENCY_COLUMNS};Comment")].into_iter().chain(world.straits.iter().map(strait));
+    draft.add("map_data/adjacencies.csv", table(rows.chain(["-1;-1;;-1;-1;-1;-1;-1;".to_owned()])));
+    draft.count("straits", world.straits.len());
+
+    // `map_data` is replaced as a whole, so nothing in it is inherited.
+    let mut seasons = Script::new();
+    for (season, start, end) in SEASONS {
+        seasons.block(season, |dates| {
+            _ = dates.set("start_date", format!("00.{start}")).set("end_date", format!("00.{end}"))
+        });
+    }
+    draft.add("map_data/seasons.txt", seasons.with_bom());
+    draft.add("map_data/island_region.txt", BOM);
+    let mut regions = Script::new();
+    regions.block("graphical_western", |region| {
+        region.flag("graphical", true).list("color", [90, 0, 0]).list("provinces", those(Province::is_land));
+    });
+    draft.add(format!("map_data/geographical_regions/{}.txt", world.slug), regions.with_bom());
+
+    let mut terrain = Script::new();
+    terrain.set("default_land", "plains").set("default_sea", "sea").set("default_coastal_sea", "coastal_sea");
+    for (id, province) in provinces.iter().filter(|(_, province)| province.is_land()) {
+        terrain.set(id, mappings.pick("terrain", province));
+    }
+    draft.add("common/province_terrain/00_province_terrain.txt", terrain.with_bom());
+}

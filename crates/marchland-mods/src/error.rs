@@ -1,0 +1,49 @@
+//! Why an export or a check could not be done.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use crate::Game;
+use crate::report::some_of;
+
+/// A failure to export or to check. Nothing has been written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file cannot be read or written, or holds something that it must not.
+    #[error(transparent)]
+    File(#[from] marchland_map::Error),
+    /// The map is beyond the game's limits.
+    #[error("this map does not fit {game}: {}\nbuild it again with {}", causes.join("; "), flags(settings))]
+    DoesNotFit {
+        /// The game.
+        game: Game,
+        /// The limits that it breaks.
+        causes: Vec<String>,
+        /// Recipe settings that would fit, each as `KEY=VALUE`.
+        settings: Vec<String>,
+    },
+    /// The export would destroy someone's work.
+    #[error(
+        "{}: these files were not written by an export, or have changed since: {}\n\
+         move them away, or use --force to overwrite them",
+        folder.display(),
+        some_of(files)
+    )]
+    WouldOverwrite {
+        /// The mod's folder.
+        folder: PathBuf,
+        /// The files, by their paths within it.
+        files: Vec<String>,
+    },
+}
+
+impl Error {
+    pub(crate) fn file(path: impl AsRef<Path>, cause: impl Display) -> Self {
+        marchland_map::Error::file(path, cause).into()
+    }
+}
+
+fn flags(settings: &[String]) -> String {
+    settings.iter().map(|setting| format!("--set {setting}")).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,68 @@
+//! The games, and how to tell their mods apart.
+
+use std::fmt;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+/// A game that takes map mods.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Game {
+    /// Hearts of Iron IV.
+    Hoi4,
+    /// Crusader Kings III.
+    Ck3,
+    /// Victoria 3.
+    Vic3,
+    /// Europa Universalis V.
+    Eu5,
+    /// TripleA.
+    Triplea,
+}
+
+impl Game {
+    /// Every game.
+    pub const ALL: [Self; 5] = [Self::Hoi4, Self::Ck3, Self::Vic3, Self::Eu5, Self::Triplea];
+
+    /// Its name on the command line and in a file of mappings.
+    pub fn key(self) -> &'static str {
+        self.names().0
+    }
+
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Hoi4 => ("hoi4", "Hearts of Iron IV"),
+            Self::Ck3 => ("ck3", "Crusader Kings III"),
+            Self::Vic3 => ("vic3", "Victoria 3"),
+            Self::Eu5 => ("eu5", "Europa Universalis V"),
+            Self::Triplea => ("triplea", "TripleA"),
+        }
+    }
+}
+
+impl fmt::Display for Game {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(self.names().1)
+    }
+}
+
+/// The game whose map a folder holds, if any.
+pub fn detect(folder: &Path) -> Option<Game> {
+    let has = |names: &[&str]| names.iter().any(|name| folder.join(name).exists());
+    let game = if has(&["in_game/map_data"]) {
+        Game::Eu5
+    } else if has(&["map_data/state_regions", "map_data/province_terrains.txt"]) {
+        Game::Vic3
+    } else if has(&["map_data"]) {
+        if has(&[".metadata"]) && !has(&["map_data/definition.csv"]) { Game::Vic3 } else { Game::Ck3 }
+    } else if has(&["map.yml", "map/polygons.txt", "polygons.txt"]) {
+        Game::Triplea
+    } else if has(&["map/provinces.bmp", "map/definition.csv", "map/strategicregions"]) {
+        // Europa Universalis IV has the same bitmaps, under other rules.
+        (!has(&["map/area.txt"])).then_some(Game::Hoi4)?
+    } else {
+        return None;
+    };
+    Some(game)
+}

@@ -1,0 +1,70 @@
+//! Marchland maps as mods for Paradox's games and for TripleA, and a check of any such mod.
+//!
+//! ```no_run
+//! use marchland_map::Package;
+//! use marchland_mods::{Game, Options, check, export};
+//!
+//! let folder = "mod/world".as_ref();
+//! println!("{}", export(&Package::open("out/world")?, Game::Eu5, folder, &Options::default())?);
+//! assert!(check(folder, Game::Eu5)?.is_empty());
+//! # Ok::<(), marchland_mods::Error>(())
+//! ```
+//!
+//! `world` turns a package into what every game wants: provinces that cover the image, their tiers and their owners.
+//! `paint` and `text` write the formats that the games share, and each game's module does the rest. `check` has readers
+//! of its own, and knows a mod by its files alone.
+
+mod check;
+mod ck3;
+mod draft;
+mod error;
+mod eu5;
+mod game;
+mod hoi4;
+mod mappings;
+mod paint;
+mod record;
+mod report;
+mod text;
+mod triplea;
+mod vic3;
+mod world;
+
+use std::path::{Path, PathBuf};
+
+use marchland_map::Package;
+
+pub use check::{Fault, check};
+pub use error::Error;
+pub use game::{Game, detect};
+pub use report::Report;
+
+/// How to export.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Overwrite files that an export did not write, or that have changed since.
+    pub force: bool,
+    /// A TOML file to lay over the built-in mappings from the map's types and levels to the game's.
+    pub mappings: Option<PathBuf>,
+}
+
+/// Writes a mod into the folder `out`, whole or not at all.
+///
+/// Over an earlier export, everything keeps its number, and files that the modder has added stay.
+pub fn export(package: &Package, game: Game, out: &Path, options: &Options) -> Result<Report, Error> {
+    let mappings = mappings::Mappings::load(game, options.mappings.as_deref())?;
+    let mut draft = draft::Draft::over(out, game, options.force)?;
+    let write = match game {
+        Game::Hoi4 => hoi4::write,
+        Game::Ck3 => ck3::write,
+        Game::Vic3 => vic3::write,
+        Game::Eu5 => eu5::write,
+        Game::Triplea => triplea::write,
+    };
+    write(package, &mappings, &mut draft)?;
+    if let Some(credits) = package.file("CREDITS.md")? {
+        draft.add("CREDITS.md", credits);
+    }
+    draft.commit()
+}

@@ -1,0 +1,102 @@
+//! Heights on a game's scale. The games draw water by height alone, so each pixel is kept on its own side of sea level.
+
+use std::io::Cursor;
+
+use marchland_geo::{Grid, Raster, Runs};
+
+use crate::Error;
+use crate::world::World;
+
+const FILE: &str = "heights.png";
+/// What `heights.png` holds at sea level.
+const STORED_SEA_LEVEL: f32 = 16_384.0;
+/// Half of a game's range lies below this, so that lowlands have relief too.
+const HALF_HEIGHT_M: f32 = 3000.0;
+/// Below this depth the sea bed is flat, which lets the open sea share one tile.
+const FLOOR_M: f32 = 250.0;
+/// The height of the interior where a package has no heights.
+const INVENTED_M: f32 = 300.0;
+
+/// The values that a game's height map has at four heights.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Scale {
+    pub floor: f32,
+    /// The highest water.
+    pub shallows: f32,
+    /// The lowest land.
+    pub beach: f32,
+    pub peak: f32,
+}
+
+pub(crate) struct Heights<'a> {
+    world: &'a World<'a>,
+    pub metres: Raster<f32>,
+}
+
+impl<'a> Heights<'a> {
+    pub fn of(world: &'a World) -> Result<Self, Error> {
+        let metres = match world.package.file(FILE)? {
+            Some(file) => decode(&file).map_err(|cause| Error::file(world.package.folder.join(FILE), cause))?,
+            None => invent(world),
+        };
+        Ok(Self { world, metres })
+    }
+
+    /// The height under a pixel of the map, roughly.
+    pub fn metres_at(&self, pixel: [u32; 2]) -> f32 {
+        let (size, map) = (self.metres.size(), self.world.grid.size());
+        self.metres[[0, 1].map(|axis| (u64::from(pixel[axis]) * u64::from(size[axis]) / u64::from(map[axis])) as u32)]
+    }
+
+    /// The height map at any size, rounded by `store`.
+    pub fn draw<T>(&self, size: [u32; 2], scale: Scale, store: impl Fn(f32) -> T + Sync) -> Raster<T>
+    where
+        T: Copy + Default + Send + Sync,
+    {
+        let (grid, land) = (self.world.grid.resized(size), self.world.land.resized(size));
+        let Scale { floor, shallows, beach, peak } = scale;
+        let above = |metres: f32| beach + (peak - beach) * (1.5 * metres / (metres + 2.0 * HALF_HEIGHT_M)).min(1.0);
+        let below = |metres: f32| shallows - (shallows - floor) * (metres / FLOOR_M).min(1.0);
+        Raster::from_rows(size, |y, row| {
+            let mut metres = vec![0.0; row.len()];
+            self.metres.interpolate_row(&grid, [0, y], &mut metres);
+            for (xs, is_land) in land.row(y).iter() {
+                let xs = xs.start as usize..xs.end as usize;
+                let pairs = row[xs.clone()].iter_mut().zip(&metres[xs]);
+                if is_land {
+                    pairs.for_each(|(value, metres)| *value = store(above(metres.max(0.0)) + 0.5));
+                } else {
+                    pairs.for_each(|(value, metres)| *value = store(below((-metres).max(0.0)) + 0.5));
+                }
+            }
+        })
+    }
+}
+
+/// How much land lies around each pixel of a small picture of the map, from 0 to 1. `reach` is in its pixels.
+pub(super) fn land_around(land: &Runs<bool>, grid: &Grid, reach: f64) -> Raster<f32> {
+    let picture = Grid::flat(grid.size(), 1.0, grid.wraps);
+    land.resized(grid.size()).to_raster().map(f32::from).blurred(&picture, reach)
+}
+
+/// Land that rises, and a sea bed that falls, with the distance from the coast.
+fn invent(world: &World) -> Raster<f32> {
+    let grid = world.grid.coarsened(world.grid.width.div_ceil(2048));
+    land_around(&world.land, &grid, f64::from(grid.width) / 100.0).map(|share| (2.0 * share - 1.0) * INVENTED_M)
+}
+
+fn decode(file: &[u8]) -> Result<Raster<f32>, Box<dyn std::error::Error>> {
+    let mut reader = png::Decoder::new(Cursor::new(file)).read_info()?;
+    let info = reader.info();
+    let size = [info.width, info.height];
+    if (info.color_type, info.bit_depth, info.interlaced) != (png::ColorType::Grayscale, png::BitDepth::Sixteen, false)
+    {
+        return Err("it must be 16-bit grey, and not interlaced".into());
+    }
+    let mut stored = Vec::new();
+    while let Some(row) = reader.next_row()? {
+        stored.extend_from_slice(row.data().as_chunks::<2>().0);
+    }
+    let at = |[x, y]: [u32; 2]| stored[y as usize * size[0] as usize + x as usize];
+    Ok(Raster::from_fn(size, |pixel| f32::from(u16::from_be_bytes(at(pixel))) - STORED_SEA_LEVEL))
+}

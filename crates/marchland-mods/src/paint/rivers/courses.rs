@@ -1,0 +1,53 @@
+//! From a tangle of lines to courses that run downstream, each after the one that it flows into.
+
+use marchland_geo::Pixel;
+use marchland_map::{Kind, River};
+use rustc_hash::FxHashMap;
+
+use super::{NARROWEST, is_inland, sides};
+use crate::paint::Heights;
+use crate::world::World;
+
+/// Pixels from the head down, each with its index in the river image.
+pub(super) type Course = Vec<(Pixel, u8)>;
+
+/// `indices` is by size of river, from 1.
+pub(super) fn find(world: &World, heights: &Heights, rivers: &[River], indices: &[u8]) -> Vec<Course> {
+    let mut unvisited: FxHashMap<Pixel, u8> = FxHashMap::default();
+    let mut outlets = Vec::new();
+    for river in rivers {
+        let index = indices.get(usize::from(river.size.max(1)) - 1).or(indices.last()).copied().unwrap_or(NARROWEST);
+        for stretch in river.pixels.split(|&pixel| !is_inland(&world.land, pixel)) {
+            for &pixel in stretch {
+                unvisited.entry(pixel).and_modify(|widest| *widest = index.max(*widest)).or_insert(index);
+            }
+            outlets.extend(stretch.first().into_iter().chain(stretch.last()).map(|&end| (end, index)));
+        }
+    }
+    // A system drains at its best end: the widest on the sea, or else the lowest.
+    outlets.sort_by_cached_key(|&(end, index)| {
+        let is_on_sea =
+            sides(end).iter().any(|&side| world.provinces[world.image.get(side) as usize].kind == Kind::Sea);
+        (!is_on_sea, if is_on_sea { -i32::from(index) } else { heights.metres_at(end) as i32 }, end)
+    });
+    outlets.into_iter().flat_map(|(outlet, _)| drain(outlet, &mut unvisited)).collect()
+}
+
+/// Takes the system that reaches an outlet, and divides it into courses, from the one with the farthest head.
+fn drain(outlet: Pixel, unvisited: &mut FxHashMap<Pixel, u8>) -> Vec<Course> {
+    // Each pixel has the place of the next one downstream.
+    let mut tree: Vec<(Pixel, u8, Option<usize>)> = Vec::new();
+    tree.extend(unvisited.remove(&outlet).map(|index| (outlet, index, None)));
+    let mut next = 0;
+    while let Some(&(pixel, ..)) = tree.get(next) {
+        tree.extend(sides(pixel).into_iter().filter_map(|side| Some((side, unvisited.remove(&side)?, Some(next)))));
+        next += 1;
+    }
+    let mut is_taken = vec![false; tree.len()];
+    let course_from = |head: usize| -> Course {
+        let downstream = std::iter::successors(Some(head), |&place| tree[place].2);
+        let untaken = downstream.take_while(|&place| !std::mem::replace(&mut is_taken[place], true));
+        untaken.map(|place| (tree[place].0, tree[place].1)).collect()
+    };
+    (0..tree.len()).rev().map(course_from).filter(|course| !course.is_empty()).collect()
+}

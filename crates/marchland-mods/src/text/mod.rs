@@ -1,0 +1,50 @@
+//! The text files that Paradox's games share. Scripts and tables hold only keys; names go in the localisation.
+
+pub(crate) mod descriptor;
+mod localisation;
+mod locators;
+mod script;
+
+use std::fmt::Display;
+
+pub(crate) use self::localisation::Localisation;
+pub(crate) use self::locators::Locators;
+pub(crate) use self::script::Script;
+use crate::draft::Draft;
+use crate::mappings::Mappings;
+use crate::world::World;
+
+pub(crate) const BOM: &str = "\u{feff}";
+/// The first columns of `adjacencies.csv`.
+pub(crate) const ADJACENCY_COLUMNS: &str = "From;To;Type;Through;start_x;start_y;stop_x;stop_y";
+
+pub(crate) fn joined(items: impl IntoIterator<Item = impl Display>, by: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(by)
+}
+
+/// Rows that each end as Windows ends them, which Hearts of Iron needs and the others take.
+pub(crate) fn table(rows: impl IntoIterator<Item = impl Display>) -> String {
+    rows.into_iter().map(|row| format!("{row}\r\n")).collect()
+}
+
+/// The size of the map, and the heights of white and of the sea, for the games on the Jomini engine.
+pub(crate) fn extents(world: &World, white: f64, sea: f64) -> String {
+    let mut script = Script::new();
+    script.block("NJominiMap", |map| {
+        map.set("WORLD_EXTENTS_X", world.grid.width - 1).set("WORLD_EXTENTS_Y", white);
+        map.set("WORLD_EXTENTS_Z", world.grid.height - 1).set("WATERLEVEL", sea);
+    });
+    script.with_bom()
+}
+
+/// Tells of the types that one of the mappings' tables lacks.
+pub(crate) fn note_unmapped(world: &World, mappings: &Mappings, table: &str, draft: &mut Draft) {
+    let what = format!("these types get the default of [{}.{table}] in the mappings", draft.game().key());
+    draft.note_each(&what, &mappings.unmapped(table, &world.provinces));
+}
+
+/// Tells of the canals, in a game that has no way to hold one.
+pub(crate) fn note_lost_canals(world: &World, draft: &mut Draft) {
+    let names: Vec<_> = world.canals.iter().map(|canal| canal.name.clone()).collect();
+    draft.note_each("the game's map has no canals, so these are left out", &names);
+}

@@ -1,0 +1,53 @@
+//! TripleA: a board, and a game on it in which the richest owners play.
+
+mod board;
+mod outlines;
+mod pictures;
+mod rules;
+mod units;
+mod xml;
+
+use marchland_map::Package;
+
+use self::board::Board;
+use crate::Error;
+use crate::draft::Draft;
+use crate::mappings::Mappings;
+use crate::text::joined;
+use crate::world::{Limits, World};
+
+/// The side of a unit's picture, which the map shows at half size.
+const UNIT_PIXELS: u32 = 48;
+/// With more territories than this, the game is slow to load and a turn takes hours.
+const COMFORTABLE: usize = 2000;
+
+pub(crate) fn write(package: &Package, mappings: &Mappings, draft: &mut Draft) -> Result<(), Error> {
+    let world = &World::new(package, &Limits::NONE, draft)?;
+    let board = Board::new(world, mappings.number("players").into(), draft)?;
+    let slug = &world.slug;
+    // Quoted, or YAML would read a map called `no` as false.
+    draft.add("map.yml", format!("map_name: \"{slug}\"\ngames:\n- game_name: \"{slug}\"\n  file_name: {slug}.xml\n"));
+    draft.add(format!("map/games/{slug}.xml"), rules::game(&board));
+    outlines::write(&board, draft);
+    pictures::write(&board, mappings, draft)?;
+
+    let settings = [
+        format!("map.width={}", world.grid.width),
+        format!("map.height={}", world.grid.height),
+        format!("map.scrollWrapX={}", world.grid.wraps),
+        "map.scrollWrapY=false\nmap.hasRelief=false\nmap.showCapitolMarkers=true\nunits.scale=0.5".to_owned(),
+        format!("color.Impassable=8b7764\ncolor.Neutral={}", board::NEUTRAL),
+    ];
+    let colours = board.players.iter().map(|player| format!("color.{}={}", player.name, player.colour));
+    draft.add("map/map.properties", joined(settings.into_iter().chain(colours), "\n") + "\n");
+
+    let land = world.all(|province| province.is_land()).count();
+    draft.count("territories", land);
+    draft.count("sea zones", world.provinces.len() - land);
+    draft.count("players", board.players.len());
+    if world.provinces.len() > COMFORTABLE {
+        draft.note("TripleA suits a few hundred territories: try the preset regions-400, or the add-on for-triplea");
+    }
+    draft.next_step(format!("put this folder in TripleA's downloadedMaps folder as `{slug}`"));
+    Ok(())
+}

@@ -1,0 +1,191 @@
+//! The game's XML, in the order that its DTD sets.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::fmt::Display;
+
+use marchland_map::EdgeKind;
+
+use super::Board;
+use super::units::UNITS;
+use super::xml::Xml;
+use crate::world::{Keys, bounds};
+
+const PROLOGUE: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!DOCTYPE game SYSTEM \"game.dtd\">\n";
+const ENGINE: &str = "games.strategy.triplea";
+const MONEY: &str = "PUs";
+/// Each delegate's name, its class, and what the game calls it.
+const DELEGATES: [(&str, &str, &str); 7] = [
+    ("initDelegate", "InitializationDelegate", "Initializing Delegates"),
+    ("purchase", "PurchaseDelegate", "Purchase Units"),
+    ("move", "MoveDelegate", "Combat Move"),
+    ("battle", "BattleDelegate", "Combat"),
+    ("place", "PlaceDelegate", "Place Units"),
+    ("endTurn", "EndTurnDelegate", "Turn Complete"),
+    ("endRound", "EndRoundDelegate", "Round Complete"),
+];
+/// The steps of a turn, with their delegates. The game knows a step by the end of its name.
+const TURN: [(&str, &str); 6] = [
+    ("Purchase", "purchase"),
+    ("CombatMove", "move"),
+    ("Battle", "battle"),
+    ("NonCombatMove", "move"),
+    ("Place", "place"),
+    ("EndTurn", "endTurn"),
+];
+const GARRISON: [(&str, u32); 5] = [("factory", 1), ("infantry", 4), ("artillery", 1), ("armour", 2), ("fighter", 1)];
+const FLEET: [&str; 2] = ["transport", "destroyer"];
+
+pub(super) fn game(board: &Board) -> String {
+    let (slug, mut xml) = (&board.world.slug, Xml::new(PROLOGUE));
+    xml.branch("game", &[], |xml| {
+        xml.leaf("info", &[("name", slug), ("version", &"1.0")]);
+        xml.leaf("loader", &[("javaClass", &format!("{ENGINE}.TripleA"))]);
+        xml.branch("map", &[], |xml| map(board, xml));
+        xml.branch("resourceList", &[], |xml| xml.leaf("resource", &[("name", &MONEY)]));
+        xml.branch("playerList", &[], |xml| {
+            board.players.iter().for_each(|it| xml.leaf("player", &[("name", &it.name), ("optional", &false)]));
+            board.players.iter().for_each(|it| xml.leaf("alliance", &[("player", &it.name), ("alliance", &it.name)]));
+        });
+        xml.branch("unitList", &[], |xml| UNITS.iter().for_each(|unit| xml.leaf("unit", &[("name", &unit.name)])));
+        xml.branch("gamePlay", &[], |xml| game_play(board, xml));
+        xml.branch("production", &[], |xml| production(board, xml));
+        xml.branch("attachmentList", &[], |xml| attachments(board, xml));
+        xml.branch("initialize", &[], |xml| initialize(board, xml));
+        xml.branch("propertyList", &[], |xml| {
+            let properties: [(&str, &dyn Display); 3] =
+                [("mapName", slug), ("neutralCharge", &0), ("Units Repair Hits End Turn", &true)];
+            for (name, value) in properties {
+                xml.leaf("property", &[("name", &name), ("value", value), ("editable", &false)]);
+            }
+        });
+    });
+    xml.text
+}
+
+fn map(board: &Board, xml: &mut Xml) {
+    let (world, names) = (board.world, &board.names);
+    // Polygons have no holes, so an enclave must come after the territory around it.
+    let boxes = bounds(&world.image, names.len());
+    let mut order: Vec<usize> = (0..names.len()).collect();
+    order.sort_by_key(|&index| Reverse(boxes[index].size().map(u64::from).iter().product::<u64>()));
+    for index in order {
+        xml.leaf("territory", &[("name", &names[index]), ("water", &!world.provinces[index].is_land())]);
+    }
+
+    let touching = world.provinces.iter().enumerate().flat_map(|(a, it)| it.neighbours.iter().map(move |&b| [a, b]));
+    // A merged map's borders are its arcs, of which the shortest show in no pixel.
+    let listed = world.package.map.edges.iter().filter(|edge| edge.kind == EdgeKind::Border && edge.a != edge.b);
+    let listed = listed.map(|edge| [edge.a as usize - 1, edge.b as usize - 1]);
+    let linked = world.straits.iter().chain(&world.canals).map(|link| link.ends);
+    let pairs: BTreeSet<_> = touching.chain(listed).chain(linked).map(|[a, b]| (a.min(b), a.max(b))).collect();
+    pairs.into_iter().for_each(|(a, b)| xml.leaf("connection", &[("t1", &names[a]), ("t2", &names[b])]));
+}
+
+fn game_play(board: &Board, xml: &mut Xml) {
+    for (name, class, display) in DELEGATES {
+        let class = format!("{ENGINE}.delegate.{class}");
+        xml.leaf("delegate", &[("name", &name), ("javaClass", &class), ("display", &display)]);
+    }
+    xml.branch("sequence", &[], |xml| {
+        xml.leaf("step", &[("name", &"gameInitDelegate"), ("delegate", &"initDelegate"), ("maxRunCount", &1)]);
+        for player in &board.players {
+            for (step, delegate) in TURN {
+                let name = format!("{}{step}", player.name);
+                let display = ("display", &"Non Combat Move" as &dyn Display);
+                let all = [("name", &name as &dyn Display), ("delegate", &delegate), ("player", &player.name), display];
+                xml.leaf("step", if step == "NonCombatMove" { &all } else { &all[..3] });
+            }
+        }
+        xml.leaf("step", &[("name", &"endRoundStep"), ("delegate", &"endRound")]);
+    });
+}
+
+fn production(board: &Board, xml: &mut Xml) {
+    let rules = UNITS.each_ref().map(|unit| format!("buy_{}", unit.name));
+    for (unit, rule) in UNITS.iter().zip(&rules) {
+        xml.branch("productionRule", &[("name", rule)], |xml| {
+            xml.leaf("cost", &[("resource", &MONEY), ("quantity", &unit.cost)]);
+            xml.leaf("result", &[("resourceOrUnit", &unit.name), ("quantity", &1)]);
+        });
+    }
+    xml.branch("productionFrontier", &[("name", &"production")], |xml| {
+        rules.iter().for_each(|rule| xml.leaf("frontierRules", &[("name", rule)]));
+    });
+    for player in &board.players {
+        xml.leaf("playerProduction", &[("player", &player.name), ("frontier", &"production")]);
+    }
+}
+
+/// An attachment of a class such as `Unit`. `suffix` tells apart several of one class on one thing.
+fn attach(xml: &mut Xml, class: &str, suffix: &str, (kind, to): (&str, &str), options: &[(&str, &str)]) {
+    let name = format!("{}Attachment{suffix}", class.to_lowercase());
+    let class = format!("{ENGINE}.attachments.{class}Attachment");
+    xml.branch("attachment", &[("name", &name), ("attachTo", &to), ("javaClass", &class), ("type", &kind)], |xml| {
+        options.iter().for_each(|(name, value)| xml.leaf("option", &[("name", name), ("value", value)]));
+    });
+}
+
+fn attachments(board: &Board, xml: &mut Xml) {
+    let (world, names) = (board.world, &board.names);
+    for unit in &UNITS {
+        let options: Vec<_> = unit.options.split(' ').filter_map(|option| option.split_once('=')).collect();
+        attach(xml, "Unit", "", ("unitType", unit.name), &options);
+    }
+    for player in &board.players {
+        attach(xml, "Tech", "", ("player", &player.name), &[("heavyBomber", "false")]);
+    }
+    for (index, province) in world.all(|province| province.is_land()) {
+        let production = board.production[index].to_string();
+        let mut options = vec![("production", production.as_str())];
+        options.extend((!province.is_passable).then_some(("isImpassable", "true")));
+        if let Some(player) = board.players.iter().find(|player| player.capital == index) {
+            options.extend([("capital", player.name.as_str()), ("victoryCity", "1")]);
+        }
+        attach(xml, "Territory", "", ("territory", &names[index]), &options);
+    }
+    let mut keys = Keys::new();
+    for canal in &world.canals {
+        let key = keys.claim(&canal.key);
+        for sea in canal.ends {
+            let options = [("canalName", key.as_str()), ("landTerritories", &names[canal.via])];
+            attach(xml, "Canal", &format!("_{key}"), ("territory", &names[sea]), &options);
+        }
+    }
+}
+
+fn initialize(board: &Board, xml: &mut Xml) {
+    let (world, names) = (board.world, &board.names);
+    xml.branch("ownerInitialize", &[], |xml| {
+        for (name, holder) in names.iter().zip(&board.holders).filter_map(|(name, holder)| Some((name, (*holder)?))) {
+            xml.leaf("territoryOwner", &[("territory", name), ("owner", &board.players[holder].name)]);
+        }
+    });
+    xml.branch("unitInitialize", &[], |xml| {
+        let mut place = |unit: &str, count: u32, territory: usize, holder: Option<usize>| {
+            let owner = holder.map_or("", |holder| &board.players[holder].name);
+            let all: [(&str, &dyn Display); 4] =
+                [("unitType", &unit), ("territory", &names[territory]), ("quantity", &count), ("owner", &owner)];
+            xml.leaf("unitPlacement", if holder.is_some() { &all } else { &all[..3] });
+        };
+        world.all(|it| it.is_passable).for_each(|(index, _)| place("infantry", 1, index, board.holders[index]));
+        let mut anchorages = BTreeSet::new();
+        for (holder, player) in board.players.iter().enumerate() {
+            GARRISON.into_iter().for_each(|(unit, count)| place(unit, count, player.capital, Some(holder)));
+            // Two fleets in one sea would start the game with a battle.
+            let mut shores = [player.capital]
+                .into_iter()
+                .chain(player.territories.iter().copied())
+                .flat_map(|it| &world.provinces[it].shores);
+            if let Some(shore) = shores.find(|shore| anchorages.insert(shore.sea)) {
+                FLEET.into_iter().for_each(|unit| place(unit, 1, shore.sea, Some(holder)));
+            }
+        }
+    });
+    xml.branch("resourceInitialize", &[], |xml| {
+        for player in &board.players {
+            let income: u32 = player.territories.iter().map(|&index| board.production[index]).sum();
+            xml.leaf("resourceGiven", &[("player", &player.name), ("resource", &MONEY), ("quantity", &income)]);
+        }
+    });
+}

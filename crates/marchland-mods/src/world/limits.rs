@@ -1,0 +1,127 @@
+//! What a game asks of a map, and the settings that would make a package meet it. Ids are never resampled.
+
+use marchland_map::{Location, Method, Package};
+
+use super::{Bounds, Province};
+use crate::report::some_of;
+use crate::{Error, Game};
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Limits {
+    /// Both sides are multiples of this.
+    pub side_step: u32,
+    pub most_side: u32,
+    pub most_area: u64,
+    pub fewest_provinces: usize,
+    pub most_provinces: usize,
+    pub fewest_pixels: u64,
+    /// A province's box is at most the map's size divided by this, and a larger one is cut.
+    pub box_divisor: u32,
+    /// Whether a province that lies in every column is cut.
+    pub cuts_belts: bool,
+    /// Whether no more than three provinces may meet at a corner.
+    pub three_way_corners: bool,
+    /// Whether the game's map wraps, unless that is up to the package.
+    pub wraps: Option<bool>,
+}
+
+impl Limits {
+    pub const NONE: Self = Self {
+        side_step: 1,
+        most_side: u32::MAX,
+        most_area: u64::MAX,
+        fewest_provinces: 1,
+        most_provinces: usize::MAX,
+        fewest_pixels: 1,
+        box_divisor: 1,
+        cuts_belts: false,
+        three_way_corners: false,
+        wraps: None,
+    };
+
+    pub(super) fn largest_box(&self, size: [u32; 2]) -> [u32; 2] {
+        size.map(|side| side / self.box_divisor)
+    }
+
+    /// Refuses a package for every limit that it breaks. `boxes` is by location id.
+    pub(super) fn admit(&self, package: &Package, boxes: &[Bounds], game: Game) -> Result<(), Error> {
+        let (mut causes, mut settings) = (Vec::new(), Vec::new());
+        let ([width, height], locations) = (package.grid.size(), &package.map.locations);
+        let fitting = self.fitting_size([width, height]);
+        if fitting != [width, height] {
+            let rules = [
+                (self.side_step > 1).then(|| format!("sides that are multiples of {}", self.side_step)),
+                (self.most_side < u32::MAX).then(|| format!("sides of at most {}", self.most_side)),
+                (self.most_area < u64::MAX).then(|| format!("at most {} pixels", self.most_area)),
+            ];
+            let rules = rules.into_iter().flatten().collect::<Vec<_>>().join(" and ");
+            causes.push(format!("it is {width} × {height}, and the game wants {rules}"));
+            settings.extend([format!("grid.width={}", fitting[0]), format!("grid.height={}", fitting[1])]);
+        }
+        if locations.len() > self.most_provinces {
+            causes.push(format!("it has {} locations, and the game takes {}", locations.len(), self.most_provinces));
+            settings.extend(scaled_counts(package, self.most_provinces * 9 / 10, locations.len()));
+        }
+        let is_small = |location: &&Location| boxes[location.id as usize].pixels < self.fewest_pixels;
+        let small: Vec<_> = locations.iter().filter(is_small).map(|location| location.key.clone()).collect();
+        if !small.is_empty() {
+            causes.push(format!("these have fewer pixels than {}: {}", self.fewest_pixels, some_of(&small)));
+        }
+        if !locations.iter().any(Location::is_passable) {
+            return Err(Error::file(&package.folder, "this map has no passable land, so there is nothing to play on"));
+        }
+        if causes.is_empty() {
+            return Ok(());
+        }
+        // Any new cut may make small locations, so this is advised whatever the cause.
+        if self.fewest_pixels > 1 || !small.is_empty() {
+            settings.extend(self.against_specks(package, !small.is_empty()));
+        }
+        Err(Error::DoesNotFit { game, causes, settings })
+    }
+
+    /// Refuses a number of provinces that only cutting has brought to light.
+    pub(super) fn admit_provinces(&self, package: &Package, provinces: &[Province], game: Game) -> Result<(), Error> {
+        let (cause, aim) = match provinces.len() {
+            count if count < self.fewest_provinces => {
+                (format!("the game needs {}", self.fewest_provinces), self.fewest_provinces * 2)
+            }
+            count if count > self.most_provinces => {
+                (format!("the game takes {}", self.most_provinces), self.most_provinces * 9 / 10)
+            }
+            _ => return Ok(()),
+        };
+        let causes = vec![format!("it makes {} provinces, and {cause}", provinces.len())];
+        Err(Error::DoesNotFit { game, causes, settings: scaled_counts(package, aim, provinces.len()) })
+    }
+
+    /// The allowed size that is nearest in shape and size.
+    fn fitting_size(&self, size: [u32; 2]) -> [u32; 2] {
+        let fits = |[width, height]: [u32; 2]| {
+            width.max(height) <= self.most_side && u64::from(width) * u64::from(height) <= self.most_area
+        };
+        let rounded = |side: u32| ((side + self.side_step / 2) / self.side_step).max(1) * self.side_step;
+        let longest = u64::from(size[0].max(size[1]));
+        let scaled = |to: u64| size.map(|side| rounded((u64::from(side) * to / longest) as u32));
+        (1..=longest).rev().map(scaled).find(|&size| fits(size)).unwrap_or([self.side_step; 2])
+    }
+
+    fn against_specks(&self, package: &Package, has_specks: bool) -> Option<String> {
+        match package.map.manifest.method {
+            Method::Grow => Some(format!("cut.min_pixels={}", self.fewest_pixels.max(8))),
+            Method::Merge => has_specks.then(|| "cut.join_small_countries=true".to_owned()),
+            Method::Painted => has_specks.then(|| "sources.units.path=<an image without them>".to_owned()),
+        }
+    }
+}
+
+/// The settings that would make about `aim` provinces where there are `count`.
+fn scaled_counts(package: &Package, aim: usize, count: usize) -> Vec<String> {
+    let land = package.map.locations.iter().filter(|location| location.is_land()).count();
+    let setting = |key: &str, now: usize| format!("cut.{key}={}", (now * aim).div_ceil(count).max(1));
+    match package.map.manifest.method {
+        Method::Grow => vec![setting("land", land), setting("water", package.map.locations.len() - land)],
+        Method::Merge => vec![setting("land", land)],
+        Method::Painted => vec![format!("sources.units.path=<an image of about {aim} colours>")],
+    }
+}

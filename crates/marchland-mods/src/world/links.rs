@@ -1,0 +1,72 @@
+//! Straits and canals, with the pixels at which they start and end.
+
+use std::collections::BTreeSet;
+
+use marchland_geo::Pixel;
+use marchland_map::{Edge, EdgeKind, Kind};
+use rayon::prelude::*;
+
+use super::{World, slug};
+use crate::draft::Draft;
+
+/// A merged map's route over less water than this is a strait. Ships sail the longer ones.
+const WIDEST_STRAIT_KM: f64 = 60.0;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Link {
+    pub ends: [usize; 2],
+    /// A pixel in each end.
+    pub pixels: [Pixel; 2],
+    /// The water that a strait crosses, or the land that a canal does.
+    pub via: usize,
+    pub key: String,
+    pub name: String,
+}
+
+/// The straits and the canals.
+pub(super) fn find(world: &World, draft: &mut Draft) -> (Vec<Link>, Vec<Link>) {
+    let edges: Vec<&Edge> = world.package.map.edges.iter().filter(|edge| edge.kind != EdgeKind::Border).collect();
+    let placed: Vec<_> = edges.par_iter().map(|edge| place(world, edge)).collect();
+    let (mut straits, mut canals, mut sailed, mut lost) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut linked = BTreeSet::new();
+    for (edge, link) in edges.into_iter().zip(placed) {
+        let [a, b] = [edge.a, edge.b].map(|id| &world.provinces[id as usize - 1].key);
+        match (link, edge.kind) {
+            (None, EdgeKind::Route) => sailed.push(format!("{a} to {b}")),
+            (None, _) => lost.push(format!("{a} to {b}")),
+            // A link between provinces that touch adds nothing, and Hearts of Iron rejects it.
+            (Some(Link { ends: [a, b], .. }), _)
+                if world.provinces[a].neighbours.contains(&b) || !linked.insert((a.min(b), a.max(b))) => {}
+            (Some(link), EdgeKind::Canal) => canals.push(link),
+            (Some(link), _) => straits.push(link),
+        }
+    }
+    draft.note_each("routes too long to be straits are left to ships", &sailed);
+    draft.note_each("links are left out whose ends are not both land or both sea, with the other between", &lost);
+    (straits, canals)
+}
+
+fn place(world: &World, edge: &Edge) -> Option<Link> {
+    let (grid, province) = (&world.grid, |index: u32| &world.provinces[index as usize]);
+    let [a, b] = [edge.a, edge.b].map(|id| province(id - 1));
+    let is_canal = edge.kind == EdgeKind::Canal;
+    if [a.kind, b.kind] != [if is_canal { Kind::Sea } else { Kind::Land }; 2] {
+        return None;
+    }
+    // Stepping to and fro between the two ends brings each to the shore that faces the other.
+    let reach = grid.width.max(grid.height);
+    let nearest = |from: Pixel, id: u32| world.image.nearest(grid, from, reach, |index| province(index).origin == id);
+    let start = nearest(edge.via.filter(|_| is_canal).map_or(b.pixel, |via| province(via - 1).pixel), edge.a)?;
+    let start = nearest(nearest(start, edge.b)?, edge.a)?;
+    let pixels = [start, nearest(start, edge.b)?];
+
+    let gap_km = grid.distance_km(grid.centre(pixels[0]), grid.centre(pixels[1]));
+    if edge.kind == EdgeKind::Route && gap_km > WIDEST_STRAIT_KM {
+        return None;
+    }
+    let crossed = grid.between(pixels[0], pixels[1]).into_iter().map(|pixel| world.image.get(pixel));
+    let via = edge.via.map(|id| id - 1).into_iter().chain(crossed).find(|&it| province(it).is_land() == is_canal)?;
+    let name = if edge.name.is_empty() { format!("{} to {}", a.name, b.name) } else { edge.name.clone() };
+    let ends = pixels.map(|pixel| world.image.get(pixel) as usize);
+    Some(Link { ends, pixels, via: via as usize, key: slug(&name), name })
+}

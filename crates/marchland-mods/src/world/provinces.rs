@@ -1,0 +1,139 @@
+//! The record of each province: its key, name, colour, people and owner.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use marchland_geo::hash::Dice;
+use marchland_geo::{Extent, Grid, Runs, extents};
+use marchland_map::{Kind, Location, Map, Package, is_key};
+
+use super::cut::{Cut, Part};
+use super::{Bounds, Colour, Keys, Province, bounds};
+use crate::Error;
+use crate::draft::Draft;
+
+/// The games need people, so each passable province gets this many where a map has none.
+const STAND_IN_POPULATION: u64 = 10_000;
+/// Where a painted map keeps its colours.
+const COLOUR_COLUMN: &str = "colour";
+
+/// Refuses a package whose tables or image could not be trusted in a script. Returns the box of each id.
+pub(super) fn vet(package: &Package, ids: &Runs<u32>) -> Result<Vec<Bounds>, Error> {
+    let Map { locations, groups, edges, .. } = &package.map;
+    let refuse = |file: &str, cause: String| Err(Error::file(package.folder.join(file), cause));
+    let mut seen = BTreeSet::new();
+    let keys = locations.iter().map(|location| ("locations.csv", &location.key));
+    for (file, key) in keys.chain(groups.iter().map(|group| ("groups.csv", &group.key))) {
+        if !is_key(key) || !seen.insert(key) {
+            return refuse(file, format!("the key {key:?} is malformed or repeated"));
+        }
+    }
+    if let Some((_, location)) = (1..).zip(locations).find(|(id, location)| location.id != *id) {
+        return refuse("locations.csv", format!("{} is out of order", location.key));
+    }
+    let mut ends = edges.iter().flat_map(|edge| [edge.a, edge.b].into_iter().chain(edge.via));
+    if let Some(id) = ends.find(|&id| package.map.location(id).is_none()) {
+        return refuse("edges.csv", format!("no location has the id {id}"));
+    }
+    if let Some((y, xs, id)) = ids.iter().find(|&(_, _, id)| id as usize > locations.len()) {
+        return refuse("locations.png", format!("no location has the id {id}, at pixel {},{y}", xs.start));
+    }
+    Ok(bounds(ids, locations.len() + 1))
+}
+
+pub(super) fn describe(package: &Package, cut: &Cut, grid: &Grid, draft: &mut Draft) -> Vec<Province> {
+    let map = &package.map;
+    let measures = extents(&cut.ids, cut.parts.len() + 1, grid);
+    let mut keys = Keys::new();
+    let owner_of = ownership(map);
+    let has_people = map.locations.iter().any(|location| location.population.is_some());
+    let describe_one = |(id, (part, extent)): (u32, (&Part, &Extent))| {
+        let Extent { pixels, middle, .. } = *extent;
+        let mut province = Province { kind: part.kind, pixel: middle, middle, pixels, ..Province::default() };
+        let Some(location) = map.location(part.origin) else {
+            let (key, name) = match part.kind {
+                Kind::Land => ("edge", "Edge of the World"),
+                Kind::Sea => ("sea", "Open Sea"),
+                Kind::Lake => ("lake", "Lake"),
+            };
+            let key = keys.claim(&format!("{key}_{}_{}", part.brick[0], part.brick[1]));
+            return Province { key, name: name.to_owned(), ..province };
+        };
+        let city = package.grid.pixel_at(location.point()).filter(|&pixel| cut.ids.get(pixel) == id);
+        let stand_in = if has_people || !location.is_passable() { 0 } else { STAND_IN_POPULATION };
+        province.pixel = city.unwrap_or(middle);
+        province.population = location.population.unwrap_or(stand_in);
+        province.serial = (id == part.origin).then_some(location.serial);
+        province.owner = if location.is_land() { owner_of(location) } else { String::new() };
+        inherit(province, location, keys.claim(&location.key))
+    };
+    let mut provinces: Vec<Province> = (1..).zip(cut.parts.iter().zip(&measures[1..])).map(describe_one).collect();
+    share_people(&mut provinces, map.locations.len());
+    give_colours(&mut provinces, map);
+
+    let added = &provinces[map.locations.len()..];
+    let parts: Vec<_> = added.iter().filter(|part| part.origin != 0).map(|part| part.key.clone()).collect();
+    draft.note_each("locations too long for the game were cut, which adds these", &parts);
+    if added.len() > parts.len() {
+        let (count, is_water) = (added.len() - parts.len(), added.iter().any(|it| it.origin == 0 && !it.is_land()));
+        let what = if is_water { "stretches of water" } else { "impassable fillers" };
+        draft.note(format!("the pixels of no location became {count} {what}"));
+    }
+    provinces
+}
+
+fn inherit(province: Province, location: &Location, key: String) -> Province {
+    Province {
+        key,
+        name: location.name.clone(),
+        origin: location.id,
+        is_passable: location.is_passable(),
+        terrain: location.terrain.clone(),
+        vegetation: location.vegetation.clone(),
+        climate: location.climate.clone(),
+        elevation_m: location.elevation_m.unwrap_or(0),
+        ..province
+    }
+}
+
+/// Who holds a location: its owner, or on a map with none its country, or on a map with neither its highest group.
+fn ownership(map: &Map) -> impl Fn(&Location) -> String {
+    let has_owners = map.locations.iter().any(|location| !location.owner.is_empty());
+    let has_countries = map.locations.iter().any(|location| !location.country.is_empty());
+    let groups: BTreeMap<_, _> = map.groups.iter().map(|group| (&group.key, group)).collect();
+    move |location| match (has_owners, has_countries) {
+        (true, _) => location.owner.clone(),
+        (_, true) => location.country.clone(),
+        _ => std::iter::successors(groups.get(&location.parent), |below| groups.get(&below.parent))
+            .take(map.manifest.levels.len())
+            .last()
+            .map_or_else(String::new, |group| group.name.clone()),
+    }
+}
+
+/// Divides the people of each location that was cut by the size of its parts, so that the sum stays.
+fn share_people(provinces: &mut [Province], location_count: usize) {
+    let (mains, added) = provinces.split_at_mut(location_count);
+    let mut whole: Vec<u64> = mains.iter().map(|main| main.pixels).collect();
+    added.iter().filter(|part| part.origin != 0).for_each(|part| whole[part.origin as usize - 1] += part.pixels);
+    for part in added.iter_mut().filter(|part| part.origin != 0) {
+        let main = part.origin as usize - 1;
+        part.population = (u128::from(part.population) * u128::from(part.pixels) / u128::from(whole[main])) as u64;
+        mains[main].population -= part.population;
+    }
+}
+
+/// Painted colours come first and those of serials next, so that neither depends on what else is on the map.
+fn give_colours(provinces: &mut [Province], map: &Map) {
+    let painted = |province: &Province| {
+        province.serial.and(map.location(province.origin))?.extra.get(COLOUR_COLUMN).and_then(|it| Colour::parse(it))
+    };
+    let mut order: Vec<&mut Province> = provinces.iter_mut().collect();
+    order.sort_by_cached_key(|province| (painted(province).is_none(), province.serial.is_none(), province.serial));
+    let mut taken = BTreeSet::from([Colour::BLACK]);
+    for province in order {
+        let dice = Dice::new(0, &province.key);
+        let spare = (0..).map(|attempt| Colour::by_chance(dice.with(attempt)));
+        let mut wishes = painted(province).into_iter().chain(province.serial.map(Colour::of_serial)).chain(spare);
+        province.colour = wishes.find(|&colour| taken.insert(colour)).expect("colours outnumber provinces");
+    }
+}
