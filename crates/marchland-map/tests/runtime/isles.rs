@@ -17,7 +17,7 @@ const KEYS: [&str; 11] =
     ["aldby", "brae", "crail", "dunn", "fell", "garth", "inch", "mount", "West_sea", "East_sea", "Loch"];
 
 pub fn grid() -> Grid {
-    Grid::covering(Projection::Equirectangular, [0.0, 0.0, 8.0, 4.0], 8, Some(4))
+    Grid::covering(Projection::Equirectangular, [0.0, 0.0, 8.0, 4.0], [8, 4])
 }
 
 fn id_of(letter: char) -> u32 {
