@@ -11,7 +11,7 @@ const SERIF = '"Iowan Old Style", "Palatino Linotype", Palatino, P052, "URW Pall
 const CELL = 4;
 /** The size of a usual location on screen at which its name takes over from its territory's. */
 const LOCATIONS_FROM = 46;
-const SMALLEST_BANNER = 7.5;
+const SMALLEST_BANNER = devicePixelRatio > 1 ? 5.5 : 7;
 
 export class Labels {
   /** The width of each letter, in ems. @type {Map<string, number>} */
@@ -43,7 +43,7 @@ export class Labels {
     for (const banner of hasBanners ? bannersOf(atlas, territories) : []) {
       const size = banner.size * camera.scale;
       if (size < SMALLEST_BANNER) break;
-      const fading = Math.min((1.05 - closeness) * 3, (130 - size) / 50, 1);
+      const fading = Math.min((1.05 - closeness) * 3, (190 - size) / 90, 1);
       if (fading > 0.15 && banner.isLand) this.#banner(banner, size, fading * (isPolitical ? 0.84 : 0.6));
     }
     const greatCities = closeness > 0.3 ? atlas.end / 60 : 0;

@@ -75,7 +75,9 @@ export function byAmount(atlas, amounts, { unit = "", ramp = RISING, isLinear = 
     const share = ((isLogarithmic ? Math.log(Math.max(amount, 0)) : amount) - low) / (high - low || 1);
     colours[id] = steps[Math.round(255 * Math.min(Math.max(share, 0), 1))];
   }
-  const ticks = [low, (low + high) / 2, high].map((tick) => compact(isLogarithmic ? Math.exp(tick) : tick));
+  const ticks = [low, (low + high) / 2, high].map((tick) =>
+    compact(isLogarithmic ? Number(Math.exp(tick).toPrecision(2)) : tick),
+  );
   /** @param {number} id */
   const describe = (id) => (amounts[id] === null ? "" : `${compact(amounts[id])} ${unit}`.trim());
   return { colours, legend: { ramp, ticks, unit }, describe };

@@ -15,8 +15,8 @@ export function addAddress(viewer) {
   };
   viewer.on(["mode", "focus"], write);
   viewer.stage.addEventListener("move", write);
-  addEventListener("hashchange", () => restore(viewer));
-  restore(viewer);
+  addEventListener("hashchange", (event) => restore(viewer, event.newURL));
+  restore(viewer, location.href);
 }
 
 /** @param {Viewer} viewer */
@@ -32,10 +32,10 @@ function describe({ stage, atlas, mode, focus: { location, route } }) {
   return parts.toString().replaceAll("%2C", ",");
 }
 
-/** @param {Viewer} viewer */
-function restore(viewer) {
+/** @param {Viewer} viewer @param {string} address */
+function restore(viewer, address) {
   const { atlas, stage } = viewer;
-  const parts = new URLSearchParams(location.hash.slice(1));
+  const parts = new URLSearchParams(new URL(address).hash.slice(1));
   const [from, to, way] = parts.get("route")?.split(",") ?? [];
   const [place, ...ends] = [parts.get("place"), from, to].map((key) => atlas.idOf(key));
   const view = parts.get("view")?.split(",").map(Number) ?? [];

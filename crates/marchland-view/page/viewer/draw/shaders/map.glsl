@@ -12,7 +12,9 @@ const int LAND = 3;
 const float FAR = 1000.0;
 
 const vec3 BACKDROP = vec3(0.075, 0.105, 0.145);
-const vec3 PAPER = vec3(0.85, 0.81, 0.68);
+const vec3 MEADOW = vec3(0.73, 0.76, 0.58);
+const vec3 PAPER = vec3(0.85, 0.79, 0.66);
+const vec3 SNOW = vec3(0.96, 0.95, 0.94);
 const vec3 INK = vec3(0.14, 0.10, 0.08);
 const vec3 SHALLOWS = vec3(0.31, 0.50, 0.60);
 const vec3 DEEPS = vec3(0.125, 0.235, 0.36);
@@ -158,12 +160,13 @@ vec3 water(vec3 tint, int realm, vec3 bed, float nearLand) {
 vec3 land(vec3 tint, bool isImpassable, vec3 surface, vec2 at, float nearBorder) {
   // A realm's colour is deepest at its rim, and lets more of the ground through from close by.
   float inland = mix(0.68, 0.44, smoothstep(15.0, 110.0, locationSize));
-  float snow = smoothstep(0.76, 0.92, surface.g);
-  vec3 colour = mix(mix(PAPER, vec3(0.98), snow), tint, mix(0.94, mix(inland, 0.96, nearBorder), political));
+  vec3 soil = mix(mix(MEADOW, PAPER, smoothstep(0.55, 0.68, surface.g)), SNOW, smoothstep(0.72, 0.86, surface.g));
+  vec3 colour = mix(soil, tint, mix(0.94, mix(inland, 0.96, nearBorder), political));
   if (isImpassable) {
     vec2 pixel = at / toImage.zw / (stride * ratio);
     float hatch = line(abs(fract((pixel.x - pixel.y) / 9.0) - 0.5) * 6.4, 1.0) * smoothstep(8.0, 24.0, locationSize);
-    colour = mix(colour, vec3(0.62, 0.57, 0.5), 0.3 * political + 0.1) * (0.96 - 0.11 * hatch);
+    colour = mix(colour, vec3(0.62, 0.57, 0.5), 0.1 + 0.28 * political * smoothstep(1.0, 16.0, locationSize));
+    colour *= 0.98 - 0.12 * hatch;
   }
   float light = 2.0 * surface.r - 1.0;
   if (reliefSize > 2.0) {
@@ -243,7 +246,8 @@ void main() {
   if (mark != 0) {
     float rim = min(realm.gap, (other.x >> 25) == mark ? FAR : location.gap);
     colour = mix(colour, MARKS[mark], mark > 2 ? 0.62 : 0.3);
-    colour = mix(colour, MARKS[mark], line(rim, mix(2.0, mark == 1 ? 6.0 : 3.0, close)));
+    colour = mix(colour, MARKS[mark], line(rim, mix(2.0, mark == 1 ? 7.0 : 4.0, close)));
+    colour = mix(colour, INK, 0.8 * line(rim, 2.0 * close));
   } else if (realm.winner != NOWHERE) {
     colour = mix(colour, vec3(dot(colour, vec3(0.28, 0.45, 0.1))), 0.75 * muted);
   }

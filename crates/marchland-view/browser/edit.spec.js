@@ -1,0 +1,204 @@
+import path from "node:path";
+import { expect } from "@playwright/test";
+import { RECIPE, test } from "./fixtures.js";
+import { Package } from "./package.js";
+
+const INLAND = { lon: 33, lat: 39 };
+const AT_SEA = { lon: 33, lat: 43 };
+
+async function answer({ page }, fields) {
+  for (const [label, text] of Object.entries(fields)) await page.getByRole("dialog").getByLabel(label).fill(text);
+  await page.getByRole("button", { name: "Apply" }).click();
+}
+
+const stroke = async (map, point) => map.drag(await map.centre(point), [90, 20]);
+const neighbour = (built, place) => built.linked(place).find(({ kind }) => kind === "land");
+const strait = (built) => {
+  const { a, b } = built.edges.find(({ kind }) => kind === "strait");
+  return [a, b].map((id) => built.locations[id - 1]);
+};
+const straits = (built, place) => built.linked(place, "strait").map(({ key }) => key);
+const outsider = (built, place) =>
+  built.linked(place).find(({ kind, parent }) => kind === "land" && parent !== place.parent);
+
+/** For each tool: how it is used, what it writes, and what that does to a build. `place` is a location inland. */
+const EDITS = {
+  Place: {
+    use: async (map) => {
+      await map.click(INLAND);
+      await answer(map, { Name: 'Şehir "Yeni"' });
+    },
+    writes: /\[\[places\]\].*\nkey = "sehir_yeni"\nname = .*\nlon = 33.0\nlat = 39.0\n$/,
+    check: (after) => expect(after.byKey("sehir_yeni").name).toBe('Şehir "Yeni"'),
+  },
+  Join: {
+    use: async (map, before, place) => {
+      await map.click(place);
+      await map.click(neighbour(before, place));
+    },
+    writes: /\njoin = \[".+", ".+"\]\n$/,
+    check: (after, before, place) => {
+      expect(after.byKey(neighbour(before, place).key)).toBeUndefined();
+      expect(after.byKey(place.key).area_km2 - place.area_km2).toBeCloseTo(
+        Number(neighbour(before, place).area_km2),
+        -2,
+      );
+    },
+  },
+  Split: {
+    use: (map, _, place) => map.click(place),
+    writes: /\nsplit = ".+"\n$/,
+    check: (after, before) => expect(after.locations).toHaveLength(before.locations.length + 1),
+  },
+  Give: {
+    use: async (map, _, place) => {
+      await map.click(place);
+      await stroke(map, place);
+    },
+    writes: /\ngive = ".+"\nbrush = \[[^=]+\]\nkm = [\d.]+\n$/,
+    check: (after, _, place) => expect(Number(after.byKey(place.key).area_km2)).toBeGreaterThan(1.05 * place.area_km2),
+  },
+  Class: {
+    use: async (map) => {
+      await map.page.getByRole("region", { name: "Tool" }).getByRole("button", { name: "Area" }).click();
+      const [x, y] = await map.centre(INLAND);
+      for (const [across, down] of [
+        [-90, 0],
+        [90, 0],
+        [0, 140],
+      ])
+        await map.page.mouse.click(x + across, y + down);
+      await map.press("Finish");
+    },
+    writes: /\npaint = "impassable"\narea = \[(\[[\d., ]+\],? ?){3}\]\n$/,
+    check: (after, before) =>
+      expect(after.km2("class", "impassable")).toBeGreaterThan(before.km2("class", "impassable") + 2000),
+  },
+  Land: {
+    use: (map) => stroke(map, AT_SEA),
+    writes: /\nmake = "land"\nbrush = /,
+    check: (after, before) => expect(after.km2("kind", "land")).toBeGreaterThan(before.km2("kind", "land") + 500),
+  },
+  Water: {
+    use: (map) => stroke(map, INLAND),
+    writes: /\nmake = "water"\nbrush = /,
+    check: (after, before) => expect(after.km2("kind", "land")).toBeLessThan(before.km2("kind", "land") - 500),
+  },
+  Link: {
+    use: async (map, before) => {
+      await map.press("Strait");
+      await map.page.getByLabel("Name of the link").fill("Cyprus ferry");
+      await map.click(before.near(33.3, 35.2));
+      await map.click(before.near(33.9, 36.4));
+    },
+    writes: /\nlink = \[.+\]\nkind = "strait"\nname = "Cyprus ferry"\n$/,
+    check: (after) =>
+      expect(after.edges.filter(({ name }) => name === "Cyprus ferry")).toMatchObject([{ kind: "strait" }]),
+  },
+  Unlink: {
+    use: async (map, before) => {
+      for (const end of strait(before)) await map.click(end);
+    },
+    writes: /\nunlink = \[.+\]\n$/,
+    check: (after, before) => expect(straits(after, strait(before)[0])).not.toContain(strait(before)[1].key),
+  },
+  Regroup: {
+    use: async (map, before, place) => {
+      await map.click(place);
+      await map.click(outsider(before, place));
+    },
+    writes: /\nmove = ".+"\ngroup = "\w+"\n$/,
+    check: (after, before, place) =>
+      expect(after.byKey(place.key).parent).toBe(after.byKey(outsider(before, place).key).parent),
+  },
+  Rename: {
+    use: async (map, _, place) => {
+      await map.click(place);
+      await answer(map, { Name: "Gordion" });
+    },
+    writes: /\nrename = ".+"\nname = "Gordion"\n$/,
+    check: (after, _, place) => expect(after.near(place.lon, place.lat).name).toBe("Gordion"),
+  },
+  Record: {
+    use: async (map, _, place) => {
+      await map.click(place);
+      await answer(map, { Vegetation: "jungle", People: "1234", "New column": "faith", "Its value": "old" });
+    },
+    writes: /\[\[overrides\]\].*\nplace = ".+"\nfaith = "old"\npopulation = 1234\nvegetation = "jungle"\n$/,
+    check: (after, _, place) =>
+      expect(after.byKey(place.key)).toMatchObject({ vegetation: "jungle", population: "1234", faith: "old" }),
+  },
+};
+
+test.beforeEach(({ map }) => map.serve("my.toml"));
+
+for (const [tool, { use, writes, check }] of Object.entries(EDITS)) {
+  test(`the ${tool} tool's edit is in the recipe and in a fresh build, and can be undone`, async ({ map, page }) => {
+    const before = map.package;
+    const place = before.near(INLAND.lon, INLAND.lat);
+    await page
+      .getByRole("navigation", { name: "Editing tools" })
+      .getByRole("button", { name: tool, exact: true })
+      .click();
+    await map.rebuilding(() => use(map, before, place));
+    expect(map.recipe.slice(0, RECIPE.length)).toBe(RECIPE);
+    expect(map.recipe).toMatch(writes);
+
+    await map.build("--out", "fresh", "--no-cache");
+    const fresh = new Package(path.join(map.folder, "fresh"));
+    check(fresh, before, place);
+    expect(map.package.manifest).toEqual(fresh.manifest);
+    await map.press("Changes");
+    await expect(map.panel.getByRole("region").first()).toBeVisible();
+
+    await map.rebuilding(() => map.press("Undo"));
+    expect(map.recipe).toBe(RECIPE);
+    expect(map.package.manifest.files["locations.png"]).toBe(before.manifest.files["locations.png"]);
+  });
+}
+
+test("settings change in place, with their comments, and the keys undo and redo", async ({ map, page }) => {
+  await map.press("Settings");
+  await expect(page.getByLabel("Land locations")).toHaveValue("300");
+  await map.rebuilding(() => answer(map, { "Land locations": "150", Width: "768" }));
+  const changed = RECIPE.replace("300", "150").replace("1024", "768");
+  expect(map.recipe).toBe(changed);
+  const place = map.package.near(INLAND.lon, INLAND.lat);
+  await map.click(place);
+  await expect(map.title).toHaveText(place.name);
+
+  await map.rebuilding(() => page.keyboard.press("Control+z"));
+  expect(map.recipe).toBe(RECIPE);
+  await map.rebuilding(() => page.keyboard.press("Control+Shift+z"));
+  expect(map.recipe).toBe(changed);
+});
+
+test("a change from outside is built and kept, and its entries can be removed", async ({ map, page }) => {
+  await map.press("Settings");
+  await map.rebuilding(() => answer(map, { Seed: "7" }));
+  const mine = `${map.recipe}\n# Mine\n`;
+  await map.rebuilding(() => {
+    map.recipe = `${mine}[[places]]\nkey = "newtown"\nname = "Newtown"\nlon = 33.2\nlat = 38.3\n`;
+  });
+  await expect(page.getByRole("button", { name: "Undo" })).toBeDisabled();
+  await map.click({ lon: 33.2, lat: 38.3 });
+  await expect(map.title).toHaveText("Newtown");
+
+  await map.press("Recipe");
+  await map.rebuilding(() => map.press("Remove"));
+  expect(map.recipe).toBe(mine);
+});
+
+test("a failed build says why, and leaves the last good map", async ({ map, page }) => {
+  await map.press("Settings");
+  await answer(map, { Width: "-5" });
+  const status = page.locator("#build");
+  await expect(status).toContainText("The build failed");
+  await expect(status).toContainText("-5");
+  await page.getByRole("combobox").fill("gallipoli");
+  await page.keyboard.press("Enter");
+  await expect(map.title).toHaveText("Gallipoli");
+  await map.press("Undo that");
+  await map.settled();
+  expect(map.recipe).toBe(RECIPE);
+});

@@ -1,0 +1,65 @@
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect } from "@playwright/test";
+import { test } from "./fixtures.js";
+import { run } from "./programs.js";
+
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+
+/** Exports the map, and opens it from a plain host, under a sub-path. */
+async function openExport(map) {
+  await map.build();
+  await run(map.folder, "export", "out/my", "--to", "web", "--out", "games/mine");
+  const host = createServer(async (request, response) => {
+    const file = path.join(map.folder, request.url.replace(/\/$/, "/index.html"));
+    const bytes = await readFile(file).catch(() => undefined);
+    response.writeHead(bytes ? 200 : 404, { "content-type": TYPES[path.extname(file)] ?? "application/octet-stream" });
+    response.end(bytes);
+  });
+  await once(host.listen(0, "127.0.0.1").unref(), "listening");
+  await map.open(`http://127.0.0.1:${host.address().port}/games/mine/`);
+}
+
+test("an exported world wraps at the date line, and cannot be edited", async ({ map, page }) => {
+  map.recipe = 'format = 1\nextends = "world"\ngrid.width = 2048\ncut = { land = 1500, water = 300 }\n';
+  await openExport(map);
+  await expect(page.getByRole("navigation", { name: "Editing tools" })).toBeHidden();
+  const [x, y] = await map.centre({ lon: 175, lat: 66.5 }, 3.6);
+  // Ten pixels to a degree: Alaska is beyond the image's edge.
+  await page.mouse.click(x + 300, y);
+  await expect(map.panel).toContainText("USA");
+  await map.press("Faults");
+  await expect(map.panel).toContainText("passes every check");
+  await map.press("Help and credits");
+  await expect(page.getByRole("dialog")).toContainText("Natural Earth");
+
+  await page.goto(pathToFileURL(path.join(map.folder, "games/mine/index.html")).href);
+  await expect(page.locator("#curtain")).toContainText("must be opened through a web server");
+});
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 380, height: 700 }, hasTouch: true, isMobile: true });
+
+  test("an exported merged map has a sea, values and sea routes", async ({ map, page }) => {
+    map.recipe = 'format = 1\nextends = "regions-400"\ngrid.width = 2048\ngrid.projection = "gall"\n';
+    await openExport(map);
+    const [red, , blue] = await map.colourAt(await map.centre({ lon: 80, lat: -30 }));
+    expect(blue).toBeGreaterThan(red + 30);
+    await page.getByRole("button", { name: "Value" }).tap();
+    await expect(page.locator("#legend .ramp")).toBeAttached();
+
+    const port = map.package.locations[map.package.edges.find(({ kind }) => kind === "route").a - 1];
+    await page.getByRole("combobox").fill(port.key);
+    await page.getByRole("option").first().tap();
+    await expect(map.panel).toContainText(port.key);
+    await expect(map.panel.getByRole("region", { name: "Links" })).toContainText(
+      map.package.linked(port, "route")[0].name,
+    );
+    const brazil = map.package.near(-50, -12);
+    await page.touchscreen.tap(...(await map.centre(brazil)));
+    await expect(map.title).toHaveText(brazil.name);
+  });
+});

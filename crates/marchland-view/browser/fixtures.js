@@ -1,0 +1,144 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { test as base, expect } from "@playwright/test";
+import { Package } from "./package.js";
+import { run, view } from "./programs.js";
+
+export const RECIPE = `# Around the Aegean
+format = 1
+extends = "world"
+
+[grid]
+width = 1024    # a draft
+bounds = [19, 34, 45, 44]
+
+[cut]
+# Few, to be quick.
+land = 300    # or so
+water = 40
+`;
+
+/** A map in a page, worked as a person would work it. */
+class MapPage {
+  constructor(page, folder) {
+    this.page = page;
+    this.folder = folder;
+    this.panel = page.getByRole("complementary");
+    this.title = this.panel.getByRole("heading", { level: 2 });
+  }
+
+  get package() {
+    return new Package(path.join(this.folder, "out/my"));
+  }
+
+  get recipe() {
+    return readFileSync(path.join(this.folder, "my.toml"), "utf8");
+  }
+
+  set recipe(text) {
+    writeFileSync(path.join(this.folder, "my.toml"), text);
+  }
+
+  async open(url) {
+    await this.page.goto(url);
+    await this.settled();
+  }
+
+  async settled() {
+    await expect(this.page.locator("#curtain")).toBeHidden();
+    await expect(this.page.locator("#build")).toBeHidden();
+    await expect(this.page.getByRole("main")).toHaveAttribute("aria-busy", "false");
+  }
+
+  press(name) {
+    return this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  /** Brings a point to the middle of the screen, and says where that is. */
+  async centre(point, zoom = 4) {
+    await this.page.evaluate((view) => {
+      const parts = new URLSearchParams(location.hash.slice(1));
+      // The time makes it a change even if the view is the same.
+      location.hash = `mode=${parts.get("mode")}&view=${view}&time=${performance.now()}`;
+      return new Promise((resolve) => addEventListener("hashchange", () => resolve(), { once: true }));
+    }, [...this.package.share(point), zoom].join());
+    await this.settled();
+    const { width, height } = this.page.viewportSize();
+    return [width / 2, height / 2];
+  }
+
+  async click(point) {
+    await this.page.mouse.click(...(await this.centre(point)));
+  }
+
+  async drag([x, y], [across, down]) {
+    await this.page.mouse.move(x, y);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + across, y + down, { steps: 4 });
+    await this.page.mouse.up();
+  }
+
+  /** The view in the address: shares across and down, and the zoom. */
+  view() {
+    return new URLSearchParams(new URL(this.page.url()).hash.slice(1)).get("view")?.split(",").map(Number) ?? [];
+  }
+
+  /** The red, green and blue on screen at a position. */
+  async colourAt([x, y]) {
+    await this.settled();
+    const picture = await this.page.screenshot({ clip: { x, y, width: 1, height: 1 } });
+    return this.page.evaluate(
+      async (bytes) => {
+        const pen = new OffscreenCanvas(1, 1).getContext("2d");
+        pen.drawImage(await createImageBitmap(new Blob([new Uint8Array(bytes)])), 0, 0);
+        return [...pen.getImageData(0, 0, 1, 1).data.slice(0, 3)];
+      },
+      [...picture],
+    );
+  }
+
+  /** Does something, and waits until the map that it leads to is on screen. */
+  async rebuilding(action) {
+    const manifest = () => readFileSync(path.join(this.folder, "out/my/map.json"), "utf8");
+    const before = manifest();
+    await action();
+    const outcome = async () =>
+      (await this.page.locator("#notices .failed:visible").allTextContents()).join() || manifest();
+    await expect.poll(outcome).not.toBe(before);
+    expect(await outcome()).toBe(manifest());
+    await this.settled();
+  }
+}
+
+export const test = base.extend({
+  /** Every test fails on an error in the console, or a request to another host. */
+  page: async ({ page }, use) => {
+    const errors = [];
+    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    page.on("pageerror", (error) => errors.push(error.stack));
+    page.on(
+      "request",
+      (request) => /^(http:\/\/127\.0\.0\.1:|file:)/.test(request.url()) || errors.push(request.url()),
+    );
+    await use(page);
+    expect(errors).toEqual([]);
+  },
+
+  /** A folder with `my.toml`, and a page that is yet to be opened. */
+  map: async ({ page }, use) => {
+    const map = new MapPage(page, mkdtempSync(path.join(tmpdir(), "marchland-page-")));
+    const servers = [];
+    map.recipe = RECIPE;
+    map.build = (...flags) => run(map.folder, "build", "my.toml", ...flags);
+    map.serve = async (subject) => {
+      servers.push(await view(map.folder, subject));
+      await map.open(servers.at(-1).url);
+    };
+    await use(map);
+    if (test.info().errors.length) await page.screenshot({ path: test.info().outputPath("last.png") });
+    await page.close();
+    await Promise.all(servers.map((server) => server.stop()));
+    rmSync(map.folder, { recursive: true, maxRetries: 3 });
+  },
+});

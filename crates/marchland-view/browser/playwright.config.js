@@ -1,0 +1,13 @@
+import { defineConfig } from "@playwright/test";
+import { launchOptions } from "./programs.js";
+
+export default defineConfig({
+  outputDir: "../../../target/page",
+  reporter: "list",
+  forbidOnly: true,
+  workers: 1,
+  // These only end a test that hangs.
+  timeout: 180_000,
+  expect: { timeout: 60_000 },
+  use: { launchOptions, viewport: { width: 900, height: 640 }, actionTimeout: 60_000 },
+});
