@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -60,15 +60,15 @@ pub(crate) struct Session {
     /// By address. The one before the latest stays, for a page that has not caught up.
     scenes: Mutex<VecDeque<(String, Arc<Scene>)>>,
     recipe: Option<Mutex<RecipeFile>>,
-    /// Wakes the follower, with whether it must build even an unchanged recipe.
-    nudge: Sender<bool>,
+    /// Has the follower build now, even if the recipe reads as it did when the last build began.
+    nudge: Sender<()>,
 }
 
 /// The part of a session that runs on a thread of its own, to build and to load.
 pub(crate) struct Follower {
     folder: PathBuf,
     builder: Option<Box<dyn Builder>>,
-    nudges: Receiver<bool>,
+    nudges: Receiver<()>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -104,12 +104,11 @@ impl Session {
     /// Carries out a command that was given on the scene at an address.
     pub fn obey(&self, command: Command, address: &str) -> Result<(), String> {
         let mut recipe = lock(self.recipe.as_ref().ok_or("a package cannot be edited; open its recipe")?);
-        let is_rebuild = matches!(command, Command::Rebuild);
+
         let shown = self.scene(address).map(|(scene, _)| scene);
         let outcome = recipe.obey(command, shown.as_ref().map(|scene| &scene.package));
         self.tell(|state| state.recipe = Some(recipe.outline()));
-        _ = self.nudge.send(is_rebuild);
-        outcome
+        outcome.inspect(|()| _ = self.nudge.send(()))
     }
 
     fn tell(&self, change: impl FnOnce(&mut State)) {
@@ -148,19 +147,16 @@ impl Follower {
             _ = session.load(&self.folder);
         }
         let mut followed = None;
-        let mut is_forced = false;
+        let mut is_nudged = false;
         loop {
             let seen = self.glance(session);
-            if is_forced || followed.as_ref() != Some(&seen) {
+            is_nudged |= self.nudges.try_iter().count() > 0;
+            if is_nudged || followed.as_ref() != Some(&seen) {
                 let outcome = seen.clone().and_then(|_| self.renew(session));
                 session.tell(|state| (state.stage, state.error) = (None, outcome.err()));
                 followed = Some(seen);
             }
-            is_forced = match self.nudges.recv_timeout(GLANCE) {
-                Ok(is_forced) => is_forced,
-                Err(RecvTimeoutError::Timeout) => false,
-                Err(RecvTimeoutError::Disconnected) => return,
-            };
+            is_nudged = self.nudges.recv_timeout(GLANCE).is_ok();
         }
     }
 

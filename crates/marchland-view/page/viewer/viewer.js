@@ -86,7 +86,8 @@ export class Viewer extends EventTarget {
       if (kind !== "removed") mark([atlas.idOf(key)], Mark[kind]);
     }
     mark([location, ...(tool?.picked ?? [])], Mark.selected);
-    this.stage.paint(this.colouring, marks, { muted: Boolean(changes || faults?.length), selected: location });
+    const muted = Boolean(changes || faults?.length);
+    this.stage.paint(this.colouring, marks, { muted, isBusy: muted || Boolean(tool), selected: location });
     for (const event of events) this.dispatchEvent(new Event(event));
   }
 
@@ -216,7 +217,7 @@ export class Viewer extends EventTarget {
       const [least, most] = [places[strays], places[places.length - 1 - strays]];
       return {
         middle: (least + most) / 2,
-        size: Math.max(1.25 * (most - least), 0) + 4 * atlas.side(ids[ids.length >> 1]),
+        size: Math.max(1.25 * (most - least), 0) + 4 * atlas.sides[ids[ids.length >> 1]],
       };
     });
     const [aside, below] = width > 720 ? [330, 0] : [0, 0.36 * height];

@@ -7,12 +7,11 @@ use marchland_map::{Edge, EdgeKind, Location, Map, Package};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::changes::Change;
 use super::relief::HEIGHTS;
 use super::tiles::{self, Pyramid};
 
 /// What the page needs before it can draw: the grid, the records and the groups.
-pub(super) fn atlas(package: &Package, ids: &Pyramid, changes: Option<&[Change]>) -> impl Serialize {
+pub(super) fn atlas(package: &Package, ids: &Pyramid) -> Value {
     let Package { map, grid, .. } = package;
     let manifest = &map.manifest;
     let extents = &extents(ids.finest(), map.locations.len() + 1, grid)[1..];
@@ -21,15 +20,14 @@ pub(super) fn atlas(package: &Package, ids: &Pyramid, changes: Option<&[Change]>
     let digest = |name: &str| manifest.files.get(name);
 
     let mut atlas = json!({
-        "name": manifest.name,
-        "method": manifest.method,
-        "year": manifest.year,
-        "grid": manifest.grid,
-        "levels": manifest.levels,
-        "tileSide": tiles::SIDE,
-        "sizes": ids.sizes(),
-        "digests": { "relief": digest(HEIGHTS), "rivers": digest("rivers.json") },
-        "changes": changes,
+    "name": manifest.name,
+    "method": manifest.method,
+    "year": manifest.year,
+    "grid": manifest.grid,
+    "levels": manifest.levels,
+    "tileSide": tiles::SIDE,
+    "sizes": ids.sizes(),
+    "digests": { "relief": digest(HEIGHTS), "rivers": digest("rivers.json") },
     });
     atlas["groups"] = map.groups.iter().map(|g| json!([g.level, g.key, g.name, g.kind, g.parent])).collect();
     atlas["columns"] = columns(&map.locations);

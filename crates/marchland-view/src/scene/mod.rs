@@ -11,7 +11,6 @@ use std::fmt;
 use marchland_map::{Error, Package};
 use serde::Serialize;
 
-use changes::Change;
 use relief::Relief;
 use tiles::{Pyramid, Tile};
 
@@ -50,11 +49,13 @@ pub(crate) struct Scene {
     relief: Relief,
     rivers: Vec<u8>,
     credits: Vec<u8>,
-    /// Since the build before, if there was one.
-    changes: Option<Vec<Change>>,
+    /// These two are made ahead, since the page can draw nothing without them.
+    atlas: Vec<u8>,
+    links: Vec<u8>,
 }
 
 impl Scene {
+    /// With the build before, the scene also tells what has changed since.
     pub fn new(package: Package, before: Option<&Scene>) -> Result<Self, Error> {
         refuse_links_out(&package)?;
         let ids = package.ids()?;
@@ -62,9 +63,15 @@ impl Scene {
             let cause = format!("no location has the id {id}; `marchland check` lists every fault");
             return Err(Error::file(package.folder.join("locations.png"), cause));
         }
+        let ids = Pyramid::new(ids);
+        let since = |old: &Scene| changes::between((&old.package, old.ids.finest()), (&package, ids.finest()));
+        let (mut atlas, (changes, links)) =
+            rayon::join(|| atlas::atlas(&package, &ids), || (before.map(since), json(&atlas::links(&package.map))));
+        atlas["changes"] = serde_json::json!(changes);
         Ok(Self {
-            changes: before.map(|old| changes::between((&old.package, old.ids.finest()), (&package, &ids))),
-            ids: Pyramid::new(ids),
+            atlas: json(&atlas),
+            links,
+            ids,
             relief: Relief::new(package.file(relief::HEIGHTS)?),
             rivers: package.file("rivers.json")?.unwrap_or_else(|| b"[]".into()),
             credits: package.file("CREDITS.md")?.unwrap_or_default(),
@@ -89,8 +96,8 @@ impl Scene {
             drawn.map_err(|cause| Error::file(package.folder.join(relief::HEIGHTS), cause))
         };
         Ok(match part {
-            Part::Atlas => json(&atlas::atlas(package, &self.ids, self.changes.as_deref())),
-            Part::Links => json(&atlas::links(&package.map)),
+            Part::Atlas => self.atlas.clone(),
+            Part::Links => self.links.clone(),
             Part::Rivers => {
                 let rivers = serde_json::from_slice(&self.rivers);
                 json(&rivers::smoothed(rivers.map_err(|cause| Error::file(package.folder.join("rivers.json"), cause))?))

@@ -65,9 +65,11 @@ export class Atlas {
     this.isLake = this.having(file.columns.kind, "lake");
     this.isImpassable = this.having(file.columns.class, "impassable");
     this.levels = levelsOf(file);
-    const sides = this.where((id) => this.isLand[id] === 1).map((id) => this.side(id));
-    /** The width of a usual land location, in pixels of the image. */
-    this.usualSide = Float32Array.from(sides).sort()[sides.length >> 1] || 32;
+    /** The width of each location, were it a square, in pixels of the image. */
+    this.sides = new Float32Array(file.shapes.pixels).map(Math.sqrt);
+    const onLand = this.sides.filter((_, id) => this.isLand[id]).sort();
+    /** That of a usual land location. */
+    this.usualSide = onLand[onLand.length >> 1] || 32;
   }
 
   /** @param {Categories} column @param {string} word */
@@ -103,11 +105,6 @@ export class Atlas {
   /** @param {number} id @returns {Point} */
   middle(id) {
     return [this.shapes.middleX[id] + 0.5, this.shapes.middleY[id] + 0.5];
-  }
-
-  /** @param {number} id */
-  side(id) {
-    return Math.sqrt(this.shapes.pixels[id]);
   }
 
   /** The scale of the image at a location; off the map, at the one in the middle of the table. @param {number} id */

@@ -5,7 +5,6 @@
 /**
  * @typedef {object} Banner Lengths are pixels of the image.
  * @property {string} text
- * @property {boolean} isLand
  * @property {number} x
  * @property {number} y
  * @property {number} angle Of its axis.
@@ -36,14 +35,15 @@ export function bannersOf(atlas, territories) {
   return banners;
 }
 
-/** The connected pieces of each territory. @param {Atlas} atlas @param {ArrayLike<number>} codes */
+/** The connected pieces of each territory on land. @param {Atlas} atlas @param {ArrayLike<number>} codes */
 function pieces(atlas, codes) {
   const { starts, targets } = atlas.links;
   const { middleX, pixels } = atlas.shapes;
+  const { sides, isLand } = atlas;
   const isSeen = new Uint8Array(atlas.end);
   const found = [];
   for (let seed = 1; seed < atlas.end; seed++) {
-    if (isSeen[seed] || !codes[seed]) continue;
+    if (isSeen[seed] || !codes[seed] || !isLand[seed]) continue;
     // Columns run on across the seam.
     const piece = { code: codes[seed], ids: [seed], xs: [middleX[seed]], pixels: 0 };
     isSeen[seed] = 1;
@@ -55,7 +55,7 @@ function pieces(atlas, codes) {
         if (isSeen[next] || codes[next] !== piece.code) continue;
         // A sea route joins nothing that one name could span.
         const x = atlas.unwrap(middleX[next], piece.xs[index]);
-        if (Math.abs(x - piece.xs[index]) > 2 * (atlas.side(id) + atlas.side(next))) continue;
+        if (Math.abs(x - piece.xs[index]) > 2 * (sides[id] + sides[next])) continue;
         isSeen[next] = 1;
         piece.ids.push(next);
         piece.xs.push(x);
@@ -95,7 +95,7 @@ function fit(atlas, { ids, xs, pixels: total }, text) {
   const fitted =
     ids.length < 5 ? 0 : mean((dx, dy) => bow(dx, dy) * (dy * cos - dx * sin)) / mean((dx, dy) => bow(dx, dy) ** 2);
   const bend = Math.min(Math.max(fitted || 0, -0.55 / length), 0.55 / length);
-  const size = Math.min((0.4 * total) / length, length / (0.8 * text.length + 0.4));
+  const size = Math.min((0.36 * total) / length, length / (0.8 * text.length + 0.4), length / 7);
   const back = bend * spread;
-  return { text, isLand: atlas.isLand[ids[0]] === 1, x: x + back * sin, y: y - back * cos, angle, bend, length, size };
+  return { text, x: x + back * sin, y: y - back * cos, angle, bend, length, size };
 }

@@ -30,8 +30,8 @@ export class Labels {
       .sort((a, b) => (population[b] ?? 0) - (population[a] ?? 0) || pixels[b] - pixels[a]);
   }
 
-  /** @param {Categories} territories @param {boolean} isPolitical @param {number} selected */
-  draw(territories, isPolitical, selected) {
+  /** @param {Categories} territories @param {number} boldness The opacity of their names. @param {number} selected */
+  draw(territories, boldness, selected) {
     const { pen, camera, atlas } = this;
     this.#booked = new Uint8Array(Math.ceil(camera.width / CELL) * Math.ceil(camera.height / CELL));
     pen.textAlign = "center";
@@ -40,18 +40,19 @@ export class Labels {
     // Where each location is a territory, its plain name is enough.
     const hasBanners = territories.words.length < atlas.end;
     if (selected) this.#name(selected, true);
-    for (const banner of hasBanners ? bannersOf(atlas, territories) : []) {
+    for (const banner of hasBanners && boldness && closeness < 1 ? bannersOf(atlas, territories) : []) {
       const size = banner.size * camera.scale;
       if (size < SMALLEST_BANNER) break;
-      const fading = Math.min((1.05 - closeness) * 3, (190 - size) / 90, 1);
-      if (fading > 0.15 && banner.isLand) this.#banner(banner, size, fading * (isPolitical ? 0.84 : 0.6));
+      const fading = Math.min((1.05 - closeness) * 2, (190 - size) / 90, 1);
+      if (fading > 0.15) this.#banner(banner, size, fading * boldness);
     }
     const greatCities = closeness > 0.3 ? atlas.end / 60 : 0;
     const isNear = closeness > 0.7 || !hasBanners;
-    this.byRank.forEach((id, rank) => {
-      const hasRoom = atlas.side(id) * camera.scale > LOCATIONS_FROM * (atlas.isLand[id] ? 0.8 : 3);
-      if ((rank < greatCities || (isNear && hasRoom)) && id !== selected) this.#name(id, false);
-    });
+    for (let rank = 0; rank < (isNear ? this.byRank.length : greatCities); rank++) {
+      const id = this.byRank[rank];
+      const hasRoom = atlas.sides[id] * camera.scale > LOCATIONS_FROM * (atlas.isLand[id] ? 0.8 : 3);
+      if ((rank < greatCities || hasRoom) && id !== selected) this.#name(id, false);
+    }
   }
 
   /** Books some boxes, each a centre and a half-width and half-height, if all are free. @param {number[][]} boxes */
@@ -127,9 +128,10 @@ export class Labels {
   /** @param {number} id @param {boolean} isSelected */
   #name(id, isSelected) {
     const { pen, camera, atlas } = this;
+    if (Math.abs(atlas.shapes.middleY[id] - camera.y) * camera.scale > camera.height) return;
     const [left, top] = camera.toScreen(atlas.middle(id));
     if (this.#isOffScreen([left, top], 80)) return;
-    const room = atlas.side(id) * camera.scale;
+    const room = atlas.sides[id] * camera.scale;
     const size = Math.round(Math.min(Math.max(8.5 + room / 24, 11), 21));
     const isSettled = atlas.isLand[id] && !atlas.isImpassable[id];
     const measure = (/** @type {string} */ line) =>

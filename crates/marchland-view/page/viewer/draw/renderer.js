@@ -48,7 +48,7 @@ export class Renderer {
     this.#glow = new Texture(gl, "colours");
     this.#halfGlow = new Texture(gl, "colours");
     this.#relief = new Texture(gl, "colours").fill(1, 1, new Uint8Array([128, 128, 0, 255]));
-    this.#grain = new Texture(gl, "colours").show(grain(), [true, true]);
+    this.#grain = new Texture(gl, "colours").fill(1, 1);
   }
 
   /** @param {Int32Array} table */
@@ -96,6 +96,8 @@ export class Renderer {
     const [first, last] = atlas.grid.wrap_x ? [0, width] : [Math.max(-left, 0), Math.min(across - left, width)];
     const limits = [first, Math.max(-top, 0), last - 1, Math.min(down - top, height) - 1];
     const locationSize = atlas.usualSide * camera.scale;
+    const reliefSize = this.#relief.width > 1 ? (camera.scale * atlas.grid.width) / this.#relief.width : 1;
+    if (reliefSize > 2 && this.#grain.width === 1) this.#grain.show(grain(), [true, true]);
     this.#gather(frame, tiles);
     const glowPixels = Math.min(4 + 0.35 * locationSize, 13);
     this.#spreadGlow([width / BLOCK, height / BLOCK], limits, (glowPixels * density[0]) / camera.scale / BLOCK);
@@ -116,7 +118,7 @@ export class Renderer {
       toImage: [left / across, top / down, 1 / across, 1 / down],
       ratio: look.ratio,
       locationSize,
-      reliefSize: this.#relief.width > 1 ? (camera.scale * atlas.grid.width) / this.#relief.width : 1,
+      reliefSize,
       political: Number(look.political),
       muted: Number(look.muted),
       hovered: look.hovered || -1,

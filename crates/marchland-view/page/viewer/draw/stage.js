@@ -13,6 +13,13 @@ import { Tiles } from "./tiles.js";
 const REST_MS = 160;
 const FLIGHT_MS = 550;
 
+/**
+ * @typedef {object} Emphasis
+ * @property {boolean} muted Whether all that is not marked fades.
+ * @property {boolean} isBusy Whether large names would be in the way.
+ * @property {number} selected The location that is named whatever the zoom.
+ */
+
 /** The two canvases, and when to draw on them. It sends `move` when the view changes, and `error`. */
 export class Stage extends EventTarget {
   /** @param {HTMLElement} element */
@@ -34,7 +41,7 @@ export class Stage extends EventTarget {
   decorations = [];
   /** @type {{ atlas: Atlas, tiles: Tiles, labels: Labels } | undefined} */
   #scene;
-  /** @type {{ territories: Categories, political: boolean, muted: boolean, selected: number } | undefined} */
+  /** @type {{ territories: Categories, political: boolean } & Emphasis | undefined} */
   #style;
   /** @type {import("./lines.js").River[]} */
   #rivers = [];
@@ -126,7 +133,7 @@ export class Stage extends EventTarget {
     }
   }
 
-  /** @param {Colouring} colouring @param {Uint8Array} marks @param {{ muted: boolean, selected: number }} emphasis */
+  /** @param {Colouring} colouring @param {Uint8Array} marks @param {Emphasis} emphasis */
   paint(colouring, marks, emphasis) {
     if (!this.#scene) return;
     const { atlas } = this.#scene;
@@ -209,7 +216,7 @@ export class Stage extends EventTarget {
     if (!this.#scene || !this.#style) return;
     const { camera, layers } = this;
     const { atlas, tiles, labels } = this.#scene;
-    const { territories, political, muted, selected } = this.#style;
+    const { territories, political, muted, isBusy, selected } = this.#style;
     const sharp = Math.min(devicePixelRatio, 2, 4096 / Math.max(camera.width, camera.height));
     if (this.#isGroundStale) {
       this.#isGroundStale = false;
@@ -231,7 +238,7 @@ export class Stage extends EventTarget {
     if (layers.rivers) drawRivers(pen, camera, atlas, this.#rivers);
     if (layers.crossings) drawCrossings(pen, camera, atlas);
     for (const decorate of this.decorations) decorate(pen);
-    if (layers.names) labels.draw(territories, political, selected);
+    if (layers.names) labels.draw(territories, isBusy ? 0 : political ? 0.84 : 0.6, selected);
     this.element.ariaBusy = String(this.#loading > 0 || this.#restTimer > 0);
   }
 

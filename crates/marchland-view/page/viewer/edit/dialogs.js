@@ -85,7 +85,7 @@ export function openSettings({ session, viewer: { atlas } }) {
     grow: [
       { key: "cut.land", label: "Land locations", type: "whole", placeholder: now(land) },
       { key: "cut.water", label: "Water locations", type: "whole", placeholder: now(atlas.end - 1 - land) },
-      { key: "sizes.contrast", label: "Smaller where people live (0 to 1)", type: "number" },
+      { key: "sizes.contrast", label: "Size contrast", type: "number", placeholder: "0 is even, 1 follows people" },
       { key: "cut.min_pixels", label: "Smallest location (pixels)", type: "whole" },
       { key: "atoms.units", label: "Keep within real provinces", type: "flag" },
       { key: "links.strait_km", label: "Widest strait (km)", type: "number" },

@@ -15,14 +15,14 @@ import { sentence } from "../ui/words.js";
 
 const NUMBER = String.raw`\s*-?\d+(\.\d+)?\s*`;
 
-/** @param {Field} field @returns {HTMLElement & { value: string }} */
+/** @param {Field} field  */
 function control({ key, value, type = "text", choices, suggestions, placeholder = "", required = false }) {
   const text = Array.isArray(value) ? value.join(", ") : String(value ?? "");
   const options = type === "flag" ? ["true", "false"] : choices;
   if (options) {
     const titles = type === "flag" ? ["yes", "no"] : options;
     const all = [new Option(placeholder, ""), ...options.map((option, index) => new Option(titles[index], option))];
-    return Object.assign(el("select", {}, ...all), { value: text });
+    return el("select", { value: text }, ...all);
   }
   const input = el("input", { value: text, placeholder, required, autocomplete: "off" });
   if (type === "whole" || type === "number")

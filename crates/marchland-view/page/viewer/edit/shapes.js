@@ -69,9 +69,7 @@ export function shapeTool(viewer, what, use) {
 
   return {
     hint: () =>
-      isBrush()
-        ? `Drag over ${what}. Move the map with the right button or two fingers.`
-        : `Click the corners of ${what}.`,
+      isBrush() ? `Drag over ${what}. The right button or two fingers pan.` : `Click the corners of ${what}.`,
     options: () => [
       switcher(["brush", "area"], brush.style, restyle),
       isBrush() ? radiusSlider(usualKm) : button("Finish", finish, { disabled: points.length < 3 }),

@@ -7,7 +7,7 @@ import { compact } from "../ui/words.js";
 import { along, BLANK, distinctColours, KNOWN, politicalColours, RISING } from "./palette.js";
 
 /** @typedef {{ word: string, colour: number, count: number, code: number }} Swatch */
-/** @typedef {{ column: Categories, swatches: Swatch[] } | { ramp: number[], ticks: string[], unit: string }} Legend */
+/** @typedef {{ column: Categories, swatches: Swatch[], rest: number } | { ramp: number[], ticks: string[], unit: string }} Legend */
 /**
  * @typedef {object} Colouring
  * @property {Uint32Array} colours By id. Water is left as it is where this is 0.
@@ -18,6 +18,8 @@ import { along, BLANK, distinctColours, KNOWN, politicalColours, RISING } from "
 
 /** With more words than this, a column is drawn like states. */
 const MOST_KINDS = 30;
+/** A legend lists the commonest words, up to this many. */
+const MOST_SWATCHES = 40;
 
 /** @param {Atlas} atlas @param {Categories} column @param {number[]} palette @param {boolean} tintsWater */
 function categorical(atlas, column, palette, tintsWater) {
@@ -29,11 +31,17 @@ function categorical(atlas, column, palette, tintsWater) {
     colours[id] = palette[code];
     counts[code]++;
   }
-  const swatches = column.words
-    .map((word, code) => ({ word, code, colour: palette[code], count: counts[code] }))
-    .filter((swatch) => swatch.code && swatch.count)
-    .sort((a, b) => b.count - a.count);
-  return { colours, legend: { column, swatches }, describe: (/** @type {number} */ id) => wordOf(column, id) };
+  const used = [];
+  for (let code = 1; code < counts.length; code++) if (counts[code]) used.push(code);
+  const swatches = used
+    .sort((a, b) => counts[b] - counts[a])
+    .slice(0, MOST_SWATCHES)
+    .map((code) => ({ word: column.words[code], code, colour: palette[code], count: counts[code] }));
+  return {
+    colours,
+    legend: { column, swatches, rest: used.length - swatches.length },
+    describe: (/** @type {number} */ id) => wordOf(column, id),
+  };
 }
 
 /** Kinds of ground, such as terrain. @param {Atlas} atlas @param {Categories} column @returns {Colouring} */

@@ -18,11 +18,13 @@ export function fill(parent, ...children) {
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag @param {Partial<HTMLElementTagNameMap[Tag]>} properties @param {Child[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function el(tag, properties, ...children) {
   const element = document.createElement(tag);
   fill(element, ...children);
-  return Object.assign(element, properties);
+  Object.assign(element, properties);
+  return element;
 }
 
 /** @param {string} text @param {() => unknown} onclick @param {Partial<HTMLButtonElement>} [more] */

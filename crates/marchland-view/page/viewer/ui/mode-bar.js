@@ -7,8 +7,6 @@ import { css } from "../modes/palette.js";
 import { button, byId, el, fill, row, switcher, toast } from "./dom.js";
 import { counted, grouped, sentence } from "./words.js";
 
-const MOST_SWATCHES = 40;
-
 /** @param {Viewer} viewer */
 export function addModeBar(viewer) {
   const bar = byId("modes");
@@ -36,10 +34,13 @@ export function addModeBar(viewer) {
   const take = async (file) => {
     if (!file) return;
     const sheet = await readSheet(file);
-    toast(`${file.name}: ${grouped(viewer.setSheet(sheet))} of ${counted(sheet.rows.length, "row")} matched a key.`);
+    toast(`${grouped(viewer.setSheet(sheet))} of ${counted(sheet.rows.length, "row")} in ${file.name} matched a key.`);
+  };
+  chooser.onchange = () => {
+    take(chooser.files?.[0]).catch(toast);
+    // The same file may be chosen again once it is mended.
     chooser.value = "";
   };
-  chooser.onchange = () => take(chooser.files?.[0]).catch(toast);
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
@@ -66,12 +67,12 @@ function key(viewer) {
     const ticks = el("div", { className: "ticks" }, ...legend.ticks.map((tick) => el("span", {}, tick)));
     return el("div", {}, ramp, ticks, legend.unit && el("p", {}, legend.unit));
   }
-  const rows = legend.swatches.slice(0, MOST_SWATCHES).map(({ word, code, colour, count }) => {
+  const rows = legend.swatches.map(({ word, code, colour, count }) => {
     const territory = { column: legend.column, code };
     const show = () => (territories ? viewer.visit(territory) : viewer.setFocus({ territory }));
     return row(territories ? word : sentence(word), grouped(count), show, css(colour));
   });
-  const rest = legend.swatches.length - rows.length;
+  const { rest } = legend;
   return el(
     "div",
     { className: territories ? "list long" : "list" },

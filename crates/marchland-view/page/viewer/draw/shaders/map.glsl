@@ -185,9 +185,9 @@ vec2 innerLine(ivec4 own, ivec4 other) {
   ivec2 parted = own.zw ^ other.zw;
   float rank = (parted.y & 0xffff) != 0 ? 3.0 : (parted.x >> 16) != 0 ? 2.0 : parted.x != 0 ? 1.0 : 0.0;
   if ((parted.y >> 16) != 0) rank = 3.5;
-  float near = smoothstep(20.0, 160.0, locationSize);
+  float near = smoothstep(10.0, 45.0, locationSize), close = smoothstep(30.0, 160.0, locationSize);
   float seen = smoothstep(5.0, 20.0, locationSize * (1.0 + 0.3 * rank));
-  return vec2(0.7 + 0.3 * near + rank * (0.1 + 0.3 * near), seen * (0.22 + 0.16 * near + 0.085 * rank));
+  return vec2(0.7 + 0.3 * near + rank * (0.14 + 0.26 * close), seen * (0.2 + 0.24 * near + 0.08 * rank));
 }
 
 void main() {
@@ -229,7 +229,7 @@ void main() {
     colour = mix(colour, INK, inner.y * line(location.gap, inner.x));
   } else if (realm.winner != NOWHERE) {
     colour = water(tint, realm.winner, surface, near.g);
-    colour = mix(colour, SURF, 0.55 * inner.y * line(location.gap, min(inner.x, 1.4)));
+    colour = mix(colour, SURF, 0.45 * inner.y * line(location.gap, min(inner.x, 1.4)));
   }
 
   float close = smoothstep(3.0, 70.0, locationSize);
