@@ -117,7 +117,9 @@ fn differences(old: &Location, new: &Location) -> Vec<String> {
     let fixed = words(old).into_iter().zip(words(new)).map(|((column, was), (_, is))| (column, was, is));
     let own: BTreeSet<&String> = old.extra.keys().chain(new.extra.keys()).collect();
     let own = own.into_iter().map(|column| (column.as_str(), extra(old, column), extra(new, column)));
-    let shown = |word| if word == "" { "none" } else { word };
+    fn shown(word: &str) -> &str {
+        if word.is_empty() { "none" } else { word }
+    }
     let differing = fixed.chain(own).filter(|(_, was, is)| was != is);
     let mut notes: Vec<_> =
         differing.map(|(column, was, is)| format!("{column}: {} → {}", shown(was), shown(is))).collect();

@@ -7,6 +7,7 @@ mod rivers;
 mod tiles;
 
 use std::fmt;
+use std::sync::Arc;
 
 use marchland_map::{Error, Package};
 use serde::Serialize;
@@ -45,7 +46,7 @@ impl fmt::Display for Part {
 /// One build of a map. It holds all that it draws from, since the next build replaces the folder.
 pub(crate) struct Scene {
     pub package: Package,
-    ids: Pyramid,
+    ids: Arc<Pyramid>,
     relief: Relief,
     rivers: Vec<u8>,
     credits: Vec<u8>,
@@ -58,12 +59,16 @@ impl Scene {
     /// With the build before, the scene also tells what has changed since.
     pub fn new(package: Package, before: Option<&Scene>) -> Result<Self, Error> {
         refuse_links_out(&package)?;
-        let ids = package.ids()?;
-        if let Some((_, _, id)) = ids.iter().find(|&(_, _, id)| id as usize > package.map.locations.len()) {
+        // Decoding the image is most of the work, and a new name or link leaves it as it was.
+        let ids = match before.filter(|old| image_of(&old.package) == image_of(&package)) {
+            Some(old) => old.ids.clone(),
+            None => Arc::new(Pyramid::new(package.ids()?)),
+        };
+        if let Some((_, _, id)) = ids.finest().iter().find(|&(_, _, id)| id as usize > package.map.locations.len()) {
             let cause = format!("no location has the id {id}; `marchland check` lists every fault");
             return Err(Error::file(package.folder.join("locations.png"), cause));
         }
-        let ids = Pyramid::new(ids);
+
         let since = |old: &Scene| changes::between((&old.package, old.ids.finest()), (&package, ids.finest()));
         let (mut atlas, (changes, links)) =
             rayon::join(|| atlas::atlas(&package, &ids), || (before.map(since), json(&atlas::links(&package.map))));
@@ -109,6 +114,11 @@ impl Scene {
             Part::Ids(tile) => self.ids.encode(tile),
         })
     }
+}
+
+/// What tells one image of ids from another.
+fn image_of(package: &Package) -> (Option<&String>, [u32; 2]) {
+    (package.map.manifest.files.get("locations.png"), package.grid.size())
 }
 
 fn json(value: &impl Serialize) -> Vec<u8> {
