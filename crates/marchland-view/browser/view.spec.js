@@ -184,6 +184,33 @@ test("the overlays show what a rebuild changed, and what is at fault", async ({ 
   await expect(map.panel.getByRole("region", { name: "Border" }).getByRole("button")).toHaveCount(1);
 });
 
+test("with a graphics card, the map flies to a place and lights it under the mouse", async ({ map, page }) => {
+  await page.addInitScript(() => {
+    // The page then takes the renderer for hardware.
+    WebGL2RenderingContext.prototype.getExtension = () => null;
+  });
+  await page.reload();
+  await map.settled();
+  await page.getByRole("combobox").fill("33, 39");
+  await page.keyboard.press("Enter");
+  await expect(page).toHaveURL(new RegExp(`place=${map.package.near(33, 39).key}`));
+  const middle = await map.centre(map.package.near(33, 39), 20);
+  const [red] = await map.colourAt(middle);
+  await page.mouse.move(...middle);
+  await expect.poll(async () => (await map.colourAt(middle))[0]).toBeGreaterThan(red);
+});
+
+test("owners of other years and resources are modes", async ({ map, page }) => {
+  const record = (place, owner) => `\n[[overrides]]\nplace = "${place}"\nowner_1337 = "${owner}"\nresource = "silk"\n`;
+  map.recipe += record("gallipoli", "Byzantium") + record("canakkale", "Karasi");
+  await map.rebuilding(map.build);
+  await map.press("Resources");
+  await expect(page.locator("#legend .row")).toHaveText(["Silk2"]);
+  await map.press("Owner");
+  await map.press("1337");
+  await expect(page.locator("#legend .row span")).toHaveText(["Byzantium", "Karasi"]);
+});
+
 test("a browser without WebGL2 is told so", async ({ page }) => {
   await page.addInitScript(() => {
     delete window.WebGL2RenderingContext;

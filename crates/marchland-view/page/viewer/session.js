@@ -3,8 +3,14 @@
 import { fetchJson } from "./data/fetch.js";
 
 /** @typedef {{ list: string, index: number, title: string }} Entry */
-/** @typedef {{ name: string, settings: Record<string, unknown>, entries: Entry[], undo: string | null, redo: string | null }} Recipe */
-/** @typedef {{ live: boolean, map: string | null, serial?: number, stage?: string | null, error?: string | null, recipe?: Recipe | null }} State */
+/**
+ * @typedef {{ name: string, settings: Record<string, unknown>, entries: Entry[], undo: string | null, redo: string |
+ *   null }} Recipe
+ */
+/**
+ * @typedef {{ live: boolean, map: string | null, serial?: number, stage?: string | null, error?: string | null,
+ *   recipe?: Recipe | null }} State
+ */
 /** @typedef {"undo" | "redo" | "rebuild" | { add: object } | { remove: Entry } | { set: object }} Command */
 
 const RETRY_MS = 2000;
@@ -69,7 +75,10 @@ export class Session extends EventTarget {
     return this.state.map;
   }
 
-  /** Has the recipe changed, or throws the reason why not. @param {Command} command @param {string} map The one whose ids it uses. */
+  /**
+   * Has the recipe changed, or throws the reason why not.
+   * @param {Command} command @param {string} map The one whose ids it uses.
+   */
   async send(command, map = this.#shown) {
     const { refusal } = await fetchJson("recipe", {
       method: "POST",

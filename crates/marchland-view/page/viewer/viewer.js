@@ -116,7 +116,10 @@ export class Viewer extends EventTarget {
     this.tool?.draw?.(pen);
   }
 
-  /** Goes over to a new build, with the same mode and, by their keys, the same places. @param {Atlas} atlas */
+  /**
+   * Goes over to a new build, with the same mode and, by their keys, the same places.
+   * @param {Atlas} atlas
+   */
   setAtlas(atlas) {
     const { location, route, changes } = this.focus;
     const { key } = this.atlas.columns;
@@ -159,7 +162,10 @@ export class Viewer extends EventTarget {
     this.#changed("mode");
   }
 
-  /** Shows the user's table, and returns how many of its rows found their key. @param {Sheet} sheet */
+  /**
+   * Shows the user's table, and returns how many of its rows found their key.
+   * @param {Sheet} sheet
+   */
   setSheet(sheet) {
     const { matched, columns } = joinSheet(sheet, this.atlas);
     if (matched === 0) {
@@ -179,13 +185,19 @@ export class Viewer extends EventTarget {
     this.#changed("focus");
   }
 
-  /** Takes up a tool, puts it down, or takes note that it has changed. @param {Tool} [tool] */
+  /**
+   * Takes up a tool, puts it down, or takes note that it has changed.
+   * @param {Tool} [tool]
+   */
   setTool(tool) {
     this.tool = tool;
     this.#changed("tool");
   }
 
-  /** Without a way, by land if it can be done. @param {number} from @param {number} to @param {Way} [way] */
+  /**
+   * Without a way, by land if it can be done.
+   * @param {number} from @param {number} to @param {Way} [way]
+   */
   setRoute(from, to, way) {
     const first = this.#route(from, to, way ?? "land");
     const second = way || first.route.legs ? first : this.#route(from, to, "sea");
@@ -197,13 +209,19 @@ export class Viewer extends EventTarget {
     return { route: { from, to, way, legs: findRoute(this.atlas, from, to, way) } };
   }
 
-  /** Selects a location or a territory, and brings it into view. @param {number | Territory} target */
+  /**
+   * Selects a location or a territory, and brings it into view.
+   * @param {number | Territory} target
+   */
   visit(target) {
     this.setFocus(typeof target === "number" ? { location: target } : { territory: target });
     this.frame(typeof target === "number" ? [target] : this.atlas.members(target.column, target.code));
   }
 
-  /** Brings locations into the part of the screen that the panel leaves free. @param {number[]} ids */
+  /**
+   * Brings locations into the part of the screen that the panel leaves free.
+   * @param {number[]} ids
+   */
   frame(ids) {
     if (ids.length === 0) return;
     const { atlas } = this;

@@ -90,7 +90,10 @@ export class Atlas {
     return this.where((id) => column.codes[id] === code);
   }
 
-  /** The id that goes with a key, or 0. @param {string | null | undefined} key */
+  /**
+   * The id that goes with a key, or 0.
+   * @param {string | null | undefined} key
+   */
   idOf(key) {
     if (!key) return 0;
     this.#ids ??= new Map(this.columns.key.map((known, id) => [known, id]));
@@ -107,13 +110,19 @@ export class Atlas {
     return [this.shapes.middleX[id] + 0.5, this.shapes.middleY[id] + 0.5];
   }
 
-  /** The scale of the image at a location; off the map, at the one in the middle of the table. @param {number} id */
+  /**
+   * The scale of the image at a location; off the map, at the one in the middle of the table.
+   * @param {number} id
+   */
   kmPerPixel(id) {
     const known = this.shapes.pixels[id] ? id : this.end >> 1;
     return Math.sqrt(this.columns.area_km2[known] / this.shapes.pixels[known]) || 1;
   }
 
-  /** The copy of a column of the image that is nearest to another, across the seam. @param {number} x @param {number} near */
+  /**
+   * The copy of a column of the image that is nearest to another, across the seam.
+   * @param {number} x @param {number} near
+   */
   unwrap(x, near) {
     const { width, wrap_x } = this.grid;
     return wrap_x ? x + Math.round((near - x) / width) * width : x;

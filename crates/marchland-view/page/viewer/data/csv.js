@@ -4,7 +4,10 @@
 
 /** @typedef {{ name: string, header: string[], rows: string[][] }} Sheet */
 
-/** Reads a file as spreadsheets save it: with commas, semicolons or tabs, in UTF-8, UTF-16 or Windows-1252. @param {File} file */
+/**
+ * Reads a file as spreadsheets save it: with commas, semicolons or tabs, in UTF-8, UTF-16 or Windows-1252.
+ * @param {File} file
+ */
 export async function readSheet(file) {
   const text = decode(new Uint8Array(await file.arrayBuffer())).replace(/^sep=.\s+/, "");
   const firstLine = text.trimStart().split(/[\r\n]/, 1)[0];

@@ -15,7 +15,10 @@ export function findRoute(atlas, from, to, way) {
   const isSea = (id) => !isLand[id] && !isLake[id];
   /** @param {Link} link */
   const marches = (link) => ["border", "strait"].includes(link.kind) && isOpen(link.from) && isOpen(link.to);
-  /** A ship may touch land at its two ports. @param {Link} link */
+  /**
+   * A ship may touch land at its two ports.
+   * @param {Link} link
+   */
   const sails = (link) => {
     if (link.kind !== "border") return link.kind !== "strait";
     return isSea(link.from) ? isSea(link.to) || link.to === to : link.from === from && isSea(link.to);

@@ -10,7 +10,10 @@ import { wordOf } from "./atlas.js";
 const PLAIN = { ß: "ss", æ: "ae", œ: "oe", ø: "o", đ: "d", ð: "d", þ: "th", ł: "l", ı: "i", ħ: "h", ə: "e" };
 const MOST_HITS = 8;
 
-/** A name without its case, accents or punctuation. @param {string} name */
+/**
+ * A name without its case, accents or punctuation.
+ * @param {string} name
+ */
 function fold(name) {
   return name
     .toLowerCase()
@@ -49,7 +52,10 @@ export class Search {
     return { name: name[id], note: wordOf(owner, id) || wordOf(country, id) || wordOf(kind, id), target: id };
   }
 
-  /** Whole names come first, then their beginnings, then words, then any part. @param {string} query @returns {Hit[]} */
+  /**
+   * Whole names come first, then their beginnings, then words, then any part.
+   * @param {string} query @returns {Hit[]}
+   */
   find(query) {
     const point = query.match(/^\s*(-?[\d.]+)\s*,\s*(-?[\d.]+)\s*$/);
     if (point) return [this.#location(this.#nearest(Number(point[1]), Number(point[2])))];

@@ -19,7 +19,10 @@ const LEAST_SHARE = 0.2;
 /** @type {WeakMap<Categories, Banner[]>} */
 const known = new WeakMap();
 
-/** From the largest letters down. @param {Atlas} atlas @param {Categories} territories */
+/**
+ * From the largest letters down.
+ * @param {Atlas} atlas @param {Categories} territories
+ */
 export function bannersOf(atlas, territories) {
   let banners = known.get(territories);
   if (!banners) {
@@ -35,7 +38,10 @@ export function bannersOf(atlas, territories) {
   return banners;
 }
 
-/** The connected pieces of each territory on land. @param {Atlas} atlas @param {ArrayLike<number>} codes */
+/**
+ * The connected pieces of each territory on land.
+ * @param {Atlas} atlas @param {ArrayLike<number>} codes
+ */
 function pieces(atlas, codes) {
   const { starts, targets } = atlas.links;
   const { middleX, pixels } = atlas.shapes;
@@ -77,7 +83,10 @@ function fit(atlas, { ids, xs, pixels: total }, text) {
     // The variance within a location, taken as a square.
     own += (weight * pixels[ids[index]]) / 12;
   }
-  /** The mean of a function of the offsets from the centre. @param {(dx: number, dy: number) => number} term */
+  /**
+   * The mean of a function of the offsets from the centre.
+   * @param {(dx: number, dy: number) => number} term
+   */
   const mean = (term) => {
     let sum = 0;
     for (let index = 0; index < ids.length; index++) {
@@ -95,7 +104,7 @@ function fit(atlas, { ids, xs, pixels: total }, text) {
   const fitted =
     ids.length < 5 ? 0 : mean((dx, dy) => bow(dx, dy) * (dy * cos - dx * sin)) / mean((dx, dy) => bow(dx, dy) ** 2);
   const bend = Math.min(Math.max(fitted || 0, -0.55 / length), 0.55 / length);
-  const size = Math.min((0.36 * total) / length, length / (0.8 * text.length + 0.4), length / 7);
+  const size = Math.min((0.36 * total) / length, length / (0.8 * text.length + 0.4), length / 5.5);
   const back = bend * spread;
   return { text, x: x + back * sin, y: y - back * cos, angle, bend, length, size };
 }

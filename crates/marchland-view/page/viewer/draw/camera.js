@@ -19,7 +19,10 @@ export class Camera {
     return [this.x + (left - this.width / 2) / this.scale, this.y + (top - this.height / 2) / this.scale];
   }
 
-  /** Where the nearest copy of a position is on screen. @param {Point} position @returns {Point} */
+  /**
+   * Where the nearest copy of a position is on screen.
+   * @param {Point} position @returns {Point}
+   */
   toScreen([x, y]) {
     const { width, wrap_x } = this.grid;
     const turns = wrap_x ? Math.round((this.x - x) / width) : 0;
@@ -42,7 +45,10 @@ export class Camera {
     return Math.max(Math.min(scale, CLOSEST), this.widest());
   }
 
-  /** Goes as near to a view as the image's edges allow. @param {number} x @param {number} y @param {number} scale */
+  /**
+   * Goes as near to a view as the image's edges allow.
+   * @param {number} x @param {number} y @param {number} scale
+   */
   moveTo(x, y, scale) {
     const { width, height, wrap_x } = this.grid;
     this.scale = this.#allowed(scale);
@@ -55,7 +61,10 @@ export class Camera {
     this.y = within(y, height, this.height);
   }
 
-  /** Zooms about a screen position, and moves what was there by some pixels. @param {Point} about @param {number} factor @param {Point} by */
+  /**
+   * Zooms about a screen position, and moves what was there by some pixels.
+   * @param {Point} about @param {number} factor @param {Point} by
+   */
   nudge(about, factor, by) {
     const [x, y] = this.toImage(about);
     const scale = this.#allowed(this.scale * factor);

@@ -46,7 +46,10 @@ export class Texture {
     return this;
   }
 
-  /** Takes a picture that is to be seen at any size. @param {ImageBitmap | ImageData} picture @param {[boolean, boolean]} repeats */
+  /**
+   * Takes a picture that is to be seen at any size.
+   * @param {ImageBitmap | ImageData} picture @param {[boolean, boolean]} repeats
+   */
   show(picture, repeats) {
     Object.assign(this, { width: picture.width, height: picture.height });
     this.#set([GL.TEXTURE_MIN_FILTER], GL.LINEAR_MIPMAP_LINEAR);
@@ -57,7 +60,10 @@ export class Texture {
     return this;
   }
 
-  /** Makes this, or a corner of it, what is drawn into. It only ever grows. @param {number} width @param {number} height */
+  /**
+   * Makes this, or a corner of it, what is drawn into. It only ever grows.
+   * @param {number} width @param {number} height
+   */
   target(width, height) {
     const { gl } = this;
     const room = (/** @type {number} */ side) => Math.ceil(side / 128) * 128;

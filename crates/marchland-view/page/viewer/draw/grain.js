@@ -13,11 +13,17 @@ export function grain() {
   return picture;
 }
 
-/** Adds Perlin's noise, folded where it crosses zero. @param {Float32Array} heights @param {number} cells Along a side. */
+/**
+ * Adds Perlin's noise, folded where it crosses zero.
+ * @param {Float32Array} heights @param {number} cells Along a side.
+ */
 function addRidges(heights, cells) {
   const angles = Array.from({ length: cells * cells }, (_, knot) => 43758.5453 * Math.sin(knot + cells));
   const [east, south] = [angles.map(Math.cos), angles.map(Math.sin)];
-  /** The height at a position of the slope through a knot. @type {(column: number, row: number, x: number, y: number) => number} */
+  /**
+   * The height at a position of the slope through a knot.
+   * @type {(column: number, row: number, x: number, y: number) => number}
+   */
   const slope = (column, row, x, y) => {
     const knot = (row % cells) * cells + (column % cells);
     return east[knot] * (x - column) + south[knot] * (y - row);

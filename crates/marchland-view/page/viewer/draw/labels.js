@@ -40,22 +40,28 @@ export class Labels {
     // Where each location is a territory, its plain name is enough.
     const hasBanners = territories.words.length < atlas.end;
     if (selected) this.#name(selected, true);
-    for (const banner of hasBanners && boldness && closeness < 1 ? bannersOf(atlas, territories) : []) {
+    for (const banner of hasBanners && boldness && closeness < 3 ? bannersOf(atlas, territories) : []) {
       const size = banner.size * camera.scale;
       if (size < SMALLEST_BANNER) break;
-      const fading = Math.min((1.05 - closeness) * 2, (190 - size) / 90, 1);
+      // From close by only small territories keep their names, which the locations' can do without.
+      const staying = Math.max((1.05 - closeness) * 2, Math.min((36 - size) / 12, 3 - closeness));
+      const fading = Math.min(staying, (190 - size) / 90, 1);
       if (fading > 0.15) this.#banner(banner, size, fading * boldness);
     }
     const greatCities = closeness > 0.3 ? atlas.end / 60 : 0;
-    const isNear = closeness > 0.7 || !hasBanners;
-    for (let rank = 0; rank < (isNear ? this.byRank.length : greatCities); rank++) {
+    // From afar, a location must be large indeed to be named.
+    const room = LOCATIONS_FROM * (hasBanners ? Math.max(0.8, 3.6 - 4 * closeness) : 0.8);
+    for (let rank = 0; rank < this.byRank.length; rank++) {
       const id = this.byRank[rank];
-      const hasRoom = atlas.sides[id] * camera.scale > LOCATIONS_FROM * (atlas.isLand[id] ? 0.8 : 3);
+      const hasRoom = atlas.sides[id] * camera.scale > room + (atlas.isLand[id] ? 0 : 2.2 * LOCATIONS_FROM);
       if ((rank < greatCities || hasRoom) && id !== selected) this.#name(id, false);
     }
   }
 
-  /** Books some boxes, each a centre and a half-width and half-height, if all are free. @param {number[][]} boxes */
+  /**
+   * Books some boxes, each a centre and a half-width and half-height, if all are free.
+   * @param {number[][]} boxes
+   */
   #book(boxes) {
     const columns = Math.ceil(this.camera.width / CELL);
     const cells = [];
@@ -90,7 +96,10 @@ export class Labels {
     return this.#widths.get(letter) ?? 0;
   }
 
-  /** Spaced capitals along a curve. @param {Banner} banner @param {number} size @param {number} opacity */
+  /**
+   * Spaced capitals along a curve.
+   * @param {Banner} banner @param {number} size @param {number} opacity
+   */
   #banner({ text, x, y, angle, bend, length }, size, opacity) {
     const { pen, camera } = this;
     const centre = camera.toScreen([x, y]);
@@ -152,7 +161,10 @@ export class Labels {
   }
 }
 
-/** A name on two lines, broken at the space nearest its middle. @param {string} name */
+/**
+ * A name on two lines, broken at the space nearest its middle.
+ * @param {string} name
+ */
 function halved(name) {
   const spaces = [...name.matchAll(/ /g)].map((match) => match.index);
   const [space] = spaces.sort((a, b) => Math.abs(a - name.length / 2) - Math.abs(b - name.length / 2));

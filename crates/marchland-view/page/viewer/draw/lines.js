@@ -5,14 +5,20 @@
 
 /** @typedef {{ size: number, points: Float32Array, box: number[] }} River */
 
-/** @type {Record<string, { colour: string, dashes: number[], from: number }>} `from` is the size of a location on screen. */
+/**
+ * @type {Record<string, { colour: string, dashes: number[], from: number }>} `from` is the size of a location on
+ *   screen.
+ */
 const CROSSINGS = {
   strait: { colour: "#f2604c", dashes: [5, 4], from: 20 },
-  canal: { colour: "#7fe3f0", dashes: [], from: 6 },
+  canal: { colour: "#a5ecf5", dashes: [5, 4], from: 6 },
   route: { colour: "#dcecf0aa", dashes: [2, 5], from: 0 },
 };
 
-/** Reads what `src/scene/rivers.rs` writes. @param {{ size: number, steps: number[] }[]} lines @returns {River[]} */
+/**
+ * Reads what `src/scene/rivers.rs` writes.
+ * @param {{ size: number, steps: number[] }[]} lines @returns {River[]}
+ */
 export function riversOf(lines) {
   return lines.map(({ size, steps }) => {
     const points = new Float32Array(steps.length);
@@ -26,7 +32,10 @@ export function riversOf(lines) {
   });
 }
 
-/** Small rivers appear as the map is zoomed in. @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {Atlas} atlas @param {River[]} rivers */
+/**
+ * Small rivers appear as the map is zoomed in.
+ * @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {Atlas} atlas @param {River[]} rivers
+ */
 export function drawRivers(pen, camera, atlas, rivers) {
   const { scale } = camera;
   const [west, north, east, south] = camera.bounds();
@@ -58,7 +67,10 @@ export function drawRivers(pen, camera, atlas, rivers) {
   pen.globalAlpha = 1;
 }
 
-/** Adds a line through positions in the image, each the short way from the last. @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {Atlas} atlas @param {Point[]} points */
+/**
+ * Adds a line through positions in the image, each the short way from the last.
+ * @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {Atlas} atlas @param {Point[]} points
+ */
 export function trace(pen, camera, atlas, points) {
   const { width, wrap_x } = atlas.grid;
   for (const shift of wrap_x ? [-width, 0, width] : [0]) {
@@ -72,7 +84,10 @@ export function trace(pen, camera, atlas, points) {
   }
 }
 
-/** Strokes the path with a dark edge, so that it shows on any ground. @param {CanvasRenderingContext2D} pen @param {string} colour @param {number} width */
+/**
+ * Strokes the path with a dark edge, so that it shows on any ground.
+ * @param {CanvasRenderingContext2D} pen @param {string} colour @param {number} width
+ */
 export function strokeEdged(pen, colour, width) {
   pen.lineWidth = width + 2;
   pen.strokeStyle = "#10161c88";
@@ -102,7 +117,7 @@ export function drawCrossings(pen, camera, atlas) {
         trace(pen, camera, atlas, ends);
     }
     pen.setLineDash(dashes);
-    pen.lineWidth = kind === "canal" ? 2.5 : 1.5;
+    pen.lineWidth = 1.6;
     pen.strokeStyle = colour;
     pen.stroke();
   }

@@ -62,7 +62,10 @@ export class Renderer {
     picture.close();
   }
 
-  /** The level of tiles for a view, its window in that level's texels, and the tiles in it. @param {Camera} camera @param {Tiles} tiles */
+  /**
+   * The level of tiles for a view, its window in that level's texels, and the tiles in it.
+   * @param {Camera} camera @param {Tiles} tiles
+   */
   static frame(camera, tiles) {
     const finest = Math.max(FINEST_TEXEL, Math.max(camera.width, camera.height) / MOST_TEXELS);
     const level = Math.min(Math.max(Math.ceil(Math.log2(finest / camera.scale)), 0), tiles.coarsest);
@@ -125,7 +128,10 @@ export class Renderer {
     });
   }
 
-  /** Coarser tiles stand in for those that have not come. @param {ReturnType<typeof Renderer.frame>} frame @param {Tiles} tiles */
+  /**
+   * Coarser tiles stand in for those that have not come.
+   * @param {ReturnType<typeof Renderer.frame>} frame @param {Tiles} tiles
+   */
   #gather(frame, tiles) {
     /** @type {{ slot: Slot, tile: Texture, stride: number[] }[]} */
     const layers = [];

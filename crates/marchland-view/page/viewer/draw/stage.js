@@ -120,7 +120,10 @@ export class Stage extends EventTarget {
     if (this.#scene?.atlas.about.digests.rivers === about.digests.rivers) this.#rivers = rivers;
   }
 
-  /** @param {Promise<void>} work */
+  /**
+   * The map counts as busy until some work is done, and is then drawn again.
+   * @param {Promise<void>} work
+   */
   async #await(work, changesGround = false) {
     this.#loading++;
     try {
@@ -157,7 +160,10 @@ export class Stage extends EventTarget {
     return this.#scene?.tiles.idAt(this.camera.toImage(position)) ?? 0;
   }
 
-  /** See {@link Camera.nudge}. @param {Point} about @param {number} factor @param {Point} by */
+  /**
+   * See {@link Camera.nudge}.
+   * @param {Point} about @param {number} factor @param {Point} by
+   */
   nudge(about, factor, by) {
     cancelAnimationFrame(this.#flight);
     this.camera.nudge(about, factor, by);
@@ -221,14 +227,13 @@ export class Stage extends EventTarget {
     if (this.#isGroundStale) {
       this.#isGroundStale = false;
       const { slots } = Renderer.frame(camera, tiles);
-      const isComplete = !tiles.request(slots);
+      const arrival = tiles.request(slots);
       // A slow frame for each tile that comes would only hold up the rest.
-      if (!isComplete)
-        this.#await(this.#isSoftware ? tiles.require(slots) : (tiles.request(slots) ?? Promise.resolve()), true);
-      const isDraft = this.#isSoftware && (this.#restTimer || !isComplete);
+      if (arrival) this.#await(this.#isSoftware ? arrival.then(() => tiles.require(slots)) : arrival, true);
+      const isDraft = this.#isSoftware && (this.#restTimer || arrival);
       const ratio = this.#fit(this.#renderer.gl.canvas, isDraft ? 0.4 : sharp);
       this.#renderer.draw(camera, tiles, { political, muted, ratio, hovered: this.#hovered });
-      if (isComplete && !performance.getEntriesByName("drawn").length) performance.mark("drawn");
+      if (!arrival && !performance.getEntriesByName("drawn").length) performance.mark("drawn");
     }
     const pen = this.#pen;
     const ratio = this.#fit(pen.canvas, sharp);
@@ -242,7 +247,10 @@ export class Stage extends EventTarget {
     this.element.ariaBusy = String(this.#loading > 0 || this.#restTimer > 0);
   }
 
-  /** Gives a canvas about so many pixels to a CSS pixel, and returns how many exactly. @param {{ width: number, height: number }} canvas @param {number} ratio */
+  /**
+   * Gives a canvas about so many pixels to a CSS pixel, and returns how many exactly.
+   * @param {{ width: number, height: number }} canvas @param {number} ratio
+   */
   #fit(canvas, ratio) {
     const [width, height] = [this.camera.width, this.camera.height].map((side) => Math.ceil(side * ratio));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });

@@ -30,13 +30,19 @@ export class Tiles {
     this.coarsest = atlas.about.sizes.length - 1;
   }
 
-  /** The texels of a level to a pixel of the image, across and down. @param {number} level @returns {Point} */
+  /**
+   * The texels of a level to a pixel of the image, across and down.
+   * @param {number} level @returns {Point}
+   */
   density(level) {
     const { sizes } = this.atlas.about;
     return [sizes[level][0] / sizes[0][0], sizes[level][1] / sizes[0][1]];
   }
 
-  /** The tiles of a level that show some of a part of the image. @param {number} level @param {number[]} bounds */
+  /**
+   * The tiles of a level that show some of a part of the image.
+   * @param {number} level @param {number[]} bounds
+   */
   slots(level, bounds) {
     const { sizes, tileSide } = this.atlas.about;
     const [width, height] = sizes[level];
@@ -67,7 +73,11 @@ export class Tiles {
     return tile?.texture;
   }
 
-  /** Asks for a few of the missing tiles, so that a view that is passed over costs little. @param {Slot[]} slots */
+  /**
+   * Asks for a few of the missing tiles, so that a view that is passed over costs little.
+   * Unless none is missing, it returns a promise of the next one.
+   * @param {Slot[]} slots
+   */
   request(slots) {
     const missing = slots.filter((slot) => !this.#held.has(slot.name));
     for (const slot of missing) {
@@ -80,7 +90,10 @@ export class Tiles {
     return missing.length ? Promise.race(this.#requests.values()) : undefined;
   }
 
-  /** Resolves when all are held. @param {Slot[]} slots */
+  /**
+   * Resolves when all are held.
+   * @param {Slot[]} slots
+   */
   async require(slots) {
     for (let arrival = this.request(slots); arrival; arrival = this.request(slots)) await arrival;
   }
@@ -106,7 +119,10 @@ export class Tiles {
     }
   }
 
-  /** The id at a position in the image, from the finest tile that is held. @param {Point} position */
+  /**
+   * The id at a position in the image, from the finest tile that is held.
+   * @param {Point} position
+   */
   idAt([unwrapped, y]) {
     const x = this.atlas.unwrap(unwrapped, this.atlas.grid.width / 2);
     for (let level = 0; level <= this.coarsest; level++) {

@@ -19,7 +19,10 @@ const PROJECTIONS = [
   "lambert-azimuthal",
 ];
 
-/** A rebuild may come while a dialog is open, so it remembers whose ids it holds. @param {Editor} editor */
+/**
+ * A rebuild may come while a dialog is open, so it remembers whose ids it holds.
+ * @param {Editor} editor
+ */
 function adder({ session, viewer }) {
   const { address } = viewer.atlas;
   return (/** @type {object} */ edit) => session.send({ add: edit }, address);
@@ -75,7 +78,10 @@ export function openRecord(editor, id) {
   );
 }
 
-/** The keys are those that `src/recipe/settings.rs` allows. @param {Editor} editor */
+/**
+ * The keys are those that `src/recipe/settings.rs` allows.
+ * @param {Editor} editor
+ */
 export function openSettings({ session, viewer: { atlas } }) {
   const { method, year, grid } = atlas.about;
   const land = atlas.where((id) => atlas.isLand[id] === 1).length;
@@ -119,7 +125,10 @@ export function openSettings({ session, viewer: { atlas } }) {
   openForm("Settings", filled, submit, "An empty field takes its value from the recipe that this one extends.");
 }
 
-/** The recipe's places, edits and overrides, any of which can be removed. @param {Editor} editor */
+/**
+ * The recipe's places, edits and overrides, any of which can be removed.
+ * @param {Editor} editor
+ */
 export function openEntries({ session }) {
   const list = el("ul", { className: "entries" });
   const show = () => {

@@ -42,7 +42,10 @@ function parse({ type = "text" }, text) {
 
 /**
  * A dialog of fields. `submit` gets those that were changed, and if it fails, the dialog stays and says why.
- * @param {string} title @param {Field[]} fields @param {(changed: Record<string, unknown>) => Promise<void>} submit @param {string} [note]
+ * @param {string} title
+ * @param {Field[]} fields
+ * @param {(changed: Record<string, unknown>) => Promise<void>} submit
+ * @param {string} [note]
  */
 export function openForm(title, fields, submit, note) {
   const controls = fields.map(control);

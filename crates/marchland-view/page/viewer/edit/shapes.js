@@ -16,7 +16,10 @@ const CLOSING_PIXELS = 10;
 /** Shared by the tools. A radius of 0 has not been chosen yet. */
 const brush = { style: "brush", km: 0 };
 
-/** On screen. @param {Viewer} viewer @param {Point} at @param {number} km */
+/**
+ * On screen.
+ * @param {Viewer} viewer @param {Point} at @param {number} km
+ */
 function radius({ atlas, stage }, at, km) {
   return (km / atlas.kmPerPixel(stage.idAt(stage.camera.toScreen(at)))) * stage.camera.scale;
 }
@@ -45,7 +48,10 @@ export function shapeTool(viewer, what, use) {
   brush.km ||= Number((usualKm / 4).toPrecision(1));
   const isBrush = () => brush.style === "brush";
   const refresh = () => viewer.setTool(viewer.tool);
-  /** On screen. @param {Point} a @param {Point} b */
+  /**
+   * On screen.
+   * @param {Point} a @param {Point} b
+   */
   const gap = (a, b) => Math.hypot(viewer.atlas.unwrap(a[0], b[0]) - b[0], a[1] - b[1]) * stage.camera.scale;
   const finish = () => {
     if (isBrush() || points.length < 3) return false;
@@ -59,7 +65,10 @@ export function shapeTool(viewer, what, use) {
     points.length = 0;
     refresh();
   };
-  /** A few points a radius are enough, and keep the recipe short. @param {Point} at */
+  /**
+   * A few points a radius are enough, and keep the recipe short.
+   * @param {Point} at
+   */
   const extend = (at) => {
     const isFar =
       points.length < 2 || gap(points[points.length - 2], at) > Math.max(radius(viewer, at, brush.km) / 2, 6);
@@ -100,7 +109,10 @@ export function shapeTool(viewer, what, use) {
   };
 }
 
-/** From a sliver of a location to several. @param {number} usualKm */
+/**
+ * From a sliver of a location to several.
+ * @param {number} usualKm
+ */
 function radiusSlider(usualKm) {
   const shown = el("output", {}, `${compact(brush.km)} km`);
   const slider = el("input", { type: "range", min: "-5", max: "3", step: "0.1", ariaLabel: "Radius" });

@@ -7,7 +7,10 @@ import { compact } from "../ui/words.js";
 import { along, BLANK, distinctColours, KNOWN, politicalColours, RISING } from "./palette.js";
 
 /** @typedef {{ word: string, colour: number, count: number, code: number }} Swatch */
-/** @typedef {{ column: Categories, swatches: Swatch[], rest: number } | { ramp: number[], ticks: string[], unit: string }} Legend */
+/**
+ * @typedef {{ column: Categories, swatches: Swatch[], rest: number } | { ramp: number[], ticks: string[], unit: string
+ *   }} Legend
+ */
 /**
  * @typedef {object} Colouring
  * @property {Uint32Array} colours By id. Water is left as it is where this is 0.
@@ -44,7 +47,10 @@ function categorical(atlas, column, palette, tintsWater) {
   };
 }
 
-/** Kinds of ground, such as terrain. @param {Atlas} atlas @param {Categories} column @returns {Colouring} */
+/**
+ * Kinds of ground, such as terrain.
+ * @param {Atlas} atlas @param {Categories} column @returns {Colouring}
+ */
 export function byKind(atlas, column) {
   const colouring = categorical(atlas, column, distinctColours(column.words), true);
   const order = [...KNOWN.keys()].reverse();
@@ -52,7 +58,10 @@ export function byKind(atlas, column) {
   return colouring;
 }
 
-/** States or groups. @param {Atlas} atlas @param {Categories} column @returns {Colouring} */
+/**
+ * States or groups.
+ * @param {Atlas} atlas @param {Categories} column @returns {Colouring}
+ */
 export function byTerritory(atlas, column) {
   return { ...categorical(atlas, column, politicalColours(atlas, column), false), territories: column };
 }
@@ -91,7 +100,10 @@ export function byAmount(atlas, amounts, { unit = "", ramp = RISING, isLinear = 
   return { colours, legend: { ramp, ticks, unit }, describe };
 }
 
-/** A column that may hold anything: numbers, `#rrggbb` colours or words. @param {Atlas} atlas @param {string[]} cells @returns {Colouring} */
+/**
+ * A column that may hold anything: numbers, `#rrggbb` colours or words.
+ * @param {Atlas} atlas @param {string[]} cells @returns {Colouring}
+ */
 export function byCells(atlas, cells) {
   const words = [...new Set(["", ...cells])];
   const numbers = words.map((word) => (word ? parseNumber(word) : null));
@@ -110,7 +122,10 @@ export function byCells(atlas, cells) {
   return words.length > MOST_KINDS ? byTerritory(atlas, column) : byKind(atlas, column);
 }
 
-/** A comma between groups of three digits is for the eye, and any other is a decimal mark. @param {string} text */
+/**
+ * A comma between groups of three digits is for the eye, and any other is a decimal mark.
+ * @param {string} text
+ */
 function parseNumber(text) {
   const isGrouped = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(text);
   const number = Number(text.replace(/,/g, isGrouped ? "" : ".").replace(/\s|%$/g, ""));

@@ -14,7 +14,10 @@ import { DIVERGING, HEIGHTS } from "./palette.js";
  * @property {() => Colouring} colour
  */
 
-/** The modes for which a map has data. The first is the one that it opens in. @param {Atlas} atlas @returns {Mode[]} */
+/**
+ * The modes for which a map has data. The first is the one that it opens in.
+ * @param {Atlas} atlas @returns {Mode[]}
+ */
 export function modesOf(atlas) {
   const { columns, extra, isLand, about } = atlas;
   /** @type {Mode[]} */
@@ -38,7 +41,11 @@ export function modesOf(atlas) {
     if (isFilled(columns[key])) add(key, () => byKind(atlas, columns[key]));
   }
 
-  /** @param {string} key @param {import("../data/atlas.js").Numbers} column @param {Parameters<typeof byAmount>[2]} style */
+  /**
+   * @param {string} key
+   * @param {import("../data/atlas.js").Numbers} column
+   * @param {Parameters<typeof byAmount>[2]} style
+   */
   const addAmounts = (key, column, style, share = (/** @type {number} */ _id) => 1) => {
     const amounts = () => column.map((amount, id) => (amount === null || !isLand[id] ? null : amount / share(id)));
     if (column.some(Boolean)) add(key, () => byAmount(atlas, amounts(), style));

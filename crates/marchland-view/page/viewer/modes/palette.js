@@ -53,7 +53,10 @@ export const HEIGHTS = [0x6fa365, 0xc9c77c, 0xc8975c, 0x92664c, 0xf0ece6];
 /** @param {number} colour */
 export const css = (colour) => `#${colour.toString(16).padStart(6, "0")}`;
 
-/** The colour at a share of the way along a ramp. @param {number[]} ramp @param {number} share */
+/**
+ * The colour at a share of the way along a ramp.
+ * @param {number[]} ramp @param {number} share
+ */
 export function along(ramp, share) {
   const place = Math.min(Math.max(share, 0), 0.9999) * (ramp.length - 1);
   const index = Math.floor(place);
@@ -72,7 +75,10 @@ function hash(word) {
   return sum >>> 8;
 }
 
-/** A colour for each word of a short list, all different up to thirty. @param {string[]} words */
+/**
+ * A colour for each word of a short list, all different up to thirty.
+ * @param {string[]} words
+ */
 export function distinctColours(words) {
   /** @param {number} index */
   const spare = (index) => HUES[index % HUES.length][Math.floor(index / HUES.length) % 3];

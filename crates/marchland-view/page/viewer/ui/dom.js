@@ -30,7 +30,10 @@ export function el(tag, properties, ...children) {
 /** @param {string} text @param {() => unknown} onclick @param {Partial<HTMLButtonElement>} [more] */
 export const button = (text, onclick, more) => el("button", { type: "button", onclick, ...more }, text);
 
-/** Where there is no room, the style sheet hides its text. @param {import("./icons.js").IconName} name @param {string} text @param {() => unknown} onclick */
+/**
+ * Where there is no room, the style sheet hides its text.
+ * @param {import("./icons.js").IconName} name @param {string} text @param {() => unknown} onclick
+ */
 export function iconButton(name, text, onclick) {
   const properties = { className: `icon ${name}`, title: text, ariaLabel: text, onclick };
   return el("button", { type: "button", ...properties }, icon(name), el("span", {}, text));
@@ -47,7 +50,10 @@ export function switcher(choices, chosen, choose) {
   return el("div", { className: "switcher" }, ...choices.map(option));
 }
 
-/** A line of a list: a name, and a note beside it. @param {string} name @param {string} note @param {() => void} onclick @param {string} [colour] */
+/**
+ * A line of a list: a name, and a note beside it.
+ * @param {string} name @param {string} note @param {() => void} onclick @param {string} [colour]
+ */
 export function row(name, note, onclick, colour) {
   const swatch = el("i", {});
   swatch.style.background = colour ?? "";
@@ -60,7 +66,10 @@ export function row(name, note, onclick, colour) {
   );
 }
 
-/** A modal dialog, which is gone once it is closed. @param {string} title @param {Child[]} children */
+/**
+ * A modal dialog, which is gone once it is closed.
+ * @param {string} title @param {Child[]} children
+ */
 export function openDialog(title, ...children) {
   const close = iconButton("close", "Close", () => dialog.close());
   /** @type {HTMLDialogElement} */
@@ -73,7 +82,10 @@ export function openDialog(title, ...children) {
 
 let toastTimer = 0;
 
-/** Shows a message or an error for a while. @param {unknown} news */
+/**
+ * Shows a message or an error for a while.
+ * @param {unknown} news
+ */
 export function toast(news) {
   const element = byId("toast");
   element.textContent = sentence(news instanceof Error ? news.message : String(news));
@@ -84,7 +96,10 @@ export function toast(news) {
   toastTimer = setTimeout(() => element.click(), TOAST_MS);
 }
 
-/** Whether a key press is meant for a field or a dialog. @param {KeyboardEvent} event */
+/**
+ * Whether a key press is meant for a field or a dialog.
+ * @param {KeyboardEvent} event
+ */
 export function isTyping({ target }) {
   return target instanceof Element && Boolean(target.closest("input, select, textarea, dialog"));
 }

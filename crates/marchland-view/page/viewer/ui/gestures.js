@@ -24,7 +24,10 @@ export function addGestures(viewer) {
   element.addEventListener("pointerleave", () => hover(viewer));
   element.addEventListener("contextmenu", (event) => event.preventDefault());
   element.addEventListener("dblclick", (event) => viewer.tool || stage.nudge(positionOf(event), 2, [0, 0]));
-  /** A touchpad's pinch comes as a wheel with Control held, in small steps. @param {WheelEvent} event */
+  /**
+   * A touchpad's pinch comes as a wheel with Control held, in small steps.
+   * @param {WheelEvent} event
+   */
   const zoom = (event) => {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 4 : 1);
@@ -42,7 +45,10 @@ export function nudgeMiddle({ stage }, factor, by = [0, 0]) {
   stage.nudge([stage.camera.width / 2, stage.camera.height / 2], factor, by);
 }
 
-/** Says whether the key meant anything. @param {Viewer} viewer @param {string} key */
+/**
+ * Says whether the key meant anything.
+ * @param {Viewer} viewer @param {string} key
+ */
 function press(viewer, key) {
   const { tool } = viewer;
   if (key in PANS) nudgeMiddle(viewer, 1, [90 * PANS[key][0], 90 * PANS[key][1]]);
@@ -55,7 +61,10 @@ function press(viewer, key) {
   return true;
 }
 
-/** One pointer clicks, pans or draws; two pan and zoom. @param {Viewer} viewer */
+/**
+ * One pointer clicks, pans or draws; two pan and zoom.
+ * @param {Viewer} viewer
+ */
 function addPresses(viewer) {
   const { stage } = viewer;
   const { element, camera } = stage;

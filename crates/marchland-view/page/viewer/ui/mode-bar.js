@@ -48,7 +48,10 @@ export function addModeBar(viewer) {
   });
 }
 
-/** The years of the owners, or the columns of a table. @param {Viewer} viewer */
+/**
+ * The years of the owners, or the columns of a table.
+ * @param {Viewer} viewer
+ */
 function variants(viewer) {
   const siblings = viewer.modes.filter((mode) => mode.title === viewer.mode.title);
   const names = siblings.map((mode) => mode.variant ?? mode.key).sort((a, b) => Number(a) - Number(b) || 0);

@@ -39,7 +39,10 @@ export function addPanel(viewer) {
 /** @param {string} title @param {string} subtitle */
 const heading = (title, subtitle) => el("header", {}, el("h2", {}, title), el("p", {}, sentence(subtitle)));
 
-/** Those that are empty are left out. @param {[string, string | null | false | undefined][]} pairs */
+/**
+ * Those that are empty are left out.
+ * @param {[string, string | null | false | undefined][]} pairs
+ */
 function facts(pairs) {
   return el("dl", {}, ...pairs.flatMap(([term, value]) => (value ? [el("dt", {}, term), el("dd", {}, value)] : [])));
 }
@@ -135,7 +138,11 @@ function routePage(viewer, { from, to, way, legs }) {
   ];
 }
 
-/** @param {Viewer} viewer @param {import("../data/atlas.js").Point} at @param {number} side Pixels of the image to show. */
+/**
+ * @param {Viewer} viewer
+ * @param {import("../data/atlas.js").Point} at
+ * @param {number} side Pixels of the image to show.
+ */
 function lookAt({ stage }, [x, y], side) {
   stage.flyTo(x, y, Math.min(stage.camera.width, stage.camera.height) / side);
 }

@@ -2,7 +2,10 @@
 
 import { button, byId, el, fill, toast } from "./dom.js";
 
-/** Shows what the build is doing, or why it failed. @param {Session} session */
+/**
+ * Shows what the build is doing, or why it failed.
+ * @param {Session} session
+ */
 export function addProgress(session) {
   const card = byId("build");
   const show = () => {

@@ -4,7 +4,10 @@ import { Search } from "../data/search.js";
 import { byId, el, fill, row } from "./dom.js";
 import { capitalised } from "./words.js";
 
-/** The map's title, and the field under it. @param {Viewer} viewer */
+/**
+ * The map's title, and the field under it.
+ * @param {Viewer} viewer
+ */
 export function addSearchBox(viewer) {
   const input = /** @type {HTMLInputElement} */ (byId("search"));
   const list = byId("hits");

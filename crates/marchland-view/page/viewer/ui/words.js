@@ -1,10 +1,16 @@
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 
-/** Such as 1.25M. @param {number} number */
+/**
+ * Such as 1.25M.
+ * @param {number} number
+ */
 export const compact = (number) => COMPACT.format(number);
 
-/** Such as 1,250,000. @param {number} number */
+/**
+ * Such as 1,250,000.
+ * @param {number} number
+ */
 export const grouped = (number) => WHOLE.format(number);
 
 /** @param {number} count @param {string} noun */
@@ -13,5 +19,8 @@ export const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 
 /** @param {string} text */
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** A key as a title. @param {string} key */
+/**
+ * A key as a title.
+ * @param {string} key
+ */
 export const capitalised = (key) => sentence(key.replaceAll("_", " "));

@@ -235,7 +235,7 @@ void main() {
   float close = smoothstep(3.0, 70.0, locationSize);
   int wettest = min(realm.winner, realm.rival);
   if (wettest >= LAND) {
-    float width = mix(1.0, mix(2.0, 3.2, political), close);
+    float width = mix(0.9, mix(2.0, 3.2, political), sqrt(close));
     colour = mix(colour, mix(INK, tint * 0.3, 0.4), mix(0.5, 0.82, political) * line(realm.gap, width));
   } else {
     float strength = wettest == LAKE ? 0.15 + 0.5 * close : 0.6 + 0.2 * close;
