@@ -80,7 +80,7 @@ impl Mappings {
         let is_unmapped = |province: &&Province| {
             province.is_passable
                 && search(self.setting(table), province).is_none()
-                && self.pick(table, province) != province.terrain
+                && (!province.vegetation.is_empty() || self.pick(table, province) != province.terrain)
         };
         let types = |province: &Province| format!("{} {}", province.terrain, province.vegetation).trim().to_owned();
         let mut found: Vec<_> = provinces.iter().filter(is_unmapped).map(types).filter(|t| !t.is_empty()).collect();

@@ -40,6 +40,11 @@ pub(super) fn write(world: &World, ids: &[u32], mappings: &Mappings, draft: &mut
         let picture = ground.picture(size.map(|side| side.div_ceil(divisor)));
         draft.add(format!("gfx/map/terrain/{name}.dds"), dds::of_picture(&picture, 255));
     }
+    // The bookmark's background, its button, and the highlight of its ruler, which is clear.
+    let picture = |size| dds::of_picture(&ground.picture(size), 255);
+    draft.add("gfx/interface/bookmarks/bm_map.dds", picture([960, 540]));
+    draft.add("gfx/interface/icons/bookmark_buttons/bm_map.dds", picture([128, 64]));
+    draft.add("gfx/interface/bookmarks/bm_map_bookmark_map_ruler.dds", dds::encode([4, 4], |_| [0; 4]));
     write_masks(world, mappings, draft);
 
     for (file, name, layer, floats) in LOCATORS {

@@ -3,6 +3,7 @@
 mod bitmaps;
 mod countries;
 mod positions;
+mod region_shapes;
 mod regions;
 mod states;
 mod supply;
@@ -71,7 +72,7 @@ pub(crate) fn write(package: &Package, mappings: &Mappings, draft: &mut Draft) -
         states,
         state_of,
     };
-    let land_regions = tiers.gather("strategic_region", &theatre.states);
+    let land_regions = region_shapes::gather(world, &mut tiers, "strategic_region", &theatre.states);
     let continents = tiers.gather("continent", &land_regions);
 
     let mut names = Localisation::default();

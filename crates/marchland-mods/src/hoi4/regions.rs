@@ -1,11 +1,8 @@
 //! Strategic regions, and their weather.
 
-use std::collections::VecDeque;
-
-use marchland_geo::DisjointSets;
 use marchland_map::Kind;
 
-use super::Theatre;
+use super::{Theatre, region_shapes};
 use crate::draft::Draft;
 use crate::text::{Localisation, Script, joined};
 use crate::world::{Cluster, Tiers, World};
@@ -24,8 +21,12 @@ pub(super) fn write(
     draft: &mut Draft,
 ) {
     let world = theatre.world;
-    add_lakes(world, &mut regions);
-    regions.extend(naval_regions(world, tiers));
+    region_shapes::add_lakes(world, &mut regions);
+    let seas = tiers.provinces(|province| province.kind == Kind::Sea);
+    regions.extend(region_shapes::gather(world, tiers, "naval_region", &seas));
+    let hollow = regions.iter().filter(|region| !region_shapes::holds_its_middle(world, &region.provinces));
+    let hollow: Vec<_> = hollow.map(|region| region.key.clone()).collect();
+    draft.note_each("these strategic regions are one state or sea, and still do not hold their own middle", &hollow);
     let ids = draft.number("strategic regions", regions.iter().map(|region| (&*region.key, None)));
     let mut clouds = Vec::new();
     for (region, id) in regions.iter().zip(ids) {
@@ -46,38 +47,6 @@ pub(super) fn write(
         clouds.extend(["small", "big"].map(|size| format!("{id};{x}.50;10.00;{y}.50;{size}")));
     }
     draft.add("map/weatherpositions.txt", joined(clouds, "\r\n"));
-}
-
-/// Puts each lake in a region on its shore.
-fn add_lakes(world: &World, regions: &mut [Cluster]) {
-    let mut is_placed: Vec<bool> = world.provinces.iter().map(|province| province.is_land()).collect();
-    let places = regions.iter().enumerate();
-    let mut queue: VecDeque<_> =
-        places.flat_map(|(at, region)| region.provinces.iter().map(move |&it| (it, at))).collect();
-    // The search crosses the sea too, since a painter may leave a lake that touches no land.
-    while let Some((index, region)) = queue.pop_front() {
-        for &other in &world.provinces[index].neighbours {
-            if !std::mem::replace(&mut is_placed[other], true) {
-                regions[region].provinces.extend((world.provinces[other].kind == Kind::Lake).then_some(other));
-                queue.push_back((other, region));
-            }
-        }
-    }
-}
-
-/// The game crashes on a region whose seas are not joined by borders.
-fn naval_regions(world: &World, tiers: &mut Tiers) -> Vec<Cluster> {
-    let seas = tiers.provinces(|province| province.kind == Kind::Sea);
-    let mut group_of = vec![None; world.provinces.len()];
-    seas.iter().zip(tiers.groups_of("naval_region", &seas)).for_each(|(sea, group)| group_of[sea.head] = Some(group));
-    let mut joined = DisjointSets::new(world.provinces.len());
-    for sea in &seas {
-        for &other in world.provinces[sea.head].neighbours.iter().filter(|&&it| group_of[it] == group_of[sea.head]) {
-            joined.join(sea.head as u32, other as u32);
-        }
-    }
-    let bodies = joined.into_numbers();
-    tiers.gather_apart("naval_region", &seas, |sea| bodies[sea.head])
 }
 
 /// Weather from latitude, height and the time of year.

@@ -8,7 +8,7 @@ use marchland_map::EdgeKind;
 
 use super::Board;
 use super::units::UNITS;
-use super::xml::Xml;
+use super::xml::{Attributes, Xml};
 use crate::world::{Keys, bounds};
 
 const PROLOGUE: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!DOCTYPE game SYSTEM \"game.dtd\">\n";
@@ -53,11 +53,11 @@ pub(super) fn game(board: &Board) -> String {
         xml.branch("attachmentList", &[], |xml| attachments(board, xml));
         xml.branch("initialize", &[], |xml| initialize(board, xml));
         xml.branch("propertyList", &[], |xml| {
-            let properties: [(&str, &dyn Display); 3] =
-                [("mapName", slug), ("neutralCharge", &0), ("Units Repair Hits End Turn", &true)];
-            for (name, value) in properties {
-                xml.leaf("property", &[("name", &name), ("value", value), ("editable", &false)]);
-            }
+            xml.leaf("property", &[("name", &"mapName"), ("value", slug), ("editable", &false)]);
+            // Without its type the value parses, and then stops the game at the first move.
+            let repair: &Attributes =
+                &[("name", &"Units Repair Hits End Turn"), ("value", &true), ("editable", &false)];
+            xml.branch("property", repair, |xml| xml.leaf("boolean", &[]));
         });
     });
     xml.text

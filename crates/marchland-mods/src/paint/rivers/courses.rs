@@ -1,5 +1,7 @@
 //! From a tangle of lines to courses that run downstream, each after the one that it flows into.
 
+use std::cmp::Reverse;
+
 use marchland_geo::Pixel;
 use marchland_map::{Kind, River};
 use rustc_hash::FxHashMap;
@@ -33,7 +35,7 @@ pub(super) fn find(world: &World, heights: &Heights, rivers: &[River], indices: 
     outlets.into_iter().flat_map(|(outlet, _)| drain(outlet, &mut unvisited)).collect()
 }
 
-/// Takes the system that reaches an outlet, and divides it into courses, from the one with the farthest head.
+/// Takes the system that reaches an outlet, and divides it into courses, from the longest and widest down.
 fn drain(outlet: Pixel, unvisited: &mut FxHashMap<Pixel, u8>) -> Vec<Course> {
     // Each pixel has the place of the next one downstream.
     let mut tree: Vec<(Pixel, u8, Option<usize>)> = Vec::new();
@@ -43,11 +45,17 @@ fn drain(outlet: Pixel, unvisited: &mut FxHashMap<Pixel, u8>) -> Vec<Course> {
         tree.extend(sides(pixel).into_iter().filter_map(|side| Some((side, unvisited.remove(&side)?, Some(next)))));
         next += 1;
     }
+    let mut flows = vec![0_u64; tree.len()];
+    for (place, &(_, index, downstream)) in tree.iter().enumerate() {
+        flows[place] = u64::from(index) + downstream.map_or(0, |downstream| flows[downstream]);
+    }
+    let mut heads: Vec<usize> = (0..tree.len()).collect();
+    heads.sort_by_key(|&head| Reverse(flows[head]));
     let mut is_taken = vec![false; tree.len()];
     let course_from = |head: usize| -> Course {
         let downstream = std::iter::successors(Some(head), |&place| tree[place].2);
         let untaken = downstream.take_while(|&place| !std::mem::replace(&mut is_taken[place], true));
         untaken.map(|place| (tree[place].0, tree[place].1)).collect()
     };
-    (0..tree.len()).rev().map(course_from).filter(|course| !course.is_empty()).collect()
+    heads.into_iter().map(course_from).filter(|course| !course.is_empty()).collect()
 }

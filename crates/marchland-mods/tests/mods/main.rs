@@ -1,0 +1,8 @@
+//! Exports of a small map, read back with other people's parsers, and damaged to see what `check` finds.
+
+mod again;
+mod faults;
+mod files;
+mod input;
+mod isles;
+mod readback;

@@ -1,0 +1,238 @@
+//! What the exports hold.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use marchland_map::{EdgeKind, Kind, Location, Method};
+use marchland_mods::{Game, detect};
+
+use crate::files::contents;
+use crate::isles::{Isles, Mod, SIDE, id};
+
+pub const PARADOX: [Game; 4] = [Game::Hoi4, Game::Ck3, Game::Vic3, Game::Eu5];
+
+fn pixels() -> impl Iterator<Item = (u32, u32)> {
+    (0..SIDE).flat_map(|y| (0..SIDE).map(move |x| (x, y)))
+}
+
+#[test]
+fn every_file_is_read_by_an_independent_parser() {
+    for game in Game::ALL {
+        let made = Isles::new().export(game);
+        assert_eq!(detect(&made.folder), Some(game));
+        made.assert_sound();
+        let files = contents(&made.folder);
+        assert_eq!(files.len(), made.report.files);
+        for (path, bytes) in files {
+            let word = |at: usize| u32::from_le_bytes(bytes[at..at + 4].try_into().unwrap()) as usize;
+            match path.rsplit('.').next().unwrap() {
+                "png" | "bmp" | "jpeg" => assert!(made.image(&path).width() > 0),
+                "dds" => assert_eq!((&bytes[..4], bytes.len()), (&b"DDS "[..], 128 + 4 * word(12) * word(16))),
+                "json" => assert!(serde_json::from_slice::<serde_json::Value>(&bytes).unwrap().is_object()),
+                _ if game == Game::Triplea => assert!(str::from_utf8(&bytes).is_ok()),
+                "yml" => assert!(bytes.starts_with("\u{feff}l_english:\n ".as_bytes())),
+                "csv" => assert!(bytes.is_ascii()),
+                _ if !bytes.contains(&b'=') => assert!(made.text(&path).is_ascii()),
+                _ => {
+                    assert!(made.text(&path).is_ascii() && made.script(&path).iter().all(|(keys, _)| !keys.is_empty()))
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_image_and_table_give_back_the_same_locations_and_neighbours() {
+    for game in PARADOX {
+        // Hearts of Iron splits what lies across the seam, so the seam is moved to where no brick does.
+        let mut isles = Isles::new();
+        if game == Game::Hoi4 {
+            (0..SIDE).filter(|y| y / 16 % 2 == 1).for_each(|y| isles.ids.paint(y, SIDE - 8..SIDE, id(15, y / 16)));
+        }
+        let made = isles.export(game);
+        let (image, table) = (made.image(made.provinces_file()), made.table());
+        let name_at = |(x, y): (u32, u32)| &table[&image[(x % SIDE, y.min(SIDE - 1))].0];
+        // It also mends the corners at the seam, by a pixel each.
+        let is_kept = |&(x, _): &(u32, u32)| game != Game::Hoi4 || (1..SIDE - 1).contains(&x);
+        let pairs: BTreeSet<_> =
+            pixels().filter(is_kept).map(|(x, y)| (name_at((x, y)), isles.ids.get([x, y]))).collect();
+        let ids: BTreeMap<_, _> = pairs.iter().copied().collect();
+        assert_eq!([pairs.len(), ids.len(), table.len()], [256; 3], "{game}");
+
+        let sides =
+            pixels().flat_map(|(x, y)| [(x + 1, y), (x, y + 1)].map(|to| [(x, y), to].map(|at| ids[name_at(at)])));
+        let drawn: BTreeSet<_> = sides.filter(|[a, b]| a != b).map(|[a, b]| (a.min(b), a.max(b))).collect();
+        let borders = isles.map.edges.iter().filter(|edge| edge.kind == EdgeKind::Border).map(|edge| (edge.a, edge.b));
+        let is_inland = |&(a, b): &(u32, u32)| game != Game::Hoi4 || [a, b].iter().all(|id| id % 16 > 1);
+        assert!(drawn.into_iter().filter(is_inland).eq(borders.filter(is_inland)), "{game}");
+    }
+}
+
+#[test]
+fn every_pixel_is_on_its_own_side_of_sea_level() {
+    let games = [
+        (Game::Hoi4, "map/heightmap.bmp", 95 * 257),
+        (Game::Ck3, "map_data/heightmap.png", 19 * 257),
+        (Game::Vic3, "map_data/heightmap.png", 4751),
+        (Game::Eu5, "in_game/gfx/terrain2/heightmap.png", 5466),
+    ];
+    for ((game, file, sea_level), has_relief) in games.into_iter().flat_map(|game| [(game, true), (game, false)]) {
+        let isles = Isles { has_relief, ..Isles::new() };
+        let heights = image::open(isles.export(game).folder.join(file)).unwrap().into_luma16();
+        for (x, y, height) in heights.enumerate_pixels() {
+            let under = [x, y].map(|at| (2 * at + 1) * SIDE / (2 * heights.width()));
+            let is_land = isles.map.location(isles.ids.get(under)).unwrap().is_land();
+            assert!(if is_land { height[0] > sea_level } else { height[0] < sea_level }, "{game} at {x},{y}");
+        }
+        assert!(heights.pixels().filter(|it| it[0] > sea_level).map(|it| it[0]).collect::<BTreeSet<_>>().len() > 3);
+    }
+}
+
+#[test]
+fn packed_heights_unpack_to_the_height_map() {
+    for game in [Game::Ck3, Game::Vic3] {
+        let made = Isles::new().export(game);
+        let numbers = |key| made.values("map_data/heightmap.heightmap", key).into_iter().map(|it| it.parse().unwrap());
+        let (cell, offsets): (u32, Vec<u32>) =
+            (numbers("tile_size").sum::<u32>() - 1, numbers("level_offsets").collect());
+        let upward = |name: &str| image::open(made.folder.join("map_data").join(name)).unwrap().flipv().into_rgba8();
+        let [plain, packed, cells] = ["heightmap.png", "packed_heightmap.png", "indirection_heightmap.png"].map(upward);
+        for (cell_x, cell_y, entry) in cells.enumerate_pixels() {
+            let [column, row, step, level] = entry.0.map(u32::from);
+            let samples = cell / step + 1;
+            assert_eq!(step, 1 << level);
+            for (i, j) in (0..samples).flat_map(|i| (0..samples).map(move |j| (i, j))) {
+                let stored = packed[(column * samples + i, offsets[2 * level as usize + 1] + row * samples + j)];
+                let wanted = plain.get_pixel_checked(cell_x * cell + i * step, cell_y * cell + j * step);
+                assert!(wanted.is_none_or(|wanted| *wanted == stored), "{game}, cell {cell_x},{cell_y}");
+            }
+        }
+        assert!(cells.pixels().any(|entry| entry[3] == 0) && cells.pixels().any(|entry| entry[3] > 0));
+    }
+}
+
+#[test]
+fn rivers_keep_their_courses_and_get_markers() {
+    let count = |made: &Mod, file, colour| made.image(file).pixels().filter(|pixel| pixel.0 == colour).count();
+    let (source, confluence, widest) = ([0, 255, 0], [255, 0, 0], [0, 0, 0x64]);
+    let ck3 = Isles::new().export(Game::Ck3);
+    assert_eq!([source, confluence].map(|colour| count(&ck3, "map_data/rivers.png", colour)), [2, 3]);
+    assert_eq!([(90, 150), (24, 120)].map(|at| ck3.image("map_data/rivers.png")[at].0), [source, widest]);
+    // This game takes no river that ends on dry land.
+    assert_eq!(count(&Isles::new().export(Game::Eu5), "in_game/map_data/rivers.png", source), 1);
+}
+
+#[test]
+fn everyone_is_counted() {
+    let isles = Isles::new();
+    let people: u64 = isles.map.locations.iter().filter_map(|location| location.population).sum();
+    let games = [
+        (Game::Hoi4, "history/states", "manpower", 1.0),
+        (Game::Vic3, "common/history/pops", "size", 1.0),
+        (Game::Eu5, "main_menu/setup/start/06", "size", 1000.0),
+    ];
+    for (game, files, key, unit) in games {
+        let sum: f64 =
+            isles.export(game).values(files, key).iter().map(|size| size.parse::<f64>().unwrap() * unit).sum();
+        // An empty state gets one inhabitant.
+        assert!((sum - people as f64).abs() <= 1.0, "{game}: {sum}");
+    }
+}
+
+#[test]
+fn hearts_of_iron_has_its_strait_canal_and_wasteland() {
+    let made = Isles::new().export(Game::Hoi4);
+    let rows = made.text("map/adjacencies.csv");
+    assert!(rows.contains("\r\n125;157;sea;140;-1;-1;-1;-1;;the_sound\r\n58;90;sea;74;-1;-1;-1;-1;RULE_THE_CUT;"));
+    assert_eq!(made.values("map/adjacency_rules", "required_provinces"), ["74"]);
+    assert_eq!(made.values("history/states", "impassable"), ["yes"]);
+    assert_eq!(made.rows("map/definition.csv")[id(4, 2) as usize][4..], ["land", "true", "mountain", "1"]);
+    // The sea across the seam is two provinces.
+    assert_ne!(made.province_at(2, 24), made.province_at(253, 24));
+}
+
+#[test]
+fn a_strategic_region_around_other_land_is_divided() {
+    let mut isles = Isles::new();
+    let regions = |isles: &Isles| isles.export(Game::Hoi4).report.counts["strategic regions"];
+    let before = regions(&isles);
+    // An area in the west joins the island in the east.
+    let area = isles.map.groups.iter_mut().find(|group| group.key == "land_0_2_area").unwrap();
+    area.parent = "land_1_1_region".to_owned();
+    assert_eq!(regions(&isles), before + 1);
+}
+
+#[test]
+fn groups_become_each_games_hierarchy() {
+    let keys = "land_0_0_subcontinent land_0_0_region land_0_0_area land_1_1_province p2_2".split(' ');
+    let titles: Vec<_> = "ekdcb".chars().zip(keys.clone()).map(|(tier, key)| format!("{tier}_{key}")).collect();
+    assert_eq!(
+        Isles::new().export(Game::Ck3).values("common/landed_titles", &(titles.join(".") + ".province")),
+        ["35"]
+    );
+    let path = format!("land_continent.{}", keys.take(4).collect::<Vec<_>>().join("."));
+    assert_eq!(
+        Isles::new().export(Game::Eu5).values("in_game/map_data/definitions", &path),
+        ["p2_2", "p3_2", "p2_3", "p3_3"]
+    );
+    let vic3 = Isles::new().export(Game::Vic3);
+    assert!(vic3.values("map_data/state_regions", "STATE_LAND_0_0_AREA.provinces").contains(&vic3.province_at(40, 40)));
+}
+
+#[test]
+fn a_locator_counts_from_the_bottom() {
+    let city =
+        Isles::new().export(Game::Eu5).text("in_game/gfx/map/map_objects/generated_map_object_locators_city.txt");
+    assert!(city.contains("{ id = p2_2 position = { 36.5 0 215.5 }"));
+}
+
+#[test]
+fn triplea_polygons_cover_each_territory_exactly() {
+    let made = Isles::new().export(Game::Triplea);
+    let polygons = made.text("map/polygons.txt");
+    assert!(polygons.contains("Place 2-2  < (32,32) (48,32) (48,48) (32,48) >\n"));
+    assert!(
+        polygons
+            .contains("Place 0-1 Sea Zone  < (0,16) (8,16) (8,32) (0,32) > < (248,16) (256,16) (256,32) (248,32) >\n")
+    );
+    let game = made.text("map/games/isles.xml");
+    assert!(game.contains("<connection t1=\"Place 12-7\" t2=\"Place 12-9\"/>"));
+    assert_eq!(["\"capital\"", "\"canalName\"", "\"isImpassable\""].map(|option| game.matches(option).count()), [2; 3]);
+}
+
+#[test]
+fn blank_pixels_become_sea_on_a_merged_map_and_waste_on_any_other() {
+    for (game, method) in Game::ALL.into_iter().flat_map(|game| [(game, Method::Merge), (game, Method::Painted)]) {
+        let mut isles = Isles { has_relief: false, ..Isles::new() };
+        isles.map.manifest.method = method;
+        let is_blank = |it: &Location| it.kind == Kind::Sea && (method == Method::Merge || it.id > id(15, 12));
+        isles.remove(is_blank, 0);
+        let made = isles.export(game);
+        made.assert_sound();
+        if game == Game::Hoi4 {
+            let row = &made.rows("map/definition.csv")[made.province_at(100, 250).parse::<usize>().unwrap()];
+            assert_eq!(row[4], if method == Method::Merge { "sea" } else { "land" });
+        }
+    }
+}
+
+#[test]
+fn a_location_around_the_whole_world_is_cut() {
+    let mut isles = Isles::new();
+    isles.remove(|location| (2..=16).contains(&location.id), 1);
+    for game in [Game::Hoi4, Game::Eu5] {
+        let made = isles.export(game);
+        made.assert_sound();
+        assert!(made.report.to_string().contains("adds these: p0_0_2"));
+    }
+}
+
+#[test]
+fn a_map_with_no_groups_owners_or_people_is_still_a_mod() {
+    let mut isles = Isles { has_relief: false, ..Isles::new() };
+    (isles.map.groups, isles.map.manifest.levels) = (Vec::new(), Vec::new());
+    for location in &mut isles.map.locations {
+        (location.parent, location.owner, location.population) = Default::default();
+    }
+    Game::ALL.into_iter().for_each(|game| isles.export(game).assert_sound());
+    assert_eq!(isles.export(Game::Triplea).report.counts["players"], 8);
+}
