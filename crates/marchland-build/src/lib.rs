@@ -30,4 +30,4 @@ pub use error::{Error, Excerpt, Result};
 pub use pipeline::{Options, build};
 pub use progress::{Event, StageTime};
 pub use recipe::{Preset, Recipe, starter};
-pub use summary::Summary;
+pub use summary::{Summary, ValueSpread};

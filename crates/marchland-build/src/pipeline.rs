@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use marchland_geo::{Grid, box_around, contacts};
-use marchland_map::PackageWriter;
+use marchland_geo::{Grid, box_around};
+use marchland_map::{Method, PackageWriter};
 
 use crate::cut::{Board, Ground};
 use crate::describe::World;
@@ -50,23 +50,24 @@ fn run(recipe: &Recipe, options: &Options, mut progress: Progress) -> Result<Sum
     let board = cut(&sources, &layers, settings, &mut progress)?;
 
     progress.stage("describe");
-    let world =
-        World { sources: &sources, layers: &layers, board: &board, contacts: contacts(&board.ids, &layers.grid) };
-    let (mut locations, sites) = describe::describe(&world, settings);
-
-    progress.stage("link");
-    let edges = link::link(&world, &mut locations, settings);
+    let world = World::new(&sources, &layers, &board);
+    let (locations, sites) = describe::describe(&world, settings);
+    let mut map = package::start_map(recipe, &layers.grid, locations);
 
     progress.stage("name");
-    let gazetteer = name::Gazetteer::new(&world, &locations, &sites, &settings.names);
-    name::name_locations(&world, &gazetteer, &mut locations, &sites, settings);
+    let gazetteer = name::Gazetteer::new(&world, &map.locations, &sites, &settings.names);
+    name::name_locations(&world, &gazetteer, &mut map.locations, &sites, settings);
+    describe::draw_resources(&mut map.locations, &sites, settings);
+    edit::apply_overrides(&mut map, &world, &settings.overrides)?;
+
+    progress.stage("link");
+    map.edges = link::link(&world, &mut map.locations, settings);
 
     progress.stage("group");
-    let tiers = group::group(&world, &locations, &sites, &edges, &gazetteer, settings);
-    let groups = name::name_groups(&world, &gazetteer, &mut locations, &tiers, settings);
+    let tiers = group::group(&world, &map.locations, &sites, &map.edges, &gazetteer, settings);
+    map.groups = name::name_groups(&world, &gazetteer, &mut map.locations, &tiers, settings);
 
     progress.stage("package");
-    let map = package::assemble(recipe, &layers.grid, locations, edges, groups);
     package::write(writer, &map, &world, &shelf.credits(), settings)?;
     Ok(Summary::new(&map, options.out.clone(), progress))
 }
@@ -85,16 +86,21 @@ fn read(shelf: &Shelf, settings: &Settings) -> Result<(Sources, Grid)> {
 
 fn cut(sources: &Sources, layers: &Layers, settings: &Settings, progress: &mut Progress) -> Result<Board> {
     let ground = Ground::new(layers, &settings.borders, settings.seed);
-    let mut board = cut::grow::grow(sources, layers, &ground, settings, progress)?;
-    progress.stage("edits");
-    edit::carve_places(&mut board, sources, layers, &ground, settings)?;
-    let board = board.renumbered(&layers.grid);
+    let board = if settings.cut.get_ref().method == Method::Merge {
+        cut::merge::merge(sources, layers, &ground, settings, progress)?
+    } else {
+        let mut board = cut::grow::grow(sources, layers, &ground, settings, progress)?;
+        progress.stage("edits");
+        edit::carve_places(&mut board, sources, layers, &ground, settings)?;
+        board.renumbered(&layers.grid)
+    };
 
     let (made, wanted) =
         (board.plots[1..].iter().filter(|plot| plot.is_land()).count(), settings.cut.get_ref().land() as usize);
     if made * 20 < wanted * 19 {
-        progress
-            .warn(format!("there is room for only {made} of the {wanted} land locations; raise `grid.width` for more"));
+        let can_split = board.regions.is_some() && !settings.cut.get_ref().split_oversized;
+        let remedy = if can_split { "set `cut.split_oversized`" } else { "raise `grid.width`" };
+        progress.warn(format!("there is room for only {made} of the {wanted} land locations; {remedy} for more"));
     }
     Ok(board)
 }

@@ -29,6 +29,8 @@ pub struct Summary {
     pub edges: Vec<(EdgeKind, usize)>,
     /// In all locations.
     pub population: u64,
+    /// On a merged map, how even the regions are.
+    pub value: Option<ValueSpread>,
     /// What was repaired, or came out otherwise than the recipe asked.
     pub warnings: Vec<String>,
     /// In order.
@@ -54,8 +56,42 @@ impl Summary {
             groups: map.manifest.levels.iter().map(|level| (level.clone(), groups(level))).collect(),
             edges: edges.into_iter().filter(|&(_, count)| count > 0).collect(),
             population: map.locations.iter().filter_map(|location| location.population).sum(),
+            value: ValueSpread::of(&map.locations),
             stages: progress.times(),
             warnings: progress.warnings,
         }
+    }
+}
+
+/// The spread of the regions' value, whose mean is 1.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ValueSpread {
+    /// The tenth, fiftieth and ninetieth percentiles.
+    pub percentiles: [f64; 3],
+    /// The standard deviation over the mean.
+    pub cv: f64,
+    /// The names and values of the three richest regions.
+    pub richest: Vec<(String, f64)>,
+    /// And of the three poorest.
+    pub poorest: Vec<(String, f64)>,
+}
+
+impl ValueSpread {
+    fn of(locations: &[Location]) -> Option<Self> {
+        let land = locations.iter().filter(|location| location.is_land());
+        let mut ranked: Vec<(String, f64)> =
+            land.map(|location| Some((location.name.clone(), location.value?))).collect::<Option<_>>()?;
+        ranked.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let last = ranked.len().checked_sub(1)?;
+        let mean =
+            |of: &dyn Fn(f64) -> f64| ranked.iter().map(|&(_, value)| of(value)).sum::<f64>() / ranked.len() as f64;
+        let centre = mean(&|value| value);
+        Some(Self {
+            percentiles: [1, 5, 9].map(|tenths| ranked[(last * tenths + 5) / 10].1),
+            cv: mean(&|value| (value - centre) * (value - centre)).sqrt() / centre,
+            richest: ranked.iter().rev().take(3).cloned().collect(),
+            poorest: ranked.iter().take(3).cloned().collect(),
+        })
     }
 }

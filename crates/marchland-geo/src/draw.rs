@@ -43,6 +43,17 @@ impl<'a> Window<'a> {
         [self.limits[0] + meridian, self.limits[1], self.limits[2] + meridian, self.limits[3]]
     }
 
+    /// As [`degrees`](Self::degrees), but where rows are parallels, exactly the image's edges.
+    pub fn shown(&self) -> [f64; 4] {
+        let [[west, north], [east, south]] =
+            [[0.0; 2], self.grid.size().map(f64::from)].map(|corner| self.grid.to_unwrapped_point(corner));
+        match self.grid.is_rectilinear() {
+            true if self.grid.wraps && self.grid.projection().is_some() => [west, south, west + 360.0, north],
+            true => [west, south, east, north],
+            false => self.degrees(),
+        }
+    }
+
     /// The pixels that show a part of the globe: all, unless the projection's edge is in the image.
     pub fn mask(&self) -> Runs<bool> {
         if self.grid.is_rectilinear() {

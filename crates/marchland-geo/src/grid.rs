@@ -190,8 +190,14 @@ impl Grid {
 
     /// The point shown at a position in the image.
     pub fn to_point(&self, at: [f64; 2]) -> Point {
+        let [lon, lat] = self.to_unwrapped_point(at);
+        [if self.projection().is_some() { wrap_degrees(lon) } else { lon }, lat]
+    }
+
+    /// As [`to_point`](Self::to_point), but the longitude runs on past ±180°, so that a shape stays in one piece.
+    pub fn to_unwrapped_point(&self, at: [f64; 2]) -> Point {
         let [lon, lat] = self.unproject(at);
-        [self.projection().map_or(lon, |(_, meridian)| wrap_degrees(lon + meridian)), lat]
+        [lon + self.projection().map_or(0.0, |(_, meridian)| meridian), lat]
     }
 
     /// The pixel that holds a point, if it is in the image.
@@ -210,6 +216,11 @@ impl Grid {
     /// The pixel so many columns and rows from another.
     pub fn step(&self, [x, y]: Pixel, dx: i32, dy: i32) -> Option<Pixel> {
         self.pixel(i64::from(x) + i64::from(dx), i64::from(y) + i64::from(dy))
+    }
+
+    /// The block of two by two with a given top left pixel, in reading order.
+    pub fn block(&self, corner: Pixel) -> Option<[Pixel; 4]> {
+        Some([corner, self.step(corner, 1, 0)?, self.step(corner, 0, 1)?, self.step(corner, 1, 1)?])
     }
 
     /// The pixels that share a side with one.

@@ -4,8 +4,10 @@
 //! - [`Runs`] is a raster of labels, stored as runs of equal pixels; a [`Raster`] holds a smooth field.
 //! - [`draw`] turns shapes into runs, [`Pieces`] finds what is connected and [`contacts`] what touches.
 //! - [`flood`] gives each pixel to the seed that reaches it most cheaply.
+//! - [`arcs`] traces labels into shapes that share their borders, and simplifies them.
 //! - [`Nearby`] finds points by distance; [`hash`] and [`Noise`] stand in for chance.
 
+pub mod arcs;
 mod centres;
 mod contacts;
 pub mod draw;
@@ -18,9 +20,11 @@ mod noise;
 mod pieces;
 mod projection;
 mod raster;
+mod reproject;
 mod runs;
 mod sets;
 mod spurs;
+mod ways;
 
 pub use centres::{Extent, extents};
 pub use contacts::{Contact, contacts, four_way_corners, is_four_way};
@@ -32,3 +36,4 @@ pub use projection::Projection;
 pub use raster::Raster;
 pub use runs::{Row, Runs};
 pub use sets::DisjointSets;
+pub use ways::{Meeting, Ways};

@@ -3,6 +3,8 @@
 use marchland_geo::{Extent, Grid, Pixel, Runs, extents};
 use marchland_map::{Class, Kind};
 
+use super::merge::Regions;
+
 /// A location, before it is described.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Plot {
@@ -45,6 +47,8 @@ pub(crate) struct Board {
     pub ids: Runs<u32>,
     /// By id. The first is a blank.
     pub plots: Vec<Plot>,
+    /// On a merged map, whose image is only a picture of these.
+    pub regions: Option<Box<Regions>>,
 }
 
 impl Board {
@@ -55,6 +59,7 @@ impl Board {
         Self {
             ids: flooded.zip(zones, |label, zone| if label == 0 && zone != 0 { first + zone } else { label }),
             plots,
+            regions: None,
         }
     }
 
@@ -85,11 +90,12 @@ impl Board {
         let mut new_ids = vec![0; self.plots.len()];
         (1..).zip(&order).for_each(|(new, &old)| new_ids[old] = new);
         let plots = std::iter::once(0).chain(order).map(|id| self.plots[id]).collect();
-        Self { ids: self.ids.map(|id| new_ids[id as usize]), plots }
+        Self { ids: self.ids.map(|id| new_ids[id as usize]), plots, regions: None }
     }
 }
 
-fn hilbert([mut x, mut y]: Pixel) -> u32 {
+/// How far along a Hilbert curve a pixel lies.
+pub(super) fn hilbert([mut x, mut y]: Pixel) -> u32 {
     let mut distance = 0;
     for bit in (0..16).rev() {
         let (right, low) = (x >> bit & 1, y >> bit & 1);

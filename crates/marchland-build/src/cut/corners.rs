@@ -18,7 +18,7 @@ pub(super) enum Outcome {
 pub(super) fn mend(board: &mut Board, grid: &Grid, mut pixels: Vec<u64>, min_pixels: u64) -> Outcome {
     let mut outcome = Outcome::Clean;
     for corner in four_way_corners(&board.ids, grid) {
-        let Some(block) = block_at(grid, corner).filter(|block| is_four_way(block.map(|pixel| board.ids.get(pixel))))
+        let Some(block) = grid.block(corner).filter(|block| is_four_way(block.map(|pixel| board.ids.get(pixel))))
         else {
             continue;
         };
@@ -41,11 +41,6 @@ pub(super) fn mend(board: &mut Board, grid: &Grid, mut pixels: Vec<u64>, min_pix
     outcome
 }
 
-/// The block of two by two with a given top left pixel, in reading order.
-pub(super) fn block_at(grid: &Grid, corner: Pixel) -> Option<[Pixel; 4]> {
-    Some([corner, grid.step(corner, 1, 0)?, grid.step(corner, 0, 1)?, grid.step(corner, 1, 1)?])
-}
-
 /// Whether a pixel's location stays in one piece without it, judging by its eight neighbours.
 fn can_spare(board: &Board, grid: &Grid, pixel: Pixel) -> bool {
     let id = board.ids.get(pixel);
@@ -55,8 +50,7 @@ fn can_spare(board: &Board, grid: &Grid, pixel: Pixel) -> bool {
 }
 
 fn makes_corner(board: &Board, grid: &Grid, pixel: Pixel, taker: u32) -> bool {
-    let blocks = [(-1, -1), (0, -1), (-1, 0), (0, 0)]
-        .into_iter()
-        .filter_map(|(dx, dy)| block_at(grid, grid.step(pixel, dx, dy)?));
+    let blocks =
+        [(-1, -1), (0, -1), (-1, 0), (0, 0)].into_iter().filter_map(|(dx, dy)| grid.block(grid.step(pixel, dx, dy)?));
     blocks.map(|block| block.map(|other| if other == pixel { taker } else { board.ids.get(other) })).any(is_four_way)
 }

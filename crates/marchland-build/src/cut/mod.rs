@@ -5,7 +5,9 @@ mod board;
 mod corners;
 mod ground;
 pub(crate) mod grow;
+pub(crate) mod merge;
 mod repair;
+mod scatter;
 pub(crate) mod split;
 
 use marchland_map::{MIN_PIXELS, Method};
@@ -28,6 +30,8 @@ pub(crate) struct Settings {
     pub land: Option<Count<1, MAX_LOCATIONS>>,
     pub water: Option<Count<0, MAX_LOCATIONS>>,
     pub min_pixels: Count<MIN_PIXELS, 10_000>,
+    pub split_oversized: bool,
+    pub join_small_countries: bool,
 }
 
 impl Settings {
@@ -48,7 +52,7 @@ impl Settings {
 /// Checks that the method has what it needs.
 pub(crate) fn check(recipe: &recipe::Settings) -> Result<()> {
     let (cut, span) = (recipe.cut.get_ref(), recipe.cut.span());
-    if cut.method != Method::Grow {
+    if cut.method == Method::Painted {
         return Err(Error::new(format!("this version cannot build with the method `{}`", cut.method)).at(span));
     }
     if cut.land.is_none() {

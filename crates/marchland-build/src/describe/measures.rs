@@ -2,7 +2,7 @@
 
 use std::ops::{AddAssign, Range};
 
-use marchland_geo::{Extent, Raster};
+use marchland_geo::Raster;
 use marchland_map::{Kind, Location};
 use rayon::prelude::*;
 
@@ -24,22 +24,20 @@ pub(crate) fn commonest<K: PartialEq>(amounts: impl IntoIterator<Item = (K, f64)
     sums.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(key, _)| key)
 }
 
-pub(super) fn place_in_states(world: &World, locations: &mut [Location], sites: &mut [Site], extents: &[Extent]) {
+pub(super) fn place_in_states(world: &World, locations: &mut [Location], sites: &mut [Site]) {
     let (grid, politics) = (&world.layers.grid, &world.layers.politics);
-    for y in 0..grid.height {
-        for (xs, id, state) in
-            world.board.ids.row(y).zip(politics.image.row(y)).filter(|&(_, id, state)| id != 0 && state != 0)
-        {
-            tally(&mut sites[id as usize - 1].states, state, grid.run_km2(y, xs));
+    let (exact, ids) = world.exact();
+    let states = world.board.regions.as_ref().map_or(&politics.image, |regions| &regions.lattice.units);
+    for y in 0..exact.height {
+        for (xs, id, state) in ids.row(y).zip(states.row(y)).filter(|&(_, id, state)| id != 0 && state != 0) {
+            tally(&mut sites[id as usize - 1].states, state, exact.run_km2(y, xs));
         }
     }
-    for ((location, site), extent) in
-        locations.iter_mut().zip(sites).zip(&extents[1..]).filter(|((location, _), _)| location.is_land())
-    {
+    for (location, site) in locations.iter_mut().zip(sites).filter(|(location, _)| location.is_land()) {
         if site.states.is_empty() && politics.states.len() > 1 {
-            let reach = grid.reach(extent.middle, world.layers.scale.km(150.0));
-            let nearest = politics.image.nearest(grid, extent.middle, reach, |state| state != 0);
-            site.states.extend(nearest.map(|pixel| (politics.image.get(pixel), extent.km2)));
+            let reach = grid.reach(site.pixel, world.layers.scale.km(150.0));
+            let nearest = politics.image.nearest(grid, site.pixel, reach, |state| state != 0);
+            site.states.extend(nearest.map(|pixel| (politics.image.get(pixel), location.area_km2)));
         }
         site.country =
             commonest(site.states.iter().map(|&(state, km2)| (politics.country_of(state), km2))).unwrap_or(0);
@@ -98,33 +96,30 @@ impl Cells {
 }
 
 /// Heights, relief, cover and climate. Islets that the sources have missed take after the nearest land that is known.
-pub(super) fn survey(world: &World, locations: &mut [Location], sites: &mut [Site], extents: &[Extent]) {
+pub(super) fn survey(world: &World, locations: &mut [Location], sites: &mut [Site]) {
     let layers = world.layers;
     let mut cells: Vec<Cells> = sites.iter().map(|_| Cells(Vec::new())).collect();
     for (y, xs, id) in world.board.ids.resized(layers.survey.size()).iter().filter(|(_, _, id)| *id != 0) {
         cells[id as usize - 1].0.push((y, xs.start as usize..xs.end as usize));
     }
-    (&mut *locations, &mut *sites, cells, &extents[1..]).into_par_iter().for_each(
-        |(location, site, mut cells, extent)| {
-            if cells.0.is_empty() {
-                let [x, y] = layers.survey.pixel_from(&layers.grid, extent.middle);
-                cells.0.push((y, x as usize..x as usize + 1));
-            }
-            let height = match location.kind {
-                Kind::Land => cells.mean(&layers.heights, |metres| metres).or(layers.heights.as_ref().map(|_| 0.0)),
-                Kind::Sea => cells.mean(&layers.depths, |metres| metres.min(0.0)),
-                Kind::Lake => None,
-            };
-            location.elevation_m = height.map(|metres| metres.round() as i32);
-            if location.is_land() {
-                (location.vegetation, location.climate) =
-                    (cells.class(&layers.vegetation), cells.class(&layers.climate));
-                site.cover = cells.class(&layers.cover);
-                site.relief_m = cells.mean(&layers.ridges, f32::abs);
-                site.farmland = cells.mean(&layers.farmland, |share| share).unwrap_or(0.0);
-            }
-        },
-    );
+    (&mut *locations, &mut *sites, cells).into_par_iter().for_each(|(location, site, mut cells)| {
+        if cells.0.is_empty() {
+            let [x, y] = layers.survey.pixel_from(&layers.grid, site.pixel);
+            cells.0.push((y, x as usize..x as usize + 1));
+        }
+        let height = match location.kind {
+            Kind::Land => cells.mean(&layers.heights, |metres| metres).or(layers.heights.as_ref().map(|_| 0.0)),
+            Kind::Sea => cells.mean(&layers.depths, |metres| metres.min(0.0)),
+            Kind::Lake => None,
+        };
+        location.elevation_m = height.map(|metres| metres.round() as i32);
+        if location.is_land() {
+            (location.vegetation, location.climate) = (cells.class(&layers.vegetation), cells.class(&layers.climate));
+            site.cover = cells.class(&layers.cover);
+            site.relief_m = cells.mean(&layers.ridges, f32::abs);
+            site.farmland = cells.mean(&layers.farmland, |share| share).unwrap_or(0.0);
+        }
+    });
     fill_blanks(locations, sites, |location| &mut location.vegetation);
     fill_blanks(locations, sites, |location| &mut location.climate);
 }

@@ -2,47 +2,25 @@
 
 mod measures;
 mod people;
+mod resources;
+mod world;
 
-use marchland_geo::{Contact, Extent, Pixel, Point, Position};
+use marchland_geo::{Extent, Pixel, Point, Position};
 use marchland_map::{Kind, Location};
 
 pub(crate) use self::measures::{commonest, tally};
 pub(crate) use self::people::PeopleSettings;
-use crate::cut::Board;
-use crate::layers::Layers;
+pub(crate) use self::resources::draw_resources;
+pub(crate) use self::world::World;
 use crate::recipe::{Facts, Settings, TypeRule};
-use crate::sources::Sources;
-
-/// Everything that the stages after the cut work from.
-pub(crate) struct World<'a> {
-    pub sources: &'a Sources,
-    pub layers: &'a Layers,
-    pub board: &'a Board,
-    pub contacts: Vec<Contact>,
-}
-
-impl World<'_> {
-    /// The locations that touch, as indices into the list of locations, and the length of their border.
-    pub fn borders(&self) -> impl Iterator<Item = (usize, usize, f64)> {
-        self.contacts
-            .iter()
-            .filter(|contact| contact.a != 0)
-            .map(|contact| (contact.a as usize - 1, contact.b as usize - 1, contact.km))
-    }
-
-    /// The index of the land location at a point, or within `km` of it.
-    pub fn land_at(&self, point: Point, km: f64) -> Option<usize> {
-        let grid = &self.layers.grid;
-        let pixel = self.board.land_near(grid, grid.pixel_at(point)?, km)?;
-        Some(self.board.ids.get(pixel) as usize - 1)
-    }
-}
 
 /// What later stages need to know of a location, beyond its record.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Site {
     /// The position of its middle.
     pub centre: Position,
+    /// The pixel of its middle.
+    pub pixel: Pixel,
     /// The numbers of the state and the country that hold most of it.
     pub state: u32,
     pub country: u32,
@@ -69,8 +47,7 @@ impl Site {
 
 /// The records, as yet without names or groups, and their sites. Both are in id order, so id 1 is at index 0.
 pub(crate) fn describe(world: &World, recipe: &Settings) -> (Vec<Location>, Vec<Site>) {
-    let (board, layers) = (world.board, world.layers);
-    let extents = board.extents(&layers.grid);
+    let (board, extents) = (world.board, world.extents());
     let (mut locations, mut sites): (Vec<_>, Vec<_>) =
         (1..board.plots.len() as u32).map(|id| outline(id, extents[id as usize], world, recipe)).unzip();
     for (a, b, _) in world.borders() {
@@ -81,9 +58,10 @@ pub(crate) fn describe(world: &World, recipe: &Settings) -> (Vec<Location>, Vec<
             }
         }
     }
-    measures::place_in_states(world, &mut locations, &mut sites, &extents);
+    world.ports().into_iter().for_each(|(_, id)| locations[id as usize - 1].coastal = Some(true));
+    measures::place_in_states(world, &mut locations, &mut sites);
     measures::trace_rivers(world, &mut sites);
-    measures::survey(world, &mut locations, &mut sites, &extents);
+    measures::survey(world, &mut locations, &mut sites);
     for (location, site) in locations.iter_mut().zip(&sites).filter(|(location, _)| location.is_land()) {
         if site.relief_m.is_some() {
             location.terrain = TypeRule::choose(&recipe.terrain, &site.facts(location)).unwrap_or("").into();
@@ -98,8 +76,8 @@ pub(crate) fn describe(world: &World, recipe: &Settings) -> (Vec<Location>, Vec<
 }
 
 fn outline(id: u32, extent: Extent, world: &World, recipe: &Settings) -> (Location, Site) {
-    let (grid, plot) = (&world.layers.grid, world.board.plot(id));
-    let is_inside = |pixel: &Pixel| world.board.ids.get(*pixel) == id;
+    let ((grid, ids), plot) = (world.exact(), world.board.plot(id));
+    let is_inside = |pixel: &Pixel| ids.get(*pixel) == id;
     let settlement = match (plot.place, plot.city) {
         (Some(place), _) => Some(recipe.places[place as usize].get_ref().point()),
         (None, city) => city.map(|city| world.sources.cities[city as usize].point),
@@ -112,7 +90,7 @@ fn outline(id: u32, extent: Extent, world: &World, recipe: &Settings) -> (Locati
     };
     let pixel = plot.seed.filter(|_| plot.is_fixed()).filter(is_inside).unwrap_or(extent.middle);
     let shortest = |point: Point| {
-        (3..12)
+        (if world.board.regions.is_some() { 7 } else { 3 }..12)
             .map(|digits| point.map(|axis| rounded(axis, digits)))
             .find(|short| grid.pixel_at(*short) == grid.pixel_at(point) && is_safely_inside(short))
     };
@@ -128,10 +106,17 @@ fn outline(id: u32, extent: Extent, world: &World, recipe: &Settings) -> (Locati
         lat,
         area_km2,
         coastal: Some(false),
+        value: world
+            .board
+            .regions
+            .as_ref()
+            .and_then(|regions| regions.values.get(id as usize))
+            .map(|&value| rounded(value, 4)),
         ..Location::default()
     };
     let site = Site {
         centre: grid.position(grid.centre(extent.middle)),
+        pixel: world.layers.grid.pixel_at(grid.centre(extent.middle)).unwrap_or_default(),
         point: grid.projection().map(|_| [lon, lat]),
         ..Site::default()
     };

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::{Site, World};
-use crate::recipe::When;
-use crate::recipe::values::{Amount, Key, Number, Share};
+use crate::recipe::Weight;
+use crate::recipe::values::{Number, Share};
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -21,17 +21,8 @@ pub(crate) struct PeopleSettings {
     near_cities: Share,
     /// How many times as many live on farmland as on wild land.
     farmland: Number<1, 1_000_000>,
+    /// These multiply the density of people.
     weights: Vec<Weight>,
-}
-
-/// Multiplies the density of people wherever its condition holds.
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Weight {
-    #[serde(rename = "key")]
-    _key: Key,
-    when: When,
-    weight: Amount,
 }
 
 /// Lists each city in its location.
@@ -114,7 +105,7 @@ fn draw(world: &World, location: &Location, site: &Site, settings: &PeopleSettin
         return Draw::default();
     }
     let facts = site.facts(location);
-    let weight: f64 = settings.weights.iter().filter(|rule| rule.when.holds(&facts)).map(|rule| *rule.weight).product();
+    let weight = Weight::product(&settings.weights, &facts);
     let people = || site.cities.iter().map(|&city| world.sources.cities[city as usize].people);
     Draw {
         urban: people().sum(),

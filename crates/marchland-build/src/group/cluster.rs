@@ -4,7 +4,7 @@
 //! regroups only its surroundings.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use marchland_geo::chord_km;
 
@@ -33,6 +33,13 @@ pub(super) fn cluster(
     is_free: impl Fn(usize) -> bool,
     in_one_piece: bool,
 ) -> Vec<Vec<u32>> {
+    if let Some(guide) = level.by {
+        let mut sets: BTreeMap<_, Vec<u32>> = BTreeMap::new();
+        for (number, node) in (0..).zip(&graph.nodes).filter(|&(number, _)| is_free(number as usize)) {
+            sets.entry((node.kind, node.guides[guide as usize])).or_default().push(number);
+        }
+        return sets.into_values().collect();
+    }
     let mut groups: Vec<Option<Forming>> = (0..graph.nodes.len())
         .map(|number| {
             is_free(number).then(|| Forming { node: graph.nodes[number].clone(), members: vec![number as u32] })
@@ -80,9 +87,9 @@ fn price(a: &Forming, b: &Forming, border_km: f64, level: &Level, in_one_piece: 
     }
     let (fewer, together) = (a.members.len().min(b.members.len()) as u32, (a.members.len() + b.members.len()) as u32);
     let crossings = level.follow.iter().filter(|guide| differs(guide)).count();
-    let reason = match (together <= *level.most, touch && crossings == 0) {
-        (true, true) if fewer < *level.enough => Reason::Natural,
-        _ if fewer >= *level.least => return None,
+    let reason = match (together <= level.most, touch && crossings == 0) {
+        (true, true) if fewer < level.enough => Reason::Natural,
+        _ if fewer >= level.least => return None,
         (true, _) => Reason::Needed,
         (false, _) => Reason::Forced,
     };

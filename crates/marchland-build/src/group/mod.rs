@@ -15,7 +15,7 @@ use crate::describe::{Site, World};
 use crate::error::{Error, Result};
 use crate::name::Gazetteer;
 use crate::recipe::Settings;
-use crate::recipe::values::{Count, Key, Km, Number};
+use crate::recipe::values::{Key, Km, Number};
 
 /// One level of groups. Its counts are of members, which are groups of the level below.
 #[derive(Debug, Clone, Deserialize)]
@@ -24,11 +24,16 @@ pub(crate) struct Level {
     pub key: Key,
     /// The methods whose maps have this level; all, if none are given.
     methods: Option<Vec<Method>>,
+    /// Makes one group of each country, say, in place of merging by the counts below.
+    by: Option<Guide>,
     /// A group with fewer joins a neighbour at almost any price.
-    least: Count<1, 1_000_000>,
+    #[serde(default = "count::<3>")]
+    least: u32,
     /// Two groups that each have this many stay apart.
-    enough: Count<1, 1_000_000>,
-    most: Count<1, 1_000_000>,
+    #[serde(default = "count::<4>")]
+    enough: u32,
+    #[serde(default = "count::<8>")]
+    most: u32,
     /// No group crosses the borders of these.
     #[serde(default)]
     within: Vec<Guide>,
@@ -39,7 +44,11 @@ pub(crate) struct Level {
     #[serde(default)]
     avoid: BTreeMap<Guide, Number<1, 1_000_000>>,
     /// How far over water a group with too few members looks for others.
-    overseas_km: Km,
+    overseas_km: Option<Km>,
+}
+
+fn count<const N: u32>() -> u32 {
+    N
 }
 
 /// Something that a location belongs to, whose borders can steer the groups.
@@ -115,7 +124,7 @@ pub(crate) fn group<'a>(
     let mut graph = Graph::of_locations(world, locations, sites, edges, gazetteer);
     let mut tiers = Vec::new();
     for level in levels(recipe) {
-        graph.link_overseas(world.layers.scale.km(*level.overseas_km));
+        graph.link_overseas(world.layers.scale.km(level.overseas_km.map_or(0.0, |km| *km)));
         let anchors: Vec<&Anchor> =
             recipe.anchors.iter().map(|anchor| anchor.get_ref()).filter(|anchor| anchor.level == *level.key).collect();
         let claims = anchors::claims(&anchors, &graph, world);

@@ -7,16 +7,18 @@ mod grid;
 mod politics;
 mod resample;
 mod rivers;
+mod waters;
 
 use marchland_geo::draw::Window;
-use marchland_geo::{Grid, Raster};
-use marchland_map::River;
+use marchland_geo::{Grid, Raster, Runs};
+use marchland_map::{Kind, River};
 use serde::Deserialize;
 
 pub(crate) use self::grid::GridSettings;
 pub(crate) use self::politics::Politics;
 pub(crate) use self::resample::Classes;
 pub(crate) use self::rivers::RiverSettings;
+pub(crate) use self::waters::{Stroke, WaterSettings};
 use crate::recipe::values::Km;
 use crate::recipe::{Facts, Settings, When};
 use crate::sources::{Need, Sources};
@@ -36,6 +38,8 @@ pub(crate) struct Layers {
     pub grid: Grid,
     pub survey: Grid,
     pub scale: Scale,
+    /// Land, sea or lake; `None` is off the map.
+    pub surface: Runs<Option<Kind>>,
     pub politics: Politics,
     pub rivers: Vec<River>,
     /// Metres; NaN where unknown.
@@ -98,6 +102,7 @@ impl Layers {
         let glacier = cover.number(GLACIER);
         cover.paint(&survey, sources.glaciers.iter().map(|polygon| (&polygon[..], glacier)));
         let mut layers = Self {
+            surface: waters::draw(sources, &grid, Scale::of(&grid), settings),
             politics: Politics::draw(sources, &grid),
             rivers: rivers::trace(&sources.rivers, &grid, &settings.rivers),
             ridges: heights.as_ref().map(|heights| ridges(heights, &survey, *settings.relief.surroundings_km)),

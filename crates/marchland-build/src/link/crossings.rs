@@ -1,4 +1,4 @@
-//! The recipe's named straits and canals.
+//! The recipe's named straits, canals and routes.
 
 use marchland_map::{Edge, EdgeKind, Kind};
 use serde::Deserialize;

@@ -3,6 +3,7 @@
 mod crossings;
 mod reach;
 mod rivers;
+mod routes;
 mod straits;
 
 use marchland_map::{Edge, EdgeKind, Location};
@@ -11,7 +12,7 @@ use serde::Deserialize;
 pub(crate) use self::crossings::Crossing;
 pub(crate) use self::rivers::Waterway;
 use crate::describe::{World, rounded};
-use crate::recipe::values::{Number, Share};
+use crate::recipe::values::{Km, Number, Share};
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -22,6 +23,9 @@ pub(crate) struct Settings {
     river_share: Share,
     /// A border is a waterway if this share of it runs along a navigable river.
     waterway_share: Share,
+    /// A merged region has sea routes to this many of its nearest, within `route_km`.
+    routes: u32,
+    route_km: Km,
 }
 
 /// The edges, in order. Impassable locations that cut others off become corridors.
@@ -34,8 +38,15 @@ pub(crate) fn link(world: &World, locations: &mut [Location], recipe: &crate::re
     rivers::mark(&mut edges, world, recipe);
     edges.extend(recipe.straits.iter().filter_map(|strait| strait.edge(EdgeKind::Strait, world)));
     edges.extend(recipe.canals.iter().filter_map(|canal| canal.edge(EdgeKind::Canal, world)));
-    edges.extend(straits::find(world, world.layers.scale.km(*recipe.links.strait_km)));
-    reach::connect(locations, &mut edges, &world.layers.grid);
+    edges.extend(recipe.routes.iter().filter_map(|route| route.edge(EdgeKind::Route, world)));
+    let overseas = if world.board.regions.is_some() {
+        edges.extend(routes::find(world, &edges, &recipe.links));
+        EdgeKind::Route
+    } else {
+        edges.extend(straits::find(world, world.layers.scale.km(*recipe.links.strait_km)));
+        EdgeKind::Strait
+    };
+    reach::connect(locations, &mut edges, overseas, &world.layers.grid);
 
     // The sort is stable, so a named strait outlasts a found one between the same locations.
     edges.sort_by_key(|edge| (edge.a, edge.b, edge.kind));

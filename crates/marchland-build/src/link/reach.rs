@@ -6,7 +6,8 @@ use std::collections::BinaryHeap;
 use marchland_geo::{DisjointSets, Grid, Nearby};
 use marchland_map::{Class, Edge, EdgeKind, Kind, Location};
 
-pub(super) fn connect(locations: &mut [Location], edges: &mut Vec<Edge>, grid: &Grid) {
+/// Water is crossed by an edge of the kind `overseas`.
+pub(super) fn connect(locations: &mut [Location], edges: &mut Vec<Edge>, overseas: EdgeKind, grid: &Grid) {
     let is_open = |location: &Location| location.is_passable() || location.kind == Kind::Sea;
     let mut neighbours = vec![Vec::new(); locations.len()];
     let mut parts = DisjointSets::new(locations.len());
@@ -37,7 +38,7 @@ pub(super) fn connect(locations: &mut [Location], edges: &mut Vec<Edge>, grid: &
                         .map_or(mainland, |found| found.0),
                 ]
             });
-            open(&path, locations, &neighbours, edges);
+            open(&path, locations, &neighbours, overseas, edges);
             path.iter()
                 .filter(|&&index| is_open(&locations[index as usize]))
                 .for_each(|&index| _ = parts.join(start, index));
@@ -80,7 +81,7 @@ fn way_out(
 }
 
 /// Makes corridors of the impassable land on a path, and straits of its lakes and gaps.
-fn open(path: &[u32], locations: &mut [Location], neighbours: &[Vec<u32>], edges: &mut Vec<Edge>) {
+fn open(path: &[u32], locations: &mut [Location], neighbours: &[Vec<u32>], overseas: EdgeKind, edges: &mut Vec<Edge>) {
     let (mut shore, mut lake): (Option<u32>, _) = (None, None);
     for &index in path {
         let location = &mut locations[index as usize];
@@ -91,7 +92,7 @@ fn open(path: &[u32], locations: &mut [Location], neighbours: &[Vec<u32>], edges
                 location.class =
                     location.class.map(|class| if class == Class::Impassable { Class::Corridor } else { class });
                 if let Some(other) = shore.filter(|other| !neighbours[index as usize].contains(other)) {
-                    edges.push(Edge { via: lake, ..super::edge(EdgeKind::Strait, other + 1, index + 1) });
+                    edges.push(Edge { via: lake, ..super::edge(overseas, other + 1, index + 1) });
                 }
                 (shore, lake) = (Some(index), None);
             }

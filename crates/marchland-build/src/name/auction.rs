@@ -15,7 +15,7 @@ pub(super) fn auction(bids: Vec<Vec<Bid>>, taken: &mut FxHashSet<String>) -> Vec
         .collect();
     all.sort_by(|(_, a), (_, b)| b.1.total_cmp(&a.1));
     for (bidder, (name, _)) in all {
-        if won[bidder].is_none() && !taken.contains(&name) {
+        if won[bidder].is_none() && !name.trim().is_empty() && !taken.contains(&name) {
             taken.insert(name.clone());
             won[bidder] = Some(name);
         }

@@ -10,6 +10,9 @@ use super::Settings;
 use crate::describe::{Site, World};
 use crate::sources::{Expanse, Polygon};
 
+/// The name of a country that has only a code.
+static BLANK: String = String::new();
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Sort {
     /// A desert, range, peninsula or island.
@@ -21,12 +24,26 @@ pub(super) enum Sort {
     Country,
 }
 
+impl Sort {
+    /// How much more readily a player knows a name of this sort.
+    pub fn bonus(self) -> f64 {
+        match self {
+            Self::Country => 0.08,
+            Self::Unit => 0.01,
+            Self::Region | Self::Waters => 0.0,
+            Self::Feature => -0.04,
+        }
+    }
+}
+
 /// Something with a name that covers locations.
 #[derive(Debug, Clone)]
 pub(super) struct Namesake {
     pub name: String,
     pub sort: Sort,
     pub members: Vec<u32>,
+    /// The sum of their weights.
+    pub size: f64,
     pub centre: Point,
     /// How far its members lie from the centre, east–west and north–south.
     radii_km: [f64; 2],
@@ -44,6 +61,8 @@ pub(crate) struct Gazetteer {
     pub(super) namesakes: Vec<Namesake>,
     /// For each location, the namesakes that cover it, from the smallest up.
     pub(super) covering: Vec<Vec<usize>>,
+    /// What each location counts for: 1, or on a merged map, whose units are very uneven, its area.
+    pub(super) weights: Vec<f64>,
     /// The middle of each location.
     pub(super) centres: Vec<Position>,
     /// For each water location, the land beside it, by falling population.
@@ -73,7 +92,7 @@ impl Gazetteer {
             for key in [
                 (Sort::Unit, site.state, &state.name),
                 (Sort::Region, site.country, &state.region),
-                (Sort::Country, site.country, &country.name),
+                (Sort::Country, site.country, if country.name == country.code { &BLANK } else { &country.name }),
             ] {
                 political.entry((key.0, key.1, key.2)).or_default().push(index);
             }
@@ -87,10 +106,13 @@ impl Gazetteer {
             .enumerate()
             .for_each(|(number, set)| set.2.iter().for_each(|&index| covering[index as usize].push(number)));
         let centres: Vec<Position> = sites.iter().map(|site| site.centre).collect();
+        let weight =
+            |location: &Location| if world.board.regions.is_some() { location.area_km2.max(1e-9) } else { 1.0 };
+        let weights: Vec<f64> = locations.iter().map(weight).collect();
         let namesake = |(sort, name, members): (Sort, &str, Vec<u32>)| {
             let mut name = if sort == Sort::Country { name } else { settings.tidy(name) }.to_owned();
             // A unit called "Northern" needs its country beside it.
-            if settings.directions_in(&name).all(|is_direction| is_direction) {
+            if settings.qualify && settings.directions_in(&name).all(|is_direction| is_direction) {
                 name = format!("{name} {}", politics.countries[sites[members[0] as usize].country as usize].name)
                     .trim_end()
                     .into();
@@ -106,11 +128,19 @@ impl Gazetteer {
                 .map(|axis| offsets().map(|(offset, km2)| offset[axis] * offset[axis] * km2).sum::<f64>() / km2 + 1e-9);
             // A long namesake is divided along its length, so its width counts for less.
             let radii_km = [(1.4 * across + 0.6 * along).sqrt(), (1.4 * along + 0.6 * across).sqrt()];
-            Namesake { name, sort, members, centre, radii_km }
+            Namesake {
+                name,
+                sort,
+                size: members.iter().map(|&index| weights[index as usize]).sum(),
+                members,
+                centre,
+                radii_km,
+            }
         };
         Self {
             namesakes: sets.into_par_iter().map(namesake).collect(),
             covering,
+            weights,
             centres,
             shores: shores(world, locations),
         }

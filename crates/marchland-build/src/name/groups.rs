@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 
 use marchland_geo::Point;
+use marchland_geo::hash::Dice;
 use marchland_map::{Group, Kind, Location};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::auction::{Bid, auction};
 use super::gazetteer::{Gazetteer, Namesake, Sort, middle};
+use super::invented::invent;
 use super::keys::Keys;
+use super::locations::name_settlements;
 use super::{Settings, fill};
-use crate::describe::World;
+use crate::describe::{Site, World};
 use crate::group::{Cluster, Tier};
 use crate::recipe;
 
@@ -67,6 +70,38 @@ pub(crate) fn name_groups(
     groups
 }
 
+/// Names merged regions as groups of the units and shards that they are made of, which `parts` describes.
+pub(crate) fn name_regions(
+    world: &World,
+    parts: &[Location],
+    sites: &[Site],
+    regions: &[Vec<u32>],
+    recipe: &recipe::Settings,
+) -> Vec<String> {
+    let (gazetteer, mut parts) = (Gazetteer::new(world, parts, sites, &recipe.names), parts.to_vec());
+    name_settlements(world, &mut parts, sites, recipe);
+    let namer = Namer { world, gazetteer: &gazetteer, locations: &parts, settings: &recipe.names, height: 1 };
+    let bid = |members: &Vec<u32>| {
+        let mut bids =
+            namer.bids(&Cluster { kind: Kind::Land, members: Vec::new(), locations: members.clone(), anchor: None });
+        // Of two regions with a good claim to one name, the second adds its country.
+        let country = &parts[members[0] as usize].owner;
+        let qualified = bids.iter().filter(|(name, worth)| *worth > SAME && !country.is_empty() && name != country);
+        bids.extend(qualified.map(|(name, worth)| (format!("{name} ({country})"), worth - 0.2)).collect::<Vec<_>>());
+        bids
+    };
+    let mut taken = FxHashSet::default();
+    let won = auction(regions.par_iter().map(bid).collect(), &mut taken);
+    let fallback = |members: &[u32], taken: &mut FxHashSet<String>| {
+        let unit = &world.layers.politics.states[sites[members[0] as usize].state as usize].name;
+        let dice = Dice::new(recipe.seed, "names").with(parts[members[0] as usize].lon.to_bits());
+        let mut names = (2..)
+            .map(|number| if unit.trim().is_empty() { invent(dice.with(number)) } else { format!("{unit} {number}") });
+        names.find(|name| taken.insert(name.clone())).unwrap_or_default()
+    };
+    won.into_iter().zip(regions).map(|(name, members)| name.unwrap_or_else(|| fallback(members, &mut taken))).collect()
+}
+
 /// The indices of a group's most notable locations: by people, and then by area.
 fn chiefs(cluster: &Cluster, locations: &[Location]) -> Vec<usize> {
     let mut indices: Vec<usize> = cluster.locations.iter().map(|&index| index as usize).collect();
@@ -91,7 +126,7 @@ impl Namer<'_> {
         }
         let overlaps = self.overlaps(cluster.locations.iter().map(|&index| index as usize));
         let centre = middle(&cluster.locations, &self.gazetteer.centres, self.locations, &self.world.layers.grid);
-        let size = cluster.locations.len() as f64;
+        let size: f64 = cluster.locations.iter().map(|&index| self.gazetteer.weights[index as usize]).sum();
         let mut bids: Vec<Bid> =
             overlaps.iter().flat_map(|&(namesake, shared)| self.after_one(namesake, shared, size, centre)).collect();
         if self.height > 0 {
@@ -115,9 +150,11 @@ impl Namer<'_> {
     /// The namesakes of some locations and how many each has of them, from the most down.
     fn overlaps(&self, indices: impl Iterator<Item = usize>) -> Vec<(&Namesake, f64)> {
         let mut counts: BTreeMap<usize, f64> = BTreeMap::new();
-        indices
-            .flat_map(|index| &self.gazetteer.covering[index])
-            .for_each(|&number| *counts.entry(number).or_default() += 1.0);
+        for index in indices {
+            self.gazetteer.covering[index]
+                .iter()
+                .for_each(|&number| *counts.entry(number).or_default() += self.gazetteer.weights[index]);
+        }
         let mut overlaps: Vec<_> =
             counts.into_iter().map(|(number, count)| (&self.gazetteer.namesakes[number], count)).collect();
         overlaps.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -125,9 +162,8 @@ impl Namer<'_> {
     }
 
     fn after_one(&self, namesake: &Namesake, shared: f64, size: f64, centre: Point) -> Vec<Bid> {
-        let (members, is_water) = (namesake.members.len() as f64, namesake.sort == Sort::Waters);
-        let (alike, bonus) =
-            (shared / (size + members - shared), if namesake.sort == Sort::Country { 0.05 } else { 0.0 });
+        let (members, is_water) = (namesake.size, namesake.sort == Sort::Waters);
+        let (alike, bonus) = (shared / (size + members - shared), namesake.sort.bonus());
         let mut bids = Vec::new();
         if alike >= ALIKE || is_water && shared > MOSTLY * members {
             bids.push((namesake.name.clone(), bonus + if alike >= SAME { alike + 0.1 } else { 0.6 * alike }));
@@ -150,10 +186,10 @@ impl Namer<'_> {
         let (&(first, shared), rest) = overlaps.split_first().filter(|((first, _), _)| first.sort != Sort::Feature)?;
         let &(second, also) = rest.iter().find(|(other, _)| other.sort == first.sort && other.name != first.name)?;
         let both = shared + also;
-        let alike = both / (size + (first.members.len() + second.members.len()) as f64 - both);
+        let alike = both / (size + first.size + second.size - both);
         let joint = self.settings.pair.replace("{}", "");
         let reads_well = [first, second].iter().all(|namesake| !namesake.name.contains(&joint));
-        let bonus = if first.sort == Sort::Country { 0.05 } else { 0.0 };
+        let bonus = first.sort.bonus();
         (also / size >= 0.2 && alike >= ALIKE && reads_well)
             .then(|| (fill(&self.settings.pair, &[&first.name, &second.name]), alike + bonus - 0.22))
     }
@@ -168,7 +204,7 @@ impl Namer<'_> {
         let mut bids = Vec::new();
         for (land, shared) in self.overlaps(shores.iter().copied()) {
             let share = shared / shores.len() as f64;
-            let worth = share * share * (0.3 + shared / land.members.len() as f64);
+            let worth = share * share * (0.3 + shared / land.size);
             let directed = self.settings.directed(&land.name, land.offset(centre, &self.world.layers.grid));
             let names =
                 directed.into_iter().map(|(name, fit)| (name, 0.7 + 0.2 * fit)).chain([(land.name.clone(), 1.0)]);

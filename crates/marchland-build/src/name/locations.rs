@@ -29,6 +29,9 @@ pub(crate) fn name_locations(
     recipe: &recipe::Settings,
 ) {
     let standing = name_settlements(world, locations, sites, recipe);
+    if let Some(regions) = &world.board.regions {
+        locations.iter_mut().zip(&regions.names[1..]).for_each(|(location, name)| location.name.clone_from(name));
+    }
     let namer = Namer::new(world, gazetteer, locations, sites, &recipe.names);
     let bids = (0..locations.len())
         .into_par_iter()
@@ -64,7 +67,12 @@ pub(crate) fn name_locations(
 
 /// Names locations after the recipe's places, their cities, or the largest place name in them.
 /// Returns the people of each one's namesake.
-fn name_settlements(world: &World, locations: &mut [Location], sites: &[Site], recipe: &recipe::Settings) -> Vec<f64> {
+pub(super) fn name_settlements(
+    world: &World,
+    locations: &mut [Location],
+    sites: &[Site],
+    recipe: &recipe::Settings,
+) -> Vec<f64> {
     let sources = world.sources;
     let mut namesakes: Vec<_> = sites
         .iter()

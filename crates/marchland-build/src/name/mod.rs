@@ -16,7 +16,7 @@ use std::f64::consts::TAU;
 use serde::Deserialize;
 
 pub(crate) use self::gazetteer::Gazetteer;
-pub(crate) use self::groups::name_groups;
+pub(crate) use self::groups::{name_groups, name_regions};
 pub(crate) use self::locations::name_locations;
 use crate::recipe::TypeRule;
 
@@ -49,6 +49,8 @@ pub(crate) struct Settings {
     shorten: Vec<String>,
     /// Better names for some units, regions and features.
     respell: BTreeMap<String, String>,
+    /// Whether a unit that is named only by a direction gets its country's name after it.
+    qualify: bool,
 }
 
 fn fill(pattern: &str, names: &[&str]) -> String {

@@ -4,7 +4,7 @@ mod preview;
 
 use marchland_geo::Grid;
 use marchland_map::image::{self, Layout};
-use marchland_map::{Edge, FORMAT, GridInfo, Group, Kind, Location, Manifest, Map, PackageWriter};
+use marchland_map::{FORMAT, GridInfo, Kind, Location, Manifest, Map, PackageWriter};
 use rayon::prelude::*;
 
 pub(crate) use self::preview::PreviewSettings;
@@ -16,13 +16,8 @@ use crate::recipe::{Recipe, Settings};
 /// What `heights.png` adds to metres, so that depths are positive.
 const SEA_LEVEL: f32 = 16_384.0;
 
-pub(crate) fn assemble(
-    recipe: &Recipe,
-    grid: &Grid,
-    locations: Vec<Location>,
-    edges: Vec<Edge>,
-    groups: Vec<Group>,
-) -> Map {
+/// A map that has no edges or groups yet.
+pub(crate) fn start_map(recipe: &Recipe, grid: &Grid, locations: Vec<Location>) -> Map {
     let settings = &recipe.settings;
     let manifest = Manifest {
         format: FORMAT,
@@ -33,19 +28,20 @@ pub(crate) fn assemble(
         levels: group::level_names(settings),
         files: Default::default(),
     };
-    Map { manifest, locations, edges, groups }
+    Map { manifest, locations, edges: Vec::new(), groups: Vec::new() }
 }
 
 pub(crate) fn write(writer: PackageWriter, map: &Map, world: &World, credits: &str, recipe: &Settings) -> Result<()> {
     let add = |name: &str, bytes: Option<Vec<u8>>| Ok(bytes.map_or(Ok(()), |bytes| writer.add(name, &bytes))?);
-    let jobs: [&(dyn Fn() -> Result<()> + Sync); 7] = [
+    let jobs: [&(dyn Fn() -> Result<()> + Sync); 8] = [
         &|| refuse_if_unsound(map, world),
         &|| Ok(writer.add_tables(map)?),
         &|| add("CREDITS.md", Some(credits.into())),
         &|| add("rivers.json", rivers(world)),
         &|| add("locations.png", Some(image::encode_ids(&world.board.ids))),
+        &|| add("locations.topojson", world.board.regions.as_ref().map(|regions| regions.lattice.to_topojson().into())),
         &|| add("heights.png", heights(world)),
-        &|| add("preview.png", Some(preview::paint(map, world, recipe))),
+        &|| add("preview.png", Some(preview::paint(map, world, world.board.regions.is_some(), recipe))),
     ];
     jobs.par_iter().with_max_len(1).map(|job| job()).collect::<Vec<_>>().into_iter().collect::<Result<()>>()?;
     Ok(writer.commit(&map.manifest)?)
@@ -66,9 +62,9 @@ fn rivers(world: &World) -> Option<Vec<u8>> {
 }
 
 fn heights(world: &World) -> Option<Vec<u8>> {
-    let (layers, board) = (world.layers, world.board);
+    let layers = world.layers;
     let heights = layers.heights.as_ref()?;
-    let is_sea = board.ids.map(|id| board.plot(id).kind == Kind::Sea).resized(layers.survey.size());
+    let is_sea = layers.surface.map(|kind| kind == Some(Kind::Sea)).resized(layers.survey.size());
     Some(image::encode(layers.survey.size(), Layout::Grey16, |y, bytes| {
         for (xs, is_sea) in is_sea.row(y).iter() {
             for x in xs {

@@ -133,24 +133,27 @@ fn as_toml(setting: &str) -> Result<String> {
 }
 
 fn read<'a, T: Deserialize<'a>>(table: Spanned<DeTable<'a>>) -> Result<T> {
-    T::deserialize(Deserializer::from(table)).map_err(|error| {
-        // Serde quotes the word that it met and then those that it knows, each in backticks.
-        let words: Vec<&str> = error.message().split('`').skip(1).step_by(2).collect();
-        let found = match (error.message().split(" `").next(), words.split_first()) {
-            (Some("unknown field"), Some((key, keys))) => {
-                Error::new(format!("unknown key `{key}`")).suggest(key, keys.iter().copied())
-            }
-            (Some("unknown variant"), Some((word, words))) => {
-                Error::new(format!("`{word}` is not a choice here")).suggest(word, words.iter().copied())
-            }
-            (Some("missing field"), Some((key, _))) => Error::new(format!("the key `{key}` is missing")),
-            _ => Error::new(in_plain_words(error.message())),
-        };
-        Error { span: error.span(), ..found }
-    })
+    T::deserialize(Deserializer::from(table))
+        .map_err(|error| Error { span: error.span(), ..in_plain_words(error.message()) })
 }
 
-fn in_plain_words(message: &str) -> String {
+/// One of Serde's messages, in the terms of a recipe.
+pub(crate) fn in_plain_words(message: &str) -> Error {
+    // Serde quotes the word that it met and then those that it knows, each in backticks.
+    let words: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+    match (message.split(" `").next(), words.split_first()) {
+        (Some("unknown field"), Some((key, keys))) => {
+            Error::new(format!("unknown key `{key}`")).suggest(key, keys.iter().copied())
+        }
+        (Some("unknown variant"), Some((word, words))) => {
+            Error::new(format!("`{word}` is not a choice here")).suggest(word, words.iter().copied())
+        }
+        (Some("missing field"), Some((key, _))) => Error::new(format!("the key `{key}` is missing")),
+        _ => Error::new(wrong_type(message)),
+    }
+}
+
+fn wrong_type(message: &str) -> String {
     let Some((found, expected)) = message.rsplit_once(", expected ") else { return message.into() };
     let expected = match expected {
         "u8" | "u32" | "u64" | "usize" => "a whole number, 0 or more",

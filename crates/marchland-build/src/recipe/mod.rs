@@ -15,10 +15,11 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use self::load::Home;
+pub(crate) use self::load::in_plain_words;
 pub use self::presets::Preset;
 pub use self::starter::starter;
 pub(crate) use self::texts::Texts;
-pub(crate) use self::when::{Facts, TypeRule, When};
+pub(crate) use self::when::{Facts, TypeRule, Weight, When};
 use crate::error::{Error, Result};
 use crate::{cut, describe, edit, group, layers, link, name, package, sources};
 
@@ -50,21 +51,26 @@ pub(crate) struct Settings {
     pub rivers: layers::RiverSettings,
     pub vegetation: Vec<TypeRule>,
     pub cut: Spanned<cut::Settings>,
-    pub waters: cut::grow::WaterSettings,
-    pub channels: Vec<cut::grow::Stroke>,
-    pub isthmuses: Vec<cut::grow::Stroke>,
+    pub waters: layers::WaterSettings,
+    pub channels: Vec<layers::Stroke>,
+    pub isthmuses: Vec<layers::Stroke>,
     pub atoms: cut::grow::AtomSettings,
     pub wastes: cut::grow::WasteSettings,
     pub corridors: cut::grow::CorridorSettings,
     pub sizes: cut::grow::SizeSettings,
+    pub merge: cut::merge::MergeSettings,
+    pub value: cut::merge::ValueSettings,
     pub borders: cut::BorderSettings,
     pub places: Vec<Spanned<edit::Place>>,
     pub terrain: Vec<TypeRule>,
     pub land_use: Vec<TypeRule>,
     pub people: describe::PeopleSettings,
+    pub resources: Vec<Weight>,
+    pub overrides: Vec<Spanned<edit::Override>>,
     pub links: link::Settings,
     pub straits: Vec<link::Crossing>,
     pub canals: Vec<link::Crossing>,
+    pub routes: Vec<link::Crossing>,
     pub waterways: Vec<link::Waterway>,
     pub levels: Vec<group::Level>,
     pub anchors: Vec<Spanned<group::Anchor>>,

@@ -21,7 +21,8 @@ macro_rules! presets {
 
 impl Preset {
     /// Every preset.
-    pub const ALL: &[Self] = presets!["world", "earth"];
+    pub const ALL: &[Self] =
+        presets!["world", "regions-400", "earth", "for-ck3", "for-eu5", "for-hoi4", "for-triplea", "for-vic3"];
 
     /// The preset with a name.
     pub fn named(name: &str) -> Option<&'static Self> {

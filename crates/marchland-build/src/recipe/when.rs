@@ -4,7 +4,7 @@ use marchland_geo::Point;
 use marchland_map::{Class, Kind, Location};
 use serde::Deserialize;
 
-use super::values::{Bounds, Key, OneOrMany};
+use super::values::{Amount, Bounds, Key, OneOrMany};
 
 /// An entry that gives its key as a type to whatever meets its condition. The last such entry in a list wins.
 #[derive(Debug, Clone, Deserialize)]
@@ -26,6 +26,23 @@ impl TypeRule {
     /// The type that some rules give.
     pub fn choose<'a>(rules: &'a [Self], facts: &Facts) -> Option<&'a str> {
         rules.iter().rev().find(|rule| rule.when.holds(facts)).map(Self::name)
+    }
+}
+
+/// An entry that gives a weight to whatever meets its condition.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Weight {
+    pub key: Key,
+    #[serde(default)]
+    pub when: When,
+    pub weight: Amount,
+}
+
+impl Weight {
+    /// The product of the weights that apply.
+    pub fn product(rules: &[Self], facts: &Facts) -> f64 {
+        rules.iter().filter(|rule| rule.when.holds(facts)).map(|rule| *rule.weight).product()
     }
 }
 

@@ -44,6 +44,8 @@ pub(crate) struct Unit {
     pub country_name: String,
     /// The name of a larger unit within the country.
     pub region: String,
+    /// Its worth by the source's own measure.
+    pub value: f64,
     pub polygons: Vec<Polygon>,
 }
 

@@ -120,11 +120,14 @@ fn units(opened: &mut Opened, warnings: &mut Vec<String>) -> Result<Vec<Unit>> {
     let shapes = polygons(opened, warnings)?;
     let (names, regions) = (opened.texts("name")?, opened.texts("region")?);
     let (countries, country_names) = (opened.texts("country")?, opened.texts("country_name")?);
+    let values =
+        if opened.source.fields.contains_key("value") { opened.numbers("value")? } else { vec![None; shapes.len()] };
     let unit = |(row, polygons): (usize, _)| Unit {
         name: names[row].into(),
         country: countries[row].into(),
         country_name: country_names[row].into(),
         region: regions[row].into(),
+        value: values[row].unwrap_or(0.0).max(0.0),
         polygons,
     };
     Ok(shapes.into_iter().enumerate().map(unit).filter(|unit| !unit.polygons.is_empty()).collect())

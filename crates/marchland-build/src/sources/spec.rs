@@ -41,7 +41,7 @@ impl Role {
             Self::Rivers => &["name", "rank"],
             Self::Seas => &["name"],
             Self::Climate | Self::Vegetation => &["class"],
-            Self::Units => &["name", "country", "country_name", "region"],
+            Self::Units => &["name", "country", "country_name", "region", "value"],
             Self::Cities => &["name", "lon", "lat", "population", "country"],
             Self::PlaceNames => &["name", "lon", "lat", "population", "kind"],
             Self::CountryPopulation => &["country", "name", "subregion", "population"],

@@ -38,21 +38,29 @@ pub struct Build {
 impl Build {
     pub fn run(self, output: Output) -> anyhow::Result<()> {
         let recipe = Recipe::load(&self.recipe, &self.set)?;
-        let options = Options::new(self.out.unwrap_or_else(|| Path::new("out").join(recipe.name())));
+        let options = Options::new(self.out.unwrap_or_else(|| default_folder(&recipe)));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build()?;
 
-        let style = ProgressStyle::with_template("{spinner} {elapsed:>3}  {msg}")?;
-        let spinner = ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear);
-        spinner.enable_steady_tick(Duration::from_millis(100));
-        let listener = |event: Event| match event {
-            Event::Stage(stage) => spinner.set_message(stage),
-            Event::Warning(warning) => spinner.suspend(|| eprintln!("warning: {warning}")),
-            _ => {}
-        };
-        let summary = pool.install(|| marchland_build::build(&recipe, &options, &listener))?;
-        spinner.finish_and_clear();
+        let summary = pool.install(|| with_progress(&recipe, &options))?;
         output.report(&summary, |out| describe(&summary, recipe.name(), self.timings, out))
     }
+}
+
+pub fn default_folder(recipe: &Recipe) -> PathBuf {
+    Path::new("out").join(recipe.name())
+}
+
+/// Builds, with warnings on stderr, and the current stage too if that is a terminal.
+pub fn with_progress(recipe: &Recipe, options: &Options) -> anyhow::Result<Summary> {
+    let style = ProgressStyle::with_template("{spinner} {elapsed:>3}  {msg}")?;
+    let spinner = ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    let listener = |event: Event| match event {
+        Event::Stage(stage) => spinner.set_message(stage),
+        Event::Warning(warning) => spinner.suspend(|| eprintln!("warning: {warning}")),
+        _ => {}
+    };
+    Ok(marchland_build::build(recipe, options, &listener)?)
 }
 
 fn describe(summary: &Summary, name: &str, timings: bool, out: &mut dyn Write) -> io::Result<()> {
@@ -68,6 +76,14 @@ fn describe(summary: &Summary, name: &str, timings: bool, out: &mut dyn Write) -
     }
     if summary.population > 0 {
         writeln!(out, "  people     {}", grouped(summary.population))?;
+    }
+    if let Some(value) = &summary.value {
+        let [low, median, high] = value.percentiles;
+        writeln!(out, "  value      p10 {low:.2}, median {median:.2}, p90 {high:.2}, cv {:.2}", value.cv)?;
+        for (heading, regions) in [("richest", &value.richest), ("poorest", &value.poorest)] {
+            let regions: Vec<_> = regions.iter().map(|(name, value)| format!("{name} {value:.2}")).collect();
+            writeln!(out, "  {heading:<11}{}", regions.join(", "))?;
+        }
     }
     for stage in summary.stages.iter().filter(|_| timings) {
         writeln!(out, "  {:>7.2} s  {}", stage.seconds, stage.stage)?;

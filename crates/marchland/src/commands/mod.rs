@@ -6,6 +6,7 @@ mod export;
 mod init;
 mod inspect;
 mod route;
+mod view;
 
 use std::process::ExitCode;
 
@@ -20,6 +21,7 @@ pub enum Command {
     Check(check::Check),
     Inspect(inspect::Inspect),
     Route(route::Route),
+    View(view::View),
     Export(export::Export),
 }
 
@@ -31,6 +33,7 @@ impl Command {
             Self::Check(command) => return command.run(output),
             Self::Inspect(command) => command.run(output)?,
             Self::Route(command) => command.run(output)?,
+            Self::View(command) => command.run(output)?,
             Self::Export(command) => command.run(output)?,
         }
         Ok(ExitCode::SUCCESS)

@@ -4,11 +4,11 @@
 //! road. Roads over open land exist already. One through a waste is built, shortest first, if it saves a long detour.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BinaryHeap;
 
 use marchland_geo::draw::{Window, crossed};
 use marchland_geo::hash::Dice;
-use marchland_geo::{Grid, Noise, Octave, Pieces, Pixel, Raster};
+use marchland_geo::{Grid, Meeting, Noise, Octave, Pieces, Pixel, Raster, Ways};
 use serde::Deserialize;
 
 use crate::layers::Layers;
@@ -18,7 +18,6 @@ use crate::sources::Sources;
 
 /// Roads are planned on a grid this many times as coarse as the survey.
 const COARSENESS: u32 = 3;
-const NEIGHBOURS: [(i32, i32); 8] = [(1, 0), (0, 1), (1, 1), (-1, 1), (-1, 0), (0, -1), (-1, -1), (1, -1)];
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -30,23 +29,6 @@ pub(crate) struct CorridorSettings {
     detour: Number<1, 1000>,
     /// Relief of this much doubles the cost of a path.
     rough_m: Number<1, 100_000>,
-}
-
-/// The cheapest known path from a cell to any settlement.
-#[derive(Debug, Clone, Copy, Default)]
-struct Way {
-    cost: u32,
-    town: u32,
-    next: Option<Pixel>,
-    crosses_waste: bool,
-}
-
-struct Road {
-    towns: [u32; 2],
-    cost: u32,
-    /// The cells at which the two settlements' paths meet.
-    meeting: [Pixel; 2],
-    crosses_waste: bool,
 }
 
 /// The cells of the survey along the middle of every corridor, the given routes among them.
@@ -82,88 +64,56 @@ pub(super) fn find(
         }
     }
 
-    let (ways, mut roads) = survey_roads(&towns, &terrain, &grid);
-    roads
-        .iter_mut()
-        .for_each(|road| road.crosses_waste |= homes[road.towns[0] as usize] != homes[road.towns[1] as usize]);
-    let mut cells: Vec<Pixel> =
-        sources.routes.iter().flat_map(|route| Window::of(survey).line(route)).flatten().collect();
-    for road in worth_building(roads, towns.len(), *settings.detour) {
-        let [mut path, back] =
-            road.meeting.map(|cell| std::iter::successors(Some(cell), |&cell| ways[cell]?.next).collect::<Vec<_>>());
-        path.reverse();
-        path.extend(back);
-        cells.extend(smoothed(&path, &grid, survey));
-    }
-    cells
-}
-
-/// Dijkstra's algorithm from all towns at once, and the cheapest road between each two whose paths meet.
-fn survey_roads(
-    towns: &[Pixel],
-    terrain: &Raster<Option<(f32, bool)>>,
-    grid: &Grid,
-) -> (Raster<Option<Way>>, Vec<Road>) {
-    let mut ways: Raster<Option<Way>> = Raster::filled(grid.size(), None);
-    let mut is_final = Raster::filled(grid.size(), false);
-    (0..).zip(towns).for_each(|(town, &cell)| ways[cell] = Some(Way { town, ..Way::default() }));
-    let mut queue: BinaryHeap<_> = towns.iter().map(|&cell| Reverse((0, cell))).collect();
-    let mut roads: BTreeMap<[u32; 2], Road> = BTreeMap::new();
-    while let Some(Reverse((_, cell))) = queue.pop() {
-        let Some(way) = ways[cell].filter(|_| !std::mem::replace(&mut is_final[cell], true)) else { continue };
-        let [wide, high] = grid.pixel_km(cell).map(|km| km as f32);
-        for (dx, dy) in NEIGHBOURS {
-            let Some((next, (price, is_waste))) = grid.step(cell, dx, dy).and_then(|next| Some((next, terrain[next]?)))
-            else {
-                continue;
-            };
-            let km = (wide * wide * (dx * dx) as f32 + high * high * (dy * dy) as f32).sqrt();
-            let (cost, crosses_waste) =
-                (way.cost.saturating_add(1 + (16.0 * km * price) as u32), way.crosses_waste || is_waste);
-            match ways[next] {
-                Some(other) if is_final[next] && other.town != way.town => {
-                    let towns = [way.town.min(other.town), way.town.max(other.town)];
-                    let (cost, crosses_waste) = (cost.saturating_add(other.cost), crosses_waste || other.crosses_waste);
-                    if roads.get(&towns).is_none_or(|known| cost < known.cost) {
-                        roads.insert(towns, Road { towns, cost, meeting: [cell, next], crosses_waste });
-                    }
-                }
-                Some(other) if other.cost <= cost => {}
-                _ => {
-                    ways[next] = Some(Way { cost, town: way.town, next: Some(cell), crosses_waste });
-                    queue.push(Reverse((cost, next)));
-                }
-            }
-        }
-    }
-    (ways, roads.into_values().collect())
+    let ways = Ways::spread(&grid, towns.iter().copied().zip(0..), |cell| terrain[cell].map(|(price, _)| price));
+    let crosses_waste = |road: &&Meeting| {
+        let is_waste = |&cell: &Pixel| terrain[cell].is_some_and(|(_, is_waste)| is_waste);
+        homes[road.labels[0] as usize] != homes[road.labels[1] as usize] || ways.path(road).iter().any(is_waste)
+    };
+    let (through_waste, open) = ways.meetings.iter().partition(crosses_waste);
+    let built = worth_building(open, through_waste, towns.len(), *settings.detour);
+    let window = Window::of(survey);
+    let given = sources.routes.iter().flat_map(|route| window.line(route)).flatten();
+    given.chain(built.into_iter().flat_map(|road| smoothed(&ways.path(road), &grid, survey))).collect()
 }
 
 /// The roads through wastes that a greedy spanner keeps.
-fn worth_building(mut roads: Vec<Road>, towns: usize, detour: f64) -> Vec<Road> {
-    roads.sort_by_key(|road| (road.crosses_waste, road.cost));
+fn worth_building<'a>(
+    open: Vec<&Meeting>,
+    mut through_waste: Vec<&'a Meeting>,
+    towns: usize,
+    detour: f64,
+) -> Vec<&'a Meeting> {
     let mut network = vec![Vec::new(); towns];
-    roads.retain(|road| {
-        let [a, b] = road.towns;
-        let is_built = !road.crosses_waste || !is_within(&network, a, b, (f64::from(road.cost) * detour) as u64);
-        if is_built {
-            network[a as usize].push((b, road.cost));
-            network[b as usize].push((a, road.cost));
+    let build = |network: &mut [Vec<(u32, f64)>], &Meeting { labels: [a, b], km, .. }: &Meeting| {
+        network[a as usize].push((b, km));
+        network[b as usize].push((a, km));
+    };
+    open.into_iter().for_each(|road| build(&mut network, road));
+    through_waste.sort_by(|a, b| a.km.total_cmp(&b.km));
+    through_waste.retain(|road| {
+        let is_needed = !is_within(&network, road.labels, road.km * detour);
+        if is_needed {
+            build(&mut network, road);
         }
-        is_built && road.crosses_waste
+        is_needed
     });
-    roads
+    through_waste
 }
 
-fn is_within(network: &[Vec<(u32, u32)>], from: u32, to: u32, budget: u64) -> bool {
+fn is_within(network: &[Vec<(u32, f64)>], [from, to]: [u32; 2], budget_km: f64) -> bool {
     let mut seen = rustc_hash::FxHashSet::default();
+    // The bits of positive numbers are in the numbers' own order.
     let mut queue = BinaryHeap::from([Reverse((0, from))]);
-    while let Some(Reverse((cost, town))) = queue.pop().filter(|Reverse((cost, _))| *cost <= budget) {
+    while let Some(Reverse((km, town))) = queue.pop().filter(|Reverse((km, _))| f64::from_bits(*km) <= budget_km) {
         if town == to {
             return true;
         }
         if seen.insert(town) {
-            queue.extend(network[town as usize].iter().map(|&(next, step)| Reverse((cost + u64::from(step), next))));
+            queue.extend(
+                network[town as usize]
+                    .iter()
+                    .map(|&(next, step)| Reverse(((f64::from_bits(km) + step).to_bits(), next))),
+            );
         }
     }
     false

@@ -7,8 +7,8 @@ use marchland_map::Class;
 
 use super::atoms::Zones;
 use super::islets;
-use super::scatter::{Scatter, centre_seeds};
 use super::sizes::Sizes;
+use crate::cut::scatter::{Scatter, centre_seeds};
 use crate::cut::{Board, Ground, Plot};
 use crate::layers::Layers;
 use crate::recipe::Settings;

@@ -4,11 +4,9 @@ mod atoms;
 mod corridors;
 mod islets;
 mod land;
-mod scatter;
 mod sea;
 mod sizes;
 mod wastes;
-mod waters;
 
 use marchland_map::{Class, Kind};
 
@@ -16,7 +14,6 @@ pub(crate) use self::atoms::AtomSettings;
 pub(crate) use self::corridors::CorridorSettings;
 pub(crate) use self::sizes::SizeSettings;
 pub(crate) use self::wastes::WasteSettings;
-pub(crate) use self::waters::{Stroke, WaterSettings};
 use super::{Board, Ground, repair, split};
 use crate::error::{Error, Result};
 use crate::layers::Layers;
@@ -34,17 +31,16 @@ pub(crate) fn grow(
     recipe: &Settings,
     progress: &mut Progress,
 ) -> Result<Board> {
-    progress.stage("waters");
-    let surface = waters::draw(sources, layers, recipe);
+    let surface = &layers.surface;
     if !surface.iter().any(|(_, _, kind)| kind == Some(Kind::Land)) {
         return Err(Error::new("there is no land on the map")
             .at(recipe.grid.span())
             .hint("check `grid.bounds`, and the source of `land`"));
     }
     progress.stage("sea");
-    let sea = sea::cut(&surface, layers, recipe);
+    let sea = sea::cut(surface, layers, recipe);
     progress.stage("wastes");
-    let classes = wastes::classify(&surface, sources, layers, recipe);
+    let classes = wastes::classify(surface, sources, layers, recipe);
     progress.stage("atoms");
     let zones = atoms::zones(&classes, sources, layers, recipe);
     progress.stage("seeds");

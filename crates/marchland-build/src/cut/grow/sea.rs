@@ -6,8 +6,8 @@ use marchland_geo::hash::Dice;
 use marchland_geo::{Grid, Pieces, Pixel, Runs};
 use marchland_map::Kind;
 
-use super::scatter::{Scatter, centre_seeds};
 use super::sizes::Sizes;
+use crate::cut::scatter::{Scatter, centre_seeds};
 use crate::cut::{Board, Plot, repair};
 use crate::layers::Layers;
 use crate::recipe::Settings;

@@ -10,6 +10,9 @@ const DEEPEST_M: f32 = 6000.0;
 /// The heights between which the ground turns bare.
 const BARE_M: [f32; 2] = [1800.0, 7000.0];
 
+/// How much of the ground an owner's colour hides.
+const TINT: f32 = 0.78;
+
 pub(super) struct Ground<'a> {
     layers: &'a Layers,
     canvas: &'a Grid,
@@ -71,8 +74,8 @@ impl Row<'_> {
         mix(rgb(settings.shallows), rgb(settings.deeps), (-self.depths[x as usize] / DEEPEST_M).max(0.0).sqrt())
     }
 
-    /// The colour of the land, with a share of the tint for what is impassable.
-    pub fn land(&self, x: u32, impassable: f32) -> Rgb {
+    /// The colour of the land, under its owners' tint and a share of that for what is impassable.
+    pub fn land(&self, x: u32, (tint, owned): (Rgb, f32), impassable: f32) -> Rgb {
         let Ground { layers, canvas, settings, colours } = self.ground;
         // Averaging the cells around softens the edges between classes.
         let cell = layers.survey.pixel_from(canvas, [x, self.y]);
@@ -85,6 +88,7 @@ impl Row<'_> {
         let ([above, here, below], at) = (&self.heights, x as usize);
         let colour = mix(colour, rgb(settings.farmland), 0.8 * self.farmland[at]);
         let colour = mix(colour, rgb(settings.peaks), (here[at] - BARE_M[0]) / (BARE_M[1] - BARE_M[0]));
+        let colour = mix(colour, tint.map(|channel| channel / owned.max(1e-6)), TINT * (3.0 * owned).min(1.0));
         let colour = mix(colour, rgb(settings.impassable), impassable);
 
         // The light is from the north-west. Exaggeration grows with the size of a pixel, in which slopes average out.

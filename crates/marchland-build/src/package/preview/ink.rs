@@ -1,11 +1,13 @@
 //! The preview's ink: coasts, borders and rivers, measured at full size so that they come out smooth.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use marchland_geo::Grid;
+use marchland_geo::{Grid, Runs};
 use marchland_map::{Kind, Map};
 use rustc_hash::FxHashMap;
 
+use super::{Rgb, owner_colour};
 use crate::describe::World;
 
 /// How much of a pixel each sort of line covers, where it runs straight through.
@@ -28,6 +30,8 @@ pub(super) struct Marks {
     pub borders: f32,
     pub sea_borders: f32,
     pub rivers: f32,
+    /// The colours of the owners, each weighted by its share, and the sum of those shares.
+    pub tint: (Rgb, f32),
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -37,10 +41,11 @@ struct Tile {
     is_impassable: bool,
     province: usize,
     owner: usize,
+    tint: Option<Rgb>,
 }
 
 pub(super) struct Ink<'a> {
-    world: &'a World<'a>,
+    ids: Cow<'a, Runs<u32>>,
     canvas: &'a Grid,
     /// By id.
     tiles: Vec<Tile>,
@@ -51,33 +56,50 @@ pub(super) struct Ink<'a> {
 }
 
 impl<'a> Ink<'a> {
-    pub fn new(map: &Map, world: &'a World<'a>, canvas: &'a Grid) -> Self {
+    /// A political map has each owner's land tinted.
+    pub fn new(map: &Map, world: &'a World<'a>, canvas: &'a Grid, is_political: bool) -> Self {
         let mut numbers = FxHashMap::default();
         let mut number = |text| {
             let next = numbers.len();
             *numbers.entry(text).or_insert(next)
         };
-        let mut tiles = vec![Tile::default()];
+        let (is_merged, mut tiles) = (world.board.regions.is_some(), vec![Tile::default()]);
         for location in &map.locations {
             let is_impassable = location.is_land() && !location.is_passable();
             tiles.push(Tile {
                 kind: Some(location.kind),
                 is_impassable,
-                province: number(&location.parent),
+                province: number(if is_merged { &location.key } else { &location.parent }),
                 owner: number(&location.owner),
+                tint: (is_political && !location.owner.is_empty())
+                    .then(|| owner_colour(&location.owner, if is_merged { &location.key } else { &location.parent })),
             });
         }
+        // A merged map has no locations for the sea, or for land that it leaves out.
+        let first_blank = tiles.len() as u32;
+        tiles.extend([Kind::Land, Kind::Sea, Kind::Lake].map(|kind| Tile {
+            kind: Some(kind),
+            owner: usize::MAX,
+            ..Tile::default()
+        }));
+        let with_blanks =
+            |id: u32, kind: Option<Kind>| kind.filter(|_| id == 0).map_or(id, |kind| first_blank + kind as u32);
+        let ids = if is_merged {
+            Cow::Owned(world.board.ids.zip(&world.layers.surface, with_blanks))
+        } else {
+            Cow::Borrowed(&world.board.ids)
+        };
         let factor =
             world.layers.grid.width.div_ceil(canvas.width).max(world.layers.grid.height.div_ceil(canvas.height));
         let mut rivers = vec![Vec::new(); canvas.height as usize];
         for river in &world.layers.rivers {
             river.pixels.iter().for_each(|&[x, y]| rivers[(y / factor) as usize].push((x / factor, river.size)));
         }
-        Self { world, canvas, tiles, rivers, factor }
+        Self { ids, canvas, tiles, rivers, factor }
     }
 
     pub fn row(&self, y: u32) -> Vec<Marks> {
-        let (ids, factor) = (&self.world.board.ids, self.factor);
+        let (ids, factor) = (&self.ids, self.factor);
         let mut marks = vec![Marks::default(); self.canvas.width as usize];
         let (side, height) = (1.0 / factor as f32, ids.size()[1]);
         for y in (y * factor..(y + 1) * factor).map(|y| y.min(height - 1)) {
@@ -112,6 +134,7 @@ impl<'a> Ink<'a> {
     fn line(&self, marks: &mut Marks, ids: [u32; 2], length: f32) {
         let [a, b] = ids.map(|id| self.tiles[id as usize]);
         let (mark, weight) = match [a.kind, b.kind].map(|kind| kind == Some(Kind::Land)) {
+            [true, true] if a.owner.max(b.owner) == usize::MAX => (&mut marks.borders, PROVINCE),
             [true, true] if a.owner != b.owner => (&mut marks.borders, COUNTRY),
             [true, true] if a.province != b.province || a.is_impassable != b.is_impassable => {
                 (&mut marks.borders, PROVINCE)
@@ -132,6 +155,9 @@ impl Tile {
             None => marks.off_map += share,
             Some(Kind::Land) => marks.land += share,
             Some(_) => marks.lake += share,
+        }
+        if let Some(tint) = self.tint {
+            marks.tint = ([0, 1, 2].map(|channel| marks.tint.0[channel] + share * tint[channel]), marks.tint.1 + share);
         }
         marks.impassable += if self.is_impassable { share } else { 0.0 };
     }

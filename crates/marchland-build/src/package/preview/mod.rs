@@ -4,7 +4,9 @@ mod ground;
 mod ink;
 
 use std::collections::BTreeMap;
+use std::f64::consts::TAU;
 
+use marchland_geo::hash::Dice;
 use marchland_map::Map;
 use marchland_map::image::{self, Layout};
 use serde::Deserialize;
@@ -51,10 +53,18 @@ fn mix(base: Rgb, top: Rgb, share: f32) -> Rgb {
     [0, 1, 2].map(|channel| base[channel] + (top[channel] - base[channel]) * share)
 }
 
-pub(super) fn paint(map: &Map, world: &World, recipe: &Settings) -> Vec<u8> {
+/// A soft colour that an owner has on every map, a little lighter or darker for each of its parts.
+fn owner_colour(owner: &str, part: &str) -> Rgb {
+    let dice = Dice::new(0, owner);
+    let (hue, chroma) = (dice.with(0).unit() * TAU, 38.0 + 34.0 * dice.with(1).unit());
+    let lightness = 140.0 + 40.0 * dice.with(2).unit() + 26.0 * dice.with_text(part).unit();
+    [0.0, 1.0, 2.0].map(|third| (lightness + chroma * libm::cos(hue + third * TAU / 3.0)) as f32)
+}
+
+pub(super) fn paint(map: &Map, world: &World, is_political: bool, recipe: &Settings) -> Vec<u8> {
     let (grid, settings) = (&world.layers.grid, &recipe.preview);
     let canvas = grid.coarsened(grid.width.max(grid.height).div_ceil(MAX_SIDE));
-    let (ground, ink) = (Ground::new(world.layers, &canvas, settings), Ink::new(map, world, &canvas));
+    let (ground, ink) = (Ground::new(world.layers, &canvas, settings), Ink::new(map, world, &canvas, is_political));
     let [fresh_water, borders, paper] = [settings.fresh_water, settings.borders, settings.paper].map(rgb);
     image::encode(canvas.size(), Layout::Rgb, |y, bytes| {
         let row = ground.row(y);
@@ -63,7 +73,7 @@ pub(super) fn paint(map: &Map, world: &World, recipe: &Settings) -> Vec<u8> {
             if marks.land > 0.0 {
                 // Impassable land is hatched, as on a paper map.
                 let hatch = if (x + y).is_multiple_of(4) { 0.55 } else { 0.2 };
-                let land = mix(row.land(x, marks.impassable * hatch), borders, marks.borders);
+                let land = mix(row.land(x, marks.tint, marks.impassable * hatch), borders, marks.borders);
                 colour = mix(colour, mix(land, mix(fresh_water, borders, 0.15), marks.rivers), marks.land);
             }
             *out = mix(mix(colour, borders, marks.coast), paper, marks.off_map).map(|channel| channel as u8);

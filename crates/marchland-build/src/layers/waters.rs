@@ -7,8 +7,7 @@ use marchland_geo::{Grid, Pieces, Pixel, Point, Runs};
 use marchland_map::Kind;
 use serde::Deserialize;
 
-use crate::cut::corners::block_at;
-use crate::layers::Layers;
+use super::Scale;
 use crate::recipe::Settings;
 use crate::recipe::values::{Amount, Key, Km, LonLat};
 use crate::sources::{Polygon, Sources};
@@ -48,25 +47,28 @@ const LAND: Option<bool> = Some(true);
 const WATER: Option<bool> = Some(false);
 
 /// The kind of each pixel, or `None` off the map. Every island and lake has enough pixels for a location.
-pub(super) fn draw(sources: &Sources, layers: &Layers, recipe: &Settings) -> Runs<Option<Kind>> {
-    let (grid, settings, window) = (&layers.grid, &recipe.waters, Window::of(&layers.grid));
+/// Without a source of `land`, the units are the land.
+pub(super) fn draw(sources: &Sources, grid: &Grid, scale: Scale, recipe: &Settings) -> Runs<Option<Kind>> {
+    let (settings, window) = (&recipe.waters, Window::of(grid));
+    let units = sources.units.iter().flat_map(|unit| &unit.polygons).filter(|_| sources.land.is_empty());
+    let coasts: Vec<&Polygon> = sources.land.iter().chain(units).collect();
     let min_pixels = u64::from(*recipe.cut.get_ref().min_pixels);
     let fill = |polygons: &mut dyn Iterator<Item = &[Vec<Point>]>| {
         window.fill(&polygons.map(|rings| (rings, true)).collect::<Vec<_>>(), false)
     };
-    let land = fill(&mut sources.land.iter().map(Polygon::as_slice));
-    let holes = fill(&mut sources.land.iter().flat_map(|polygon| polygon[1..].chunks(1)));
+    let land = fill(&mut coasts.iter().map(|polygon| &polygon[..]));
+    let holes = fill(&mut coasts.iter().flat_map(|polygon| polygon[1..].chunks(1)));
     let lakes = fill(&mut sources.lakes.iter().flat_map(|lake| &lake.polygons).map(Polygon::as_slice));
 
     let mut mask = window.mask().zip(&land, |is_on_map, is_land| is_on_map.then_some(is_land));
-    reopen_inlets(&mut mask, &holes, grid, layers.scale.km2(*settings.inlet_km2));
+    reopen_inlets(&mut mask, &holes, grid, scale.km2(*settings.inlet_km2));
     let mut mask = mask.zip(&lakes, |pixel, is_lake| pixel.map(|is_land| is_land && !is_lake));
     for pixel in recipe.isthmuses.iter().flat_map(|stroke| stroke.pixels(&window)) {
         // Two pixels thick, so that parting a checkerboard cannot breach it.
-        block_at(grid, pixel).into_iter().flatten().for_each(|pixel| paint(&mut mask, pixel, LAND));
+        grid.block(pixel).into_iter().flatten().for_each(|pixel| paint(&mut mask, pixel, LAND));
     }
     recipe.channels.iter().flat_map(|stroke| stroke.pixels(&window)).for_each(|pixel| paint(&mut mask, pixel, WATER));
-    raise_remote_islets(&mut mask, &sources.land, grid, min_pixels, layers.scale.km(*settings.remote_km));
+    raise_remote_islets(&mut mask, &coasts, grid, min_pixels, scale.km(*settings.remote_km));
     part_checkerboards(&mut mask, grid);
 
     let pieces = Pieces::of(&mask, grid);
@@ -74,7 +76,7 @@ pub(super) fn draw(sources: &Sources, layers: &Layers, recipe: &Settings) -> Run
         pieces.list.iter().map(|piece| piece.value.map(|is_land| is_land && piece.pixels >= min_pixels)).collect();
     let pieces = Pieces::of(&pieces.painted(&sunk), grid);
     let is_sea = seas(&pieces, &land.zip(&holes, |is_land, is_hole| is_land || is_hole), grid);
-    let pond_km2 = layers.scale.km2(*settings.pond_km2);
+    let pond_km2 = scale.km2(*settings.pond_km2);
     let kinds = pieces.list.iter().zip(is_sea).map(|(piece, is_sea)| {
         let is_pond = piece.pixels < min_pixels || piece.km2 < pond_km2;
         piece.value.map(|is_land| {
@@ -124,7 +126,7 @@ fn reopen_inlets(mask: &mut Mask, holes: &Runs<bool>, grid: &Grid, least_km2: f6
 }
 
 /// An atoll or a rock far from other land matters to a game, so it is drawn large enough to be a location.
-fn raise_remote_islets(mask: &mut Mask, land: &[Polygon], grid: &Grid, min_pixels: u64, remote_km: f64) {
+fn raise_remote_islets(mask: &mut Mask, land: &[&Polygon], grid: &Grid, min_pixels: u64, remote_km: f64) {
     let pieces = Pieces::of(mask, grid);
     let mut lasting = pieces.painted(
         &pieces.list.iter().map(|piece| piece.value == LAND && piece.pixels >= min_pixels).collect::<Vec<_>>(),
@@ -153,7 +155,7 @@ fn part_checkerboards(mask: &mut Mask, grid: &Grid) {
         |block: [Option<bool>; 4]| block == [LAND, WATER, WATER, LAND] || block == [WATER, LAND, LAND, WATER];
     let mut corners = mask.corners(grid, is_crossed);
     while let Some(corner) = corners.pop() {
-        let Some(block) = block_at(grid, corner).filter(|block| is_crossed(block.map(|pixel| mask.get(pixel)))) else {
+        let Some(block) = grid.block(corner).filter(|block| is_crossed(block.map(|pixel| mask.get(pixel)))) else {
             continue;
         };
         let land_sides = |pixel: &Pixel| grid.sides(*pixel).filter(|&side| mask.get(side) == LAND).count();

@@ -1,0 +1,73 @@
+//! The cut and everything that it was made from: what the later stages work on.
+
+use marchland_geo::{Contact, Extent, Grid, Pixel, Point, Runs, contacts};
+use marchland_map::Kind;
+use rayon::prelude::*;
+
+use crate::cut::Board;
+use crate::layers::Layers;
+use crate::sources::Sources;
+
+/// A merged region is on the coast if the sea is this many pixels away, since units and coasts are drawn apart.
+const PORT_PIXELS: u32 = 2;
+
+pub(crate) struct World<'a> {
+    pub sources: &'a Sources,
+    pub layers: &'a Layers,
+    pub board: &'a Board,
+    pub contacts: Vec<Contact>,
+}
+
+impl<'a> World<'a> {
+    pub fn new(sources: &'a Sources, layers: &'a Layers, board: &'a Board) -> Self {
+        let world = Self { sources, layers, board, contacts: Vec::new() };
+        let (grid, ids) = world.exact();
+        Self { contacts: contacts(ids, grid), ..world }
+    }
+
+    /// The raster that defines the locations' shapes: the image, or on a merged map the lattice.
+    pub fn exact(&self) -> (&'a Grid, &'a Runs<u32>) {
+        let lattice = self.board.regions.as_ref().map(|regions| &regions.lattice);
+        lattice.map_or((&self.layers.grid, &self.board.ids), |lattice| (&lattice.grid, &lattice.ids))
+    }
+
+    /// By id, on the exact raster.
+    pub fn extents(&self) -> Vec<Extent> {
+        self.board
+            .regions
+            .as_ref()
+            .map_or_else(|| self.board.extents(&self.layers.grid), |regions| regions.lattice.extents.clone())
+    }
+
+    /// The locations that touch, as indices into the list of locations, and the length of their border.
+    pub fn borders(&self) -> impl Iterator<Item = (usize, usize, f64)> {
+        self.contacts
+            .iter()
+            .filter(|contact| contact.a != 0)
+            .map(|contact| (contact.a as usize - 1, contact.b as usize - 1, contact.km))
+    }
+
+    /// The index of the land location at a point, or within `km` of it.
+    pub fn land_at(&self, point: Point, km: f64) -> Option<usize> {
+        let grid = &self.layers.grid;
+        let pixel = self.board.land_near(grid, grid.pixel_at(point)?, km)?;
+        Some(self.board.ids.get(pixel) as usize - 1)
+    }
+
+    /// On a finished merged map, pixels of sea off the regions' coasts, each with its region's id.
+    pub fn ports(&self) -> Vec<(Pixel, u32)> {
+        let (grid, ids) = (&self.layers.grid, &self.board.ids);
+        let in_row = |y: u32| {
+            let ends = ids.row(y).iter().flat_map(|(xs, id)| [(xs.start, id), (xs.end - 1, id)]);
+            let edges = ids.row(y).zip(ids.row(y - 1)).filter(|&(_, a, b)| a.min(b) == 0);
+            let shore = ends.chain(
+                edges.flat_map(|(xs, a, b)| xs.step_by(4).take_while(move |_| a != b).map(move |x| (x, a.max(b)))),
+            );
+            let sea_near =
+                move |x: u32| self.layers.surface.nearest(grid, [x, y], PORT_PIXELS, |kind| kind == Some(Kind::Sea));
+            shore.filter(|&(_, id)| id != 0).filter_map(move |(x, id)| Some((sea_near(x)?, id)))
+        };
+        let is_finished = self.board.regions.as_ref().is_some_and(|regions| !regions.values.is_empty());
+        (1..if is_finished { grid.height } else { 0 }).into_par_iter().flat_map_iter(in_row).collect()
+    }
+}

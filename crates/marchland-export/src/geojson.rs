@@ -1,0 +1,31 @@
+//! `locations.geojson`.
+
+use marchland_geo::arcs::{Polygon, Ring, Topology};
+use rayon::prelude::*;
+
+/// `records` are the locations' properties, as JSON.
+pub(crate) fn write(shapes: &Topology, per_degree: f64, records: &[String]) -> String {
+    let ring = |ring: &Ring| {
+        // RFC 7946 winds rings the other way from d3.
+        let points = shapes.vertices(ring).into_iter().rev().map(|[x, y]| {
+            format!(
+                "[{},{}]",
+                (f64::from(x) - 180.0 * per_degree) / per_degree,
+                (f64::from(y) - 90.0 * per_degree) / per_degree
+            )
+        });
+        array(points)
+    };
+    let feature = |(index, (polygons, record)): (usize, (&Vec<Polygon>, &String))| {
+        let (id, coordinates) = (index + 1, array(polygons.iter().map(|rings| array(rings.iter().map(ring)))));
+        format!(
+            r#"{{"type":"Feature","id":{id},"properties":{record},"geometry":{{"type":"MultiPolygon","coordinates":{coordinates}}}}}"#
+        )
+    };
+    let features: Vec<String> = shapes.shapes[1..].par_iter().zip(records).enumerate().map(feature).collect();
+    format!("{{\"type\":\"FeatureCollection\",\"features\":[\n{}\n]}}\n", features.join(",\n"))
+}
+
+fn array(items: impl Iterator<Item = String>) -> String {
+    format!("[{}]", items.collect::<Vec<_>>().join(","))
+}

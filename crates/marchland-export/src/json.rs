@@ -1,0 +1,41 @@
+//! `world.json`: the whole board of a browser game.
+
+use marchland_geo::arcs::Topology;
+use marchland_map::{Location, Package};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use crate::budget::Draft;
+use crate::{record, svg};
+
+pub(crate) fn draft(package: &Package, shapes: &Topology) -> Draft {
+    let (map, grid, paths) = (&package.map, &package.grid, svg::paths(shapes));
+    let location = |(location, path): (&Location, &String)| {
+        let mut record = record(location);
+        let [x, y] = grid.to_image(location.point()).map(|axis| (2.0 * axis) as i32);
+        (record["x"], record["y"], record["path"]) = (x.into(), y.into(), path.as_str().into());
+        compact(record)
+    };
+    let locations: Vec<String> = map.locations.par_iter().zip(&paths).map(location).collect();
+    let links: Vec<String> = map.edges.par_iter().map(|edge| compact(json!(edge))).collect();
+    let groups: Vec<String> = map.groups.iter().map(|group| compact(json!(group))).collect();
+    let text = format!(
+        r#"{{"name":{},"year":{},"width":{},"height":{},"wrap_x":{},"locations":[{}],"links":[{}],"groups":[{}]}}"#,
+        json!(map.manifest.name),
+        map.manifest.year,
+        2 * grid.width,
+        2 * grid.height,
+        grid.wraps,
+        locations.join(","),
+        links.join(","),
+        groups.join(","),
+    );
+    // Escaped, the file stays data even when it is pasted into a page's <script>.
+    Draft { text: text.replace('<', "\\u003c") + "\n", paths: paths.iter().map(String::len).collect() }
+}
+
+/// An object without the members that do not apply.
+fn compact(mut object: Value) -> String {
+    object.as_object_mut().into_iter().for_each(|members| members.retain(|_, value| !value.is_null() && *value != ""));
+    object.to_string()
+}

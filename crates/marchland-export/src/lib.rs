@@ -1,0 +1,128 @@
+//! Writes a package as shapes: SVG, a browser game's JSON, GeoJSON or TopoJSON.
+//!
+//! Neighbours share their borders, so the shapes are valid and watertight however far they are simplified.
+
+mod budget;
+mod geojson;
+mod json;
+mod lonlat;
+mod svg;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use marchland_geo::arcs::Topology;
+use marchland_map::{Location, Package};
+use serde::Serialize;
+use serde_json::Value;
+
+use self::budget::{Budget, Draft, fit};
+
+/// What to write.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// `map.svg`: a path for each location, whose `id` is its key.
+    Svg,
+    /// `world.json`: those paths, the records and the links.
+    Json,
+    /// `locations.geojson`, as RFC 7946 has it.
+    GeoJson,
+    /// `locations.topojson`, with outer rings clockwise as d3 wants them.
+    TopoJson,
+}
+
+/// Limits on the size. With none, a size is chosen that suits the number of locations.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Of the whole file.
+    pub max_bytes: Option<usize>,
+    /// Of each location's path, in SVG and JSON.
+    pub max_path_bytes: Option<usize>,
+}
+
+/// The file that was written.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// Where it is.
+    pub file: PathBuf,
+    /// Its size.
+    pub bytes: usize,
+}
+
+/// Why a package cannot be exported.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The package cannot be read, or the file cannot be written.
+    #[error(transparent)]
+    File(#[from] marchland_map::Error),
+    /// The budget is too small for valid shapes.
+    #[error("{what} cannot fit in {wanted} bytes; the least that can is {least}")]
+    #[non_exhaustive]
+    Budget {
+        /// The file, or each path.
+        what: &'static str,
+        /// What was asked for.
+        wanted: usize,
+        /// A budget that can be met.
+        least: usize,
+    },
+}
+
+/// Writes one file into the folder `out`, whole or not at all.
+pub fn export(package: &Package, format: Format, out: &Path, options: &Options) -> Result<Report, Error> {
+    let budget = Budget::new(format, package.map.locations.len(), options);
+    let in_pixels = || Ok::<_, Error>(Topology::trace(&checked_ids(package)?, package.map.locations.len() + 1));
+    let (name, text) = match format {
+        Format::Svg => ("map.svg", fit(in_pixels()?, 1.0, budget, |shapes| svg::draft(package, shapes))?),
+        Format::Json => ("world.json", fit(in_pixels()?, 1.0, budget, |shapes| json::draft(package, shapes))?),
+        Format::GeoJson | Format::TopoJson => {
+            let (topology, per_degree, grain) = lonlat::shapes(package)?;
+            let records: Vec<String> =
+                package.map.locations.iter().map(|location| record(location).to_string()).collect();
+            let draft = |shapes: &Topology| match format {
+                Format::GeoJson => Draft::of(geojson::write(shapes, per_degree, &records)),
+                _ => Draft::of(shapes.to_topojson(per_degree, |id| Some(records[id - 1].clone()))),
+            };
+            (
+                if format == Format::GeoJson { "locations.geojson" } else { "locations.topojson" },
+                fit(topology, grain, budget, draft)?,
+            )
+        }
+    };
+    let (file, partial) = (out.join(name), out.join(format!(".{name}.partial")));
+    if package.map.manifest.files.contains_key(name)
+        && fs::canonicalize(out).ok() == fs::canonicalize(&package.folder).ok()
+    {
+        return Err(marchland_map::Error::file(file, "this is the package's own file; choose another folder").into());
+    }
+    let written =
+        fs::create_dir_all(out).and_then(|()| fs::write(&partial, &text)).and_then(|()| fs::rename(&partial, &file));
+    written.inspect_err(|_| _ = fs::remove_file(&partial)).map_err(|error| marchland_map::Error::file(&file, error))?;
+    Ok(Report { file, bytes: text.len() })
+}
+
+fn checked_ids(package: &Package) -> Result<marchland_geo::Runs<u32>, Error> {
+    let ids = package.ids()?;
+    let unknown = ids.iter().map(|(_, _, id)| id).find(|&id| id as usize > package.map.locations.len());
+    unknown.map_or(Ok(ids), |id| {
+        Err(marchland_map::Error::file(package.folder.join("locations.png"), format!("no location has the id {id}"))
+            .into())
+    })
+}
+
+/// A location's columns, the recipe's own among them. An empty cell is null.
+fn record(location: &Location) -> Value {
+    let mut record = serde_json::json!(location);
+    location.extra.iter().for_each(|(column, cell)| record[column] = cell.as_str().into());
+    record
+        .as_object_mut()
+        .into_iter()
+        .flat_map(|cells| cells.values_mut())
+        .filter(|cell| *cell == "")
+        .for_each(|cell| *cell = Value::Null);
+    record
+}

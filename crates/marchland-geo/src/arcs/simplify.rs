@@ -1,0 +1,154 @@
+//! Simplification that keeps a topology valid, after Visvalingam and Whyatt.
+//!
+//! A vertex goes if the triangle that it makes with its neighbours is small and holds no other vertex. An edge can
+//! enter a triangle only by ending in it, so no two ever cross. An island goes when it is down to an empty triangle,
+//! unless it is its label's largest polygon.
+
+use rustc_hash::FxHashSet;
+
+use super::{Topology, Vertex, arc_number, turn};
+
+/// Simplifies a topology step by step. After every step it is valid.
+#[derive(Debug, Clone)]
+pub struct Simplifier {
+    topology: Topology,
+    /// The arcs of each label's main outline.
+    is_essential: Vec<bool>,
+}
+
+impl Simplifier {
+    /// Starts from a valid topology.
+    pub fn new(topology: Topology) -> Self {
+        let mut is_essential = vec![false; topology.arcs.len()];
+        let outlines = topology.shapes.iter().filter_map(|polygons| polygons.first()?.first());
+        outlines.flatten().for_each(|&reference| is_essential[arc_number(reference)] = true);
+        Self { topology, is_essential }
+    }
+
+    /// The shapes as they now are.
+    pub fn topology(&self) -> &Topology {
+        &self.topology
+    }
+
+    /// One pass, which takes at most every other vertex. `limit` gives the largest triangle that each arc may lose.
+    /// Returns how many vertices went.
+    pub fn thin(&mut self, limit: impl Fn(usize) -> f64) -> usize {
+        let arcs = &mut self.topology.arcs;
+        let mut obstacles = Obstacles::new(arcs);
+        let chord = |a: Vertex, b: Vertex| [a.min(b), a.max(b)];
+        let mut bare: FxHashSet<_> =
+            arcs.iter().filter(|arc| arc.len() == 2).map(|arc| chord(arc[0], arc[1])).collect();
+        let mut removed = 0;
+        for (number, arc) in arcs.iter_mut().enumerate().filter(|(_, arc)| arc.len() > 2) {
+            let (limit, old) = ((2.0 * limit(number)) as i64, std::mem::take(arc));
+            let size = |index: usize| {
+                old.get(index + 1).map_or(i64::MAX, |&next| turn(old[index - 1], old[index], next).abs())
+            };
+            let is_closed = old[0] == old[old.len() - 1];
+            if is_closed
+                && old.len() == 4
+                && !self.is_essential[number]
+                && size(1) <= limit
+                && obstacles.is_clear([old[0], old[1], old[2]])
+            {
+                old[..3].iter().for_each(|&vertex| obstacles.remove(vertex));
+                removed += 3;
+                continue;
+            }
+            let mut spare = old.len().saturating_sub(if is_closed { 4 } else { 2 });
+            arc.push(old[0]);
+            for (index, three) in (1..).zip(old.windows(3)) {
+                let is_smallest = arc[arc.len() - 1] == three[0] && size(index) <= limit.min(size(index + 1));
+                let would_be_bare = arc.len() == 1 && index + 2 == old.len();
+                if spare > 0
+                    && is_smallest
+                    && obstacles.is_clear([three[0], three[1], three[2]])
+                    && (!would_be_bare || bare.insert(chord(three[0], three[2])))
+                {
+                    obstacles.remove(three[1]);
+                    (spare, removed) = (spare - 1, removed + 1);
+                } else {
+                    arc.push(three[1]);
+                }
+            }
+            arc.push(old[old.len() - 1]);
+        }
+
+        let is_gone = |ring: &[i32]| arcs[arc_number(ring[0])].is_empty();
+        for polygons in &mut self.topology.shapes {
+            polygons.retain(|rings| !is_gone(&rings[0]));
+            polygons.iter_mut().for_each(|rings| rings.retain(|ring| !is_gone(ring)));
+        }
+        removed
+    }
+}
+
+/// Every vertex, in the cells of a grid.
+struct Obstacles {
+    origin: Vertex,
+    /// A cell's side is two to this power.
+    shift: u32,
+    columns: usize,
+    /// Where each cell's vertices start.
+    starts: Vec<u32>,
+    vertices: Vec<Option<Vertex>>,
+}
+
+impl Obstacles {
+    fn new(arcs: &[Vec<Vertex>]) -> Self {
+        let all = || arcs.iter().flatten();
+        let [low, high] = [i32::min, i32::max]
+            .map(|pick| all().copied().reduce(|a, b| [pick(a[0], b[0]), pick(a[1], b[1])]).unwrap_or_default());
+        let cells = |shift: u32, axis: usize| (high[axis].abs_diff(low[axis]) >> shift) as usize + 1;
+        let count = all().count();
+        let shift =
+            (0..31).find(|&shift| cells(shift, 0).saturating_mul(cells(shift, 1)) <= 2 * count + 1).unwrap_or(31);
+        let starts = vec![0; cells(shift, 0) * cells(shift, 1) + 1];
+        let mut grid = Self { origin: low, shift, columns: cells(shift, 0), starts, vertices: vec![None; count] };
+        for &vertex in all() {
+            let cell = grid.cell(vertex);
+            grid.starts[cell] += 1;
+        }
+        (1..grid.starts.len()).for_each(|cell| grid.starts[cell] += grid.starts[cell - 1]);
+        for &vertex in all() {
+            let cell = grid.cell(vertex);
+            grid.starts[cell] -= 1;
+            grid.vertices[grid.starts[cell] as usize] = Some(vertex);
+        }
+        grid
+    }
+
+    fn place(&self, vertex: Vertex) -> [usize; 2] {
+        [0, 1].map(|axis| (vertex[axis].abs_diff(self.origin[axis]) >> self.shift) as usize)
+    }
+
+    fn cell(&self, vertex: Vertex) -> usize {
+        let [x, y] = self.place(vertex);
+        y * self.columns + x
+    }
+
+    /// Takes away one copy of a vertex; a junction has one for each arc.
+    fn remove(&mut self, vertex: Vertex) {
+        let cell = self.cell(vertex);
+        let slots = &mut self.vertices[self.starts[cell] as usize..self.starts[cell + 1] as usize];
+        slots.iter_mut().filter(|slot| **slot == Some(vertex)).take(1).for_each(|slot| *slot = None);
+    }
+
+    /// Whether no vertex but its own corners lies in a triangle or on its edge.
+    fn is_clear(&self, corners: [Vertex; 3]) -> bool {
+        let [a, b, c] = corners;
+        let [low, high] = [i32::min, i32::max].map(|pick| [0, 1].map(|axis| pick(a[axis], pick(b[axis], c[axis]))));
+        let ([left, top], [right, bottom]) = (self.place(low), self.place(high));
+        let is_inside = |&vertex: &Vertex| {
+            (0..2).all(|axis| (low[axis]..=high[axis]).contains(&vertex[axis])) && !corners.contains(&vertex) && {
+                let turns = [turn(a, b, vertex), turn(b, c, vertex), turn(c, a, vertex)];
+                turns.iter().all(|&turn| turn >= 0) || turns.iter().all(|&turn| turn <= 0)
+            }
+        };
+        let in_row = |y: usize| {
+            &self.vertices
+                [self.starts[y * self.columns + left] as usize..self.starts[y * self.columns + right + 1] as usize]
+        };
+        !(top..=bottom).flat_map(in_row).flatten().any(is_inside)
+    }
+}

@@ -1,0 +1,191 @@
+//! From labels to arcs.
+//!
+//! An arc runs from junction to junction through the middles of the pixel sides between two labels, which turns a
+//! staircase into a slope. Two such lines are never closer than 0.7 of a pixel, so each can be straightened by up to
+//! half of that without a look at the others.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{Polygon, Ring, Topology, Vertex, arc_number, turn};
+use crate::{Grid, Pieces, Runs};
+
+/// In halves of a pixel.
+const TOLERANCE: f64 = 0.68;
+/// No edge spans more pixel sides than this, so that it stays in place when it is projected.
+const LONGEST_EDGE: usize = 96;
+/// Stands for the piece beyond the image's edge.
+const OUTSIDE: u32 = u32::MAX;
+
+/// A piece's border, from one corner of a pixel to another, with the piece on its right.
+struct Trail {
+    sides: [u32; 2],
+    vertices: Vec<Vertex>,
+}
+
+impl Topology {
+    /// Traces the labels below `count`. Shapes end at the image's edges, even if it wraps.
+    pub fn trace(labels: &Runs<u32>, count: usize) -> Self {
+        let pieces = Pieces::of(labels, &Grid::flat(labels.size(), 1.0, false));
+        let tracer = Tracer { image: &pieces.image };
+        let label = |piece: u32| pieces.list.get(piece as usize).map_or(0, |piece| piece.value);
+
+        let mut trails: Vec<Trail> =
+            tracer.junctions().into_par_iter().flat_map_iter(|junction| tracer.trails_from(junction)).collect();
+        // A piece inside another has no junction on its outer ring, so no trail has passed over its first pixel.
+        let mut has_outline = vec![false; pieces.list.len()];
+        for trail in &trails {
+            for piece in trail.sides.into_iter().filter(|&piece| piece != OUTSIDE) {
+                let [x, y] = pieces.list[piece as usize].first.map(|axis| 2 * axis as i32);
+                has_outline[piece as usize] |= trail.vertices.contains(&[x + 1, y]);
+            }
+        }
+        let enclosed = pieces.list.par_iter().zip(has_outline).filter(|(_, has_outline)| !has_outline);
+        trails.par_extend(enclosed.map(|(piece, _)| tracer.follow(piece.first.map(|axis| axis as i32), [1, 0], true)));
+        trails.retain(|trail| trail.sides.iter().any(|&piece| label(piece) != 0));
+
+        let mut references = vec![Vec::new(); pieces.list.len()];
+        for (number, trail) in (0..).zip(&trails) {
+            for (piece, reference) in
+                trail.sides.into_iter().zip([number, !number]).filter(|&(piece, _)| label(piece) != 0)
+            {
+                references[piece as usize].push(reference);
+            }
+        }
+        let mut topology = Self {
+            arcs: trails.par_iter().map(|trail| straightened(&trail.vertices)).collect(),
+            shapes: vec![Vec::new(); count],
+        };
+        let mut order: Vec<usize> = (0..pieces.list.len()).filter(|&piece| pieces.list[piece].value != 0).collect();
+        order.sort_by_key(|&piece| std::cmp::Reverse(pieces.list[piece].pixels));
+        let polygons: Vec<Polygon> = order.par_iter().map(|&piece| topology.polygon(&references[piece])).collect();
+        order
+            .into_iter()
+            .zip(polygons)
+            .for_each(|(piece, polygon)| topology.shapes[pieces.list[piece].value as usize].push(polygon));
+        topology
+    }
+
+    /// Chains a piece's arcs into rings, closing one whenever a junction comes round again, so that none touches itself.
+    fn polygon(&self, references: &[i32]) -> Polygon {
+        let ends = |reference: i32| {
+            let arc = &self.arcs[arc_number(reference)];
+            if reference < 0 { [arc[arc.len() - 1], arc[0]] } else { [arc[0], arc[arc.len() - 1]] }
+        };
+        let mut leaving: FxHashMap<Vertex, Vec<i32>> = FxHashMap::default();
+        references.iter().for_each(|&reference| leaving.entry(ends(reference)[0]).or_default().push(reference));
+        let mut rings: Vec<Ring> = Vec::new();
+        for &first in references {
+            let (mut path, mut passed, mut at) = (Vec::new(), FxHashMap::default(), ends(first)[0]);
+            while let Some(reference) = leaving.get_mut(&at).and_then(Vec::pop) {
+                passed.insert(at, path.len());
+                path.push(reference);
+                at = ends(reference)[1];
+                if let Some(&start) = passed.get(&at) {
+                    path[start..].iter().for_each(|&reference| _ = passed.remove(&ends(reference)[0]));
+                    rings.push(path.split_off(start));
+                }
+            }
+        }
+        rings.sort_by_cached_key(|ring| {
+            -self.vertices(ring).windows(2).map(|edge| turn([0, 0], edge[0], edge[1])).sum::<i64>()
+        });
+        rings
+    }
+}
+
+struct Tracer<'a> {
+    image: &'a Runs<u32>,
+}
+
+impl Tracer<'_> {
+    fn piece(&self, x: i32, y: i32) -> u32 {
+        let [width, height] = self.image.size();
+        if (x as u32) < width && (y as u32) < height { self.image.get([x as u32, y as u32]) } else { OUTSIDE }
+    }
+
+    /// The pieces on the right and on the left of the pixel side that leaves a corner in a direction.
+    fn sides(&self, [x, y]: Vertex, [dx, dy]: Vertex) -> [u32; 2] {
+        [1, -1].map(|hand| self.piece((2 * x + dx - hand * dy) >> 1, (2 * y + dy + hand * dx) >> 1))
+    }
+
+    /// The corners at which three or four sides between pieces meet, and those of the image.
+    fn junctions(&self) -> Vec<Vertex> {
+        let [width, height] = self.image.size();
+        let outside = Runs::filled([width, 1], OUTSIDE);
+        let in_row = |y: u32| {
+            let [above, below] =
+                [y.wrapping_sub(1), y].map(|y| self.image.rows().get(y as usize).unwrap_or(outside.row(0)));
+            let mut left = (OUTSIDE, OUTSIDE);
+            let columns = above.zip(below).map(|(xs, above, below)| (xs.start, (above, below))).chain([(width, left)]);
+            let junctions = columns.filter_map(|(x, right)| {
+                let left = std::mem::replace(&mut left, right);
+                let sides = [left.0 != right.0, left.1 != right.1, left.0 != left.1, right.0 != right.1];
+                let is_frame_corner = (x == 0 || x == width) && (y == 0 || y == height);
+                (is_frame_corner || sides.iter().filter(|&&differ| differ).count() > 2).then_some([x as i32, y as i32])
+            });
+            junctions.collect::<Vec<_>>()
+        };
+        (0..=height).into_par_iter().flat_map_iter(in_row).collect()
+    }
+
+    /// Each trail is followed from one end only: that which has the lesser piece on its right.
+    fn trails_from(&self, junction: Vertex) -> impl Iterator<Item = Trail> {
+        let is_ours =
+            move |direction: &Vertex| matches!(self.sides(junction, *direction), [right, left] if right < left);
+        [[1, 0], [0, 1], [-1, 0], [0, -1]]
+            .into_iter()
+            .filter(is_ours)
+            .map(move |direction| self.follow(junction, direction, false))
+    }
+
+    /// Follows a border to the next junction, or if it is a ring without one, back to its start.
+    fn follow(&self, start: Vertex, mut direction: Vertex, is_ring: bool) -> Trail {
+        let (sides, [width, height]) = (self.sides(start, direction), self.image.size().map(|side| side as i32));
+        let (mut at, mut vertices) = (start, Vec::new());
+        vertices.extend((!is_ring).then(|| start.map(|axis| 2 * axis)));
+        loop {
+            vertices.push([2 * at[0] + direction[0], 2 * at[1] + direction[1]]);
+            at = [at[0] + direction[0], at[1] + direction[1]];
+            let [dx, dy] = direction;
+            let is_frame_corner = (at[0] == 0 || at[0] == width) && (at[1] == 0 || at[1] == height);
+            direction = match self.sides(at, direction) {
+                _ if at == start || is_frame_corner => break,
+                ahead if ahead == sides => direction,
+                ahead if ahead == [sides[0]; 2] => [dy, -dx],
+                ahead if ahead == [sides[1]; 2] => [-dy, dx],
+                _ => break,
+            };
+        }
+        vertices.push(if is_ring { vertices[0] } else { at.map(|axis| 2 * axis) });
+        Trail { sides, vertices }
+    }
+}
+
+/// Douglas and Peucker's simplification, within the tolerance.
+fn straightened(vertices: &[Vertex]) -> Vec<Vertex> {
+    let mut kept = vec![vertices[0]];
+    let mut spans: Vec<_> = (0..vertices.len() - 1)
+        .step_by(LONGEST_EDGE)
+        .rev()
+        .map(|from| (from, (from + LONGEST_EDGE).min(vertices.len() - 1)))
+        .collect();
+    while let Some((from, to)) = spans.pop() {
+        let (a, b) = (vertices[from].map(f64::from), vertices[to].map(f64::from));
+        let along = [b[0] - a[0], b[1] - a[1]];
+        let scale = 1.0 / (along[0] * along[0] + along[1] * along[1]).max(1e-9);
+        let square_distance = |index: usize| {
+            let offset = [0, 1].map(|axis| f64::from(vertices[index][axis]) - a[axis]);
+            let share = ((offset[0] * along[0] + offset[1] * along[1]) * scale).clamp(0.0, 1.0);
+            let [x, y] = [0, 1].map(|axis| offset[axis] - share * along[axis]);
+            ((x * x + y * y).to_bits(), index)
+        };
+        match (from + 1..to).map(square_distance).max() {
+            Some((square, farthest)) if f64::from_bits(square) > TOLERANCE * TOLERANCE => {
+                spans.extend([(farthest, to), (from, farthest)])
+            }
+            _ => kept.push(vertices[to]),
+        }
+    }
+    kept
+}

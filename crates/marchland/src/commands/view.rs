@@ -1,0 +1,73 @@
+//! `marchland view`
+
+use std::path::{Path, PathBuf};
+
+use marchland_build::{Event, Options, Preset, Recipe};
+use marchland_view::{Builder, Server, Subject};
+use serde_json::json;
+
+use super::build::{default_folder, with_progress};
+use crate::output::Output;
+
+/// Show a map in the browser, or edit a recipe there
+#[derive(Debug, clap::Args)]
+pub struct View {
+    /// A package's folder, a .toml file to edit, or a preset, which is built if out/PRESET is not there
+    #[arg(default_value = "world", value_name = "PACKAGE | RECIPE")]
+    subject: String,
+    /// The port to listen on [default: any free one]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Print the address without opening a browser
+    #[arg(long)]
+    no_open: bool,
+}
+
+impl View {
+    pub fn run(self, output: Output) -> anyhow::Result<()> {
+        let server = Server::bind(self.subject()?, self.port)?;
+        let url = server.url();
+        output.report(&json!({ "url": url }), |out| writeln!(out, "Showing the map at {url} until Ctrl+C"))?;
+        if !self.no_open && open::that_detached(&url).is_err() {
+            eprintln!("warning: no browser could be opened; visit the address above");
+        }
+        Ok(server.run()?)
+    }
+
+    fn subject(&self) -> anyhow::Result<Subject> {
+        let path = PathBuf::from(&self.subject);
+        if path.is_dir() {
+            return Ok(Subject::Package(path));
+        }
+        // A recipe with a mistake in it still opens, so that the page can show the message and follow the mending.
+        if path.is_file() && Preset::named(&self.subject).is_none() {
+            let out = Path::new("out").join(path.file_stem().unwrap_or_default());
+            let builder = Box::new(Rebuild { recipe: self.subject.clone(), out: out.clone() });
+            return Ok(Subject::Recipe { file: path, out, builder });
+        }
+        let recipe = Recipe::load(&self.subject, &[])?;
+        let out = default_folder(&recipe);
+        if !out.is_dir() {
+            with_progress(&recipe, &Options::new(&out))?;
+        }
+        Ok(Subject::Package(out))
+    }
+}
+
+struct Rebuild {
+    recipe: String,
+    out: PathBuf,
+}
+
+impl Builder for Rebuild {
+    fn build(&self, on_stage: &(dyn Fn(&str) + Sync)) -> Result<(), String> {
+        let listener = |event: Event| match event {
+            Event::Stage(stage) => on_stage(stage),
+            Event::Warning(warning) => eprintln!("warning: {warning}"),
+            _ => {}
+        };
+        let built = Recipe::load(&self.recipe, &[])
+            .and_then(|recipe| marchland_build::build(&recipe, &Options::new(&self.out), &listener));
+        built.map(drop).map_err(|error| error.to_string())
+    }
+}
