@@ -1,6 +1,7 @@
 // Where the name of a territory goes: along a parabola fitted to each large piece of it.
 
 /** @import { Atlas, Categories } from "../data/atlas.js" */
+/** @import { Sketch } from "./tiles.js" */
 
 /**
  * @typedef {object} Banner Lengths are pixels of the image.
@@ -13,6 +14,11 @@
  * @property {number} size Of its letters.
  */
 
+/**
+ * A connected part of a territory, as squares: their middles and their areas. Columns run on across the seam.
+ * @typedef {{ code: number, xs: number[], ys: number[], areas: number[], total: number }} Piece
+ */
+
 /** A piece that is smaller than this share of the largest goes unnamed. */
 const LEAST_SHARE = 0.2;
 
@@ -21,17 +27,18 @@ const known = new WeakMap();
 
 /**
  * From the largest letters down.
- * @param {Atlas} atlas @param {Categories} territories
+ * @param {Atlas} atlas @param {Sketch} sketch @param {Categories} territories
  */
-export function bannersOf(atlas, territories) {
+export function bannersOf(atlas, sketch, territories) {
   let banners = known.get(territories);
   if (!banners) {
-    const all = pieces(atlas, territories.codes);
+    // Merged regions are too few and too sprawling to stand for a country's shape.
+    const all = pieces(atlas, atlas.about.method === "merge" ? texels(sketch) : locations(atlas), territories.codes);
     const largest = new Float64Array(territories.words.length);
-    for (const { code, pixels } of all) largest[code] = Math.max(largest[code], pixels);
+    for (const { code, total } of all) largest[code] = Math.max(largest[code], total);
     banners = all
-      .filter(({ code, pixels }) => pixels > LEAST_SHARE * largest[code])
-      .map((piece) => fit(atlas, piece, territories.words[piece.code]))
+      .filter(({ code, total }) => total > LEAST_SHARE * largest[code])
+      .map((piece) => fit(piece, territories.words[piece.code]))
       .sort((a, b) => b.size - a.size);
     known.set(territories, banners);
   }
@@ -39,49 +46,91 @@ export function bannersOf(atlas, territories) {
 }
 
 /**
- * The connected pieces of each territory on land.
- * @param {Atlas} atlas @param {ArrayLike<number>} codes
+ * @typedef {object} Cells Numbered parts of the map.
+ * @property {number} count
+ * @property {(cell: number) => number} id
+ * @property {(cell: number) => number} x
+ * @property {(cell: number) => number} y
+ * @property {(cell: number) => number} area
+ * @property {(cell: number, visit: (next: number) => void) => void} around
  */
-function pieces(atlas, codes) {
-  const { starts, targets } = atlas.links;
-  const { middleX, pixels } = atlas.shapes;
-  const { sides, isLand } = atlas;
-  const isSeen = new Uint8Array(atlas.end);
+
+/** @param {Atlas} atlas @returns {Cells} */
+function locations({ end, shapes, links: { starts, targets } }) {
+  return {
+    count: end,
+    id: (id) => id,
+    x: (id) => shapes.middleX[id],
+    y: (id) => shapes.middleY[id],
+    area: (id) => shapes.pixels[id],
+    around(id, visit) {
+      for (let slot = starts[id]; slot < starts[id + 1]; slot++) visit(targets[slot]);
+    },
+  };
+}
+
+/** @param {Sketch} sketch @returns {Cells} */
+function texels({ ids, width, side }) {
+  return {
+    count: ids.length,
+    id: (texel) => ids[texel] ?? 0,
+    x: (texel) => ((texel % width) + 0.5) * side[0],
+    y: (texel) => (Math.floor(texel / width) + 0.5) * side[1],
+    area: () => side[0] * side[1],
+    around(texel, visit) {
+      if (texel % width > 0) visit(texel - 1);
+      if (texel % width < width - 1) visit(texel + 1);
+      visit(texel - width);
+      visit(texel + width);
+    },
+  };
+}
+
+/**
+ * The pieces of each territory on land.
+ * @param {Atlas} atlas @param {Cells} cells @param {ArrayLike<number>} codes
+ */
+function pieces(atlas, cells, codes) {
+  const isSeen = new Uint8Array(cells.count);
+  /** @type {Piece[]} */
   const found = [];
-  for (let seed = 1; seed < atlas.end; seed++) {
-    if (isSeen[seed] || !codes[seed] || !isLand[seed]) continue;
-    // Columns run on across the seam.
-    const piece = { code: codes[seed], ids: [seed], xs: [middleX[seed]], pixels: 0 };
-    isSeen[seed] = 1;
-    for (let index = 0; index < piece.ids.length; index++) {
-      const id = piece.ids[index];
-      piece.pixels += pixels[id];
-      for (let slot = starts[id]; slot < starts[id + 1]; slot++) {
-        const next = targets[slot];
-        if (isSeen[next] || codes[next] !== piece.code) continue;
-        // A sea route joins nothing that one name could span.
-        const x = atlas.unwrap(middleX[next], piece.xs[index]);
-        if (Math.abs(x - piece.xs[index]) > 2 * (sides[id] + sides[next])) continue;
-        isSeen[next] = 1;
-        piece.ids.push(next);
-        piece.xs.push(x);
-      }
+  for (let seed = 0; seed < cells.count; seed++) {
+    const code = codes[cells.id(seed)];
+    if (isSeen[seed] || !code || !atlas.isLand[cells.id(seed)]) continue;
+    /** @type {Piece} */
+    const piece = { code, xs: [], ys: [], areas: [], total: 0 };
+    /** @type {number[]} */
+    const queue = [];
+    let near = cells.x(seed);
+    /** @param {number} cell */
+    const visit = (cell) => {
+      if (isSeen[cell] || codes[cells.id(cell)] !== code) return;
+      isSeen[cell] = 1;
+      queue.push(cell);
+      piece.xs.push(atlas.unwrap(cells.x(cell), near));
+      piece.ys.push(cells.y(cell));
+      piece.areas.push(cells.area(cell));
+      piece.total += cells.area(cell);
+    };
+    visit(seed);
+    for (let index = 0; index < queue.length; index++) {
+      near = piece.xs[index];
+      cells.around(queue[index], visit);
     }
     found.push(piece);
   }
   return found;
 }
 
-/** @param {Atlas} atlas @param {ReturnType<typeof pieces>[number]} piece @param {string} text @returns {Banner} */
-function fit(atlas, { ids, xs, pixels: total }, text) {
-  const { middleY, pixels } = atlas.shapes;
+/** @param {Piece} piece @param {string} text @returns {Banner} */
+function fit({ xs, ys, areas, total }, text) {
   let [x, y, own] = [0, 0, 0];
-  for (let index = 0; index < ids.length; index++) {
-    const weight = pixels[ids[index]] / total;
+  for (let index = 0; index < areas.length; index++) {
+    const weight = areas[index] / total;
     x += weight * xs[index];
-    y += weight * middleY[ids[index]];
-    // The variance within a location, taken as a square.
-    own += (weight * pixels[ids[index]]) / 12;
+    y += weight * ys[index];
+    // The variance within a square.
+    own += (weight * areas[index]) / 12;
   }
   /**
    * The mean of a function of the offsets from the centre.
@@ -89,9 +138,7 @@ function fit(atlas, { ids, xs, pixels: total }, text) {
    */
   const mean = (term) => {
     let sum = 0;
-    for (let index = 0; index < ids.length; index++) {
-      sum += pixels[ids[index]] * term(xs[index] - x, middleY[ids[index]] - y);
-    }
+    for (let index = 0; index < areas.length; index++) sum += areas[index] * term(xs[index] - x, ys[index] - y);
     return sum / total;
   };
   // Level text reads best, so a roundish piece counts as wide.
@@ -102,7 +149,7 @@ function fit(atlas, { ids, xs, pixels: total }, text) {
   const bow = (/** @type {number} */ dx, /** @type {number} */ dy) => (dx * cos + dy * sin) ** 2 - spread;
   const length = 2.65 * Math.sqrt(spread + own);
   const fitted =
-    ids.length < 5 ? 0 : mean((dx, dy) => bow(dx, dy) * (dy * cos - dx * sin)) / mean((dx, dy) => bow(dx, dy) ** 2);
+    areas.length < 5 ? 0 : mean((dx, dy) => bow(dx, dy) * (dy * cos - dx * sin)) / mean((dx, dy) => bow(dx, dy) ** 2);
   const bend = Math.min(Math.max(fitted || 0, -0.55 / length), 0.55 / length);
   const size = Math.min((0.36 * total) / length, length / (0.8 * text.length + 0.4), length / 5.5);
   const back = bend * spread;

@@ -3,6 +3,7 @@
 /** @import { Atlas, Categories, Point } from "../data/atlas.js" */
 /** @import { Banner } from "./banners.js" */
 /** @import { Camera } from "./camera.js" */
+/** @import { Sketch } from "./tiles.js" */
 
 import { bannersOf } from "./banners.js";
 
@@ -18,8 +19,9 @@ export class Labels {
   #widths = new Map();
   #booked = new Uint8Array();
 
-  /** @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {Atlas} atlas */
-  constructor(pen, camera, atlas) {
+  /** @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {Atlas} atlas @param {Sketch} sketch */
+  constructor(pen, camera, atlas, sketch) {
+    this.sketch = sketch;
     this.pen = pen;
     this.camera = camera;
     this.atlas = atlas;
@@ -40,7 +42,7 @@ export class Labels {
     // Where each location is a territory, its plain name is enough.
     const hasBanners = territories.words.length < atlas.end;
     if (selected) this.#name(selected, true);
-    for (const banner of hasBanners && boldness && closeness < 3 ? bannersOf(atlas, territories) : []) {
+    for (const banner of hasBanners && boldness && closeness < 3 ? bannersOf(atlas, this.sketch, territories) : []) {
       const size = banner.size * camera.scale;
       if (size < SMALLEST_BANNER) break;
       // From close by only small territories keep their names, which the locations' can do without.
@@ -48,7 +50,7 @@ export class Labels {
       const fading = Math.min(staying, (190 - size) / 90, 1);
       if (fading > 0.15) this.#banner(banner, size, fading * boldness);
     }
-    const greatCities = closeness > 0.3 ? atlas.end / 60 : 0;
+    const greatCities = closeness > 0.3 && atlas.about.method !== "merge" ? atlas.end / 60 : 0;
     // From afar, a location must be large indeed to be named.
     const room = LOCATIONS_FROM * (hasBanners ? Math.max(0.8, 3.6 - 4 * closeness) : 0.8);
     for (let rank = 0; rank < this.byRank.length; rank++) {

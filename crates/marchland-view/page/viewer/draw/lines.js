@@ -4,6 +4,7 @@
 /** @import { Camera } from "./camera.js" */
 
 /** @typedef {{ size: number, points: Float32Array, box: number[] }} River */
+/** @typedef {{ kind: string, ends: Point[] }} Crossing */
 
 /**
  * @type {Record<string, { colour: string, dashes: number[], from: number }>} `from` is the size of a location on
@@ -12,7 +13,7 @@
 const CROSSINGS = {
   strait: { colour: "#f2604c", dashes: [5, 4], from: 20 },
   canal: { colour: "#a5ecf5", dashes: [5, 4], from: 6 },
-  route: { colour: "#dcecf0aa", dashes: [2, 5], from: 0 },
+  route: { colour: "#dcecf088", dashes: [2, 5], from: 0 },
 };
 
 /**
@@ -104,13 +105,33 @@ export function drawPin(pen, [left, top], radius, colour) {
   strokeEdged(pen, colour, 2.5);
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {Atlas} atlas */
-export function drawCrossings(pen, camera, atlas) {
+/**
+ * Lines from point to point; or, between the large regions of a merged map, from shore to shore.
+ * @param {Atlas} atlas @param {import("./tiles.js").Sketch} sketch @returns {Crossing[]}
+ */
+export function crossingsOf(atlas, { ids, width, side }) {
+  return atlas.links.crossings.map(({ kind, from, to }) => {
+    const [start, end] = [atlas.point(from), atlas.point(to)];
+    if (atlas.about.method !== "merge") return { kind, ends: [start, end] };
+    const [across, down] = [atlas.unwrap(end[0], start[0]) - start[0], end[1] - start[1]];
+    const steps = Math.ceil(Math.hypot(across, down) / side[0]) + 1;
+    /** @param {number} step @returns {Point} */
+    const at = (step) => [start[0] + (across * step) / steps, start[1] + (down * step) / steps];
+    const passed = Array.from({ length: steps }, (_, step) => {
+      const [x, y] = at(step);
+      return ids[Math.floor(y / side[1]) * width + ((Math.floor(x / side[0]) + width) % width)];
+    });
+    const left = Math.max(passed.lastIndexOf(from), 0);
+    return { kind, ends: [at(left), at([...passed, to].indexOf(to, left))] };
+  });
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {Atlas} atlas @param {Crossing[]} crossings */
+export function drawCrossings(pen, camera, atlas, crossings) {
   for (const [kind, { colour, dashes, from }] of Object.entries(CROSSINGS)) {
     if (atlas.usualSide * camera.scale < from) continue;
     pen.beginPath();
-    for (const link of atlas.links.crossings.filter((crossing) => crossing.kind === kind)) {
-      const ends = [atlas.point(link.from), atlas.point(link.to)];
+    for (const { ends } of crossings.filter((crossing) => crossing.kind === kind)) {
       const [[left, top], [right, bottom]] = ends.map((end) => camera.toScreen(end));
       const isAside = Math.max(left, right) < 0 || Math.min(left, right) > camera.width;
       if (!isAside && Math.max(top, bottom) > 0 && Math.min(top, bottom) < camera.height)

@@ -1,10 +1,11 @@
 /** @import { Atlas, Categories, Point } from "../data/atlas.js" */
 /** @import { Colouring } from "../modes/colourings.js" */
+/** @import { Crossing } from "./lines.js" */
 
 import { fetchFile, fetchJson } from "../data/fetch.js";
 import { Camera } from "./camera.js";
 import { Labels } from "./labels.js";
-import { drawCrossings, drawRivers, riversOf } from "./lines.js";
+import { crossingsOf, drawCrossings, drawRivers, riversOf } from "./lines.js";
 import { Renderer } from "./renderer.js";
 import { tableOf } from "./table.js";
 import { Tiles } from "./tiles.js";
@@ -39,7 +40,7 @@ export class Stage extends EventTarget {
   layers = { names: true, rivers: true, crossings: true };
   /** What else is drawn over the map, under the names. @type {((pen: CanvasRenderingContext2D) => void)[]} */
   decorations = [];
-  /** @type {{ atlas: Atlas, tiles: Tiles, labels: Labels } | undefined} */
+  /** @type {{ atlas: Atlas, tiles: Tiles, labels: Labels, crossings: Crossing[] } | undefined} */
   #scene;
   /** @type {{ territories: Categories, political: boolean } & Emphasis | undefined} */
   #style;
@@ -93,7 +94,12 @@ export class Stage extends EventTarget {
     await tiles.require([...whole, ...(isSameGrid ? Renderer.frame(camera, tiles).slots : [])]);
     return () => {
       this.#scene?.tiles.dispose();
-      this.#scene = { atlas, tiles, labels: new Labels(this.#pen, camera, atlas) };
+      this.#scene = {
+        atlas,
+        tiles,
+        labels: new Labels(this.#pen, camera, atlas, tiles.sketch()),
+        crossings: crossingsOf(atlas, tiles.sketch()),
+      };
       this.#hovered = 0;
       const [across, down] = [atlas.grid.width / camera.grid.width, atlas.grid.height / camera.grid.height];
       camera.grid = atlas.grid;
@@ -221,7 +227,7 @@ export class Stage extends EventTarget {
   #draw() {
     if (!this.#scene || !this.#style) return;
     const { camera, layers } = this;
-    const { atlas, tiles, labels } = this.#scene;
+    const { atlas, tiles, labels, crossings } = this.#scene;
     const { territories, political, muted, isBusy, selected } = this.#style;
     const sharp = Math.min(devicePixelRatio, 2, 4096 / Math.max(camera.width, camera.height));
     if (this.#isGroundStale) {
@@ -241,9 +247,9 @@ export class Stage extends EventTarget {
     pen.clearRect(0, 0, camera.width, camera.height);
     pen.lineJoin = pen.lineCap = "round";
     if (layers.rivers) drawRivers(pen, camera, atlas, this.#rivers);
-    if (layers.crossings) drawCrossings(pen, camera, atlas);
+    if (layers.crossings) drawCrossings(pen, camera, atlas, crossings);
     for (const decorate of this.decorations) decorate(pen);
-    if (layers.names) labels.draw(territories, isBusy ? 0 : political ? 0.84 : 0.6, selected);
+    if (layers.names) labels.draw(territories, isBusy ? 0 : political ? 0.84 : 0.7, selected);
     this.element.ariaBusy = String(this.#loading > 0 || this.#restTimer > 0);
   }
 

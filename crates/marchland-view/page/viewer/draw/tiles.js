@@ -16,6 +16,8 @@ const MOST_REQUESTS = 4;
  * @property {number} height
  */
 
+/** @typedef {{ ids: Int32Array, width: number, side: Point }} Sketch The whole image in one tile, and its texels' size. */
+
 /** The image of ids, of which only the tiles in use are held. */
 export class Tiles {
   /** From the least recently used. @type {Map<string, { ids: Int32Array, texture: Texture }>} */
@@ -132,6 +134,13 @@ export class Tiles {
       if (tile) return tile.ids[Math.floor(y * down - slot.top) * slot.width + Math.floor(x * across - slot.left)] ?? 0;
     }
     return 0;
+  }
+
+  /** The coarsest tile, which is never let go. @returns {Sketch} */
+  sketch() {
+    const [across, down] = this.density(this.coarsest);
+    const { ids = new Int32Array() } = this.#held.get(`${this.coarsest}-0-0`) ?? {};
+    return { ids, width: this.atlas.about.sizes[this.coarsest][0], side: [1 / across, 1 / down] };
   }
 
   dispose() {

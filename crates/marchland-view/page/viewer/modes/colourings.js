@@ -68,10 +68,10 @@ export function byTerritory(atlas, column) {
 
 /**
  * Amounts, on a ramp that leaves out the extremes and is logarithmic where they are far apart.
- * @param {Atlas} atlas @param {Numbers} amounts @param {{ unit?: string, ramp?: number[], isLinear?: boolean }} style
+ * @param {Atlas} atlas @param {Numbers} amounts @param {{ unit?: string, ramp?: number[], isLinear?: boolean, ends?: number[] }} style
  * @returns {Colouring}
  */
-export function byAmount(atlas, amounts, { unit = "", ramp = RISING, isLinear = false } = {}) {
+export function byAmount(atlas, amounts, { unit = "", ramp = RISING, isLinear = false, ends } = {}) {
   const known = atlas.where((id) => amounts[id] !== null);
   const stride = Math.ceil(known.length / 2000);
   const sample = new Float64Array(
@@ -83,7 +83,7 @@ export function byAmount(atlas, amounts, { unit = "", ramp = RISING, isLinear = 
   const isLogarithmic = !isLinear && sample[0] >= 0 && positive[1] > 100 * positive[0];
   const [low, high] = isLogarithmic
     ? [Math.max(positive[0], positive[1] / 1e4), positive[1]].map(Math.log)
-    : range(sample);
+    : (ends ?? range(sample));
 
   const steps = Array.from({ length: 256 }, (_, step) => along(ramp, step / 255));
   const colours = new Uint32Array(atlas.isLand).map((isLand) => isLand * BLANK);

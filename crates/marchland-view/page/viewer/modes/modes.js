@@ -52,7 +52,7 @@ export function modesOf(atlas) {
   };
   addAmounts("height", columns.elevation_m, { unit: "m", ramp: HEIGHTS, isLinear: true });
   addAmounts("people", columns.population, { unit: "per km²" }, (id) => columns.area_km2[id] || 1);
-  addAmounts("value", columns.value, { unit: "× the mean", ramp: DIVERGING, isLinear: true });
+  addAmounts("value", columns.value, { unit: "× the mean", ramp: DIVERGING, isLinear: true, ends: [0, 2] });
   for (const key of others) {
     const cells = () => columns.key.map((_, id) => wordOf(extra[key], id));
     add(key, () => byCells(atlas, cells()), key === "resource" ? { title: "Resources" } : {});

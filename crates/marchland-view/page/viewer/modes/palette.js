@@ -43,6 +43,17 @@ export const KNOWN = new Map(
     settled: 0x9fba72,
     corridor: 0xe8b650,
     impassable: 0x7d6f66,
+    grain: 0xdcc778,
+    livestock: 0x9dbb6c,
+    horses: 0xb07c50,
+    timber: 0x47784c,
+    fish: 0x6f9fc4,
+    river_fish: 0x8cc4c0,
+    spices: 0xc4553f,
+    salt: 0xefece2,
+    stone: 0x9a968c,
+    iron: 0x5d6673,
+    gold: 0xf2b71e,
   }),
 );
 

@@ -5,7 +5,7 @@
 import { readSheet } from "../data/csv.js";
 import { css } from "../modes/palette.js";
 import { button, byId, el, fill, row, switcher, toast } from "./dom.js";
-import { counted, grouped, sentence } from "./words.js";
+import { capitalised, counted, grouped } from "./words.js";
 
 /** @param {Viewer} viewer */
 export function addModeBar(viewer) {
@@ -73,7 +73,7 @@ function key(viewer) {
   const rows = legend.swatches.map(({ word, code, colour, count }) => {
     const territory = { column: legend.column, code };
     const show = () => (territories ? viewer.visit(territory) : viewer.setFocus({ territory }));
-    return row(territories ? word : sentence(word), grouped(count), show, css(colour));
+    return row(territories ? word : capitalised(word), grouped(count), show, css(colour));
   });
   const { rest } = legend;
   return el(
