@@ -54,6 +54,9 @@ export const KNOWN = new Map(
     stone: 0x9a968c,
     iron: 0x5d6673,
     gold: 0xf2b71e,
+    copper: 0xd9834a,
+    coal: 0x3f3c40,
+    furs: 0x80604e,
   }),
 );
 
