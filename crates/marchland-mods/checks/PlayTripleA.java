@@ -9,6 +9,7 @@ import games.strategy.net.Messengers;
 import games.strategy.triplea.ResourceLoader;
 import games.strategy.triplea.TripleA;
 import games.strategy.triplea.attachments.TerritoryAttachment;
+import games.strategy.triplea.settings.ClientSetting;
 import games.strategy.triplea.ui.mapdata.MapData;
 import java.awt.Point;
 import java.io.FileInputStream;
@@ -49,7 +50,8 @@ public class PlayTripleA {
         for (Territory territory : territories) {
             Point centre = board.getCenter(territory);
             var polygons = board.getPolygons(territory).stream();
-            require(polygons.anyMatch(it -> it.contains(centre.x + 0.5, centre.y + 0.5)), territory + " lacks its centre");
+            boolean holdsCentre = polygons.anyMatch(it -> it.contains(centre.x + 0.5, centre.y + 0.5));
+            require(holdsCentre, territory + " lacks its centre");
             require(!game.getMap().getNeighbors(territory).isEmpty(), territory + " is isolated");
         }
         for (PlayerID player : game.getPlayerList()) {
@@ -69,6 +71,7 @@ public class PlayTripleA {
     }
 
     static void play(GameData game, int rounds) throws Exception {
+        ClientSetting.AI_PAUSE_DURATION.save("0");
         Map<String, String> seats = new HashMap<>();
         game.getPlayerList().forEach(player -> seats.put(player.getName(), TripleA.WEAK_COMPUTER_PLAYER_TYPE));
         Set<IGamePlayer> players = game.getGameLoader().createPlayers(seats);
@@ -81,8 +84,9 @@ public class PlayTripleA {
             thread.join(100);
             require(thread.isAlive(), "the game stopped in round " + game.getSequence().getRound());
         }
-        require(heldTerritories(game) > before, "nobody conquered anything");
-        System.out.printf("played %d rounds: players hold %d territories, from %d%n", rounds, heldTerritories(game), before);
+        long after = heldTerritories(game);
+        require(after > before, "nobody conquered anything");
+        System.out.printf("played %d rounds: players hold %d territories, from %d%n", rounds, after, before);
     }
 
     static long heldTerritories(GameData game) {

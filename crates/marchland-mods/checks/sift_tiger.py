@@ -1,4 +1,4 @@
-"""Reads the JSON of a run of tiger without the game, and fails on any report that the game's absence does not explain."""
+"""Reads tiger's JSON, and fails on any report that the absence of the game does not explain."""
 
 import json
 import re

@@ -63,6 +63,8 @@ pub fn export(package: &Package, game: Game, out: &Path, options: &Options) -> R
         Game::Triplea => triplea::write,
     };
     write(package, &mappings, &mut draft)?;
+    let repeated = mappings.tiers_without_level(&package.map);
+    draft.note_each("the map has no level for these tiers, so each repeats the one below", &repeated);
     if let Some(credits) = package.file("CREDITS.md")? {
         draft.add("CREDITS.md", credits);
     }

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use marchland_map::Map;
 use toml::{Table, Value};
 
 use crate::world::{Colour, Province};
@@ -10,6 +11,8 @@ use crate::{Error, Game};
 
 const BUILT_IN: &str = include_str!("../mappings.toml");
 const DEFAULT: &str = "default";
+/// The level that stands for the whole map.
+pub(crate) const WHOLE_MAP: &str = "world";
 
 /// One game's mappings. A user's values have the types of the built-in ones, so no look-up can fail.
 pub(crate) struct Mappings {
@@ -44,9 +47,15 @@ impl Mappings {
         words(self.setting("replace"))
     }
 
-    /// The map's levels that may serve as one of the game's tiers, the best first.
-    pub fn levels(&self, tier: &str) -> Vec<&str> {
-        words(&self.setting("levels")[tier])
+    /// The level of a map that serves as one of the game's tiers.
+    pub fn level(&self, tier: &str, map: &Map) -> Option<&str> {
+        let exists = |level: &&str| *level == WHOLE_MAP || map.groups.iter().any(|group| group.level == *level);
+        words(&self.setting("levels")[tier]).into_iter().find(exists)
+    }
+
+    pub fn tiers_without_level(&self, map: &Map) -> Vec<String> {
+        let tiers = self.all[self.game.key()].get("levels").and_then(Value::as_table).into_iter().flat_map(Table::keys);
+        tiers.filter(|tier| self.level(tier, map).is_none()).cloned().collect()
     }
 
     /// The index in the river image for each size of river, from 1.

@@ -115,7 +115,7 @@ impl Image {
     }
 }
 
-fn sane(size: [u32; 2]) -> Result<[u32; 2], String> {
-    let pixels = u64::from(size[0]) * u64::from(size[1]);
-    (1..=MOST_PIXELS).contains(&pixels).then_some(size).ok_or(format!("{} × {} is no size for a map", size[0], size[1]))
+fn sane(size @ [width, height]: [u32; 2]) -> Result<[u32; 2], String> {
+    let pixels = u64::from(width) * u64::from(height);
+    (1..=MOST_PIXELS).contains(&pixels).then_some(size).ok_or(format!("{width} × {height} is no size for a map"))
 }

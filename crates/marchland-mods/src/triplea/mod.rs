@@ -1,6 +1,7 @@
 //! TripleA: a board, and a game on it in which the richest owners play.
 
 mod board;
+mod narrows;
 mod outlines;
 mod pictures;
 mod rules;
@@ -16,13 +17,20 @@ use crate::mappings::Mappings;
 use crate::text::joined;
 use crate::world::{Limits, World};
 
+/// A territory must be large enough to click on.
+const LIMITS: Limits = Limits { region_pixels: 100, ..Limits::NONE };
 /// The side of a unit's picture, which the map shows at half size.
 const UNIT_PIXELS: u32 = 48;
 /// With more territories than this, the game is slow to load and a turn takes hours.
 const COMFORTABLE: usize = 2000;
 
 pub(crate) fn write(package: &Package, mappings: &Mappings, draft: &mut Draft) -> Result<(), Error> {
-    let world = &World::new(package, &Limits::NONE, draft)?;
+    let mut world = World::new(package, &LIMITS, draft)?;
+    let narrows = narrows::find(&world);
+    let lands: Vec<_> = narrows.iter().map(|canal| canal.name.clone()).collect();
+    draft.note_each("canals join waters that nearly touch, through", &lands);
+    world.canals.extend(narrows);
+    let world = &world;
     let board = Board::new(world, mappings.number("players").into(), draft)?;
     let slug = &world.slug;
     // Quoted, or YAML would read a map called `no` as false.

@@ -74,7 +74,8 @@ fn map(board: &Board, xml: &mut Xml) {
     }
 
     let touching = world.provinces.iter().enumerate().flat_map(|(a, it)| it.neighbours.iter().map(move |&b| [a, b]));
-    // A merged map's borders are its arcs, of which the shortest show in no pixel.
+    // Between locations the package knows best: a merged map's borders are its arcs, not its pixels.
+    let touching = touching.filter(|ends| ends.iter().any(|&end| world.provinces[end].origin == 0));
     let listed = world.package.map.edges.iter().filter(|edge| edge.kind == EdgeKind::Border && edge.a != edge.b);
     let listed = listed.map(|edge| [edge.a as usize - 1, edge.b as usize - 1]);
     let linked = world.straits.iter().chain(&world.canals).map(|link| link.ends);

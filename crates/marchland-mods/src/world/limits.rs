@@ -15,6 +15,8 @@ pub(crate) struct Limits {
     pub fewest_provinces: usize,
     pub most_provinces: usize,
     pub fewest_pixels: u64,
+    /// A merged map's image is only a picture of its arcs, so a region with fewer pixels than this is drawn larger.
+    pub region_pixels: u64,
     /// A province's box is at most the map's size divided by this, and a larger one is cut.
     pub box_divisor: u32,
     /// Whether a province that lies in every column is cut.
@@ -33,6 +35,7 @@ impl Limits {
         fewest_provinces: 1,
         most_provinces: usize::MAX,
         fewest_pixels: 1,
+        region_pixels: 9,
         box_divisor: 1,
         cuts_belts: false,
         three_way_corners: false,
@@ -62,10 +65,11 @@ impl Limits {
             causes.push(format!("it has {} locations, and the game takes {}", locations.len(), self.most_provinces));
             settings.extend(scaled_counts(package, self.most_provinces * 9 / 10, locations.len()));
         }
-        let is_small = |location: &&Location| boxes[location.id as usize].pixels < self.fewest_pixels;
+        let fewest = if package.map.manifest.method == Method::Merge { 1 } else { self.fewest_pixels };
+        let is_small = |location: &&Location| boxes[location.id as usize].pixels < fewest;
         let small: Vec<_> = locations.iter().filter(is_small).map(|location| location.key.clone()).collect();
         if !small.is_empty() {
-            causes.push(format!("these have fewer pixels than {}: {}", self.fewest_pixels, some_of(&small)));
+            causes.push(format!("these have fewer pixels than {fewest}: {}", some_of(&small)));
         }
         if !locations.iter().any(Location::is_passable) {
             return Err(Error::file(&package.folder, "this map has no passable land, so there is nothing to play on"));

@@ -30,13 +30,16 @@ pub(super) fn find(world: &World, draft: &mut Draft) -> (Vec<Link>, Vec<Link>) {
     let (mut straits, mut canals, mut sailed, mut lost) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let mut linked = BTreeSet::new();
     for (edge, link) in edges.into_iter().zip(placed) {
-        let [a, b] = [edge.a, edge.b].map(|id| &world.provinces[id as usize - 1].key);
+        let ends = [edge.a, edge.b].map(|id| id as usize - 1);
+        let [a, b] = ends.map(|end| &world.provinces[end].key);
+        // A link between provinces that touch adds nothing, and Hearts of Iron rejects it.
+        let [from, to] = link.as_ref().map_or(ends, |link| link.ends);
+        if world.provinces[from].neighbours.contains(&to) || link.is_some() && !linked.insert((from, to)) {
+            continue;
+        }
         match (link, edge.kind) {
             (None, EdgeKind::Route) => sailed.push(format!("{a} to {b}")),
             (None, _) => lost.push(format!("{a} to {b}")),
-            // A link between provinces that touch adds nothing, and Hearts of Iron rejects it.
-            (Some(Link { ends: [a, b], .. }), _)
-                if world.provinces[a].neighbours.contains(&b) || !linked.insert((a.min(b), a.max(b))) => {}
             (Some(link), EdgeKind::Canal) => canals.push(link),
             (Some(link), _) => straits.push(link),
         }

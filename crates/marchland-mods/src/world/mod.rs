@@ -14,7 +14,7 @@ mod specks;
 mod tiers;
 
 use marchland_geo::{Grid, Pixel, Runs, contacts};
-use marchland_map::{Kind, Package};
+use marchland_map::{Kind, Method, Package};
 
 pub(crate) use self::bounds::{Bounds, bounds};
 pub(crate) use self::colour::Colour;
@@ -90,10 +90,13 @@ impl<'a> World<'a> {
         }
 
         let mut cut = cut::cut(package, ids, &boxes, limits);
-        if limits.fewest_pixels > 1 {
-            let taken = specks::enlarge(&mut cut, limits.fewest_pixels);
-            draft.note_each("a pixel changed hands where the seam left a province too small", &taken);
-        }
+        let is_merged = package.map.manifest.method == Method::Merge;
+        let enlarged = specks::enlarge(&mut cut, if is_merged { limits.region_pixels } else { limits.fewest_pixels });
+        let keys = enlarged.into_iter().filter_map(|id| Some(package.map.location(id)?.key.clone()));
+        draft.note_each(
+            "these were too small for the game, and took pixels from around them",
+            &keys.collect::<Vec<_>>(),
+        );
         if limits.three_way_corners {
             let mended = corners::mend(&mut cut, &grid, limits);
             draft.note_each("a pixel changed hands where four provinces met", &mended);

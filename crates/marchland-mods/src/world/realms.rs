@@ -8,7 +8,7 @@ use crate::draft::Draft;
 
 /// The holder of land that has none, in games where all land needs one.
 const UNCLAIMED: &str = "Unclaimed Lands";
-/// A tag is one of these letters, a digit, and a digit or letter. The base games' own have letters only, or start with D.
+/// A tag is one of these letters, a digit, and a digit or letter. The games' own are letters, or start with D.
 const TAG_LETTERS: &[u8] = b"QXYZJVWUKGHLMNPRST";
 
 pub(crate) struct Realm {

@@ -6,10 +6,8 @@ use std::collections::BTreeMap;
 use marchland_map::{Group, Kind};
 
 use super::{Keys, Province, World};
-use crate::mappings::Mappings;
+use crate::mappings::{Mappings, WHOLE_MAP};
 
-/// The level that stands for the whole map.
-const WHOLE_MAP: &str = "world";
 /// Provinces that are in no group are gathered by squares, this many to the map's width.
 const SQUARES: u32 = 8;
 
@@ -88,8 +86,7 @@ impl<'a> Tiers<'a> {
     /// The key and name of the group that each member belongs to in a tier.
     pub fn groups_of(&self, tier: &str, below: &[Cluster]) -> Vec<(String, String)> {
         let map = &self.world.package.map;
-        let exists = |level: &&str| *level == WHOLE_MAP || map.groups.iter().any(|group| group.level == *level);
-        let level = self.mappings.levels(tier).into_iter().find(exists);
+        let level = self.mappings.level(tier, map);
         let group_of = |member: &Cluster| {
             let head = &self.world.provinces[member.head];
             let Some(level) = level else { return (format!("{}_{tier}", head.key), member.name.clone()) };

@@ -12,7 +12,8 @@ use tempfile::TempDir;
 
 pub const SIDE: u32 = 256;
 const BRICK: u32 = 16;
-/// `~` is sea, `o` lake, `#` impassable and `.` unowned; `a` and `b` are two realms. Odd rows lie half a brick to the left.
+/// `~` is sea, `o` lake, `#` impassable and `.` unowned; `a` and `b` are two realms.
+/// Odd rows lie half a brick to the left.
 const CHART: [&str; 16] = [
     "~~~~~~~~~~~~~~~~",
     "~~~~~~~~~~~~~~~~",

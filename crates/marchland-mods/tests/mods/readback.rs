@@ -216,6 +216,22 @@ fn blank_pixels_become_sea_on_a_merged_map_and_waste_on_any_other() {
 }
 
 #[test]
+fn a_merged_maps_specks_are_enlarged_and_its_narrows_opened() {
+    let mut isles = Isles::new();
+    isles.map.manifest.method = Method::Merge;
+    (32..48).for_each(|y| isles.ids.paint(y, 32 + u32::from(y == 32)..48, id(3, 2)));
+    // The lake grows to within four pixels of the sea.
+    (102..106).for_each(|y| isles.ids.paint(y, 112..124, id(6, 6)));
+    isles.remove(|location| !location.is_land(), 0);
+    let [hoi4, triplea] = [Game::Hoi4, Game::Triplea].map(|game| isles.export(game));
+    for made in [&hoi4, &triplea] {
+        made.assert_sound();
+        assert!(made.report.to_string().contains("took pixels from around them: p2_2"));
+    }
+    assert_eq!(triplea.text("map/games/isles.xml").matches("value=\"narrows_of_p7_6\"").count(), 2);
+}
+
+#[test]
 fn a_location_around_the_whole_world_is_cut() {
     let mut isles = Isles::new();
     isles.remove(|location| (2..=16).contains(&location.id), 1);
@@ -235,4 +251,5 @@ fn a_map_with_no_groups_owners_or_people_is_still_a_mod() {
     }
     Game::ALL.into_iter().for_each(|game| isles.export(game).assert_sound());
     assert_eq!(isles.export(Game::Triplea).report.counts["players"], 8);
+    assert!(isles.export(Game::Ck3).report.to_string().contains("the one below: county, duchy, empire, kingdom"));
 }

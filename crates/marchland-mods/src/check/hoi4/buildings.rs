@@ -10,8 +10,8 @@ use crate::check::inspector::{Inspector, Row, Spot};
 
 const FILE: &str = "map/buildings.txt";
 /// Later versions end some of these in `_spawn`.
-const IN_EVERY_STATE: &str = "arms_factory industrial_complex air_base anti_air_building fuel_silo radar_station synthetic_refinery \
-     nuclear_reactor rocket_site";
+const IN_EVERY_STATE: &str = "arms_factory industrial_complex air_base anti_air_building fuel_silo radar_station \
+     synthetic_refinery nuclear_reactor rocket_site";
 
 pub(super) fn check(inspector: &mut Inspector, atlas: &Atlas, states: &States) -> Option<()> {
     let (rows, file) = (inspector.rows(FILE, ';')?, Spot::of(FILE));
