@@ -2,7 +2,7 @@ class_name MarchlandCrossings
 extends Node2D
 ## The layer of a [MarchlandMap] that dots the water where there is a strait, or a route between merged regions.
 
-const _COLOUR := Color(0.98, 0.92, 0.75, 0.7)
+const _COLOUR := Color(0.98, 0.92, 0.75, 0.5)
 # Both in pixels of the viewport.
 const _DASH := 4.0
 const _SHORTEST := 14.0

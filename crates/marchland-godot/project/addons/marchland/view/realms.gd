@@ -67,9 +67,18 @@ func _piece_at(first: int, is_seen: PackedByteArray) -> PackedInt32Array:
 		for edge in links.slice(ends[id - 1] + 1, ends[id] + 1):
 			var other := lesser[edge] + greater[edge] - id
 			if not is_seen[other] and _realm_of[other] == _realm_of[first] and kinds[edge] == MarchlandStep.Kind.BORDER:
-				is_seen[other] = 1
-				piece.append(other)
+				if not _are_far_apart(id, other):
+					is_seen[other] = 1
+					piece.append(other)
 	return piece
+
+
+# A merged region may be in parts far apart, and so border one that its main part does not.
+func _are_far_apart(id: int, other: int) -> bool:
+	var here := _board.position_of(id)
+	var there := _board.copy_nearest(_board.position_of(other), here)
+	var is_long := here.distance_to(there) > sqrt(_areas[id]) + sqrt(_areas[other])
+	return is_long and _realm_of[_ids.at(here.lerp(there, 0.5))] != _realm_of[id]
 
 
 # Lays a banner along the long axis of a piece.
