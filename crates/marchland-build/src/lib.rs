@@ -11,14 +11,18 @@
 //!
 //! Each stage is a module, and `pipeline.rs` calls them in order.
 
+mod cache;
+mod compare;
 mod cut;
 mod describe;
 mod edit;
 mod error;
 mod group;
 mod layers;
+mod ledger;
 mod link;
 mod name;
+mod options;
 mod package;
 mod pipeline;
 mod progress;
@@ -26,8 +30,11 @@ mod recipe;
 mod sources;
 mod summary;
 
+pub use compare::{Changes, compare};
 pub use error::{Error, Excerpt, Result};
-pub use pipeline::{Options, build};
+pub use options::Options;
+pub use pipeline::build;
 pub use progress::{Event, StageTime};
 pub use recipe::{Preset, Recipe, starter};
+pub use sources::{SourceFile, source_files};
 pub use summary::{Summary, ValueSpread};

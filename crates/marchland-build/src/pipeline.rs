@@ -1,36 +1,25 @@
 //! The stages of a build, in order.
 
-use std::path::PathBuf;
+use std::cell::LazyCell;
 
-use marchland_geo::{Grid, box_around};
-use marchland_map::{Method, PackageWriter};
+use marchland_geo::{Grid, Point, box_around};
+use marchland_map::{Map, Method, PackageWriter};
 
+use crate::cache::Cache;
 use crate::cut::{Board, Ground};
-use crate::describe::World;
+use crate::describe::{Site, World};
 use crate::error::Result;
 use crate::layers::Layers;
+use crate::ledger::{Ledger, LedgerFile};
+use crate::name::Gazetteer;
+use crate::options::Options;
 use crate::progress::{Event, Progress};
 use crate::recipe::{Recipe, Settings};
 use crate::sources::{Shelf, Sources};
 use crate::summary::Summary;
 use crate::{cut, describe, edit, group, layers, link, name, package};
 
-/// How to run a build. Nothing here changes the map.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Options {
-    /// The folder of the package.
-    pub out: PathBuf,
-}
-
-impl Options {
-    /// A build into a folder.
-    pub fn new(out: impl Into<PathBuf>) -> Self {
-        Self { out: out.into() }
-    }
-}
-
-/// Builds a recipe on the current thread pool. If it fails, a package that was at `options.out` stays as it was.
+/// Builds a recipe on the current thread pool. If it fails, the package and the ledger stay as they were.
 pub fn build(recipe: &Recipe, options: &Options, listener: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
     run(recipe, options, Progress::new(listener)).map_err(|error| recipe.texts.locate(error))
 }
@@ -38,37 +27,45 @@ pub fn build(recipe: &Recipe, options: &Options, listener: &(dyn Fn(Event) + Syn
 fn run(recipe: &Recipe, options: &Options, mut progress: Progress) -> Result<Summary> {
     let settings = &recipe.settings;
     progress.stage("sources");
-    let shelf = Shelf::fetch(recipe)?;
+    let shelf = Shelf::fetch(recipe, options, progress.listener)?;
     let writer = PackageWriter::new(&options.out)?;
+    let ledger_path = options.ledger.clone().or_else(|| recipe.path().map(|path| path.with_extension("ledger.csv")));
+    let ledger_file = ledger_path.as_deref().map(LedgerFile::new);
+    let ledger = ledger_file.as_ref().map_or(Ok(Ledger::default()), |file| file.read(&options.out))?;
     let (mut sources, grid) = read(&shelf, settings)?;
     sources.warnings.drain(..).for_each(|warning| progress.warn(warning));
 
     progress.stage("layers");
     let layers = Layers::draw(&sources, grid, settings);
     sources.drop_rasters();
+    layers.towns_at_sea(&sources, settings).into_iter().for_each(|warning| progress.warn(warning));
 
-    let board = cut(&sources, &layers, settings, &mut progress)?;
+    let cache = (!options.no_cache).then(|| Cache::new(&options.cache, &(shelf.digest() + &settings.fingerprint)));
+    let board = Cutter { recipe, sources: &sources, layers: &layers, ledger: &ledger }.run(cache, &mut progress)?;
 
     progress.stage("describe");
     let world = World::new(&sources, &layers, &board);
-    let (locations, sites) = describe::describe(&world, settings);
-    let mut map = package::start_map(recipe, &layers.grid, locations);
-
-    progress.stage("name");
-    let gazetteer = name::Gazetteer::new(&world, &map.locations, &sites, &settings.names);
-    name::name_locations(&world, &gazetteer, &mut map.locations, &sites, settings);
+    let (mut map, sites, gazetteer) = describe_and_name(&world, &ledger, recipe);
+    ledger.number(&mut map);
     describe::draw_resources(&mut map.locations, &sites, settings);
+    edit::rename(&mut map, &world, settings)?;
     edit::apply_overrides(&mut map, &world, &settings.overrides)?;
 
     progress.stage("link");
     map.edges = link::link(&world, &mut map.locations, settings);
+    edit::relink(&mut map, &world, settings)?;
 
     progress.stage("group");
     let tiers = group::group(&world, &map.locations, &sites, &map.edges, &gazetteer, settings);
-    map.groups = name::name_groups(&world, &gazetteer, &mut map.locations, &tiers, settings);
+    map.groups = name::name_groups(&world, &ledger, &gazetteer, &mut map.locations, &tiers, settings);
+    edit::regroup(&mut map, &world, settings)?;
 
     progress.stage("package");
-    package::write(writer, &map, &world, &shelf.credits(), settings)?;
+    package::write(&writer, &map, &world, &shelf.credits(), settings)?;
+    match &ledger_file {
+        Some(file) => file.write_around(&ledger.after(&map, &world), || Ok(writer.commit(&map.manifest)?))?,
+        None => writer.commit(&map.manifest)?,
+    }
     Ok(Summary::new(&map, options.out.clone(), progress))
 }
 
@@ -81,26 +78,56 @@ fn read(shelf: &Shelf, settings: &Settings) -> Result<(Sources, Grid)> {
     let boxes = polygons.map(|polygon| box_around(polygon[0].iter().copied()));
     let grid = grid.lay_out(boxes).map_err(|error| error.at(settings.grid.span()))?;
     shelf.read(|role| Some(role) != first, Some(layers::need_of(&grid)), &mut sources)?;
+    sources.settle(&grid);
     Ok((sources, grid))
 }
 
-fn cut(sources: &Sources, layers: &Layers, settings: &Settings, progress: &mut Progress) -> Result<Board> {
-    let ground = Ground::new(layers, &settings.borders, settings.seed);
-    let board = if settings.cut.get_ref().method == Method::Merge {
-        cut::merge::merge(sources, layers, &ground, settings, progress)?
-    } else {
-        let mut board = cut::grow::grow(sources, layers, &ground, settings, progress)?;
+fn describe_and_name(world: &World, ledger: &Ledger, recipe: &Recipe) -> (Map, Vec<Site>, Gazetteer) {
+    let settings = &recipe.settings;
+    let (mut locations, sites) = describe::describe(world, settings);
+    let gazetteer = Gazetteer::new(world, &locations, &sites, &settings.names);
+    name::name_locations(world, ledger, &gazetteer, &mut locations, &sites, settings);
+    (package::start_map(recipe, &world.layers.grid, locations), sites, gazetteer)
+}
+
+/// The cut, and the edits that reshape it.
+struct Cutter<'a> {
+    recipe: &'a Recipe,
+    sources: &'a Sources,
+    layers: &'a Layers,
+    ledger: &'a Ledger,
+}
+
+impl Cutter<'_> {
+    fn run(&self, cache: Option<Cache>, progress: &mut Progress) -> Result<Board> {
+        let (settings, sources, layers) = (&self.recipe.settings, self.sources, self.layers);
+        let (cut, ground) =
+            (settings.cut.get_ref(), LazyCell::new(|| Ground::new(layers, &settings.borders, settings.seed)));
+        let mut board = match cache.as_ref().and_then(Cache::read) {
+            Some(board) => board,
+            None if cut.method == Method::Merge => cut::merge::merge(sources, layers, &ground, settings, progress)?,
+            None => {
+                let board = cut::grow::grow(sources, layers, &ground, settings, progress)?.renumbered(&layers.grid);
+                cache.inspect(|cache| cache.write(&board));
+                board
+            }
+        };
+        cut.shortfall(&board).into_iter().for_each(|warning| progress.warn(warning));
+        if settings.places.is_empty() && settings.edits.is_empty() {
+            return Ok(board);
+        }
+
         progress.stage("edits");
         edit::carve_places(&mut board, sources, layers, &ground, settings)?;
-        board.renumbered(&layers.grid)
-    };
-
-    let (made, wanted) =
-        (board.plots[1..].iter().filter(|plot| plot.is_land()).count(), settings.cut.get_ref().land() as usize);
-    if made * 20 < wanted * 19 {
-        let can_split = board.regions.is_some() && !settings.cut.get_ref().split_oversized;
-        let remedy = if can_split { "set `cut.split_oversized`" } else { "raise `grid.width`" };
-        progress.warn(format!("there is room for only {made} of the {wanted} land locations; {remedy} for more"));
+        let namer = |board: &Board| self.name(&board.renumbered(&layers.grid));
+        edit::reshape(&mut board, &mut edit::Directory::new(&layers.grid, self.ledger, &namer), &ground, settings)?;
+        Ok(board.renumbered(&layers.grid))
     }
-    Ok(board)
+
+    /// A board's locations as they would be named now, and the point of each one's seed.
+    fn name(&self, board: &Board) -> (Map, Vec<Point>) {
+        let world = World::new(self.sources, self.layers, board);
+        let seeds = world.seeds().into_iter().skip(1).map(|seed| world.exact().0.centre(seed)).collect();
+        (describe_and_name(&world, self.ledger, self.recipe).0, seeds)
+    }
 }

@@ -12,6 +12,16 @@ pub enum Event<'a> {
     Stage(&'static str),
     /// Something was repaired, or came out otherwise than the recipe asked.
     Warning(&'a str),
+    /// More of a file has arrived.
+    #[non_exhaustive]
+    Download {
+        /// Its address.
+        url: &'a str,
+        /// The bytes so far.
+        done: u64,
+        /// Its size, if the server says.
+        total: Option<u64>,
+    },
 }
 
 /// How long a stage took.
@@ -25,7 +35,7 @@ pub struct StageTime {
 }
 
 pub(crate) struct Progress<'a> {
-    listener: &'a (dyn Fn(Event) + Sync),
+    pub listener: &'a (dyn Fn(Event) + Sync),
     starts: Vec<(&'static str, Instant)>,
     pub warnings: Vec<String>,
 }

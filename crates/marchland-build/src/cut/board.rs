@@ -18,6 +18,8 @@ pub(crate) struct Plot {
     pub city: Option<u32>,
     /// The number of the recipe's place at its seed.
     pub place: Option<u32>,
+    /// The number of the name and key that an edit has fixed for it.
+    pub pin: Option<u32>,
 }
 
 impl Plot {
@@ -49,18 +51,42 @@ pub(crate) struct Board {
     pub plots: Vec<Plot>,
     /// On a merged map, whose image is only a picture of these.
     pub regions: Option<Box<Regions>>,
+    /// Names and keys that edits have fixed.
+    pub pins: Vec<(String, String)>,
 }
 
 impl Board {
+    pub fn new(ids: Runs<u32>, plots: Vec<Plot>) -> Self {
+        Self { ids, plots, regions: None, pins: Vec::new() }
+    }
+
+    /// The raster that defines the locations' shapes, and in which their seeds lie: the image on `grid`, or on a
+    /// merged map the lattice.
+    pub fn exact<'a>(&'a self, grid: &'a Grid) -> (&'a Grid, &'a Runs<u32>) {
+        self.regions.as_ref().map_or((grid, &self.ids), |regions| (&regions.lattice.grid, &regions.lattice.ids))
+    }
+
+    /// Replaces the exact raster.
+    pub fn redraw(&mut self, ids: Runs<u32>, grid: &Grid) {
+        self.ids = match &mut self.regions {
+            Some(regions) => regions.redraw(ids, self.plots.len()).picture(grid),
+            None => ids,
+        };
+    }
+
+    /// The exact raster, with one location divided as `halves`, an image on `grid`, divides it.
+    pub fn divided(&self, id: u32, halves: &Runs<u32>, grid: &Grid) -> Runs<u32> {
+        match &self.regions {
+            Some(regions) => regions.divided(id, halves, self.plots.len(), grid),
+            None => self.ids.zip(halves, |old, new| if new == 0 { old } else { new }),
+        }
+    }
+
     /// A board on which every label of `flooded` is a plot, and what it left dry in each zone is a seedless one.
     pub fn of_flood(flooded: &Runs<u32>, mut plots: Vec<Plot>, zones: &Runs<u32>, zone_plots: &[Plot]) -> Self {
         let first = plots.len() as u32;
         plots.extend(zone_plots);
-        Self {
-            ids: flooded.zip(zones, |label, zone| if label == 0 && zone != 0 { first + zone } else { label }),
-            plots,
-            regions: None,
-        }
+        Self::new(flooded.zip(zones, |label, zone| if label == 0 && zone != 0 { first + zone } else { label }), plots)
     }
 
     pub fn plot(&self, id: u32) -> &Plot {
@@ -84,13 +110,23 @@ impl Board {
 
     /// Drops the plots with no pixels, and numbers the rest along a Hilbert curve, so that neighbours are close in memory.
     pub fn renumbered(&self, grid: &Grid) -> Self {
+        if let Some(regions) = &self.regions {
+            let (regions, kept) = regions.compacted();
+            let plots = kept.into_iter().map(|id| self.plots[id]).collect();
+            return Self {
+                ids: regions.lattice.picture(grid),
+                plots,
+                regions: Some(Box::new(regions)),
+                pins: self.pins.clone(),
+            };
+        }
         let extents = self.extents(grid);
         let mut order: Vec<usize> = (1..self.plots.len()).filter(|&id| extents[id].pixels > 0).collect();
         order.sort_by_cached_key(|&id| hilbert(extents[id].middle));
         let mut new_ids = vec![0; self.plots.len()];
         (1..).zip(&order).for_each(|(new, &old)| new_ids[old] = new);
         let plots = std::iter::once(0).chain(order).map(|id| self.plots[id]).collect();
-        Self { ids: self.ids.map(|id| new_ids[id as usize]), plots, regions: None }
+        Self { ids: self.ids.map(|id| new_ids[id as usize]), plots, regions: None, pins: self.pins.clone() }
     }
 }
 

@@ -43,6 +43,15 @@ impl Settings {
         self.water.map_or(self.land() / 5, |water| *water)
     }
 
+    /// A warning, if a board has clearly fewer locations than were asked for.
+    pub fn shortfall(&self, board: &Board) -> Option<String> {
+        let (made, wanted) = (board.plots[1..].iter().filter(|plot| plot.is_land()).count(), self.land() as usize);
+        let can_split = self.method == Method::Merge && !self.split_oversized;
+        let remedy = if can_split { "set `cut.split_oversized`" } else { "raise `grid.width`" };
+        (made * 20 < wanted * 19)
+            .then(|| format!("there is room for only {made} of the {wanted} land locations; {remedy} for more"))
+    }
+
     /// The role of the source that the method cuts.
     pub fn role(&self) -> Role {
         if self.method == Method::Grow { Role::Land } else { Role::Units }

@@ -1,12 +1,13 @@
 //! Splitting locations in two, along the rivers and ridges inside them.
 
 use marchland_geo::flood::Seed;
-use marchland_geo::{Pixel, Position, chord_km};
+use marchland_geo::{Pixel, Position, Runs, chord_km};
 
-use super::{Board, Ground};
+use super::{Board, Ground, Plot};
 
-/// Splits each of `ids`, given in order. It keeps the half with its settlement; the other half is a new plot.
-pub(crate) fn in_two(board: &mut Board, ids: &[u32], ground: &Ground) {
+/// Floods each of `ids`, given in order, from two seeds. It keeps the half with its settlement, and the other half is a
+/// new plot, which grows from `toward` if that is given. Returns the halves, and 0 elsewhere.
+pub(crate) fn halves(board: &mut Board, ids: &[u32], toward: Option<Pixel>, ground: &Ground) -> Runs<u32> {
     let grid = ground.grid;
     let zones = board.ids.map(|id| ids.binary_search(&id).map_or(0, |index| index as u32 + 1));
     let mut samples: Vec<Vec<(Pixel, Position)>> = vec![Vec::new(); ids.len()];
@@ -23,16 +24,21 @@ pub(crate) fn in_two(board: &mut Board, ids: &[u32], ground: &Ground) {
             *ranked.unwrap_or(&samples[0])
         };
         // The seeds go a quarter of the way in from the two ends, where they share the area about evenly.
-        let plot = *board.plot(id);
+        let (mut plot, is_merged) = (*board.plot(id), board.regions.is_some());
+        // A merged region's seed is a cell of the lattice, and no use here.
+        plot.seed = plot.seed.filter(|_| !is_merged);
         let home = plot.seed.map_or(samples[0].1, |seed| grid.position(grid.centre(seed)));
-        let far = extreme(home, -1.0).1;
+        let far = toward.map_or(extreme(home, -1.0).1, |pixel| grid.position(grid.centre(pixel)));
         let near = extreme(far, -1.0).1;
         let inward =
             |from: Position, to: Position| extreme([0, 1, 2].map(|axis| 0.75 * from[axis] + 0.25 * to[axis]), 1.0).0;
         let own = plot.seed.filter(|_| plot.is_fixed()).unwrap_or_else(|| inward(near, far));
-        let other = Some(inward(far, near)).filter(|&other| other != own).unwrap_or(extreme(far, 1.0).0);
-        board.plots[id as usize].seed = Some(own);
-        seeds.extend([Seed { pixel: own, label: id }, Seed { pixel: other, label: board.add(plot.offshoot(other)) }]);
+        let other = toward.or(Some(inward(far, near))).filter(|&other| other != own).unwrap_or(extreme(far, 1.0).0);
+        let label = board.add(Plot { seed: (!is_merged).then_some(other), ..plot.offshoot(other) });
+        if !is_merged {
+            board.plots[id as usize].seed = Some(own);
+        }
+        seeds.extend([Seed { pixel: own, label: id }, Seed { pixel: other, label }]);
     }
-    board.ids = board.ids.zip(&ground.flood(&zones, &seeds), |old, new| if new == 0 { old } else { new });
+    ground.flood(&zones, &seeds)
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{AddAssign, Range};
 
-use marchland_geo::Raster;
+use marchland_geo::{Raster, Runs};
 use marchland_map::{Kind, Location};
 use rayon::prelude::*;
 
@@ -46,6 +46,39 @@ pub(super) fn place_in_states(world: &World, locations: &mut [Location], sites: 
                 .unwrap_or(0);
         let country = &politics.countries[site.country as usize];
         (location.country, location.owner) = (country.code.clone(), country.name.clone());
+    }
+}
+
+/// For each location, the area that it has of each label of a raster.
+fn overlay(world: &World, labels: &Runs<u32>) -> Vec<Vec<(u32, f64)>> {
+    let (grid, mut areas) = (&world.layers.grid, vec![Vec::new(); world.board.plots.len() - 1]);
+    for y in 0..grid.height {
+        for (xs, id, label) in world.board.ids.row(y).zip(labels.row(y)).filter(|&(_, id, _)| id != 0) {
+            tally(&mut areas[id as usize - 1], label, grid.run_km2(y, xs));
+        }
+    }
+    areas
+}
+
+/// Owners in each of the map's years, and districts in place of today's units.
+pub(super) fn place_in_history(world: &World, locations: &mut [Location], sites: &mut [Site]) {
+    if let Some(realms) = &world.layers.realms {
+        for (location, areas) in
+            locations.iter_mut().zip(overlay(world, &realms.image)).filter(|(location, _)| location.is_land())
+        {
+            let owner = |year: usize| {
+                commonest(areas.iter().map(|&(realm, km2)| (realms.owner(realm, year), km2))).unwrap_or("").to_owned()
+            };
+            location.owner = owner(0);
+            location.extra.extend(
+                realms.years.iter().enumerate().skip(1).map(|(index, year)| (format!("owner_{year}"), owner(index))),
+            );
+        }
+    }
+    if let Some(districts) = &world.layers.politics.districts {
+        for (site, areas) in sites.iter_mut().zip(overlay(world, districts)).filter(|(site, _)| site.state != 0) {
+            site.state = commonest(areas).filter(|&district| district != 0).unwrap_or(site.state);
+        }
     }
 }
 

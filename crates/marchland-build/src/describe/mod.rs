@@ -60,6 +60,7 @@ pub(crate) fn describe(world: &World, recipe: &Settings) -> (Vec<Location>, Vec<
     }
     world.ports().into_iter().for_each(|(_, id)| locations[id as usize - 1].coastal = Some(true));
     measures::place_in_states(world, &mut locations, &mut sites);
+    measures::place_in_history(world, &mut locations, &mut sites);
     measures::trace_rivers(world, &mut sites);
     measures::survey(world, &mut locations, &mut sites);
     for (location, site) in locations.iter_mut().zip(&sites).filter(|(location, _)| location.is_land()) {

@@ -141,8 +141,14 @@ fn shares_on_map(world: &World) -> Vec<f64> {
         }
         sums.into_iter().map(|(shown, all)| (all > 0.0).then(|| shown / all))
     };
-    let by_cities =
-        shares(&mut world.sources.cities.iter().map(|city| (city.country.as_str(), city.point, city.people)));
+    let by_cities = shares(
+        &mut world
+            .sources
+            .cities
+            .iter()
+            .chain(&world.sources.named_points)
+            .map(|city| (city.country.as_str(), city.point, city.people)),
+    );
     let by_units = shares(&mut world.sources.units.iter().flat_map(|unit| {
         unit.polygons
             .iter()

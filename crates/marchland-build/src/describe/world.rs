@@ -27,8 +27,7 @@ impl<'a> World<'a> {
 
     /// The raster that defines the locations' shapes: the image, or on a merged map the lattice.
     pub fn exact(&self) -> (&'a Grid, &'a Runs<u32>) {
-        let lattice = self.board.regions.as_ref().map(|regions| &regions.lattice);
-        lattice.map_or((&self.layers.grid, &self.board.ids), |lattice| (&lattice.grid, &lattice.ids))
+        self.board.exact(&self.layers.grid)
     }
 
     /// By id, on the exact raster.
@@ -37,6 +36,16 @@ impl<'a> World<'a> {
             .regions
             .as_ref()
             .map_or_else(|| self.board.extents(&self.layers.grid), |regions| regions.lattice.extents.clone())
+    }
+
+    /// By id, a pixel of the exact raster that stays with a location through edits: its seed, or else its middle.
+    pub fn seeds(&self) -> Vec<Pixel> {
+        let plots = (0..).zip(self.board.plots.iter().zip(self.extents()));
+        plots
+            .map(|(id, (plot, extent))| {
+                plot.seed.filter(|&seed| self.exact().1.get(seed) == id).unwrap_or(extent.middle)
+            })
+            .collect()
     }
 
     /// The locations that touch, as indices into the list of locations, and the length of their border.

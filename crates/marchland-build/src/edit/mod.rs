@@ -1,13 +1,22 @@
 //! Changes to a finished cut. They come after it so that each can alter only its own surroundings.
 
+mod directory;
+mod entry;
 mod overrides;
 mod places;
+mod reshape;
+mod shapes;
+mod tables;
 
 use marchland_map::{Map, parse_point};
 use toml::Spanned;
 
+pub(crate) use self::directory::Directory;
+pub(crate) use self::entry::Edit;
 pub(crate) use self::overrides::{Override, apply_overrides};
 pub(crate) use self::places::{Place, carve_places};
+pub(crate) use self::reshape::reshape;
+pub(crate) use self::tables::{regroup, relink, rename};
 use crate::describe::World;
 use crate::error::{Error, Result};
 

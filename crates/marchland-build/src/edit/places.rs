@@ -8,7 +8,7 @@ use marchland_map::{Class, fold};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::cut::{Board, Ground, Plot, repair};
+use crate::cut::{Board, Ground, Plot, repair, split};
 use crate::error::{Error, Result};
 use crate::layers::Layers;
 use crate::recipe::Settings;
@@ -38,7 +38,7 @@ impl Place {
 }
 
 /// A place takes over the location of a city that it stands on or is named after. Otherwise it wins the pixels that
-/// it would have won in the flood; in a waste, those of an oasis.
+/// it would have won in the flood; in a waste, those of an oasis; on a merged map, its half of its region.
 pub(crate) fn carve_places(
     board: &mut Board,
     sources: &Sources,
@@ -62,6 +62,12 @@ pub(crate) fn carve_places(
             continue;
         };
         let id = board.ids.get(pixel);
+        if board.regions.is_some() {
+            let halves = split::halves(board, &[id], Some(pixel), ground);
+            board.redraw(board.divided(id, &halves, grid), grid);
+            board.plots.last_mut().into_iter().for_each(|plot| plot.place = Some(number));
+            continue;
+        }
         let host = *board.plot(id);
         let is_the_city = host.city.map(|city| &sources.cities[city as usize]).is_some_and(|city| {
             fold(&city.name) == fold(&place.name())
@@ -78,7 +84,7 @@ pub(crate) fn carve_places(
         carve(board, &newcomers, ground, *recipe.wastes.oasis_km);
         repair(board, grid, *recipe.cut.get_ref().min_pixels);
     }
-    let holds_its_seed = |id: u32, plot: &Plot| plot.seed.is_some_and(|seed| board.ids.get(seed) == id);
+    let holds_its_seed = |id: u32, plot: &Plot| plot.seed.is_none_or(|seed| board.ids.get(seed) == id);
     match (0..)
         .zip(&board.plots)
         .filter(|(id, plot)| !holds_its_seed(*id, plot))

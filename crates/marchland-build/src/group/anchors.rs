@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::graph::Graph;
 use crate::describe::World;
-use crate::recipe::values::{Key, LonLat};
+use crate::recipe::values::{Key, Km, LonLat};
 
 /// How far from land an anchor's point may lie.
 const OFFSHORE_KM: f64 = 50.0;
@@ -23,6 +23,8 @@ pub(crate) struct Anchor {
     pub name: String,
     pub level: String,
     points: Vec<LonLat>,
+    /// How far it reaches, as a town's would in a province; without this, until it meets another.
+    reach_km: Option<Km>,
     /// Whether it may be left out where the recipe has no such level, as a preset's anchors are.
     #[serde(default)]
     pub(super) optional: bool,
@@ -46,7 +48,7 @@ pub(super) fn claims(anchors: &[&Anchor], graph: &Graph, world: &World) -> Vec<O
     }
     let mut claims = vec![None; graph.nodes.len()];
     while let Some(Reverse((metres, _, anchor, number))) = queue.pop() {
-        if claims[number as usize].is_none() {
+        if claims[number as usize].is_none() && anchors[anchor].reach_km.is_none_or(|km| metres as f64 <= *km * 1e3) {
             claims[number as usize] = Some(anchor);
             let node = &graph.nodes[number as usize];
             for (&next, &border_km) in &node.links {

@@ -70,7 +70,16 @@ impl Graph {
             let (subregion, climate) =
                 (number(&politics.countries[site.country as usize].subregion), number(&location.climate));
             let waters = gazetteer.waters_of(index).map_or(u32::MAX, |namesake| namesake as u32);
-            guides.push([site.country, site.state, region, subregion, location.is_passable().into(), climate, waters]);
+            guides.push([
+                site.country,
+                site.state,
+                region,
+                subregion,
+                location.is_passable().into(),
+                climate,
+                waters,
+                number(&location.owner),
+            ]);
         }
 
         let mut masses = DisjointSets::new(locations.len());

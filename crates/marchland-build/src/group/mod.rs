@@ -65,9 +65,11 @@ enum Guide {
     Climate,
     /// A named sea or lake.
     Waters,
+    /// The state that holds it in the map's year.
+    Owner,
 }
 
-const GUIDES: usize = 7;
+const GUIDES: usize = 8;
 
 /// The groups of one level.
 pub(crate) struct Tier<'a> {

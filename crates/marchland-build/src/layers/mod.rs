@@ -3,8 +3,10 @@
 //! Shapes are drawn at full size, as runs. Smooth fields go on the *survey*, a coarser grid of about the resolution
 //! of their sources, and are interpolated where a pixel needs them.
 
+mod farmland;
 mod grid;
 mod politics;
+mod realms;
 mod resample;
 mod rivers;
 mod waters;
@@ -14,11 +16,13 @@ use marchland_geo::{Grid, Raster, Runs};
 use marchland_map::{Kind, River};
 use serde::Deserialize;
 
+pub(crate) use self::farmland::FarmlandSettings;
 pub(crate) use self::grid::GridSettings;
 pub(crate) use self::politics::Politics;
+pub(crate) use self::realms::Realms;
 pub(crate) use self::resample::Classes;
 pub(crate) use self::rivers::RiverSettings;
-pub(crate) use self::waters::{Stroke, WaterSettings};
+pub(crate) use self::waters::{Stroke, WaterSettings, part_checkerboards};
 use crate::recipe::values::Km;
 use crate::recipe::{Facts, Settings, When};
 use crate::sources::{Need, Sources};
@@ -41,6 +45,8 @@ pub(crate) struct Layers {
     /// Land, sea or lake; `None` is off the map.
     pub surface: Runs<Option<Kind>>,
     pub politics: Politics,
+    /// With a source of `polities`.
+    pub realms: Option<Realms>,
     pub rivers: Vec<River>,
     /// Metres; NaN where unknown.
     pub heights: Option<Raster<f32>>,
@@ -101,14 +107,19 @@ impl Layers {
         let mut cover = Classes::resample(&sources.cover, &survey);
         let glacier = cover.number(GLACIER);
         cover.paint(&survey, sources.glaciers.iter().map(|polygon| (&polygon[..], glacier)));
+        let surface = waters::draw(sources, &grid, Scale::of(&grid), settings);
+        let ridges = heights.as_ref().map(|heights| ridges(heights, &survey, *settings.relief.surroundings_km));
+        let is_land = || surface.resized(survey.size()).map(|kind| f32::from(kind == Some(Kind::Land))).to_raster();
         let mut layers = Self {
-            surface: waters::draw(sources, &grid, Scale::of(&grid), settings),
+            farmland: farmland::draw(sources, ridges.as_ref(), is_land, &survey, &settings.farmland),
+            realms: None,
+            surface,
             politics: Politics::draw(sources, &grid),
             rivers: rivers::trace(&sources.rivers, &grid, &settings.rivers),
-            ridges: heights.as_ref().map(|heights| ridges(heights, &survey, *settings.relief.surroundings_km)),
+            ridges,
             heights,
             depths: resample::measures(&sources.depth, &survey),
-            farmland: resample::measures(&sources.land_use, &survey).map(known),
+
             density: resample::measures(&sources.density, &survey).map(known),
             climate: Classes::resample(&sources.climate, &survey),
             cover,
@@ -118,7 +129,26 @@ impl Layers {
             survey,
         };
         layers.vegetation = layers.natural_vegetation(settings);
+        layers.realms = Realms::draw(sources, &layers, settings);
         layers
+    }
+
+    /// A warning about the cities whose coordinates put them far out in the water. They are left out.
+    pub fn towns_at_sea(&self, sources: &Sources, settings: &Settings) -> Option<String> {
+        let is_at_sea = |pixel| {
+            // Far enough not to count those whose island is only too small to draw.
+            let reach = self.grid.reach(pixel, 8.0 * *settings.people.offshore_km).max(24);
+            let is_inside = |axis: usize| (reach..self.grid.size()[axis].saturating_sub(reach)).contains(&pixel[axis]);
+            self.surface.nearest(&self.grid, pixel, reach, |kind| kind == Some(Kind::Land)).is_none()
+                && is_inside(0)
+                && is_inside(1)
+        };
+        let lost: Vec<_> =
+            sources.cities.iter().filter(|town| self.grid.pixel_at(town.point).is_some_and(is_at_sea)).collect();
+        let first: Vec<_> =
+            lost.iter().take(5).map(|town| format!("{} at {},{}", town.name, town.point[0], town.point[1])).collect();
+        (!lost.is_empty())
+            .then(|| format!("left out {} cities that are far from any land, first {}", lost.len(), first.join("; ")))
     }
 
     /// A cover that no rule speaks of is a type by its own name.

@@ -31,6 +31,8 @@ pub(crate) struct Politics {
     pub states: Vec<State>,
     /// Each pixel's state.
     pub image: Runs<u32>,
+    /// Each pixel's district, numbered as a state of no country, after the units.
+    pub districts: Option<Runs<u32>>,
 }
 
 impl Politics {
@@ -43,7 +45,9 @@ impl Politics {
         for total in &sources.totals {
             if let Some(country) = by_code.get_mut(total.code.as_str()).filter(|_| !total.code.is_empty()) {
                 country.people = total.people.map(|people| people + country.people.unwrap_or(0.0)).or(country.people);
-                country.subregion.clone_from(&total.subregion);
+                if country.subregion.is_empty() {
+                    country.subregion.clone_from(&total.subregion);
+                }
                 if country.name.is_empty() {
                     country.name.clone_from(&total.name);
                 }
@@ -59,12 +63,24 @@ impl Politics {
         let polygons: Vec<_> = numbered
             .flat_map(|(number, unit)| unit.polygons.iter().map(move |polygon| (&polygon[..], number)))
             .collect();
-        let mut politics =
-            Self { countries, states: vec![State::default()], image: Window::of(grid).fill(&polygons, 0) };
+        let mut politics = Self {
+            countries,
+            states: vec![State::default()],
+            image: Window::of(grid).fill(&polygons, 0),
+            districts: None,
+        };
         for unit in &sources.units {
             let country = politics.country_number(&unit.country);
             politics.states.push(State { name: unit.name.clone(), region: unit.region.clone(), country });
         }
+        let numbered = (politics.states.len() as u32..).zip(&sources.districts);
+        let polygons: Vec<_> = numbered
+            .flat_map(|(number, district)| district.polygons.iter().map(move |polygon| (&polygon[..], number)))
+            .collect();
+        politics.districts = (!polygons.is_empty()).then(|| Window::of(grid).fill(&polygons, 0));
+        politics
+            .states
+            .extend(sources.districts.iter().map(|district| State { name: district.name.clone(), ..State::default() }));
         politics
     }
 

@@ -76,7 +76,11 @@ pub(super) fn draw(sources: &Sources, grid: &Grid, scale: Scale, recipe: &Settin
         pieces.list.iter().map(|piece| piece.value.map(|is_land| is_land && piece.pixels >= min_pixels)).collect();
     let pieces = Pieces::of(&pieces.painted(&sunk), grid);
     let is_sea = seas(&pieces, &land.zip(&holes, |is_land, is_hole| is_land || is_hole), grid);
-    let pond_km2 = scale.km2(*settings.pond_km2);
+    // Lakes may take a third of the water's count at most, or a small count would leave none for the sea.
+    let mut lakes_km2: Vec<f64> = pieces.list.iter().zip(&is_sea).filter(|(piece, is_sea)| piece.value == WATER && !**is_sea).map(|(piece, _)| piece.km2).collect();
+    lakes_km2.sort_by(|a, b| b.total_cmp(a));
+    let crowded_out = recipe.cut.get_ref().water.and_then(|count| lakes_km2.get((*count as usize / 3).max(8)));
+    let pond_km2 = scale.km2(*settings.pond_km2).max(crowded_out.map_or(0.0, |km2| km2.next_up()));
     let kinds = pieces.list.iter().zip(is_sea).map(|(piece, is_sea)| {
         let is_pond = piece.pixels < min_pixels || piece.km2 < pond_km2;
         piece.value.map(|is_land| {
@@ -150,7 +154,7 @@ fn raise_remote_islets(mask: &mut Mask, land: &[&Polygon], grid: &Grid, min_pixe
 }
 
 /// Where land and water cross like a checkerboard, four locations would meet and none could give way. The water wins.
-fn part_checkerboards(mask: &mut Mask, grid: &Grid) {
+pub(crate) fn part_checkerboards(mask: &mut Mask, grid: &Grid) {
     let is_crossed =
         |block: [Option<bool>; 4]| block == [LAND, WATER, WATER, LAND] || block == [WATER, LAND, LAND, WATER];
     let mut corners = mask.corners(grid, is_crossed);

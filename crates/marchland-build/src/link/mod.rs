@@ -40,7 +40,7 @@ pub(crate) fn link(world: &World, locations: &mut [Location], recipe: &crate::re
     edges.extend(recipe.canals.iter().filter_map(|canal| canal.edge(EdgeKind::Canal, world)));
     edges.extend(recipe.routes.iter().filter_map(|route| route.edge(EdgeKind::Route, world)));
     let overseas = if world.board.regions.is_some() {
-        edges.extend(routes::find(world, &edges, &recipe.links));
+        edges.extend(routes::find(world, locations, &edges, &recipe.links));
         EdgeKind::Route
     } else {
         edges.extend(straits::find(world, world.layers.scale.km(*recipe.links.strait_km)));

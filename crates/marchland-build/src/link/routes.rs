@@ -1,7 +1,7 @@
 //! Sea routes between merged regions, which have no sea locations to sail through.
 
-use marchland_geo::{DisjointSets, Meeting, Raster, Ways};
-use marchland_map::{Edge, EdgeKind, Kind};
+use marchland_geo::{DisjointSets, Raster, Ways};
+use marchland_map::{Edge, EdgeKind, Kind, Location};
 
 use super::Settings;
 use crate::describe::World;
@@ -11,7 +11,7 @@ const WIDTH: u32 = 1024;
 
 /// Each coastal region's shortest ways over water to regions that it does not border, and any more that it takes to
 /// join the map up. `known` are the edges so far.
-pub(super) fn find(world: &World, known: &[Edge], settings: &Settings) -> Vec<Edge> {
+pub(super) fn find(world: &World, locations: &[Location], known: &[Edge], settings: &Settings) -> Vec<Edge> {
     let (grid, surface) = (&world.layers.grid, &world.layers.surface);
     let coarse = grid.coarsened(grid.width.div_ceil(WIDTH));
     let mut is_sea = Raster::filled(coarse.size(), false);
@@ -23,17 +23,30 @@ pub(super) fn find(world: &World, known: &[Edge], settings: &Settings) -> Vec<Ed
     let mut ways = Ways::spread(&coarse, ports, |cell| is_sea[cell].then_some(1.0)).meetings;
     ways.sort_by(|a, b| a.km.total_cmp(&b.km));
 
-    let linked: rustc_hash::FxHashSet<[u32; 2]> = known.iter().map(|edge| [edge.a, edge.b]).collect();
-    ways.retain(|way| !linked.contains(&way.labels));
-    let mut parts = DisjointSets::new(world.board.plots.len());
+    // On an open coast nobody lies across the water, so ships may also pass one region to reach the next.
+    let mut beside = vec![Vec::new(); locations.len() + 1];
+    for [a, b] in ways.iter().map(|way| way.labels) {
+        beside[a as usize].push(b);
+        beside[b as usize].push(a);
+    }
+    let pairs = beside
+        .iter()
+        .flat_map(|ids| ids.iter().flat_map(|&a| ids.iter().filter(move |&&b| a < b).map(move |&b| [a, b])));
+    let mut coasting: Vec<_> = pairs
+        .map(|[a, b]| ([a, b], grid.distance_km(locations[a as usize - 1].point(), locations[b as usize - 1].point())))
+        .collect();
+    coasting.sort_by(|a, b| a.1.total_cmp(&b.1));
+
+    let mut linked: rustc_hash::FxHashSet<[u32; 2]> = known.iter().map(|edge| [edge.a, edge.b]).collect();
+    let mut parts = DisjointSets::new(beside.len());
     known.iter().for_each(|edge| _ = parts.join(edge.a, edge.b));
-    let mut offers = vec![0; world.board.plots.len()];
-    let is_wanted = |Meeting { labels: [a, b], km, .. }: &Meeting| {
-        let is_among_nearest =
-            [a, b].iter().any(|&&id| offers[id as usize] < settings.routes) && *km <= *settings.route_km;
-        [a, b].into_iter().for_each(|&id| offers[id as usize] += 1);
-        parts.join(*a, *b) || is_among_nearest
+    let mut counts = vec![0; beside.len()];
+    let is_wanted = |&(ends, km): &([u32; 2], f64)| {
+        let is_among_nearest = ends.iter().any(|&id| counts[id as usize] < settings.routes) && km <= *settings.route_km;
+        let is_new = (parts.join(ends[0], ends[1]) || is_among_nearest) && linked.insert(ends);
+        ends.into_iter().for_each(|id| counts[id as usize] += u32::from(is_new));
+        is_new
     };
-    ways.retain(is_wanted);
-    ways.iter().map(|way| super::edge(EdgeKind::Route, way.labels[0], way.labels[1])).collect()
+    let all = ways.iter().map(|way| (way.labels, way.km)).chain(coasting);
+    all.filter(is_wanted).map(|([a, b], _)| super::edge(EdgeKind::Route, a, b)).collect()
 }

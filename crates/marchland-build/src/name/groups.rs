@@ -16,6 +16,7 @@ use super::locations::name_settlements;
 use super::{Settings, fill};
 use crate::describe::{Site, World};
 use crate::group::{Cluster, Tier};
+use crate::ledger::Ledger;
 use crate::recipe;
 
 /// A group takes a namesake's name outright if they have this share of their locations in common.
@@ -28,13 +29,23 @@ const MOSTLY: f64 = 0.65;
 /// The rows of `groups.csv`, from the lowest level up. Sets each location's `parent`.
 pub(crate) fn name_groups(
     world: &World,
+    ledger: &Ledger,
     gazetteer: &Gazetteer,
     locations: &mut [Location],
     tiers: &[Tier],
     recipe: &recipe::Settings,
 ) -> Vec<Group> {
     let anchored = recipe.anchors.iter().map(|anchor| &*anchor.get_ref().key);
-    let mut keys = Keys::reserving(locations.iter().map(|location| location.key.as_str()).chain(anchored));
+    let reserved: FxHashSet<String> =
+        locations.iter().map(|location| location.key.as_str()).chain(anchored).map(String::from).collect();
+    let mut keys = Keys::reserving(
+        locations
+            .iter()
+            .map(|location| &location.key)
+            .chain(ledger.entries.keys())
+            .map(String::as_str)
+            .chain(recipe.anchors.iter().map(|anchor| &*anchor.get_ref().key)),
+    );
     let mut groups: Vec<Group> = Vec::new();
     let mut first_below = 0;
     for (height, tier) in tiers.iter().enumerate() {
@@ -42,13 +53,17 @@ pub(crate) fn name_groups(
         let bids = tier.groups.par_iter().map(|cluster| namer.bids(cluster)).collect();
         let won = auction(bids, &mut FxHashSet::default());
         let first = groups.len();
-        for (cluster, name) in tier.groups.iter().zip(won) {
+        let members: Vec<&str> = match height {
+            0 => locations.iter().map(|location| location.key.as_str()).collect(),
+            _ => groups[first_below..].iter().map(|group| group.key.as_str()).collect(),
+        };
+        let heirs = ledger.group_heirs(tier, &members, |key| reserved.contains(key));
+        for ((cluster, name), heir) in tier.groups.iter().zip(won).zip(heirs) {
             let chief = &locations[chiefs(cluster, locations)[0]];
             let name = name.unwrap_or_else(|| chief.name.clone());
-            let key = cluster.anchor.map_or_else(
-                || keys.issue(&format!("{name} {}", &*tier.level.key), &[&chief.country]),
-                |anchor| anchor.key.to_string(),
-            );
+            let known = cluster.anchor.map(|anchor| &*anchor.key).or(heir);
+            let key = known
+                .map_or_else(|| keys.issue(&format!("{name} {}", &*tier.level.key), &[&chief.country]), String::from);
             for &member in &cluster.members {
                 let parent = if height == 0 {
                     &mut locations[member as usize].parent
@@ -166,7 +181,7 @@ impl Namer<'_> {
         let (alike, bonus) = (shared / (size + members - shared), namesake.sort.bonus());
         let mut bids = Vec::new();
         if alike >= ALIKE || is_water && shared > MOSTLY * members {
-            bids.push((namesake.name.clone(), bonus + if alike >= SAME { alike + 0.1 } else { 0.6 * alike }));
+            bids.push((namesake.name.clone(), bonus + if alike >= SAME && shared >= MOSTLY * members { alike + 0.1 } else { 0.6 * alike }));
         }
         if shared / size >= ALIKE && shared < 0.8 * members {
             let offset = namesake.offset(centre, &self.world.layers.grid);
@@ -175,7 +190,7 @@ impl Namer<'_> {
             } else {
                 self.settings.directed(&namesake.name, offset)
             };
-            let worth = (0.2 + 0.45 * alike + bonus) * if shared / size >= MOSTLY { 1.0 } else { 0.5 };
+            let worth = (0.2 + 0.45 * alike + bonus * (4.0 * alike).min(1.0)) * if shared / size >= MOSTLY { 1.0 } else { 0.5 };
             bids.extend(directed.into_iter().map(|(name, fit)| (name, worth * (0.7 + 0.3 * fit))));
         }
         bids

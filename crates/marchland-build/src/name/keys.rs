@@ -1,9 +1,46 @@
 //! Keys: names in plain letters, made unique.
 
-use marchland_map::fold;
+use marchland_map::{Location, fold};
 use rustc_hash::FxHashSet;
 
+use crate::describe::{Site, World};
+use crate::ledger::Ledger;
+use crate::recipe::Settings;
+
 const MAX_LENGTH: usize = 48;
+
+/// A location's key is the recipe's, or else the one that it inherits, or else new. No key in the ledger is issued again.
+/// Among namesakes, the one with the highest `standing` gets the bare name.
+pub(super) fn give_keys(
+    world: &World,
+    ledger: &Ledger,
+    locations: &mut [Location],
+    sites: &[Site],
+    standing: &[f64],
+    recipe: &Settings,
+) {
+    let plots = &world.board.plots[1..];
+    let given: Vec<Option<&str>> =
+        plots.iter().map(|plot| plot.place.map(|place| &*recipe.places[place as usize].get_ref().key)).collect();
+    let heirs = ledger.heirs(world, &given);
+    let places = recipe.places.iter().map(|place| &*place.get_ref().key);
+    let mut keys = Keys::reserving(
+        places
+            .chain(recipe.anchors.iter().map(|anchor| &*anchor.get_ref().key))
+            .chain(ledger.entries.keys().map(String::as_str)),
+    );
+    let mut order: Vec<usize> = (0..locations.len()).collect();
+    order.sort_by(|&a, &b| {
+        plots[b].pin.is_some().cmp(&plots[a].pin.is_some()).then(standing[b].total_cmp(&standing[a]))
+    });
+    for index in order {
+        let (location, state) = (&mut locations[index], &world.layers.politics.states[sites[index].state as usize]);
+        let stem = plots[index].pin.map_or(&location.name, |pin| &world.board.pins[pin as usize].1);
+        location.key = given[index]
+            .or(heirs[index])
+            .map_or_else(|| keys.issue(stem, &[&location.country, &state.name]), String::from);
+    }
+}
 
 /// The keys that have been given out.
 pub(super) struct Keys(FxHashSet<String>);

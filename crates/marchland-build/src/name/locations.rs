@@ -9,10 +9,12 @@ use rustc_hash::FxHashSet;
 use super::auction::{Bid, auction};
 use super::gazetteer::{Gazetteer, Sort};
 use super::invented::invent;
-use super::keys::Keys;
+use super::keys::give_keys;
 use super::{Settings, fill};
 use crate::describe::{Site, World};
+use crate::ledger::Ledger;
 use crate::recipe::{self, TypeRule};
+use crate::sources::Town;
 
 /// How many of the nearest names an empty location bids with.
 const NEAR_NAMES: usize = 4;
@@ -23,14 +25,20 @@ const MAX_DIRECTED: usize = 20;
 
 pub(crate) fn name_locations(
     world: &World,
+    ledger: &Ledger,
     gazetteer: &Gazetteer,
     locations: &mut [Location],
     sites: &[Site],
     recipe: &recipe::Settings,
 ) {
     let standing = name_settlements(world, locations, sites, recipe);
-    if let Some(regions) = &world.board.regions {
-        locations.iter_mut().zip(&regions.names[1..]).for_each(|(location, name)| location.name.clone_from(name));
+    for (id, (location, plot)) in
+        (1..).zip(locations.iter_mut().zip(&world.board.plots[1..])).filter(|(_, (_, plot))| plot.place.is_none())
+    {
+        let merged = world.board.regions.as_ref().map(|regions| &regions.names[id]).filter(|name| !name.is_empty());
+        if let Some(name) = plot.pin.map(|pin| &world.board.pins[pin as usize].0).or(merged) {
+            location.name.clone_from(name);
+        }
     }
     let namer = Namer::new(world, gazetteer, locations, sites, &recipe.names);
     let bids = (0..locations.len())
@@ -47,26 +55,11 @@ pub(crate) fn name_locations(
             .unwrap_or_default();
     }
 
-    // Among namesakes, the largest settlement gets the bare key.
-    let mut order: Vec<usize> = (0..locations.len()).collect();
-    order.sort_by(|&a, &b| standing[b].total_cmp(&standing[a]));
-    let given = recipe
-        .places
-        .iter()
-        .map(|place| &*place.get_ref().key)
-        .chain(recipe.anchors.iter().map(|anchor| &*anchor.get_ref().key));
-    let mut keys = Keys::reserving(given);
-    for index in order {
-        let (location, state) = (&mut locations[index], &world.layers.politics.states[sites[index].state as usize]);
-        location.key = match world.board.plot(location.id).place {
-            Some(place) => recipe.places[place as usize].get_ref().key.to_string(),
-            None => keys.issue(&location.name, &[&location.country, &state.name]),
-        };
-    }
+    give_keys(world, ledger, locations, sites, &standing, recipe);
 }
 
 /// Names locations after the recipe's places, their cities, or the largest place name in them.
-/// Returns the people of each one's namesake.
+/// Returns the standing of each one's namesake.
 pub(super) fn name_settlements(
     world: &World,
     locations: &mut [Location],
@@ -80,8 +73,7 @@ pub(super) fn name_settlements(
             site.cities.iter().map(|&city| &sources.cities[city as usize]).find(|city| !city.name.trim().is_empty())
         })
         .collect();
-    let mut points: Vec<_> = sources.named_points.iter().filter(|point| !point.name.trim().is_empty()).collect();
-    points.sort_by(|a, b| b.people.total_cmp(&a.people));
+    let points: Vec<_> = sources.named_points.iter().filter(|point| !point.name.trim().is_empty()).collect();
     let homes: Vec<_> = points.par_iter().map(|point| world.land_at(point.point, *recipe.people.offshore_km)).collect();
     for (point, home) in points.into_iter().zip(homes).filter_map(|(point, home)| Some((point, home?))) {
         namesakes[home].get_or_insert(point);
@@ -90,10 +82,14 @@ pub(super) fn name_settlements(
         let place = world.board.plot(location.id).place.map(|place| recipe.places[place as usize].get_ref());
         location.name = place
             .map(|place| place.name())
-            .or(namesake.map(|town| recipe.names.tidy(&town.name).into()))
+            .or(namesake.map(|town| recipe.names.of_town(&town.name, recipe.year).into()))
             .unwrap_or_default();
     }
-    namesakes.iter().map(|town| town.map_or(-1.0, |town| town.people)).collect()
+    // A city of the map's own time comes before any later namesake.
+    let standing = |(town, site): (&Option<&Town>, &Site)| {
+        town.map_or(-1.0, |town| town.people + if site.cities.is_empty() { 0.0 } else { 1e10 })
+    };
+    namesakes.iter().zip(sites).map(standing).collect()
 }
 
 struct Namer<'a> {

@@ -19,6 +19,7 @@ pub(crate) use self::gazetteer::Gazetteer;
 pub(crate) use self::groups::{name_groups, name_regions};
 pub(crate) use self::locations::name_locations;
 use crate::recipe::TypeRule;
+use crate::recipe::values::Key;
 
 /// The words from which names are made. In a pattern, `{}` stands for a name.
 #[derive(Debug, Clone, Deserialize)]
@@ -51,6 +52,19 @@ pub(crate) struct Settings {
     respell: BTreeMap<String, String>,
     /// Whether a unit that is named only by a direction gets its country's name after it.
     qualify: bool,
+    /// What some towns were called before.
+    former: Vec<Former>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Former {
+    #[serde(rename = "key")]
+    _key: Key,
+    name: String,
+    was: String,
+    /// The last year of the old name.
+    until: i32,
 }
 
 fn fill(pattern: &str, names: &[&str]) -> String {
@@ -69,6 +83,16 @@ impl Settings {
             name.strip_prefix(before)?.strip_suffix(after).filter(|stem| !stem.trim().is_empty())
         };
         self.respell.get(name).map(String::as_str).or_else(|| self.shorten.iter().find_map(stem)).unwrap_or(name)
+    }
+
+    /// A town's name in a year.
+    fn of_town<'a>(&'a self, name: &'a str, year: i32) -> &'a str {
+        let former = self
+            .former
+            .iter()
+            .filter(|former| former.name == name && year <= former.until)
+            .min_by_key(|former| former.until);
+        former.map_or(self.tidy(name), |former| &former.was)
     }
 
     /// For each word of a name, whether it is a direction.

@@ -31,20 +31,23 @@ pub(crate) fn start_map(recipe: &Recipe, grid: &Grid, locations: Vec<Location>) 
     Map { manifest, locations, edges: Vec::new(), groups: Vec::new() }
 }
 
-pub(crate) fn write(writer: PackageWriter, map: &Map, world: &World, credits: &str, recipe: &Settings) -> Result<()> {
+/// Adds every file. The package is not in place until the writer commits.
+pub(crate) fn write(writer: &PackageWriter, map: &Map, world: &World, credits: &str, recipe: &Settings) -> Result<()> {
     let add = |name: &str, bytes: Option<Vec<u8>>| Ok(bytes.map_or(Ok(()), |bytes| writer.add(name, &bytes))?);
-    let jobs: [&(dyn Fn() -> Result<()> + Sync); 8] = [
+    let other_years = world.layers.realms.as_ref().map_or(&[][..], |realms| &realms.years[1..]);
+    let jobs: [&(dyn Fn() -> Result<()> + Sync); 10] = [
         &|| refuse_if_unsound(map, world),
         &|| Ok(writer.add_tables(map)?),
         &|| add("CREDITS.md", Some(credits.into())),
         &|| add("rivers.json", rivers(world)),
         &|| add("locations.png", Some(image::encode_ids(&world.board.ids))),
         &|| add("locations.topojson", world.board.regions.as_ref().map(|regions| regions.lattice.to_topojson().into())),
+        &|| add("political.png", world.layers.realms.as_ref().map(|_| preview::paint(map, world, true, recipe))),
+        &|| other_years.iter().try_for_each(|&year| add(&format!("owners-{year}.csv"), owners(map, year))),
         &|| add("heights.png", heights(world)),
         &|| add("preview.png", Some(preview::paint(map, world, world.board.regions.is_some(), recipe))),
     ];
-    jobs.par_iter().with_max_len(1).map(|job| job()).collect::<Vec<_>>().into_iter().collect::<Result<()>>()?;
-    Ok(writer.commit(&map.manifest)?)
+    jobs.par_iter().with_max_len(1).map(|job| job()).collect::<Vec<_>>().into_iter().collect()
 }
 
 fn refuse_if_unsound(map: &Map, world: &World) -> Result<()> {
@@ -55,6 +58,13 @@ fn refuse_if_unsound(map: &Map, world: &World) -> Result<()> {
         count => Err(Error::new(format!("the map was not written, because it has {count} faults:{listed}"))
             .hint("another `seed` or a larger `grid.width` may avoid them; please report the recipe")),
     }
+}
+
+fn owners(map: &Map, year: i32) -> Option<Vec<u8>> {
+    let (mut table, column) = (csv::Writer::from_writer(Vec::new()), format!("owner_{year}"));
+    let rows = map.locations.iter().filter_map(|location| Some([location.key.as_str(), location.extra.get(&column)?]));
+    [["key", "owner"]].into_iter().chain(rows).try_for_each(|row| table.write_record(row)).ok()?;
+    table.into_inner().ok()
 }
 
 fn rivers(world: &World) -> Option<Vec<u8>> {

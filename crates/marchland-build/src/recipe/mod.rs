@@ -19,7 +19,7 @@ pub(crate) use self::load::in_plain_words;
 pub use self::presets::Preset;
 pub use self::starter::starter;
 pub(crate) use self::texts::Texts;
-pub(crate) use self::when::{Facts, TypeRule, Weight, When};
+pub(crate) use self::when::{Facts, Limits, TypeRule, Weight, When};
 use crate::error::{Error, Result};
 use crate::{cut, describe, edit, group, layers, link, name, package, sources};
 
@@ -41,6 +41,9 @@ pub(crate) struct Settings {
     _format: u32,
     #[serde(rename = "extends")]
     _extends: Option<()>,
+    /// A digest of the settings that the cut depends on.
+    #[serde(skip)]
+    pub fingerprint: String,
     pub name: Option<String>,
     pub year: i32,
     pub seed: u64,
@@ -48,6 +51,7 @@ pub(crate) struct Settings {
     pub sources: BTreeMap<Spanned<String>, sources::Source>,
     pub grid: Spanned<layers::GridSettings>,
     pub relief: layers::ReliefSettings,
+    pub farmland: layers::FarmlandSettings,
     pub rivers: layers::RiverSettings,
     pub vegetation: Vec<TypeRule>,
     pub cut: Spanned<cut::Settings>,
@@ -62,6 +66,7 @@ pub(crate) struct Settings {
     pub value: cut::merge::ValueSettings,
     pub borders: cut::BorderSettings,
     pub places: Vec<Spanned<edit::Place>>,
+    pub edits: Vec<Spanned<edit::Edit>>,
     pub terrain: Vec<TypeRule>,
     pub land_use: Vec<TypeRule>,
     pub people: describe::PeopleSettings,
@@ -83,7 +88,9 @@ impl Recipe {
     pub fn load(recipe: &str, overrides: &[String]) -> Result<Self> {
         let home = Home::of(recipe, PathBuf::from(recipe))?;
         let mut texts = Texts::default();
-        let checked = load::load(&mut texts, &home, overrides).and_then(|settings| settings.check().map(|()| settings));
+        let checked = load::load(&mut texts, &home, overrides)
+            .map(Settings::in_its_year)
+            .and_then(|settings| settings.check().map(|()| settings));
         let settings = checked.map_err(|error| texts.locate(error))?;
         let name = match &home {
             Home::Preset(preset) => preset.name.to_owned(),
@@ -107,6 +114,20 @@ impl Recipe {
 }
 
 impl Settings {
+    /// Without the sources that are past their years, or that others replace.
+    fn in_its_year(mut self) -> Self {
+        self.sources.retain(|_, source| source.until.is_none_or(|until| self.year <= until));
+        let replaced: Vec<String> = self.sources.values().flat_map(|source| source.replaces.iter().cloned()).collect();
+        self.sources.retain(|name, _| !replaced.contains(name.get_ref()));
+        self
+    }
+
+    /// The map's own year, and then in order the others whose borders it keeps.
+    pub fn years(&self) -> Vec<i32> {
+        let others: BTreeSet<i32> = self.atoms.years.iter().copied().filter(|&year| year != self.year).collect();
+        [self.year].into_iter().chain(others).collect()
+    }
+
     /// What no single value can check about itself.
     fn check(&self) -> Result<()> {
         self.sources.iter().try_for_each(|(name, source)| source.check(name, &self.accept_licences))?;

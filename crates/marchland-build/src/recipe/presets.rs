@@ -21,8 +21,21 @@ macro_rules! presets {
 
 impl Preset {
     /// Every preset.
-    pub const ALL: &[Self] =
-        presets!["world", "regions-400", "earth", "for-ck3", "for-eu5", "for-hoi4", "for-triplea", "for-vic3"];
+    pub const ALL: &[Self] = presets![
+        "world",
+        "regions-400",
+        "world-1337",
+        "world-1836",
+        "europe-1444",
+        "detail",
+        "earth",
+        "history",
+        "for-ck3",
+        "for-eu5",
+        "for-hoi4",
+        "for-triplea",
+        "for-vic3"
+    ];
 
     /// The preset with a name.
     pub fn named(name: &str) -> Option<&'static Self> {

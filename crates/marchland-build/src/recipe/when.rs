@@ -79,6 +79,13 @@ pub(crate) struct Limits {
     max: Option<f64>,
 }
 
+impl Limits {
+    #[inline]
+    pub fn contain(self, value: f64) -> bool {
+        self.min.is_none_or(|min| value >= min) && self.max.is_none_or(|max| value < max)
+    }
+}
+
 /// What is known of a location or a cell. A condition on something unknown does not hold.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Facts<'a> {
@@ -141,9 +148,7 @@ impl When {
     #[inline]
     pub fn holds_for_measures(&self, facts: &Facts) -> bool {
         let is_within = |limits: &Option<Limits>, value: Option<f64>| {
-            limits.is_none_or(|Limits { min, max }| {
-                value.is_some_and(|value| min.is_none_or(|min| value >= min) && max.is_none_or(|max| value < max))
-            })
+            limits.is_none_or(|limits| value.is_some_and(|value| limits.contain(value)))
         };
         is_within(&self.elevation_m, facts.elevation_m)
             && is_within(&self.relief_m, facts.relief_m)

@@ -1,19 +1,28 @@
 //! Sources: the recipe's files, read into plain data in longitude and latitude.
 
+mod download;
+mod library;
 mod licence;
 mod open;
 mod roles;
+mod series;
 mod spec;
+mod towns;
 
-use marchland_formats::{File, Raster};
-use marchland_geo::Point;
+use marchland_formats::Raster;
+use marchland_geo::{Grid, Point};
+use marchland_map::fold;
 use rayon::prelude::*;
 use toml::Spanned;
 
+use self::library::Library;
+pub use self::library::{SourceFile, source_files};
 pub(crate) use self::open::Need;
-use self::open::Opened;
+use self::open::{Held, Opened};
 pub(crate) use self::spec::{Role, Source};
 use crate::error::Result;
+use crate::options::Options;
+use crate::progress::Event;
 use crate::recipe::Recipe;
 
 /// An outer ring and its holes.
@@ -56,6 +65,23 @@ pub(crate) struct Town {
     pub point: Point,
     pub people: f64,
     pub country: String,
+    /// A number for the source that lists it, and whether that has figures for several years.
+    pub collection: usize,
+    pub is_dated: bool,
+}
+
+/// A state or a district, as it was between two years.
+#[derive(Debug, Clone)]
+pub(crate) struct Polity {
+    pub name: String,
+    pub years: [Option<f64>; 2],
+    pub polygons: Vec<Polygon>,
+}
+
+impl Polity {
+    pub fn stands_in(&self, year: i32) -> bool {
+        self.years[0].is_none_or(|from| from <= year.into()) && self.years[1].is_none_or(|to| to >= year.into())
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -86,7 +112,7 @@ pub(crate) enum ClassNumbers {
     Shapes(Vec<(Polygon, u8)>),
 }
 
-/// Everything that the recipe's sources hold, by role. Where several overlap, the one whose name sorts last wins.
+/// Everything that the recipe's sources hold, by role. Where several overlap, the last wins.
 #[derive(Debug, Default)]
 pub(crate) struct Sources {
     pub land: Vec<Polygon>,
@@ -99,10 +125,15 @@ pub(crate) struct Sources {
     pub climate: Vec<Classed>,
     pub cover: Vec<Classed>,
     pub land_use: Vec<Field>,
+    pub suitability: Vec<Field>,
     pub density: Vec<Field>,
+    /// None if there is no such source; empty if it has no state in the map's years.
+    pub polities: Option<Vec<Polity>>,
+    pub districts: Vec<Polity>,
     pub units: Vec<Unit>,
     /// By falling population.
     pub cities: Vec<Town>,
+    /// Likewise.
     pub named_points: Vec<Town>,
     pub named_expanses: Vec<Expanse>,
     pub totals: Vec<CountryTotal>,
@@ -111,9 +142,39 @@ pub(crate) struct Sources {
 }
 
 impl Sources {
+    /// Puts the towns in order and the totals with their countries, once everything has been read.
+    pub fn settle(&mut self, grid: &Grid) {
+        towns::merge_repeats(&mut self.cities, grid);
+        [&mut self.cities, &mut self.named_points]
+            .into_iter()
+            .for_each(|towns| towns.par_sort_by(|a, b| b.people.total_cmp(&a.people)));
+        let coded = self
+            .totals
+            .iter()
+            .map(|total| (&total.name, &total.code))
+            .chain(self.units.iter().map(|unit| (&unit.country_name, &unit.country)));
+        let codes: std::collections::BTreeMap<String, String> =
+            coded.filter(|(_, code)| !code.is_empty()).map(|(name, code)| (fold(name), code.clone())).collect();
+        let mut unknown = Vec::new();
+        for total in self.totals.iter_mut().filter(|total| total.code.is_empty()) {
+            match codes.get(&fold(&total.name)) {
+                Some(code) => total.code.clone_from(code),
+                None => unknown.push(total.name.as_str()),
+            }
+        }
+        if !unknown.is_empty() {
+            let (count, first) = (unknown.len(), unknown[..unknown.len().min(5)].join(", "));
+            self.warnings.push(format!(
+                "{count} populations are of no known country, first {first}; give their codes in `aliases`"
+            ));
+        }
+    }
+
     /// Frees the rasters, once they are on the survey.
     pub fn drop_rasters(&mut self) {
-        [&mut self.elevation, &mut self.depth, &mut self.land_use, &mut self.density].into_iter().for_each(Vec::clear);
+        [&mut self.elevation, &mut self.depth, &mut self.land_use, &mut self.suitability, &mut self.density]
+            .into_iter()
+            .for_each(Vec::clear);
         [&mut self.climate, &mut self.cover].into_iter().for_each(Vec::clear);
     }
 }
@@ -121,15 +182,25 @@ impl Sources {
 /// The files of every source, found and verified but not yet read.
 pub(crate) struct Shelf<'a> {
     recipe: &'a Recipe,
-    entries: Vec<(&'a Spanned<String>, &'a Source, Role, Vec<File>)>,
+    entries: Vec<(&'a Spanned<String>, &'a Source, Role, Held)>,
 }
 
 impl<'a> Shelf<'a> {
-    pub fn fetch(recipe: &'a Recipe) -> Result<Self> {
-        let entry = |(name, source): (_, &'a Source)| {
-            Ok((name, source, source.role(name)?, open::files(name, source, &recipe.texts)?))
+    pub fn fetch(recipe: &'a Recipe, options: &'a Options, listener: &(dyn Fn(Event) + Sync)) -> Result<Self> {
+        // Files on disk come first, so that a mistake in a path is found before a long download.
+        let local =
+            |source: &Source| source.path.as_ref().map(|path| Held::local(path, source, &recipe.texts)).transpose();
+        let local: Vec<_> = recipe.settings.sources.values().map(local).collect::<Result<_>>()?;
+        let mut fetched = Library::open(recipe, options)?.fetch_all(listener)?;
+        let entry = |((name, source), local): ((&'a Spanned<String>, &'a Source), Option<Held>)| {
+            let held =
+                local.map_or_else(|| Held::fetched(fetched.remove(name.get_ref().as_str()).unwrap_or_default()), Ok)?;
+            Ok((name, source, source.role(name)?, held))
         };
-        Ok(Self { recipe, entries: recipe.settings.sources.iter().map(entry).collect::<Result<_>>()? })
+        let mut entries: Vec<_> = recipe.settings.sources.iter().zip(local).map(entry).collect::<Result<_>>()?;
+        // The source that is named for its role is the base, on which the others of that role are laid.
+        entries.sort_by_key(|(name, source, ..)| !source.is_named_for_its_role(name));
+        Ok(Self { recipe, entries })
     }
 
     /// Adds the sources of the wanted roles to `sources`.
@@ -139,13 +210,22 @@ impl<'a> Shelf<'a> {
         need: Option<Need>,
         sources: &mut Sources,
     ) -> Result<()> {
-        let year = self.recipe.settings.year;
+        let years = self.recipe.settings.years();
         let wanted = self.entries.par_iter().with_max_len(1).filter(|(_, _, role, _)| is_wanted(*role));
         let opened: Vec<_> =
-            wanted.map(|(name, source, _, files)| Opened::read(name, source, files, year, need)).collect();
-        opened.into_iter().try_for_each(|opened| roles::add(opened?, year, sources))?;
-        sources.cities.par_sort_by(|a, b| b.people.total_cmp(&a.people));
-        Ok(())
+            wanted.map(|(name, source, _, held)| Opened::read(name, source, held, &years, need)).collect();
+        opened.into_iter().enumerate().try_for_each(|(number, opened)| roles::add(opened?, number, years[0], sources))
+    }
+
+    /// A digest of every file. One too large to hold is known by its path, size and time.
+    pub fn digest(&self) -> String {
+        let of = |held: &Held| match held {
+            Held::InMemory(files) => files.iter().map(|file| marchland_map::sha256(&file.bytes)).collect(),
+            Held::OnDisk(path) => {
+                format!("{path:?} {:?}", path.metadata().map(|file| (file.len(), file.modified().ok())).ok())
+            }
+        };
+        self.entries.par_iter().map(|(.., held)| of(held)).collect()
     }
 
     /// The text of `CREDITS.md`.

@@ -1,11 +1,13 @@
 //! From a source's table to its data, with its fields looked up.
 
 use std::borrow::Cow;
+use std::path::{Path, PathBuf};
 
-use marchland_formats::{Data, Features, File, Geometry, Options, Raster};
+use marchland_formats::{Data, Features, File, Filter, Geometry, Options, Raster};
 use marchland_geo::Point;
 use toml::Spanned;
 
+use super::download::hash_through;
 use super::{Role, Source};
 use crate::error::{Error, Result};
 use crate::recipe::Texts;
@@ -26,46 +28,102 @@ pub(super) struct Opened<'a> {
     pub warnings: Vec<String>,
 }
 
-/// A source's files, checked against their pins.
-pub(super) fn files(name: &Spanned<String>, source: &Source, texts: &Texts) -> Result<Vec<File>> {
-    let path = source.path.as_ref().ok_or_else(|| Error::new(format!("the source `{name}` has no file")))?;
-    let files = match path.get_ref().strip_prefix("embedded:") {
-        Some(wanted) => embedded(wanted).map(|file| vec![file]),
-        None => marchland_formats::open(&texts.resolve(path)).map_err(Error::from),
-    };
-    let files = files.map_err(|error| error.at(path.span()))?;
-    for pins in source.sha256.iter() {
-        let found: Vec<_> = files.iter().map(|file| marchland_map::sha256(&file.bytes)).collect();
-        if let Some(pin) = pins.get_ref().iter().find(|pin| !found.contains(&pin.to_ascii_lowercase())) {
-            let message =
-                format!("{} has changed: its SHA-256 is {}, and the recipe pins {pin}", files[0].name, found[0]);
-            return Err(Error::new(message).at(pins.span()));
-        }
-    }
-    Ok(files)
+/// A larger file is read from disk as it is needed.
+const MAX_HELD_BYTES: u64 = 1 << 30;
+
+/// A source's files, verified but not yet read.
+pub(super) enum Held {
+    InMemory(Vec<File>),
+    OnDisk(PathBuf),
 }
 
-fn embedded(wanted: &str) -> Result<File> {
+impl Held {
+    /// Files that have been fetched, each with the name that its address gives it.
+    pub fn fetched(files: Vec<(String, PathBuf)>) -> Result<Self> {
+        if let [(_, path)] = &files[..]
+            && is_large(path)
+        {
+            return Ok(Self::OnDisk(path.clone()));
+        }
+        let read = |(name, path): (String, PathBuf)| {
+            let bytes = std::fs::read(&path).map_err(|error| Error::new(format!("{}: {error}", path.display())))?;
+            Ok(File { name, bytes: bytes.into() })
+        };
+        files.into_iter().map(read).collect::<Result<_>>().map(Self::InMemory)
+    }
+
+    /// The file at a `path`, checked against its pins.
+    pub fn local(path: &Spanned<String>, source: &Source, texts: &Texts) -> Result<Self> {
+        let place = texts.resolve(path);
+        let held = match embedded(path.get_ref()) {
+            Some(file) => file.map(|file| Self::InMemory(vec![file])),
+            None if is_large(&place) => Ok(Self::OnDisk(place)),
+            None => marchland_formats::open(&place).map(Self::InMemory).map_err(Error::from),
+        };
+        let held = held.map_err(|error| error.at(path.span()))?;
+        let Some(pins) = &source.sha256 else { return Ok(held) };
+        let found: Vec<String> = match &held {
+            Self::InMemory(files) => files.iter().map(|file| marchland_map::sha256(&file.bytes)).collect(),
+            Self::OnDisk(place) => std::fs::File::open(place)
+                .and_then(|file| hash_through(file, &mut std::io::sink(), |_| {}))
+                .into_iter()
+                .collect(),
+        };
+        match pins.get_ref().iter().find(|pin| !found.contains(&pin.trim().to_ascii_lowercase())) {
+            Some(pin) => Err(Error::new(format!(
+                "{path} has changed: its SHA-256 is {}, and the recipe pins {pin}",
+                found.join(", ")
+            ))
+            .at(pins.span())),
+            None => Ok(held),
+        }
+    }
+}
+
+fn is_large(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.len() > MAX_HELD_BYTES)
+}
+
+/// The file inside the program that a path means, if it means one.
+pub(super) fn embedded(path: &str) -> Option<Result<File>> {
+    let wanted = path.strip_prefix("embedded:")?;
     let all = || marchland_earth::FILES.iter().chain(marchland_atlas::FILES);
     let found = all().find(|(name, _)| *name == wanted);
     let missing =
         || Error::new(format!("no file `{wanted}` is embedded")).suggest(wanted, all().map(|(name, _)| *name));
-    found.map(|&(name, bytes)| File { name: name.into(), bytes: Cow::Borrowed(bytes) }).ok_or_else(missing)
+    Some(found.map(|&(name, bytes)| File { name: name.into(), bytes: Cow::Borrowed(bytes) }).ok_or_else(missing))
+}
+
+/// Leaves out what `skip` and `keep` say, and states of other times, before their shapes are decoded.
+fn filter(source: &Source, role: Role, years: &[i32]) -> Option<Filter> {
+    let is_dated = matches!(role, Role::Polities | Role::Districts);
+    let [from, to] = ["from", "to"].map(|field| source.fields.get(field).cloned().unwrap_or(field.into()));
+    let (skip, keep, years) = (source.skip.clone(), source.keep.clone(), years.to_vec());
+    (is_dated || !skip.is_empty() || !keep.is_empty()).then(|| {
+        Filter::new(move |row| {
+            let matches = |text: &str, pattern: &str| {
+                pattern.strip_suffix('*').map_or(text == pattern, |start| text.starts_with(start))
+            };
+            let stands_in = |&year: &i32| {
+                row.number(&from).is_none_or(|from| from <= year.into())
+                    && row.number(&to).is_none_or(|to| to >= year.into())
+            };
+            !skip.iter().any(|(column, patterns)| patterns.iter().any(|pattern| matches(row.text(column), pattern)))
+                && keep.iter().all(|(column, limits)| row.number(column).is_none_or(|number| limits.contain(number)))
+                && (!is_dated || years.iter().any(stands_in))
+        })
+    })
 }
 
 impl<'a> Opened<'a> {
     pub fn read(
         name: &'a Spanned<String>,
         source: &'a Source,
-        files: &[File],
-        year: i32,
+        held: &Held,
+        years: &[i32],
         need: Option<Need>,
     ) -> Result<Self> {
         let role = source.role(name)?;
-        let skip = source.skip.clone();
-        let keep = move |row: &marchland_formats::Row| {
-            !skip.iter().any(|(column, values)| values.iter().any(|value| value == row.text(column)))
-        };
         let options = Options {
             layer: source.layer.clone(),
             encoding: source.encoding.clone(),
@@ -77,15 +135,24 @@ impl<'a> Opened<'a> {
                 .iter()
                 .map(|&field| source.fields.get(field).map_or(field, String::as_str).into())
                 .collect(),
-            year: Some(year),
-            filter: (!source.skip.is_empty()).then(|| marchland_formats::Filter::new(keep)),
+            year: years.first().copied(),
+            filter: filter(source, role, years),
             window: need.map(|need| need.window),
             cell_degrees: need.map(|need| need.cell_degrees),
             classes: matches!(role, Role::Climate | Role::Vegetation),
-            ..Options::default()
         };
-        let read = marchland_formats::read(files, &options).map_err(|error| Error::from(error).at(name.span()))?;
-        Ok(Self { name, source, role, data: read.data, warnings: read.warnings })
+        let read = match held {
+            Held::InMemory(files) => marchland_formats::read(files, &options),
+            Held::OnDisk(path) => marchland_formats::read_path(path, &options),
+        };
+        let read = read.map_err(|error| Error::from(error).at(name.span()))?;
+        Ok(Self {
+            name,
+            source,
+            role,
+            data: read.data,
+            warnings: read.warnings.iter().map(|warning| format!("{name}: {warning}")).collect(),
+        })
     }
 
     pub fn error(&self, what: &str) -> Error {
@@ -143,10 +210,14 @@ impl<'a> Opened<'a> {
         numbers.map_err(|error| Error::from(error).at(self.name.span()))
     }
 
+    pub fn is_table(&self) -> Result<bool> {
+        Ok(self.features()?.geometries.iter().all(|geometry| matches!(geometry, Geometry::None)))
+    }
+
     /// The point of each row: its geometry's, or in a table its `lon` and `lat`.
     pub fn points(&self) -> Result<Vec<Option<Point>>> {
         let geometries = &self.features()?.geometries;
-        if geometries.iter().any(|geometry| !matches!(geometry, Geometry::None)) {
+        if !self.is_table()? {
             let first = |geometry: &Geometry| {
                 if let Geometry::Points(points) = geometry { points.first().copied() } else { None }
             };

@@ -4,10 +4,16 @@ use marchland_formats::{Data, Geometry};
 use marchland_geo::Point;
 
 use super::open::Opened;
-use super::{ClassNumbers, Classed, CountryTotal, Expanse, Field, Polygon, RiverLine, Role, Sources, Town, Unit};
+use super::{
+    ClassNumbers, Classed, CountryTotal, Expanse, Field, Polity, Polygon, RiverLine, Role, Sources, Unit, series, towns,
+};
 use crate::error::Result;
 
-pub(super) fn add(mut opened: Opened, year: i32, sources: &mut Sources) -> Result<()> {
+/// How many years a country's first and last totals stand for.
+const TOTALS_REACH: f64 = 10.0;
+
+/// `number` tells the source from the others.
+pub(super) fn add(mut opened: Opened, number: usize, year: i32, sources: &mut Sources) -> Result<()> {
     sources.warnings.append(&mut opened.warnings);
     let warnings = &mut sources.warnings;
     match opened.role {
@@ -31,26 +37,35 @@ pub(super) fn add(mut opened: Opened, year: i32, sources: &mut Sources) -> Resul
         Role::Rivers => {
             let shapes = lines(&mut opened, warnings)?;
             for ((lines, name), rank) in shapes.into_iter().zip(opened.texts("name")?).zip(opened.numbers("rank")?) {
-                sources.rivers.extend(lines.into_iter().map(|points| RiverLine { name: name.into(), rank, points }));
+                sources.rivers.extend(lines.into_iter().map(|points| RiverLine {
+                    name: name.into(),
+                    rank: rank.map(|rank| rank * opened.scale()),
+                    points,
+                }));
             }
         }
         Role::Routes => sources.routes.extend(lines(&mut opened, warnings)?.into_iter().flatten()),
         Role::Elevation => sources.elevation.push(field(opened)?),
         Role::Depth => sources.depth.push(field(opened)?),
         Role::LandUse => sources.land_use.push(field(opened)?),
+        Role::Suitability => sources.suitability.push(field(opened)?),
+        Role::Polities => sources.polities.get_or_insert_default().extend(polities(&mut opened, warnings)?),
+        Role::Districts => sources
+            .districts
+            .extend(polities(&mut opened, warnings)?.into_iter().filter(|district| district.stands_in(year))),
         Role::Density => sources.density.push(field(opened)?),
         Role::Climate => sources.climate.push(classed(opened, warnings)?),
         Role::Vegetation => sources.cover.push(classed(opened, warnings)?),
         Role::Units => sources.units.extend(units(&mut opened, warnings)?),
-        Role::Cities => sources.cities.extend(towns(&opened)?),
+        Role::Cities => sources.cities.extend(towns::read(&opened, year, number, warnings)?),
         Role::PlaceNames => {
-            sources.named_points.extend(towns(&opened)?);
+            sources.named_points.extend(towns::read(&opened, year, number, warnings)?);
             let shapes = opened.take_geometries()?.into_iter().map(|shape| as_polygons(shape).unwrap_or_default());
             sources.named_expanses.extend(
                 expanses(&opened, shapes.collect())?.into_iter().filter(|expanse| !expanse.polygons.is_empty()),
             );
         }
-        Role::CountryPopulation => sources.totals.extend(totals(&opened)?),
+        Role::CountryPopulation => sources.totals.extend(totals(&opened, year)?),
     }
     Ok(())
 }
@@ -133,24 +148,34 @@ fn units(opened: &mut Opened, warnings: &mut Vec<String>) -> Result<Vec<Unit>> {
     Ok(shapes.into_iter().enumerate().map(unit).filter(|unit| !unit.polygons.is_empty()).collect())
 }
 
-fn towns(opened: &Opened) -> Result<Vec<Town>> {
+fn polities(opened: &mut Opened, warnings: &mut Vec<String>) -> Result<Vec<Polity>> {
     opened.require("name")?;
-    let (names, people, countries) = (opened.texts("name")?, opened.numbers("population")?, opened.texts("country")?);
-    let town = |(row, point): (usize, Option<Point>)| {
-        let people = people[row].unwrap_or(0.0).max(0.0) * opened.scale();
-        Some(Town { name: names[row].into(), point: point?, people, country: countries[row].into() })
-    };
-    Ok(opened.points()?.into_iter().enumerate().filter_map(town).collect())
+    let shapes = polygons(opened, warnings)?;
+    let (names, from, to) = (opened.texts("name")?, opened.numbers("from")?, opened.numbers("to")?);
+    Ok(shapes
+        .into_iter()
+        .enumerate()
+        .map(|(row, polygons)| Polity { name: names[row].into(), years: [from[row], to[row]], polygons })
+        .collect())
 }
 
-fn totals(opened: &Opened) -> Result<Vec<CountryTotal>> {
-    opened.require("country").and(opened.require("population"))?;
+fn totals(opened: &Opened, year: i32) -> Result<Vec<CountryTotal>> {
+    opened.require("name").or_else(|_| opened.require("country"))?;
     let (codes, names, subregions) = (opened.texts("country")?, opened.texts("name")?, opened.texts("subregion")?);
-    let total = |(row, people): (usize, Option<f64>)| CountryTotal {
-        code: codes[row].into(),
-        name: names[row].into(),
-        subregion: subregions[row].into(),
-        people: people.filter(|&people| people >= 0.0).map(|people| people * opened.scale()),
+    let people: Vec<(usize, Option<f64>)> = match series::read(opened, |row| (codes[row], names[row]))? {
+        Some(countries) => {
+            countries.into_iter().map(|(row, series)| (row, series.at(year.into(), TOTALS_REACH))).collect()
+        }
+        None => {
+            opened.require("subregion").or_else(|_| opened.require("population"))?;
+            let scaled =
+                |people: Option<f64>| people.filter(|&people| people >= 0.0).map(|people| people * opened.scale());
+            opened.numbers("population")?.into_iter().map(scaled).enumerate().collect()
+        }
     };
-    Ok(opened.numbers("population")?.into_iter().enumerate().map(total).collect())
+    let total = |(row, people): (usize, _)| {
+        let code = opened.source.aliases.get(names[row]).map_or(codes[row], String::as_str).trim().into();
+        CountryTotal { code, name: names[row].into(), subregion: subregions[row].into(), people }
+    };
+    Ok(people.into_iter().map(total).collect())
 }

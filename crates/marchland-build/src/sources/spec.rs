@@ -8,7 +8,9 @@ use serde::de::value::StrDeserializer;
 use toml::Spanned;
 
 use super::licence;
+use super::towns::Amendment;
 use crate::error::{Error, Result};
+use crate::recipe::Limits;
 use crate::recipe::values::{Amount, Bounds, OneOrMany};
 
 /// What a source is used for.
@@ -25,8 +27,11 @@ pub(crate) enum Role {
     Climate,
     Vegetation,
     LandUse,
+    Suitability,
     Density,
     Units,
+    Polities,
+    Districts,
     Cities,
     PlaceNames,
     CountryPopulation,
@@ -42,9 +47,10 @@ impl Role {
             Self::Seas => &["name"],
             Self::Climate | Self::Vegetation => &["class"],
             Self::Units => &["name", "country", "country_name", "region", "value"],
-            Self::Cities => &["name", "lon", "lat", "population", "country"],
-            Self::PlaceNames => &["name", "lon", "lat", "population", "kind"],
-            Self::CountryPopulation => &["country", "name", "subregion", "population"],
+            Self::Polities | Self::Districts => &["name", "from", "to"],
+            Self::Cities => &["name", "lon", "lat", "population", "country", "year"],
+            Self::PlaceNames => &["name", "lon", "lat", "population", "country", "kind"],
+            Self::CountryPopulation => &["country", "name", "subregion", "population", "year"],
             _ => &[],
         }
     }
@@ -57,19 +63,38 @@ pub(crate) struct Source {
     role: Option<Role>,
     /// Relative to the recipe that gives it; `embedded:NAME` is a file inside the program.
     pub path: Option<Spanned<String>>,
+    pub url: Option<Spanned<OneOrMany>>,
+    /// About how large the download is.
+    pub bytes: Option<u64>,
     pub sha256: Option<Spanned<OneOrMany>>,
     pub licence: Option<Spanned<String>>,
     pub credit: Option<String>,
     /// The source's own name for each field of its role.
     #[serde(default)]
     pub fields: BTreeMap<Spanned<String>, String>,
-    /// Features with one of these values in one of these columns are left out.
+    /// Features with one of these values in one of these columns are left out. A final `*` stands for any ending.
     #[serde(default)]
     pub skip: BTreeMap<String, OneOrMany>,
+    /// Only features whose numbers in these columns are within these limits are read.
+    #[serde(default)]
+    pub keep: BTreeMap<String, Limits>,
+    /// Patterns for the names of a table's columns of people, one for each year.
+    #[serde(default)]
+    pub year_columns: OneOrMany,
+    #[serde(default)]
+    pub amend: Vec<Amendment>,
+    /// The country code of each name that the other sources spell otherwise.
+    #[serde(default)]
+    pub aliases: BTreeMap<String, String>,
+    /// The last year for which the source is used at all.
+    pub until: Option<i32>,
+    /// The sources that it stands in for, while it is used.
+    #[serde(default)]
+    pub replaces: OneOrMany,
     /// A name for each set of class numbers.
     #[serde(default)]
     pub legend: BTreeMap<String, Vec<u8>>,
-    /// Multiplies a raster's values, or a table's people.
+    /// Multiplies a raster's values, a table's people, or the ranks of rivers.
     pub scale: Option<Amount>,
     pub layer: Option<String>,
     pub encoding: Option<String>,
@@ -80,12 +105,20 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn role(&self, name: &Spanned<String>) -> Result<Role> {
+        self.role.map_or_else(|| Self::role_named(name), Ok)
+    }
+
+    fn role_named(name: &Spanned<String>) -> Result<Role> {
         let text: StrDeserializer<serde::de::value::Error> = name.get_ref().as_str().into_deserializer();
-        self.role.map_or_else(|| Role::deserialize(text), Ok).map_err(|error| {
+        Role::deserialize(text).map_err(|error| {
             let error = error.to_string();
             let message = format!("`{name}` is not a role, so this source needs a `role`");
             Error::new(message).at(name.span()).suggest(name.get_ref(), error.split('`').skip(3).step_by(2))
         })
+    }
+
+    pub fn is_named_for_its_role(&self, name: &Spanned<String>) -> bool {
+        self.role.is_none_or(|role| Self::role_named(name) == Ok(role))
     }
 
     /// Whatever can be found wrong without opening a file.
@@ -95,8 +128,28 @@ impl Source {
             let error = Error::new(format!("the source `{name}` has no use for a field `{field}`")).at(field.span());
             return Err(error.suggest(field.get_ref(), fields.iter().copied()));
         }
-        if self.path.is_none() {
-            return Err(Error::new(format!("the source `{name}` needs a `path`")).at(name.span()));
+        if self.path.is_some() == self.url.is_some() {
+            return Err(Error::new(format!("the source `{name}` needs either a `path` or a `url`")).at(name.span()));
+        }
+        if let Some(urls) = &self.url {
+            if urls.get_ref().is_empty()
+                || !urls.get_ref().iter().all(|url| url.starts_with("https://") || url.starts_with("http://"))
+            {
+                return Err(Error::new("a `url` starts with https:// or http://")
+                    .at(urls.span())
+                    .hint("a file on disk has a `path`"));
+            }
+            let is_digest =
+                |pin: &String| pin.trim().len() == 64 && pin.trim().bytes().all(|digit| digit.is_ascii_hexdigit());
+            if let Some(pins) = self
+                .sha256
+                .as_ref()
+                .filter(|pins| pins.get_ref().len() != urls.get_ref().len() || !pins.get_ref().iter().all(is_digest))
+            {
+                return Err(
+                    Error::new("there must be one `sha256` of 64 hexadecimal digits for each `url`").at(pins.span())
+                );
+            }
         }
         licence::check(name, self, accepted_licences)
     }

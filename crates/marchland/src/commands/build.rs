@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use marchland_build::{Event, Options, Recipe, Summary};
+use marchland_build::{Recipe, Summary};
 
+use super::sources::Fetching;
 use crate::output::{Output, counted, grouped};
+use crate::progress::with_progress;
 
 /// Build a map package from a recipe
 #[derive(Debug, clap::Args)]
@@ -21,9 +21,11 @@ pub struct Build {
     /// Override one key of the recipe; the value is TOML, or a bare word
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// Never download
-    #[arg(long)]
-    offline: bool,
+    /// The ledger of keys [default: RECIPE.ledger.csv beside the recipe; none for a preset]
+    #[arg(long, value_name = "FILE")]
+    ledger: Option<PathBuf>,
+    #[command(flatten)]
+    fetching: Fetching,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -38,29 +40,17 @@ pub struct Build {
 impl Build {
     pub fn run(self, output: Output) -> anyhow::Result<()> {
         let recipe = Recipe::load(&self.recipe, &self.set)?;
-        let options = Options::new(self.out.unwrap_or_else(|| default_folder(&recipe)));
+        let mut options = self.fetching.options(self.out.unwrap_or_else(|| default_folder(&recipe)));
+        (options.ledger, options.no_cache) = (self.ledger, self.no_cache);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build()?;
 
-        let summary = pool.install(|| with_progress(&recipe, &options))?;
+        let summary = pool.install(|| with_progress(|listener| marchland_build::build(&recipe, &options, listener)))?;
         output.report(&summary, |out| describe(&summary, recipe.name(), self.timings, out))
     }
 }
 
 pub fn default_folder(recipe: &Recipe) -> PathBuf {
     Path::new("out").join(recipe.name())
-}
-
-/// Builds, with warnings on stderr, and the current stage too if that is a terminal.
-pub fn with_progress(recipe: &Recipe, options: &Options) -> anyhow::Result<Summary> {
-    let style = ProgressStyle::with_template("{spinner} {elapsed:>3}  {msg}")?;
-    let spinner = ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear);
-    spinner.enable_steady_tick(Duration::from_millis(100));
-    let listener = |event: Event| match event {
-        Event::Stage(stage) => spinner.set_message(stage),
-        Event::Warning(warning) => spinner.suspend(|| eprintln!("warning: {warning}")),
-        _ => {}
-    };
-    Ok(marchland_build::build(recipe, options, &listener)?)
 }
 
 fn describe(summary: &Summary, name: &str, timings: bool, out: &mut dyn Write) -> io::Result<()> {

@@ -2,10 +2,12 @@
 
 mod build;
 mod check;
+mod diff;
 mod export;
 mod init;
 mod inspect;
 mod route;
+mod sources;
 mod view;
 
 use std::process::ExitCode;
@@ -21,6 +23,8 @@ pub enum Command {
     Check(check::Check),
     Inspect(inspect::Inspect),
     Route(route::Route),
+    Diff(diff::Diff),
+    Sources(sources::Sources),
     View(view::View),
     Export(export::Export),
 }
@@ -33,6 +37,8 @@ impl Command {
             Self::Check(command) => return command.run(output),
             Self::Inspect(command) => command.run(output)?,
             Self::Route(command) => command.run(output)?,
+            Self::Diff(command) => command.run(output)?,
+            Self::Sources(command) => command.run(output)?,
             Self::View(command) => command.run(output)?,
             Self::Export(command) => command.run(output)?,
         }

@@ -6,8 +6,9 @@ use marchland_build::{Event, Options, Preset, Recipe};
 use marchland_view::{Builder, Server, Subject};
 use serde_json::json;
 
-use super::build::{default_folder, with_progress};
+use super::build::default_folder;
 use crate::output::Output;
+use crate::progress::with_progress;
 
 /// Show a map in the browser, or edit a recipe there
 #[derive(Debug, clap::Args)]
@@ -48,7 +49,7 @@ impl View {
         let recipe = Recipe::load(&self.subject, &[])?;
         let out = default_folder(&recipe);
         if !out.is_dir() {
-            with_progress(&recipe, &Options::new(&out))?;
+            with_progress(|listener| marchland_build::build(&recipe, &Options::new(&out), listener))?;
         }
         Ok(Subject::Package(out))
     }

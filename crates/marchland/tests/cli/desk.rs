@@ -42,6 +42,7 @@ impl Desk {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_marchland"));
         command.args(arguments).current_dir(self.0.path()).env("MARCHLAND_CACHE", self.path("cache"));
+        command.env("NO_PROXY", "127.0.0.1").env("no_proxy", "127.0.0.1");
         command
     }
 
@@ -88,4 +89,16 @@ impl Desk {
 /// The location at a longitude and latitude.
 pub fn at(package: &Package, point: [f64; 2]) -> &Location {
     package.map.location(package.ids().unwrap().get(package.grid.pixel_at(point).unwrap())).unwrap()
+}
+
+/// France and its neighbours, in 30 regions.
+pub const FRANCE: &str = "format = 1\nextends = \"regions-400\"\ngrid = { bounds = [-10, 36, 20, 55], width = 1024 }\ncut.land = 30\n";
+
+/// GeoJSON of rectangles, each given as its properties and its west, south, east and north.
+pub fn rectangles(list: &[(serde_json::Value, [f64; 4])]) -> String {
+    let feature = |(properties, [west, south, east, north]): &(serde_json::Value, [f64; 4])| {
+        let ring = [[west, south], [east, south], [east, north], [west, north], [west, south]];
+        serde_json::json!({ "type": "Feature", "properties": properties, "geometry": { "type": "Polygon", "coordinates": [ring] } })
+    };
+    serde_json::json!({ "type": "FeatureCollection", "features": list.iter().map(feature).collect::<Vec<_>>() }).to_string()
 }

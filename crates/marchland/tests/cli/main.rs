@@ -2,7 +2,12 @@
 
 mod desk;
 mod godot;
+mod downloads;
+mod edits;
 mod grow;
+mod history;
+mod merge;
 mod packages;
 mod recipes;
+mod shapes;
 mod route;

@@ -1,6 +1,8 @@
 //! Atoms and zones. An atom is the land of one combination of states; a zone is a connected piece of one atom and
 //! one class. No location crosses a zone's border.
 
+use std::collections::BTreeSet;
+
 use marchland_geo::{Pieces, Runs};
 use marchland_map::{Class, Kind};
 use serde::Deserialize;
@@ -9,7 +11,7 @@ use crate::cut::Plot;
 use crate::cut::absorb::Neighbours;
 use crate::layers::Layers;
 use crate::recipe::Settings;
-use crate::recipe::values::Amount;
+use crate::recipe::values::{Amount, Km, Number};
 use crate::sources::Sources;
 
 #[derive(Debug, Clone, Deserialize)]
@@ -17,6 +19,14 @@ use crate::sources::Sources;
 pub(crate) struct AtomSettings {
     /// Whether the borders of units bind locations, as those of countries do.
     units: bool,
+    /// With `polities`: whether today's countries still bind them.
+    countries: bool,
+    /// With `polities`: the other years whose borders bind them.
+    pub years: Vec<i32>,
+    /// About how far a historical border may be bent.
+    pub bend_km: Km,
+    /// Unclaimed land this near to both a state and the water is that state's.
+    pub shore_km: Number<0, 500>,
     /// A smaller piece of an atom joins a neighbour, unless it is the largest of its country.
     sliver_km2: Amount,
     /// A smaller piece of one class joins a neighbour in the same atom.
@@ -34,6 +44,7 @@ pub(super) struct Zones {
 pub(super) struct Zone {
     /// A seedless plot of the zone's atom and class.
     pub plot: Plot,
+    /// 0 unless countries bind locations.
     pub country: u32,
     pub km2: f64,
     /// Whether it is a whole landmass.
@@ -46,11 +57,45 @@ impl Zones {
     }
 }
 
+/// The combinations of realm, country and unit that bind locations. Atom 0 has none of them.
+struct Atoms {
+    image: Runs<u32>,
+    /// For each atom, its owner in the map's year, or without realms its country.
+    sovereigns: Vec<u32>,
+    countries: Vec<u32>,
+}
+
+impl Atoms {
+    fn of(layers: &Layers, settings: &AtomSettings) -> Self {
+        let (politics, realms) = (&layers.politics, layers.realms.as_ref());
+        let binding = |state: u32| {
+            let country =
+                if realms.is_none() || settings.countries || settings.units { politics.country_of(state) } else { 0 };
+            (country, if settings.units { state } else { 0 })
+        };
+        let combinations = match realms {
+            Some(realms) => realms.image.zip(&politics.image, |realm, state| (realm, binding(state))),
+            None => politics.image.map(|state| (0, binding(state))),
+        };
+        let all: BTreeSet<_> =
+            combinations.iter().map(|(_, _, combination)| combination).chain([(0, (0, 0))]).collect();
+        let all: Vec<_> = all.into_iter().collect();
+        Self {
+            image: combinations.map(|combination| all.partition_point(|&other| other < combination) as u32),
+            sovereigns: all
+                .iter()
+                .map(|&(realm, (country, _))| realms.map_or(country, |realms| realms.owners[realm as usize][0]))
+                .collect(),
+            countries: all.iter().map(|&(_, (country, _))| country).collect(),
+        }
+    }
+}
+
 pub(super) fn zones(classes: &Runs<Option<Class>>, sources: &Sources, layers: &Layers, recipe: &Settings) -> Zones {
-    let (grid, politics, settings) = (&layers.grid, &layers.politics, &recipe.atoms);
-    let country_of = |atom: u32| if settings.units { politics.country_of(atom) } else { atom };
-    let atom_of = |state: u32| if settings.units { state } else { politics.country_of(state) };
-    let pieces = Pieces::of(&classes.zip(&politics.image, |class, state| Some((atom_of(state), class?))), grid);
+    let (grid, settings) = (&layers.grid, &recipe.atoms);
+    let atoms = Atoms::of(layers, settings);
+    let country_of = |atom: u32| atoms.sovereigns[atom as usize];
+    let pieces = Pieces::of(&classes.zip(&atoms.image, |class, atom| Some((atom, class?))), grid);
     let neighbours = Neighbours::of(&pieces, grid);
     let atom = |piece: usize| pieces.list[piece].value.map(|(atom, _)| atom);
     let class = |piece: usize| pieces.list[piece].value.map(|(_, class)| class);
@@ -59,7 +104,7 @@ pub(super) fn zones(classes: &Runs<Option<Class>>, sources: &Sources, layers: &L
     for pixel in sources.cities.iter().filter_map(|town| grid.pixel_at(town.point)) {
         has_town[pieces.image.get(pixel) as usize] = true;
     }
-    let mut heartlands = vec![(0, 0); politics.countries.len()];
+    let mut heartlands = vec![(0, 0); atoms.sovereigns.iter().max().map_or(1, |last| *last as usize + 1)];
     for (number, piece) in pieces.list.iter().enumerate() {
         if let Some(atom) = atom(number) {
             let heartland = &mut heartlands[country_of(atom) as usize];
@@ -70,7 +115,7 @@ pub(super) fn zones(classes: &Runs<Option<Class>>, sources: &Sources, layers: &L
         let (piece, Some(own)) = (&pieces.list[number], atom(number)) else { return false };
         let is_fringe = own == 0 || neighbours.around(number).any(|other| atom(other) == Some(own));
         let least_km2 = layers.scale.km2(*if is_fringe { settings.fringe_km2 } else { settings.sliver_km2 });
-        let is_heartland = own != 0 && heartlands[country_of(own) as usize].1 == number;
+        let is_heartland = country_of(own) != 0 && heartlands[country_of(own) as usize].1 == number;
         piece.pixels < (*recipe.cut.get_ref().min_pixels).into() || piece.km2 < least_km2 && !is_heartland
     };
     let hosts = neighbours.absorb(&pieces, is_sliver, |sliver, host| {
@@ -86,16 +131,16 @@ pub(super) fn zones(classes: &Runs<Option<Class>>, sources: &Sources, layers: &L
     for (number, piece) in pieces.list.iter().enumerate().filter(|&(number, _)| hosts[number] == number) {
         let Some((mut atom, class)) = piece.value else { continue };
         // The units' coast is not quite the land's, so an islet may lie outside them all.
-        if atom == 0 && politics.states.len() > 1 {
+        if atom == 0 && atoms.sovereigns.len() > 1 && piece.km2 < layers.scale.km2(*settings.fringe_km2) {
             let nearest =
-                politics
+                atoms
                     .image
-                    .nearest(grid, piece.first, grid.reach(piece.first, layers.scale.km(150.0)), |state| state != 0);
-            atom = nearest.map_or(0, |pixel| atom_of(politics.image.get(pixel)));
+                    .nearest(grid, piece.first, grid.reach(piece.first, layers.scale.km(150.0)), |atom| atom != 0);
+            atom = nearest.map_or(0, |pixel| atoms.image.get(pixel));
         }
         numbers[number] = list.len() as u32;
         let plot = Plot { kind: Kind::Land, class: Some(class), atom, ..Plot::default() };
-        list.push(Zone { plot, country: country_of(atom), km2: 0.0, is_island: true });
+        list.push(Zone { plot, country: atoms.countries[atom as usize], km2: 0.0, is_island: true });
     }
     let numbers: Vec<u32> = hosts.iter().map(|&host| numbers[host]).collect();
     for (piece, &zone) in numbers.iter().enumerate() {

@@ -36,6 +36,7 @@ pub(crate) struct CorridorSettings {
 pub(super) fn find(
     hardship: impl Fn(Pixel) -> Option<f32> + Sync,
     lands: &Pieces<bool>,
+    settlements: &[Pixel],
     sources: &Sources,
     layers: &Layers,
     recipe: &Settings,
@@ -55,7 +56,7 @@ pub(super) fn find(
     // A settlement gives way only to one on the same piece of open land, so every oasis gets its road.
     let mut taken_by = Raster::filled(grid.size(), None);
     let (mut towns, mut homes) = (Vec::new(), Vec::new());
-    for place in sources.cities.iter().filter_map(|town| survey.pixel_at(town.point)) {
+    for place in settlements.iter().map(|&pixel| survey.pixel_from(&layers.grid, pixel)) {
         let (cell, home) = (grid.pixel_from(survey, place), Some(lands.image.get(place)));
         if terrain[cell].is_some() && taken_by[cell] != home && lands.at(place).value {
             grid.around(cell, *settings.spacing_km).for_each(|(near, _)| taken_by[near] = home);

@@ -77,9 +77,10 @@ fn site(town: &Town, zones: &Zones, layers: &Layers, recipe: &Settings) -> Optio
     let reach = layers.grid.reach(pixel, layers.scale.km(*recipe.people.offshore_km)).max(2);
     let country = layers.politics.country_number(&town.country);
     let is_settled = |zone: u32| zones.list[zone as usize].plot.class == Some(Class::Settled);
-    let at_home = zones.image.nearest(&layers.grid, pixel, reach, |zone| {
-        is_settled(zone) && [0, zones.list[zone as usize].country].contains(&country)
-    });
+    let is_home = |other: u32| country == 0 || other == 0 || other == country;
+    let at_home = zones
+        .image
+        .nearest(&layers.grid, pixel, reach, |zone| is_settled(zone) && is_home(zones.list[zone as usize].country));
     at_home.or_else(|| zones.image.nearest(&layers.grid, pixel, reach, is_settled))
 }
 

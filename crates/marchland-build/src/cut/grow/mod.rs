@@ -56,7 +56,8 @@ pub(crate) fn grow(
         if oversized.is_empty() {
             break;
         }
-        split::in_two(&mut board, &oversized, ground);
+        let halves = split::halves(&mut board, &oversized, None, ground);
+        board.ids = board.divided(0, &halves, &layers.grid);
     }
     Ok(board)
 }

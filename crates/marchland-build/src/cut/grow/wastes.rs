@@ -30,6 +30,8 @@ pub(crate) struct WasteSettings {
     noise: Octaves,
     /// Land stays open this far around a settlement.
     pub oasis_km: Number<0, 500>,
+    /// One of the `place_names` with this many people counts as a settlement. Today's towns show where there is water.
+    oasis_people: Amount,
     /// Land stays open this far from a river of at least `river_size`.
     river_km: Number<0, 500>,
     river_size: Count<1, 255>,
@@ -61,7 +63,8 @@ pub(super) fn classify(
     let waste_at = |cell: Pixel| kinds[cell].filter(|_| land[cell]).map(|kind| &settings.kinds[usize::from(kind)]);
     let mut unsettled = share_on_land(&land, survey, *settings.blur_km, |cell| waste_at(cell).is_some());
 
-    let towns: Vec<Pixel> = sources.cities.iter().filter_map(|town| grid.pixel_at(town.point)).collect();
+    let oases = sources.named_points.iter().take_while(|place| place.people >= settings.oasis_people.max(1.0));
+    let towns: Vec<Pixel> = sources.cities.iter().chain(oases).filter_map(|town| grid.pixel_at(town.point)).collect();
     for &town in &towns {
         clear(&mut unsettled, survey, survey.pixel_from(grid, town), *settings.oasis_km);
     }
@@ -80,7 +83,7 @@ pub(super) fn classify(
     let is_open = Runs::from_fn(survey.size(), |y| unsettled.row(y).iter().map(|&share| share < SURELY_OPEN).collect());
     let lands =
         Pieces::of(&is_open.zip(&is_land.resized(survey.size()), |is_open, is_land| is_open && is_land), survey);
-    for cell in corridors::find(hardship, &lands, sources, layers, recipe) {
+    for cell in corridors::find(hardship, &lands, &towns, sources, layers, recipe) {
         clear(&mut impassable, survey, cell, *recipe.corridors.width_km / 2.0);
     }
 

@@ -15,7 +15,7 @@ use super::nodes::Node;
 use crate::describe::tally;
 use crate::recipe::Settings;
 
-const MOVES_PER_NODE: usize = 1500;
+const MOVES_PER_NODE: usize = 1200;
 const TEMPERATURES: [f64; 2] = [0.04, 0.0008];
 /// Value above this, and more than a little above the bloc's mean, costs `EXCESS` times as much again.
 const CEILING: f64 = 1.22;
@@ -45,6 +45,17 @@ fn connected(bloc: &Bloc, all: &[Node]) -> Vec<Node> {
         .zip(&nodes)
         .for_each(|(number, node)| node.links.iter().for_each(|&(other, _)| _ = parts.join(number, other)));
     let nearby = Nearby::new((0..).zip(&nodes).map(|(number, node)| (node.centre, number)));
+    // An island has several ways out, or it would pin down the node that it hangs from.
+    let width_km = (nodes.iter().map(|node| node.km2).sum::<f64>() / bloc.regions as f64).sqrt();
+    let masses = parts.clone().into_numbers();
+    let mainland = crate::describe::commonest(masses.iter().map(|&mass| (mass, 1.0)));
+    for a in (0..nodes.len()).filter(|&node| Some(masses[node]) != mainland) {
+        for (b, _) in nearby.closest(nodes[a].centre, 3, 0.7 * width_km, |other| masses[other as usize] != masses[a]) {
+            parts.join(a as u32, b);
+            nodes[a].links.push((b, 0.0));
+            nodes[b as usize].links.push((a as u32, 0.0));
+        }
+    }
     // Borůvka's algorithm: each part but the largest takes its shortest way out, until there is one.
     loop {
         let roots: Vec<u32> = (0..nodes.len() as u32).map(|number| parts.find(number)).collect();

@@ -4,6 +4,7 @@ mod anneal;
 mod blocs;
 pub(crate) mod lattice;
 mod nodes;
+mod regions;
 mod shards;
 mod value;
 
@@ -15,6 +16,7 @@ use std::collections::BTreeMap;
 
 use self::lattice::Lattice;
 use self::nodes::Node;
+pub(crate) use self::regions::Regions;
 pub(crate) use self::value::ValueSettings;
 use super::{Board, Ground, Plot};
 use crate::describe::{self, Site, World};
@@ -47,15 +49,6 @@ pub(crate) struct MergeSettings {
     country_cost: Amount,
     /// What a border as long as a region is wide costs, which makes regions compact.
     border_cost: Amount,
-}
-
-/// What the merge knows of its regions beyond their pixels.
-#[derive(Debug, Clone)]
-pub(crate) struct Regions {
-    pub lattice: Lattice,
-    /// By id, after a blank. The values have a mean of 1.
-    pub values: Vec<f64>,
-    pub names: Vec<String>,
 }
 
 pub(crate) fn merge(
@@ -150,5 +143,5 @@ fn plot(unit: u32) -> Plot {
 
 fn board(regions: Regions, mut plots: Vec<Plot>, grid: &Grid) -> Board {
     plots[0] = Plot { kind: Kind::Sea, ..Plot::default() };
-    Board { ids: regions.lattice.picture(grid), plots, regions: Some(Box::new(regions)) }
+    Board { ids: regions.lattice.picture(grid), plots, regions: Some(Box::new(regions)), pins: Vec::new() }
 }

@@ -76,7 +76,7 @@ fn thresholds(parts: &Parts, layers: &Layers, recipe: &Settings) -> Vec<f64> {
 }
 
 /// Divides the lattice's units as `shards`, an image of the map, does. Shard `n` gets the label after the units' own plus `n`.
-fn onto_lattice(shards: &Runs<u32>, owners: &[u32], lattice: &Lattice, grid: &Grid) -> Runs<u32> {
+pub(super) fn onto_lattice(shards: &Runs<u32>, owners: &[u32], lattice: &Lattice, grid: &Grid) -> Runs<u32> {
     let topology = Topology::trace(shards, owners.len());
     let to_points = |ring: &Vec<i32>| -> Vec<Point> {
         topology
@@ -104,7 +104,7 @@ fn onto_lattice(shards: &Runs<u32>, owners: &[u32], lattice: &Lattice, grid: &Gr
             }
             // The image is coarser than the lattice, and leaves out a fringe and the islets. They go to the nearest shard.
             let nearest = grid.pixel_at(lattice.grid.centre([xs.start + xs.len() as u32 / 2, y])).and_then(|pixel| {
-                [2, 200]
+                [2, 16, 200]
                     .into_iter()
                     .find_map(|reach| shards.nearest(grid, pixel, reach, |shard| owners[shard as usize] == id))
             });

@@ -7,12 +7,14 @@ use marchland_geo::{Grid, Runs};
 use marchland_map::{Kind, Map};
 use rustc_hash::FxHashMap;
 
-use super::{Rgb, owner_colour};
+use super::{Rgb, owner_tints};
+use crate::recipe::values::Colour;
 use crate::describe::World;
 
 /// How much of a pixel each sort of line covers, where it runs straight through.
 const COAST: f32 = 0.42;
 const COUNTRY: f32 = 0.8;
+const REGION: f32 = 0.6;
 const PROVINCE: f32 = 0.36;
 const LOCATION: f32 = 0.14;
 const SEA_PROVINCE: f32 = 0.13;
@@ -53,26 +55,27 @@ pub(super) struct Ink<'a> {
     rivers: Vec<Vec<(u32, u8)>>,
     /// Pixels of the grid to one of the canvas.
     factor: u32,
+    is_merged: bool,
 }
 
 impl<'a> Ink<'a> {
-    /// A political map has each owner's land tinted.
-    pub fn new(map: &Map, world: &'a World<'a>, canvas: &'a Grid, is_political: bool) -> Self {
+    /// Each owner's land is tinted from `palette`, unless that is empty.
+    pub fn new(map: &Map, world: &'a World<'a>, canvas: &'a Grid, palette: &[Colour]) -> Self {
         let mut numbers = FxHashMap::default();
         let mut number = |text| {
             let next = numbers.len();
             *numbers.entry(text).or_insert(next)
         };
         let (is_merged, mut tiles) = (world.board.regions.is_some(), vec![Tile::default()]);
-        for location in &map.locations {
+        let tints = owner_tints(map, palette, |location| if is_merged { &location.key } else { &location.parent });
+        for (location, tint) in map.locations.iter().zip(tints) {
             let is_impassable = location.is_land() && !location.is_passable();
             tiles.push(Tile {
                 kind: Some(location.kind),
                 is_impassable,
                 province: number(if is_merged { &location.key } else { &location.parent }),
                 owner: number(&location.owner),
-                tint: (is_political && !location.owner.is_empty())
-                    .then(|| owner_colour(&location.owner, if is_merged { &location.key } else { &location.parent })),
+                tint,
             });
         }
         // A merged map has no locations for the sea, or for land that it leaves out.
@@ -95,7 +98,7 @@ impl<'a> Ink<'a> {
         for river in &world.layers.rivers {
             river.pixels.iter().for_each(|&[x, y]| rivers[(y / factor) as usize].push((x / factor, river.size)));
         }
-        Self { ids, canvas, tiles, rivers, factor }
+        Self { ids, canvas, tiles, rivers, factor, is_merged }
     }
 
     pub fn row(&self, y: u32) -> Vec<Marks> {
@@ -136,6 +139,7 @@ impl<'a> Ink<'a> {
         let (mark, weight) = match [a.kind, b.kind].map(|kind| kind == Some(Kind::Land)) {
             [true, true] if a.owner.max(b.owner) == usize::MAX => (&mut marks.borders, PROVINCE),
             [true, true] if a.owner != b.owner => (&mut marks.borders, COUNTRY),
+            [true, true] if self.is_merged => (&mut marks.borders, REGION),
             [true, true] if a.province != b.province || a.is_impassable != b.is_impassable => {
                 (&mut marks.borders, PROVINCE)
             }

@@ -4,10 +4,10 @@ mod ground;
 mod ink;
 
 use std::collections::BTreeMap;
-use std::f64::consts::TAU;
+
 
 use marchland_geo::hash::Dice;
-use marchland_map::Map;
+use marchland_map::{Location, Map};
 use marchland_map::image::{self, Layout};
 use serde::Deserialize;
 
@@ -27,6 +27,8 @@ pub(crate) struct PreviewSettings {
     /// For land whose vegetation has no colour.
     land: Colour,
     farmland: Colour,
+    /// For the states on a political map.
+    owners: Vec<Colour>,
     /// For bare heights.
     peaks: Colour,
     impassable: Colour,
@@ -53,18 +55,31 @@ fn mix(base: Rgb, top: Rgb, share: f32) -> Rgb {
     [0, 1, 2].map(|channel| base[channel] + (top[channel] - base[channel]) * share)
 }
 
-/// A soft colour that an owner has on every map, a little lighter or darker for each of its parts.
-fn owner_colour(owner: &str, part: &str) -> Rgb {
-    let dice = Dice::new(0, owner);
-    let (hue, chroma) = (dice.with(0).unit() * TAU, 38.0 + 34.0 * dice.with(1).unit());
-    let lightness = 140.0 + 40.0 * dice.with(2).unit() + 26.0 * dice.with_text(part).unit();
-    [0.0, 1.0, 2.0].map(|third| (lightness + chroma * libm::cos(hue + third * TAU / 3.0)) as f32)
+/// A colour for each location: that of its owner, which differs from its neighbours' where the palette allows, a little
+/// lighter or darker for each of the owner's parts.
+fn owner_tints<'a>(map: &'a Map, palette: &[Colour], part: impl Fn(&'a Location) -> &'a str) -> Vec<Option<Rgb>> {
+    let mut neighbours: BTreeMap<&str, Vec<&str>> = map.locations.iter().map(|location| (location.owner.as_str(), Vec::new())).collect();
+    for [a, b] in map.edges.iter().map(|edge| [edge.a, edge.b].map(|id| map.locations[id as usize - 1].owner.as_str())).filter(|[a, b]| a != b) {
+        neighbours.entry(a).or_default().push(b);
+        neighbours.entry(b).or_default().push(a);
+    }
+    let mut choices: BTreeMap<&str, usize> = BTreeMap::new();
+    for (&owner, others) in neighbours.iter().filter(|(owner, _)| !owner.is_empty()) {
+        let clashes = |choice: usize| others.iter().filter(|other| choices.get(*other) == Some(&choice)).count();
+        let best = (0..palette.len()).min_by_key(|&choice| (clashes(choice), Dice::new(choice as u64, owner)));
+        choices.extend(best.map(|choice| (owner, choice)));
+    }
+    let tint = |location: &'a Location| {
+        let shade = 0.9 + 0.18 * Dice::new(0, part(location)).unit() as f32;
+        Some(rgb(palette[*choices.get(location.owner.as_str())?]).map(|channel| channel * shade))
+    };
+    map.locations.iter().map(tint).collect()
 }
 
 pub(super) fn paint(map: &Map, world: &World, is_political: bool, recipe: &Settings) -> Vec<u8> {
     let (grid, settings) = (&world.layers.grid, &recipe.preview);
     let canvas = grid.coarsened(grid.width.max(grid.height).div_ceil(MAX_SIDE));
-    let (ground, ink) = (Ground::new(world.layers, &canvas, settings), Ink::new(map, world, &canvas, is_political));
+    let (ground, ink) = (Ground::new(world.layers, &canvas, settings), Ink::new(map, world, &canvas, if is_political { &settings.owners } else { &[] }));
     let [fresh_water, borders, paper] = [settings.fresh_water, settings.borders, settings.paper].map(rgb);
     image::encode(canvas.size(), Layout::Rgb, |y, bytes| {
         let row = ground.row(y);

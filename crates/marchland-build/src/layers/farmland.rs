@@ -1,0 +1,68 @@
+//! Farmland from coarse shares. Each share is spread over the best land near it, so no trace of its cell is left.
+
+use marchland_geo::{Grid, Raster};
+use serde::Deserialize;
+
+use super::resample;
+use crate::recipe::values::{Km, Number, Share};
+use crate::sources::Sources;
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FarmlandSettings {
+    /// How far a share may move to find good land.
+    spread_km: Km,
+    /// The suitability is smoothed over this distance.
+    grain_km: Km,
+    /// The suitability of the worst land.
+    worst: Share,
+    /// Relief of this much halves the suitability.
+    rough_m: Number<1, 100_000>,
+    /// Farms crowd onto the best land by its suitability to this power.
+    crowding: Number<0, 10>,
+}
+
+/// The sum of the `land_use` sources. With a source of `suitability`, it is moved to where the land is best.
+pub(super) fn draw(
+    sources: &Sources,
+    ridges: Option<&Raster<f32>>,
+    is_land: impl Fn() -> Raster<f32>,
+    survey: &Grid,
+    settings: &FarmlandSettings,
+) -> Option<Raster<f32>> {
+    let Some(suitability) = resample::measures(&sources.suitability, survey) else {
+        return Some(total(sources, survey)?.map(|share| if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) }));
+    };
+    let is_land = &is_land();
+    let mut quality = suitability.map(|value| value.max(0.0)).blurred(survey, *settings.grain_km);
+    quality.update(|y, row| {
+        for (x, quality) in (0..).zip(row).filter(|&(x, _)| is_land[[x, y]] > 0.0) {
+            let roughness = 1.0 + ridges.map_or(0.0, |ridges| ridges[[x, y]].abs()) / *settings.rough_m as f32;
+            *quality = libm::powf((*settings.worst as f32 + quality.max(0.0)) / roughness, *settings.crowding as f32);
+        }
+    });
+    let coarse = survey.coarsened(8);
+    let smooth = |field: &Raster<f32>| field.reduced(coarse.size()).blurred(&coarse, *settings.spread_km);
+    let (land, good) = (smooth(is_land), smooth(&Raster::from_fn(survey.size(), |cell| quality[cell] * is_land[cell])));
+    // Cells with no data, as islands often are, take after those around them.
+    let shares = total(sources, &coarse)?;
+    let known = shares.map(|share| f32::from(!share.is_nan())).blurred(&coarse, *settings.spread_km);
+    let shares = shares.map(|share| share.max(0.0)).blurred(&coarse, *settings.spread_km);
+    let per_quality =
+        Raster::from_fn(coarse.size(), |cell| shares[cell] / known[cell].max(1e-3) * land[cell] / good[cell].max(1e-6));
+    let mut farmland = per_quality.interpolated(survey);
+    farmland.update(|y, row| {
+        row.iter_mut().zip(quality.row(y)).for_each(|(share, quality)| *share = (*share * quality).clamp(0.0, 1.0))
+    });
+    Some(farmland)
+}
+
+fn total(sources: &Sources, grid: &Grid) -> Option<Raster<f32>> {
+    let parts = sources.land_use.chunks(1).filter_map(|source| resample::measures(source, grid));
+    parts.reduce(|sum, part| {
+        Raster::from_fn(
+            grid.size(),
+            |cell| if sum[cell].is_nan() { part[cell] } else { sum[cell] + part[cell].max(0.0) },
+        )
+    })
+}

@@ -1,0 +1,159 @@
+//! The ledger as CSV, sorted by key so that it diffs and merges well.
+//!
+//! A new ledger waits beside the old one until its package is in place, and then takes the old one's name. If a build is
+//! killed between the two, the next finds it waiting and finishes the job.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use marchland_map::{Package, is_key};
+use serde::{Deserialize, Serialize};
+
+use super::{Entry, Ledger};
+use crate::error::{Error, Result};
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Line {
+    key: String,
+    serial: Option<u32>,
+    level: String,
+    kind: Ground,
+    status: Status,
+    parent: String,
+    city: String,
+    /// `LON LAT`, with `/` between points.
+    points: String,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Ground {
+    Land,
+    Water,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Status {
+    Live,
+    Retired,
+}
+
+pub(crate) struct LedgerFile {
+    path: PathBuf,
+    waiting: PathBuf,
+}
+
+impl LedgerFile {
+    pub fn new(path: &Path) -> Self {
+        let mut waiting = path.as_os_str().to_owned();
+        waiting.push(".next");
+        Self { path: path.to_owned(), waiting: waiting.into() }
+    }
+
+    fn failed(&self, error: impl std::fmt::Display) -> Error {
+        Error::new(format!("{}: {error}", self.path.display()))
+    }
+
+    /// The ledger, which is empty if there is no file yet. `package` is the folder that it was last built into.
+    pub fn read(&self, package: &Path) -> Result<Ledger> {
+        if let Ok(bytes) = fs::read(&self.waiting) {
+            let is_built = parse(&bytes)
+                .ok()
+                .zip(Package::open(package).ok())
+                .is_some_and(|(ledger, package)| describes(&ledger, &package));
+            if is_built { self.commit()? } else { self.abandon() }
+        }
+        match fs::read(&self.path) {
+            Ok(bytes) => parse(&bytes).map_err(|cause| {
+                self.failed(cause).hint("mend it, or restore it from version control; it has not been touched")
+            }),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Ledger::default()),
+            Err(error) => Err(self.failed(error)),
+        }
+    }
+
+    /// Writes a ledger, together with the package that `put_package` puts in place.
+    pub fn write_around(&self, ledger: &Ledger, put_package: impl FnOnce() -> Result<()>) -> Result<()> {
+        self.stage(ledger).and_then(|()| put_package()).inspect_err(|_| self.abandon())?;
+        self.commit()
+    }
+
+    fn stage(&self, ledger: &Ledger) -> Result<()> {
+        let write = || -> csv::Result<()> {
+            fs::create_dir_all(self.path.parent().unwrap_or(Path::new("")))?;
+            let mut table = csv::Writer::from_writer(Vec::new());
+            ledger.entries.iter().try_for_each(|(key, entry)| table.serialize(line(key, entry)))?;
+            let mut file = File::create(&self.waiting)?;
+            file.write_all(&table.into_inner().map_err(csv::IntoInnerError::into_error)?)?;
+            Ok(file.sync_data()?)
+        };
+        write().map_err(|error| self.failed(error))
+    }
+
+    fn commit(&self) -> Result<()> {
+        fs::rename(&self.waiting, &self.path).map_err(|error| self.failed(error))
+    }
+
+    fn abandon(&self) {
+        _ = fs::remove_file(&self.waiting);
+    }
+}
+
+fn describes(ledger: &Ledger, package: &Package) -> bool {
+    let live = ledger.entries.iter().filter(|(_, entry)| !entry.is_retired).map(|(key, entry)| (key, entry.serial));
+    let built = package.map.locations.iter().map(|location| (&location.key, location.serial));
+    live.eq(built.chain(package.map.groups.iter().map(|group| (&group.key, 0))).collect::<BTreeSet<_>>())
+}
+
+fn line(key: &str, entry: &Entry) -> Line {
+    Line {
+        key: key.into(),
+        serial: (entry.serial != 0).then_some(entry.serial),
+        level: entry.level.clone(),
+        kind: if entry.is_water { Ground::Water } else { Ground::Land },
+        status: if entry.is_retired { Status::Retired } else { Status::Live },
+        parent: entry.parent.clone(),
+        city: entry.city.clone(),
+        points: entry.points.iter().map(|[lon, lat]| format!("{lon} {lat}")).collect::<Vec<_>>().join("/"),
+    }
+}
+
+fn parse(bytes: &[u8]) -> Result<Ledger, String> {
+    let is_marker = |line: &[u8]| [b"<<<<<<<", b"=======", b">>>>>>>"].iter().any(|marker| line.starts_with(*marker));
+    if let Some(index) = bytes.split(|&byte| byte == b'\n').position(is_marker) {
+        return Err(format!("line {} has the marker of a merge conflict", index + 1));
+    }
+    if !bytes.ends_with(b"\n") {
+        return Err("it is cut short: its last line has no end".into());
+    }
+    let (mut ledger, mut serials) = (Ledger::default(), BTreeSet::new());
+    for (number, line) in (2..).zip(csv::Reader::from_reader(bytes).into_deserialize()) {
+        let Line { key, serial, level, kind, status, parent, city, points } =
+            line.map_err(|error| error.to_string())?;
+        let point = |text: &str| marchland_map::parse_point(&text.trim().replace(' ', ","));
+        let points: Option<Vec<_>> = points.split('/').filter(|_| level.is_empty()).map(point).collect();
+        let fault = match serial {
+            _ if !is_key(&key) => "is not a well-formed key",
+            _ if ledger.entries.contains_key(&key) => "is there twice",
+            _ if points.is_none() => "has points that cannot be read",
+            None | Some(0) if level.is_empty() => "has no serial",
+            Some(serial) if serial > u32::MAX / 2 => "has too large a serial",
+            Some(serial) if !serials.insert(serial) => {
+                "has the serial of another key, as two branches may give; delete the newer row"
+            }
+            _ => "",
+        };
+        if !fault.is_empty() {
+            return Err(format!("`{key}` in line {number} {fault}"));
+        }
+        let (is_water, is_retired, points) =
+            (kind == Ground::Water, status == Status::Retired, points.unwrap_or_default());
+        ledger
+            .entries
+            .insert(key, Entry { serial: serial.unwrap_or(0), level, is_water, is_retired, parent, city, points });
+    }
+    if ledger.entries.is_empty() { Err("it has no keys".into()) } else { Ok(ledger) }
+}

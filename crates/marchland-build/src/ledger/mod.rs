@@ -1,0 +1,189 @@
+//! The ledger: every key and serial ever given, with where its location lay. It is what makes them permanent.
+//!
+//! A location is recorded as a few points in longitude and latitude, so its key also outlives a change of width,
+//! projection or bounds. A group is recorded by its members.
+
+mod file;
+mod matching;
+
+use std::collections::BTreeMap;
+
+use marchland_geo::{Pixel, Point};
+use marchland_map::{Kind, Map};
+use rayon::prelude::*;
+
+pub(crate) use self::file::LedgerFile;
+use self::matching::{Claim, best_matching};
+use crate::describe::{World, rounded, tally};
+use crate::group::Tier;
+
+/// How many points stand for a location's shape, beside its seed.
+const SAMPLES: usize = 6;
+/// A city is the same one if it has the same name and is this near.
+const SAME_CITY_KM: f64 = 40.0;
+
+/// One key, and what last held it.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Entry {
+    /// 0 for a group.
+    pub serial: u32,
+    /// Empty for a location.
+    level: String,
+    is_water: bool,
+    is_retired: bool,
+    parent: String,
+    /// The name of the city that it grew from.
+    city: String,
+    /// Its seed, and then points spread over it.
+    pub points: Vec<Point>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Ledger {
+    pub entries: BTreeMap<String, Entry>,
+}
+
+impl Ledger {
+    /// For each location, the key that it inherits. `given` are the keys that the recipe gives, which nothing inherits.
+    pub fn heirs(&self, world: &World, given: &[Option<&str>]) -> Vec<Option<&str>> {
+        if self.entries.is_empty() {
+            return vec![None; given.len()];
+        }
+        let ((grid, ids), seeds) = (world.exact(), world.seeds());
+        let reserved: rustc_hash::FxHashSet<&str> = given.iter().flatten().copied().collect();
+        let old: Vec<_> = self
+            .entries
+            .iter()
+            .filter(|(key, entry)| entry.level.is_empty() && !reserved.contains(key.as_str()))
+            .collect();
+        let mut cities: BTreeMap<&str, Vec<(usize, Point)>> = BTreeMap::new();
+        for (index, city) in world.board.plots[1..]
+            .iter()
+            .enumerate()
+            .filter_map(|(index, plot)| Some((index, &world.sources.cities[plot.city? as usize])))
+        {
+            cities.entry(&city.name).or_default().push((index, city.point));
+        }
+        let claims_of = |(_, entry): &(&String, &Entry)| {
+            let mut votes: Vec<(usize, u32)> = Vec::new();
+            for (rank, pixel) in
+                entry.points.iter().enumerate().filter_map(|(rank, &point)| Some((rank, grid.pixel_at(point)?)))
+            {
+                let id = ids.get(pixel);
+                let is_seed = rank == 0 && seeds[id as usize] == pixel;
+                if id != 0 {
+                    tally(&mut votes, id as usize - 1, if is_seed { Claim::CERTAIN } else { 1 });
+                }
+            }
+            let namesakes = cities.get(entry.city.as_str()).into_iter().flatten();
+            for &(index, _) in namesakes.filter(|(_, point)| grid.distance_km(*point, entry.points[0]) < SAME_CITY_KM) {
+                tally(&mut votes, index, 2 * Claim::CERTAIN);
+            }
+            votes.retain(|&(index, _)| {
+                given[index].is_none() && world.board.plots[index + 1].is_land() != entry.is_water
+            });
+            // A retired key comes back only if its place does.
+            votes.retain(|&(_, count)| !entry.is_retired || count as usize > entry.points.len() * 2 / 3);
+            votes.into_iter().map(|(heir, votes)| Claim { heir, votes, is_retired: entry.is_retired }).collect()
+        };
+        let claims: Vec<Vec<Claim>> = old.par_iter().map(claims_of).collect();
+        best_matching(&claims, given.len())
+            .into_iter()
+            .map(|claimant| claimant.map(|index| old[index].0.as_str()))
+            .collect()
+    }
+
+    /// For each group of a tier, the key that it inherits: that of the group that most of its members were in.
+    /// `members` are the keys of the tier below.
+    pub fn group_heirs(&self, tier: &Tier, members: &[&str], is_reserved: impl Fn(&str) -> bool) -> Vec<Option<&str>> {
+        let mut claims: BTreeMap<&str, Vec<(usize, u32)>> = BTreeMap::new();
+        for (heir, cluster) in tier.groups.iter().enumerate().filter(|(_, cluster)| cluster.anchor.is_none()) {
+            let parents = cluster
+                .members
+                .iter()
+                .filter_map(|&member| self.entries.get_key_value(&self.entries.get(members[member as usize])?.parent));
+            for (key, _) in parents.filter(|(key, old)| {
+                old.level == *tier.level.key && old.is_water == (cluster.kind != Kind::Land) && !is_reserved(key)
+            }) {
+                tally(claims.entry(key).or_default(), heir, 1);
+            }
+        }
+        let keys: Vec<&str> = claims.keys().copied().collect();
+        let as_claims = |(key, votes): (&str, Vec<(usize, u32)>)| {
+            votes
+                .into_iter()
+                .map(|(heir, votes)| Claim {
+                    heir,
+                    votes: votes.min(Claim::CERTAIN - 1),
+                    is_retired: self.entries[key].is_retired,
+                })
+                .collect()
+        };
+        let claims: Vec<Vec<Claim>> = claims.into_iter().map(as_claims).collect();
+        best_matching(&claims, tier.groups.len())
+            .into_iter()
+            .map(|claimant| claimant.map(|index| keys[index]))
+            .collect()
+    }
+
+    /// Gives each location its key's serial, or else a new one.
+    pub fn number(&self, map: &mut Map) {
+        let mut last = self.entries.values().map(|entry| entry.serial).max().unwrap_or(0);
+        for location in &mut map.locations {
+            let known = self.entries.get(&location.key).map(|entry| entry.serial).filter(|&serial| serial != 0);
+            last += u32::from(known.is_none());
+            location.serial = known.unwrap_or(last);
+        }
+    }
+
+    /// The ledger after a build: its keys as they now lie, and the rest retired.
+    pub fn after(&self, map: &Map, world: &World) -> Self {
+        let mut entries = self.entries.clone();
+        entries.values_mut().for_each(|entry| entry.is_retired = true);
+        for ((location, plot), points) in map.locations.iter().zip(&world.board.plots[1..]).zip(footprints(world)) {
+            let city = plot.city.map_or(String::new(), |city| world.sources.cities[city as usize].name.clone());
+            let entry = Entry {
+                serial: location.serial,
+                is_water: !location.is_land(),
+                parent: location.parent.clone(),
+                city,
+                points,
+                ..Entry::default()
+            };
+            entries.insert(location.key.clone(), entry);
+        }
+        for group in &map.groups {
+            let entry = Entry {
+                level: group.level.clone(),
+                is_water: group.kind != Kind::Land,
+                parent: group.parent.clone(),
+                ..Entry::default()
+            };
+            entries.insert(group.key.clone(), entry);
+        }
+        Self { entries }
+    }
+}
+
+/// For each location, its seed and points that share its pixels evenly, each with no more digits than keep it in its pixel.
+fn footprints(world: &World) -> Vec<Vec<Point>> {
+    let ((grid, ids), extents) = (world.exact(), world.extents());
+    let mut pixels: Vec<Vec<Pixel>> = world.seeds().into_iter().map(|seed| vec![seed]).collect();
+    let mut passed = vec![0; extents.len()];
+    for (y, xs, id) in ids.iter().filter(|&(_, _, id)| id != 0) {
+        let (taken, id) = (pixels[id as usize].len() as u64 - 1, id as usize);
+        passed[id] += xs.len() as u64;
+        if taken < SAMPLES as u64 && passed[id] * 2 * SAMPLES as u64 > extents[id].pixels * (2 * taken + 1) {
+            // Left and right of the middle by turns.
+            pixels[id].push([xs.start + xs.len() as u32 * [2, 1, 3][taken as usize % 3] / 4, y]);
+        }
+    }
+    let shortest = |pixel: Pixel| {
+        let centre = grid.centre(pixel);
+        (2..12)
+            .map(|digits| centre.map(|axis| rounded(axis, digits)))
+            .find(|&point| grid.pixel_at(point) == Some(pixel))
+            .unwrap_or(centre)
+    };
+    pixels[1..].par_iter().map(|pixels| pixels.iter().copied().map(shortest).collect()).collect()
+}

@@ -1,0 +1,77 @@
+//! `marchland diff`
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use marchland_build::Changes;
+use marchland_map::Package;
+
+use crate::output::{Output, grouped};
+
+/// How many of each kind of change are listed for a person.
+const LISTED: usize = 20;
+
+/// Show what a rebuild changed
+#[derive(Debug, clap::Args)]
+pub struct Diff {
+    /// The earlier package
+    old: PathBuf,
+    /// The later package
+    new: PathBuf,
+    /// Also write diff.png, and successors.csv for migrating saves, in this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+impl Diff {
+    pub fn run(self, output: Output) -> anyhow::Result<()> {
+        let changes = marchland_build::compare(&Package::open(&self.old)?, &Package::open(&self.new)?)?;
+        if let Some(out) = &self.out {
+            write_files(&changes, out).with_context(|| out.display().to_string())?;
+        }
+        output.report(&changes, |out| describe(&changes, out))
+    }
+}
+
+fn write_files(changes: &Changes, out: &Path) -> anyhow::Result<()> {
+    fs::create_dir_all(out)?;
+    fs::write(out.join("diff.png"), &changes.picture)?;
+    let mut table = csv::Writer::from_path(out.join("successors.csv"))?;
+    table.write_record(["old", "new", "share"])?;
+    for (old, heirs) in &changes.successors {
+        heirs.iter().try_for_each(|(new, share)| table.serialize((old, new, share)))?;
+    }
+    Ok(table.flush()?)
+}
+
+fn describe(changes: &Changes, out: &mut dyn Write) -> io::Result<()> {
+    let arrows = |rows: &[[String; 3]]| rows.iter().map(|[key, old, new]| format!("{key}: {old} → {new}")).collect();
+    let with_heirs = |key: &String| {
+        let heirs: Vec<_> = changes.successors[key]
+            .iter()
+            .take(3)
+            .map(|(heir, share)| format!("{heir} {:.0}%", 100.0 * share))
+            .collect();
+        if heirs.is_empty() { key.clone() } else { format!("{key} → {}", heirs.join(", ")) }
+    };
+    let sections: [(&str, Vec<String>); 5] = [
+        ("added", changes.added.clone()),
+        ("retired", changes.retired.iter().map(with_heirs).collect()),
+        ("reshaped", changes.reshaped.clone()),
+        ("renamed", arrows(&changes.renamed)),
+        ("regrouped", arrows(&changes.regrouped)),
+    ];
+    if sections.iter().all(|(_, lines)| lines.is_empty()) {
+        return writeln!(out, "No location was added, retired, reshaped, renamed or regrouped");
+    }
+    for (heading, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
+        writeln!(out, "{} {heading}", grouped(lines.len()))?;
+        lines.iter().take(LISTED).try_for_each(|line| writeln!(out, "  {line}"))?;
+        if lines.len() > LISTED {
+            writeln!(out, "  and more, which --json lists")?;
+        }
+    }
+    Ok(())
+}
