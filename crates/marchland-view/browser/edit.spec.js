@@ -11,12 +11,9 @@ async function answer({ page }, fields) {
   await page.getByRole("button", { name: "Apply" }).click();
 }
 
-const stroke = async (map, point) => map.drag(await map.centre(point), [90, 20]);
+const stroke = async (map, point) => map.drag(await map.centre(point), [240, 40]);
 const neighbour = (built, place) => built.linked(place).find(({ kind }) => kind === "land");
-const strait = (built) => {
-  const { a, b } = built.edges.find(({ kind }) => kind === "strait");
-  return [a, b].map((id) => built.locations[id - 1]);
-};
+const strait = (built) => [built.byKey("canakkale"), built.linked({ key: "canakkale" }, "strait")[0]];
 const straits = (built, place) => built.linked(place, "strait").map(({ key }) => key);
 const outsider = (built, place) =>
   built.linked(place).find(({ kind, parent }) => kind === "land" && parent !== place.parent);

@@ -205,7 +205,7 @@ test("owners of other years and resources are modes", async ({ map, page }) => {
   map.recipe += record("gallipoli", "Byzantium") + record("canakkale", "Karasi");
   await map.rebuilding(map.build);
   await map.press("Resources");
-  await expect(page.locator("#legend .row")).toHaveText(["Silk2"]);
+  await expect(page.locator("#legend .row", { hasText: "Silk" }).locator("small")).toHaveText("2");
   await map.press("Owner");
   await map.press("1337");
   await expect(page.locator("#legend .row span")).toHaveText(["Byzantium", "Karasi"]);

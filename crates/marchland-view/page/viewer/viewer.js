@@ -35,6 +35,9 @@ import { modesOf } from "./modes/modes.js";
  * @property {(pen: CanvasRenderingContext2D) => void} [draw]
  */
 
+/** How long a new map has the processor to itself. */
+const QUIET_MS = 2000;
+
 /** What is being looked at. It sends `atlas`, `mode`, `focus` and `tool` when those change. */
 export class Viewer extends EventTarget {
   /** @type {Focus} */
@@ -47,6 +50,9 @@ export class Viewer extends EventTarget {
   locationActions = [];
   /** @type {Sheet | undefined} */
   #sheet;
+  /** @type {WeakMap<Mode, Colouring>} */
+  #colourings = new WeakMap();
+  #aheadTimer = 0;
 
   /** @param {Stage} stage @param {Atlas} atlas */
   constructor(stage, atlas) {
@@ -57,7 +63,8 @@ export class Viewer extends EventTarget {
     /** @type {Mode} */
     this.mode = this.modes[0];
     /** @type {Colouring} */
-    this.colouring = this.mode.colour();
+    this.colouring = this.#colouringOf(this.mode);
+    this.#workAhead(this.modes, QUIET_MS);
     stage.decorations.push((pen) => this.#decorate(pen));
   }
 
@@ -148,12 +155,34 @@ export class Viewer extends EventTarget {
     });
     this.modes = [...modesOf(atlas), ...own];
     this.#chooseMode(key);
+    this.#workAhead(this.modes, QUIET_MS);
   }
 
   /** @param {string | null} key */
   #chooseMode(key) {
     this.mode = this.modes.find((mode) => mode.key === key) ?? this.modes[0];
-    this.colouring = this.mode.colour();
+    this.colouring = this.#colouringOf(this.mode);
+  }
+
+  /** @param {Mode} mode */
+  #colouringOf(mode) {
+    const colouring = this.#colourings.get(mode) ?? mode.colour();
+    this.#colourings.set(mode, colouring);
+    return colouring;
+  }
+
+  /**
+   * Works out the modes' colours and names one at a time, so that a switch finds them ready.
+   * @param {Mode[]} modes @param {number} delay
+   */
+  #workAhead([mode, ...rest], delay = 30) {
+    clearTimeout(this.#aheadTimer);
+    if (!mode) return;
+    this.#aheadTimer = setTimeout(() => {
+      const { territories } = this.#colouringOf(mode);
+      if (territories) this.stage.layOutNames(territories);
+      this.#workAhead(rest);
+    }, delay);
   }
 
   /** @param {string | null} key */

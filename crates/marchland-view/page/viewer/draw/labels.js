@@ -32,6 +32,14 @@ export class Labels {
       .sort((a, b) => (population[b] ?? 0) - (population[a] ?? 0) || pixels[b] - pixels[a]);
   }
 
+  /**
+   * None where each location is a territory, since its plain name is enough.
+   * @param {Categories} territories
+   */
+  banners(territories) {
+    return territories.words.length < this.atlas.end ? bannersOf(this.atlas, this.sketch, territories) : [];
+  }
+
   /** @param {Categories} territories @param {number} boldness The opacity of their names. @param {number} selected */
   draw(territories, boldness, selected) {
     const { pen, camera, atlas } = this;
@@ -39,10 +47,10 @@ export class Labels {
     pen.textAlign = "center";
     pen.textBaseline = "middle";
     const closeness = (atlas.usualSide * camera.scale) / LOCATIONS_FROM;
-    // Where each location is a territory, its plain name is enough.
-    const hasBanners = territories.words.length < atlas.end;
+    const banners = this.banners(territories);
+    const hasBanners = banners.length > 0;
     if (selected) this.#name(selected, true);
-    for (const banner of hasBanners && boldness && closeness < 3 ? bannersOf(atlas, this.sketch, territories) : []) {
+    for (const banner of boldness && closeness < 3 ? banners : []) {
       const size = banner.size * camera.scale;
       if (size < SMALLEST_BANNER) break;
       // From close by only small territories keep their names, which the locations' can do without.

@@ -153,6 +153,11 @@ export class Stage extends EventTarget {
     this.redraw();
   }
 
+  /** @param {Categories} territories */
+  layOutNames(territories) {
+    this.#scene?.labels.banners(territories);
+  }
+
   /** @param {number} id */
   hover(id) {
     // Without a graphics card, a frame costs more than the highlight is worth.

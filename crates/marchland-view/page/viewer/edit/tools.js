@@ -100,6 +100,15 @@ function link(editor) {
 }
 
 /** @param {Editor} editor */
+function unlink(editor) {
+  return picker(editor, ["Click one end of a strait, canal or route.", "Click the other end."], (ids) => {
+    const links = editor.viewer.atlas.links.of(ids[0]);
+    if (links.some(({ to, kind }) => to === ids[1] && kind !== "border")) editor.add({ tool: "unlink", ids });
+    else toast("No strait, canal or route joins those two.");
+  });
+}
+
+/** @param {Editor} editor */
 function move(editor) {
   const level = editor.viewer.atlas.levels[0]?.name ?? "group";
   return picker(editor, ["Click the location to move.", `Click any location of its new ${level}.`], ([id, host]) => {
@@ -113,7 +122,6 @@ const JOIN_HINTS = [
   "Click the location that keeps its name.",
   "Click the one to join to it. Hold Shift to pick several.",
 ];
-const UNLINK_HINTS = ["Click one end of a strait, canal or route.", "Click the other end."];
 
 /** @type {{ icon: import("../ui/icons.js").IconName, name: string, make: (editor: Editor) => Unnamed }[]} */
 export const TOOLS = [
@@ -144,7 +152,7 @@ export const TOOLS = [
   {
     icon: "unlink",
     name: "Unlink",
-    make: (editor) => picker(editor, UNLINK_HINTS, (ids) => editor.add({ tool: "unlink", ids })),
+    make: unlink,
   },
   { icon: "move", name: "Regroup", make: move },
   {
