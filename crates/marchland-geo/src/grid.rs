@@ -260,14 +260,22 @@ impl Grid {
         self.to_point([f64::from(x) + 0.5, f64::from(y) + 0.5])
     }
 
-    /// The points at the centres of a row's pixels.
+    /// The points at the centres of a row's pixels. Where the row is curved, they are exact every few pixels and
+    /// interpolated between, except near a pole or a cut.
     pub fn row_centres(&self, y: u32) -> impl Iterator<Item = Point> {
-        let first = self.centre([0, y]);
-        let pitch = self.unproject([1.5, 0.5])[0] - self.unproject([0.5, 0.5])[0];
-        let (is_rectilinear, is_flat) = (self.is_rectilinear(), self.projection().is_none());
-        (0..self.width).map(move |x| match first[0] + pitch * f64::from(x) {
-            lon if is_rectilinear => [if is_flat { lon } else { wrap_degrees(lon) }, first[1]],
-            _ => self.centre([x, y]),
+        let stride = if self.is_rectilinear() { self.width } else { 16 };
+        let exact = move |x: u32| self.to_unwrapped_point([f64::from(x) + 0.5, f64::from(y) + 0.5]);
+        let is_flat = self.projection().is_none();
+        (0..self.width).step_by(stride as usize).flat_map(move |start| {
+            let (first, last) = (exact(start), exact(start + stride));
+            let pitch = [0, 1].map(|axis| (last[axis] - first[axis]) / f64::from(stride));
+            let is_smooth = self.is_rectilinear() || (last[0] - first[0]).abs() < 2.0;
+            (start..(start + stride).min(self.width)).map(move |x| {
+                let steps = f64::from(x - start);
+                let [lon, lat] =
+                    if is_smooth { [first[0] + pitch[0] * steps, first[1] + pitch[1] * steps] } else { exact(x) };
+                [if is_flat { lon } else { wrap_degrees(lon) }, lat]
+            })
         })
     }
 

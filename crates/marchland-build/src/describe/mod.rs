@@ -47,6 +47,14 @@ impl Site {
 
 /// The records, as yet without names or groups, and their sites. Both are in id order, so id 1 is at index 0.
 pub(crate) fn describe(world: &World, recipe: &Settings) -> (Vec<Location>, Vec<Site>) {
+    let (mut locations, mut sites) = land(world, recipe);
+    people::house_cities(world, &mut sites, &recipe.people);
+    people::populate(world, &mut locations, &sites, &recipe.people);
+    (locations, sites)
+}
+
+/// As [`describe`], without the cities and people.
+pub(crate) fn land(world: &World, recipe: &Settings) -> (Vec<Location>, Vec<Site>) {
     let (board, extents) = (world.board, world.extents());
     let (mut locations, mut sites): (Vec<_>, Vec<_>) =
         (1..board.plots.len() as u32).map(|id| outline(id, extents[id as usize], world, recipe)).unzip();
@@ -71,8 +79,7 @@ pub(crate) fn describe(world: &World, recipe: &Settings) -> (Vec<Location>, Vec<
             location.vegetation = cleared.into();
         }
     }
-    people::house_cities(world, &mut sites, &recipe.people);
-    people::populate(world, &mut locations, &sites, &recipe.people);
+
     (locations, sites)
 }
 

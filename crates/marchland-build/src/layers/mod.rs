@@ -12,7 +12,8 @@ mod rivers;
 mod waters;
 
 use marchland_geo::draw::Window;
-use marchland_geo::{Grid, Raster, Runs};
+use marchland_geo::hash::Dice;
+use marchland_geo::{Grid, Noise, Octave, Raster, Runs};
 use marchland_map::{Kind, River};
 use serde::Deserialize;
 
@@ -29,6 +30,12 @@ use crate::sources::{Need, Sources};
 
 /// The cover that the `glaciers` source paints over the `vegetation` source.
 const GLACIER: &str = "glacier";
+/// How a limit on latitude wanders, in cells and degrees.
+const WOBBLE: [Octave; 3] = [
+    Octave { pixels: 48.0, strength: 0.6 },
+    Octave { pixels: 12.0, strength: 0.4 },
+    Octave { pixels: 3.0, strength: 0.3 },
+];
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -85,9 +92,9 @@ impl Scale {
     }
 }
 
-/// About 4,096 cells wide, but with no more than four pixels to a cell's side.
+/// About 4,096 × 2,048 cells at most, but with no more than four pixels to a cell's side.
 fn survey_of(grid: &Grid) -> Grid {
-    grid.coarsened(grid.width.max(grid.height).div_ceil(4096).min(4))
+    grid.coarsened((1..4).find(|&factor| grid.pixel_count() <= 9_000_000 * u64::from(factor * factor)).unwrap_or(4))
 }
 
 /// What a grid needs of a raster source.
@@ -169,6 +176,7 @@ impl Layers {
         let conditions: Vec<(u8, &When)> = (0..=u8::MAX).zip(conditions).collect();
         let layers = [&self.cover, &self.vegetation, &self.climate];
         let on_globe = self.survey.projection().is_some();
+        let (wobble, degrees) = (Noise::new(Dice::new(0, "latitudes"), &WOBBLE), self.scale.km(1.0));
         Raster::from_rows(self.survey.size(), |y, row| {
             // Names are compared once for each combination of classes in the row.
             let mut tabled = rustc_hash::FxHashMap::<[u8; 3], Vec<(u8, &When)>>::default();
@@ -187,6 +195,7 @@ impl Layers {
                         relief_m: measure(&self.ridges).map(f64::abs),
                         farmland: measure(&self.farmland).unwrap_or(0.0),
                         point: on_globe.then_some(point),
+                        wobble: degrees * f64::from(wobble.at([x, y])),
                         ..Facts::default()
                     };
                     *cell =

@@ -77,7 +77,13 @@ pub(super) fn draw(sources: &Sources, grid: &Grid, scale: Scale, recipe: &Settin
     let pieces = Pieces::of(&pieces.painted(&sunk), grid);
     let is_sea = seas(&pieces, &land.zip(&holes, |is_land, is_hole| is_land || is_hole), grid);
     // Lakes may take a third of the water's count at most, or a small count would leave none for the sea.
-    let mut lakes_km2: Vec<f64> = pieces.list.iter().zip(&is_sea).filter(|(piece, is_sea)| piece.value == WATER && !**is_sea).map(|(piece, _)| piece.km2).collect();
+    let mut lakes_km2: Vec<f64> = pieces
+        .list
+        .iter()
+        .zip(&is_sea)
+        .filter(|(piece, is_sea)| piece.value == WATER && !**is_sea)
+        .map(|(piece, _)| piece.km2)
+        .collect();
     lakes_km2.sort_by(|a, b| b.total_cmp(a));
     let crowded_out = recipe.cut.get_ref().water.and_then(|count| lakes_km2.get((*count as usize / 3).max(8)));
     let pond_km2 = scale.km2(*settings.pond_km2).max(crowded_out.map_or(0.0, |km2| km2.next_up()));

@@ -181,7 +181,10 @@ impl Namer<'_> {
         let (alike, bonus) = (shared / (size + members - shared), namesake.sort.bonus());
         let mut bids = Vec::new();
         if alike >= ALIKE || is_water && shared > MOSTLY * members {
-            bids.push((namesake.name.clone(), bonus + if alike >= SAME && shared >= MOSTLY * members { alike + 0.1 } else { 0.6 * alike }));
+            bids.push((
+                namesake.name.clone(),
+                bonus + if alike >= SAME && shared >= MOSTLY * members { alike + 0.1 } else { 0.6 * alike },
+            ));
         }
         if shared / size >= ALIKE && shared < 0.8 * members {
             let offset = namesake.offset(centre, &self.world.layers.grid);
@@ -190,7 +193,8 @@ impl Namer<'_> {
             } else {
                 self.settings.directed(&namesake.name, offset)
             };
-            let worth = (0.2 + 0.45 * alike + bonus * (4.0 * alike).min(1.0)) * if shared / size >= MOSTLY { 1.0 } else { 0.5 };
+            let worth =
+                (0.2 + 0.45 * alike + bonus * (4.0 * alike).min(1.0)) * if shared / size >= MOSTLY { 1.0 } else { 0.5 };
             bids.extend(directed.into_iter().map(|(name, fit)| (name, worth * (0.7 + 0.3 * fit))));
         }
         bids

@@ -104,6 +104,8 @@ pub(crate) struct Facts<'a> {
     pub population: Option<f64>,
     /// Unknown on a flat grid.
     pub point: Option<Point>,
+    /// Degrees to add to the latitude, so that a limit on it draws no ruled line.
+    pub wobble: f64,
 }
 
 impl<'a> Facts<'a> {
@@ -127,6 +129,10 @@ impl<'a> Facts<'a> {
 impl When {
     pub fn holds(&self, facts: &Facts) -> bool {
         self.holds_for_types(facts) && self.holds_for_measures(facts)
+    }
+
+    pub fn counts_people(&self) -> bool {
+        self.population.is_some()
     }
 
     /// The half of the test that has few possible inputs, and so can be tabled.
@@ -153,7 +159,7 @@ impl When {
         is_within(&self.elevation_m, facts.elevation_m)
             && is_within(&self.relief_m, facts.relief_m)
             && is_within(&self.farmland, Some(facts.farmland))
-            && is_within(&self.latitude, facts.point.map(|[_, lat]| lat.abs()))
+            && is_within(&self.latitude, facts.point.map(|[_, lat]| (lat.abs() + facts.wobble).max(0.0)))
             && is_within(&self.population, facts.population)
             && self.bounds.is_none_or(|bounds| facts.point.is_some_and(|point| bounds.contains(point)))
     }

@@ -92,7 +92,8 @@ pub fn at(package: &Package, point: [f64; 2]) -> &Location {
 }
 
 /// France and its neighbours, in 30 regions.
-pub const FRANCE: &str = "format = 1\nextends = \"regions-400\"\ngrid = { bounds = [-10, 36, 20, 55], width = 1024 }\ncut.land = 30\n";
+pub const FRANCE: &str =
+    "format = 1\nextends = \"regions-400\"\ngrid = { bounds = [-10, 36, 20, 55], width = 1024 }\ncut.land = 30\n";
 
 /// GeoJSON of rectangles, each given as its properties and its west, south, east and north.
 pub fn rectangles(list: &[(serde_json::Value, [f64; 4])]) -> String {
@@ -100,5 +101,6 @@ pub fn rectangles(list: &[(serde_json::Value, [f64; 4])]) -> String {
         let ring = [[west, south], [east, south], [east, north], [west, north], [west, south]];
         serde_json::json!({ "type": "Feature", "properties": properties, "geometry": { "type": "Polygon", "coordinates": [ring] } })
     };
-    serde_json::json!({ "type": "FeatureCollection", "features": list.iter().map(feature).collect::<Vec<_>>() }).to_string()
+    serde_json::json!({ "type": "FeatureCollection", "features": list.iter().map(feature).collect::<Vec<_>>() })
+        .to_string()
 }

@@ -42,7 +42,9 @@ fn every_kind_of_edit_does_what_it_says() {
     assert_eq!((&at(&after, [33.75, 40.0]).key, at(&after, [33.75, 40.0]).serial), (&ankara.key, ankara.serial));
     assert_eq!(at(&after, [37.5, 38.9]).class, Some(Class::Impassable));
     assert_eq!([[34.0, 42.6], [35.5, 39.5]].map(|point| at(&after, point).kind), [Kind::Land, Kind::Lake]);
-    assert!(after.map.edges.iter().any(|edge| edge.name == "Ferry" && edge.kind == EdgeKind::Strait && edge.via.is_some()));
+    assert!(
+        after.map.edges.iter().any(|edge| edge.name == "Ferry" && edge.kind == EdgeKind::Strait && edge.via.is_some())
+    );
     assert!(after.map.edges.iter().all(|edge| edge.name != "Bosphorus"));
     let gordion = after.map.find("Gordion").unwrap();
     assert_eq!((&gordion.key, &gordion.parent), (&neighbour.key, &after.map.find("istanbul").unwrap().parent));
@@ -56,12 +58,22 @@ fn a_retired_key_is_given_to_nobody_and_comes_back_with_its_place() {
         let before = desk.build("map", recipe).map;
         std::fs::rename(desk.path("out/map"), desk.path("before")).unwrap();
         let first = before.find(place).unwrap();
-        let second = before.location(before.edges.iter().filter(|edge| edge.kind == EdgeKind::Border).find_map(|edge| edge.other(first.id)).unwrap()).unwrap();
+        let second = before
+            .location(
+                before
+                    .edges
+                    .iter()
+                    .filter(|edge| edge.kind == EdgeKind::Border)
+                    .find_map(|edge| edge.other(first.id))
+                    .unwrap(),
+            )
+            .unwrap();
         let joining = format!("{recipe}edits = [{{ join = [\"{place}\", \"{}\"] }}]", second.key);
         let joined = desk.build("map", &joining).map;
         assert!((joined.find(place).unwrap().area_km2 - first.area_km2 - second.area_km2).abs() < 0.5);
         assert_eq!(people(&joined), people(&before));
-        let changes: Value = serde_json::from_str(&desk.ok(&["diff", "before", "out/map", "--json", "--out", "diff"])).unwrap();
+        let changes: Value =
+            serde_json::from_str(&desk.ok(&["diff", "before", "out/map", "--json", "--out", "diff"])).unwrap();
         assert_eq!((&changes["retired"], &changes["reshaped"]), (&[&*second.key].into(), &[place].into()));
         assert!(desk.read("diff/successors.csv").contains(&format!("{},{place},1", second.key)));
 
@@ -69,14 +81,20 @@ fn a_retired_key_is_given_to_nobody_and_comes_back_with_its_place() {
         desk.build("map", &joining);
         assert!(desk.digests("out/map") == package && desk.read("map.ledger.csv") == ledger);
         let restored = desk.build("map", recipe).map;
-        assert!(keys(&restored).contains(&(&second.key, second.serial)) && restored.locations.len() == before.locations.len());
+        assert!(
+            keys(&restored).contains(&(&second.key, second.serial))
+                && restored.locations.len() == before.locations.len()
+        );
     }
 }
 
 #[test]
 fn a_merged_region_can_be_split_and_given_a_place() {
     let desk = Desk::new();
-    let package = desk.build("map", &format!("{FRANCE}places = [{{ key = \"geneva\", lon = 6.6, lat = 46.6 }}]\nedits = [{{ split = \"2,47\" }}]"));
+    let package = desk.build(
+        "map",
+        &format!("{FRANCE}places = [{{ key = \"geneva\", lon = 6.6, lat = 46.6 }}]\nedits = [{{ split = \"2,47\" }}]"),
+    );
     assert_eq!((package.map.locations.len(), &*at(&package, [6.6, 46.6]).key), (32, "geneva"));
     assert!((package.map.locations.iter().filter_map(|region| region.value).sum::<f64>() - 32.0).abs() < 0.01);
 }
@@ -104,7 +122,8 @@ fn an_edit_that_does_not_apply_is_an_error_at_its_line() {
         ("paint = \"settled\"", "needs an `area`"),
         ("split = \"Ankara\", name = \"Two\"", "does one thing"),
     ] {
-        let stderr = desk.write("map.toml", format!("{ANATOLIA}edits = [{{ {edit} }}]")).refused(&["build", "map.toml"]);
+        let stderr =
+            desk.write("map.toml", format!("{ANATOLIA}edits = [{{ {edit} }}]")).refused(&["build", "map.toml"]);
         assert!(stderr.contains(message) && stderr.contains("map.toml:5:"), "{edit}\n{stderr}");
     }
 }
@@ -115,7 +134,11 @@ fn a_damaged_ledger_stops_the_build_and_is_left_alone() {
     desk.build("map", ANATOLIA);
     let (ledger, package) = (desk.read("map.ledger.csv"), desk.digests("out/map"));
     let twice = format!("{ledger}{}\n", ledger.lines().last().unwrap());
-    for (damaged, message) in [(ledger.replacen("\nankara", "\n<<<<<<< HEAD\nankara", 1), "merge conflict"), (ledger[..ledger.find("\nankara").unwrap() + 9].into(), "cut short"), (twice, "there twice")] {
+    for (damaged, message) in [
+        (ledger.replacen("\nankara", "\n<<<<<<< HEAD\nankara", 1), "merge conflict"),
+        (ledger[..ledger.find("\nankara").unwrap() + 9].into(), "cut short"),
+        (twice, "there twice"),
+    ] {
         assert!(desk.write("map.ledger.csv", &damaged).refused(&["build", "map.toml"]).contains(message));
         assert!(desk.read("map.ledger.csv") == damaged && desk.digests("out/map") == package);
     }
@@ -128,13 +151,24 @@ fn a_cached_build_of_random_edits_has_the_bytes_of_an_uncached_one() {
     for case in 0..6 {
         let edit = |index: u64| {
             let dice = Dice::new(case, "edits").with(index);
-            let (lon, lat, km) = (27.0 + 11.0 * dice.with(0).unit(), 36.5 + 4.5 * dice.with(1).unit(), 8 + dice.with(2).bits() % 40);
+            let (lon, lat, km) =
+                (27.0 + 11.0 * dice.with(0).unit(), 36.5 + 4.5 * dice.with(1).unit(), 8 + dice.with(2).bits() % 40);
             let brush = format!("brush = [[{lon}, {lat}], [{}, {}]], km = {km}", lon + 0.7, lat + 0.4);
-            let kinds = [format!("split = \"{lon},{lat}\""), format!("give = \"{lon},{lat}\", {brush}"), format!("paint = \"impassable\", {brush}"), format!("make = \"water\", {brush}")];
-            format!("[[edits]]\n{}\n", kinds[(dice.with(3).bits() % 4) as usize].replace(", brush", "\nbrush").replace(", km", "\nkm"))
+            let kinds = [
+                format!("split = \"{lon},{lat}\""),
+                format!("give = \"{lon},{lat}\", {brush}"),
+                format!("paint = \"impassable\", {brush}"),
+                format!("make = \"water\", {brush}"),
+            ];
+            format!(
+                "[[edits]]\n{}\n",
+                kinds[(dice.with(3).bits() % 4) as usize].replace(", brush", "\nbrush").replace(", km", "\nkm")
+            )
         };
         desk.write("map.toml", ANATOLIA.to_owned() + &(0..4).map(edit).collect::<String>());
-        let runs = [&["--out", "warm"][..], &["--out", "cold", "--no-cache"]].map(|flags| desk.run(&[&["build", "map.toml", "--ledger", &format!("{case}{}.csv", flags[1])], flags].concat()));
+        let runs = [&["--out", "warm"][..], &["--out", "cold", "--no-cache"]].map(|flags| {
+            desk.run(&[&["build", "map.toml", "--ledger", &format!("{case}{}.csv", flags[1])], flags].concat())
+        });
         assert_eq!(runs[0].stderr, runs[1].stderr);
         assert!(!runs[0].stderr.contains("faults"), "{}", runs[0].stderr);
         if runs[0].status == Some(0) {
@@ -160,7 +194,13 @@ fn a_build_that_is_killed_leaves_a_whole_package_and_its_ledger() {
         build.wait().unwrap();
         desk.ok(&["check", "out/map"]);
         let map = marchland_map::Package::open(desk.path("out/map")).unwrap().map;
-        let lists_all = |file: &str| std::fs::read_to_string(desk.path(file)).is_ok_and(|ledger| map.locations.iter().all(|location| ledger.contains(&format!("\n{},{},", location.key, location.serial))));
+        let lists_all = |file: &str| {
+            std::fs::read_to_string(desk.path(file)).is_ok_and(|ledger| {
+                map.locations
+                    .iter()
+                    .all(|location| ledger.contains(&format!("\n{},{},", location.key, location.serial)))
+            })
+        };
         assert!(lists_all("map.ledger.csv") || lists_all("map.ledger.csv.next"));
     }
     desk.build("map", ANATOLIA);
@@ -175,7 +215,11 @@ fn a_build_that_runs_out_of_space_changes_nothing() {
     let (package, ledger) = (desk.digests("out/map"), desk.read("map.ledger.csv"));
     // With the signal ignored, a write past the limit on file size fails as one to a full disk does.
     let script = "trap '' XFSZ; ulimit -f 64; exec \"$0\" build map.toml --no-cache --set seed=2";
-    let run = std::process::Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_marchland")]).current_dir(desk.path("")).output().unwrap();
+    let run = std::process::Command::new("sh")
+        .args(["-c", script, env!("CARGO_BIN_EXE_marchland")])
+        .current_dir(desk.path(""))
+        .output()
+        .unwrap();
     assert_eq!(run.status.code(), Some(1));
     assert!(desk.digests("out/map") == package && desk.read("map.ledger.csv") == ledger);
     assert_eq!(std::fs::read_dir(desk.path("out")).unwrap().count(), 1);

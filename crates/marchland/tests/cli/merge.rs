@@ -15,10 +15,14 @@ fn a_country_is_divided_evenly_into_the_regions_that_it_is_given() {
     let package = desk.build("map", &format!("{FRANCE}merge.regions = {{ DEU = 6 }}"));
     let map = &package.map;
     assert_eq!((map.locations.len(), values(map, "DEU").count()), (30, 6));
-    let (least, most) = values(map, "FRA").fold((f64::MAX, 0.0), |(least, most), value| (value.min(least), value.max(most)));
+    let (least, most) =
+        values(map, "FRA").fold((f64::MAX, 0.0), |(least, most), value| (value.min(least), value.max(most)));
     assert!(most < 1.4 * least, "{least} to {most}");
     let switzerland = at(&package, [8.2, 46.8]);
-    assert_eq!((&*switzerland.name, &*switzerland.terrain, switzerland.coastal), ("Switzerland", "mountains", Some(false)));
+    assert_eq!(
+        (&*switzerland.name, &*switzerland.terrain, switzerland.coastal),
+        ("Switzerland", "mountains", Some(false))
+    );
     assert_eq!(map.groups_of(switzerland).map(|group| &*group.level).collect::<Vec<_>>(), ["country"]);
     assert!(map.edges.iter().any(|edge| edge.kind == EdgeKind::Route));
     assert!(map.locations.iter().all(|region| region.coastal == Some(true) || region.extra["resource"] != "fish"));
@@ -44,9 +48,17 @@ fn own_units_that_miss_by_a_metre_are_neighbours_and_keep_their_names() {
                   sources.units = { path = \"units.geojson\", licence = \"own\", fields = { value = \"gold\" } }";
     let map = desk.build("map", recipe).map;
     let name = |id| map.location(id).unwrap().name.as_str();
-    let mut borders: Vec<_> = map.edges.iter().filter(|edge| edge.kind == EdgeKind::Border).map(|edge| [name(edge.a).min(name(edge.b)), name(edge.a).max(name(edge.b))]).collect();
+    let mut borders: Vec<_> = map
+        .edges
+        .iter()
+        .filter(|edge| edge.kind == EdgeKind::Border)
+        .map(|edge| [name(edge.a).min(name(edge.b)), name(edge.a).max(name(edge.b))])
+        .collect();
     borders.sort();
-    assert_eq!(borders, [["=1+<b>", "Gamma Region"], ["=1+<b>", "North"], ["Beyond", "Gamma Region"], ["Gamma Region", "North"]]);
+    assert_eq!(
+        borders,
+        [["=1+<b>", "Gamma Region"], ["=1+<b>", "North"], ["Beyond", "Gamma Region"], ["Gamma Region", "North"]]
+    );
     assert_eq!(map.find("Beyond").unwrap().value, Some(2.0));
 
     desk.ok(&["export", "out/map", "--to", "svg", "--out", "."]);
@@ -60,7 +72,9 @@ fn overrides_set_any_column_and_one_more_resource_reshuffles_nothing() {
     let before = desk.build("map", FRANCE).map;
     let added = "resources = [{ key = \"cheese\", weight = 3 }]\noverrides = [{ place = \"Switzerland\", terrain = \"alps\", neutral = true }]";
     let after = desk.build("map", &format!("{FRANCE}{added}")).map;
-    let pairs = || before.locations.iter().zip(&after.locations).map(|(old, new)| (&old.extra["resource"], &new.extra["resource"]));
+    let pairs = || {
+        before.locations.iter().zip(&after.locations).map(|(old, new)| (&old.extra["resource"], &new.extra["resource"]))
+    };
     assert!(pairs().all(|(old, new)| old == new || new == "cheese") && pairs().any(|(_, new)| new == "cheese"));
     let switzerland = after.find("switzerland").unwrap();
     assert_eq!((&*switzerland.terrain, &*switzerland.extra["neutral"]), ("alps", "true"));

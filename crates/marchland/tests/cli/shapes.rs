@@ -15,7 +15,13 @@ fn shapes(text: &str) -> Vec<MultiPolygon> {
     let arc = |reference: &Value| {
         let reference = reference.as_i64().unwrap();
         let mut at = [0.0; 2];
-        let mut points: Vec<_> = list(&json["arcs"][reference.max(!reference) as usize]).iter().map(|step| { at = [at[0] + pair(step)[0], at[1] + pair(step)[1]]; at }).collect();
+        let mut points: Vec<_> = list(&json["arcs"][reference.max(!reference) as usize])
+            .iter()
+            .map(|step| {
+                at = [at[0] + pair(step)[0], at[1] + pair(step)[1]];
+                at
+            })
+            .collect();
         if reference < 0 {
             points.reverse();
         }
@@ -23,12 +29,20 @@ fn shapes(text: &str) -> Vec<MultiPolygon> {
     };
     let is_topology = json["type"] == "Topology";
     let ring = |ring: &Value| {
-        let mut points: Vec<[f64; 2]> = if is_topology { list(ring).iter().flat_map(arc).rev().collect() } else { list(ring).iter().map(pair).collect() };
+        let mut points: Vec<[f64; 2]> = if is_topology {
+            list(ring).iter().flat_map(arc).rev().collect()
+        } else {
+            list(ring).iter().map(pair).collect()
+        };
         points.dedup();
         LineString::from(points)
     };
     let polygon = |rings: &Value| Polygon::new(ring(&rings[0]), list(rings)[1..].iter().map(ring).collect());
-    let (features, path) = if is_topology { (&json["objects"]["locations"]["geometries"], "/arcs") } else { (&json["features"], "/geometry/coordinates") };
+    let (features, path) = if is_topology {
+        (&json["objects"]["locations"]["geometries"], "/arcs")
+    } else {
+        (&json["features"], "/geometry/coordinates")
+    };
     list(features).iter().map(|feature| list(feature.pointer(path).unwrap()).iter().map(polygon).collect()).collect()
 }
 
@@ -38,8 +52,11 @@ fn shapes_are_valid_and_never_overlap_down_to_the_least_budget() {
     for recipe in [FRANCE, BERING, &BERING.replace("width", "projection = \"lambert-azimuthal\", width")] {
         let count = desk.build("map", recipe).map.locations.len();
         for target in ["geojson", "topojson"] {
-            let export = |budget: &str| desk.run(&["export", "out/map", "--to", target, "--out", "shapes", "--max-bytes", budget]);
-            let least: usize = export("10").stderr.trim().rsplit("the least that can is ").next().unwrap().parse().unwrap();
+            let export = |budget: &str| {
+                desk.run(&["export", "out/map", "--to", target, "--out", "shapes", "--max-bytes", budget])
+            };
+            let least: usize =
+                export("10").stderr.trim().rsplit("the least that can is ").next().unwrap().parse().unwrap();
             for budget in [least, 3 * least] {
                 assert_eq!(export(&budget.to_string()).status, Some(0));
                 let text = desk.read(&format!("shapes/locations.{target}"));
@@ -62,9 +79,13 @@ fn each_path_keeps_to_its_budget() {
     let map = desk.build("map", FRANCE).map;
     desk.ok(&["export", "out/map", "--to", "json", "--out", ".", "--max-path-bytes", "500"]);
     let world: Value = serde_json::from_str(&desk.read("world.json")).unwrap();
-    let lengths: Vec<_> = world["locations"].as_array().unwrap().iter().map(|region| region["path"].as_str().unwrap().len()).collect();
+    let lengths: Vec<_> =
+        world["locations"].as_array().unwrap().iter().map(|region| region["path"].as_str().unwrap().len()).collect();
     assert!(lengths.len() == 30 && lengths.iter().all(|length| (20..=500).contains(length)), "{lengths:?}");
     assert_eq!(world["links"].as_array().unwrap().len(), map.edges.len());
-    assert!(desk.refused(&["export", "out/map", "--to", "svg", "--out", ".", "--max-path-bytes", "5"]).contains("the least that can is"));
+    assert!(
+        desk.refused(&["export", "out/map", "--to", "svg", "--out", ".", "--max-path-bytes", "5"])
+            .contains("the least that can is")
+    );
     assert_eq!(desk.run(&["export", "out/map", "--to", "web", "--out", "web", "--max-bytes", "5"]).status, Some(2));
 }

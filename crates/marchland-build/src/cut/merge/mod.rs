@@ -62,11 +62,13 @@ pub(crate) fn merge(
     progress.stage("topology");
     let mut lattice = Lattice::of_units(sources, grid);
     lattice.drop_islands(*recipe.merge.island_km2);
-    let mut parts = Parts::describe(lattice, (0..=sources.units.len() as u32).collect(), sources, layers, recipe)?;
+    let units = (0..=sources.units.len() as u32).collect();
+    let needs_people = !cut.split_oversized || recipe.value.counts_people();
+    let mut parts = Parts::describe(lattice, units, needs_people, sources, layers, recipe)?;
     if cut.split_oversized {
         progress.stage("shards");
         let (lattice, units) = shards::shatter(&parts, layers, ground, recipe);
-        parts = Parts::describe(lattice, units, sources, layers, recipe)?;
+        parts = Parts::describe(lattice, units, true, sources, layers, recipe)?;
     }
 
     progress.stage("merge");
@@ -91,6 +93,7 @@ impl Parts {
     fn describe(
         mut lattice: Lattice,
         units: Vec<u32>,
+        needs_people: bool,
         sources: &Sources,
         layers: &Layers,
         recipe: &Settings,
@@ -104,7 +107,8 @@ impl Parts {
         let plots = kept.iter().map(|&old| plot(units[old])).collect();
         let board = board(Regions { lattice, values: Vec::new(), names: Vec::new() }, plots, &layers.grid);
         let world = World::new(sources, layers, &board);
-        let (locations, sites) = describe::describe(&world, recipe);
+        let (locations, sites) =
+            if needs_people { describe::describe(&world, recipe) } else { describe::land(&world, recipe) };
         let values = value::appraise(&world, &locations, &sites, recipe)?;
         let nodes = nodes::link(&world, &locations, &sites, &values);
         Ok(Self { board, locations, sites, nodes })

@@ -21,6 +21,13 @@ pub(crate) struct ValueSettings {
     weights: Vec<Weight>,
 }
 
+impl ValueSettings {
+    pub fn counts_people(&self) -> bool {
+        *self.population > 0.0
+            || self.area_weights.iter().chain(&self.weights).any(|weight| weight.when.counts_people())
+    }
+}
+
 pub(super) fn appraise(world: &World, locations: &[Location], sites: &[Site], recipe: &Settings) -> Result<Vec<f64>> {
     let settings = &recipe.value;
     let weight = |weights: &[Weight], index: usize| Weight::product(weights, &sites[index].facts(&locations[index]));

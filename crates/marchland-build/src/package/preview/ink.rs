@@ -8,8 +8,8 @@ use marchland_map::{Kind, Map};
 use rustc_hash::FxHashMap;
 
 use super::{Rgb, owner_tints};
-use crate::recipe::values::Colour;
 use crate::describe::World;
+use crate::recipe::values::Colour;
 
 /// How much of a pixel each sort of line covers, where it runs straight through.
 const COAST: f32 = 0.42;

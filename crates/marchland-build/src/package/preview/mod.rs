@@ -5,10 +5,9 @@ mod ink;
 
 use std::collections::BTreeMap;
 
-
 use marchland_geo::hash::Dice;
-use marchland_map::{Location, Map};
 use marchland_map::image::{self, Layout};
+use marchland_map::{Location, Map};
 use serde::Deserialize;
 
 use self::ground::Ground;
@@ -58,8 +57,14 @@ fn mix(base: Rgb, top: Rgb, share: f32) -> Rgb {
 /// A colour for each location: that of its owner, which differs from its neighbours' where the palette allows, a little
 /// lighter or darker for each of the owner's parts.
 fn owner_tints<'a>(map: &'a Map, palette: &[Colour], part: impl Fn(&'a Location) -> &'a str) -> Vec<Option<Rgb>> {
-    let mut neighbours: BTreeMap<&str, Vec<&str>> = map.locations.iter().map(|location| (location.owner.as_str(), Vec::new())).collect();
-    for [a, b] in map.edges.iter().map(|edge| [edge.a, edge.b].map(|id| map.locations[id as usize - 1].owner.as_str())).filter(|[a, b]| a != b) {
+    let mut neighbours: BTreeMap<&str, Vec<&str>> =
+        map.locations.iter().map(|location| (location.owner.as_str(), Vec::new())).collect();
+    for [a, b] in map
+        .edges
+        .iter()
+        .map(|edge| [edge.a, edge.b].map(|id| map.locations[id as usize - 1].owner.as_str()))
+        .filter(|[a, b]| a != b)
+    {
         neighbours.entry(a).or_default().push(b);
         neighbours.entry(b).or_default().push(a);
     }
@@ -79,7 +84,10 @@ fn owner_tints<'a>(map: &'a Map, palette: &[Colour], part: impl Fn(&'a Location)
 pub(super) fn paint(map: &Map, world: &World, is_political: bool, recipe: &Settings) -> Vec<u8> {
     let (grid, settings) = (&world.layers.grid, &recipe.preview);
     let canvas = grid.coarsened(grid.width.max(grid.height).div_ceil(MAX_SIDE));
-    let (ground, ink) = (Ground::new(world.layers, &canvas, settings), Ink::new(map, world, &canvas, if is_political { &settings.owners } else { &[] }));
+    let (ground, ink) = (
+        Ground::new(world.layers, &canvas, settings),
+        Ink::new(map, world, &canvas, if is_political { &settings.owners } else { &[] }),
+    );
     let [fresh_water, borders, paper] = [settings.fresh_water, settings.borders, settings.paper].map(rgb);
     image::encode(canvas.size(), Layout::Rgb, |y, bytes| {
         let row = ground.row(y);
