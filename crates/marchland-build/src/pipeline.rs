@@ -33,6 +33,7 @@ fn run(recipe: &Recipe, options: &Options, mut progress: Progress) -> Result<Sum
     let ledger_file = ledger_path.as_deref().map(LedgerFile::new);
     let ledger = ledger_file.as_ref().map_or(Ok(Ledger::default()), |file| file.read(&options.out))?;
     let (mut sources, grid) = read(&shelf, settings)?;
+    ledger.guard_keys(settings, &grid)?;
     sources.warnings.drain(..).for_each(|warning| progress.warn(warning));
 
     progress.stage("layers");

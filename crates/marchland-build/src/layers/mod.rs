@@ -150,8 +150,11 @@ impl Layers {
                 && is_inside(0)
                 && is_inside(1)
         };
-        let lost: Vec<_> =
-            sources.cities.iter().filter(|town| self.grid.pixel_at(town.point).is_some_and(is_at_sea)).collect();
+        let lost: Vec<_> = sources
+            .notable_cities(*settings.sizes.city_people)
+            .iter()
+            .filter(|town| self.grid.pixel_at(town.point).is_some_and(is_at_sea))
+            .collect();
         let first: Vec<_> =
             lost.iter().take(5).map(|town| format!("{} at {},{}", town.name, town.point[0], town.point[1])).collect();
         (!lost.is_empty())

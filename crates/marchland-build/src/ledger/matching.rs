@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 /// How many keys may move over to make room for one that has no heir.
-const MAX_CHAIN: usize = 4;
+const MAX_CHAIN: usize = 6;
 
 /// An old key's claim on something new.
 #[derive(Debug, Clone, Copy)]

@@ -8,19 +8,23 @@ mod matching;
 
 use std::collections::BTreeMap;
 
-use marchland_geo::{Pixel, Point};
+use marchland_geo::{Grid, Pixel, Point};
 use marchland_map::{Kind, Map};
 use rayon::prelude::*;
 
 pub(crate) use self::file::LedgerFile;
 use self::matching::{Claim, best_matching};
 use crate::describe::{World, rounded, tally};
+use crate::error::{Error, Result};
 use crate::group::Tier;
+use crate::recipe::Settings;
 
 /// How many points stand for a location's shape, beside its seed.
 const SAMPLES: usize = 6;
 /// A city is the same one if it has the same name and is this near.
 const SAME_CITY_KM: f64 = 40.0;
+/// A place of the recipe may be moved this far and keep its key.
+const SAME_PLACE_KM: f64 = 300.0;
 
 /// One key, and what last held it.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -44,6 +48,21 @@ pub(crate) struct Ledger {
 }
 
 impl Ledger {
+    /// Refuses a place of the recipe that would carry a key off from where the game knows it.
+    pub fn guard_keys(&self, recipe: &Settings, grid: &Grid) -> Result<()> {
+        for entry in &recipe.places {
+            let place = entry.get_ref();
+            let is_elsewhere =
+                |old: &&Entry| old.points.iter().all(|&point| grid.distance_km(point, place.point()) > SAME_PLACE_KM);
+            if self.entries.get(&*place.key).filter(is_elsewhere).is_some() {
+                let error = Error::new(format!("the ledger has given the key `{}` to another place", &*place.key))
+                    .at(entry.span());
+                return Err(error.hint("choose another key; or to move this one, delete its row from the ledger"));
+            }
+        }
+        Ok(())
+    }
+
     /// For each location, the key that it inherits. `given` are the keys that the recipe gives, which nothing inherits.
     pub fn heirs(&self, world: &World, given: &[Option<&str>]) -> Vec<Option<&str>> {
         if self.entries.is_empty() {

@@ -26,6 +26,8 @@ pub(crate) struct Waterway {
 /// A stretch of a border along one river.
 #[derive(Debug, Clone, Copy, PartialEq)]
 struct Bank {
+    /// The ids on its two sides, the lesser first.
+    pair: (u32, u32),
     size: u8,
     waterway: Option<usize>,
 }
@@ -35,8 +37,8 @@ pub(super) fn mark(borders: &mut [Edge], world: &World, recipe: &Settings) {
     let found: Vec<_> =
         world.layers.rivers.par_iter().flat_map_iter(|river| banks(river, world, &recipe.waterways)).collect();
     let mut by_border = vec![Vec::new(); borders.len()];
-    for ((pair, bank), km) in found {
-        if let Ok(index) = borders.binary_search_by_key(&pair, |edge| (edge.a, edge.b)) {
+    for (bank, km) in found {
+        if let Ok(index) = borders.binary_search_by_key(&bank.pair, |edge| (edge.a, edge.b)) {
             by_border[index].push((bank, km));
         }
     }
@@ -53,7 +55,7 @@ pub(super) fn mark(borders: &mut [Edge], world: &World, recipe: &Settings) {
 }
 
 /// How far a river runs between each pair of land locations.
-fn banks(river: &River, world: &World, waterways: &[Waterway]) -> Vec<(((u32, u32), Bank), f64)> {
+fn banks(river: &River, world: &World, waterways: &[Waterway]) -> Vec<(Bank, f64)> {
     let (grid, board) = (&world.layers.grid, world.board);
     let is_named = |waterway: &Waterway| {
         waterway.rivers.as_ref().map_or(waterway.name == river.name, |names| names.contains(&river.name))
@@ -73,7 +75,7 @@ fn banks(river: &River, world: &World, waterways: &[Waterway]) -> Vec<(((u32, u3
                 .copied()
                 .find(|&index| waterways[index].bounds.is_none_or(|bounds| bounds.contains(grid.centre(pixel))));
             let pair = (own.min(other), own.max(other));
-            tally(&mut found, (pair, Bank { size: river.size, waterway }), grid.pixel_km2(pixel).sqrt() * FRAC_PI_4);
+            tally(&mut found, Bank { pair, size: river.size, waterway }, grid.pixel_km2(pixel).sqrt() * FRAC_PI_4);
         }
     }
     found

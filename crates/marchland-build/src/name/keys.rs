@@ -35,10 +35,14 @@ pub(super) fn give_keys(
     });
     for index in order {
         let (location, state) = (&mut locations[index], &world.layers.politics.states[sites[index].state as usize]);
-        let stem = plots[index].pin.map_or(&location.name, |pin| &world.board.pins[pin as usize].1);
-        location.key = given[index]
-            .or(heirs[index])
-            .map_or_else(|| keys.issue(stem, &[&location.country, &state.name]), String::from);
+        // A village's key always has its country, which leaves the short keys to cities and to the recipe's places.
+        let is_village = standing[index] >= 0.0 && plots[index].city.is_none() && world.board.regions.is_none();
+        let own = if is_village { format!("{} {}", location.name, location.country) } else { location.name.clone() };
+        let stem = plots[index].pin.map_or(&own, |pin| &world.board.pins[pin as usize].1);
+        location.key = given[index].or(heirs[index]).map_or_else(
+            || keys.issue(stem, &[&location.country, &state.name][usize::from(is_village)..]),
+            String::from,
+        );
     }
 }
 

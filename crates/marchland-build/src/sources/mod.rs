@@ -170,6 +170,12 @@ impl Sources {
         }
     }
 
+    /// The cities of so many people. A source that gives no populations means every one of its towns.
+    pub fn notable_cities(&self, people: f64) -> &[Town] {
+        let least = people.min(self.cities.first().map_or(0.0, |largest| largest.people));
+        &self.cities[..self.cities.partition_point(|town| town.people >= least)]
+    }
+
     /// Frees the rasters, once they are on the survey.
     pub fn drop_rasters(&mut self) {
         [&mut self.elevation, &mut self.depth, &mut self.land_use, &mut self.suitability, &mut self.density]

@@ -42,6 +42,12 @@ impl Topology {
         vertices
     }
 
+    /// Positive for a ring that is clockwise with y down.
+    fn twice_area(&self, ring: &[i32]) -> i64 {
+        let vertices = self.vertices(ring);
+        vertices.windows(2).map(|edge| turn(vertices[0], edge[0], edge[1])).sum()
+    }
+
     /// The numbers of the arcs around a label.
     pub fn arcs_of(&self, label: usize) -> impl Iterator<Item = usize> {
         self.shapes[label].iter().flatten().flatten().map(|&reference| arc_number(reference))

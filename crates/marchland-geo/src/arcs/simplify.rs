@@ -1,12 +1,12 @@
 //! Simplification that keeps a topology valid, after Visvalingam and Whyatt.
 //!
 //! A vertex goes if the triangle that it makes with its neighbours is small and holds no other vertex. An edge can
-//! enter a triangle only by ending in it, so no two ever cross. An island goes when it is down to an empty triangle,
-//! unless it is its label's largest polygon.
+//! enter a triangle only by ending in it, so no two ever cross. An island goes when it is small, or down to an
+//! empty triangle, unless it is its label's largest polygon.
 
 use rustc_hash::FxHashSet;
 
-use super::{Topology, Vertex, arc_number, turn};
+use super::{Ring, Topology, Vertex, arc_number, turn};
 
 /// Simplifies a topology step by step. After every step it is valid.
 #[derive(Debug, Clone)]
@@ -14,6 +14,8 @@ pub struct Simplifier {
     topology: Topology,
     /// The arcs of each label's main outline.
     is_essential: Vec<bool>,
+    /// The arcs with a label on one side only.
+    is_coast: Vec<bool>,
 }
 
 impl Simplifier {
@@ -22,7 +24,8 @@ impl Simplifier {
         let mut is_essential = vec![false; topology.arcs.len()];
         let outlines = topology.shapes.iter().filter_map(|polygons| polygons.first()?.first());
         outlines.flatten().for_each(|&reference| is_essential[arc_number(reference)] = true);
-        Self { topology, is_essential }
+        let is_coast = topology.owners().into_iter().map(|[lesser, _]| lesser == 0).collect();
+        Self { topology, is_essential, is_coast }
     }
 
     /// The shapes as they now are.
@@ -33,12 +36,13 @@ impl Simplifier {
     /// One pass, which takes at most every other vertex. `limit` gives the largest triangle that each arc may lose.
     /// Returns how many vertices went.
     pub fn thin(&mut self, limit: impl Fn(usize) -> f64) -> usize {
+        let mut removed = self.sink_islets(&limit);
         let arcs = &mut self.topology.arcs;
         let mut obstacles = Obstacles::new(arcs);
         let chord = |a: Vertex, b: Vertex| [a.min(b), a.max(b)];
         let mut bare: FxHashSet<_> =
             arcs.iter().filter(|arc| arc.len() == 2).map(|arc| chord(arc[0], arc[1])).collect();
-        let mut removed = 0;
+
         for (number, arc) in arcs.iter_mut().enumerate().filter(|(_, arc)| arc.len() > 2) {
             let (limit, old) = ((2.0 * limit(number)) as i64, std::mem::take(arc));
             let size = |index: usize| {
@@ -80,6 +84,19 @@ impl Simplifier {
             polygons.iter_mut().for_each(|rings| rings.retain(|ring| !is_gone(ring)));
         }
         removed
+    }
+
+    /// Empties the arcs of small polygons that border on nothing, which may touch others at their corners.
+    fn sink_islets(&mut self, limit: impl Fn(usize) -> f64) -> usize {
+        let is_small_islet = |ring: &&Ring| {
+            ring.iter().all(|&reference| self.is_coast[arc_number(reference)])
+                && ring.iter().map(|&reference| self.topology.arcs[arc_number(reference)].len()).sum::<usize>() < 64
+                && self.topology.twice_area(ring).abs() as f64 <= limit(arc_number(ring[0]))
+        };
+        let lesser =
+            self.topology.shapes.iter().flat_map(|polygons| polygons.iter().skip(1)).filter(|rings| rings.len() == 1);
+        let sunk: Vec<i32> = lesser.map(|rings| &rings[0]).filter(is_small_islet).flatten().copied().collect();
+        sunk.into_iter().map(|reference| std::mem::take(&mut self.topology.arcs[arc_number(reference)]).len()).sum()
     }
 }
 

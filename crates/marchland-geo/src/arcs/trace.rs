@@ -7,7 +7,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Polygon, Ring, Topology, Vertex, arc_number, turn};
+use super::{Polygon, Ring, Topology, Vertex, arc_number};
 use crate::{Grid, Pieces, Runs};
 
 /// In halves of a pixel.
@@ -87,9 +87,7 @@ impl Topology {
                 }
             }
         }
-        rings.sort_by_cached_key(|ring| {
-            -self.vertices(ring).windows(2).map(|edge| turn([0, 0], edge[0], edge[1])).sum::<i64>()
-        });
+        rings.sort_by_cached_key(|ring| -self.twice_area(ring));
         rings
     }
 }

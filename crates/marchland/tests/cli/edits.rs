@@ -129,6 +129,14 @@ fn an_edit_that_does_not_apply_is_an_error_at_its_line() {
 }
 
 #[test]
+fn a_place_cannot_carry_off_the_key_of_another() {
+    let desk = Desk::new();
+    desk.build("map", ANATOLIA);
+    desk.write("map.toml", format!("{ANATOLIA}places = [{{ key = \"ankara\", lon = 27.5, lat = 38.5 }}]"));
+    assert!(desk.refused(&["build", "map.toml"]).contains("has given the key `ankara` to another place"));
+}
+
+#[test]
 fn a_damaged_ledger_stops_the_build_and_is_left_alone() {
     let desk = Desk::new();
     desk.build("map", ANATOLIA);

@@ -29,7 +29,7 @@ fn a_year_has_its_own_states_cities_and_people() {
             state("(League)", [1300, 1500], [30.0, 38.0, 33.0, 39.0]),
         ]),
     );
-    desk.write("districts.json", rectangles(&[state("Phrygia", [1000, 2000], [29.8, 38.4, 31.6, 39.6])]));
+    desk.write("districts.json", rectangles(&[state("Phrygia", [1000, 2000], [28.6, 37.4, 31.9, 39.8])]));
     desk.write("wide.csv", "name,lon,lat,BC_100,AD_1300,AD_1400,AD_1900\nIstanbul,28.95,41.02,,40000,90000,\nAstray,-36,39,,,20000,\nNewtown,31,39,,,,50000\n");
     desk.write("long.tsv", "name\tlon\tlat\tyear\tthousands\nKonstantinopel\t28,96\t41,03\t1350\t50\nIconium\t32,5\t37,87\t1300\t30\nIconium\t32,5\t37,87\t1400\t30\n");
     desk.write("totals.csv", "name,year,population\nKypros,1300,100000\nKypros,1400,400000\nTurkey,1350,7000000\n");

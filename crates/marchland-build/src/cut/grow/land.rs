@@ -30,11 +30,8 @@ pub(super) fn sow(zones: &Zones, sources: &Sources, layers: &Layers, recipe: &Se
     let sizes = Sizes::on_land(zones, sources, layers, recipe);
     let size_km2 =
         |pixel: Pixel, zone: u32| sizes.km2(pixel, Sizes::fixed(zones.list[zone as usize].plot.class, settings));
-    // A source that gives no populations means every one of its towns.
-    let least_people = settings.city_people.min(sources.cities.first().map_or(0.0, |largest| largest.people));
     let cities: Vec<(u32, &Town, Pixel, u32)> = (0..)
-        .zip(&sources.cities)
-        .take_while(|(_, town)| town.people >= least_people)
+        .zip(sources.notable_cities(*settings.city_people))
         .filter_map(|(number, town)| {
             site(town, zones, layers, recipe).map(|pixel| (number, town, pixel, zones.image.get(pixel)))
         })

@@ -93,7 +93,8 @@ impl<'a> Sizes<'a> {
     }
 
     pub fn on_land(zones: &Zones, sources: &Sources, layers: &'a Layers, recipe: &Settings) -> Self {
-        let (settings, count) = (&recipe.sizes, f64::from(recipe.cut.get_ref().land()));
+        // Sizes are planned for the count in steps of 19%. Within a step, a higher count only adds seeds to the same ones.
+        let (settings, count) = (&recipe.sizes, in_steps(recipe.cut.get_ref().land().into(), 4.0));
         let coarse = layers.survey.coarsened(COARSENESS);
         let land_km2: f64 = zones.list[1..].iter().map(|zone| zone.km2).sum();
         let mean_km2 = rounded(land_km2 / count);
@@ -205,5 +206,9 @@ fn scale_to_count(
 
 /// Rounds a figure of the whole map to steps of about 4%, so that a small change in one place seldom moves it.
 fn rounded(figure: f64) -> f64 {
-    libm::exp2((libm::log2(figure.max(1e-12)) * 16.0).round() / 16.0)
+    in_steps(figure, 16.0)
+}
+
+fn in_steps(figure: f64, per_doubling: f64) -> f64 {
+    libm::exp2((libm::log2(figure.max(1e-12)) * per_doubling).round() / per_doubling)
 }

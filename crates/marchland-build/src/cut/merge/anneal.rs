@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::blocs::Bloc;
 use super::nodes::Node;
-use crate::describe::tally;
+use crate::describe::{commonest, tally};
 use crate::recipe::Settings;
 
 const MOVES_PER_NODE: usize = 1200;
@@ -20,6 +20,8 @@ const TEMPERATURES: [f64; 2] = [0.04, 0.0008];
 /// Value above this, and more than a little above the bloc's mean, costs `EXCESS` times as much again.
 const CEILING: f64 = 1.22;
 const EXCESS: f64 = 12.0;
+/// A region this many times as rich as the bloc's mean tries harder moves.
+const STUCK: f64 = 1.25;
 
 /// The nodes of each of the bloc's regions.
 pub(super) fn divide(bloc: &Bloc, all: &[Node], recipe: &Settings) -> Vec<Vec<u32>> {
@@ -48,7 +50,7 @@ fn connected(bloc: &Bloc, all: &[Node]) -> Vec<Node> {
     // An island has several ways out, or it would pin down the node that it hangs from.
     let width_km = (nodes.iter().map(|node| node.km2).sum::<f64>() / bloc.regions as f64).sqrt();
     let masses = parts.clone().into_numbers();
-    let mainland = crate::describe::commonest(masses.iter().map(|&mass| (mass, 1.0)));
+    let mainland = commonest(masses.iter().map(|&mass| (mass, 1.0)));
     for a in (0..nodes.len()).filter(|&node| Some(masses[node]) != mainland) {
         for (b, _) in nearby.closest(nodes[a].centre, 3, 0.7 * width_km, |other| masses[other as usize] != masses[a]) {
             parts.join(a as u32, b);
@@ -59,7 +61,7 @@ fn connected(bloc: &Bloc, all: &[Node]) -> Vec<Node> {
     // Borůvka's algorithm: each part but the largest takes its shortest way out, until there is one.
     loop {
         let roots: Vec<u32> = (0..nodes.len() as u32).map(|number| parts.find(number)).collect();
-        let largest = crate::describe::commonest(roots.iter().map(|&root| (root, 1.0)));
+        let largest = commonest(roots.iter().map(|&root| (root, 1.0)));
         let mut exits = BTreeMap::new();
         for (number, &root) in (0..).zip(&roots).filter(|&(_, &root)| Some(root) != largest) {
             let exit = nearby.nearest(nodes[number as usize].centre, f64::MAX, |other| roots[other as usize] != root);
@@ -178,17 +180,44 @@ impl<'a> Division<'a> {
                 [None, None, Some(0), Some(0), Some(0), Some(1)].get(pick(roll.bits() >> 40, 7)).copied().flatten(),
                 &mut party,
             );
-            let change = self.change(&party, from, to);
-            if party.len() < self.sizes[from]
-                && (change <= 0.0
-                    || change < 12.0 * temperature && roll.with(1).unit() < libm::exp(-change / temperature))
-            {
-                self.shift(&party, from, to);
-                if !self.is_whole(&party, from) {
-                    self.shift(&party, to, from);
+            let is_accepted = |change: f64| {
+                change <= 0.0 || change < 12.0 * temperature && roll.with(1).unit() < libm::exp(-change / temperature)
+            };
+            if party.len() == self.sizes[from] || !is_accepted(self.change(&party, from, to)) {
+                continue;
+            }
+            self.shift(&party, from, to);
+            if self.is_whole(&party, from) {
+                continue;
+            }
+            self.shift(&party, to, from);
+            // A region that is far too rich may be a chain of islands, which can shed nothing but a whole end.
+            if self.values[from] > STUCK * self.target {
+                self.add_stranded(&mut party, from);
+                if is_accepted(self.change(&party, from, to)) {
+                    self.shift(&party, from, to);
                 }
             }
         }
+    }
+
+    /// Adds to a party all of its region but the richest piece that it would leave behind, and marks them.
+    fn add_stranded(&mut self, party: &mut Vec<usize>, region: usize) {
+        let members: Vec<usize> = (0..self.nodes.len()).filter(|&node| self.homes[node] == region).collect();
+        let stays = |node: usize| self.homes[node] == region && !party.contains(&node);
+        let mut pieces = DisjointSets::new(self.nodes.len());
+        for &node in members.iter().filter(|&&node| stays(node)) {
+            self.nodes[node]
+                .links
+                .iter()
+                .filter(|link| stays(link.0 as usize))
+                .for_each(|link| _ = pieces.join(node as u32, link.0));
+        }
+        let staying = members.iter().filter(|&&node| stays(node));
+        let richest = commonest(staying.map(|&node| (pieces.find(node as u32), self.nodes[node].value)));
+        *party = members.into_iter().filter(|&node| Some(pieces.find(node as u32)) != richest).collect();
+        self.search += 1;
+        party.iter().for_each(|&node| self.visits[node] = self.search);
     }
 
     /// Fills `party` with a node and those of one of its families that are joined to it in its region, and marks them.

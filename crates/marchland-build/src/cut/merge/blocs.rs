@@ -81,13 +81,15 @@ fn misfit(value: f64) -> f64 {
 impl<'a> Blocs<'a> {
     fn of_countries(nodes: &'a [Node], reach_km: f64, alone_km2: f64) -> Self {
         let nearby = Nearby::new((0..).zip(nodes).map(|(number, node)| (node.centre, number)));
-        let mut parts = DisjointSets::new(nodes.len());
+        let (mut parts, mut firsts) = (DisjointSets::new(nodes.len()), BTreeMap::new());
         for (number, node) in (0..).zip(nodes) {
-            let near = nearby.closest(node.centre, 12, reach_km, |other| nodes[other as usize].country == node.country);
+            let is_kin = |other: &Node| other.country == node.country && other.unit != node.unit;
+            let near = nearby.closest(node.centre, 12, reach_km, |other| is_kin(&nodes[other as usize]));
             let others = node.links.iter().chain(&near).map(|&(other, _)| other);
             others
                 .filter(|&other| nodes[other as usize].country == node.country)
                 .for_each(|other| _ = parts.join(number, other));
+            parts.join(number, *firsts.entry(node.unit).or_insert(number));
         }
         let homes: Vec<usize> = parts.into_numbers().into_iter().map(|part| part as usize).collect();
         let mut list = vec![Bloc::default(); homes.iter().max().map_or(0, |last| last + 1)];

@@ -21,6 +21,9 @@ pub(crate) struct ValueSettings {
     weights: Vec<Weight>,
 }
 
+/// A figure for each node, by its index.
+type Measure<'a> = &'a dyn Fn(usize) -> f64;
+
 impl ValueSettings {
     pub fn counts_people(&self) -> bool {
         *self.population > 0.0
@@ -40,7 +43,7 @@ pub(super) fn appraise(world: &World, locations: &[Location], sites: &[Site], re
     let field = |index: usize| {
         world.sources.units[unit(index) - 1].value * locations[index].area_km2 / unit_km2[unit(index)].max(1e-9)
     };
-    let measures: [(f64, &dyn Fn(usize) -> f64, &str); 3] = [
+    let measures: [(f64, Measure, &str); 3] = [
         (*settings.area, &area, "`value.area_weights` leave no land"),
         (*settings.population, &people, "`value.population` needs a source of `country_population` or `cities`"),
         (*settings.field, &field, "`value.field` needs `fields.value` in the source of `units`"),
