@@ -40,7 +40,7 @@ pub(super) fn give_keys(
         let own = if is_village { format!("{} {}", location.name, location.country) } else { location.name.clone() };
         let stem = plots[index].pin.map_or(&own, |pin| &world.board.pins[pin as usize].1);
         location.key = given[index].or(heirs[index]).map_or_else(
-            || keys.issue(stem, &[&location.country, &state.name][usize::from(is_village)..]),
+            || keys.issue(stem, &[location.country.as_str(), &state.name][usize::from(is_village)..]),
             String::from,
         );
     }
