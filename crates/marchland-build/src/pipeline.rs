@@ -29,8 +29,8 @@ fn run(recipe: &Recipe, options: &Options, mut progress: Progress) -> Result<Sum
     progress.stage("sources");
     let shelf = Shelf::fetch(recipe, options, progress.listener)?;
     let writer = PackageWriter::new(&options.out)?;
-    let ledger_path = options.ledger.clone().or_else(|| recipe.path().map(|path| path.with_extension("ledger.csv")));
-    let ledger_file = ledger_path.as_deref().map(LedgerFile::new);
+    let ledger_file =
+        options.ledger.as_deref().map(LedgerFile::new).or_else(|| LedgerFile::beside(recipe.path()?, &mut progress));
     let ledger = ledger_file.as_ref().map_or(Ok(Ledger::default()), |file| file.read(&options.out))?;
     let (mut sources, grid) = read(&shelf, settings)?;
     ledger.guard_keys(settings, &grid)?;

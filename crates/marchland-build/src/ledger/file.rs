@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Entry, Ledger};
 use crate::error::{Error, Result};
+use crate::progress::Progress;
 
 #[derive(Debug, Serialize, Deserialize)]
 struct Line {
@@ -51,6 +52,20 @@ impl LedgerFile {
         let mut waiting = path.as_os_str().to_owned();
         waiting.push(".next");
         Self { path: path.to_owned(), waiting: waiting.into() }
+    }
+
+    /// The ledger beside a recipe. There is none if the recipe has had none and lies in a folder that cannot be written.
+    pub fn beside(recipe: &Path, progress: &mut Progress) -> Option<Self> {
+        let file = Self::new(&recipe.with_extension("ledger.csv"));
+        let folder = recipe.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
+        if !file.path.exists() && tempfile::tempfile_in(folder).is_err() {
+            progress.warn(format!(
+                "{} cannot be written, so this build keeps no ledger; give one with --ledger",
+                folder.display()
+            ));
+            return None;
+        }
+        Some(file)
     }
 
     fn failed(&self, error: impl std::fmt::Display) -> Error {
