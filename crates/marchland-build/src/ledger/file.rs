@@ -58,7 +58,9 @@ impl LedgerFile {
     pub fn beside(recipe: &Path, progress: &mut Progress) -> Option<Self> {
         let file = Self::new(&recipe.with_extension("ledger.csv"));
         let folder = recipe.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
-        if !file.path.exists() && tempfile::tempfile_in(folder).is_err() {
+        // Root could write there all the same. Windows marks ordinary folders read-only, and means nothing by it.
+        let is_marked = cfg!(unix) && folder.metadata().is_ok_and(|folder| folder.permissions().readonly());
+        if !file.path.exists() && (is_marked || tempfile::tempfile_in(folder).is_err()) {
             progress.warn(format!(
                 "{} cannot be written, so this build keeps no ledger; give one with --ledger",
                 folder.display()

@@ -232,3 +232,17 @@ fn a_build_that_runs_out_of_space_changes_nothing() {
     assert!(desk.digests("out/map") == package && desk.read("map.ledger.csv") == ledger);
     assert_eq!(std::fs::read_dir(desk.path("out")).unwrap().count(), 1);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_recipe_in_a_read_only_folder_builds_without_a_ledger() {
+    use std::os::unix::fs::PermissionsExt;
+    let desk = Desk::new();
+    let set_mode = |mode| std::fs::set_permissions(desk.path("shelf"), std::fs::Permissions::from_mode(mode)).unwrap();
+    desk.write("shelf/map.toml", ANATOLIA);
+    set_mode(0o555);
+    let run = desk.run(&["build", "shelf/map.toml"]);
+    set_mode(0o755);
+    assert!(run.status == Some(0) && run.stderr.contains("keeps no ledger"), "{}", run.stderr);
+    assert_eq!(desk.digests("shelf").len(), 1);
+}
