@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use marchland_geo::{Grid, Point, box_around};
+use marchland_geo::{Grid, Point};
 use marchland_map::{Map, Method, PackageWriter};
 
 use crate::cache::Cache;
@@ -33,21 +33,25 @@ fn run(recipe: &Recipe, options: &Options, mut progress: Progress) -> Result<Sum
         options.ledger.as_deref().map(LedgerFile::new).or_else(|| LedgerFile::beside(recipe.path()?, &mut progress));
     let ledger = ledger_file.as_ref().map_or(Ok(Ledger::default()), |file| file.read(&options.out))?;
     let (mut sources, grid) = read(&shelf, settings)?;
+    let ledger = ledger.on(&grid);
     ledger.guard_keys(settings, &grid)?;
     sources.warnings.drain(..).for_each(|warning| progress.warn(warning));
 
     progress.stage("layers");
-    let layers = Layers::draw(&sources, grid, settings);
+    let is_painted = settings.cut.get_ref().method == Method::Painted;
+    let painted = is_painted.then(|| cut::painted::import(&sources, &grid, settings, &mut progress)).transpose()?;
+    let layers = Layers::draw(&sources, grid, painted.as_ref().map(Board::surface), settings);
     sources.drop_rasters();
     layers.towns_at_sea(&sources, settings).into_iter().for_each(|warning| progress.warn(warning));
 
     let cache = (!options.no_cache).then(|| Cache::new(&options.cache, &(shelf.digest() + &settings.fingerprint)));
-    let board = Cutter { recipe, sources: &sources, layers: &layers, ledger: &ledger }.run(cache, &mut progress)?;
+    let board =
+        Cutter { recipe, sources: &sources, layers: &layers, ledger: &ledger }.run(painted, cache, &mut progress)?;
 
     progress.stage("describe");
     let world = World::new(&sources, &layers, &board);
     let (mut map, sites, gazetteer) = describe_and_name(&world, &ledger, recipe);
-    ledger.number(&mut map);
+    ledger.number(&mut map, &world);
     describe::draw_resources(&mut map.locations, &sites, settings);
     edit::rename(&mut map, &world, settings)?;
     edit::apply_overrides(&mut map, &world, &settings.overrides)?;
@@ -62,7 +66,9 @@ fn run(recipe: &Recipe, options: &Options, mut progress: Progress) -> Result<Sum
     edit::regroup(&mut map, &world, settings)?;
 
     progress.stage("package");
-    package::write(&writer, &map, &world, &shelf.credits(), settings)?;
+    package::write(&writer, &map, &world, &shelf.credits(), settings)?
+        .into_iter()
+        .for_each(|warning| progress.warn(warning));
     match &ledger_file {
         Some(file) => file.write_around(&ledger.after(&map, &world), || Ok(writer.commit(&map.manifest)?))?,
         None => writer.commit(&map.manifest)?,
@@ -73,12 +79,16 @@ fn run(recipe: &Recipe, options: &Options, mut progress: Progress) -> Result<Sum
 /// Without bounds, the source that is cut must be read first: it sets the grid, and so what is needed of the rest.
 fn read(shelf: &Shelf, settings: &Settings) -> Result<(Sources, Grid)> {
     let (grid, mut sources) = (settings.grid.get_ref(), Sources::default());
-    let first = grid.bounds.is_none().then(|| settings.cut.get_ref().role());
+    let cut = settings.cut.get_ref().role();
+    let first = (grid.bounds.is_none() || grid.is_flat() || shelf.has_image(cut)).then_some(cut);
     shelf.read(|role| Some(role) == first, None, &mut sources)?;
-    let polygons = sources.land.iter().chain(sources.units.iter().flat_map(|unit| &unit.polygons));
-    let boxes = polygons.map(|polygon| box_around(polygon[0].iter().copied()));
-    let grid = grid.lay_out(boxes).map_err(|error| error.at(settings.grid.span()))?;
-    shelf.read(|role| Some(role) != first, Some(layers::need_of(&grid)), &mut sources)?;
+    let laid_out = grid.lay_out(&sources, cut).map_err(|error| error.at(settings.grid.span()))?;
+    shelf.read(|role| Some(role) != first, Some(layers::need_of(&laid_out)), &mut sources)?;
+    grid.check_pictures(&sources, cut)?;
+    if let Some(picture) = sources.pictures(cut).next().filter(|_| settings.cut.get_ref().method == Method::Merge) {
+        return Err(picture.error("is an image, and the method `merge` needs shapes").hint("use the method `painted`"));
+    }
+    let grid = laid_out;
     sources.settle(&grid);
     Ok((sources, grid))
 }
@@ -100,11 +110,11 @@ struct Cutter<'a> {
 }
 
 impl Cutter<'_> {
-    fn run(&self, cache: Option<Cache>, progress: &mut Progress) -> Result<Board> {
+    fn run(&self, painted: Option<Board>, cache: Option<Cache>, progress: &mut Progress) -> Result<Board> {
         let (settings, sources, layers) = (&self.recipe.settings, self.sources, self.layers);
         let (cut, ground) =
             (settings.cut.get_ref(), LazyCell::new(|| Ground::new(layers, &settings.borders, settings.seed)));
-        let mut board = match cache.as_ref().and_then(Cache::read) {
+        let mut board = match painted.or_else(|| cache.as_ref().and_then(Cache::read)) {
             Some(board) => board,
             None if cut.method == Method::Merge => cut::merge::merge(sources, layers, &ground, settings, progress)?,
             None => {

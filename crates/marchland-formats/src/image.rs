@@ -35,6 +35,31 @@ impl Image {
         self.wide_rgb(x, y).map(|level| ((level + 128) / 257) as u8)
     }
 
+    /// The red, green, blue and opacity of each pixel of a row. The colours are over black, as in [`rgb`](Self::rgb).
+    pub fn row(&self, y: usize) -> Vec<[u8; 4]> {
+        let span = y * self.width * self.channels..(y + 1) * self.width * self.channels;
+        let slowly = |x: usize| {
+            let ([red, green, blue], last) = (self.rgb(x, y), span.start + (x + 1) * self.channels - 1);
+            let opacity = match &self.samples {
+                _ if !self.channels.is_multiple_of(2) => u8::MAX,
+                Samples::Eight(samples) => samples[last],
+                Samples::Sixteen(samples) => (samples[last] >> 8) as u8,
+            };
+            [red, green, blue, opacity]
+        };
+        match (&self.samples, self.channels) {
+            (Samples::Eight(samples), 1) => samples[span].iter().map(|&grey| [grey, grey, grey, u8::MAX]).collect(),
+            (Samples::Eight(samples), 3) => {
+                samples[span].as_chunks().0.iter().map(|&[red, green, blue]| [red, green, blue, u8::MAX]).collect()
+            }
+            (Samples::Eight(samples), 4) => {
+                let pixels = samples[span.clone()].as_chunks::<4>().0.iter().enumerate();
+                pixels.map(|(x, &pixel)| if pixel[3] == u8::MAX { pixel } else { slowly(x) }).collect()
+            }
+            _ => (0..self.width).map(slowly).collect(),
+        }
+    }
+
     /// A pixel's lightness, from 0 for black to 1 for white, at the file's full depth.
     ///
     /// # Panics
@@ -57,6 +82,11 @@ impl Image {
         let has_alpha = self.channels.is_multiple_of(2);
         if has_alpha { colour.map(|level| level * channel(self.channels - 1) / 65535) } else { colour }
     }
+}
+
+/// Whether a file is a PNG or a BMP.
+pub fn is_image(file: &File) -> bool {
+    crate::Format::of(&file.bytes) == crate::Format::Image
 }
 
 pub(crate) fn read(file: &File) -> Result<Read, Fault> {

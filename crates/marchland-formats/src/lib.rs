@@ -33,7 +33,7 @@ pub use error::Error;
 pub use features::{Features, Row};
 pub use file::{File, open};
 pub use geometry::{Geometry, Point};
-pub use image::Image;
+pub use image::{Image, is_image};
 pub use options::{Filter, Options};
 pub use raster::Raster;
 

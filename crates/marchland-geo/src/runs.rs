@@ -1,5 +1,6 @@
 //! Rasters of labels, stored as runs of equal pixels. A world of 134 million pixels has about 3 million runs.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -205,6 +206,22 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
     /// Changes a stretch of a row.
     pub fn paint(&mut self, y: u32, xs: Range<u32>, value: T) {
         self.rows[y as usize].paint(xs.start..xs.end.min(self.width), value);
+    }
+
+    /// A copy of some rows, with the default value in the others.
+    pub fn only_rows(&self, ys: Range<u32>) -> Cow<'_, Self>
+    where
+        T: Default,
+    {
+        let blank = Row { runs: vec![(self.width, T::default())] };
+        let row = |y: u32| if ys.contains(&y) { self.row(y).clone() } else { blank.clone() };
+        if ys.len() == self.rows.len() { Cow::Borrowed(self) } else { Cow::Owned(Self::from_fn(self.size(), row)) }
+    }
+
+    /// Takes some rows from a raster of the same size.
+    pub fn take_rows(&mut self, mut other: Self, ys: Range<u32>) {
+        let ys = ys.start as usize..ys.end as usize;
+        self.rows[ys.clone()].swap_with_slice(&mut other.rows[ys]);
     }
 
     /// Changes every value.

@@ -150,6 +150,11 @@ impl Location {
         "parent",
     ];
 
+    /// On a painted map, the extra column that has the colour of each location, as `#rrggbb`.
+    pub const COLOUR: &str = "colour";
+    /// On a painted map, the extra column that is `true` where the table of definitions lacks the colour.
+    pub const UNDEFINED: &str = "undefined";
+
     /// Whether it is land.
     pub fn is_land(&self) -> bool {
         self.kind == Kind::Land

@@ -4,6 +4,7 @@ use marchland_geo::{Extent, Grid, Pixel, Runs, extents};
 use marchland_map::{Class, Kind};
 
 use super::merge::Regions;
+use crate::sources::picture::Rgba;
 
 /// A location, before it is described.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -20,6 +21,8 @@ pub(crate) struct Plot {
     pub place: Option<u32>,
     /// The number of the name and key that an edit has fixed for it.
     pub pin: Option<u32>,
+    /// On a painted map, its colour.
+    pub colour: Option<Rgba>,
 }
 
 impl Plot {
@@ -87,6 +90,11 @@ impl Board {
         let first = plots.len() as u32;
         plots.extend(zone_plots);
         Self::new(flooded.zip(zones, |label, zone| if label == 0 && zone != 0 { first + zone } else { label }), plots)
+    }
+
+    /// The kind of each pixel, or `None` off the map.
+    pub fn surface(&self) -> Runs<Option<Kind>> {
+        self.ids.map(|id| (id != 0).then(|| self.plot(id).kind))
     }
 
     pub fn plot(&self, id: u32) -> &Plot {

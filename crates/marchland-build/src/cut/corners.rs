@@ -3,6 +3,7 @@
 use marchland_geo::{Grid, Pixel, four_way_corners, is_four_way};
 
 use super::Board;
+use super::repair::Scope;
 
 /// The eight pixels around one, in order round it, starting at a side.
 const RING: [(i32, i32); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
@@ -15,27 +16,30 @@ pub(super) enum Outcome {
 }
 
 /// `pixels` is how many each plot has.
-pub(super) fn mend(board: &mut Board, grid: &Grid, mut pixels: Vec<u64>, min_pixels: u64) -> Outcome {
+pub(super) fn mend(board: &mut Board, grid: &Grid, mut pixels: Vec<u64>, min_pixels: u64, scope: &Scope) -> Outcome {
     let mut outcome = Outcome::Clean;
-    for corner in four_way_corners(&board.ids, grid) {
+    for corner in four_way_corners(&board.ids.only_rows(scope.rows.clone()), grid) {
         let Some(block) = grid.block(corner).filter(|block| is_four_way(block.map(|pixel| board.ids.get(pixel))))
         else {
             continue;
         };
-        let gifts =
-            [(0, 1), (1, 0), (2, 3), (3, 2), (0, 2), (2, 0), (1, 3), (3, 1)].into_iter().filter_map(|(from, to)| {
-                let (pixel, giver, taker) = (block[from], board.ids.get(block[from]), board.ids.get(block[to]));
-                let (old, new) = (board.plot(giver), board.plot(taker));
-                let harm = u8::from(!can_spare(board, grid, pixel)) + u8::from(pixels[giver as usize] <= min_pixels);
-                let harm = harm + u8::from(makes_corner(board, grid, pixel, taker));
-                let price = (harm, !old.is_land(), old.is_fixed() && old.seed == Some(pixel), !old.is_like(new));
-                (old.is_land() == new.is_land()).then_some((price, pixel, giver, taker))
-            });
-        if let Some(((harm, ..), pixel, giver, taker)) = gifts.min() {
+        if !block.iter().any(|&pixel| scope.has(board.ids.get(pixel))) {
+            continue;
+        }
+        let gifts = [(0, 1), (1, 0), (2, 3), (3, 2), (0, 2), (2, 0), (1, 3), (3, 1)].into_iter().map(|(from, to)| {
+            let (pixel, giver, taker) = (block[from], board.ids.get(block[from]), board.ids.get(block[to]));
+            let (old, new) = (board.plot(giver), board.plot(taker));
+            let harm = u8::from(!can_spare(board, grid, pixel)) + u8::from(pixels[giver as usize] <= min_pixels);
+            let harm = harm + u8::from(makes_corner(board, grid, pixel, taker));
+            let (moves_coast, is_outside) = (old.is_land() != new.is_land(), !scope.has(giver) || !scope.has(taker));
+            let is_seed = old.is_fixed() && old.seed == Some(pixel);
+            ((moves_coast, harm, is_outside, !old.is_land(), is_seed, !old.is_like(new)), pixel, giver, taker)
+        });
+        if let Some(((moves_coast, harm, ..), pixel, giver, taker)) = gifts.min() {
             board.ids.set(pixel, taker);
             pixels[giver as usize] -= 1;
             pixels[taker as usize] += 1;
-            outcome = if harm > 0 { Outcome::Disturbed } else { outcome };
+            outcome = if harm > 0 || moves_coast { Outcome::Disturbed } else { outcome };
         }
     }
     outcome

@@ -6,6 +6,7 @@ mod corners;
 mod ground;
 pub(crate) mod grow;
 pub(crate) mod merge;
+pub(crate) mod painted;
 mod repair;
 mod scatter;
 pub(crate) mod split;
@@ -15,7 +16,7 @@ use serde::Deserialize;
 
 pub(crate) use self::board::{Board, Plot};
 pub(crate) use self::ground::{BorderSettings, Ground};
-pub(crate) use self::repair::repair;
+pub(crate) use self::repair::{repair, repair_changes};
 use crate::error::{Error, Result};
 use crate::recipe::{self, values::Count};
 use crate::sources::Role;
@@ -48,7 +49,7 @@ impl Settings {
         let (made, wanted) = (board.plots[1..].iter().filter(|plot| plot.is_land()).count(), self.land() as usize);
         let can_split = self.method == Method::Merge && !self.split_oversized;
         let remedy = if can_split { "set `cut.split_oversized`" } else { "raise `grid.width`" };
-        (made * 20 < wanted * 19)
+        (made * 20 < wanted * 19 && self.method != Method::Painted)
             .then(|| format!("there is room for only {made} of the {wanted} land locations; {remedy} for more"))
     }
 
@@ -61,16 +62,17 @@ impl Settings {
 /// Checks that the method has what it needs.
 pub(crate) fn check(recipe: &recipe::Settings) -> Result<()> {
     let (cut, span) = (recipe.cut.get_ref(), recipe.cut.span());
-    if cut.method == Method::Painted {
-        return Err(Error::new(format!("this version cannot build with the method `{}`", cut.method)).at(span));
+    if cut.method == Method::Merge && recipe.grid.get_ref().is_flat() {
+        let error = Error::new("the method `merge` needs shapes on a globe").at(span);
+        return Err(error.hint("on a flat grid, use `grow` or `painted`"));
     }
-    if cut.land.is_none() {
+    if cut.land.is_none() && cut.method != Method::Painted {
         return Err(Error::new("the key `cut.land` is missing")
             .at(span)
             .hint("say how many land locations to aim for"));
     }
     if !recipe.sources.iter().any(|(name, source)| source.role(name) == Ok(cut.role())) {
-        let role = format!("{:?}", cut.role()).to_lowercase();
+        let role = cut.role();
         let error = Error::new(format!("the method `{}` needs a source of `{role}`", cut.method)).at(span);
         return Err(error.hint(format!("add a table [sources.{role}], or start from a preset with `extends`")));
     }

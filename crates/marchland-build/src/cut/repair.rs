@@ -1,6 +1,9 @@
 //! Repair: every location is one piece on each landmass, has enough pixels, and no four meet at a corner.
 
-use marchland_geo::{Grid, Pieces};
+use std::ops::Range;
+
+use marchland_geo::{Grid, Pieces, Runs};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::absorb::Neighbours;
@@ -10,22 +13,59 @@ use super::{Board, corners};
 const LARGE_SHARE: f64 = 0.35;
 /// Mending a corner seldom breaks a piece off, so two rounds are usual. Past this, the final check refuses the map.
 const MAX_ROUNDS: usize = 12;
+/// The rows looked at beyond the changed locations, in which corners are mended.
+const RIM: u32 = 16;
 
-/// Changes as few pixels as it can, and never the coast. Water changes only if it is at fault itself.
+/// The plots that may be mended, and the rows that hold them and their rims.
+pub(super) struct Scope {
+    /// By id. Plots that are added later are in the scope too.
+    is_in: Vec<bool>,
+    pub rows: Range<u32>,
+}
+
+impl Scope {
+    pub fn has(&self, id: u32) -> bool {
+        id != 0 && self.is_in.get(id as usize).is_none_or(|&is_in| is_in)
+    }
+}
+
+/// Changes as few pixels as it can, and the coast only where land and water cross like a checkerboard. Water changes
+/// only if it is at fault itself.
 pub(crate) fn repair(board: &mut Board, grid: &Grid, min_pixels: u32) {
-    let masses = Pieces::of(&board.ids.map(|id| id != 0 && board.plot(id).is_land()), grid);
+    mend(board, grid, min_pixels, &Scope { is_in: Vec::new(), rows: 0..grid.height });
+}
+
+/// Repairs only the locations that differ from `before`. That is quick, and leaves a painted map its other faults.
+pub(crate) fn repair_changes(board: &mut Board, before: &Runs<u32>, grid: &Grid, min_pixels: u32) {
+    let mut is_in = vec![false; board.plots.len()];
+    for (old, new) in before.rows().iter().zip(board.ids.rows()).filter(|(old, new)| old != new) {
+        for (_, old, new) in old.zip(new).filter(|(_, old, new)| old != new) {
+            (is_in[old as usize], is_in[new as usize]) = (true, true);
+        }
+    }
+    let is_touched = |y: &u32| board.ids.row(*y).iter().any(|(_, id)| id != 0 && is_in[id as usize]);
+    let rows: Vec<u32> = (0..grid.height).into_par_iter().filter(is_touched).collect();
+    if let Some((first, last)) = rows.first().zip(rows.last()) {
+        let rows = first.saturating_sub(RIM)..(last + 1 + RIM).min(grid.height);
+        mend(board, grid, min_pixels, &Scope { is_in, rows });
+    }
+}
+
+fn mend(board: &mut Board, grid: &Grid, min_pixels: u32, scope: &Scope) {
     for _ in 0..MAX_ROUNDS {
-        let pixels = mend_pieces(board, &masses, grid, min_pixels.into());
-        if corners::mend(board, grid, pixels, min_pixels.into()) == corners::Outcome::Clean {
+        let masses = Pieces::of(&board.ids.map(|id| id != 0 && board.plot(id).is_land()), grid);
+        let pixels = mend_pieces(board, &masses, grid, min_pixels.into(), scope);
+        if corners::mend(board, grid, pixels, min_pixels.into(), scope) == corners::Outcome::Clean {
             break;
         }
     }
 }
 
-/// Returns how many pixels each plot then has.
-fn mend_pieces(board: &mut Board, masses: &Pieces<bool>, grid: &Grid, min_pixels: u64) -> Vec<u64> {
-    let pieces = Pieces::of(&board.ids, grid);
-    let is_kept = kept_pieces(board, &pieces, masses, min_pixels);
+/// Returns how many pixels each plot then has in the scope's rows.
+fn mend_pieces(board: &mut Board, masses: &Pieces<bool>, grid: &Grid, min_pixels: u64, scope: &Scope) -> Vec<u64> {
+    let pieces = Pieces::of(&board.ids.only_rows(scope.rows.clone()), grid);
+    let mut is_kept = kept_pieces(board, &pieces, masses, min_pixels);
+    is_kept.iter_mut().zip(&pieces.list).for_each(|(is_kept, piece)| *is_kept |= !scope.has(piece.value));
     let count = |board: &Board, ids: &[u32]| {
         let mut pixels = vec![0; board.plots.len()];
         ids.iter().zip(&pieces.list).for_each(|(&id, piece)| pixels[id as usize] += piece.pixels);
@@ -52,7 +92,7 @@ fn mend_pieces(board: &mut Board, masses: &Pieces<bool>, grid: &Grid, min_pixels
         ids[piece] = board.add(board.plot(ids[piece]).offshoot(pieces.list[piece].first));
     }
     let ids: Vec<u32> = hosts.iter().map(|&host| ids[host]).collect();
-    board.ids = pieces.painted(&ids);
+    board.ids.take_rows(pieces.painted(&ids), scope.rows.clone());
     count(board, &ids)
 }
 

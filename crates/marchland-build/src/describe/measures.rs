@@ -123,7 +123,7 @@ impl Cells {
     }
 
     fn class(&self, layer: &Classes) -> String {
-        let known = self.values(&layer.cells).filter(|&class| class != 0);
+        let known = self.values(&layer.cells).take_while(|_| layer.names.len() > 1).filter(|&class| class != 0);
         layer.names[usize::from(commonest(known.map(|class| (class, 1.0))).unwrap_or(0))].clone()
     }
 }
@@ -149,6 +149,8 @@ pub(super) fn survey(world: &World, locations: &mut [Location], sites: &mut [Sit
         if location.is_land() {
             (location.vegetation, location.climate) = (cells.class(&layers.vegetation), cells.class(&layers.climate));
             site.cover = cells.class(&layers.cover);
+            location.terrain = cells.class(&layers.terrain);
+            site.density = cells.mean(&layers.density, |people| people);
             site.relief_m = cells.mean(&layers.ridges, f32::abs);
             site.farmland = cells.mean(&layers.farmland, |share| share).unwrap_or(0.0);
         }

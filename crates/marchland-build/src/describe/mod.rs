@@ -13,6 +13,7 @@ pub(crate) use self::people::PeopleSettings;
 pub(crate) use self::resources::draw_resources;
 pub(crate) use self::world::World;
 use crate::recipe::{Facts, Settings, TypeRule};
+use crate::sources::picture::spelled;
 
 /// What later stages need to know of a location, beyond its record.
 #[derive(Debug, Clone, Default)]
@@ -33,6 +34,8 @@ pub(crate) struct Site {
     cover: String,
     relief_m: Option<f64>,
     farmland: f64,
+    /// People per km², by the `density` source.
+    density: Option<f64>,
     /// Unknown on a flat grid.
     point: Option<Point>,
 }
@@ -71,8 +74,20 @@ pub(crate) fn land(world: &World, recipe: &Settings) -> (Vec<Location>, Vec<Site
     measures::place_in_history(world, &mut locations, &mut sites);
     measures::trace_rivers(world, &mut sites);
     measures::survey(world, &mut locations, &mut sites);
+    for (location, colour) in
+        locations.iter_mut().zip(&board.plots[1..]).filter_map(|(own, plot)| Some((own, plot.colour?)))
+    {
+        location.extra.insert(Location::COLOUR.into(), spelled(colour));
+        match world.sources.definitions.get(&colour) {
+            Some(row) if !row.terrain.is_empty() => location.terrain.clone_from(&row.terrain),
+            None if !world.sources.definitions.is_empty() => {
+                _ = location.extra.insert(Location::UNDEFINED.into(), "true".into())
+            }
+            _ => {}
+        }
+    }
     for (location, site) in locations.iter_mut().zip(&sites).filter(|(location, _)| location.is_land()) {
-        if site.relief_m.is_some() {
+        if site.relief_m.is_some() && location.terrain.is_empty() {
             location.terrain = TypeRule::choose(&recipe.terrain, &site.facts(location)).unwrap_or("").into();
         }
         if let Some(cleared) = TypeRule::choose(&recipe.land_use, &site.facts(location)) {

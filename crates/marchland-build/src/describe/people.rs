@@ -53,7 +53,8 @@ struct Draw {
 
 pub(super) fn populate(world: &World, locations: &mut [Location], sites: &[Site], settings: &PeopleSettings) {
     let (cities, countries) = (&world.sources.cities, &world.layers.politics.countries);
-    if countries.iter().all(|country| country.people.is_none()) && cities.iter().all(|city| city.people == 0.0) {
+    let has_totals = countries.iter().any(|country| country.people.is_some());
+    if !has_totals && world.layers.density.is_none() && cities.iter().all(|city| city.people == 0.0) {
         return;
     }
     let draws: Vec<Draw> =
@@ -89,8 +90,10 @@ pub(super) fn populate(world: &World, locations: &mut [Location], sites: &[Site]
         }
     }
     for index in (0..sites.len()).filter(|&index| !is_known(&sites[index])) {
+        // With no totals at all, a source of density is taken at its word.
+        let alone = f64::from(sites[index].density.is_some());
         let density =
-            peers(index).iter().find_map(|peers| known.get(peers)).map_or(0.0, |(people, rural)| people / rural);
+            peers(index).iter().find_map(|peers| known.get(peers)).map_or(alone, |(people, rural)| people / rural);
         people[index] += (draws[index].urban + density * draws[index].rural).round() as u64;
     }
     for ((location, site), people) in
@@ -110,7 +113,7 @@ fn draw(world: &World, location: &Location, site: &Site, settings: &PeopleSettin
     Draw {
         urban: people().sum(),
         suburban: people().map(|people| (people * people.sqrt()).sqrt()).sum(),
-        rural: location.area_km2 * weight * (1.0 + facts.farmland * (*settings.farmland - 1.0)),
+        rural: location.area_km2 * site.density.unwrap_or(weight * (1.0 + facts.farmland * (*settings.farmland - 1.0))),
     }
 }
 

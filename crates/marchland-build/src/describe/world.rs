@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::cut::Board;
 use crate::layers::Layers;
-use crate::sources::Sources;
+use crate::sources::{Definition, Sources};
 
 /// A merged region is on the coast if the sea is this many pixels away, since units and coasts are drawn apart.
 const PORT_PIXELS: u32 = 2;
@@ -28,6 +28,11 @@ impl<'a> World<'a> {
     /// The raster that defines the locations' shapes: the image, or on a merged map the lattice.
     pub fn exact(&self) -> (&'a Grid, &'a Runs<u32>) {
         self.board.exact(&self.layers.grid)
+    }
+
+    /// For each location of a painted map, its row in the table of definitions.
+    pub fn definitions(&self) -> impl Iterator<Item = Option<&'a Definition>> {
+        self.board.plots[1..].iter().map(|plot| self.sources.definitions.get(&plot.colour?))
     }
 
     /// By id, on the exact raster.

@@ -8,7 +8,7 @@ use marchland_map::{Class, fold};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::cut::{Board, Ground, Plot, repair, split};
+use crate::cut::{Board, Ground, Plot, repair_changes, split};
 use crate::error::{Error, Result};
 use crate::layers::Layers;
 use crate::recipe::Settings;
@@ -81,8 +81,9 @@ pub(crate) fn carve_places(
         }
     }
     if !newcomers.is_empty() {
+        let before = board.ids.clone();
         carve(board, &newcomers, ground, *recipe.wastes.oasis_km);
-        repair(board, grid, *recipe.cut.get_ref().min_pixels);
+        repair_changes(board, &before, grid, *recipe.cut.get_ref().min_pixels);
     }
     let holds_its_seed = |id: u32, plot: &Plot| plot.seed.is_none_or(|seed| board.ids.get(seed) == id);
     match (0..)

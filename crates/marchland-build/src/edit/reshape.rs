@@ -5,7 +5,7 @@ use marchland_map::{Class, Kind};
 
 use super::entry::{Edit, Element, Reference, Shape};
 use super::{Directory, shapes};
-use crate::cut::{Board, Ground, Plot, repair, split};
+use crate::cut::{Board, Ground, Plot, repair_changes, split};
 use crate::error::{Error, Result};
 use crate::recipe::Settings;
 
@@ -46,7 +46,7 @@ impl Editor<'_, '_> {
         let before = self.exact().1.clone();
         self.board.redraw(ids, self.ground.grid);
         if self.board.regions.is_none() {
-            repair(self.board, self.ground.grid, self.min_pixels);
+            repair_changes(self.board, &before, self.ground.grid, self.min_pixels);
         }
         if before == *self.exact().1 { Err(Error::new(format!("this edit changes nothing: {idle}"))) } else { Ok(()) }
     }
@@ -142,9 +142,10 @@ impl Editor<'_, '_> {
             (Element::Water, true) if is_inside => water,
             _ => id,
         };
-        let mut ids = ids.zip(&shapes::mask(shape, grid), change);
+        let area = shapes::mask(shape, grid);
+        let mut ids = ids.zip(&area, change);
         if !is_merged {
-            smooth_coast(&mut ids, grid, is_land, [land, water], self.min_pixels.into());
+            smooth_coast(&mut ids, &area, grid, is_land, [land, water], self.min_pixels);
         }
         self.redraw(ids, "the area is that already, or too small")?;
         if !is_merged {
@@ -176,10 +177,11 @@ fn open_lakes_to_sea(board: &mut Board, grid: &Grid) {
 /// Gives a new coast what every coast has: no checkerboard, and no island or pool too small for a location.
 fn smooth_coast(
     ids: &mut Runs<u32>,
+    area: &Runs<bool>,
     grid: &Grid,
     is_land: impl Fn(u32) -> bool + Sync,
     [land, water]: [u32; 2],
-    min_pixels: u64,
+    min_pixels: u32,
 ) {
     let mut mask = ids.map(|id| (id != 0).then(|| is_land(id)));
     crate::layers::part_checkerboards(&mut mask, grid);
@@ -188,10 +190,14 @@ fn smooth_coast(
         let flipped = pieces
             .list
             .iter()
-            .map(|piece| piece.value.map(|is_land| is_land != (is_land == sort && piece.pixels < min_pixels)));
+            .map(|piece| piece.value.map(|is_land| is_land != (is_land == sort && piece.pixels < min_pixels.into())));
         mask = pieces.painted(&flipped.collect::<Vec<_>>());
     }
-    *ids = ids.zip(&mask, |id, wanted| {
-        wanted.filter(|&wanted| wanted != is_land(id)).map_or(id, |wanted| if wanted { land } else { water })
-    });
+    // A painted map may have such faults elsewhere, and keeps them.
+    let flips = ids.zip(&mask, |id, wanted| wanted.filter(|&wanted| wanted != is_land(id)));
+    for (y, xs, wanted) in flips.iter().filter_map(|(y, xs, wanted)| Some((y, xs, wanted?))) {
+        if area.nearest(grid, [xs.start, y], min_pixels + xs.len() as u32, |is_inside| is_inside).is_some() {
+            ids.paint(y, xs, if wanted { land } else { water });
+        }
+    }
 }

@@ -3,9 +3,9 @@
 use marchland_geo::{Grid, Raster};
 use serde::Deserialize;
 
-use super::resample;
+use super::{pictures, resample};
 use crate::recipe::values::{Km, Number, Share};
-use crate::sources::Sources;
+use crate::sources::{Role, Sources};
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -30,7 +30,8 @@ pub(super) fn draw(
     survey: &Grid,
     settings: &FarmlandSettings,
 ) -> Option<Raster<f32>> {
-    let Some(suitability) = resample::measures(&sources.suitability, survey) else {
+    let suitability = resample::measures(&sources.suitability, survey);
+    let Some(suitability) = pictures::measures(suitability, sources, Role::Suitability, survey) else {
         return Some(total(sources, survey)?.map(|share| if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) }));
     };
     let is_land = &is_land();
@@ -59,7 +60,7 @@ pub(super) fn draw(
 
 fn total(sources: &Sources, grid: &Grid) -> Option<Raster<f32>> {
     let parts = sources.land_use.chunks(1).filter_map(|source| resample::measures(source, grid));
-    parts.reduce(|sum, part| {
+    parts.chain(pictures::measures(None, sources, Role::LandUse, grid)).reduce(|sum, part| {
         Raster::from_fn(
             grid.size(),
             |cell| if sum[cell].is_nan() { part[cell] } else { sum[cell] + part[cell].max(0.0) },

@@ -1,11 +1,12 @@
 //! The recipe's `[grid]` table.
 
-use marchland_geo::{Grid, Projection};
+use marchland_geo::{Grid, Projection, box_around};
 use marchland_map::MAX_SIDE;
 use serde::Deserialize;
 
 use crate::error::{Error, Result};
-use crate::recipe::values::{Bounds, Count};
+use crate::recipe::values::{Bounds, Count, Number};
+use crate::sources::{Picture, Role, Sources};
 
 const DEFAULT_WIDTH: u32 = 4096;
 const MAX_PIXELS: u64 = 1 << 31;
@@ -17,6 +18,10 @@ pub(crate) struct GridSettings {
     pub bounds: Option<Bounds>,
     pub width: Option<Count<64, MAX_SIDE>>,
     pub height: Option<Count<64, MAX_SIDE>>,
+    /// On a flat grid: whether the left edge joins the right.
+    wrap: bool,
+    /// On a flat grid: the side of a pixel of the image that is cut.
+    km_per_pixel: Number<0, 1000>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -29,16 +34,78 @@ pub(crate) enum ProjectionName {
     EqualEarth,
     LambertConic,
     LambertAzimuthal,
+    Flat,
 }
 
 impl GridSettings {
-    /// The grid. Without `bounds` it shows the given boxes, with a margin of sea.
-    pub fn lay_out(&self, boxes: impl Iterator<Item = [f64; 4]>) -> Result<Grid> {
-        let bounds = self.bounds.map_or_else(|| extent(boxes, self.projection), |bounds| bounds.0);
+    pub fn is_flat(&self) -> bool {
+        self.projection == ProjectionName::Flat
+    }
+
+    /// The grid. Without `bounds` it shows the source of the role that is `cut`: all of an image, or shapes with a
+    /// margin of sea.
+    pub fn lay_out(&self, sources: &Sources, cut: Role) -> Result<Grid> {
+        let picture = sources.pictures(cut).next();
+        let width =
+            self.width.map(|width| *width).or(picture.map(|picture| picture.size()[0])).unwrap_or(DEFAULT_WIDTH);
+        let like_picture = picture.filter(|picture| picture.bounds.is_none()).map(|picture| {
+            let [own_width, own_height] = picture.size().map(f64::from);
+            ((f64::from(width) * own_height / own_width).round() as u32).max(2)
+        });
+        let height = self.height.map(|height| *height).or(like_picture);
+        if self.is_flat() {
+            let (Some(picture), Some(height)) = (picture, height) else {
+                return Err(Error::new(format!("a flat grid needs an image as its source of `{cut}`")));
+            };
+            let km = self.km_per_pixel.max(1e-6) * f64::from(picture.size()[0]) / f64::from(width);
+            return Ok(Grid::flat(within_limits([width, height])?, km, self.wrap));
+        }
+        picture.map_or(Ok(()), |picture| self.check_placed(picture))?;
+        let polygons = sources.land.iter().chain(sources.units.iter().flat_map(|unit| &unit.polygons));
+        let around_shapes = || extent(polygons.map(|polygon| box_around(polygon[0].iter().copied())), self.projection);
+        let given = self.bounds.map(|bounds| bounds.0).or(picture.and_then(|picture| picture.bounds));
+        let bounds = given.unwrap_or_else(around_shapes);
+        let projection = self.projection(bounds)?;
+        let height = height.unwrap_or_else(|| Grid::fitting_height(projection, bounds, width));
+        Ok(Grid::covering(projection, bounds, within_limits([width, height])?))
+    }
+
+    /// Checks that every image has a place, and that those which fill the grid have one shape.
+    pub fn check_pictures(&self, sources: &Sources, cut: Role) -> Result<()> {
+        sources.pictures.iter().try_for_each(|picture| self.check_placed(picture))?;
+        let mut filling = sources.pictures(cut).chain(&sources.pictures).filter(|picture| picture.bounds.is_none());
+        let Some(first) = filling.next() else { return Ok(()) };
+        let [width, height] = first.size().map(u64::from);
+        let is_unlike = |other: &&Picture| {
+            let [wide, high] = other.size().map(u64::from);
+            (wide * height).abs_diff(high * width) > width.max(wide).max(height).max(high)
+        };
+        filling.find(is_unlike).map_or(Ok(()), |other| {
+            let ([wide, high], role) = (other.size(), first.role);
+            let cause = format!("is {wide} × {high} pixels, another shape than the {width} × {height} of `{role}`");
+            Err(other.error(&cause).hint("crop or stretch it to match"))
+        })
+    }
+
+    fn check_placed(&self, picture: &Picture) -> Result<()> {
+        let fills_grid = picture.is_on_grid || self.projection == ProjectionName::Equirectangular;
+        match picture.bounds {
+            Some(_) if self.is_flat() => Err(picture.error("has `bounds` on the globe, and the grid is flat")),
+            None if !(self.is_flat() || fills_grid && self.bounds.is_some()) => {
+                Err(picture.error("is an image, which does not say where it lies").hint(
+                    "set `grid.projection = \"flat\"`; or give the source `bounds`, if it is equirectangular; \
+                     or `on_grid = true`, if it is drawn on the grid's own projection and bounds",
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn projection(&self, bounds: [f64; 4]) -> Result<Projection> {
         let [west, south, east, north] = bounds;
-        let projection = match self.projection {
+        Ok(match self.projection {
             ProjectionName::Gall => Projection::Gall,
-            ProjectionName::Equirectangular => Projection::Equirectangular,
+            ProjectionName::Equirectangular | ProjectionName::Flat => Projection::Equirectangular,
             ProjectionName::Miller => Projection::Miller,
             ProjectionName::Mercator if south < -89.0 || north > 89.0 => {
                 return Err(Error::new("mercator cannot show a pole").hint("keep the bounds within 85° of the equator"));
@@ -59,16 +126,17 @@ impl GridSettings {
             ProjectionName::LambertAzimuthal => {
                 Projection::LambertAzimuthal { latitude: 90.0_f64.copysign(south + north) }
             }
-        };
-        let width = self.width.map_or(DEFAULT_WIDTH, |width| *width);
-        let height = self.height.map_or_else(|| Grid::fitting_height(projection, bounds, width), |height| *height);
-        if height > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_PIXELS {
-            let message =
-                format!("{width} × {height} pixels is past the limit of {MAX_SIDE} a side and {MAX_PIXELS} in all");
-            return Err(Error::new(message).hint("lower `grid.width`"));
-        }
-        Ok(Grid::covering(projection, bounds, [width, height]))
+        })
     }
+}
+
+fn within_limits([width, height]: [u32; 2]) -> Result<[u32; 2]> {
+    if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_PIXELS {
+        let message =
+            format!("{width} × {height} pixels is past the limit of {MAX_SIDE} a side and {MAX_PIXELS} in all");
+        return Err(Error::new(message).hint("lower `grid.width`"));
+    }
+    Ok([width, height])
 }
 
 /// The narrowest bounds around some boxes, which may mean crossing the date line.
@@ -76,7 +144,7 @@ fn extent(boxes: impl Iterator<Item = [f64; 4]>, projection: ProjectionName) -> 
     let mut boxes: Vec<_> = boxes.collect();
     boxes.sort_by(|a, b| a[0].total_cmp(&b[0]));
     let [_, south, last, north] =
-        marchland_geo::box_around(boxes.iter().flat_map(|&[west, south, east, north]| [[west, south], [east, north]]));
+        box_around(boxes.iter().flat_map(|&[west, south, east, north]| [[west, south], [east, north]]));
     let mut reached = last - 360.0;
     let (mut gap, mut west) = (0.0, -180.0);
     for [low, _, high, _] in boxes {

@@ -3,8 +3,11 @@
 //! Shapes are drawn at full size, as runs. Smooth fields go on the *survey*, a coarser grid of about the resolution
 //! of their sources, and are interpolated where a pixel needs them.
 
+mod drawn_countries;
+mod drawn_rivers;
 mod farmland;
 mod grid;
+pub(crate) mod pictures;
 mod politics;
 mod realms;
 mod resample;
@@ -14,7 +17,7 @@ mod waters;
 use marchland_geo::draw::Window;
 use marchland_geo::hash::Dice;
 use marchland_geo::{Grid, Noise, Octave, Raster, Runs};
-use marchland_map::{Kind, River};
+use marchland_map::{Kind, Method, River};
 use serde::Deserialize;
 
 pub(crate) use self::farmland::FarmlandSettings;
@@ -26,7 +29,7 @@ pub(crate) use self::rivers::RiverSettings;
 pub(crate) use self::waters::{Stroke, WaterSettings, part_checkerboards};
 use crate::recipe::values::Km;
 use crate::recipe::{Facts, Settings, When};
-use crate::sources::{Need, Sources};
+use crate::sources::{Need, Role, Sources};
 
 /// The cover that the `glaciers` source paints over the `vegetation` source.
 const GLACIER: &str = "glacier";
@@ -70,6 +73,8 @@ pub(crate) struct Layers {
     pub cover: Classes,
     /// The natural vegetation, in the recipe's types.
     pub vegetation: Classes,
+    /// The classes of the `terrain` source, which win over the rules.
+    pub terrain: Classes,
 }
 
 /// The recipe's small sizes, such as that of a pond, are meant for a whole world. They shrink on a map of less.
@@ -106,31 +111,49 @@ pub(crate) fn need_of(grid: &Grid) -> Need {
     Need { window, cell_degrees: (north - south) / f64::from(survey_of(grid).height) }
 }
 
+/// Land, sea and lake, as the sources of those have them.
+pub(crate) fn surface(sources: &Sources, grid: &Grid, settings: &Settings) -> Runs<Option<Kind>> {
+    waters::draw(sources, grid, Scale::of(grid), settings)
+}
+
 impl Layers {
-    pub fn draw(sources: &Sources, grid: Grid, settings: &Settings) -> Self {
-        let survey = survey_of(&grid);
-        let known = |field: Raster<f32>| field.map(|value| value.max(0.0));
-        let heights = resample::measures(&sources.elevation, &survey);
-        let mut cover = Classes::resample(&sources.cover, &survey);
+    /// A painted map brings its own `surface`.
+    pub fn draw(sources: &Sources, grid: Grid, surface: Option<Runs<Option<Kind>>>, settings: &Settings) -> Self {
+        let (survey, scale) = (survey_of(&grid), Scale::of(&grid));
+        let field = |rasters, role| pictures::measures(resample::measures(rasters, &survey), sources, role, &survey);
+        let classes = |rasters, role| Classes::resample(rasters, &survey).with_pictures(sources, role, &survey);
+        let heights = field(&sources.elevation, Role::Elevation);
+        let mut cover = classes(&sources.cover, Role::Vegetation);
         let glacier = cover.number(GLACIER);
         cover.paint(&survey, sources.glaciers.iter().map(|polygon| (&polygon[..], glacier)));
-        let surface = waters::draw(sources, &grid, Scale::of(&grid), settings);
+        if let Some(ice) = pictures::mask(sources, Role::Glaciers, |name| name == GLACIER, &survey) {
+            cover.lay(&ice.map(|is_ice| if is_ice { glacier } else { 0 }));
+        }
+        let surface = surface.unwrap_or_else(|| self::surface(sources, &grid, settings));
         let ridges = heights.as_ref().map(|heights| ridges(heights, &survey, *settings.relief.surroundings_km));
         let is_land = || surface.resized(survey.size()).map(|kind| f32::from(kind == Some(Kind::Land))).to_raster();
+        let drawn: Vec<_> =
+            sources.pictures(Role::Rivers).flat_map(|picture| drawn_rivers::follow(picture, &surface, &grid)).collect();
+        let is_painted = settings.cut.get_ref().method == Method::Painted;
+        let countries =
+            sources.pictures(Role::Borders).chain(sources.pictures(Role::Units).filter(|_| !is_painted)).next();
         let mut layers = Self {
             farmland: farmland::draw(sources, ridges.as_ref(), is_land, &survey, &settings.farmland),
             realms: None,
+            politics: match countries {
+                Some(picture) => drawn_countries::draw(picture, &surface, &grid, settings.seed),
+                None => Politics::draw(sources, &grid),
+            },
             surface,
-            politics: Politics::draw(sources, &grid),
-            rivers: rivers::trace(&sources.rivers, &grid, &settings.rivers),
+            rivers: rivers::trace(sources.rivers.iter().chain(&drawn).collect(), &grid, &settings.rivers),
             ridges,
             heights,
-            depths: resample::measures(&sources.depth, &survey),
-
-            density: resample::measures(&sources.density, &survey).map(known),
-            climate: Classes::resample(&sources.climate, &survey),
+            depths: field(&sources.depth, Role::Depth),
+            density: field(&sources.density, Role::Density).map(|field| field.map(|value| value.max(0.0))),
+            climate: classes(&sources.climate, Role::Climate),
+            terrain: classes(&sources.terrain, Role::Terrain),
             cover,
-            scale: Scale::of(&grid),
+            scale,
             vegetation: Classes::unknown(&survey),
             grid,
             survey,
@@ -177,18 +200,18 @@ impl Layers {
     /// For each cell of the survey, the number of the last of up to 256 conditions that holds there.
     pub fn last_rule<'a>(&self, conditions: impl Iterator<Item = &'a When>) -> Raster<Option<u8>> {
         let conditions: Vec<(u8, &When)> = (0..=u8::MAX).zip(conditions).collect();
-        let layers = [&self.cover, &self.vegetation, &self.climate];
+        let layers = [&self.cover, &self.vegetation, &self.climate, &self.terrain];
         let on_globe = self.survey.projection().is_some();
         let (wobble, degrees) = (Noise::new(Dice::new(0, "latitudes"), &WOBBLE), self.scale.km(1.0));
         Raster::from_rows(self.survey.size(), |y, row| {
             // Names are compared once for each combination of classes in the row.
-            let mut tabled = rustc_hash::FxHashMap::<[u8; 3], Vec<(u8, &When)>>::default();
+            let mut tabled = rustc_hash::FxHashMap::<[u8; 4], Vec<(u8, &When)>>::default();
             for ((x, cell), point) in (0..).zip(row).zip(self.survey.row_centres(y)) {
                 let classes = layers.map(|layer| layer.cells[[x, y]]);
                 let possible = tabled.entry(classes).or_insert_with(|| {
-                    let [cover, vegetation, climate] =
-                        [0, 1, 2].map(|i| layers[i].names[usize::from(classes[i])].as_str());
-                    let facts = Facts { cover, vegetation, climate, ..Facts::default() };
+                    let [cover, vegetation, climate, terrain] =
+                        [0, 1, 2, 3].map(|i| layers[i].names[usize::from(classes[i])].as_str());
+                    let facts = Facts { cover, vegetation, climate, terrain, ..Facts::default() };
                     conditions.iter().rev().filter(|(_, when)| when.holds_for_types(&facts)).copied().collect()
                 });
                 if !possible.is_empty() {

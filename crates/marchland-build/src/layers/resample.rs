@@ -1,9 +1,10 @@
 //! Carrying a source's raster onto the survey grid.
 
 use marchland_geo::draw::Window;
-use marchland_geo::{Grid, Point, Raster};
+use marchland_geo::{Grid, Point, Raster, Runs};
 
-use crate::sources::{ClassNumbers, Classed, Field};
+use super::pictures;
+use crate::sources::{ClassNumbers, Classed, Field, Role, Sources};
 
 /// A class per cell, and the names of the classes. Class 0 is "unknown", with an empty name.
 #[derive(Debug, Clone)]
@@ -48,9 +49,23 @@ impl Classes {
         classes
     }
 
+    /// Lays the pictures of a role over the classes.
+    pub fn with_pictures(mut self, sources: &Sources, role: Role, grid: &Grid) -> Self {
+        for picture in sources.pictures(role) {
+            let table: Vec<u8> =
+                [0].into_iter().chain(picture.legend.iter().map(|(name, _)| self.number(name))).collect();
+            self.lay(&pictures::laid(&picture.classes(), picture, grid).map(|class| table[class as usize]));
+        }
+        self
+    }
+
     /// Gives the cells in each polygon a class.
     pub fn paint<'a>(&mut self, grid: &Grid, polygons: impl Iterator<Item = (&'a [Vec<Point>], u8)>) {
-        let painted = Window::of(grid).fill(&polygons.collect::<Vec<_>>(), 0);
+        self.lay(&Window::of(grid).fill(&polygons.collect::<Vec<_>>(), 0));
+    }
+
+    /// Takes the classes of an image, except where they are unknown.
+    pub fn lay(&mut self, painted: &Runs<u8>) {
         self.cells.update(|y, row| {
             for (xs, class) in painted.row(y).iter().filter(|(_, class)| *class != 0) {
                 row[xs.start as usize..xs.end as usize].fill(class);

@@ -16,14 +16,14 @@ pub(crate) struct RiverSettings {
 }
 
 /// The rivers on the map, from the smallest size up. One with no rank has size 1.
-pub(super) fn trace(lines: &[RiverLine], grid: &Grid, settings: &RiverSettings) -> Vec<River> {
+pub(super) fn trace(lines: Vec<&RiverLine>, grid: &Grid, settings: &RiverSettings) -> Vec<River> {
     let window = Window::of(grid);
     let trace_one = |line: &RiverLine| {
         let size = line.rank.map_or(1, |rank| settings.ranks.iter().filter(|&&highest| rank <= highest).count() as u8);
         let chains = if size == 0 { Vec::new() } else { window.line(&line.points) };
         chains.into_iter().map(|pixels| River { name: line.name.clone(), size, pixels }).collect::<Vec<_>>()
     };
-    let mut rivers: Vec<River> = lines.par_iter().flat_map_iter(trace_one).collect();
+    let mut rivers: Vec<River> = lines.into_par_iter().flat_map_iter(trace_one).collect();
     rivers.sort_by_key(|river| river.size);
     rivers
 }

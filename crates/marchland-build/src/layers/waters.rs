@@ -7,10 +7,10 @@ use marchland_geo::{Grid, Pieces, Pixel, Point, Runs};
 use marchland_map::Kind;
 use serde::Deserialize;
 
-use super::Scale;
+use super::{Scale, pictures};
 use crate::recipe::Settings;
 use crate::recipe::values::{Amount, Key, Km, LonLat};
-use crate::sources::{Polygon, Sources};
+use crate::sources::{Picture, Polygon, Role, Sources};
 
 /// An inlet is reopened across at most this many pixels of land.
 const INLET_GAP: u32 = 3;
@@ -50,15 +50,27 @@ const WATER: Option<bool> = Some(false);
 /// Without a source of `land`, the units are the land.
 pub(super) fn draw(sources: &Sources, grid: &Grid, scale: Scale, recipe: &Settings) -> Runs<Option<Kind>> {
     let (settings, window) = (&recipe.waters, Window::of(grid));
-    let units = sources.units.iter().flat_map(|unit| &unit.polygons).filter(|_| sources.land.is_empty());
+    let drawn = pictures::mask(sources, Role::Land, |name| name != "sea", grid);
+    let units =
+        sources.units.iter().flat_map(|unit| &unit.polygons).filter(|_| sources.land.is_empty() && drawn.is_none());
     let coasts: Vec<&Polygon> = sources.land.iter().chain(units).collect();
     let min_pixels = u64::from(*recipe.cut.get_ref().min_pixels);
     let fill = |polygons: &mut dyn Iterator<Item = &[Vec<Point>]>| {
         window.fill(&polygons.map(|rings| (rings, true)).collect::<Vec<_>>(), false)
     };
-    let land = fill(&mut coasts.iter().map(|polygon| &polygon[..]));
+    let or =
+        |shapes: Runs<bool>, drawn: Option<Runs<bool>>| drawn.into_iter().fold(shapes, |a, b| a.zip(&b, |a, b| a || b));
+    let land = or(fill(&mut coasts.iter().map(|polygon| &polygon[..])), drawn);
     let holes = fill(&mut coasts.iter().flat_map(|polygon| polygon[1..].chunks(1)));
     let lakes = fill(&mut sources.lakes.iter().flat_map(|lake| &lake.polygons).map(Polygon::as_slice));
+
+    let lakes = or(lakes, pictures::mask(sources, Role::Lakes, |name| name == "lake", grid));
+    let has_lakes = |picture: &Picture| picture.legend.iter().any(|(name, _)| name == "lake");
+    let in_land = sources
+        .pictures(Role::Land)
+        .any(has_lakes)
+        .then(|| pictures::mask(sources, Role::Land, |name| name == "lake", grid));
+    let lakes = or(lakes, in_land.flatten());
 
     let mut mask = window.mask().zip(&land, |is_on_map, is_land| is_on_map.then_some(is_land));
     reopen_inlets(&mut mask, &holes, grid, scale.km2(*settings.inlet_km2));

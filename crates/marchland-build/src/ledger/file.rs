@@ -26,6 +26,9 @@ struct Line {
     city: String,
     /// `LON LAT`, with `/` between points.
     points: String,
+    /// On a flat grid, the width of the image in which the points lie.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    width: Option<u32>,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -102,7 +105,7 @@ impl LedgerFile {
         let write = || -> csv::Result<()> {
             fs::create_dir_all(self.path.parent().unwrap_or(Path::new("")))?;
             let mut table = csv::Writer::from_writer(Vec::new());
-            ledger.entries.iter().try_for_each(|(key, entry)| table.serialize(line(key, entry)))?;
+            ledger.entries.iter().try_for_each(|(key, entry)| table.serialize(line(key, entry, ledger.width)))?;
             let mut file = File::create(&self.waiting)?;
             file.write_all(&table.into_inner().map_err(csv::IntoInnerError::into_error)?)?;
             Ok(file.sync_data()?)
@@ -125,7 +128,7 @@ fn describes(ledger: &Ledger, package: &Package) -> bool {
     live.eq(built.chain(package.map.groups.iter().map(|group| (&group.key, 0))).collect::<BTreeSet<_>>())
 }
 
-fn line(key: &str, entry: &Entry) -> Line {
+fn line(key: &str, entry: &Entry, width: Option<u32>) -> Line {
     Line {
         key: key.into(),
         serial: (entry.serial != 0).then_some(entry.serial),
@@ -135,6 +138,7 @@ fn line(key: &str, entry: &Entry) -> Line {
         parent: entry.parent.clone(),
         city: entry.city.clone(),
         points: entry.points.iter().map(|[lon, lat]| format!("{lon} {lat}")).collect::<Vec<_>>().join("/"),
+        width,
     }
 }
 
@@ -148,8 +152,9 @@ fn parse(bytes: &[u8]) -> Result<Ledger, String> {
     }
     let (mut ledger, mut serials) = (Ledger::default(), BTreeSet::new());
     for (number, line) in (2..).zip(csv::Reader::from_reader(bytes).into_deserialize()) {
-        let Line { key, serial, level, kind, status, parent, city, points } =
+        let Line { key, serial, level, kind, status, parent, city, points, width } =
             line.map_err(|error| error.to_string())?;
+        ledger.width = width.filter(|&width| width > 0);
         let point = |text: &str| marchland_map::parse_point(&text.trim().replace(' ', ","));
         let points: Option<Vec<_>> = points.split('/').filter(|_| level.is_empty()).map(point).collect();
         let fault = match serial {

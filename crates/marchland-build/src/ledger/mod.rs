@@ -6,11 +6,12 @@
 mod file;
 mod matching;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_geo::{Grid, Pixel, Point};
 use marchland_map::{Kind, Map};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 pub(crate) use self::file::LedgerFile;
 use self::matching::{Claim, best_matching};
@@ -18,6 +19,7 @@ use crate::describe::{World, rounded, tally};
 use crate::error::{Error, Result};
 use crate::group::Tier;
 use crate::recipe::Settings;
+use crate::sources::picture::spelled;
 
 /// How many points stand for a location's shape, beside its seed.
 const SAMPLES: usize = 6;
@@ -36,7 +38,7 @@ pub(crate) struct Entry {
     is_water: bool,
     is_retired: bool,
     parent: String,
-    /// The name of the city that it grew from.
+    /// The name of the city that it grew from, or the colour that it is painted.
     city: String,
     /// Its seed, and then points spread over it.
     pub points: Vec<Point>,
@@ -45,9 +47,21 @@ pub(crate) struct Entry {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Ledger {
     pub entries: BTreeMap<String, Entry>,
+    /// On a flat grid, the width of the image in which the points lie.
+    width: Option<u32>,
 }
 
 impl Ledger {
+    /// The ledger for a grid. Points on a flat one follow its width.
+    pub fn on(mut self, grid: &Grid) -> Self {
+        let width = grid.projection().is_none().then_some(grid.width);
+        if let Some((old, new)) = self.width.zip(width).filter(|(old, new)| old != new) {
+            let points = self.entries.values_mut().flat_map(|entry| &mut entry.points).flatten();
+            points.for_each(|axis| *axis = rounded(*axis * f64::from(new) / f64::from(old), 2));
+        }
+        Self { width, ..self }
+    }
+
     /// Refuses a place of the recipe that would carry a key off from where the game knows it.
     pub fn guard_keys(&self, recipe: &Settings, grid: &Grid) -> Result<()> {
         for entry in &recipe.places {
@@ -69,7 +83,7 @@ impl Ledger {
             return vec![None; given.len()];
         }
         let ((grid, ids), seeds) = (world.exact(), world.seeds());
-        let reserved: rustc_hash::FxHashSet<&str> = given.iter().flatten().copied().collect();
+        let reserved: FxHashSet<&str> = given.iter().flatten().copied().collect();
         let old: Vec<_> = self
             .entries
             .iter()
@@ -83,8 +97,12 @@ impl Ledger {
         {
             cities.entry(&city.name).or_default().push((index, city.point));
         }
+        let colours = world.board.plots[1..].iter().enumerate();
+        let colours: BTreeMap<String, usize> =
+            colours.filter_map(|(index, plot)| Some((spelled(plot.colour?), index))).collect();
         let claims_of = |(_, entry): &(&String, &Entry)| {
-            let mut votes: Vec<(usize, u32)> = Vec::new();
+            let mut votes: Vec<(usize, u32)> =
+                colours.get(&entry.city).map(|&index| (index, 2 * Claim::CERTAIN)).into_iter().collect();
             for (rank, pixel) in
                 entry.points.iter().enumerate().filter_map(|(rank, &point)| Some((rank, grid.pixel_at(point)?)))
             {
@@ -145,11 +163,14 @@ impl Ledger {
             .collect()
     }
 
-    /// Gives each location its key's serial, or else a new one.
-    pub fn number(&self, map: &mut Map) {
-        let mut last = self.entries.values().map(|entry| entry.serial).max().unwrap_or(0);
-        for location in &mut map.locations {
-            let known = self.entries.get(&location.key).map(|entry| entry.serial).filter(|&serial| serial != 0);
+    /// Gives each location its number in a painted map's table, or its key's serial, or else a new one.
+    pub fn number(&self, map: &mut Map, world: &World) {
+        let defined: BTreeSet<u32> = world.sources.definitions.values().map(|row| row.number).collect();
+        let mut last =
+            self.entries.values().map(|entry| entry.serial).chain(defined.last().copied()).max().unwrap_or(0);
+        for (location, row) in map.locations.iter_mut().zip(world.definitions()) {
+            let kept = self.entries.get(&location.key).map(|entry| entry.serial);
+            let known = row.map(|row| row.number).or(kept.filter(|serial| *serial != 0 && !defined.contains(serial)));
             last += u32::from(known.is_none());
             location.serial = known.unwrap_or(last);
         }
@@ -160,7 +181,8 @@ impl Ledger {
         let mut entries = self.entries.clone();
         entries.values_mut().for_each(|entry| entry.is_retired = true);
         for ((location, plot), points) in map.locations.iter().zip(&world.board.plots[1..]).zip(footprints(world)) {
-            let city = plot.city.map_or(String::new(), |city| world.sources.cities[city as usize].name.clone());
+            let city = plot.city.map(|city| world.sources.cities[city as usize].name.clone());
+            let city = city.or(plot.colour.map(spelled)).unwrap_or_default();
             let entry = Entry {
                 serial: location.serial,
                 is_water: !location.is_land(),
@@ -180,7 +202,14 @@ impl Ledger {
             };
             entries.insert(group.key.clone(), entry);
         }
-        Self { entries }
+        // A painted map's table has the last word on its numbers, even on one that a retired key had.
+        let live: FxHashSet<u32> = map.locations.iter().map(|location| location.serial).collect();
+        let mut last = entries.values().map(|entry| entry.serial).max().unwrap_or(0);
+        for entry in entries.values_mut().filter(|entry| entry.is_retired && live.contains(&entry.serial)) {
+            last += 1;
+            entry.serial = last;
+        }
+        Self { entries, width: self.width }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::recipe::Settings;
 
 const MAX_LENGTH: usize = 48;
 
-/// A location's key is the recipe's, or else the one that it inherits, or else new. No key in the ledger is issued again.
+/// A location's key is `known` from the recipe or the ledger, or else new. No key in the ledger is issued again.
 /// Among namesakes, the one with the highest `standing` gets the bare name.
 pub(super) fn give_keys(
     world: &World,
@@ -17,12 +17,10 @@ pub(super) fn give_keys(
     locations: &mut [Location],
     sites: &[Site],
     standing: &[f64],
+    known: &[Option<&str>],
     recipe: &Settings,
 ) {
     let plots = &world.board.plots[1..];
-    let given: Vec<Option<&str>> =
-        plots.iter().map(|plot| plot.place.map(|place| &*recipe.places[place as usize].get_ref().key)).collect();
-    let heirs = ledger.heirs(world, &given);
     let places = recipe.places.iter().map(|place| &*place.get_ref().key);
     let mut keys = Keys::reserving(
         places
@@ -39,7 +37,7 @@ pub(super) fn give_keys(
         let is_village = standing[index] >= 0.0 && plots[index].city.is_none() && world.board.regions.is_none();
         let own = if is_village { format!("{} {}", location.name, location.country) } else { location.name.clone() };
         let stem = plots[index].pin.map_or(&own, |pin| &world.board.pins[pin as usize].1);
-        location.key = given[index].or(heirs[index]).map_or_else(
+        location.key = known[index].map_or_else(
             || keys.issue(stem, &[location.country.as_str(), &state.name][usize::from(is_village)..]),
             String::from,
         );

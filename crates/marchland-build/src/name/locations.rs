@@ -8,9 +8,10 @@ use rustc_hash::FxHashSet;
 
 use super::auction::{Bid, auction};
 use super::gazetteer::{Gazetteer, Sort};
-use super::invented::invent;
+use super::invented::{invent, name_the_rest};
 use super::keys::give_keys;
 use super::{Settings, fill};
+use crate::cut::Plot;
 use crate::describe::{Site, World};
 use crate::ledger::Ledger;
 use crate::recipe::{self, TypeRule};
@@ -40,6 +41,18 @@ pub(crate) fn name_locations(
             location.name.clone_from(name);
         }
     }
+    for (location, row) in locations.iter_mut().zip(world.definitions()).filter_map(|(own, row)| Some((own, row?))) {
+        if !row.name.is_empty() {
+            location.name.clone_from(&row.name);
+        }
+    }
+    let place_key = |plot: &Plot| plot.place.map(|place| &*recipe.places[place as usize].get_ref().key);
+    let given: Vec<Option<&str>> = world.board.plots[1..].iter().map(place_key).collect();
+    let known: Vec<Option<&str>> =
+        given.iter().zip(ledger.heirs(world, &given)).map(|(given, heir)| given.or(heir)).collect();
+    if world.sources.is_invented {
+        name_the_rest(locations, &known, &world.sources.names, gazetteer, recipe);
+    }
     let namer = Namer::new(world, gazetteer, locations, sites, &recipe.names);
     let bids = (0..locations.len())
         .into_par_iter()
@@ -55,7 +68,7 @@ pub(crate) fn name_locations(
             .unwrap_or_default();
     }
 
-    give_keys(world, ledger, locations, sites, &standing, recipe);
+    give_keys(world, ledger, locations, sites, &standing, &known, recipe);
 }
 
 /// Names locations after the recipe's places, their cities, or the largest place name in them.

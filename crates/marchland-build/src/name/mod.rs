@@ -17,6 +17,7 @@ use serde::Deserialize;
 
 pub(crate) use self::gazetteer::Gazetteer;
 pub(crate) use self::groups::{name_groups, name_regions};
+pub(crate) use self::invented::invent;
 pub(crate) use self::locations::name_locations;
 use crate::recipe::TypeRule;
 use crate::recipe::values::Key;

@@ -2,9 +2,11 @@
 
 mod preview;
 
+use std::sync::OnceLock;
+
 use marchland_geo::Grid;
 use marchland_map::image::{self, Layout};
-use marchland_map::{FORMAT, GridInfo, Kind, Location, Manifest, Map, PackageWriter};
+use marchland_map::{FORMAT, FaultKind, GridInfo, Kind, Location, Manifest, Map, Method, PackageWriter};
 use rayon::prelude::*;
 
 pub(crate) use self::preview::PreviewSettings;
@@ -15,6 +17,12 @@ use crate::recipe::{Recipe, Settings};
 
 /// What `heights.png` adds to metres, so that depths are positive.
 const SEA_LEVEL: f32 = 16_384.0;
+const PAINTED_FAULTS: [(FaultKind, &str); 4] = [
+    (FaultKind::TooSmall, "provinces that are only stray pixels"),
+    (FaultKind::InPieces, "stray pieces of provinces"),
+    (FaultKind::FourWayCorner, "four-way corners"),
+    (FaultKind::Undefined, "colours that the definitions lack"),
+];
 
 /// A map that has no edges or groups yet.
 pub(crate) fn start_map(recipe: &Recipe, grid: &Grid, locations: Vec<Location>) -> Map {
@@ -32,11 +40,18 @@ pub(crate) fn start_map(recipe: &Recipe, grid: &Grid, locations: Vec<Location>) 
 }
 
 /// Adds every file. The package is not in place until the writer commits.
-pub(crate) fn write(writer: &PackageWriter, map: &Map, world: &World, credits: &str, recipe: &Settings) -> Result<()> {
+pub(crate) fn write(
+    writer: &PackageWriter,
+    map: &Map,
+    world: &World,
+    credits: &str,
+    recipe: &Settings,
+) -> Result<Vec<String>> {
+    let warnings = OnceLock::new();
     let add = |name: &str, bytes: Option<Vec<u8>>| Ok(bytes.map_or(Ok(()), |bytes| writer.add(name, &bytes))?);
     let other_years = world.layers.realms.as_ref().map_or(&[][..], |realms| &realms.years[1..]);
     let jobs: [&(dyn Fn() -> Result<()> + Sync); 10] = [
-        &|| refuse_if_unsound(map, world),
+        &|| examine(map, world, recipe).map(|found| _ = warnings.set(found)),
         &|| Ok(writer.add_tables(map)?),
         &|| add("CREDITS.md", Some(credits.into())),
         &|| add("rivers.json", rivers(world)),
@@ -47,14 +62,27 @@ pub(crate) fn write(writer: &PackageWriter, map: &Map, world: &World, credits: &
         &|| add("heights.png", heights(world)),
         &|| add("preview.png", Some(preview::paint(map, world, world.board.regions.is_some(), recipe))),
     ];
-    jobs.par_iter().with_max_len(1).map(|job| job()).collect::<Vec<_>>().into_iter().collect()
+    jobs.par_iter().with_max_len(1).map(|job| job()).collect::<Vec<_>>().into_iter().collect::<Result<()>>()?;
+    Ok(warnings.into_inner().unwrap_or_default())
 }
 
-fn refuse_if_unsound(map: &Map, world: &World) -> Result<()> {
-    let faults = marchland_map::check(map, &world.board.ids, &world.layers.grid);
+/// Refuses a map with faults, except those that it was painted with, of which it returns a warning for each kind.
+fn examine(map: &Map, world: &World, recipe: &Settings) -> Result<Vec<String>> {
+    let mut faults = marchland_map::check(map, &world.board.ids, &world.layers.grid);
+    let mut warnings = Vec::new();
+    for (kind, what) in PAINTED_FAULTS.into_iter().filter(|_| map.manifest.method == Method::Painted) {
+        let found: Vec<String> =
+            faults.extract_if(.., |fault| fault.kind == kind).map(|fault| fault.to_string()).collect();
+        let can_repair = kind != FaultKind::Undefined && !recipe.painted.repair;
+        let remedy = if can_repair { ", and `painted.repair = true` mends them" } else { "" };
+        if !found.is_empty() {
+            let (count, first) = (found.len(), found[..found.len().min(3)].join("; "));
+            warnings.push(format!("{what}: {count}, first {first}. `marchland check` lists them all{remedy}"));
+        }
+    }
     let listed: String = faults.iter().take(5).map(|fault| format!("\n  {fault}")).collect();
     match faults.len() {
-        0 => Ok(()),
+        0 => Ok(warnings),
         count => Err(Error::new(format!("the map was not written, because it has {count} faults:{listed}"))
             .hint("another `seed` or a larger `grid.width` may avoid them; please report the recipe")),
     }
@@ -68,7 +96,8 @@ fn owners(map: &Map, year: i32) -> Option<Vec<u8>> {
 }
 
 fn rivers(world: &World) -> Option<Vec<u8>> {
-    (!world.sources.rivers.is_empty()).then(|| serde_json::to_vec(&world.layers.rivers).ok())?
+    (!world.sources.rivers.is_empty() || !world.layers.rivers.is_empty())
+        .then(|| serde_json::to_vec(&world.layers.rivers).ok())?
 }
 
 fn heights(world: &World) -> Option<Vec<u8>> {

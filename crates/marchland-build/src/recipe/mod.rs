@@ -4,6 +4,7 @@ mod inherit;
 mod load;
 mod presets;
 mod starter;
+mod suggest;
 mod texts;
 pub(crate) mod values;
 mod when;
@@ -18,6 +19,7 @@ use self::load::Home;
 pub(crate) use self::load::in_plain_words;
 pub use self::presets::Preset;
 pub use self::starter::starter;
+pub use self::suggest::starter_from;
 pub(crate) use self::texts::Texts;
 pub(crate) use self::when::{Facts, Limits, TypeRule, Weight, When};
 use crate::error::{Error, Result};
@@ -64,6 +66,7 @@ pub(crate) struct Settings {
     pub sizes: cut::grow::SizeSettings,
     pub merge: cut::merge::MergeSettings,
     pub value: cut::merge::ValueSettings,
+    pub painted: cut::painted::PaintedSettings,
     pub borders: cut::BorderSettings,
     pub places: Vec<Spanned<edit::Place>>,
     pub edits: Vec<Spanned<edit::Edit>>,

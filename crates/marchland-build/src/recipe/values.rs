@@ -1,6 +1,7 @@
 //! Values that check themselves as they are read, so that the error points at their line.
 
 use std::fmt;
+use std::marker::PhantomData;
 use std::ops::Deref;
 
 use marchland_geo::Point;
@@ -155,38 +156,44 @@ impl TryFrom<String> for Colour {
     }
 }
 
-/// A text, or a list of them.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct OneOrMany(Vec<String>);
+/// Something written as a text, or a list of them.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct OneOrMany<T = String>(Vec<T>);
 
-impl Deref for OneOrMany {
-    type Target = [String];
+impl<T> Default for OneOrMany<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
 
-    fn deref(&self) -> &[String] {
+impl<T> Deref for OneOrMany<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
         &self.0
     }
 }
 
-impl<'de> Deserialize<'de> for OneOrMany {
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either;
+        struct Either<T>(PhantomData<T>);
 
-        impl<'de> Visitor<'de> for Either {
-            type Value = Vec<String>;
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
+            type Value = Vec<T>;
 
             fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
                 formatter.write_str("a text or a list of texts")
             }
 
-            fn visit_str<E>(self, text: &str) -> Result<Vec<String>, E> {
-                Ok(vec![text.into()])
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<Vec<T>, E> {
+                Ok(vec![T::deserialize(de::value::StrDeserializer::new(text))?])
             }
 
-            fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Vec<String>, A::Error> {
+            fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Vec<T>, A::Error> {
                 Vec::deserialize(de::value::SeqAccessDeserializer::new(items))
             }
         }
 
-        deserializer.deserialize_any(Either).map(Self)
+        deserializer.deserialize_any(Either(PhantomData)).map(Self)
     }
 }

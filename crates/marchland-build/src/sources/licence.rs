@@ -47,7 +47,13 @@ pub(super) fn credits<'a>(used: impl Iterator<Item = (&'a str, &'a Source)>) -> 
     let mut lines: BTreeMap<(&str, &str), Vec<&str>> = BTreeMap::new();
     for (name, source) in used {
         let licence = source.licence.as_ref().map_or("", |licence| licence.get_ref());
-        lines.entry((source.credit.as_deref().unwrap_or("No credit required"), licence)).or_default().push(name);
+        lines
+            .entry((
+                source.credit.as_deref().filter(|credit| !credit.is_empty()).unwrap_or("No credit required"),
+                licence,
+            ))
+            .or_default()
+            .push(name);
     }
     let mut text = "# Credits\n\nThis map was made with Marchland from the data below, which it has altered. \
                     Ship this attribution with it.\n\n"

@@ -1,9 +1,11 @@
 //! Sources: the recipe's files, read into plain data in longitude and latitude.
 
+mod definitions;
 mod download;
 mod library;
 mod licence;
 mod open;
+pub(crate) mod picture;
 mod roles;
 mod series;
 mod spec;
@@ -15,10 +17,12 @@ use marchland_map::fold;
 use rayon::prelude::*;
 use toml::Spanned;
 
+pub(crate) use self::definitions::{Definition, Definitions};
 use self::library::Library;
 pub use self::library::{SourceFile, source_files};
 pub(crate) use self::open::Need;
 use self::open::{Held, Opened};
+pub(crate) use self::picture::Picture;
 pub(crate) use self::spec::{Role, Source};
 use crate::error::Result;
 use crate::options::Options;
@@ -124,6 +128,7 @@ pub(crate) struct Sources {
     pub depth: Vec<Field>,
     pub climate: Vec<Classed>,
     pub cover: Vec<Classed>,
+    pub terrain: Vec<Classed>,
     pub land_use: Vec<Field>,
     pub suitability: Vec<Field>,
     pub density: Vec<Field>,
@@ -138,6 +143,13 @@ pub(crate) struct Sources {
     pub named_expanses: Vec<Expanse>,
     pub totals: Vec<CountryTotal>,
     pub routes: Vec<Vec<Point>>,
+    /// The images of every role.
+    pub pictures: Vec<Picture>,
+    pub definitions: Definitions,
+    /// A stock of names for an invented world.
+    pub names: Vec<String>,
+    /// Whether the world is drawn, or has such a stock, so that its places are not named after their surroundings.
+    pub is_invented: bool,
     pub warnings: Vec<String>,
 }
 
@@ -145,6 +157,8 @@ impl Sources {
     /// Puts the towns in order and the totals with their countries, once everything has been read.
     pub fn settle(&mut self, grid: &Grid) {
         towns::merge_repeats(&mut self.cities, grid);
+        self.is_invented =
+            !self.names.is_empty() || self.pictures(Role::Land).chain(self.pictures(Role::Units)).next().is_some();
         [&mut self.cities, &mut self.named_points]
             .into_iter()
             .for_each(|towns| towns.par_sort_by(|a, b| b.people.total_cmp(&a.people)));
@@ -170,6 +184,10 @@ impl Sources {
         }
     }
 
+    pub fn pictures(&self, role: Role) -> impl Iterator<Item = &Picture> {
+        self.pictures.iter().filter(move |picture| picture.role == role)
+    }
+
     /// The cities of so many people. A source that gives no populations means every one of its towns.
     pub fn notable_cities(&self, people: f64) -> &[Town] {
         let least = people.min(self.cities.first().map_or(0.0, |largest| largest.people));
@@ -181,7 +199,8 @@ impl Sources {
         [&mut self.elevation, &mut self.depth, &mut self.land_use, &mut self.suitability, &mut self.density]
             .into_iter()
             .for_each(Vec::clear);
-        [&mut self.climate, &mut self.cover].into_iter().for_each(Vec::clear);
+        [&mut self.climate, &mut self.cover, &mut self.terrain].into_iter().for_each(Vec::clear);
+        self.pictures.clear();
     }
 }
 
@@ -216,11 +235,18 @@ impl<'a> Shelf<'a> {
         need: Option<Need>,
         sources: &mut Sources,
     ) -> Result<()> {
-        let years = self.recipe.settings.years();
+        let (years, is_flat) = (self.recipe.settings.years(), self.recipe.settings.grid.get_ref().is_flat());
         let wanted = self.entries.par_iter().with_max_len(1).filter(|(_, _, role, _)| is_wanted(*role));
         let opened: Vec<_> =
-            wanted.map(|(name, source, _, held)| Opened::read(name, source, held, &years, need)).collect();
+            wanted.map(|(name, source, _, held)| Opened::read(name, source, held, &years, need, is_flat)).collect();
         opened.into_iter().enumerate().try_for_each(|(number, opened)| roles::add(opened?, number, years[0], sources))
+    }
+
+    /// Whether a source of a role is a PNG or BMP image.
+    pub fn has_image(&self, wanted: Role) -> bool {
+        let is_image =
+            |held: &Held| matches!(held, Held::InMemory(files) if files.iter().any(marchland_formats::is_image));
+        self.entries.iter().any(|(_, _, role, held)| *role == wanted && is_image(held))
     }
 
     /// A digest of every file. One too large to hold is known by its path, size and time.

@@ -24,6 +24,8 @@ pub(super) struct Opened<'a> {
     pub name: &'a Spanned<String>,
     pub source: &'a Source,
     pub role: Role,
+    /// Whether points are positions in an image, and not on the globe.
+    pub is_flat: bool,
     pub data: Data,
     pub warnings: Vec<String>,
 }
@@ -94,6 +96,16 @@ pub(super) fn embedded(path: &str) -> Option<Result<File>> {
     Some(found.map(|&(name, bytes)| File { name: name.into(), bytes: Cow::Borrowed(bytes) }).ok_or_else(missing))
 }
 
+/// The columns of a table that has no header by its nature: definitions, and a plain list of names.
+fn headless(source: &Source, role: Role) -> Option<Vec<String>> {
+    let is_list = source.path.as_ref().is_some_and(|path| path.get_ref().to_lowercase().ends_with(".txt"));
+    match role {
+        Role::Definitions => Some((1..=super::definitions::COLUMNS).map(|column| column.to_string()).collect()),
+        Role::Names if is_list => Some(vec!["name".into()]),
+        _ => None,
+    }
+}
+
 /// Leaves out what `skip` and `keep` say, and states of other times, before their shapes are decoded.
 fn filter(source: &Source, role: Role, years: &[i32]) -> Option<Filter> {
     let is_dated = matches!(role, Role::Polities | Role::Districts);
@@ -122,6 +134,7 @@ impl<'a> Opened<'a> {
         held: &Held,
         years: &[i32],
         need: Option<Need>,
+        is_flat: bool,
     ) -> Result<Self> {
         let role = source.role(name)?;
         let options = Options {
@@ -129,7 +142,7 @@ impl<'a> Opened<'a> {
             encoding: source.encoding.clone(),
             crs: source.crs.clone(),
             bounds: source.bounds.map(|bounds| bounds.0),
-            columns: source.columns.clone(),
+            columns: source.columns.clone().or_else(|| headless(source, role)),
             wanted: role
                 .fields()
                 .iter()
@@ -139,7 +152,7 @@ impl<'a> Opened<'a> {
             filter: filter(source, role, years),
             window: need.map(|need| need.window),
             cell_degrees: need.map(|need| need.cell_degrees),
-            classes: matches!(role, Role::Climate | Role::Vegetation),
+            classes: matches!(role, Role::Climate | Role::Vegetation | Role::Terrain),
         };
         let read = match held {
             Held::InMemory(files) => marchland_formats::read(files, &options),
@@ -150,6 +163,7 @@ impl<'a> Opened<'a> {
             name,
             source,
             role,
+            is_flat,
             data: read.data,
             warnings: read.warnings.iter().map(|warning| format!("{name}: {warning}")).collect(),
         })
@@ -163,7 +177,7 @@ impl<'a> Opened<'a> {
     pub fn features(&self) -> Result<&Features> {
         match &self.data {
             Data::Features(features) => Ok(features),
-            _ => Err(self.error("must be shapes or a table, not a raster")),
+            _ => Err(self.error("must be shapes or a table, not a raster or an image")),
         }
     }
 

@@ -5,7 +5,8 @@ use marchland_geo::Point;
 
 use super::open::Opened;
 use super::{
-    ClassNumbers, Classed, CountryTotal, Expanse, Field, Polity, Polygon, RiverLine, Role, Sources, Unit, series, towns,
+    ClassNumbers, Classed, CountryTotal, Expanse, Field, Picture, Polity, Polygon, RiverLine, Role, Sources, Unit,
+    definitions, series, towns,
 };
 use crate::error::Result;
 
@@ -16,7 +17,20 @@ const TOTALS_REACH: f64 = 10.0;
 pub(super) fn add(mut opened: Opened, number: usize, year: i32, sources: &mut Sources) -> Result<()> {
     sources.warnings.append(&mut opened.warnings);
     let warnings = &mut sources.warnings;
+    if opened.is_flat && !matches!(opened.data, Data::Image(_)) && !opened.is_table().unwrap_or(false) {
+        let hint = "a flat grid takes images and tables; choose another `grid.projection`, or remove the source";
+        return Err(opened.error("lies on the globe, and the grid is flat").hint(hint));
+    }
     match opened.role {
+        _ if matches!(opened.data, Data::Image(_)) => sources.pictures.push(Picture::of(opened)?),
+        Role::Borders => return Err(opened.error("must be an image of lines").hint("give shapes the role `units`")),
+        Role::Definitions => definitions::read(&opened, &mut sources.definitions, warnings)?,
+        Role::Names => {
+            opened.require("name")?;
+            let names = opened.texts("name")?.into_iter().map(str::trim).filter(|name| !name.is_empty());
+            sources.names.extend(names.map(String::from));
+        }
+        Role::Terrain => sources.terrain.push(classed(opened, warnings)?),
         Role::Land => sources.land.extend(polygons(&mut opened, warnings)?.into_iter().flatten()),
         Role::Glaciers => sources.glaciers.extend(polygons(&mut opened, warnings)?.into_iter().flatten()),
         Role::Lakes => {

@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use serde::de::value::StrDeserializer;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::licence;
 use super::towns::Amendment;
 use crate::error::{Error, Result};
 use crate::recipe::Limits;
-use crate::recipe::values::{Amount, Bounds, OneOrMany};
+use crate::recipe::values::{Amount, Bounds, Colour, Number, OneOrMany};
 
 /// What a source is used for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Role {
     Land,
@@ -29,13 +29,23 @@ pub(crate) enum Role {
     LandUse,
     Suitability,
     Density,
+    Terrain,
     Units,
+    Borders,
+    Definitions,
     Polities,
     Districts,
     Cities,
     PlaceNames,
+    Names,
     CountryPopulation,
     Routes,
+}
+
+impl std::fmt::Display for Role {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(formatter)
+    }
 }
 
 impl Role {
@@ -44,8 +54,8 @@ impl Role {
         match self {
             Self::Lakes => &["name", "year"],
             Self::Rivers => &["name", "rank"],
-            Self::Seas => &["name"],
-            Self::Climate | Self::Vegetation => &["class"],
+            Self::Seas | Self::Names => &["name"],
+            Self::Climate | Self::Vegetation | Self::Terrain => &["class"],
             Self::Units => &["name", "country", "country_name", "region", "value"],
             Self::Polities | Self::Districts => &["name", "from", "to"],
             Self::Cities => &["name", "lon", "lat", "population", "country", "year"],
@@ -94,6 +104,14 @@ pub(crate) struct Source {
     /// A name for each set of class numbers.
     #[serde(default)]
     pub legend: BTreeMap<String, Vec<u8>>,
+    /// In an image: a name for each colour, or for several.
+    #[serde(default)]
+    pub colours: BTreeMap<String, OneOrMany<Colour>>,
+    /// In an image: the values that black and white stand for.
+    pub range: Option<[Number<-1_000_000_000, 1_000_000_000>; 2]>,
+    /// Says that an image on a globe is drawn in the map's own projection, from edge to edge.
+    #[serde(default)]
+    pub on_grid: bool,
     /// Multiplies a raster's values, a table's people, or the ranks of rivers.
     pub scale: Option<Amount>,
     pub layer: Option<String>,

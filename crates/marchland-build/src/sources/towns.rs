@@ -64,6 +64,14 @@ pub(super) fn read(opened: &Opened, year: i32, collection: usize, warnings: &mut
                 .fold([lon, lat], |[lon, lat], fix| [fix.lon.map_or(lon, |lon| *lon), fix.lat.map_or(lat, |lat| *lat)])
         };
         match points[row].map(amended) {
+            Some([lon, lat]) if opened.is_flat => towns.push(Town {
+                name: names[row].into(),
+                point: [lon, lat],
+                people,
+                country: countries[row].into(),
+                collection,
+                is_dated,
+            }),
             Some([lon, lat]) if lat.abs() > 90.0 || !(-180.0..=360.0).contains(&lon) => {
                 let place = opened.features()?.place_of(row);
                 return Err(opened

@@ -35,6 +35,8 @@ pub enum FaultKind {
     InPieces,
     /// Four locations meet at one corner.
     FourWayCorner,
+    /// A painted colour has no row in the table of definitions.
+    Undefined,
     /// The borders in the table are not those in the image.
     Border,
     /// A location's point or area is not that of its pixels.

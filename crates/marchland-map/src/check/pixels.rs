@@ -31,6 +31,15 @@ pub(super) fn check(map: &Map, ids: &Runs<u32>, report: &mut Report) {
         if pixels < MIN_PIXELS.into() {
             report.blame(FaultKind::TooSmall, location, &format!("has {pixels} pixels, fewer than {MIN_PIXELS}"));
         }
+        if let Some(colour) =
+            location.extra.get(Location::COLOUR).filter(|_| location.extra.contains_key(Location::UNDEFINED))
+        {
+            report.blame(
+                FaultKind::Undefined,
+                location,
+                &format!("has the colour {colour}, which the definitions lack"),
+            );
+        }
         if grid.pixel_at(location.point()).is_none_or(|pixel| ids.get(pixel) != id) {
             report.blame(FaultKind::Measure, location, "has its point outside itself");
         }

@@ -11,6 +11,7 @@ use crate::progress::with_progress;
 
 /// Build a map package from a recipe
 #[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Build {
     /// A .toml file, or the name of a preset
     #[arg(default_value = "world")]
@@ -36,6 +37,12 @@ pub struct Build {
     #[arg(long)]
     timings: bool,
 }
+
+const EXAMPLES: &str = "\
+Examples:
+  marchland build                              today's Earth, in out/world
+  marchland build world-1337 --set year=1066   another year
+  marchland build my.toml --out game/map       a recipe of your own";
 
 impl Build {
     pub fn run(self, output: Output) -> anyhow::Result<()> {
