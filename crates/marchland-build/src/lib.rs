@@ -9,7 +9,7 @@
 //! # Ok::<(), marchland_build::Error>(())
 //! ```
 //!
-//! Each stage is a module, and `pipeline.rs` calls them in order.
+//! Each stage is a module, and `pipeline` calls them in order.
 
 mod cache;
 mod compare;

@@ -4,6 +4,7 @@ use crate::{Grid, Pixel, Runs};
 
 /// How much of a raster a label covers, and where.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Extent {
     /// How many pixels it has.
     pub pixels: u64,
@@ -20,38 +21,46 @@ pub fn extents(labels: &Runs<u32>, count: usize, grid: &Grid) -> Vec<Extent> {
         gap if grid.wraps && gap.abs() > width / 2.0 => gap - width.copysign(gap),
         gap => gap,
     };
-    let mut found = vec![Extent::default(); count];
-    let mut moments = vec![[0.0; 2]; count];
-    for (y, xs, label) in labels.iter() {
-        let (extent, moment) = (&mut found[label as usize], &mut moments[label as usize]);
-        // Until the second pass, `middle` is the pixel from which columns are measured.
+    // Until the second pass, `middle` is the pixel from which columns are measured.
+    let in_bands = labels.by_band(|(extent, moment): &mut (Extent, [f64; 2]), y, xs, _| {
         if extent.pixels == 0 {
             extent.middle = [xs.start, y];
         }
         let km2 = grid.run_km2(y, xs.clone());
         moment[0] += km2 * across(extent.middle[0].into(), f64::from(xs.start + xs.end - 1) / 2.0);
         moment[1] += km2 * f64::from(y);
-        extent.pixels += xs.len() as u64;
+        extent.pixels += u64::from(xs.end - xs.start);
         extent.km2 += km2;
+    });
+    let (mut found, mut moments) = (vec![Extent::default(); count], vec![[0.0; 2]; count]);
+    for (label, (part, own)) in in_bands {
+        let (extent, moment) = (&mut found[label as usize], &mut moments[label as usize]);
+        let middle = if extent.pixels == 0 { part.middle } else { extent.middle };
+        *moment = [moment[0] + own[0] + part.km2 * across(middle[0].into(), part.middle[0].into()), moment[1] + own[1]];
+        *extent = Extent { pixels: extent.pixels + part.pixels, km2: extent.km2 + part.km2, middle };
     }
 
     let centre = |(extent, moment): (&Extent, &[f64; 2])| {
         [f64::from(extent.middle[0]) + moment[0] / extent.km2, moment[1] / extent.km2]
     };
     let centres: Vec<[f64; 2]> = found.iter().zip(&moments).map(centre).collect();
-    let mut least = vec![f64::MAX; count];
-    for (y, xs, label) in labels.iter() {
+    let in_bands = labels.by_band(|best: &mut Option<(f64, Pixel)>, y, xs, label| {
         let [centre_x, centre_y] = centres[label as usize];
-        let down = f64::from(y) - centre_y;
-        if down * down < least[label as usize] {
-            let (middle, slack) = (f64::from(xs.start + xs.end - 1) / 2.0, xs.len() as f64 / 4.0);
+        let (down, least) = (f64::from(y) - centre_y, best.map_or(f64::MAX, |(least, _)| least));
+        if down * down < least {
+            let (middle, slack) = (f64::from(xs.start + xs.end - 1) / 2.0, f64::from(xs.end - xs.start) / 4.0);
             let gap = across(middle, centre_x);
             let shift = gap.clamp(-slack, slack);
             let square = (gap - shift) * (gap - shift) + down * down;
-            if square < least[label as usize] {
-                least[label as usize] = square;
-                found[label as usize].middle = [(middle + shift + 0.5) as u32, y];
+            if square < least {
+                *best = Some((square, [(middle + shift + 0.5) as u32, y]));
             }
+        }
+    });
+    let mut least = vec![f64::MAX; count];
+    for (label, (square, middle)) in in_bands.filter_map(|(label, best)| Some((label as usize, best?))) {
+        if square < least[label] {
+            (least[label], found[label].middle) = (square, middle);
         }
     }
     found

@@ -5,10 +5,8 @@ use std::f64::consts::FRAC_PI_4;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::runs::BAND;
 use crate::{Grid, Pixel, Runs};
-
-/// Lengths are summed in bands of a fixed height, so that the rounding does not depend on the thread count.
-const BAND: u32 = 64;
 
 /// Two labels that share at least one pixel side.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -51,6 +49,20 @@ pub fn contacts(labels: &Runs<u32>, grid: &Grid) -> Vec<Contact> {
         is_same
     });
     found
+}
+
+/// For each label below `count`, the area that it has of each label of another raster, in order of those.
+pub fn overlay(labels: &Runs<u32>, count: usize, others: &Runs<u32>, grid: &Grid) -> Vec<Vec<(u32, f64)>> {
+    let both = labels.zip(others, |label, other| (label, other));
+    let mut areas = vec![Vec::<(u32, f64)>::new(); count];
+    for ((label, other), km2) in both.by_band(|km2: &mut f64, y, xs, _| *km2 += grid.run_km2(y, xs)) {
+        let areas = &mut areas[label as usize];
+        match areas.binary_search_by_key(&other, |area| area.0) {
+            Ok(index) => areas[index].1 += km2,
+            Err(index) => areas.insert(index, (other, km2)),
+        }
+    }
+    areas
 }
 
 /// Whether four labels, none of them 0, all differ.

@@ -21,18 +21,21 @@ pub type Pixel = [u32; 2];
 pub type Position = [f64; 3];
 
 /// The straight distance between two positions: within 0.1% of the distance on the ground up to 1,000 km.
+#[inline]
 pub fn chord_km(a: Position, b: Position) -> f64 {
     let [x, y, z] = [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
     (x * x + y * y + z * z).sqrt()
 }
 
 #[derive(Debug, Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Surface {
     Globe { projection: Projection, meridian: f64 },
     Plane { km_per_unit: f64 },
 }
 
 #[derive(Debug, Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Scale {
     km: [f64; 2],
     km2: f64,
@@ -40,6 +43,7 @@ struct Scale {
 
 /// An image laid over the globe or a plane.
 #[derive(Debug, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Grid {
     /// Pixels in a row.
     pub width: u32,
@@ -125,6 +129,7 @@ impl Grid {
     }
 
     /// Width and height.
+    #[inline]
     pub fn size(&self) -> [u32; 2] {
         [self.width, self.height]
     }
@@ -207,6 +212,7 @@ impl Grid {
     }
 
     /// The pixel at a column and row, across the seam if need be.
+    #[inline]
     pub fn pixel(&self, x: i64, y: i64) -> Option<Pixel> {
         let (width, height) = (i64::from(self.width), i64::from(self.height));
         let x = if self.wraps && !(0..width).contains(&x) { x.rem_euclid(width) } else { x };
@@ -214,6 +220,7 @@ impl Grid {
     }
 
     /// The pixel so many columns and rows from another.
+    #[inline]
     pub fn step(&self, [x, y]: Pixel, dx: i32, dy: i32) -> Option<Pixel> {
         self.pixel(i64::from(x) + i64::from(dx), i64::from(y) + i64::from(dy))
     }
@@ -262,24 +269,27 @@ impl Grid {
 
     /// The points at the centres of a row's pixels. Where the row is curved, they are exact every few pixels and
     /// interpolated between, except near a pole or a cut.
-    pub fn row_centres(&self, y: u32) -> impl Iterator<Item = Point> {
+    pub fn row_centres(&self, y: u32) -> Vec<Point> {
         let stride = if self.is_rectilinear() { self.width } else { 16 };
         let exact = move |x: u32| self.to_unwrapped_point([f64::from(x) + 0.5, f64::from(y) + 0.5]);
         let is_flat = self.projection().is_none();
-        (0..self.width).step_by(stride as usize).flat_map(move |start| {
+        let mut points = Vec::with_capacity(self.width as usize);
+        for start in (0..self.width).step_by(stride as usize) {
             let (first, last) = (exact(start), exact(start + stride));
             let pitch = [0, 1].map(|axis| (last[axis] - first[axis]) / f64::from(stride));
             let is_smooth = self.is_rectilinear() || (last[0] - first[0]).abs() < 2.0;
-            (start..(start + stride).min(self.width)).map(move |x| {
+            points.extend((start..(start + stride).min(self.width)).map(|x| {
                 let steps = f64::from(x - start);
                 let [lon, lat] =
                     if is_smooth { [first[0] + pitch[0] * steps, first[1] + pitch[1] * steps] } else { exact(x) };
                 [if is_flat { lon } else { wrap_degrees(lon) }, lat]
-            })
-        })
+            }));
+        }
+        points
     }
 
     /// The pixel that holds the centre of a pixel of another image of the same map.
+    #[inline]
     pub fn pixel_from(&self, other: &Self, [x, y]: Pixel) -> Pixel {
         [rescale(x, other.width, self.width), rescale(y, other.height, self.height)]
     }

@@ -12,6 +12,7 @@ impl Dice {
 
     /// Mixes in a number, by the finaliser of SplitMix64.
     #[must_use]
+    #[inline]
     pub fn with(self, number: u64) -> Self {
         let mut bits = (self.0 ^ number).wrapping_add(0x9e37_79b9_7f4a_7c15);
         bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -31,6 +32,7 @@ impl Dice {
     }
 
     /// A number from 0 up to, but not including, 1.
+    #[inline]
     pub fn unit(self) -> f64 {
         (self.0 >> 11) as f64 / (1u64 << 53) as f64
     }

@@ -27,7 +27,7 @@ mod spurs;
 mod ways;
 
 pub use centres::{Extent, extents};
-pub use contacts::{Contact, contacts, four_way_corners, is_four_way};
+pub use contacts::{Contact, contacts, four_way_corners, is_four_way, overlay};
 pub use grid::{EARTH_RADIUS_KM, Grid, Pixel, Point, Position, box_around, chord_km};
 pub use nearby::Nearby;
 pub use noise::{Noise, Octave};

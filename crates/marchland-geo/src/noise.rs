@@ -50,6 +50,12 @@ impl Noise {
         Self { square: self.square.map(libm::expf) }
     }
 
+    /// The values from a pixel on, as far as the next column that is a multiple of 512.
+    #[inline]
+    pub fn stretch(&self, [x, y]: Pixel) -> &[f32] {
+        &self.square.row(y % SIDE)[(x % SIDE) as usize..]
+    }
+
     /// The value at a pixel.
     #[inline]
     pub fn at(&self, [x, y]: Pixel) -> f32 {

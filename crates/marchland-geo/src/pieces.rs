@@ -1,5 +1,8 @@
 //! Connected pieces of a raster.
 
+use rayon::prelude::*;
+
+use crate::runs::BAND;
 use crate::{DisjointSets, Grid, Pixel, Row, Runs};
 
 /// A largest set of equal pixels that are joined by their sides.
@@ -27,33 +30,38 @@ pub struct Pieces<T> {
 impl<T: Copy + PartialEq + Send + Sync> Pieces<T> {
     /// Finds the pieces, across the seam too.
     pub fn of(raster: &Runs<T>, grid: &Grid) -> Self {
+        let bands: Vec<Band<T>> = raster
+            .rows()
+            .par_chunks(BAND as usize)
+            .enumerate()
+            .map(|(band, rows)| Band::of(rows, band as u32 * BAND, grid))
+            .collect();
         let mut firsts = vec![0];
-        raster.rows().iter().for_each(|row| firsts.push(firsts[firsts.len() - 1] + row.run_count()));
-        let mut sets = DisjointSets::new(firsts[firsts.len() - 1]);
-        for (y, row) in raster.rows().iter().enumerate() {
-            if let Some(below) = raster.rows().get(y + 1) {
-                for (_, i, j) in row.overlaps(below).filter(|&(_, i, j)| row.value(i) == below.value(j)) {
-                    sets.join((firsts[y] + i) as u32, (firsts[y + 1] + j) as u32);
-                }
-            }
-            if grid.wraps && row.value(0) == row.value(row.run_count() - 1) {
-                sets.join(firsts[y] as u32, firsts[y + 1] as u32 - 1);
-            }
+        bands.iter().for_each(|band| firsts.push(firsts[firsts.len() - 1] + band.pieces.len() as u32));
+        let piece_at = |y: u32, run: usize| {
+            let (band, y) = ((y / BAND) as usize, (y % BAND) as usize);
+            firsts[band] + bands[band].numbers[bands[band].firsts[y] + run]
+        };
+        let mut sets = DisjointSets::new(firsts[bands.len()] as usize);
+        for y in (0..raster.size()[1]).step_by(BAND as usize).skip(1) {
+            joints(raster.row(y - 1), raster.row(y))
+                .for_each(|(i, j)| _ = sets.join(piece_at(y - 1, i), piece_at(y, j)));
         }
         let numbers = sets.into_numbers();
 
         let mut list: Vec<Piece<T>> = Vec::new();
-        for ((y, xs, value), &number) in raster.iter().zip(&numbers) {
-            if number as usize == list.len() {
-                list.push(Piece { value, pixels: 0, km2: 0.0, first: [xs.start, y] });
+        for (part, &number) in bands.iter().flat_map(|band| &band.pieces).zip(&numbers) {
+            match list.get_mut(number as usize) {
+                Some(piece) => (piece.pixels, piece.km2) = (piece.pixels + part.pixels, piece.km2 + part.km2),
+                None => list.push(*part),
             }
-            list[number as usize].pixels += xs.len() as u64;
-            list[number as usize].km2 += grid.run_km2(y, xs);
         }
         let image = Runs::from_fn(raster.size(), |y| {
-            let mut row = Row::default();
-            raster.row(y).iter().zip(&numbers[firsts[y as usize]..]).for_each(|((xs, _), &n)| row.push(xs.end, n));
-            row
+            let runs = raster.row(y).iter().enumerate();
+            Row::of_ends(
+                raster.row(y).run_count(),
+                runs.map(|(run, (xs, _))| (xs.end, numbers[piece_at(y, run) as usize])),
+            )
         });
         Self { image, list }
     }
@@ -67,4 +75,45 @@ impl<T: Copy + PartialEq + Send + Sync> Pieces<T> {
     pub fn painted<U: Copy + PartialEq + Send + Sync>(&self, values: &[U]) -> Runs<U> {
         self.image.map(|number| values[number as usize])
     }
+}
+
+/// The pieces of some rows, taken by themselves.
+struct Band<T> {
+    /// For each row, the index of its first run.
+    firsts: Vec<usize>,
+    /// The piece of each run.
+    numbers: Vec<u32>,
+    pieces: Vec<Piece<T>>,
+}
+
+impl<T: Copy + PartialEq> Band<T> {
+    fn of(rows: &[Row<T>], top: u32, grid: &Grid) -> Self {
+        let mut firsts = vec![0];
+        rows.iter().for_each(|row| firsts.push(firsts[firsts.len() - 1] + row.run_count()));
+        let mut sets = DisjointSets::new(firsts[rows.len()]);
+        for (y, row) in rows.iter().enumerate() {
+            if let Some(below) = rows.get(y + 1) {
+                joints(row, below).for_each(|(i, j)| _ = sets.join((firsts[y] + i) as u32, (firsts[y + 1] + j) as u32));
+            }
+            if grid.wraps && row.value(0) == row.value(row.run_count() - 1) {
+                sets.join(firsts[y] as u32, firsts[y + 1] as u32 - 1);
+            }
+        }
+        let (numbers, mut pieces) = (sets.into_numbers(), Vec::new());
+        for ((y, row), &first) in (top..).zip(rows).zip(&firsts) {
+            for ((xs, value), &number) in row.iter().zip(&numbers[first..]) {
+                if number as usize == pieces.len() {
+                    pieces.push(Piece { value, pixels: 0, km2: 0.0, first: [xs.start, y] });
+                }
+                pieces[number as usize].pixels += u64::from(xs.end - xs.start);
+                pieces[number as usize].km2 += grid.run_km2(y, xs);
+            }
+        }
+        Self { firsts, numbers, pieces }
+    }
+}
+
+/// The numbers of the runs of two rows that touch and are equal.
+fn joints<'a, T: Copy + PartialEq>(above: &'a Row<T>, below: &'a Row<T>) -> impl Iterator<Item = (usize, usize)> + 'a {
+    above.overlaps(below).map(|(_, i, j)| (i, j)).filter(|&(i, j)| above.value(i) == below.value(j))
 }

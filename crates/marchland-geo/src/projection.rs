@@ -6,6 +6,7 @@ use libm::{asin, atan, atan2, cos, exp, log, pow, sin, tan};
 
 /// How the globe is flattened. Angles in the fields are degrees.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Projection {
     /// Gall stereographic: a compromise that enlarges the middle latitudes.
     Gall,

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::{Grid, Pixel};
 
 /// Rows are blurred in bands of a fixed height, so that the rounding does not depend on the thread count.
-const BAND: usize = 128;
+const BAND: usize = 64;
 
 /// A value per cell, in rows from the top.
 #[derive(Debug, Clone, PartialEq)]
@@ -41,7 +41,8 @@ impl<T: Copy + Default + Send + Sync> Raster<T> {
 
     /// Changes every value.
     pub fn map<U: Send>(&self, change: impl Fn(T) -> U + Sync) -> Raster<U> {
-        Raster { size: self.size, cells: self.cells.par_iter().map(|&value| change(value)).collect() }
+        let cells = self.cells.par_iter().with_min_len(1 << 14).map(|&value| change(value)).collect();
+        Raster { size: self.size, cells }
     }
 
     /// Width and height.
@@ -57,6 +58,28 @@ impl<T: Copy + Default + Send + Sync> Raster<T> {
     /// Every cell, in reading order.
     pub fn cells(&self) -> &[T] {
         &self.cells
+    }
+}
+
+/// The cells go as one block of bytes, which is many times quicker than one by one.
+#[cfg(feature = "serde")]
+impl<T: bytemuck::Pod> serde::Serialize for Raster<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        struct Block<'a>(&'a [u8]);
+        impl serde::Serialize for Block<'_> {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_bytes(self.0)
+            }
+        }
+        (self.size, Block(bytemuck::cast_slice(&self.cells))).serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de, T: bytemuck::Pod> serde::Deserialize<'de> for Raster<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (size, bytes) = <([u32; 2], &[u8])>::deserialize(deserializer)?;
+        Ok(Self { size, cells: bytemuck::pod_collect_to_vec(bytes) })
     }
 }
 
@@ -91,15 +114,19 @@ impl Raster<f32> {
             } as usize;
             upper[x - 1] + (lower[x - 1] - upper[x - 1]) * share
         };
-        let pitch = width as f32 / grid.width as f32;
-        let (mut current, mut left, mut right) = (u32::MAX, 0.0, 0.0);
-        for (x, value) in (start..).zip(values) {
-            let across = (x as f32 + 0.5) * pitch + 0.5;
-            if across as u32 != current {
-                current = across as u32;
-                (left, right) = (column(current), column(current + 1));
+        // Positions have 32 bits after the point.
+        let pitch = (u64::from(width) << 32) / u64::from(grid.width);
+        let mut across = u64::from(start) * pitch + pitch / 2 + (1 << 31);
+        let mut current = (across >> 32) as u32;
+        let (mut left, mut right) = (column(current), column(current + 1));
+        for value in values {
+            let cell = (across >> 32) as u32;
+            if cell != current {
+                (left, right) = (if cell == current + 1 { right } else { column(cell) }, column(cell + 1));
+                current = cell;
             }
-            *value = left + (right - left) * (across - current as f32);
+            *value = left + (right - left) * ((across as u32 >> 8) as i32 as f32 / (1 << 24) as f32);
+            across += pitch;
         }
     }
 
@@ -114,10 +141,13 @@ impl Raster<f32> {
             let edge = |i: u32| (u64::from(i) * u64::from(self.size[axis]) / u64::from(size[axis])) as usize;
             edge(i)..edge(i + 1).max(edge(i) + 1)
         };
-        Self::from_fn(size, |[x, y]| {
-            let (xs, ys) = (covered(0, x), covered(1, y));
-            let count = (xs.len() * ys.len()) as f32;
-            ys.map(|y| self.row(y as u32)[xs.clone()].iter().sum::<f32>()).sum::<f32>() / count
+        let columns: Vec<_> = (0..size[0]).map(|x| covered(0, x)).collect();
+        Self::from_rows(size, |y, row| {
+            let (ys, mut sums) = (covered(1, y), vec![0.0; self.size[0] as usize]);
+            ys.clone().for_each(|y| sums.iter_mut().zip(self.row(y as u32)).for_each(|(sum, value)| *sum += value));
+            for (mean, xs) in row.iter_mut().zip(&columns) {
+                *mean = sums[xs.clone()].iter().sum::<f32>() / (xs.len() * ys.len()) as f32;
+            }
         })
     }
 
@@ -161,9 +191,10 @@ impl Raster<f32> {
 /// The mean over `reach` cells either way; a fraction of a cell counts in part.
 fn box_along(row: &mut [f32], reach: f32, wraps: bool) {
     let (whole, width) = (reach as usize, row.len());
-    let before = (0..=whole).map(|i| if wraps { row[width - 1 - whole + i] } else { row[0] });
-    let after = (0..=whole).map(|i| if wraps { row[i] } else { row[width - 1] });
-    let padded: Vec<f32> = before.chain(row.iter().copied()).chain(after).collect();
+    let mut padded = Vec::with_capacity(width + 2 * whole + 2);
+    padded.extend((0..=whole).map(|i| if wraps { row[width - 1 - whole + i] } else { row[0] }));
+    padded.extend_from_slice(row);
+    padded.extend((0..=whole).map(|i| if wraps { row[i] } else { row[width - 1] }));
     let mut sum: f64 = padded[..=2 * whole].iter().map(|&value| f64::from(value)).sum();
     let (fringe, scale) = (reach.fract(), 1.0 / (2.0 * reach + 1.0));
     for (out, window) in row.iter_mut().zip(padded.windows(2 * whole + 3)) {

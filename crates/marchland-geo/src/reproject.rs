@@ -40,7 +40,7 @@ impl Runs<u32> {
     fn restretched(&self, from: &Grid, to: &Grid) -> Self {
         let [lon, lat] = from.centre([from.width / 2, from.height / 2]);
         let columns: Vec<Option<u32>> =
-            to.row_centres(0).map(|[lon, _]| from.pixel_at([lon, lat]).map(|[x, _]| x)).collect();
+            to.row_centres(0).into_iter().map(|[lon, _]| from.pixel_at([lon, lat]).map(|[x, _]| x)).collect();
         Runs::from_fn(to.size(), |y| {
             let mut row = Row::default();
             let source = from.pixel_at([lon, to.centre([0, y])[1]]).map(|[_, y]| self.row(y));

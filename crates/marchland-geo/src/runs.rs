@@ -1,15 +1,21 @@
 //! Rasters of labels, stored as runs of equal pixels. A world of 134 million pixels has about 3 million runs.
 
 use std::borrow::Cow;
+use std::hash::Hash;
 use std::ops::Range;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::grid::rescale;
 use crate::{Grid, Pixel, Raster};
 
+/// The rows that one thread takes at a time.
+pub(crate) const BAND: u32 = 128;
+
 /// One row of [`Runs`]. Neighbouring runs always differ.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Row<T> {
     /// Each run's end column, exclusive, and its value.
     runs: Vec<(u32, T)>,
@@ -22,6 +28,17 @@ impl<T> Default for Row<T> {
 }
 
 impl<T: Copy + PartialEq> Row<T> {
+    /// A row from the end and the value of each of at most `most` stretches.
+    #[inline]
+    pub(crate) fn of_ends(most: usize, stretches: impl Iterator<Item = (u32, T)>) -> Self {
+        let mut row = Self { runs: Vec::with_capacity(most) };
+        stretches.for_each(|(end, value)| row.push(end, value));
+        if row.runs.len() < most / 2 {
+            row.runs = row.runs.clone();
+        }
+        row
+    }
+
     /// Extends the row with `value` up to the column `end`. Does nothing if it is that long already.
     #[inline]
     pub fn push(&mut self, end: u32, value: T) {
@@ -35,7 +52,8 @@ impl<T: Copy + PartialEq> Row<T> {
 
     /// The runs, from left to right.
     pub fn iter(&self) -> impl Iterator<Item = (Range<u32>, T)> + '_ {
-        self.within(0..u32::MAX)
+        let mut start = 0;
+        self.runs.iter().map(move |&(end, value)| (std::mem::replace(&mut start, end)..end, value))
     }
 
     /// The parts of the runs that lie in some columns.
@@ -111,15 +129,20 @@ impl<T: Copy + PartialEq> Row<T> {
         }
         // One more run on each side is rewritten too, since the new one may merge with it.
         let touched = self.index(xs.start).saturating_sub(1)..(self.index(xs.end) + 1).min(self.runs.len());
-        let mut patch = Self::default();
-        for &(end, old) in &self.runs[touched.clone()] {
-            patch.push(end.min(xs.start), old);
+        let (left, right) = (self.runs[touched.start], self.runs[touched.end - 1]);
+        let inner = |x: u32| self.runs[touched.clone()].iter().find(|run| run.0 > x).copied();
+        let before = xs.start.checked_sub(1).and_then(inner).map(|(_, old)| (xs.start, old));
+        let pieces = [Some((left.0.min(xs.start), left.1)), before, Some((xs.end, value)), inner(xs.end), Some(right)];
+        let (mut patch, mut count) = ([left; 5], 0);
+        for (end, value) in pieces.into_iter().flatten() {
+            match patch[..count].last_mut() {
+                Some(last) if last.0 >= end => {}
+                Some(last) if last.1 == value => last.0 = end,
+                None if end == 0 => {}
+                _ => (patch[count], count) = ((end, value), count + 1),
+            }
         }
-        patch.push(xs.end, value);
-        for &(end, old) in &self.runs[touched.clone()] {
-            patch.push(end, old);
-        }
-        self.runs.splice(touched, patch.runs);
+        self.runs.splice(touched, patch[..count].iter().copied());
     }
 
     /// Writes out the pixels from the column `start` on.
@@ -140,6 +163,7 @@ impl<T: Copy + PartialEq> FromIterator<T> for Row<T> {
 
 /// A raster of labels.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Runs<T> {
     width: u32,
     rows: Vec<Row<T>>,
@@ -227,9 +251,8 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
     /// Changes every value.
     pub fn map<U: Copy + PartialEq + Send + Sync>(&self, change: impl Fn(T) -> U + Sync) -> Runs<U> {
         Runs::from_fn(self.size(), |y| {
-            let mut row = Row::default();
-            self.row(y).runs.iter().for_each(|&(end, value)| row.push(end, change(value)));
-            row
+            let runs = &self.row(y).runs;
+            Row::of_ends(runs.len(), runs.iter().map(|&(end, value)| (end, change(value))))
         })
     }
 
@@ -240,9 +263,11 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
         V: Copy + PartialEq + Send + Sync,
     {
         Runs::from_fn(self.size(), |y| {
-            let mut row = Row::default();
-            self.row(y).zip(other.row(y)).for_each(|(xs, a, b)| row.push(xs.end, combine(a, b)));
-            row
+            let (mine, theirs) = (self.row(y), other.row(y));
+            Row::of_ends(
+                mine.runs.len() + theirs.runs.len(),
+                mine.zip(theirs).map(|(xs, a, b)| (xs.end, combine(a, b))),
+            )
         })
     }
 
@@ -250,11 +275,11 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
     pub fn resized(&self, [width, height]: [u32; 2]) -> Self {
         let (old, new) = (u64::from(self.width), u64::from(width));
         Self::from_fn([width, height], |y| {
-            let mut row = Row::default();
-            for &(end, value) in &self.row(rescale(y, height, self.size()[1])).runs {
-                row.push(((2 * u64::from(end) * new + old - 1) / (2 * old)) as u32, value);
-            }
-            row
+            let runs = &self.row(rescale(y, height, self.size()[1])).runs;
+            Row::of_ends(
+                runs.len(),
+                runs.iter().map(|&(end, value)| (((2 * u64::from(end) * new + old - 1) / (2 * old)) as u32, value)),
+            )
         })
     }
 
@@ -266,10 +291,41 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
         Raster::from_rows(self.size(), |y, pixels| self.row(y).decode(0, pixels))
     }
 
+    /// Sums something for each value, from bands of rows that are worked on in parallel. The bands have a fixed height
+    /// and come in order, so that rounding does not depend on the thread count.
+    pub fn by_band<S: Default + Send>(
+        &self,
+        add: impl Fn(&mut S, u32, Range<u32>, T) + Sync,
+    ) -> impl Iterator<Item = (T, S)>
+    where
+        T: Hash + Eq,
+    {
+        let in_band = |(band, rows): (usize, &[Row<T>])| {
+            let mut sums = FxHashMap::<T, S>::default();
+            for (y, row) in (band as u32 * BAND..).zip(rows) {
+                row.iter().for_each(|(xs, value)| add(sums.entry(value).or_default(), y, xs, value));
+            }
+            sums
+        };
+        self.rows.par_chunks(BAND as usize).enumerate().map(in_band).collect::<Vec<_>>().into_iter().flatten()
+    }
+
+    /// The values that it has, in order.
+    pub fn values(&self) -> Vec<T>
+    where
+        T: Hash + Ord,
+    {
+        let mut values: Vec<T> = self.by_band(|(): &mut (), _, _, _| {}).map(|(value, ())| value).collect();
+        values.par_sort_unstable();
+        values.dedup();
+        values
+    }
+
     /// The nearest pixel on the ground with a wanted value, at most `reach` columns and rows away.
     pub fn nearest(&self, grid: &Grid, from: Pixel, reach: u32, is_wanted: impl Fn(T) -> bool) -> Option<Pixel> {
         let [wide, high] = grid.pixel_km(from);
         let (x, width, reach) = (i64::from(from[0]), i64::from(self.width), i64::from(reach));
+        let turns = if grid.wraps && (x < reach || x + reach >= width) { 3 } else { 1 };
         let mut best: Option<(f64, Pixel)> = None;
         for dy in (0..=2 * reach).map(|i| if i % 2 == 0 { i / 2 } else { -(i + 1) / 2 }) {
             let down = dy as f64 * high;
@@ -277,7 +333,7 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
                 break;
             }
             let Some([_, y]) = grid.step(from, 0, dy as i32) else { continue };
-            for x in [x, x - width, x + width].into_iter().take(if grid.wraps { 3 } else { 1 }) {
+            for x in [x, x - width, x + width].into_iter().take(turns) {
                 let window = (x - reach).clamp(0, width) as u32..(x + reach + 1).clamp(0, width) as u32;
                 for (xs, _) in self.row(y).within(window).filter(|(_, value)| is_wanted(*value)) {
                     let column = x.clamp(xs.start.into(), i64::from(xs.end) - 1);

@@ -13,6 +13,7 @@ impl DisjointSets {
     }
 
     /// The least member of the set that holds `item`.
+    #[inline]
     pub fn find(&mut self, mut item: u32) -> u32 {
         while self.parents[item as usize] != item {
             let grandparent = self.parents[self.parents[item as usize] as usize];
@@ -23,6 +24,7 @@ impl DisjointSets {
     }
 
     /// Joins two sets, and says whether they were apart.
+    #[inline]
     pub fn join(&mut self, a: u32, b: u32) -> bool {
         let (a, b) = (self.find(a), self.find(b));
         self.parents[a.max(b) as usize] = a.min(b);

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
 
 use marchland_geo::{Grid, Runs};
+use rayon::prelude::*;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
@@ -35,8 +36,11 @@ impl Package {
         let folder = folder.as_ref();
         let manifest = read_manifest(folder)?;
         let grid = manifest.grid.to_grid().map_err(|cause| Error::file(folder.join(MANIFEST), cause))?;
-        let locations = parse(folder, "locations.csv", tables::read_locations)?;
-        let (edges, groups) = (parse(folder, "edges.csv", tables::read)?, parse(folder, "groups.csv", tables::read)?);
+        let (locations, (edges, groups)) = rayon::join(
+            || parse(folder, "locations.csv", tables::read_locations),
+            || (parse(folder, "edges.csv", tables::read), parse(folder, "groups.csv", tables::read)),
+        );
+        let (locations, edges, groups) = (locations?, edges?, groups?);
         Ok(Self { folder: folder.to_owned(), map: Map { manifest, locations, edges, groups }, grid })
     }
 
@@ -139,10 +143,13 @@ impl PackageWriter {
     pub fn add_tables(&self, map: &Map) -> Result<(), Error> {
         let add =
             |name: &str, table: csv::Result<Vec<u8>>| self.add(name, &table.map_err(|error| Error::file(name, error))?);
-        add("locations.csv", tables::write_locations(&map.locations))?;
-        add("edges.csv", tables::write(&Edge::COLUMNS, &map.edges))?;
-        add("groups.csv", tables::write(&Group::COLUMNS, &map.groups))?;
-        self.add(binary::FILE, &map.to_tables_bin()?)
+        let jobs: [&(dyn Fn() -> Result<(), Error> + Sync); 4] = [
+            &|| self.add(binary::FILE, &map.to_tables_bin()?),
+            &|| add("locations.csv", tables::write_locations(&map.locations)),
+            &|| add("edges.csv", tables::write(&Edge::COLUMNS, &map.edges, |edge| edge)),
+            &|| add("groups.csv", tables::write(&Group::COLUMNS, &map.groups, |group| group)),
+        ];
+        jobs.par_iter().with_max_len(1).map(|job| job()).collect::<Vec<_>>().into_iter().collect()
     }
 
     /// Adds the manifest, listing the files so far, and puts the package in place.

@@ -9,6 +9,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+/// A build makes millions of small rows on every core. The system's allocator costs it a fifth more time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A map compiler: a short recipe and open geodata in, the board of a strategy game out.
 #[derive(Debug, Parser)]
 #[command(version, after_help = EXAMPLES)]

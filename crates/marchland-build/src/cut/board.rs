@@ -2,12 +2,14 @@
 
 use marchland_geo::{Extent, Grid, Pixel, Runs, extents};
 use marchland_map::{Class, Kind};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::merge::Regions;
 use crate::sources::picture::Rgba;
 
 /// A location, before it is described.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Plot {
     pub kind: Kind,
     pub class: Option<Class>,
@@ -46,7 +48,7 @@ impl Plot {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Board {
     /// 0 is off the map.
     pub ids: Runs<u32>,
@@ -119,6 +121,11 @@ impl Board {
     /// Drops the plots with no pixels, and numbers the rest along a Hilbert curve, so that neighbours are close in memory.
     pub fn renumbered(&self, grid: &Grid) -> Self {
         if let Some(regions) = &self.regions {
+            if regions.lattice.extents[1..].iter().all(|extent| extent.pixels > 0)
+                && (regions.values.iter().sum::<f64>() - (self.plots.len() - 1) as f64).abs() < 1e-6
+            {
+                return self.clone();
+            }
             let (regions, kept) = regions.compacted();
             let plots = kept.into_iter().map(|id| self.plots[id]).collect();
             return Self {
@@ -130,7 +137,7 @@ impl Board {
         }
         let extents = self.extents(grid);
         let mut order: Vec<usize> = (1..self.plots.len()).filter(|&id| extents[id].pixels > 0).collect();
-        order.sort_by_cached_key(|&id| hilbert(extents[id].middle));
+        order.par_sort_by_cached_key(|&id| hilbert(extents[id].middle));
         let mut new_ids = vec![0; self.plots.len()];
         (1..).zip(&order).for_each(|(new, &old)| new_ids[old] = new);
         let plots = std::iter::once(0).chain(order).map(|id| self.plots[id]).collect();

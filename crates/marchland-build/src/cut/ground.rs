@@ -1,5 +1,7 @@
 //! What it costs the flood to cross each pixel of land. Fronts slow down on rivers and ridges, so they meet there.
 
+use std::sync::Arc;
+
 use marchland_geo::flood::{Seed, TILE, flood};
 use marchland_geo::hash::Dice;
 use marchland_geo::{Grid, Noise, Octave, Pixel, Raster, Runs};
@@ -42,7 +44,7 @@ impl Octaves {
 pub(crate) struct Ground<'a> {
     pub grid: &'a Grid,
     /// The cost before noise, on the survey.
-    relief: Option<Raster<f32>>,
+    relief: Option<Arc<Raster<f32>>>,
     noise: Option<Noise>,
     /// The cost of each river pixel, and 0 elsewhere.
     rivers: Runs<u8>,
@@ -52,27 +54,19 @@ impl<'a> Ground<'a> {
     /// The ground at full size.
     pub fn new(layers: &'a Layers, settings: &BorderSettings, seed: u64) -> Self {
         let noise = settings.noise.noise(Dice::new(seed, "borders"), 1.0).exponential();
-        Self { noise: Some(noise), ..Self::without_noise(&layers.grid, layers, settings) }
-    }
-
-    /// The ground on any grid of the map, as its rivers and ridges alone make it.
-    pub fn without_noise(grid: &'a Grid, layers: &Layers, settings: &BorderSettings) -> Self {
         let ([least, most], ridge_m) = (settings.ridge_limits.map(|limit| *limit as f32), *settings.ridge_m as f32);
         let cost =
             |ridge: f32| if ridge == 0.0 { LEVEL } else { LEVEL * libm::expf(ridge / ridge_m).min(most).max(least) };
-        let shrink = f64::from(layers.grid.width) / f64::from(grid.width);
-        let spans = layers.rivers.iter().flat_map(|river| {
-            let pixels =
-                settings.river_pixels.iter().take(river.size.into()).next_back().map_or(0.0, |pixels| **pixels);
-            let cells = river.pixels.iter().map(|&pixel| grid.pixel_from(&layers.grid, pixel));
-            cells.map(move |[x, y]| (y, x..x + 1, (f64::from(LEVEL) * pixels / shrink) as u8))
-        });
-        Self {
-            grid,
-            relief: layers.ridges.as_ref().map(|ridges| ridges.map(cost)),
-            noise: None,
-            rivers: Runs::from_spans(grid.size(), 0, spans),
-        }
+        let (rivers, relief) = rayon::join(
+            || rivers(&layers.grid, layers, settings),
+            || layers.ridges.as_ref().map(|ridges| Arc::new(ridges.map(cost))),
+        );
+        Self { grid: &layers.grid, relief, noise: Some(noise), rivers }
+    }
+
+    /// The ground on a coarser grid of the map, as its rivers and ridges alone make it.
+    pub fn without_noise<'b>(&self, grid: &'b Grid, layers: &Layers, settings: &BorderSettings) -> Ground<'b> {
+        Ground { grid, relief: self.relief.clone(), noise: None, rivers: rivers(grid, layers, settings) }
     }
 
     pub fn is_river(&self, pixel: Pixel) -> bool {
@@ -89,10 +83,14 @@ impl<'a> Ground<'a> {
         if let Some(relief) = &self.relief {
             relief.interpolate_row(self.grid, [start, y], &mut smooth[..costs.len()]);
         }
-        for ((x, cost), smooth) in (start..).zip(costs.iter_mut()).zip(smooth) {
-            let noise = self.noise.as_ref().map_or(1.0, |noise| noise.at([x, y]));
-            *cost = (smooth * noise + 0.5).clamp(1.0, 16.0 * LEVEL) as u8;
+        if let Some(noise) = &self.noise {
+            smooth.iter_mut().zip(noise.stretch([start, y])).for_each(|(smooth, noise)| *smooth *= noise);
         }
+        // Adding 2²³ leaves the rounded number in the lowest bits, which unlike a cast is done with vectors.
+        costs
+            .iter_mut()
+            .zip(smooth)
+            .for_each(|(cost, smooth)| *cost = (smooth.clamp(1.0, 16.0 * LEVEL) + 8_388_608.0).to_bits() as u8);
         for (xs, river) in self.rivers.row(y).within(start..start + costs.len() as u32).filter(|(_, river)| *river != 0)
         {
             costs[(xs.start - start) as usize..(xs.end - start) as usize]
@@ -100,4 +98,14 @@ impl<'a> Ground<'a> {
                 .for_each(|cost| *cost = river.max(*cost));
         }
     }
+}
+
+fn rivers(grid: &Grid, layers: &Layers, settings: &BorderSettings) -> Runs<u8> {
+    let shrink = f64::from(layers.grid.width) / f64::from(grid.width);
+    let spans = layers.rivers.iter().flat_map(|river| {
+        let pixels = settings.river_pixels.iter().take(river.size.into()).next_back().map_or(0.0, |pixels| **pixels);
+        let cost = (f64::from(LEVEL) * pixels / shrink) as u8;
+        river.pixels.iter().map(|&pixel| grid.pixel_from(&layers.grid, pixel)).map(move |[x, y]| (y, x..x + 1, cost))
+    });
+    Runs::from_spans(grid.size(), 0, spans)
 }

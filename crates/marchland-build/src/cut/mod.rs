@@ -46,10 +46,11 @@ impl Settings {
 
     /// A warning, if a board has clearly fewer locations than were asked for.
     pub fn shortfall(&self, board: &Board) -> Option<String> {
-        let (made, wanted) = (board.plots[1..].iter().filter(|plot| plot.is_land()).count(), self.land() as usize);
+        let made = board.ids.values().into_iter().filter(|&id| id != 0 && board.plot(id).is_land()).count();
+        let wanted = self.land() as usize;
         let can_split = self.method == Method::Merge && !self.split_oversized;
         let remedy = if can_split { "set `cut.split_oversized`" } else { "raise `grid.width`" };
-        (made * 20 < wanted * 19 && self.method != Method::Painted)
+        (made * 20 < wanted * 19)
             .then(|| format!("there is room for only {made} of the {wanted} land locations; {remedy} for more"))
     }
 
@@ -71,7 +72,7 @@ pub(crate) fn check(recipe: &recipe::Settings) -> Result<()> {
             .at(span)
             .hint("say how many land locations to aim for"));
     }
-    if !recipe.sources.iter().any(|(name, source)| source.role(name) == Ok(cut.role())) {
+    if !recipe.has_source(cut.role()) {
         let role = cut.role();
         let error = Error::new(format!("the method `{}` needs a source of `{role}`", cut.method)).at(span);
         return Err(error.hint(format!("add a table [sources.{role}], or start from a preset with `extends`")));

@@ -86,7 +86,7 @@ pub(crate) fn import(sources: &Sources, grid: &Grid, recipe: &Settings, progress
             progress.warn(format!("repair has changed {count} pixels, first at {},{y}", xs.start));
         }
     }
-    Ok(board.renumbered(grid))
+    Ok(board)
 }
 
 /// Whether most of an image's colours, numbered from 1, have no block of two by two pixels anywhere.

@@ -98,12 +98,11 @@ fn mend_pieces(board: &mut Board, masses: &Pieces<bool>, grid: &Grid, min_pixels
 
 /// A location keeps one piece on each landmass: that of its seed, or else the largest. One that is too small keeps none.
 fn kept_pieces(board: &Board, pieces: &Pieces<u32>, masses: &Pieces<bool>, min_pixels: u64) -> Vec<bool> {
-    let homes: Vec<_> = (0..pieces.list.len())
-        .map(|number| (pieces.list[number].value, masses.image.get(pieces.list[number].first)))
-        .collect();
+    let homes: Vec<_> = pieces.list.par_iter().map(|piece| (piece.value, masses.image.get(piece.first))).collect();
+    let seeds: Vec<_> = board.plots.par_iter().map(|plot| Some(pieces.image.get(plot.seed?) as usize)).collect();
     let mut best = FxHashMap::default();
     for (number, piece) in pieces.list.iter().enumerate() {
-        let has_seed = board.plot(piece.value).seed.is_some_and(|seed| pieces.image.get(seed) as usize == number);
+        let has_seed = seeds[piece.value as usize] == Some(number);
         let claim = (has_seed && piece.pixels >= min_pixels, piece.pixels, number);
         best.entry(homes[number]).and_modify(|held| *held = claim.max(*held)).or_insert(claim);
     }

@@ -15,13 +15,25 @@ const DARTS: f64 = 9.0;
 /// The room that a free seed needs in each pass, as a share of the spacing. Darts fill a map at about 0.8.
 const PASSES: [f64; 9] = [1.2, 1.05, 0.95, 0.87, 0.81, 0.76, 0.71, 0.66, 0.6];
 
-struct Dart {
+/// Darts are tried against the seeds so far this many at a time, in parallel.
+const VOLLEY: usize = 2048;
+
+/// A place for a seed.
+pub(super) struct Dart {
     order: u64,
     pixel: Pixel,
+    position: Position,
     zone: u32,
+    city: Option<u32>,
     spacing_km: f64,
     /// At least the distance to the nearest seed.
     room_km: f64,
+}
+
+impl Dart {
+    pub fn new(grid: &Grid, pixel: Pixel, zone: u32, spacing_km: f64, city: Option<u32>) -> Self {
+        Self { order: 0, pixel, position: grid.position(grid.centre(pixel)), zone, city, spacing_km, room_km: f64::MAX }
+    }
 }
 
 pub(super) struct Scatter<'a> {
@@ -53,8 +65,7 @@ impl<'a> Scatter<'a> {
     }
 
     /// The distance to some seed of the same zone within `km`, if there is one.
-    pub fn crowding(&self, pixel: Pixel, zone: u32, km: f64) -> Option<f64> {
-        let position = self.grid.position(self.grid.centre(pixel));
+    fn crowding(&self, &Dart { pixel, position, zone, .. }: &Dart, km: f64) -> Option<f64> {
         let counts = self.grid.size().map(|side| i64::from(side.div_ceil(self.bucket_side)));
         let [columns, rows] = [0, 1].map(|axis| {
             let reach =
@@ -75,10 +86,29 @@ impl<'a> Scatter<'a> {
             .reduce(f64::min)
     }
 
-    pub fn add(&mut self, pixel: Pixel, zone: u32, city: Option<u32>) {
+    /// Makes seeds of the darts that have a share of their spacing free, in order, until there are `count` seeds.
+    pub fn land(&mut self, darts: &mut [Dart], share: f64, count: u32) {
+        let has_room = |dart: &&mut Dart| dart.room_km >= share * dart.spacing_km;
+        for volley in darts.chunks_mut(VOLLEY) {
+            if self.plots.len() > count as usize {
+                return;
+            }
+            volley.par_iter_mut().with_min_len(64).filter(has_room).for_each(|dart| {
+                dart.room_km = self.crowding(dart, share * dart.spacing_km).unwrap_or(dart.room_km);
+            });
+            for dart in volley.iter_mut().filter(has_room) {
+                if self.plots.len() <= count as usize && self.crowding(dart, share * dart.spacing_km).is_none() {
+                    self.add(dart);
+                    dart.room_km = 0.0;
+                }
+            }
+        }
+    }
+
+    fn add(&mut self, &Dart { pixel, position, zone, city, .. }: &Dart) {
         let [x, y] = pixel.map(|axis| axis / self.bucket_side);
         let bucket = (y * self.grid.width.div_ceil(self.bucket_side) + x) as usize;
-        self.buckets[bucket].push((zone, self.grid.position(self.grid.centre(pixel))));
+        self.buckets[bucket].push((zone, position));
         self.has_seed[zone as usize] = true;
         self.plots.push(Plot { city, ..self.zone_plots[zone as usize].offshoot(pixel) });
     }
@@ -100,25 +130,15 @@ impl<'a> Scatter<'a> {
         darts.par_sort_unstable_by_key(|dart| (dart.order, dart.pixel));
         for dart in &darts {
             if !self.has_seed[dart.zone as usize] {
-                self.add(dart.pixel, dart.zone, None);
+                self.add(dart);
             }
         }
         for (zone, extent) in (0..).zip(extents(self.zones, self.zone_plots.len(), self.grid)).skip(1) {
             if is_wanted(zone) && extent.pixels > 0 && !self.has_seed[zone as usize] {
-                self.add(extent.middle, zone, None);
+                self.add(&Dart::new(self.grid, extent.middle, zone, 0.0, None));
             }
         }
-        for share in PASSES {
-            for dart in darts.iter_mut().filter(|dart| dart.room_km >= share * dart.spacing_km) {
-                if self.plots.len() > count as usize {
-                    return;
-                }
-                dart.room_km = self.crowding(dart.pixel, dart.zone, share * dart.spacing_km).unwrap_or_else(|| {
-                    self.add(dart.pixel, dart.zone, None);
-                    0.0
-                });
-            }
-        }
+        PASSES.into_iter().for_each(|share| self.land(&mut darts, share, count));
     }
 
     /// One dart in each leaf of a quadtree over longitude and latitude, whose leaves follow the wanted size.
@@ -147,10 +167,7 @@ impl<'a> Scatter<'a> {
                         if dice.with(3).unit() < km2 * DARTS / size {
                             darts.push(Dart {
                                 order: dice.bits(),
-                                pixel,
-                                zone,
-                                spacing_km: size.sqrt(),
-                                room_km: f64::MAX,
+                                ..Dart::new(self.grid, pixel, zone, size.sqrt(), None)
                             });
                         }
                     }

@@ -1,11 +1,12 @@
 //! Reading the layers under each location.
 
-use std::ops::{AddAssign, Range};
+use std::ops::AddAssign;
 
-use marchland_geo::{Raster, Runs};
+use marchland_geo::{Raster, overlay};
 use marchland_map::{Kind, Location};
 use rayon::prelude::*;
 
+use super::world::Stretches;
 use super::{Site, World};
 use crate::layers::Classes;
 
@@ -28,43 +29,32 @@ pub(super) fn place_in_states(world: &World, locations: &mut [Location], sites: 
     let (grid, politics) = (&world.layers.grid, &world.layers.politics);
     let (exact, ids) = world.exact();
     let states = world.board.regions.as_ref().map_or(&politics.image, |regions| &regions.lattice.units);
-    for y in 0..exact.height {
-        for (xs, id, state) in ids.row(y).zip(states.row(y)).filter(|&(_, id, state)| id != 0 && state != 0) {
-            tally(&mut sites[id as usize - 1].states, state, exact.run_km2(y, xs));
-        }
-    }
-    for (location, site) in locations.iter_mut().zip(sites).filter(|(location, _)| location.is_land()) {
-        if site.states.is_empty() && politics.states.len() > 1 {
-            let reach = grid.reach(site.pixel, world.layers.scale.km(150.0));
-            let nearest = politics.image.nearest(grid, site.pixel, reach, |state| state != 0);
-            site.states.extend(nearest.map(|pixel| (politics.image.get(pixel), location.area_km2)));
-        }
-        site.country =
-            commonest(site.states.iter().map(|&(state, km2)| (politics.country_of(state), km2))).unwrap_or(0);
-        site.state =
-            commonest(site.states.iter().copied().filter(|&(state, _)| politics.country_of(state) == site.country))
-                .unwrap_or(0);
-        let country = &politics.countries[site.country as usize];
-        (location.country, location.owner) = (country.code.clone(), country.name.clone());
-    }
-}
-
-/// For each location, the area that it has of each label of a raster.
-fn overlay(world: &World, labels: &Runs<u32>) -> Vec<Vec<(u32, f64)>> {
-    let (grid, mut areas) = (&world.layers.grid, vec![Vec::new(); world.board.plots.len() - 1]);
-    for y in 0..grid.height {
-        for (xs, id, label) in world.board.ids.row(y).zip(labels.row(y)).filter(|&(_, id, _)| id != 0) {
-            tally(&mut areas[id as usize - 1], label, grid.run_km2(y, xs));
-        }
-    }
-    areas
+    let areas = overlay(ids, sites.len() + 1, states, exact).split_off(1);
+    (locations, sites, areas).into_par_iter().filter(|(location, ..)| location.is_land()).for_each(
+        |(location, site, areas)| {
+            site.states = areas.into_iter().filter(|&(state, _)| state != 0).collect();
+            if site.states.is_empty() && politics.states.len() > 1 {
+                let reach = grid.reach(site.pixel, world.layers.scale.km(150.0));
+                let nearest = politics.image.nearest(grid, site.pixel, reach, |state| state != 0);
+                site.states.extend(nearest.map(|pixel| (politics.image.get(pixel), location.area_km2)));
+            }
+            site.country =
+                commonest(site.states.iter().map(|&(state, km2)| (politics.country_of(state), km2))).unwrap_or(0);
+            site.state =
+                commonest(site.states.iter().copied().filter(|&(state, _)| politics.country_of(state) == site.country))
+                    .unwrap_or(0);
+            let country = &politics.countries[site.country as usize];
+            (location.country, location.owner) = (country.code.clone(), country.name.clone());
+        },
+    );
 }
 
 /// Owners in each of the map's years, and districts in place of today's units.
 pub(super) fn place_in_history(world: &World, locations: &mut [Location], sites: &mut [Site]) {
+    let overlay = |labels| overlay(&world.board.ids, world.board.plots.len(), labels, &world.layers.grid).split_off(1);
     if let Some(realms) = &world.layers.realms {
         for (location, areas) in
-            locations.iter_mut().zip(overlay(world, &realms.image)).filter(|(location, _)| location.is_land())
+            locations.iter_mut().zip(overlay(&realms.image)).filter(|(location, _)| location.is_land())
         {
             let owner = |year: usize| {
                 commonest(areas.iter().map(|&(realm, km2)| (realms.owner(realm, year), km2))).unwrap_or("").to_owned()
@@ -76,7 +66,7 @@ pub(super) fn place_in_history(world: &World, locations: &mut [Location], sites:
         }
     }
     if let Some(districts) = &world.layers.politics.districts {
-        for (site, areas) in sites.iter_mut().zip(overlay(world, districts)).filter(|(site, _)| site.state != 0) {
+        for (site, areas) in sites.iter_mut().zip(overlay(districts)).filter(|(site, _)| site.state != 0) {
             site.state = commonest(areas).filter(|&district| district != 0).unwrap_or(site.state);
         }
     }
@@ -108,37 +98,41 @@ pub(super) fn trace_rivers(world: &World, sites: &mut [Site]) {
 }
 
 /// The stretches of the survey's rows that a location covers.
-struct Cells(Vec<(u32, Range<usize>)>);
+struct Cells(Vec<Stretches>);
 
 impl Cells {
-    fn values<'a, T: Copy + Default + Send + Sync>(&'a self, raster: &'a Raster<T>) -> impl Iterator<Item = T> + 'a {
-        self.0.iter().flat_map(|(y, xs)| raster.row(*y)[xs.clone()].iter().copied())
+    fn slices<'a, T: Copy + Default + Send + Sync>(&'a self, raster: &'a Raster<T>) -> impl Iterator<Item = &'a [T]> {
+        self.0.iter().flatten().map(|(y, xs)| &raster.row(*y)[xs.start as usize..xs.end as usize])
     }
 
     /// The mean of some function of the known values.
-    fn mean(&self, layer: &Option<Raster<f32>>, of: fn(f32) -> f32) -> Option<f64> {
-        let known = self.values(layer.as_ref()?).filter(|value| !value.is_nan());
-        let (sum, count) = known.fold((0.0, 0.0), |(sum, count), value| (sum + f64::from(of(value)), count + 1.0));
-        (count > 0.0).then(|| sum / count)
+    fn mean(&self, layer: &Option<Raster<f32>>, of: impl Fn(f32) -> f32) -> Option<f64> {
+        let (mut sum, mut count) = (0.0, 0_u32);
+        for &value in self.slices(layer.as_ref()?).flatten().filter(|value| !value.is_nan()) {
+            (sum, count) = (sum + f64::from(of(value)), count + 1);
+        }
+        (count > 0).then(|| sum / f64::from(count))
     }
 
     fn class(&self, layer: &Classes) -> String {
-        let known = self.values(&layer.cells).take_while(|_| layer.names.len() > 1).filter(|&class| class != 0);
-        layer.names[usize::from(commonest(known.map(|class| (class, 1.0))).unwrap_or(0))].clone()
+        let runs = self
+            .slices(&layer.cells)
+            .take_while(|_| layer.names.len() > 1)
+            .flat_map(|cells| cells.chunk_by(|a, b| a == b));
+        let known = runs.filter(|run| run[0] != 0).map(|run| (run[0], run.len() as f64));
+        layer.names[usize::from(commonest(known).unwrap_or(0))].clone()
     }
 }
 
 /// Heights, relief, cover and climate. Islets that the sources have missed take after the nearest land that is known.
 pub(super) fn survey(world: &World, locations: &mut [Location], sites: &mut [Site]) {
     let layers = world.layers;
-    let mut cells: Vec<Cells> = sites.iter().map(|_| Cells(Vec::new())).collect();
-    for (y, xs, id) in world.board.ids.resized(layers.survey.size()).iter().filter(|(_, _, id)| *id != 0) {
-        cells[id as usize - 1].0.push((y, xs.start as usize..xs.end as usize));
-    }
-    (&mut *locations, &mut *sites, cells).into_par_iter().for_each(|(location, site, mut cells)| {
+    let cells = world.runs(&world.board.ids.resized(layers.survey.size())).split_off(1);
+    (&mut *locations, &mut *sites, cells).into_par_iter().for_each(|(location, site, cells)| {
+        let mut cells = Cells(cells);
         if cells.0.is_empty() {
             let [x, y] = layers.survey.pixel_from(&layers.grid, site.pixel);
-            cells.0.push((y, x as usize..x as usize + 1));
+            cells.0.push(vec![(y, x..x + 1)]);
         }
         let height = match location.kind {
             Kind::Land => cells.mean(&layers.heights, |metres| metres).or(layers.heights.as_ref().map(|_| 0.0)),

@@ -7,6 +7,7 @@ mod world;
 
 use marchland_geo::{Extent, Pixel, Point, Position};
 use marchland_map::{Kind, Location};
+use rayon::prelude::*;
 
 pub(crate) use self::measures::{commonest, tally};
 pub(crate) use self::people::PeopleSettings;
@@ -58,18 +59,20 @@ pub(crate) fn describe(world: &World, recipe: &Settings) -> (Vec<Location>, Vec<
 
 /// As [`describe`], without the cities and people.
 pub(crate) fn land(world: &World, recipe: &Settings) -> (Vec<Location>, Vec<Site>) {
-    let (board, extents) = (world.board, world.extents());
-    let (mut locations, mut sites): (Vec<_>, Vec<_>) =
-        (1..board.plots.len() as u32).map(|id| outline(id, extents[id as usize], world, recipe)).unzip();
+    let (board, extents) = (world.board, &world.extents);
+    let (mut locations, mut sites): (Vec<_>, Vec<_>) = (1..board.plots.len() as u32)
+        .into_par_iter()
+        .map(|id| outline(id, extents[id as usize], world, recipe))
+        .unzip();
     for (a, b, _) in world.borders() {
         for (own, other) in [(a, b), (b, a)] {
-            let shore = if locations[own].is_land() { Kind::Sea } else { Kind::Land };
-            if locations[other].kind == shore {
+            let shore = if board.plots[own + 1].is_land() { Kind::Sea } else { Kind::Land };
+            if board.plots[other + 1].kind == shore {
                 locations[own].coastal = Some(true);
             }
         }
     }
-    world.ports().into_iter().for_each(|(_, id)| locations[id as usize - 1].coastal = Some(true));
+    world.ports.iter().for_each(|&(_, id)| locations[id as usize - 1].coastal = Some(true));
     measures::place_in_states(world, &mut locations, &mut sites);
     measures::place_in_history(world, &mut locations, &mut sites);
     measures::trace_rivers(world, &mut sites);
@@ -86,14 +89,14 @@ pub(crate) fn land(world: &World, recipe: &Settings) -> (Vec<Location>, Vec<Site
             _ => {}
         }
     }
-    for (location, site) in locations.iter_mut().zip(&sites).filter(|(location, _)| location.is_land()) {
+    locations.par_iter_mut().zip(&sites).filter(|(location, _)| location.is_land()).for_each(|(location, site)| {
         if site.relief_m.is_some() && location.terrain.is_empty() {
             location.terrain = TypeRule::choose(&recipe.terrain, &site.facts(location)).unwrap_or("").into();
         }
         if let Some(cleared) = TypeRule::choose(&recipe.land_use, &site.facts(location)) {
             location.vegetation = cleared.into();
         }
-    }
+    });
 
     (locations, sites)
 }

@@ -1,9 +1,8 @@
 //! People: each country's total goes first to its cities, and the rest to its land. Totals are conserved exactly.
 
-use std::collections::BTreeMap;
-
 use marchland_map::Location;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::{Site, World};
@@ -82,7 +81,7 @@ pub(super) fn populate(world: &World, locations: &mut [Location], sites: &[Site]
             (None, None),
         ]
     };
-    let mut known: BTreeMap<_, (f64, f64)> = BTreeMap::new();
+    let mut known = FxHashMap::<_, (f64, f64)>::default();
     for index in (0..sites.len()).filter(|&index| is_known(&sites[index]) && draws[index].rural > 0.0) {
         for sums in peers(index) {
             let sums = known.entry(sums).or_default();
@@ -123,8 +122,9 @@ fn members(world: &World, locations: &[Location], sites: &[Site]) -> Vec<Vec<usi
     let mut tiers = vec![[const { Vec::new() }; 3]; politics.countries.len()];
     for (index, site) in sites.iter().enumerate().filter(|&(index, _)| locations[index].is_land()) {
         let covered = site.states.iter().map(|&(state, _)| (politics.country_of(state), 1));
+        let codes = site.cities.iter().map(|&city| &world.sources.cities[city as usize].country);
         let housed =
-            site.cities.iter().map(|&city| (politics.country_number(&world.sources.cities[city as usize].country), 2));
+            codes.filter(|&code| *code != locations[index].country).map(|code| (politics.country_number(code), 2));
         for (country, tier) in [(site.country, 0)].into_iter().chain(covered).chain(housed) {
             let members = &mut tiers[country as usize][tier];
             members.extend(Some(index).filter(|index| members.last() != Some(index)));
@@ -136,28 +136,25 @@ fn members(world: &World, locations: &[Location], sites: &[Site]) -> Vec<Vec<usi
 /// The share of each country that the map shows, judged by its cities, or without any by the corners of its units.
 fn shares_on_map(world: &World) -> Vec<f64> {
     let (grid, politics) = (&world.layers.grid, &world.layers.politics);
-    let shares = |points: &mut dyn Iterator<Item = (&str, [f64; 2], f64)>| {
+    let place =
+        |country: &str, point, weight: f64| (politics.country_number(country), grid.pixel_at(point).is_some(), weight);
+    let shares = |points: Vec<(u32, bool, f64)>| {
         let mut sums = vec![(0.0, 0.0); politics.countries.len()];
-        for (country, point, weight) in points {
-            let sums = &mut sums[politics.country_number(country) as usize];
-            *sums = (sums.0 + grid.pixel_at(point).map_or(0.0, |_| weight), sums.1 + weight);
+        for (country, is_shown, weight) in points {
+            let sums = &mut sums[country as usize];
+            *sums = (sums.0 + if is_shown { weight } else { 0.0 }, sums.1 + weight);
         }
         sums.into_iter().map(|(shown, all)| (all > 0.0).then(|| shown / all))
     };
-    let by_cities = shares(
-        &mut world
-            .sources
-            .cities
-            .iter()
-            .chain(&world.sources.named_points)
-            .map(|city| (city.country.as_str(), city.point, city.people)),
-    );
-    let by_units = shares(&mut world.sources.units.iter().flat_map(|unit| {
+    let towns = world.sources.cities.par_iter().chain(&world.sources.named_points);
+    let by_cities = shares(towns.map(|town| place(&town.country, town.point, town.people)).collect());
+    let corners = world.sources.units.par_iter().flat_map_iter(|unit| {
         unit.polygons
             .iter()
             .flat_map(|polygon| polygon[0].iter().step_by(32))
-            .map(|&point| (unit.country.as_str(), point, 1.0))
-    }));
+            .map(|&point| place(&unit.country, point, 1.0))
+    });
+    let by_units = shares(corners.collect());
     // A few outposts beyond the edge do not make a country partial.
     by_cities
         .zip(by_units)

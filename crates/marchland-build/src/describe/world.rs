@@ -11,18 +11,27 @@ use crate::sources::{Definition, Sources};
 /// A merged region is on the coast if the sea is this many pixels away, since units and coasts are drawn apart.
 const PORT_PIXELS: u32 = 2;
 
+/// Rows, and columns in each.
+pub(crate) type Stretches = Vec<(u32, std::ops::Range<u32>)>;
+
 pub(crate) struct World<'a> {
     pub sources: &'a Sources,
     pub layers: &'a Layers,
     pub board: &'a Board,
     pub contacts: Vec<Contact>,
+    /// By id, on the exact raster.
+    pub extents: Vec<Extent>,
+    /// On a finished merged map, pixels of sea off the regions' coasts, each with its region's id.
+    pub ports: Vec<(Pixel, u32)>,
 }
 
 impl<'a> World<'a> {
     pub fn new(sources: &'a Sources, layers: &'a Layers, board: &'a Board) -> Self {
-        let world = Self { sources, layers, board, contacts: Vec::new() };
-        let (grid, ids) = world.exact();
-        Self { contacts: contacts(ids, grid), ..world }
+        let (grid, ids) = board.exact(&layers.grid);
+        let extents =
+            || board.regions.as_ref().map_or_else(|| board.extents(grid), |regions| regions.lattice.extents.clone());
+        let (contacts, extents) = rayon::join(|| contacts(ids, grid), extents);
+        Self { sources, layers, board, contacts, extents, ports: ports(board, layers) }
     }
 
     /// The raster that defines the locations' shapes: the image, or on a merged map the lattice.
@@ -35,20 +44,20 @@ impl<'a> World<'a> {
         self.board.plots[1..].iter().map(|plot| self.sources.definitions.get(&plot.colour?))
     }
 
-    /// By id, on the exact raster.
-    pub fn extents(&self) -> Vec<Extent> {
-        self.board
-            .regions
-            .as_ref()
-            .map_or_else(|| self.board.extents(&self.layers.grid), |regions| regions.lattice.extents.clone())
+    /// By id, the runs of a raster of the locations, in reading order and in batches.
+    pub fn runs(&self, ids: &Runs<u32>) -> Vec<Vec<Stretches>> {
+        let mut runs = vec![Vec::new(); self.board.plots.len()];
+        ids.by_band(|runs: &mut Stretches, y, xs, _| runs.push((y, xs)))
+            .for_each(|(id, batch)| runs[id as usize].push(batch));
+        runs
     }
 
     /// By id, a pixel of the exact raster that stays with a location through edits: its seed, or else its middle.
     pub fn seeds(&self) -> Vec<Pixel> {
-        let plots = (0..).zip(self.board.plots.iter().zip(self.extents()));
+        let plots = self.board.plots.par_iter().zip(&self.extents).enumerate();
         plots
             .map(|(id, (plot, extent))| {
-                plot.seed.filter(|&seed| self.exact().1.get(seed) == id).unwrap_or(extent.middle)
+                plot.seed.filter(|&seed| self.exact().1.get(seed) as usize == id).unwrap_or(extent.middle)
             })
             .collect()
     }
@@ -67,21 +76,18 @@ impl<'a> World<'a> {
         let pixel = self.board.land_near(grid, grid.pixel_at(point)?, km)?;
         Some(self.board.ids.get(pixel) as usize - 1)
     }
+}
 
-    /// On a finished merged map, pixels of sea off the regions' coasts, each with its region's id.
-    pub fn ports(&self) -> Vec<(Pixel, u32)> {
-        let (grid, ids) = (&self.layers.grid, &self.board.ids);
-        let in_row = |y: u32| {
-            let ends = ids.row(y).iter().flat_map(|(xs, id)| [(xs.start, id), (xs.end - 1, id)]);
-            let edges = ids.row(y).zip(ids.row(y - 1)).filter(|&(_, a, b)| a.min(b) == 0);
-            let shore = ends.chain(
-                edges.flat_map(|(xs, a, b)| xs.step_by(4).take_while(move |_| a != b).map(move |x| (x, a.max(b)))),
-            );
-            let sea_near =
-                move |x: u32| self.layers.surface.nearest(grid, [x, y], PORT_PIXELS, |kind| kind == Some(Kind::Sea));
-            shore.filter(|&(_, id)| id != 0).filter_map(move |(x, id)| Some((sea_near(x)?, id)))
-        };
-        let is_finished = self.board.regions.as_ref().is_some_and(|regions| !regions.values.is_empty());
-        (1..if is_finished { grid.height } else { 0 }).into_par_iter().flat_map_iter(in_row).collect()
-    }
+fn ports(board: &Board, layers: &Layers) -> Vec<(Pixel, u32)> {
+    let (grid, ids) = (&layers.grid, &board.ids);
+    let in_row = |y: u32| {
+        let ends = ids.row(y).iter().flat_map(|(xs, id)| [(xs.start, id), (xs.end - 1, id)]);
+        let edges = ids.row(y).zip(ids.row(y - 1)).filter(|&(_, a, b)| a.min(b) == 0);
+        let shore = ends
+            .chain(edges.flat_map(|(xs, a, b)| xs.step_by(4).take_while(move |_| a != b).map(move |x| (x, a.max(b)))));
+        let sea_near = move |x: u32| layers.surface.nearest(grid, [x, y], PORT_PIXELS, |kind| kind == Some(Kind::Sea));
+        shore.filter(|&(_, id)| id != 0).filter_map(move |(x, id)| Some((sea_near(x)?, id)))
+    };
+    let is_finished = board.regions.as_ref().is_some_and(|regions| !regions.values.is_empty());
+    (1..if is_finished { grid.height } else { 0 }).into_par_iter().flat_map_iter(in_row).collect()
 }

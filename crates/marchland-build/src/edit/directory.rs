@@ -27,7 +27,7 @@ impl<'a> Directory<'a> {
 
     pub(super) fn id(&mut self, place: &Reference, board: &Board) -> Result<u32> {
         let text = place.get_ref();
-        let in_ledger = || self.ledger.entries.get(text).and_then(|entry| entry.points.first().copied());
+        let in_ledger = || self.ledger.find(text).and_then(|entry| entry.points.first().copied());
         let look_up = |(map, seeds): &(Map, Vec<Point>)| map.find(text).map(|location| seeds[location.id as usize - 1]);
         let known =
             parse_point(text).or_else(in_ledger).or_else(|| self.named.as_ref().and_then(|named| look_up(named).ok()));
@@ -45,6 +45,12 @@ impl<'a> Directory<'a> {
     /// Makes a location keep the name and key that it has now, whatever it takes in.
     pub(super) fn pin(&mut self, id: u32, board: &mut Board) -> Result<()> {
         if board.plot(id).is_fixed() || board.plot(id).pin.is_some() {
+            return Ok(());
+        }
+        let grid = board.exact(self.grid).0;
+        if let Some((key, entry)) = board.plot(id).seed.and_then(|seed| self.ledger.seeded_at(seed, grid)) {
+            board.plots[id as usize].pin = Some(board.pins.len() as u32);
+            board.pins.push((entry.name.clone(), key.clone()));
             return Ok(());
         }
         let own = |directory: &Self, board: &Board| {

@@ -25,6 +25,13 @@ pub(crate) enum Edit {
     Rename(Reference, String),
 }
 
+impl Edit {
+    /// Whether it changes the board, and not only the tables.
+    pub fn reshapes(&self) -> bool {
+        !matches!(self, Self::Link(..) | Self::Unlink(_) | Self::Move(..) | Self::Rename(..))
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Element {

@@ -12,10 +12,17 @@ use crate::recipe::Settings;
 /// Painting this share of a location paints all of it.
 const NEARLY_ALL: f64 = 0.85;
 
-pub(crate) fn reshape(board: &mut Board, directory: &mut Directory, ground: &Ground, recipe: &Settings) -> Result<()> {
+/// The `ground` takes time to work out, and only a split asks for it.
+pub(crate) fn reshape<'a>(
+    board: &mut Board,
+    directory: &mut Directory,
+    grid: &Grid,
+    ground: &dyn Fn() -> &'a Ground<'a>,
+    recipe: &Settings,
+) -> Result<()> {
     let min_pixels = *recipe.cut.get_ref().min_pixels;
     for entry in &recipe.edits {
-        let mut editor = Editor { board, directory, ground, min_pixels };
+        let mut editor = Editor { board, directory, grid, ground, min_pixels };
         let done = match entry.get_ref() {
             Edit::Join(places) => editor.join(places),
             Edit::Split(place) => editor.split(place),
@@ -29,24 +36,25 @@ pub(crate) fn reshape(board: &mut Board, directory: &mut Directory, ground: &Gro
     Ok(())
 }
 
-struct Editor<'a, 'b> {
+struct Editor<'a, 'b, 'c> {
     board: &'a mut Board,
     directory: &'a mut Directory<'b>,
-    ground: &'a Ground<'a>,
+    grid: &'a Grid,
+    ground: &'a dyn Fn() -> &'c Ground<'c>,
     min_pixels: u32,
 }
 
-impl Editor<'_, '_> {
+impl Editor<'_, '_, '_> {
     fn exact(&self) -> (&Grid, &Runs<u32>) {
-        self.board.exact(self.ground.grid)
+        self.board.exact(self.grid)
     }
 
     /// Takes a new exact raster, and repairs it. Fails with `idle` if that leaves nothing changed.
     fn redraw(&mut self, ids: Runs<u32>, idle: &str) -> Result<()> {
         let before = self.exact().1.clone();
-        self.board.redraw(ids, self.ground.grid);
+        self.board.redraw(ids, self.grid);
         if self.board.regions.is_none() {
-            repair_changes(self.board, &before, self.ground.grid, self.min_pixels);
+            repair_changes(self.board, &before, self.grid, self.min_pixels);
         }
         if before == *self.exact().1 { Err(Error::new(format!("this edit changes nothing: {idle}"))) } else { Ok(()) }
     }
@@ -65,7 +73,7 @@ impl Editor<'_, '_> {
         }
         // A merged region may have many parts, and a grown location one on each landmass.
         if self.board.regions.is_none() {
-            let grid = self.ground.grid;
+            let grid = self.grid;
             let masses = Pieces::of(&self.board.ids.map(|id| id != 0 && self.board.plot(id).is_land()), grid);
             let pieces = Pieces::of(&self.board.ids.map(|id| ids.contains(&id)), grid);
             let mut homes: Vec<u32> =
@@ -78,14 +86,14 @@ impl Editor<'_, '_> {
         }
         self.directory.pin(ids[0], self.board)?;
         let joined = self.exact().1.map(|id| if ids.contains(&id) { ids[0] } else { id });
-        self.board.redraw(joined, self.ground.grid);
+        self.board.redraw(joined, self.grid);
         Ok(())
     }
 
     fn split(&mut self, place: &Reference) -> Result<()> {
         let (id, other) = (self.directory.id(place, self.board)?, self.board.plots.len() as u32);
-        let halves = split::halves(self.board, &[id], None, self.ground);
-        self.redraw(self.board.divided(id, &halves, self.ground.grid), "the location is too small to split")?;
+        let halves = split::halves(self.board, &[id], None, (self.ground)());
+        self.redraw(self.board.divided(id, &halves, self.grid), "the location is too small to split")?;
         if self.exact().1.iter().any(|(_, _, id)| id >= other) {
             Ok(())
         } else {
@@ -149,7 +157,7 @@ impl Editor<'_, '_> {
         }
         self.redraw(ids, "the area is that already, or too small")?;
         if !is_merged {
-            open_lakes_to_sea(self.board, self.ground.grid);
+            open_lakes_to_sea(self.board, self.grid);
         }
         Ok(())
     }

@@ -51,7 +51,7 @@ pub(super) fn claims(anchors: &[&Anchor], graph: &Graph, world: &World) -> Vec<O
         if claims[number as usize].is_none() && anchors[anchor].reach_km.is_none_or(|km| metres as f64 <= *km * 1e3) {
             claims[number as usize] = Some(anchor);
             let node = &graph.nodes[number as usize];
-            for (&next, &border_km) in &node.links {
+            for &(next, border_km) in &node.links {
                 let km = chord_km(node.centre, graph.nodes[next as usize].centre)
                     * if border_km > 0.0 { 1.0 } else { OVERSEAS };
                 queue.push(Reverse((metres + 1 + (km * 1e3) as u64, 0, anchor, next)));

@@ -7,9 +7,11 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use marchland_geo::chord_km;
+use rayon::prelude::*;
 
 use super::graph::{Graph, Node};
-use super::{Guide, Level};
+use super::{GUIDES, Guide, Level};
+use crate::describe::tally;
 
 /// Why a pair would merge, from the best reason to the worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,18 +42,37 @@ pub(super) fn cluster(
         }
         return sets.into_values().collect();
     }
-    let mut groups: Vec<Option<Forming>> = (0..graph.nodes.len())
-        .map(|number| {
-            is_free(number).then(|| Forming { node: graph.nodes[number].clone(), members: vec![number as u32] })
-        })
-        .collect();
-    let offer = |groups: &[Option<Forming>], a: u32, b: u32| {
+    // No group leaves its kind or crosses what it is `within`, so each such part of the map is a task of its own.
+    let mut parts: BTreeMap<_, Vec<u32>> = BTreeMap::new();
+    for (number, node) in (0..).zip(&graph.nodes).filter(|&(number, _)| is_free(number as usize)) {
+        let mut bounds = [0; GUIDES];
+        level.within.iter().for_each(|&guide| bounds[guide as usize] = node.guides[guide as usize]);
+        parts.entry((node.kind, bounds)).or_default().push(number);
+    }
+    let parts: Vec<Vec<u32>> = parts.into_values().collect();
+    let mut sets: Vec<Vec<u32>> =
+        parts.par_iter().with_max_len(1).flat_map_iter(|part| cluster_part(part, graph, level, in_one_piece)).collect();
+    sets.par_sort_unstable();
+    sets
+}
+
+fn cluster_part(part: &[u32], graph: &Graph, level: &Level, in_one_piece: bool) -> Vec<Vec<u32>> {
+    let start = |&number: &u32| {
+        let node = &graph.nodes[number as usize];
+        let links =
+            node.links.iter().filter_map(|&(other, km)| Some((part.binary_search(&other).ok()? as u32, km))).collect();
+        Some(Forming { node: node.with_links(links), members: vec![number] })
+    };
+    let mut groups: Vec<Option<Forming>> = part.iter().map(start).collect();
+    let offer = |groups: &[Option<Forming>], a: u32, (b, km): (u32, f64)| {
         let (first, second) = (groups[a as usize].as_ref()?, groups[b as usize].as_ref()?);
-        let (reason, cost) = price(first, second, *first.node.links.get(&b)?, level, in_one_piece)?;
+        let (reason, cost) = price(first, second, km, level, in_one_piece)?;
         Some(Reverse((reason, cost.to_bits(), a, b)))
     };
-    let pairs = (0..).zip(&graph.nodes).flat_map(|(a, node)| node.links.range(..a).map(move |(&b, _)| (a, b)));
-    let mut offers: BinaryHeap<_> = pairs.filter_map(|(a, b)| offer(&groups, a, b)).collect();
+    let pairs = (0..)
+        .zip(groups.iter().flatten())
+        .flat_map(|(a, group)| group.node.links.iter().filter(move |link| link.0 < a).map(move |&link| (a, link)));
+    let mut offers: BinaryHeap<_> = pairs.filter_map(|(a, link)| offer(&groups, a, link)).collect();
 
     // A merged group gets a new number, which voids every offer made for its parts.
     while let Some(Reverse((_, _, a, b))) = offers.pop() {
@@ -61,28 +82,27 @@ pub(super) fn cluster(
         let (Some(mut merged), Some(other)) = (groups[a as usize].take(), groups[b as usize].take()) else { continue };
         merged.node.absorb(&other.node);
         merged.members.extend(other.members);
-        other.node.links.into_iter().for_each(|(neighbour, km)| *merged.node.links.entry(neighbour).or_default() += km);
-        merged.node.links.retain(|&neighbour, _| groups[neighbour as usize].is_some());
+        other.node.links.into_iter().for_each(|(neighbour, km)| tally(&mut merged.node.links, neighbour, km));
+        merged.node.links.retain(|&(neighbour, _)| groups[neighbour as usize].is_some());
         let (number, links) = (groups.len() as u32, merged.node.links.clone());
         groups.push(Some(merged));
         for (neighbour, km) in links {
             if let Some(Forming { node, .. }) = &mut groups[neighbour as usize] {
-                node.links.retain(|&old, _| old != a && old != b);
-                node.links.insert(number, km);
+                node.links.retain(|&(old, _)| old != a && old != b);
+                node.links.push((number, km));
             }
-            offers.extend(offer(&groups, number, neighbour));
+            offers.extend(offer(&groups, number, (neighbour, km)));
         }
     }
     let mut sets: Vec<Vec<u32>> = groups.into_iter().flatten().map(|group| group.members).collect();
     sets.iter_mut().for_each(|set| set.sort_unstable());
-    sets.sort_unstable();
     sets
 }
 
 fn price(a: &Forming, b: &Forming, border_km: f64, level: &Level, in_one_piece: bool) -> Option<(Reason, f64)> {
     let differs = |guide: &Guide| a.node.guides[*guide as usize] != b.node.guides[*guide as usize];
     let touch = border_km > 0.0;
-    if level.within.iter().any(differs) || in_one_piece && a.node.shared_masses(&b.node) > usize::from(touch) {
+    if in_one_piece && a.node.shared_masses(&b.node) > usize::from(touch) {
         return None;
     }
     let (fewer, together) = (a.members.len().min(b.members.len()) as u32, (a.members.len() + b.members.len()) as u32);

@@ -1,12 +1,12 @@
 //! The graph that one level is formed on: of locations at first, and then of the groups below.
 
-use std::collections::BTreeMap;
-
 use marchland_geo::{DisjointSets, Nearby, Position};
 use marchland_map::{Edge, EdgeKind, Kind, Location};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::GUIDES;
-use crate::describe::{Site, World, commonest};
+use crate::describe::{Site, World, commonest, tally};
 use crate::name::Gazetteer;
 
 /// How many nodes on other landmasses or lakes each node is linked with.
@@ -23,10 +23,14 @@ pub(super) struct Node {
     /// The landmasses or bodies of water that it has a part of, in order.
     pub masses: Vec<u32>,
     /// Its neighbours of the same kind, and the length of each border; 0 for a link over water.
-    pub links: BTreeMap<u32, f64>,
+    pub links: Vec<(u32, f64)>,
 }
 
 impl Node {
+    pub fn with_links(&self, links: Vec<(u32, f64)>) -> Self {
+        Self { links, locations: self.locations.clone(), masses: self.masses.clone(), ..*self }
+    }
+
     /// Takes in another node, except for its links. Its guides stay those of the part with more locations.
     pub fn absorb(&mut self, other: &Self) {
         let share = other.locations.len() as f64 / (self.locations.len() + other.locations.len()) as f64;
@@ -59,7 +63,7 @@ impl Graph {
         gazetteer: &Gazetteer,
     ) -> Self {
         let politics = &world.layers.politics;
-        let mut numbers = BTreeMap::new();
+        let mut numbers = FxHashMap::default();
         let mut guides = Vec::new();
         for (index, (location, site)) in locations.iter().zip(sites).enumerate() {
             let mut number = |text| {
@@ -83,14 +87,14 @@ impl Graph {
         }
 
         let mut masses = DisjointSets::new(locations.len());
-        let mut links = vec![BTreeMap::new(); locations.len()];
+        let mut links = vec![Vec::new(); locations.len()];
         for edge in edges.iter().filter(|edge| edge.kind == EdgeKind::Border) {
             let (a, b) = (edge.a - 1, edge.b - 1);
             if locations[a as usize].kind == locations[b as usize].kind {
                 masses.join(a, b);
                 let km = edge.length_km.unwrap_or(0.0).max(1e-6);
-                links[a as usize].insert(b, km);
-                links[b as usize].insert(a, km);
+                links[a as usize].push((b, km));
+                links[b as usize].push((a, km));
             }
         }
         let node = |(index, links): (usize, _)| Node {
@@ -109,7 +113,7 @@ impl Graph {
     pub fn link_overseas(&mut self, km: f64) {
         let mut parts = DisjointSets::new(self.nodes.len());
         for (number, node) in (0..).zip(&self.nodes) {
-            node.links.keys().for_each(|&other| _ = parts.join(number, other));
+            node.links.iter().for_each(|&(other, _)| _ = parts.join(number, other));
         }
         let parts = parts.into_numbers();
         let mut sizes = vec![0; parts.len()];
@@ -117,15 +121,18 @@ impl Graph {
         let nearby = Nearby::new((0..).zip(&self.nodes).map(|(number, node)| (node.centre, number)));
         // The smaller part looks for the larger, which spares the continents the search.
         let largest = sizes.iter().copied().max().unwrap_or(0);
-        for number in (0..parts.len()).filter(|&number| sizes[parts[number] as usize] < largest || largest == 1) {
-            let is_wanted = |other: u32| {
-                parts[other as usize] != parts[number] && self.nodes[other as usize].kind == self.nodes[number].kind
-            };
-            let reach = km + self.nodes[number].km2.sqrt();
-            for (other, _) in nearby.closest(self.nodes[number].centre, OVERSEAS_LINKS, reach, is_wanted) {
-                self.nodes[number].links.insert(other, 0.0);
-                self.nodes[other as usize].links.insert(number as u32, 0.0);
-            }
+        let nearest = |number: usize| {
+            let node = &self.nodes[number];
+            let is_wanted =
+                |other: u32| parts[other as usize] != parts[number] && self.nodes[other as usize].kind == node.kind;
+            let found = nearby.closest(node.centre, OVERSEAS_LINKS, km + node.km2.sqrt(), is_wanted);
+            found.into_iter().map(move |(other, _)| [number as u32, other])
+        };
+        let seekers =
+            (0..parts.len()).into_par_iter().filter(|&number| sizes[parts[number] as usize] < largest || largest == 1);
+        for [a, b] in seekers.flat_map_iter(nearest).collect::<Vec<_>>() {
+            tally(&mut self.nodes[a as usize].links, b, 0.0);
+            tally(&mut self.nodes[b as usize].links, a, 0.0);
         }
     }
 
@@ -134,17 +141,17 @@ impl Graph {
         let mut numbers = vec![0; self.nodes.len()];
         (0..).zip(sets.clone()).for_each(|(number, set)| set.iter().for_each(|&node| numbers[node as usize] = number));
         let merge = |(number, set): (u32, &[u32])| {
-            let mut node = Node { links: BTreeMap::new(), ..self.nodes[set[0] as usize].clone() };
+            let mut node = self.nodes[set[0] as usize].with_links(Vec::new());
             set[1..].iter().for_each(|&member| node.absorb(&self.nodes[member as usize]));
-            for (&other, &km) in set.iter().flat_map(|&member| &self.nodes[member as usize].links) {
+            for &(other, km) in set.iter().flat_map(|&member| &self.nodes[member as usize].links) {
                 if numbers[other as usize] != number && km > 0.0 {
-                    *node.links.entry(numbers[other as usize]).or_default() += km;
+                    tally(&mut node.links, numbers[other as usize], km);
                 }
             }
             let majority =
                 |guide: usize| commonest(node.locations.iter().map(|&index| (self.guides[index as usize][guide], 1.0)));
             Node { guides: std::array::from_fn(|guide| majority(guide).unwrap_or(0)), ..node }
         };
-        Self { nodes: (0..).zip(sets).map(merge).collect(), guides: self.guides }
+        Self { nodes: (0..).zip(sets).collect::<Vec<_>>().into_par_iter().map(merge).collect(), guides: self.guides }
     }
 }

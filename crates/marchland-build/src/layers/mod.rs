@@ -12,13 +12,15 @@ mod politics;
 mod realms;
 mod resample;
 mod rivers;
+mod rules;
 mod waters;
 
 use marchland_geo::draw::Window;
-use marchland_geo::hash::Dice;
-use marchland_geo::{Grid, Noise, Octave, Raster, Runs};
+
+use marchland_geo::{Grid, Raster, Runs};
 use marchland_map::{Kind, Method, River};
-use serde::Deserialize;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use self::farmland::FarmlandSettings;
 pub(crate) use self::grid::GridSettings;
@@ -27,27 +29,25 @@ pub(crate) use self::realms::Realms;
 pub(crate) use self::resample::Classes;
 pub(crate) use self::rivers::RiverSettings;
 pub(crate) use self::waters::{Stroke, WaterSettings, part_checkerboards};
-use crate::recipe::values::Km;
-use crate::recipe::{Facts, Settings, When};
+use crate::cache::Cache;
+use crate::recipe::Settings;
+use crate::recipe::values::{Count, Km};
 use crate::sources::{Need, Role, Sources};
 
 /// The cover that the `glaciers` source paints over the `vegetation` source.
 const GLACIER: &str = "glacier";
-/// How a limit on latitude wanders, in cells and degrees.
-const WOBBLE: [Octave; 3] = [
-    Octave { pixels: 48.0, strength: 0.6 },
-    Octave { pixels: 12.0, strength: 0.4 },
-    Octave { pixels: 3.0, strength: 0.3 },
-];
+const FIELDS: [&str; 5] = ["heights", "ridges", "depths", "farmland", "density"];
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ReliefSettings {
     /// How far the surroundings reach with which a height is compared.
     surroundings_km: Km,
+    /// The most cells on which heights and other smooth layers are kept.
+    cells: Count<10_000, 1_000_000_000>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Layers {
     pub grid: Grid,
     pub survey: Grid,
@@ -59,14 +59,19 @@ pub(crate) struct Layers {
     pub realms: Option<Realms>,
     pub rivers: Vec<River>,
     /// Metres; NaN where unknown.
+    #[serde(skip)]
     pub heights: Option<Raster<f32>>,
     /// Metres above the mean of the surroundings.
+    #[serde(skip)]
     pub ridges: Option<Raster<f32>>,
     /// Metres, negative under the sea; NaN where unknown.
+    #[serde(skip)]
     pub depths: Option<Raster<f32>>,
     /// The share that is farmed or built on.
+    #[serde(skip)]
     pub farmland: Option<Raster<f32>>,
     /// People per km², or any measure in proportion.
+    #[serde(skip)]
     pub density: Option<Raster<f32>>,
     pub climate: Classes,
     /// The classes of the `vegetation` source.
@@ -78,7 +83,7 @@ pub(crate) struct Layers {
 }
 
 /// The recipe's small sizes, such as that of a pond, are meant for a whole world. They shrink on a map of less.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Scale(f64);
 
 impl Scale {
@@ -97,18 +102,20 @@ impl Scale {
     }
 }
 
-/// About 4,096 × 2,048 cells at most, but with no more than four pixels to a cell's side.
-fn survey_of(grid: &Grid) -> Grid {
-    grid.coarsened((1..4).find(|&factor| grid.pixel_count() <= 9_000_000 * u64::from(factor * factor)).unwrap_or(4))
+/// It has no more than four pixels to a cell's side. Only heights show a finer one than two.
+fn survey_of(grid: &Grid, settings: &Settings) -> Grid {
+    let least = if settings.has_source(Role::Elevation) || grid.pixel_count() < 1 << 20 { 1 } else { 2 };
+    let fits = |factor: &u32| grid.pixel_count() <= u64::from(*settings.relief.cells) * u64::from(factor * factor);
+    grid.coarsened((least..4).find(fits).unwrap_or(4))
 }
 
 /// What a grid needs of a raster source.
-pub(crate) fn need_of(grid: &Grid) -> Need {
+pub(crate) fn need_of(grid: &Grid, settings: &Settings) -> Need {
     let [west, south, east, north] = Window::of(grid).degrees();
     let wrapped = |lon: f64| (lon + 180.0).rem_euclid(360.0) - 180.0;
     let window =
         if east - west >= 360.0 { [-180.0, south, 180.0, north] } else { [wrapped(west), south, wrapped(east), north] };
-    Need { window, cell_degrees: (north - south) / f64::from(survey_of(grid).height) }
+    Need { window, cell_degrees: (north - south) / f64::from(survey_of(grid, settings).height) }
 }
 
 /// Land, sea and lake, as the sources of those have them.
@@ -119,18 +126,26 @@ pub(crate) fn surface(sources: &Sources, grid: &Grid, settings: &Settings) -> Ru
 impl Layers {
     /// A painted map brings its own `surface`.
     pub fn draw(sources: &Sources, grid: Grid, surface: Option<Runs<Option<Kind>>>, settings: &Settings) -> Self {
-        let (survey, scale) = (survey_of(&grid), Scale::of(&grid));
+        let (survey, scale) = (survey_of(&grid, settings), Scale::of(&grid));
         let field = |rasters, role| pictures::measures(resample::measures(rasters, &survey), sources, role, &survey);
         let classes = |rasters, role| Classes::resample(rasters, &survey).with_pictures(sources, role, &survey);
-        let heights = field(&sources.elevation, Role::Elevation);
-        let mut cover = classes(&sources.cover, Role::Vegetation);
-        let glacier = cover.number(GLACIER);
-        cover.paint(&survey, sources.glaciers.iter().map(|polygon| (&polygon[..], glacier)));
-        if let Some(ice) = pictures::mask(sources, Role::Glaciers, |name| name == GLACIER, &survey) {
-            cover.lay(&ice.map(|is_ice| if is_ice { glacier } else { 0 }));
-        }
-        let surface = surface.unwrap_or_else(|| self::surface(sources, &grid, settings));
-        let ridges = heights.as_ref().map(|heights| ridges(heights, &survey, *settings.relief.surroundings_km));
+        let smooth = || {
+            let heights = field(&sources.elevation, Role::Elevation);
+            let ridges = heights.as_ref().map(|heights| ridges(heights, &survey, *settings.relief.surroundings_km));
+            let density = field(&sources.density, Role::Density).map(|field| field.map(|value| value.max(0.0)));
+            (
+                [heights, ridges, field(&sources.depth, Role::Depth), density],
+                cover(classes(&sources.cover, Role::Vegetation), sources, &survey),
+            )
+        };
+        let shapes = || {
+            rayon::join(
+                || surface.unwrap_or_else(|| self::surface(sources, &grid, settings)),
+                || Politics::draw(sources, &grid),
+            )
+        };
+        let ((surface, politics), ([heights, ridges, depths, density], cover)) = rayon::join(shapes, smooth);
+
         let is_land = || surface.resized(survey.size()).map(|kind| f32::from(kind == Some(Kind::Land))).to_raster();
         let drawn: Vec<_> =
             sources.pictures(Role::Rivers).flat_map(|picture| drawn_rivers::follow(picture, &surface, &grid)).collect();
@@ -140,16 +155,14 @@ impl Layers {
         let mut layers = Self {
             farmland: farmland::draw(sources, ridges.as_ref(), is_land, &survey, &settings.farmland),
             realms: None,
-            politics: match countries {
-                Some(picture) => drawn_countries::draw(picture, &surface, &grid, settings.seed),
-                None => Politics::draw(sources, &grid),
-            },
+            politics: countries
+                .map_or(politics, |picture| drawn_countries::draw(picture, &surface, &grid, settings.seed)),
             surface,
             rivers: rivers::trace(sources.rivers.iter().chain(&drawn).collect(), &grid, &settings.rivers),
             ridges,
             heights,
-            depths: field(&sources.depth, Role::Depth),
-            density: field(&sources.density, Role::Density).map(|field| field.map(|value| value.max(0.0))),
+            depths,
+            density,
             climate: classes(&sources.climate, Role::Climate),
             terrain: classes(&sources.terrain, Role::Terrain),
             cover,
@@ -158,9 +171,33 @@ impl Layers {
             grid,
             survey,
         };
-        layers.vegetation = layers.natural_vegetation(settings);
+        layers.vegetation = rules::natural_vegetation(&layers, settings);
         layers.realms = Realms::draw(sources, &layers, settings);
         layers
+    }
+
+    /// The fields are entries of their own, so that they are written and read in parallel.
+    pub fn remember(&self, cache: &Cache) {
+        let fields = [&self.heights, &self.ridges, &self.depths, &self.farmland, &self.density];
+        rayon::join(
+            || cache.write("layers", self),
+            || FIELDS.par_iter().zip(fields).for_each(|(name, field)| cache.write(name, field)),
+        );
+    }
+
+    pub fn recall(cache: &Cache) -> Option<Self> {
+        let (rest, fields) = rayon::join(
+            || cache.read("layers"),
+            || FIELDS.par_iter().map(|name| cache.read(name)).collect::<Option<Vec<_>>>(),
+        );
+        let [heights, ridges, depths, farmland, density] = fields?.try_into().ok()?;
+        Some(Self { heights, ridges, depths, farmland, density, ..rest? })
+    }
+
+    /// A grid on which a location of some area is still about `cells` wide. It is no finer than the survey.
+    pub fn grid_for(&self, km2: f64, cells: f64) -> Grid {
+        let pixels = (km2 / (self.grid.km2() / self.grid.pixel_count() as f64)).sqrt();
+        self.grid.coarsened(((pixels / cells) as u32).min(4).max(self.grid.width.div_ceil(self.survey.width)))
     }
 
     /// A warning about the cities whose coordinates put them far out in the water. They are left out.
@@ -175,7 +212,7 @@ impl Layers {
         };
         let lost: Vec<_> = sources
             .notable_cities(*settings.sizes.city_people)
-            .iter()
+            .par_iter()
             .filter(|town| self.grid.pixel_at(town.point).is_some_and(is_at_sea))
             .collect();
         let first: Vec<_> =
@@ -183,53 +220,16 @@ impl Layers {
         (!lost.is_empty())
             .then(|| format!("left out {} cities that are far from any land, first {}", lost.len(), first.join("; ")))
     }
+}
 
-    /// A cover that no rule speaks of is a type by its own name.
-    fn natural_vegetation(&self, settings: &Settings) -> Classes {
-        let mut types = Classes { names: self.cover.names.clone(), cells: self.cover.cells.clone() };
-        let by_rule: Vec<u8> = settings.vegetation.iter().map(|rule| types.number(rule.name())).collect();
-        let rules = self.last_rule(settings.vegetation.iter().map(|rule| &rule.when));
-        types.cells.update(|y, row| {
-            row.iter_mut()
-                .zip(rules.row(y))
-                .for_each(|(cell, rule)| *cell = rule.map_or(*cell, |rule| by_rule[usize::from(rule)]));
-        });
-        types
+/// The cover with the glaciers on it.
+fn cover(mut cover: Classes, sources: &Sources, survey: &Grid) -> Classes {
+    let glacier = cover.number(GLACIER);
+    cover.paint(survey, sources.glaciers.iter().map(|polygon| (&polygon[..], glacier)));
+    if let Some(ice) = pictures::mask(sources, Role::Glaciers, |name| name == GLACIER, survey) {
+        cover.lay(&ice.map(|is_ice| if is_ice { glacier } else { 0 }));
     }
-
-    /// For each cell of the survey, the number of the last of up to 256 conditions that holds there.
-    pub fn last_rule<'a>(&self, conditions: impl Iterator<Item = &'a When>) -> Raster<Option<u8>> {
-        let conditions: Vec<(u8, &When)> = (0..=u8::MAX).zip(conditions).collect();
-        let layers = [&self.cover, &self.vegetation, &self.climate, &self.terrain];
-        let on_globe = self.survey.projection().is_some();
-        let (wobble, degrees) = (Noise::new(Dice::new(0, "latitudes"), &WOBBLE), self.scale.km(1.0));
-        Raster::from_rows(self.survey.size(), |y, row| {
-            // Names are compared once for each combination of classes in the row.
-            let mut tabled = rustc_hash::FxHashMap::<[u8; 4], Vec<(u8, &When)>>::default();
-            for ((x, cell), point) in (0..).zip(row).zip(self.survey.row_centres(y)) {
-                let classes = layers.map(|layer| layer.cells[[x, y]]);
-                let possible = tabled.entry(classes).or_insert_with(|| {
-                    let [cover, vegetation, climate, terrain] =
-                        [0, 1, 2, 3].map(|i| layers[i].names[usize::from(classes[i])].as_str());
-                    let facts = Facts { cover, vegetation, climate, terrain, ..Facts::default() };
-                    conditions.iter().rev().filter(|(_, when)| when.holds_for_types(&facts)).copied().collect()
-                });
-                if !possible.is_empty() {
-                    let measure = |layer: &Option<Raster<f32>>| layer.as_ref().map(|layer| f64::from(layer[[x, y]]));
-                    let facts = Facts {
-                        elevation_m: measure(&self.heights),
-                        relief_m: measure(&self.ridges).map(f64::abs),
-                        farmland: measure(&self.farmland).unwrap_or(0.0),
-                        point: on_globe.then_some(point),
-                        wobble: degrees * f64::from(wobble.at([x, y])),
-                        ..Facts::default()
-                    };
-                    *cell =
-                        possible.iter().find(|(_, when)| when.holds_for_measures(&facts)).map(|&(number, _)| number);
-                }
-            }
-        })
-    }
+    cover
 }
 
 fn ridges(heights: &Raster<f32>, survey: &Grid, km: f64) -> Raster<f32> {

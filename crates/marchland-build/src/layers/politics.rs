@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use marchland_geo::draw::Window;
 use marchland_geo::{Grid, Runs};
+use serde::{Deserialize, Serialize};
 
 use crate::sources::Sources;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Country {
     pub code: String,
     pub name: String,
@@ -15,7 +16,7 @@ pub(crate) struct Country {
     pub people: Option<f64>,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct State {
     pub name: String,
     pub region: String,
@@ -23,7 +24,7 @@ pub(crate) struct State {
 }
 
 /// Countries and states are numbered from 1. Number 0 is a blank that stands for "none".
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Politics {
     /// In order of their codes.
     pub countries: Vec<Country>,

@@ -12,6 +12,7 @@ use marchland_geo::hash::Dice;
 use marchland_geo::{Pixel, Raster, Runs, box_around};
 use marchland_map::Kind;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::Layers;
 use crate::cut::Ground;
@@ -21,7 +22,7 @@ use crate::sources::{Polity, Sources};
 /// Borders are bent within blocks of this many spacings of the seeds.
 const BLOCK_SPACINGS: u32 = 3;
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Realms {
     /// The map's own year, and then the others in order.
     pub years: Vec<i32>,

@@ -2,12 +2,13 @@
 
 use marchland_geo::draw::Window;
 use marchland_geo::{Grid, Point, Raster, Runs};
+use serde::{Deserialize, Serialize};
 
 use super::pictures;
 use crate::sources::{ClassNumbers, Classed, Field, Role, Sources};
 
 /// A class per cell, and the names of the classes. Class 0 is "unknown", with an empty name.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Classes {
     pub names: Vec<String>,
     pub cells: Raster<u8>,
@@ -33,15 +34,17 @@ impl Classes {
             let mut table = [0; 256];
             source.legend.iter().for_each(|(number, name)| table[usize::from(*number)] = classes.number(name));
             match &source.numbers {
-                ClassNumbers::Raster(raster) => classes.cells.update(|y, row| {
-                    let lookup = Lookup::new(raster);
-                    for (cell, point) in row.iter_mut().zip(grid.row_centres(y)) {
-                        match lookup.nearest(point).map(|number| table[usize::from(number as u8)]) {
-                            None | Some(0) => {}
-                            Some(class) => *cell = class,
-                        }
-                    }
-                }),
+                ClassNumbers::Raster(raster) => {
+                    let lookup = Lookup::new(raster, grid);
+                    classes.cells.update(|y, row| {
+                        lookup.each_in_row(y, row, |cell, [x, y]| {
+                            match raster.get(x.nearest, y.nearest).map(|number| table[usize::from(number as u8)]) {
+                                None | Some(0) => {}
+                                Some(class) => *cell = class,
+                            }
+                        });
+                    });
+                }
                 ClassNumbers::Shapes(shapes) => classes
                     .paint(grid, shapes.iter().map(|(polygon, number)| (&polygon[..], table[usize::from(*number)]))),
             }
@@ -76,64 +79,95 @@ impl Classes {
 
 /// Interpolates measures at the cells' centres, leaving out no-data. A cell with none at all is NaN.
 pub(super) fn measures(sources: &[Field], grid: &Grid) -> Option<Raster<f32>> {
+    let lookups: Vec<_> = sources.iter().map(|field| (Lookup::new(&field.raster, grid), field.scale as f32)).collect();
     let fill = |y: u32, row: &mut [f32]| {
         row.fill(f32::NAN);
-        for Field { raster, scale } in sources {
-            let lookup = Lookup::new(raster);
-            for (cell, point) in row.iter_mut().zip(grid.row_centres(y)) {
-                *cell = lookup.bilinear(point).map_or(*cell, |value| value * *scale as f32);
-            }
+        for (lookup, scale) in &lookups {
+            lookup.each_in_row(y, row, |cell, taps| {
+                *cell = bilinear(lookup.raster, taps).map_or(*cell, |value| value * scale)
+            });
         }
     };
     (!sources.is_empty()).then(|| Raster::from_rows(grid.size(), fill))
 }
 
+#[inline]
+fn bilinear(raster: &marchland_formats::Raster, [x, y]: [&Tap; 2]) -> Option<f32> {
+    let (mut sum, mut weights) = (0.0, 0.0);
+    for (row, share) in y.around {
+        for (column, weight) in x.around {
+            if let Some(value) = raster.get(column, row) {
+                (sum, weights) = (sum + value * share * weight, weights + share * weight);
+            }
+        }
+    }
+    (weights > 1e-3).then(|| sum / weights)
+}
+
+/// Where a point lies along one axis of a raster.
+struct Tap {
+    nearest: usize,
+    /// The cells whose centres are on either side, with their weights.
+    around: [(usize, f32); 2],
+}
+
+impl Tap {
+    /// `turn` is the cells in one turn of the globe, if the raster makes one.
+    #[inline]
+    fn at(place: f64, cells: usize, turn: Option<usize>) -> Option<Self> {
+        let after = (place + 0.5) as u32 as usize;
+        let share = (place + 0.5 - after as f64) as f32;
+        let [before, after] = match turn {
+            Some(turn) if after == 0 || after == turn => [turn - 1, 0],
+            _ => [after.saturating_sub(1), after.min(cells - 1)],
+        };
+        (0.0..cells as f64)
+            .contains(&place)
+            .then_some(Self { nearest: place as u32 as usize, around: [(before, 1.0 - share), (after, share)] })
+    }
+}
+
 struct Lookup<'a> {
     raster: &'a marchland_formats::Raster,
-    cells_per_degree: [f64; 2],
-    /// The columns in one turn of the globe, if the raster makes one.
-    turn: Option<usize>,
+    grid: &'a Grid,
+    /// Where the grid's columns are meridians, the tap of each.
+    columns: Option<Vec<Option<Tap>>>,
 }
 
 impl<'a> Lookup<'a> {
-    fn new(raster: &'a marchland_formats::Raster) -> Self {
-        let turn = (360.0 / raster.cell_width).round() as usize;
-        let cells_per_degree = [1.0 / raster.cell_width, 1.0 / raster.cell_height];
-        Self { raster, cells_per_degree, turn: (1..=raster.width).contains(&turn).then_some(turn) }
+    fn new(raster: &'a marchland_formats::Raster, grid: &'a Grid) -> Self {
+        let lookup = Self { raster, grid, columns: None };
+        let columns = || grid.row_centres(0).into_iter().map(|[lon, _]| lookup.column(lon)).collect();
+        Self { columns: grid.is_rectilinear().then(columns), ..lookup }
     }
 
-    /// A point's place among the cells, if it is on the raster.
     #[inline]
-    fn place(&self, [lon, lat]: Point) -> Option<[f64; 2]> {
-        let east = lon - self.raster.west;
+    fn column(&self, lon: f64) -> Option<Tap> {
+        let (east, width) = (lon - self.raster.west, self.raster.width);
         let east = if (0.0..360.0).contains(&east) { east } else { east.rem_euclid(360.0) };
-        let [x, y] = [east * self.cells_per_degree[0], (self.raster.north - lat) * self.cells_per_degree[1]];
-        (x < self.raster.width as f64 && (0.0..self.raster.height as f64).contains(&y)).then_some([x, y])
+        let turn = (360.0 / self.raster.cell_width + 0.5) as usize;
+        Tap::at(east / self.raster.cell_width, width, (1..=width).contains(&turn).then_some(turn))
     }
 
     #[inline]
-    fn nearest(&self, point: Point) -> Option<f32> {
-        let [x, y] = self.place(point)?;
-        self.raster.get(x as u32 as usize, y as u32 as usize)
+    fn row(&self, lat: f64) -> Option<Tap> {
+        Tap::at((self.raster.north - lat) / self.raster.cell_height, self.raster.height, None)
     }
 
+    /// Visits the cells of one of the grid's rows that are on the raster, with their taps across and down.
     #[inline]
-    fn bilinear(&self, point: Point) -> Option<f32> {
-        let [x, y] = self.place(point)?.map(|axis| axis + 0.5);
-        let (right, lower) = (x as u32 as usize, y as u32 as usize);
-        let (across, down) = ((x - right as f64) as f32, (y - lower as f64) as f32);
-        let columns = match self.turn {
-            Some(turn) if right == 0 || right == turn => [turn - 1, 0],
-            _ => [right.saturating_sub(1), right.min(self.raster.width - 1)],
-        };
-        let (mut sum, mut weights) = (0.0, 0.0);
-        for (row, share) in [(lower.saturating_sub(1), 1.0 - down), (lower.min(self.raster.height - 1), down)] {
-            for (column, weight) in [(columns[0], share * (1.0 - across)), (columns[1], share * across)] {
-                if let Some(value) = self.raster.get(column, row) {
-                    (sum, weights) = (sum + value * weight, weights + weight);
-                }
+    fn each_in_row<T>(&self, y: u32, cells: &mut [T], visit: impl Fn(&mut T, [&Tap; 2])) {
+        let Some(columns) = &self.columns else {
+            for (cell, [lon, lat]) in cells.iter_mut().zip(self.grid.row_centres(y)) {
+                self.column(lon).zip(self.row(lat)).into_iter().for_each(|(x, y)| visit(cell, [&x, &y]));
             }
+            return;
+        };
+        if let Some(down) = self.row(self.grid.centre([0, y])[1]) {
+            cells
+                .iter_mut()
+                .zip(columns)
+                .for_each(|(cell, across)| across.iter().for_each(|across| visit(cell, [across, &down])));
         }
-        (weights > 1e-3).then(|| sum / weights)
     }
 }

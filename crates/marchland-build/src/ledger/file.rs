@@ -9,6 +9,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use marchland_map::{Package, is_key};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Entry, Ledger};
@@ -23,6 +24,7 @@ struct Line {
     kind: Ground,
     status: Status,
     parent: String,
+    name: String,
     city: String,
     /// `LON LAT`, with `/` between points.
     points: String,
@@ -95,20 +97,23 @@ impl LedgerFile {
         }
     }
 
-    /// Writes a ledger, together with the package that `put_package` puts in place.
-    pub fn write_around(&self, ledger: &Ledger, put_package: impl FnOnce() -> Result<()>) -> Result<()> {
-        self.stage(ledger).and_then(|()| put_package()).inspect_err(|_| self.abandon())?;
-        self.commit()
+    /// A ledger's text, ready to be written.
+    pub fn draft(&self, ledger: &Ledger) -> Result<Draft<'_>> {
+        let entries: Vec<_> = ledger.entries.iter().collect();
+        let spell = |(part, entries): (usize, &[(&String, &Entry)])| {
+            let mut table = csv::WriterBuilder::new().has_headers(part == 0).from_writer(Vec::new());
+            entries.iter().try_for_each(|(key, entry)| table.serialize(line(key, entry, ledger.width)))?;
+            Ok(table.into_inner().map_err(csv::IntoInnerError::into_error)?)
+        };
+        let parts: csv::Result<Vec<Vec<u8>>> = entries.par_chunks(1024).enumerate().map(spell).collect();
+        Ok(Draft { file: self, text: parts.map_err(|error| self.failed(error))?.concat() })
     }
 
-    fn stage(&self, ledger: &Ledger) -> Result<()> {
-        let write = || -> csv::Result<()> {
+    fn stage(&self, text: &[u8]) -> Result<()> {
+        let write = || {
             fs::create_dir_all(self.path.parent().unwrap_or(Path::new("")))?;
-            let mut table = csv::Writer::from_writer(Vec::new());
-            ledger.entries.iter().try_for_each(|(key, entry)| table.serialize(line(key, entry, ledger.width)))?;
             let mut file = File::create(&self.waiting)?;
-            file.write_all(&table.into_inner().map_err(csv::IntoInnerError::into_error)?)?;
-            Ok(file.sync_data()?)
+            file.write_all(text).and_then(|()| file.sync_data())
         };
         write().map_err(|error| self.failed(error))
     }
@@ -119,6 +124,19 @@ impl LedgerFile {
 
     fn abandon(&self) {
         _ = fs::remove_file(&self.waiting);
+    }
+}
+
+pub(crate) struct Draft<'a> {
+    file: &'a LedgerFile,
+    text: Vec<u8>,
+}
+
+impl Draft<'_> {
+    /// Writes the ledger, together with the package that `put_package` puts in place.
+    pub fn write_around(self, put_package: impl FnOnce() -> Result<()>) -> Result<()> {
+        self.file.stage(&self.text).and_then(|()| put_package()).inspect_err(|_| self.file.abandon())?;
+        self.file.commit()
     }
 }
 
@@ -136,6 +154,7 @@ fn line(key: &str, entry: &Entry, width: Option<u32>) -> Line {
         kind: if entry.is_water { Ground::Water } else { Ground::Land },
         status: if entry.is_retired { Status::Retired } else { Status::Live },
         parent: entry.parent.clone(),
+        name: entry.name.clone(),
         city: entry.city.clone(),
         points: entry.points.iter().map(|[lon, lat]| format!("{lon} {lat}")).collect::<Vec<_>>().join("/"),
         width,
@@ -152,10 +171,12 @@ fn parse(bytes: &[u8]) -> Result<Ledger, String> {
     }
     let (mut ledger, mut serials) = (Ledger::default(), BTreeSet::new());
     for (number, line) in (2..).zip(csv::Reader::from_reader(bytes).into_deserialize()) {
-        let Line { key, serial, level, kind, status, parent, city, points, width } =
+        let Line { key, serial, level, kind, status, parent, name, city, points, width } =
             line.map_err(|error| error.to_string())?;
         ledger.width = width.filter(|&width| width > 0);
-        let point = |text: &str| marchland_map::parse_point(&text.trim().replace(' ', ","));
+        let number_in = |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
+        let point =
+            |text: &str| text.trim().split_once(' ').and_then(|(lon, lat)| Some([number_in(lon)?, number_in(lat)?]));
         let points: Option<Vec<_>> = points.split('/').filter(|_| level.is_empty()).map(point).collect();
         let fault = match serial {
             _ if !is_key(&key) => "is not a well-formed key",
@@ -173,9 +194,10 @@ fn parse(bytes: &[u8]) -> Result<Ledger, String> {
         }
         let (is_water, is_retired, points) =
             (kind == Ground::Water, status == Status::Retired, points.unwrap_or_default());
-        ledger
-            .entries
-            .insert(key, Entry { serial: serial.unwrap_or(0), level, is_water, is_retired, parent, city, points });
+        ledger.entries.insert(
+            key,
+            Entry { serial: serial.unwrap_or(0), level, is_water, is_retired, parent, name, city, points },
+        );
     }
     if ledger.entries.is_empty() { Err("it has no keys".into()) } else { Ok(ledger) }
 }

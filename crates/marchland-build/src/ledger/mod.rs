@@ -9,12 +9,13 @@ mod matching;
 use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_geo::{Grid, Pixel, Point};
-use marchland_map::{Kind, Map};
+use marchland_map::{Kind, Location, Map, fold};
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::file::LedgerFile;
 use self::matching::{Claim, best_matching};
+use crate::cut::Plot;
 use crate::describe::{World, rounded, tally};
 use crate::error::{Error, Result};
 use crate::group::Tier;
@@ -38,6 +39,8 @@ pub(crate) struct Entry {
     is_water: bool,
     is_retired: bool,
     parent: String,
+    /// A location's, before any edit or override. Edits find it by this, and an invented one is kept.
+    pub name: String,
     /// The name of the city that it grew from, or the colour that it is painted.
     city: String,
     /// Its seed, and then points spread over it.
@@ -60,6 +63,19 @@ impl Ledger {
             points.for_each(|axis| *axis = rounded(*axis * f64::from(new) / f64::from(old), 2));
         }
         Self { width, ..self }
+    }
+
+    /// The entry of a key, or else of the one location that is meant by a name.
+    pub fn find(&self, place: &str) -> Option<&Entry> {
+        let named: Vec<&Entry> = self.entries.values().filter(|entry| entry.name == place).collect();
+        let among_namesakes = || self.entries.get(&fold(place)).filter(|entry| entry.name == place);
+        self.entries.get(place).or(if let [only] = named[..] { Some(only) } else { among_namesakes() })
+    }
+
+    /// The live location whose seed is at a pixel.
+    pub fn seeded_at(&self, seed: Pixel, grid: &Grid) -> Option<(&String, &Entry)> {
+        let is_there = |entry: &Entry| entry.points.first().is_some_and(|&point| grid.pixel_at(point) == Some(seed));
+        self.entries.iter().find(|(_, entry)| !entry.is_retired && !entry.name.is_empty() && is_there(entry))
     }
 
     /// Refuses a place of the recipe that would carry a key off from where the game knows it.
@@ -89,7 +105,7 @@ impl Ledger {
             .iter()
             .filter(|(key, entry)| entry.level.is_empty() && !reserved.contains(key.as_str()))
             .collect();
-        let mut cities: BTreeMap<&str, Vec<(usize, Point)>> = BTreeMap::new();
+        let mut cities = FxHashMap::<&str, Vec<(usize, Point)>>::default();
         for (index, city) in world.board.plots[1..]
             .iter()
             .enumerate()
@@ -134,11 +150,10 @@ impl Ledger {
     /// `members` are the keys of the tier below.
     pub fn group_heirs(&self, tier: &Tier, members: &[&str], is_reserved: impl Fn(&str) -> bool) -> Vec<Option<&str>> {
         let mut claims: BTreeMap<&str, Vec<(usize, u32)>> = BTreeMap::new();
+        let old_parents: Vec<_> =
+            members.par_iter().map(|&key| self.entries.get_key_value(&self.entries.get(key)?.parent)).collect();
         for (heir, cluster) in tier.groups.iter().enumerate().filter(|(_, cluster)| cluster.anchor.is_none()) {
-            let parents = cluster
-                .members
-                .iter()
-                .filter_map(|&member| self.entries.get_key_value(&self.entries.get(members[member as usize])?.parent));
+            let parents = cluster.members.iter().filter_map(|&member| old_parents[member as usize]);
             for (key, _) in parents.filter(|(key, old)| {
                 old.level == *tier.level.key && old.is_water == (cluster.kind != Kind::Land) && !is_reserved(key)
             }) {
@@ -168,8 +183,9 @@ impl Ledger {
         let defined: BTreeSet<u32> = world.sources.definitions.values().map(|row| row.number).collect();
         let mut last =
             self.entries.values().map(|entry| entry.serial).chain(defined.last().copied()).max().unwrap_or(0);
-        for (location, row) in map.locations.iter_mut().zip(world.definitions()) {
-            let kept = self.entries.get(&location.key).map(|entry| entry.serial);
+        let kept: Vec<_> =
+            map.locations.par_iter().map(|location| Some(self.entries.get(&location.key)?.serial)).collect();
+        for ((location, row), kept) in map.locations.iter_mut().zip(world.definitions()).zip(kept) {
             let known = row.map(|row| row.number).or(kept.filter(|serial| *serial != 0 && !defined.contains(serial)));
             last += u32::from(known.is_none());
             location.serial = known.unwrap_or(last);
@@ -177,22 +193,15 @@ impl Ledger {
     }
 
     /// The ledger after a build: its keys as they now lie, and the rest retired.
-    pub fn after(&self, map: &Map, world: &World) -> Self {
-        let mut entries = self.entries.clone();
-        entries.values_mut().for_each(|entry| entry.is_retired = true);
-        for ((location, plot), points) in map.locations.iter().zip(&world.board.plots[1..]).zip(footprints(world)) {
+    pub fn after(&self, map: &Map, names: Vec<String>, world: &World) -> Self {
+        let locations = (&map.locations, &world.board.plots[1..], names, footprints(world)).into_par_iter();
+        let entry = |(location, plot, name, points): (&Location, &Plot, String, Vec<Point>)| {
             let city = plot.city.map(|city| world.sources.cities[city as usize].name.clone());
             let city = city.or(plot.colour.map(spelled)).unwrap_or_default();
-            let entry = Entry {
-                serial: location.serial,
-                is_water: !location.is_land(),
-                parent: location.parent.clone(),
-                city,
-                points,
-                ..Entry::default()
-            };
-            entries.insert(location.key.clone(), entry);
-        }
+            let (serial, is_water, parent) = (location.serial, !location.is_land(), location.parent.clone());
+            (location.key.clone(), Entry { serial, is_water, parent, name, city, points, ..Entry::default() })
+        };
+        let mut entries: BTreeMap<String, Entry> = locations.map(entry).collect::<Vec<_>>().into_iter().collect();
         for group in &map.groups {
             let entry = Entry {
                 level: group.level.clone(),
@@ -202,6 +211,8 @@ impl Ledger {
             };
             entries.insert(group.key.clone(), entry);
         }
+        let gone: Vec<_> = self.entries.par_iter().filter(|(key, _)| !entries.contains_key(*key)).collect();
+        entries.extend(gone.into_iter().map(|(key, old)| (key.clone(), Entry { is_retired: true, ..old.clone() })));
         // A painted map's table has the last word on its numbers, even on one that a retired key had.
         let live: FxHashSet<u32> = map.locations.iter().map(|location| location.serial).collect();
         let mut last = entries.values().map(|entry| entry.serial).max().unwrap_or(0);
@@ -215,17 +226,20 @@ impl Ledger {
 
 /// For each location, its seed and points that share its pixels evenly, each with no more digits than keep it in its pixel.
 fn footprints(world: &World) -> Vec<Vec<Point>> {
-    let ((grid, ids), extents) = (world.exact(), world.extents());
-    let mut pixels: Vec<Vec<Pixel>> = world.seeds().into_iter().map(|seed| vec![seed]).collect();
-    let mut passed = vec![0; extents.len()];
-    for (y, xs, id) in ids.iter().filter(|&(_, _, id)| id != 0) {
-        let (taken, id) = (pixels[id as usize].len() as u64 - 1, id as usize);
-        passed[id] += xs.len() as u64;
-        if taken < SAMPLES as u64 && passed[id] * 2 * SAMPLES as u64 > extents[id].pixels * (2 * taken + 1) {
-            // Left and right of the middle by turns.
-            pixels[id].push([xs.start + xs.len() as u32 * [2, 1, 3][taken as usize % 3] / 4, y]);
+    let ((grid, ids), seeds) = (world.exact(), world.seeds());
+    let runs = world.runs(ids);
+    let pixels = |id: usize| {
+        let (mut pixels, mut passed) = (vec![seeds[id]], 0);
+        for (y, xs) in runs[id].iter().flatten() {
+            let taken = pixels.len() as u64 - 1;
+            passed += xs.len() as u64;
+            if taken < SAMPLES as u64 && passed * 2 * SAMPLES as u64 > world.extents[id].pixels * (2 * taken + 1) {
+                // Left and right of the middle by turns.
+                pixels.push([xs.start + xs.len() as u32 * [2, 1, 3][taken as usize % 3] / 4, *y]);
+            }
         }
-    }
+        pixels
+    };
     let shortest = |pixel: Pixel| {
         let centre = grid.centre(pixel);
         (2..12)
@@ -233,5 +247,5 @@ fn footprints(world: &World) -> Vec<Vec<Point>> {
             .find(|&point| grid.pixel_at(point) == Some(pixel))
             .unwrap_or(centre)
     };
-    pixels[1..].par_iter().map(|pixels| pixels.iter().copied().map(shortest).collect()).collect()
+    (1..seeds.len()).into_par_iter().map(|id| pixels(id).into_iter().map(shortest).collect()).collect()
 }

@@ -7,6 +7,7 @@ mod routes;
 mod straits;
 
 use marchland_map::{Edge, EdgeKind, Location};
+use rayon::prelude::*;
 use serde::Deserialize;
 
 pub(crate) use self::crossings::Crossing;
@@ -28,8 +29,8 @@ pub(crate) struct Settings {
     route_km: Km,
 }
 
-/// The edges, in order. Impassable locations that cut others off become corridors.
-pub(crate) fn link(world: &World, locations: &mut [Location], recipe: &crate::recipe::Settings) -> Vec<Edge> {
+/// The edges that follow from the board alone.
+pub(crate) fn find(world: &World, recipe: &crate::recipe::Settings) -> Vec<Edge> {
     let border = |(a, b, km): (usize, usize, f64)| Edge {
         length_km: Some(km),
         ..edge(EdgeKind::Border, a as u32 + 1, b as u32 + 1)
@@ -39,23 +40,33 @@ pub(crate) fn link(world: &World, locations: &mut [Location], recipe: &crate::re
     edges.extend(recipe.straits.iter().filter_map(|strait| strait.edge(EdgeKind::Strait, world)));
     edges.extend(recipe.canals.iter().filter_map(|canal| canal.edge(EdgeKind::Canal, world)));
     edges.extend(recipe.routes.iter().filter_map(|route| route.edge(EdgeKind::Route, world)));
-    let overseas = if world.board.regions.is_some() {
-        edges.extend(routes::find(world, locations, &edges, &recipe.links));
-        EdgeKind::Route
-    } else {
+    if world.board.regions.is_none() {
         edges.extend(straits::find(world, world.layers.scale.km(*recipe.links.strait_km)));
-        EdgeKind::Strait
-    };
+    }
+    edges
+}
+
+/// All the edges, in order and measured. Impassable locations that cut others off become corridors.
+pub(crate) fn complete(
+    mut edges: Vec<Edge>,
+    world: &World,
+    locations: &mut [Location],
+    recipe: &crate::recipe::Settings,
+) -> Vec<Edge> {
+    let overseas = if world.board.regions.is_some() { EdgeKind::Route } else { EdgeKind::Strait };
+    if overseas == EdgeKind::Route {
+        edges.extend(routes::find(world, locations, &edges, &recipe.links));
+    }
     reach::connect(locations, &mut edges, overseas, &world.layers.grid);
 
     // The sort is stable, so a named strait outlasts a found one between the same locations.
     edges.sort_by_key(|edge| (edge.a, edge.b, edge.kind));
     edges.dedup_by_key(|edge| (edge.a, edge.b, edge.kind));
     let in_km = |km: f64| rounded(km, if km < 10.0 { 3 } else { 1 });
-    for edge in &mut edges {
+    edges.par_iter_mut().for_each(|edge| {
         let [a, b] = [edge.a, edge.b].map(|id| locations[id as usize - 1].point());
         (edge.distance_km, edge.length_km) = (in_km(world.layers.grid.distance_km(a, b)), edge.length_km.map(in_km));
-    }
+    });
     edges
 }
 

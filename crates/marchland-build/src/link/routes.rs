@@ -19,7 +19,7 @@ pub(super) fn find(world: &World, locations: &[Location], known: &[Edge], settin
         let [first, last] = [xs.start, xs.end - 1].map(|x| coarse.pixel_from(grid, [x, y]));
         (first[0]..=last[0]).for_each(|x| is_sea[[x, first[1]]] = true);
     }
-    let ports = world.ports().into_iter().map(|(pixel, id)| (coarse.pixel_from(grid, pixel), id));
+    let ports = world.ports.iter().map(|&(pixel, id)| (coarse.pixel_from(grid, pixel), id));
     let mut ways = Ways::spread(&coarse, ports, |cell| is_sea[cell].then_some(1.0)).meetings;
     ways.sort_by(|a, b| a.km.total_cmp(&b.km));
 

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use marchland_geo::{Pieces, Pixel};
+use marchland_geo::{Pieces, Pixel, Raster, chord_km};
 use marchland_map::{Class, Edge, EdgeKind};
 use rayon::prelude::*;
 
 use crate::describe::World;
+
+/// The side of the squares in which the greatest landmass is noted, so that open coasts are passed over quickly.
+const BLOCK: u32 = 16;
 
 pub(super) fn find(world: &World, limit_km: f64) -> Vec<Edge> {
     let (grid, board) = (&world.layers.grid, world.board);
@@ -17,21 +20,56 @@ pub(super) fn find(world: &World, limit_km: f64) -> Vec<Edge> {
     let largest = (0..masses.list.len() as u32).filter_map(rank).max();
 
     // Each shore pixel looks for larger landmasses only, so every pair is tried from one side.
+    let greatest =
+        Raster::from_rows(grid.size().map(|side| side.div_ceil(BLOCK)), |y, blocks: &mut [Option<(u64, u32)>]| {
+            for (xs, mass) in (y * BLOCK..(y * BLOCK + BLOCK).min(grid.height)).flat_map(|y| masses.image.row(y).iter())
+            {
+                let covered = &mut blocks[(xs.start / BLOCK) as usize..xs.end.div_ceil(BLOCK) as usize];
+                covered
+                    .iter_mut()
+                    .take_while(|_| rank(mass).is_some())
+                    .for_each(|block| *block = rank(mass).max(*block));
+            }
+        });
     let gaps_from = |from: Pixel, mass: u32| {
-        let reach = grid.reach(from, limit_km) + 1;
-        let mut gaps: Vec<(u32, f64, Pixel)> = Vec::new();
-        while let Some(to) = masses
-            .image
-            .nearest(grid, from, reach, |other| rank(other) > rank(mass) && gaps.iter().all(|gap| gap.0 != other))
-        {
-            // Shores are half a pixel nearer than the centres of their pixels.
-            gaps.push((
-                masses.image.get(to),
-                grid.distance_km(grid.centre(from), grid.centre(to)) - grid.pixel_km2(from).sqrt(),
-                to,
-            ));
+        let sides = grid.pixel_km(from);
+        let [columns, rows] = sides.map(|side| (limit_km / side).min(512.0) as i32 + 2);
+        let probes = |reach: i32| (-reach..reach).step_by(BLOCK as usize).chain([reach]);
+        let is_larger = |dx: i32, y: u32| {
+            let x = grid.step([from[0], y], dx, 0).map_or(if dx < 0 { 0 } else { grid.width - 1 }, |[x, _]| x);
+            greatest[[x / BLOCK, y / BLOCK]] > rank(mass)
+        };
+        let mut gaps: Vec<([u32; 2], f64, [Pixel; 2])> = Vec::new();
+        let ys = from[1].saturating_sub(rows as u32)..(from[1] + rows as u32 + 1).min(grid.height);
+        let blocks = (ys.start / BLOCK..ys.end.div_ceil(BLOCK))
+            .filter(|block| probes(columns).any(|dx| is_larger(dx, block * BLOCK)));
+        for y in blocks.flat_map(|block| (block * BLOCK).max(ys.start)..(block * BLOCK + BLOCK).min(ys.end)) {
+            let width = i64::from(grid.width);
+            for x in [0, -width, width]
+                .into_iter()
+                .take(if grid.wraps { 3 } else { 1 })
+                .map(|turn| i64::from(from[0]) + turn)
+            {
+                let [left, right] = [-columns, columns + 1].map(|dx| (x + i64::from(dx)).clamp(0, width) as u32);
+                let runs = (left < right).then(|| masses.image.row(y).within(left..right)).into_iter().flatten();
+                for (xs, other) in runs.filter(|&(_, other)| rank(other) > rank(mass)) {
+                    let column = x.clamp(xs.start.into(), i64::from(xs.end) - 1);
+                    let offset = [(column - x) as f64 * sides[0], f64::from(y.abs_diff(from[1])) * sides[1], 0.0];
+                    // Shores are half a pixel nearer than the centres of their pixels.
+                    let gap = (
+                        [mass, other],
+                        chord_km(offset, [0.0; 3]) - grid.pixel_km2(from).sqrt(),
+                        [from, [column as u32, y]],
+                    );
+                    match gaps.iter_mut().find(|known| known.0 == gap.0) {
+                        Some(known) if gap.1 < known.1 => *known = gap,
+                        None if gap.1 <= limit_km => gaps.push(gap),
+                        _ => {}
+                    }
+                }
+            }
         }
-        gaps.into_iter().filter(|gap| gap.1 <= limit_km).map(move |(other, km, to)| ([mass, other], km, [from, to]))
+        gaps
     };
     let in_row = |y: u32| {
         let shores = masses.image.row(y).iter().filter(|&(_, mass)| rank(mass).is_some() && rank(mass) != largest);
@@ -44,8 +82,11 @@ pub(super) fn find(world: &World, limit_km: f64) -> Vec<Edge> {
 
     let mut straits = BTreeMap::new();
     for (pair, _, ends) in gaps {
+        if straits.contains_key(&pair) {
+            continue;
+        }
         let [a, b] = ends.map(|pixel| board.ids.get(pixel));
-        if straits.contains_key(&pair) || [a, b].iter().any(|&id| board.plot(id).class == Some(Class::Impassable)) {
+        if [a, b].iter().any(|&id| board.plot(id).class == Some(Class::Impassable)) {
             continue;
         }
         let line: Vec<u32> = grid.between(ends[0], ends[1]).into_iter().map(|pixel| board.ids.get(pixel)).collect();

@@ -1,5 +1,6 @@
 //! Giving out names so that no two are alike.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 /// A name that something would like, and how well it would suit.
@@ -13,7 +14,7 @@ pub(super) fn auction(bids: Vec<Vec<Bid>>, taken: &mut FxHashSet<String>) -> Vec
         .enumerate()
         .flat_map(|(bidder, bids)| bids.into_iter().map(move |bid| (bidder, bid)))
         .collect();
-    all.sort_by(|(_, a), (_, b)| b.1.total_cmp(&a.1));
+    all.par_sort_by(|(_, a), (_, b)| b.1.total_cmp(&a.1));
     for (bidder, (name, _)) in all {
         if won[bidder].is_none() && !name.trim().is_empty() && !taken.contains(&name) {
             taken.insert(name.clone());

@@ -10,9 +10,6 @@ use super::Settings;
 use crate::describe::{Site, World};
 use crate::sources::{Expanse, Polygon};
 
-/// The name of a country that has only a code.
-static BLANK: String = String::new();
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Sort {
     /// A desert, range, peninsula or island.
@@ -72,11 +69,11 @@ pub(crate) struct Gazetteer {
 impl Gazetteer {
     pub fn new(world: &World, locations: &[Location], sites: &[Site], settings: &Settings) -> Self {
         let (grid, sources, politics) = (&world.layers.grid, world.sources, &world.layers.politics);
-        let points: Vec<Point> = sites.iter().map(|site| grid.point_under(site.centre)).collect();
+        let points: Vec<Point> = sites.par_iter().map(|site| grid.point_under(site.centre)).collect();
         let of_kinds = |kinds: &[Kind]| {
             let mut list: Vec<_> =
                 (0..).zip(&points).filter(|&(index, _)| kinds.contains(&locations[index as usize].kind)).collect();
-            list.sort_by(|a, b| a.1[0].total_cmp(&b.1[0]));
+            list.par_sort_by(|a, b| a.1[0].total_cmp(&b.1[0]));
             list
         };
         let (land, water) = (of_kinds(&[Kind::Land]), of_kinds(&[Kind::Sea, Kind::Lake]));
@@ -86,15 +83,21 @@ impl Gazetteer {
             sources.named_expanses.par_iter().filter(|expanse| !settings.ignored_kinds.contains(&expanse.kind));
         sets.par_extend(features.map(|expanse| (Sort::Feature, expanse.name.as_str(), inside(expanse, &land))));
         sets.extend(waters(world, locations, &water).into_iter().map(|(name, members)| (Sort::Waters, name, members)));
+        let mut by_state = vec![Vec::new(); politics.states.len()];
+        (0..).zip(sites).for_each(|(index, site)| by_state[site.state as usize].push(index));
         let mut political: BTreeMap<(Sort, u32, &str), Vec<u32>> = BTreeMap::new();
-        for (index, site) in (0..).zip(sites) {
-            let (state, country) = (&politics.states[site.state as usize], &politics.countries[site.country as usize]);
-            for key in [
-                (Sort::Unit, site.state, &state.name),
-                (Sort::Region, site.country, &state.region),
-                (Sort::Country, site.country, if country.name == country.code { &BLANK } else { &country.name }),
-            ] {
-                political.entry((key.0, key.1, key.2)).or_default().push(index);
+        for ((number, state), members) in (0..).zip(&politics.states).zip(&by_state) {
+            for members in members.chunk_by(|&a: &u32, &b| sites[a as usize].country == sites[b as usize].country) {
+                let code = sites[members[0] as usize].country;
+                let country = &politics.countries[code as usize];
+                let country_name = if country.name == country.code { "" } else { &country.name };
+                for key in [
+                    (Sort::Unit, number, state.name.as_str()),
+                    (Sort::Region, code, &state.region),
+                    (Sort::Country, code, country_name),
+                ] {
+                    political.entry(key).or_default().extend(members);
+                }
             }
         }
         sets.extend(political.into_iter().map(|((sort, _, name), members)| (sort, name, members)));
@@ -210,21 +213,23 @@ fn inside(expanse: &Expanse, points: &[(u32, &Point)]) -> Vec<u32> {
         let [west, south, east, north] = box_around(polygon[0].iter().copied());
         let near = &points[points.partition_point(|(_, point)| point[0] < west)
             ..points.partition_point(|(_, point)| point[0] <= east)];
-        near.iter()
-            .filter(|(_, point)| (south..=north).contains(&point[1]) && contains(polygon, **point))
-            .map(|&(index, _)| index)
-            .collect::<Vec<_>>()
+        let mut near: Vec<_> = near.iter().filter(|(_, point)| (south..=north).contains(&point[1])).collect();
+        near.sort_by(|a, b| a.1[1].total_cmp(&b.1[1]));
+        // Each edge flips the points to the west of it.
+        let mut is_inside = vec![false; near.len()];
+        for edge in polygon.iter().flat_map(|ring| ring.windows(2)).take_while(|_| !near.is_empty()) {
+            let ([x0, y0], [x1, y1]) = (edge[0], edge[1]);
+            let first = near.partition_point(|(_, point)| point[1] < y0.min(y1));
+            for (index, (_, [x, y])) in
+                near.iter().enumerate().skip(first).take_while(|(_, near)| near.1[1] < y0.max(y1))
+            {
+                is_inside[index] ^= *x < x0 + (y - y0) / (y1 - y0) * (x1 - x0);
+            }
+        }
+        near.iter().zip(is_inside).filter(|(_, is_inside)| *is_inside).map(|(near, _)| near.0).collect::<Vec<_>>()
     };
     let mut members: Vec<u32> = expanse.polygons.iter().flat_map(in_polygon).collect();
     members.sort_unstable();
     members.dedup();
     members
-}
-
-fn contains(polygon: &Polygon, [x, y]: Point) -> bool {
-    let passes_east = |edge: &&[Point]| {
-        let ([x0, y0], [x1, y1]) = (edge[0], edge[1]);
-        (y0 > y) != (y1 > y) && x < x0 + (y - y0) / (y1 - y0) * (x1 - x0)
-    };
-    polygon.iter().flat_map(|ring| ring.windows(2)).filter(passes_east).count() % 2 == 1
 }

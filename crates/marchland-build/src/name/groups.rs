@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::auction::{Bid, auction};
 use super::gazetteer::{Gazetteer, Namesake, Sort, middle};
 use super::invented::invent;
-use super::keys::Keys;
+use super::keys::{Keys, stem};
 use super::locations::name_settlements;
 use super::{Settings, fill};
 use crate::describe::{Site, World};
@@ -36,16 +36,9 @@ pub(crate) fn name_groups(
     recipe: &recipe::Settings,
 ) -> Vec<Group> {
     let anchored = recipe.anchors.iter().map(|anchor| &*anchor.get_ref().key);
-    let reserved: FxHashSet<String> =
-        locations.iter().map(|location| location.key.as_str()).chain(anchored).map(String::from).collect();
-    let mut keys = Keys::reserving(
-        locations
-            .iter()
-            .map(|location| &location.key)
-            .chain(ledger.entries.keys())
-            .map(String::as_str)
-            .chain(recipe.anchors.iter().map(|anchor| &*anchor.get_ref().key)),
-    );
+    let own_keys: Vec<String> = locations.iter().map(|location| location.key.clone()).collect();
+    let reserved: FxHashSet<&str> = own_keys.iter().map(String::as_str).chain(anchored).collect();
+    let mut keys = Keys::reserving(ledger.entries.keys().map(String::as_str).chain(reserved.iter().copied()));
     let mut groups: Vec<Group> = Vec::new();
     let mut first_below = 0;
     for (height, tier) in tiers.iter().enumerate() {
@@ -62,8 +55,10 @@ pub(crate) fn name_groups(
             let chief = &locations[chiefs(cluster, locations)[0]];
             let name = name.unwrap_or_else(|| chief.name.clone());
             let known = cluster.anchor.map(|anchor| &*anchor.key).or(heir);
-            let key = known
-                .map_or_else(|| keys.issue(&format!("{name} {}", &*tier.level.key), &[&chief.country]), String::from);
+            let key = known.map_or_else(
+                || keys.issue(&stem(&format!("{name} {}", &*tier.level.key)), &[&chief.country]),
+                String::from,
+            );
             for &member in &cluster.members {
                 let parent = if height == 0 {
                     &mut locations[member as usize].parent
@@ -120,7 +115,9 @@ pub(crate) fn name_regions(
 /// The indices of a group's most notable locations: by people, and then by area.
 fn chiefs(cluster: &Cluster, locations: &[Location]) -> Vec<usize> {
     let mut indices: Vec<usize> = cluster.locations.iter().map(|&index| index as usize).collect();
-    indices.sort_by_key(|&index| std::cmp::Reverse((locations[index].population, locations[index].area_km2.to_bits())));
+    indices.sort_by_cached_key(|&index| {
+        std::cmp::Reverse((locations[index].population, locations[index].area_km2.to_bits()))
+    });
     indices.truncate(3);
     indices
 }

@@ -1,6 +1,4 @@
 //! Pronounceable names for places that no source names.
-//!
-//! A new key is made from the name, so on an invented world a key that is inherited spells its name again.
 
 use std::collections::BTreeMap;
 
@@ -36,64 +34,43 @@ pub(crate) fn invent(dice: Dice) -> String {
     name
 }
 
-/// Names all that has no name yet: land from the user's `list` while that lasts, and water after its shore.
-/// `heirs` are the keys that the locations inherit.
+/// Names all that has no name yet: land from the user's `list` while that lasts, and water after its shore. A location
+/// keeps its `old` name, the one that its key had, unless the list has one to spare and lacks that.
 pub(super) fn name_the_rest(
     locations: &mut [Location],
-    heirs: &[Option<&str>],
+    old: &[Option<&str>],
     list: &[String],
     gazetteer: &Gazetteer,
     recipe: &Settings,
 ) {
+    let place_in_stock = |name: &str| Dice::new(recipe.seed, "listed names").with_text(name).bits();
+    let mut stock: BTreeMap<u64, &String> = list.iter().map(|name| (place_in_stock(name), name)).collect();
     let mut taken: FxHashSet<String> = locations.iter().map(|location| fold(&location.name)).collect();
-    let mut stock: BTreeMap<u64, &str> = BTreeMap::new();
-    let place_in_stock = |folded: &str| Dice::new(recipe.seed, "listed names").with_text(folded).bits();
-    list.iter().for_each(|name| _ = stock.entry(place_in_stock(&fold(name))).or_insert(name));
-    let listed = stock.clone();
-    let pattern = |kind: Kind| match kind {
-        Kind::Land => "{}",
-        Kind::Sea => &recipe.names.sea,
-        Kind::Lake => &recipe.names.lake,
-    };
-
+    // A newcomer must not take the name of a key that is still to come.
+    let spoken_for: FxHashSet<&str> = old.iter().flatten().copied().collect();
+    let is_listed = |index: usize| old[index].is_some_and(|name| stock.contains_key(&place_in_stock(name)));
     let mut order: Vec<usize> = (0..locations.len()).filter(|&index| locations[index].name.is_empty()).collect();
-    let is_listed = |key: &str| listed.contains_key(&place_in_stock(key));
     order.sort_by_cached_key(|&index| {
-        (!locations[index].is_land(), !heirs[index].is_some_and(is_listed), heirs[index].is_none(), heirs[index])
+        (!locations[index].is_land(), !is_listed(index), old[index].is_none(), old[index])
     });
-    // A newcomer must not take the name that an old key spells.
-    let spoken_for: FxHashSet<&str> = heirs.iter().flatten().copied().collect();
     for index in order {
-        let (location, pattern) = (&locations[index], pattern(locations[index].kind));
+        let location = &locations[index];
+        let pattern = match location.kind {
+            Kind::Land => "{}",
+            Kind::Sea => &recipe.names.sea,
+            Kind::Lake => &recipe.names.lake,
+        };
         let dice = Dice::new(recipe.seed, "names").with(location.lon.to_bits()).with(location.lat.to_bits());
-        let start = heirs[index].map_or(dice.bits(), place_in_stock);
-        let mut from_stock = std::iter::from_fn(|| {
+        let start = old[index].map_or(dice.bits(), place_in_stock);
+        let listed = std::iter::from_fn(|| {
             let next = *stock.range(start..).next().or(stock.first_key_value()).filter(|_| location.is_land())?.0;
-            stock.remove(&next).map(String::from)
-        });
-        let from_key = heirs[index].map(|key| {
-            let stem = stem(key, pattern);
-            listed.get(&place_in_stock(stem)).map_or_else(|| capitalised(stem), |name| (*name).to_owned())
+            stock.remove(&next).cloned()
         });
         let shores = gazetteer.shores[index].iter().map(|&land| locations[land].name.clone());
-        let inventions = (0..).map(|attempt| invent(dice.with(attempt)));
+        let new = shores.chain((0..).map(|attempt| invent(dice.with(attempt)))).map(|stem| fill(pattern, &[&stem]));
         let is_free = |name: &String| {
-            let key = fold(name);
-            (heirs[index] == Some(&key) || !spoken_for.contains(key.as_str())) && taken.insert(key)
+            (old[index] == Some(name) || !spoken_for.contains(name.as_str())) && taken.insert(fold(name))
         };
-        let stems = from_stock.by_ref().chain(from_key).chain(shores).chain(inventions);
-        locations[index].name = stems.map(|stem| fill(pattern, &[&stem])).find(is_free).unwrap_or_default();
+        locations[index].name = listed.chain(old[index].map(String::from)).chain(new).find(is_free).unwrap_or_default();
     }
-}
-
-/// A key without the words of the pattern that its name was made by.
-fn stem<'a>(key: &'a str, pattern: &str) -> &'a str {
-    let (before, after) = pattern.split_once("{}").unwrap_or_default();
-    let rest = key.strip_prefix(&format!("{}_", fold(before))).unwrap_or(key);
-    rest.strip_suffix(&format!("_{}", fold(after))).unwrap_or(rest)
-}
-
-fn capitalised(key: &str) -> String {
-    let words = key.split('_').filter(|word| !word.is_empty());
-    words.map(|word| word[..1].to_uppercase() + &word[1..]).collect::<Vec<_>>().join(" ")
 }

@@ -1,7 +1,8 @@
 //! Keys: names in plain letters, made unique.
 
 use marchland_map::{Location, fold};
-use rustc_hash::FxHashSet;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::describe::{Site, World};
 use crate::ledger::Ledger;
@@ -27,46 +28,62 @@ pub(super) fn give_keys(
             .chain(recipe.anchors.iter().map(|anchor| &*anchor.get_ref().key))
             .chain(ledger.entries.keys().map(String::as_str)),
     );
-    let mut order: Vec<usize> = (0..locations.len()).collect();
-    order.sort_by(|&a, &b| {
+    // A village's key always has its country, which leaves the short keys to cities and to the recipe's places.
+    let is_village =
+        |index: usize| standing[index] >= 0.0 && plots[index].city.is_none() && world.board.regions.is_none();
+    let stems: Vec<String> = (0..locations.len())
+        .into_par_iter()
+        .map(|index| match (known[index], plots[index].pin, &locations[index]) {
+            (Some(key), ..) => key.into(),
+            (_, Some(pin), _) => stem(&world.board.pins[pin as usize].1),
+            (.., own) if is_village(index) => stem(&format!("{} {}", own.name, own.country)),
+            (.., own) => stem(&own.name),
+        })
+        .collect();
+    locations.iter_mut().zip(stems).for_each(|(location, stem)| location.key = stem);
+    let mut order: Vec<usize> = (0..locations.len()).filter(|&index| known[index].is_none()).collect();
+    order.par_sort_by(|&a, &b| {
         plots[b].pin.is_some().cmp(&plots[a].pin.is_some()).then(standing[b].total_cmp(&standing[a]))
     });
     for index in order {
         let (location, state) = (&mut locations[index], &world.layers.politics.states[sites[index].state as usize]);
-        // A village's key always has its country, which leaves the short keys to cities and to the recipe's places.
-        let is_village = standing[index] >= 0.0 && plots[index].city.is_none() && world.board.regions.is_none();
-        let own = if is_village { format!("{} {}", location.name, location.country) } else { location.name.clone() };
-        let stem = plots[index].pin.map_or(&own, |pin| &world.board.pins[pin as usize].1);
-        location.key = known[index].map_or_else(
-            || keys.issue(stem, &[location.country.as_str(), &state.name][usize::from(is_village)..]),
-            String::from,
-        );
+        location.key =
+            keys.issue(&location.key, &[location.country.as_str(), &state.name][usize::from(is_village(index))..]);
+    }
+}
+
+/// The key that a name would get if it were the first to ask.
+pub(super) fn stem(name: &str) -> String {
+    let mut stem = fold(&name.replace('°', ""));
+    stem.truncate(stem[..stem.len().min(MAX_LENGTH)].trim_end_matches('_').len());
+    if stem.starts_with(|first: char| first.is_ascii_lowercase()) {
+        stem
+    } else {
+        format!("place_{stem}").trim_end_matches('_').into()
     }
 }
 
 /// The keys that have been given out.
-pub(super) struct Keys(FxHashSet<String>);
+pub(super) struct Keys<'a> {
+    reserved: FxHashSet<&'a str>,
+    issued: FxHashSet<String>,
+    /// The last number that each stem was given, so that many namesakes do not each count from the start.
+    counts: FxHashMap<String, u32>,
+}
 
-impl Keys {
-    pub fn reserving<'a>(keys: impl Iterator<Item = &'a str>) -> Self {
-        Self(keys.map(String::from).collect())
+impl<'a> Keys<'a> {
+    pub fn reserving(keys: impl Iterator<Item = &'a str>) -> Self {
+        Self { reserved: keys.collect(), issued: FxHashSet::default(), counts: FxHashMap::default() }
     }
 
-    /// A new key for a name. If it is taken, the first of `qualifiers` that makes it new is added, or else a number.
-    pub fn issue(&mut self, name: &str, qualifiers: &[&str]) -> String {
-        let mut stem = fold(&name.replace('°', ""));
-        stem.truncate(stem[..stem.len().min(MAX_LENGTH)].trim_end_matches('_').len());
-        if !stem.starts_with(|first: char| first.is_ascii_lowercase()) {
-            stem = format!("place_{stem}").trim_end_matches('_').into();
-        }
-        let suffixes =
-            qualifiers.iter().map(|qualifier| fold(qualifier)).filter(|suffix| !suffix.is_empty() && *suffix != stem);
-        let mut key = stem.clone();
-        let mut suffixes = suffixes.chain((2..).map(|number: u32| number.to_string()));
-        while self.0.contains(&key) {
-            key = format!("{stem}_{}", suffixes.next().unwrap_or_default());
-        }
-        self.0.insert(key.clone());
-        key
+    /// A new key from a [`stem`]. If it is taken, the first of `qualifiers` that makes it new is added, or else a number.
+    pub fn issue(&mut self, stem: &str, qualifiers: &[&str]) -> String {
+        let words = qualifiers.iter().map(|qualifier| fold(qualifier)).filter(|word| !word.is_empty() && word != stem);
+        let numbers = std::iter::repeat_with(|| {
+            self.counts.entry(stem.into()).and_modify(|last| *last += 1).or_insert(2).to_string()
+        });
+        let mut keys =
+            std::iter::once(stem.to_owned()).chain(words.chain(numbers).map(|suffix| format!("{stem}_{suffix}")));
+        keys.find(|key| !self.reserved.contains(key.as_str()) && self.issued.insert(key.clone())).unwrap_or_default()
     }
 }

@@ -51,7 +51,8 @@ pub(crate) fn name_locations(
     let known: Vec<Option<&str>> =
         given.iter().zip(ledger.heirs(world, &given)).map(|(given, heir)| given.or(heir)).collect();
     if world.sources.is_invented {
-        name_the_rest(locations, &known, &world.sources.names, gazetteer, recipe);
+        let old: Vec<_> = known.iter().map(|key| Some(ledger.entries.get((*key)?)?.name.as_str())).collect();
+        name_the_rest(locations, &old, &world.sources.names, gazetteer, recipe);
     }
     let namer = Namer::new(world, gazetteer, locations, sites, &recipe.names);
     let bids = (0..locations.len())

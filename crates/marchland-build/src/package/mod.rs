@@ -4,16 +4,19 @@ mod preview;
 
 use std::sync::OnceLock;
 
-use marchland_geo::Grid;
+use marchland_geo::{Grid, Raster};
 use marchland_map::image::{self, Layout};
 use marchland_map::{FORMAT, FaultKind, GridInfo, Kind, Location, Manifest, Map, Method, PackageWriter};
 use rayon::prelude::*;
 
 pub(crate) use self::preview::PreviewSettings;
+use crate::cache::Cache;
 use crate::describe::World;
 use crate::error::{Error, Result};
 use crate::group;
+use crate::layers::Layers;
 use crate::recipe::{Recipe, Settings};
+use crate::sources::Role;
 
 /// What `heights.png` adds to metres, so that depths are positive.
 const SEA_LEVEL: f32 = 16_384.0;
@@ -39,31 +42,54 @@ pub(crate) fn start_map(recipe: &Recipe, grid: &Grid, locations: Vec<Location>) 
     Map { manifest, locations, edges: Vec::new(), groups: Vec::new() }
 }
 
-/// Adds every file. The package is not in place until the writer commits.
-pub(crate) fn write(
+/// Adds the files that follow from the board and the layers. The package is not in place until the writer commits.
+pub(crate) fn write_images(writer: &PackageWriter, world: &World, cache: &Cache, recipe: &Settings) -> Result<()> {
+    let (layers, regions) = (world.layers, world.board.regions.as_ref());
+    let kept = |name: &str, make: &dyn Fn() -> Vec<u8>| Ok(writer.add(name, &cache.keep_bytes(name, make))?);
+    all(&[
+        &|| Ok(writer.add("locations.png", &image::encode_ids(&world.board.ids))?),
+        &|| {
+            regions.map_or(Ok(()), |regions| {
+                Ok(writer.add("locations.topojson", regions.lattice.to_topojson().as_bytes())?)
+            })
+        },
+        &|| layers.heights.as_ref().map_or(Ok(()), |metres| kept("heights.png", &|| heights(metres, layers))),
+        &|| {
+            let rivers = || serde_json::to_vec(&layers.rivers).unwrap_or_default();
+            if recipe.has_source(Role::Rivers) { kept("rivers.json", &rivers) } else { Ok(()) }
+        },
+    ])
+}
+
+/// Checks the map and adds the rest of the files. Returns warnings.
+pub(crate) fn write_tables(
     writer: &PackageWriter,
     map: &Map,
     world: &World,
     credits: &str,
+    cache: &Cache,
     recipe: &Settings,
 ) -> Result<Vec<String>> {
-    let warnings = OnceLock::new();
     let add = |name: &str, bytes: Option<Vec<u8>>| Ok(bytes.map_or(Ok(()), |bytes| writer.add(name, &bytes))?);
-    let other_years = world.layers.realms.as_ref().map_or(&[][..], |realms| &realms.years[1..]);
-    let jobs: [&(dyn Fn() -> Result<()> + Sync); 10] = [
+    let (layers, warnings) = (world.layers, OnceLock::new());
+    let other_years = layers.realms.as_ref().map_or(&[][..], |realms| &realms.years[1..]);
+    // Where there is no ground to show, the states are all the colour there is.
+    let is_political =
+        world.board.regions.is_some() || layers.heights.is_none() && !recipe.has_source(Role::Vegetation);
+    all(&[
         &|| examine(map, world, recipe).map(|found| _ = warnings.set(found)),
         &|| Ok(writer.add_tables(map)?),
         &|| add("CREDITS.md", Some(credits.into())),
-        &|| add("rivers.json", rivers(world)),
-        &|| add("locations.png", Some(image::encode_ids(&world.board.ids))),
-        &|| add("locations.topojson", world.board.regions.as_ref().map(|regions| regions.lattice.to_topojson().into())),
-        &|| add("political.png", world.layers.realms.as_ref().map(|_| preview::paint(map, world, true, recipe))),
+        &|| add("political.png", layers.realms.as_ref().map(|_| preview::paint(map, world, true, cache, recipe))),
         &|| other_years.iter().try_for_each(|&year| add(&format!("owners-{year}.csv"), owners(map, year))),
-        &|| add("heights.png", heights(world)),
-        &|| add("preview.png", Some(preview::paint(map, world, world.board.regions.is_some(), recipe))),
-    ];
-    jobs.par_iter().with_max_len(1).map(|job| job()).collect::<Vec<_>>().into_iter().collect::<Result<()>>()?;
+        &|| add("preview.png", Some(preview::paint(map, world, is_political, cache, recipe))),
+    ])?;
     Ok(warnings.into_inner().unwrap_or_default())
+}
+
+/// Runs jobs in parallel, and fails as the first of them does.
+fn all(jobs: &[&(dyn Fn() -> Result<()> + Sync)]) -> Result<()> {
+    jobs.par_iter().with_max_len(1).map(|job| job()).collect::<Vec<_>>().into_iter().collect()
 }
 
 /// Refuses a map with faults, except those that it was painted with, of which it returns a warning for each kind.
@@ -95,26 +121,20 @@ fn owners(map: &Map, year: i32) -> Option<Vec<u8>> {
     table.into_inner().ok()
 }
 
-fn rivers(world: &World) -> Option<Vec<u8>> {
-    (!world.sources.rivers.is_empty() || !world.layers.rivers.is_empty())
-        .then(|| serde_json::to_vec(&world.layers.rivers).ok())?
-}
-
-fn heights(world: &World) -> Option<Vec<u8>> {
-    let layers = world.layers;
-    let heights = layers.heights.as_ref()?;
+fn heights(land: &Raster<f32>, layers: &Layers) -> Vec<u8> {
     let is_sea = layers.surface.map(|kind| kind == Some(Kind::Sea)).resized(layers.survey.size());
-    Some(image::encode(layers.survey.size(), Layout::Grey16, |y, bytes| {
+    image::encode(layers.survey.size(), Layout::Grey16, |y, bytes| {
         for (xs, is_sea) in is_sea.row(y).iter() {
-            for x in xs {
-                let metres = if is_sea {
-                    layers.depths.as_ref().map_or(0.0, |depths| depths[[x, y]].min(0.0))
-                } else {
-                    heights[[x, y]]
-                };
-                let level = if metres.is_nan() { SEA_LEVEL } else { metres + SEA_LEVEL };
-                bytes.as_chunks_mut().0[x as usize] = ((level + 0.5) as u16).to_be_bytes();
+            let xs = xs.start as usize..xs.end as usize;
+            let (levels, ceiling) = (&mut bytes.as_chunks_mut().0[xs.clone()], if is_sea { 0.0 } else { f32::MAX });
+            let Some(field) = (if is_sea { layers.depths.as_ref() } else { Some(land) }) else {
+                levels.fill((SEA_LEVEL as u16).to_be_bytes());
+                continue;
+            };
+            for (level, &metres) in levels.iter_mut().zip(&field.row(y)[xs]) {
+                let metres = if metres.is_nan() { 0.0 } else { metres.min(ceiling) };
+                *level = ((metres + SEA_LEVEL + 0.5) as u16).to_be_bytes();
             }
         }
-    }))
+    })
 }

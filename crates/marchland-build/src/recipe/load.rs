@@ -17,26 +17,6 @@ const MAX_BYTES: u64 = 32 << 20;
 /// How many texts one recipe may be merged from.
 const MAX_TEXTS: usize = 256;
 
-/// The keys that no grown cut depends on. Any other, once changed, misses the cache.
-const AFTER_THE_CUT: [&str; 16] = [
-    "name",
-    "places",
-    "edits",
-    "overrides",
-    "terrain",
-    "land_use",
-    "resources",
-    "links",
-    "straits",
-    "canals",
-    "routes",
-    "waterways",
-    "levels",
-    "anchors",
-    "names",
-    "preview",
-];
-
 /// Where a recipe's text is kept.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Home {
@@ -98,15 +78,12 @@ pub(super) fn load(texts: &mut Texts, home: &Home, overrides: &[String]) -> Resu
     for number in order {
         overlay(&mut merged, texts.parse(number)?);
     }
-    let mut spelled = String::new();
-    merged
-        .iter()
-        .filter(|(key, _)| !AFTER_THE_CUT.contains(&key.get_ref().as_ref()))
-        .for_each(|(key, value)| spell(key, value.get_ref(), &mut spelled));
-    Ok(Settings {
-        fingerprint: marchland_map::sha256(spelled.as_bytes()),
-        ..read(Spanned::new(texts.start_of(recipe), merged))?
-    })
+    let digest = |(key, value): (&Spanned<std::borrow::Cow<str>>, &Spanned<DeValue>)| {
+        let mut spelled = String::new();
+        spell(key, value.get_ref(), &mut spelled);
+        (key.to_string(), marchland_map::sha256(spelled.as_bytes()))
+    };
+    Ok(Settings { digests: merged.iter().map(digest).collect(), ..read(Spanned::new(texts.start_of(recipe), merged))? })
 }
 
 /// Writes out a value without its layout or its place in any file.

@@ -25,6 +25,25 @@ pub(crate) use self::when::{Facts, Limits, TypeRule, Weight, When};
 use crate::error::{Error, Result};
 use crate::{cut, describe, edit, group, layers, link, name, package, sources};
 
+/// The keys that no cut depends on. Any other, once changed, misses the cache.
+const AFTER_ANY_CUT: [&str; 13] = [
+    "name",
+    "places",
+    "edits",
+    "overrides",
+    "resources",
+    "links",
+    "straits",
+    "canals",
+    "routes",
+    "waterways",
+    "levels",
+    "anchors",
+    "preview",
+];
+/// And those that only a merge depends on, since it describes and names its units.
+const AFTER_OTHER_CUTS: [&str; 3] = ["terrain", "land_use", "names"];
+
 /// A recipe merged with everything that it extends, and checked.
 #[derive(Debug, Clone)]
 pub struct Recipe {
@@ -43,9 +62,9 @@ pub(crate) struct Settings {
     _format: u32,
     #[serde(rename = "extends")]
     _extends: Option<()>,
-    /// A digest of the settings that the cut depends on.
+    /// A digest of the value of each key at the top.
     #[serde(skip)]
-    pub fingerprint: String,
+    digests: BTreeMap<String, String>,
     pub name: Option<String>,
     pub year: i32,
     pub seed: u64,
@@ -129,6 +148,22 @@ impl Settings {
     pub fn years(&self) -> Vec<i32> {
         let others: BTreeSet<i32> = self.atoms.years.iter().copied().filter(|&year| year != self.year).collect();
         [self.year].into_iter().chain(others).collect()
+    }
+
+    pub fn digest_of(&self, key: &str) -> String {
+        self.digests.get(key).cloned().unwrap_or_default()
+    }
+
+    /// A digest of the settings that the layers and the cut depend on.
+    pub fn digest_for_the_cut(&self) -> String {
+        let others =
+            if self.cut.get_ref().method == marchland_map::Method::Merge { &[][..] } else { &AFTER_OTHER_CUTS };
+        let is_used = |key: &str| !AFTER_ANY_CUT.contains(&key) && !others.contains(&key);
+        self.digests.iter().filter(|(key, _)| is_used(key)).map(|(_, digest)| digest.as_str()).collect()
+    }
+
+    pub fn has_source(&self, role: sources::Role) -> bool {
+        self.sources.iter().any(|(name, source)| source.role(name) == Ok(role))
     }
 
     /// What no single value can check about itself.

@@ -49,6 +49,27 @@ impl std::fmt::Display for Role {
 }
 
 impl Role {
+    /// Whether nothing reads it once the layers are drawn.
+    pub fn is_only_a_layer(self) -> bool {
+        use Role::*;
+        matches!(
+            self,
+            Land | Rivers
+                | Glaciers
+                | Elevation
+                | Depth
+                | Climate
+                | Vegetation
+                | Terrain
+                | LandUse
+                | Suitability
+                | Density
+                | Borders
+                | Polities
+                | Districts
+        )
+    }
+
     /// What a source of this role may say about its features.
     pub fn fields(self) -> &'static [&'static str] {
         match self {

@@ -25,10 +25,12 @@ impl Square {
         Self([value; SIDE * SIDE + 2 * LANES])
     }
 
+    #[inline]
     pub fn cells(&self) -> &[u32] {
         &self.0[LANES..LANES + SIDE * SIDE]
     }
 
+    #[inline]
     pub fn cells_mut(&mut self) -> &mut [u32] {
         &mut self.0[LANES..LANES + SIDE * SIDE]
     }

@@ -132,7 +132,8 @@ impl Tile {
                     };
                     let cost = letter.cost + length * (ground & 0xff);
                     let is_open = if letter.zone == SEED { ground != 0 } else { ground >> 8 == letter.zone };
-                    if is_open && (cost, letter.label) < self.path(cell) {
+                    let is_near = cost <= self.paths.cells()[cell] >> LABEL_BITS;
+                    if is_open && is_near && (cost, letter.label) < self.path(cell) {
                         offers.push((cell, cost, letter.label));
                     }
                 }
@@ -168,11 +169,22 @@ impl Tile {
     /// Appends the labels of one row of the tile, whose first column is `start`.
     pub fn read_row(&self, y: u32, start: u32, row: &mut Row<u32>) {
         let first = y as usize * SIDE;
-        let rank = |path: u32| if path == UNREACHED { u32::MAX } else { path & LABEL_MASK };
-        let mut end = 0;
-        for run in self.paths.cells()[first..first + self.size[0]].chunk_by(|&a, &b| rank(a) == rank(b)) {
-            end += run.len();
-            row.push(start + end as u32, self.path(first + end - 1).1);
+        let cells = &self.paths.cells()[first..first + self.size[0]];
+        // The ends of the runs are flagged first, which the compiler does with vectors, and then read eight at a time.
+        let rank = |path: u32| path & LABEL_MASK | u32::from(path == UNREACHED) << LABEL_BITS;
+        let mut differs = [0_u8; SIDE];
+        differs
+            .iter_mut()
+            .zip(cells.iter().zip(&cells[1..]))
+            .for_each(|(flag, (&a, &b))| *flag = u8::from(rank(a) != rank(b)));
+        differs[cells.len() - 1] = 1;
+        for (word, flags) in differs.as_chunks().0.iter().enumerate() {
+            let mut ends = u64::from_le_bytes(*flags);
+            while ends != 0 {
+                let last = word * 8 + ends.trailing_zeros() as usize / 8;
+                row.push(start + last as u32 + 1, self.path(first + last).1);
+                ends &= ends - 1;
+            }
         }
     }
 }

@@ -1,8 +1,10 @@
 //! Laying a map out as `tables.bin`.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use marchland_geo::Grid;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::column::{Column, ENTRY_BYTES, PADDING};
 use super::{CHECKED_FROM, Field, MAGIC, MILLIONTHS, THOUSANDTHS, VERSION};
@@ -13,7 +15,8 @@ pub(crate) fn write(map: &Map) -> Result<Vec<u8>, String> {
     if let Some((_, location)) = (1..).zip(&map.locations).find(|(row, location)| location.id != *row) {
         return Err(format!("{} has an id that is not the number of its row", location.key));
     }
-    let mut draft = Draft { columns: vec![Vec::new(); Field::ALL.len()], texts: Vec::new(), text_rows: HashMap::new() };
+    let mut draft =
+        Draft { columns: vec![Vec::new(); Field::ALL.len()], texts: Vec::new(), text_rows: FxHashMap::default() };
     let numbers = spell_numbers(&map.manifest);
     draft.add_manifest(&map.manifest, &numbers);
     draft.add_edges(map)?;
@@ -32,16 +35,16 @@ fn in_parts(number: f64, parts: f64) -> i64 {
 }
 
 /// The rows of a table, in order of some value.
-fn sorted_rows<'a, T, K: Ord>(table: &'a [T], value: impl Fn(&'a T) -> K) -> Vec<u32> {
+fn sorted_rows<'a, T: Sync, K: Ord + Send>(table: &'a [T], value: impl Fn(&'a T) -> K + Sync) -> Vec<u32> {
     let mut rows: Vec<u32> = (1..=table.len() as u32).collect();
-    rows.sort_by_cached_key(|&row| value(&table[row as usize - 1]));
+    rows.par_sort_by_cached_key(|&row| value(&table[row as usize - 1]));
     rows
 }
 
 struct Draft<'a> {
     columns: Vec<Vec<Option<i64>>>,
     texts: Vec<&'a str>,
-    text_rows: HashMap<&'a str, i64>,
+    text_rows: FxHashMap<&'a str, i64>,
 }
 
 impl<'a> Draft<'a> {
@@ -139,7 +142,7 @@ impl<'a> Draft<'a> {
         self.optional(Field::Estimated, all().map(|it| it.population_estimated));
         self.optional(Field::Value, all().map(|it| it.value.map(|value| in_parts(value, MILLIONTHS))));
 
-        let pixels: Vec<_> = all().map(|it| grid.to_image(it.point())).collect();
+        let pixels: Vec<_> = locations.par_iter().map(|it| grid.to_image(it.point())).collect();
         self.numbers(Field::X, pixels.iter().map(|at| (at[0] as u32).min(grid.width - 1)));
         self.numbers(Field::Y, pixels.iter().map(|at| (at[1] as u32).min(grid.height - 1)));
         self.numbers(Field::ByKey, sorted_rows(locations, |it| &it.key));
@@ -149,7 +152,7 @@ impl<'a> Draft<'a> {
     fn add_groups(&mut self, map: &'a Map) -> Result<(), String> {
         let mut groups: Vec<&Group> = map.groups.iter().collect();
         groups.sort_by_key(|group| map.manifest.levels.iter().position(|level| *level == group.level));
-        let rows: HashMap<&str, u32> = groups.iter().map(|group| group.key.as_str()).zip(1..).collect();
+        let rows: FxHashMap<&str, u32> = groups.iter().map(|group| group.key.as_str()).zip(1..).collect();
         let parent_row = |key: &str, parent: &str, above: u32| match rows.get(parent) {
             _ if parent.is_empty() => Ok(None),
             Some(&row) if row > above => Ok(Some(row)),
@@ -203,12 +206,13 @@ impl<'a> Draft<'a> {
         }
         let body_offset = CHECKED_FROM + 4 + Field::ALL.len() * ENTRY_BYTES;
         let (mut checked, mut body) = ((Field::ALL.len() as u32).to_le_bytes().to_vec(), Vec::new());
-        for (&field, cells) in Field::ALL.iter().zip(&self.columns) {
+        let packed: Vec<_> = self.columns.par_iter().map(|cells| Column::pack(cells)).collect();
+        for (&field, packed) in Field::ALL.iter().zip(packed) {
             let (column, bytes) = match field {
                 Field::Utf8 => {
                     (Column { rows: utf8.len() as u32, bits: 8, ..Column::default() }, std::mem::take(&mut utf8))
                 }
-                _ => Column::pack(cells).ok_or_else(|| format!("a number in {} is too large", field.name()))?,
+                _ => packed.ok_or_else(|| format!("a number in {} is too large", field.name()))?,
             };
             let offset = u32::try_from(body_offset + body.len()).map_err(|_| "the tables are larger than 4 GiB")?;
             checked.extend(Column { offset, ..column }.to_entry(field.name()));

@@ -1,14 +1,13 @@
 //! Faults of the graph.
 
-use std::collections::HashSet;
-
 use marchland_geo::DisjointSets;
+use rustc_hash::FxHashSet;
 
 use super::{FaultKind, Report};
 use crate::{EdgeKind, Kind, Location, Map};
 
 pub(super) fn check(map: &Map, report: &mut Report) {
-    let mut listed = HashSet::new();
+    let mut listed = FxHashSet::default();
     let mut reach = DisjointSets::new(map.locations.len() + 1);
     for edge in &map.edges {
         let ends = map.location(edge.a).zip(map.location(edge.b));

@@ -5,6 +5,7 @@ mod pixels;
 mod records;
 
 use marchland_geo::{Grid, Runs};
+use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{Location, Map, Method};
@@ -65,14 +66,18 @@ impl std::fmt::Display for Fault {
 
 /// Every fault of a map and its image of ids.
 pub fn check(map: &Map, ids: &Runs<u32>, grid: &Grid) -> Vec<Fault> {
-    let mut report = Report { grid, faults: Vec::new() };
-    records::check(map, &mut report);
-    links::check(map, &mut report);
+    let checks: [&(dyn Fn(&mut Report) + Sync); 3] =
+        [&|report| records::check(map, report), &|report| links::check(map, report), &|report| {
+            pixels::check(map, ids, report)
+        }];
     // A merged map's shapes are its arcs, of which the image is only a picture.
-    if map.manifest.method != Method::Merge {
-        pixels::check(map, ids, &mut report);
-    }
-    report.faults
+    let wanted = &checks[..if map.manifest.method == Method::Merge { 2 } else { 3 }];
+    let run = |check: &&(dyn Fn(&mut Report) + Sync)| {
+        let mut report = Report { grid, faults: Vec::new() };
+        check(&mut report);
+        report.faults
+    };
+    wanted.par_iter().with_max_len(1).flat_map_iter(run).collect()
 }
 
 struct Report<'a> {

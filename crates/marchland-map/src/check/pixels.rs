@@ -1,8 +1,9 @@
 //! Faults of the image, and places where the tables disagree with it.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use marchland_geo::{Pieces, Runs, contacts, four_way_corners};
+use rustc_hash::FxHashSet;
 
 use super::{FaultKind, MIN_PIXELS, Report};
 use crate::{EdgeKind, Location, Map};
@@ -15,7 +16,7 @@ pub(super) fn check(map: &Map, ids: &Runs<u32>, report: &mut Report) {
     );
 
     let mut sizes = vec![(0, 0.0); map.locations.len()];
-    let mut occupied = HashSet::new();
+    let mut occupied = FxHashSet::default();
     for piece in pieces.list.iter().filter(|piece| piece.value != 0) {
         let Some(location) = map.location(piece.value) else {
             report.add(FaultKind::UnknownId, format!("no location has the id {}", piece.value), Some(piece.first));
@@ -29,7 +30,11 @@ pub(super) fn check(map: &Map, ids: &Runs<u32>, report: &mut Report) {
     }
     for ((id, location), (pixels, km2)) in (1..).zip(&map.locations).zip(sizes) {
         if pixels < MIN_PIXELS.into() {
-            report.blame(FaultKind::TooSmall, location, &format!("has {pixels} pixels, fewer than {MIN_PIXELS}"));
+            report.blame(
+                FaultKind::TooSmall,
+                location,
+                &format!("has only {pixels} of the {MIN_PIXELS} pixels that a location needs"),
+            );
         }
         if let Some(colour) =
             location.extra.get(Location::COLOUR).filter(|_| location.extra.contains_key(Location::UNDEFINED))

@@ -1,14 +1,14 @@
 //! Faults of single rows, and of the tree of groups.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{FaultKind, Report};
 use crate::{Kind, Map, is_key};
 
 pub(super) fn check(map: &Map, report: &mut Report) {
-    let groups: HashMap<&str, Kind> = map.groups.iter().map(|group| (group.key.as_str(), group.kind)).collect();
-    let mut keys = HashSet::new();
-    let mut parents = HashSet::new();
+    let groups: FxHashMap<&str, Kind> = map.groups.iter().map(|group| (group.key.as_str(), group.kind)).collect();
+    let mut keys = FxHashSet::default();
+    let mut parents = FxHashSet::default();
     let mut row_faults = |key, name: &str, kind: Kind, parent| {
         parents.insert(parent);
         let is_land = |kind: Kind| kind == Kind::Land;
@@ -30,7 +30,7 @@ pub(super) fn check(map: &Map, report: &mut Report) {
         tests.into_iter().filter(|test| test.0)
     };
 
-    let mut serials = HashSet::new();
+    let mut serials = FxHashSet::default();
     for (row, location) in (1..).zip(&map.locations) {
         let tests = [
             (location.id != row, FaultKind::Record, "has an id that is not the number of its row"),

@@ -1,11 +1,13 @@
 //! PNG images, compressed on every core and yet the same bytes everywhere.
 
+use std::ops::Range;
+
 use marchland_geo::Runs;
 use miniz_oxide::deflate::core::{CompressorOxide, TDEFLFlush, compress_to_output, create_comp_flags_from_zip_params};
 use rayon::prelude::*;
 
 /// Bands of about this many bytes are compressed apart, whatever the number of threads.
-const BAND_BYTES: usize = 4 << 20;
+const BAND_BYTES: usize = 1 << 20;
 const ADLER_BASE: u64 = 65_521;
 const FILTER_UP: u8 = 2;
 
@@ -19,21 +21,35 @@ pub enum Layout {
 }
 
 /// Encodes an image. `fill` writes the bytes of a row, and may be asked for a row twice.
-pub fn encode([width, height]: [u32; 2], layout: Layout, fill: impl Fn(u32, &mut [u8]) + Sync) -> Vec<u8> {
+pub fn encode(size: [u32; 2], layout: Layout, fill: impl Fn(u32, &mut [u8]) + Sync) -> Vec<u8> {
+    encode_reusing(size, layout, fill, |_, compress| compress())
+}
+
+/// As [`encode`], for an image that changes little. `reuse` is given the rows that each band depends on and the means
+/// to compress it, and may return what that gave for the same band of the same rows before.
+pub fn encode_reusing(
+    [width, height]: [u32; 2],
+    layout: Layout,
+    fill: impl Fn(u32, &mut [u8]) + Sync,
+    reuse: impl Fn(Range<u32>, &dyn Fn() -> Vec<u8>) -> Vec<u8> + Sync,
+) -> Vec<u8> {
     let (colour, depth, pixel_bytes) = match layout {
         Layout::Rgb => (png::ColorType::Rgb, png::BitDepth::Eight, 3),
         Layout::Grey16 => (png::ColorType::Grayscale, png::BitDepth::Sixteen, 2),
     };
     let row_bytes = width as usize * pixel_bytes;
-    let band_rows = (BAND_BYTES / row_bytes).max(16) as u32;
-    let bands: Vec<Band> = (0..height.div_ceil(band_rows))
-        .into_par_iter()
-        .map(|band| {
-            Band::compress(band * band_rows..(band * band_rows + band_rows).min(height), height, row_bytes, &fill)
-        })
-        .collect();
+    let band_rows = (BAND_BYTES / row_bytes).max(48) as u32;
+    let band = |number: u32| {
+        let rows = number * band_rows..(number * band_rows + band_rows).min(height);
+        let mut deflated =
+            reuse(rows.start.saturating_sub(1)..rows.end, &|| compress(rows.clone(), height, row_bytes, &fill));
+        let checksum = deflated.split_off(deflated.len().saturating_sub(4)).try_into().map_or(0, u32::from_be_bytes);
+        Band { deflated, checksum, length: (rows.len() * (row_bytes + 1)) as u64 }
+    };
+    let bands: Vec<Band> = (0..height.div_ceil(band_rows)).into_par_iter().with_max_len(1).map(band).collect();
 
-    let mut stream = vec![0x78, 0x01];
+    let mut stream = Vec::with_capacity(bands.iter().map(|band| band.deflated.len()).sum::<usize>() + 6);
+    stream.extend([0x78, 0x01]);
     bands.iter().for_each(|band| stream.extend(&band.deflated));
     stream.extend(bands.iter().fold(1, |checksum, band| band.extend_checksum(checksum)).to_be_bytes());
 
@@ -55,37 +71,38 @@ struct Band {
     length: u64,
 }
 
-impl Band {
-    fn compress(rows: std::ops::Range<u32>, height: u32, row_bytes: usize, fill: impl Fn(u32, &mut [u8])) -> Self {
-        let mut compressor = Box::new(CompressorOxide::new(create_comp_flags_from_zip_params(1, -15, 0)));
-        let (mut above, mut row, mut filtered) =
-            (vec![0; row_bytes], vec![0; row_bytes], vec![FILTER_UP; row_bytes + 1]);
-        if let Some(y) = rows.start.checked_sub(1) {
-            fill(y, &mut above);
-        }
-        let (mut deflated, mut checksum) = (Vec::new(), simd_adler32::Adler32::new());
-        for y in rows.clone() {
-            fill(y, &mut row);
-            filtered[1..]
-                .iter_mut()
-                .zip(row.iter().zip(&above))
-                .for_each(|(out, (byte, above))| *out = byte.wrapping_sub(*above));
-            std::mem::swap(&mut above, &mut row);
-            checksum.write(&filtered);
-            // A sync flush ends the band on a whole byte, so that the next can simply follow it.
-            let flush = match y + 1 {
-                end if end == height => TDEFLFlush::Finish,
-                end if end == rows.end => TDEFLFlush::Sync,
-                _ => TDEFLFlush::None,
-            };
-            compress_to_output(&mut compressor, &filtered, flush, |bytes| {
-                deflated.extend(bytes);
-                true
-            });
-        }
-        Self { deflated, checksum: checksum.finish(), length: (rows.len() * filtered.len()) as u64 }
+/// Some rows, deflated, and then their Adler-32.
+fn compress(rows: Range<u32>, height: u32, row_bytes: usize, fill: impl Fn(u32, &mut [u8])) -> Vec<u8> {
+    let mut compressor = Box::new(CompressorOxide::new(create_comp_flags_from_zip_params(1, -15, 0)));
+    let (mut above, mut row, mut filtered) = (vec![0; row_bytes], vec![0; row_bytes], vec![FILTER_UP; row_bytes + 1]);
+    if let Some(y) = rows.start.checked_sub(1) {
+        fill(y, &mut above);
     }
+    let (mut deflated, mut checksum) = (Vec::new(), simd_adler32::Adler32::new());
+    for y in rows.clone() {
+        fill(y, &mut row);
+        filtered[1..]
+            .iter_mut()
+            .zip(row.iter().zip(&above))
+            .for_each(|(out, (byte, above))| *out = byte.wrapping_sub(*above));
+        std::mem::swap(&mut above, &mut row);
+        checksum.write(&filtered);
+        // A sync flush ends the band on a whole byte, so that the next can simply follow it.
+        let flush = match y + 1 {
+            end if end == height => TDEFLFlush::Finish,
+            end if end == rows.end => TDEFLFlush::Sync,
+            _ => TDEFLFlush::None,
+        };
+        compress_to_output(&mut compressor, &filtered, flush, |bytes| {
+            deflated.extend(bytes);
+            true
+        });
+    }
+    deflated.extend(checksum.finish().to_be_bytes());
+    deflated
+}
 
+impl Band {
     /// The Adler-32 of some bytes followed by this band's, from the checksum of those bytes.
     fn extend_checksum(&self, before: u32) -> u32 {
         let halves = |checksum: u32| (u64::from(checksum & 0xffff), u64::from(checksum >> 16));
@@ -99,9 +116,18 @@ impl Band {
 /// Encodes location ids as `locations.png` holds them.
 pub fn encode_ids(ids: &Runs<u32>) -> Vec<u8> {
     encode(ids.size(), Layout::Rgb, |y, bytes| {
+        let mut pixels = bytes;
         for (xs, id) in ids.row(y).iter() {
+            // Five pixels at a time, with what spills over mended by the next run, is much quicker than one.
             let [_, red, green, blue] = id.to_be_bytes();
-            bytes.as_chunks_mut().0[xs.start as usize..xs.end as usize].fill([red, green, blue]);
+            let pattern: [u8; 16] = std::array::from_fn(|i| [red, green, blue][i % 3]);
+            for start in (0..xs.len() * 3).step_by(15) {
+                match pixels[start..].first_chunk_mut() {
+                    Some(chunk) => *chunk = pattern,
+                    None => pixels[start..].iter_mut().zip(pattern).for_each(|(byte, level)| *byte = level),
+                }
+            }
+            pixels = &mut pixels[xs.len() * 3..];
         }
     })
 }

@@ -7,5 +7,5 @@ mod picker;
 
 pub use decode::decode_ids;
 #[cfg(feature = "package")]
-pub use encode::{Layout, encode, encode_ids};
+pub use encode::{Layout, encode, encode_ids, encode_reusing};
 pub use picker::Picker;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use marchland_geo::{Pieces, Runs};
 use marchland_map::{Class, Kind};
+use rayon::prelude::*;
 use serde::Deserialize;
 
 use crate::cut::Plot;
@@ -77,8 +78,7 @@ impl Atoms {
             Some(realms) => realms.image.zip(&politics.image, |realm, state| (realm, binding(state))),
             None => politics.image.map(|state| (0, binding(state))),
         };
-        let all: BTreeSet<_> =
-            combinations.iter().map(|(_, _, combination)| combination).chain([(0, (0, 0))]).collect();
+        let all: BTreeSet<_> = combinations.values().into_iter().chain([(0, (0, 0))]).collect();
         let all: Vec<_> = all.into_iter().collect();
         Self {
             image: combinations.map(|combination| all.partition_point(|&other| other < combination) as u32),
@@ -101,9 +101,9 @@ pub(super) fn zones(classes: &Runs<Option<Class>>, sources: &Sources, layers: &L
     let class = |piece: usize| pieces.list[piece].value.map(|(_, class)| class);
 
     let mut has_town = vec![false; pieces.list.len()];
-    for pixel in sources.cities.iter().filter_map(|town| grid.pixel_at(town.point)) {
-        has_town[pieces.image.get(pixel) as usize] = true;
-    }
+    let homes: Vec<u32> =
+        sources.cities.par_iter().filter_map(|town| Some(pieces.image.get(grid.pixel_at(town.point)?))).collect();
+    homes.into_iter().for_each(|home| has_town[home as usize] = true);
     let mut heartlands = vec![(0, 0); atoms.sovereigns.iter().max().map_or(1, |last| *last as usize + 1)];
     for (number, piece) in pieces.list.iter().enumerate() {
         if let Some(atom) = atom(number) {

@@ -9,6 +9,7 @@ use std::collections::BinaryHeap;
 use marchland_geo::draw::{Window, crossed};
 use marchland_geo::hash::Dice;
 use marchland_geo::{Grid, Meeting, Noise, Octave, Pieces, Pixel, Raster, Ways};
+use rayon::prelude::*;
 use serde::Deserialize;
 
 use crate::layers::Layers;
@@ -56,9 +57,12 @@ pub(super) fn find(
     // A settlement gives way only to one on the same piece of open land, so every oasis gets its road.
     let mut taken_by = Raster::filled(grid.size(), None);
     let (mut towns, mut homes) = (Vec::new(), Vec::new());
-    for place in settlements.iter().map(|&pixel| survey.pixel_from(&layers.grid, pixel)) {
-        let (cell, home) = (grid.pixel_from(survey, place), Some(lands.image.get(place)));
-        if terrain[cell].is_some() && taken_by[cell] != home && lands.at(place).value {
+    let places = settlements.par_iter().map(|&pixel| survey.pixel_from(&layers.grid, pixel));
+    let places: Vec<_> = places.map(|place| (grid.pixel_from(survey, place), lands.image.get(place))).collect();
+    for (cell, home) in
+        places.into_iter().filter(|&(_, land)| lands.list[land as usize].value).map(|(cell, land)| (cell, Some(land)))
+    {
+        if terrain[cell].is_some() && taken_by[cell] != home {
             grid.around(cell, *settings.spacing_km).for_each(|(near, _)| taken_by[near] = home);
             towns.push(cell);
             homes.push(home);

@@ -4,11 +4,12 @@ use marchland_geo::flood::Seed;
 use marchland_geo::hash::Dice;
 use marchland_geo::{Pixel, extents};
 use marchland_map::Class;
+use rayon::prelude::*;
 
 use super::atoms::Zones;
 use super::islets;
 use super::sizes::Sizes;
-use crate::cut::scatter::{Scatter, centre_seeds};
+use crate::cut::scatter::{Dart, Scatter, centre_seeds};
 use crate::cut::{Board, Ground, Plot};
 use crate::layers::Layers;
 use crate::recipe::Settings;
@@ -25,17 +26,16 @@ pub(super) struct Sown {
     pub mean_km2: f64,
 }
 
-pub(super) fn sow(zones: &Zones, sources: &Sources, layers: &Layers, recipe: &Settings) -> Sown {
+pub(super) fn sow(zones: &Zones, sources: &Sources, layers: &Layers, ground: &Ground, recipe: &Settings) -> Sown {
     let (grid, settings, count) = (&layers.grid, &recipe.sizes, recipe.cut.get_ref().land());
     let sizes = Sizes::on_land(zones, sources, layers, recipe);
     let size_km2 =
         |pixel: Pixel, zone: u32| sizes.km2(pixel, Sizes::fixed(zones.list[zone as usize].plot.class, settings));
-    let cities: Vec<(u32, &Town, Pixel, u32)> = (0..)
-        .zip(sources.notable_cities(*settings.city_people))
-        .filter_map(|(number, town)| {
-            site(town, zones, layers, recipe).map(|pixel| (number, town, pixel, zones.image.get(pixel)))
-        })
-        .collect();
+    let sited = |(number, town)| {
+        site(town, zones, layers, recipe).map(|pixel| (number as u32, town, pixel, zones.image.get(pixel)))
+    };
+    let cities: Vec<(u32, &Town, Pixel, u32)> =
+        sources.notable_cities(*settings.city_people).par_iter().enumerate().filter_map(sited).collect();
 
     let is_great = |town: &Town| town.people >= *settings.great_city_people;
     let islet_km2 = layers.scale.km2(*settings.islet_km2).max(sizes.mean_km2 / 30.0);
@@ -48,21 +48,19 @@ pub(super) fn sow(zones: &Zones, sources: &Sources, layers: &Layers, recipe: &Se
 
     let zone_plots = zones.plots();
     let mut scatter = Scatter::new(grid, &zones.image, &zone_plots, count);
-    for &(number, town, pixel, zone) in cities.iter().filter(|&&(.., zone)| is_wanted(zone)) {
+    let dart = |&(number, town, pixel, zone): &(u32, &Town, Pixel, u32)| {
         let room = if is_great(town) { *settings.great_city_room } else { *settings.city_room };
-        if scatter.plots.len() <= count as usize
-            && scatter.crowding(pixel, zone, room * size_km2(pixel, zone).sqrt()).is_none()
-        {
-            scatter.add(pixel, zone, Some(number));
-        }
-    }
+        is_wanted(zone).then(|| Dart::new(grid, pixel, zone, room * size_km2(pixel, zone).sqrt(), Some(number)))
+    };
+    scatter.land(&mut cities.par_iter().filter_map(dart).collect::<Vec<_>>(), 1.0, count);
     scatter.fill(count, Dice::new(recipe.seed, "land"), is_wanted, size_km2, sizes.mean_km2 / 3.0);
 
     let mut plots = scatter.plots;
+    let coarse = layers.grid_for(sizes.mean_km2, 9.0);
     let (ground, coarse_zones) =
-        (Ground::without_noise(&layers.survey, layers, &recipe.borders), zones.image.resized(layers.survey.size()));
+        (ground.without_noise(&coarse, layers, &recipe.borders), zones.image.resized(coarse.size()));
     for _ in 0..*settings.rounds {
-        centre_seeds(&mut plots, &zones.image, grid, &layers.survey, |seeds| ground.flood(&coarse_zones, seeds));
+        centre_seeds(&mut plots, &zones.image, grid, &coarse, |seeds| ground.flood(&coarse_zones, seeds));
     }
     Sown { plots, moorings, mean_km2: sizes.mean_km2 }
 }

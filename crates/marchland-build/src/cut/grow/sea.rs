@@ -1,4 +1,4 @@
-//! The locations of seas and lakes. They are flooded on the survey and enlarged smoothly, which is quick, and gives
+//! The locations of seas and lakes. They are flooded on a coarser grid and enlarged smoothly, which is quick, and gives
 //! the calm borders that water should have.
 
 use marchland_geo::flood::{Seed, flood};
@@ -19,7 +19,7 @@ const SHORE: f32 = 1.6;
 
 /// A sound board of the water, on which all land is one plot.
 pub(super) fn cut(surface: &Runs<Option<Kind>>, layers: &Layers, recipe: &Settings) -> Board {
-    let (grid, survey, count) = (&layers.grid, &layers.survey, recipe.cut.get_ref().water());
+    let (grid, count) = (&layers.grid, recipe.cut.get_ref().water());
     let bodies = Pieces::of(&surface.map(|kind| kind.filter(|&kind| kind != Kind::Land)), grid);
     let numbers: Vec<u32> = (1..).zip(&bodies.list).map(|(number, body)| body.value.map_or(0, |_| number)).collect();
     let kinds = std::iter::once(None).chain(bodies.list.iter().map(|body| body.value));
@@ -30,6 +30,7 @@ pub(super) fn cut(surface: &Runs<Option<Kind>>, layers: &Layers, recipe: &Settin
     let zones = bodies.painted(&numbers);
 
     let sizes = Sizes::on_water(surface, layers, recipe);
+    let coarse = &layers.grid_for(sizes.mean_km2, 20.0);
     let mut scatter = Scatter::new(grid, &zones, &zone_plots, count);
     scatter.fill(
         count,
@@ -40,11 +41,11 @@ pub(super) fn cut(surface: &Runs<Option<Kind>>, layers: &Layers, recipe: &Settin
     );
     let mut plots = scatter.plots;
 
-    let (wet, shore) = (touched(&zones, grid, survey), touched(&zones.map(|zone| u32::from(zone == 0)), grid, survey));
-    let shrink = f64::from(grid.width) / f64::from(survey.width);
+    let (wet, shore) = (touched(&zones, grid, coarse), touched(&zones.map(|zone| u32::from(zone == 0)), grid, coarse));
+    let shrink = f64::from(grid.width) / f64::from(coarse.width);
     let noise = recipe.borders.sea_noise.noise(Dice::new(recipe.seed, "sea borders"), shrink).exponential();
     let spread = |seeds: &[Seed]| {
-        flood(survey, &wet, seeds, |[start, y], costs| {
+        flood(coarse, &wet, seeds, |[start, y], costs| {
             for (xs, is_shore) in shore.row(y).within(start..start + costs.len() as u32) {
                 let level = if is_shore == 0 { OPEN } else { OPEN * SHORE };
                 xs.for_each(|x| costs[(x - start) as usize] = (level * noise.at([x, y])).max(1.0) as u8);
@@ -52,10 +53,10 @@ pub(super) fn cut(surface: &Runs<Option<Kind>>, layers: &Layers, recipe: &Settin
         })
     };
     for _ in 0..(*recipe.sizes.rounds).min(1) {
-        centre_seeds(&mut plots, &zones, grid, survey, spread);
+        centre_seeds(&mut plots, &zones, grid, coarse, spread);
     }
     let seeds =
-        (0..).zip(&plots).filter_map(|(label, plot)| Some(Seed { pixel: survey.pixel_from(grid, plot.seed?), label }));
+        (0..).zip(&plots).filter_map(|(label, plot)| Some(Seed { pixel: coarse.pixel_from(grid, plot.seed?), label }));
     let labels = spread(&seeds.collect::<Vec<_>>()).enlarged(grid);
     let labels = labels.zip(&zones, |label, zone| if plots[label as usize].atom == zone { label } else { 0 });
 
@@ -66,11 +67,11 @@ pub(super) fn cut(surface: &Runs<Option<Kind>>, layers: &Layers, recipe: &Settin
     board
 }
 
-/// Gives each cell of the survey a zone that any of its pixels has, so that a narrow strait stays open.
-fn touched(zones: &Runs<u32>, grid: &Grid, survey: &Grid) -> Runs<u32> {
+/// Gives each cell of a coarser grid a zone that any of its pixels has, so that a narrow strait stays open.
+fn touched(zones: &Runs<u32>, grid: &Grid, coarse: &Grid) -> Runs<u32> {
     let spans = zones.iter().filter(|(_, _, zone)| *zone != 0).map(|(y, xs, zone)| {
-        let [first, last] = [xs.start, xs.end - 1].map(|x| survey.pixel_from(grid, [x, y]));
+        let [first, last] = [xs.start, xs.end - 1].map(|x| coarse.pixel_from(grid, [x, y]));
         (first[1], first[0]..last[0] + 1, zone)
     });
-    Runs::from_spans(survey.size(), 0, spans)
+    Runs::from_spans(coarse.size(), 0, spans)
 }

@@ -2,6 +2,7 @@
 
 use marchland_geo::{Grid, Pixel, Raster, Runs};
 use marchland_map::{Class, Kind};
+use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::atoms::Zones;
@@ -172,11 +173,9 @@ fn density(
         }
         (None, None) => Raster::filled(coarse.size(), 0.0),
     };
-    for town in sources.cities.iter().filter(|_| layers.density.is_none()) {
-        if let Some(cell) = coarse.pixel_at(town.point) {
-            people[cell] += (town.people / coarse.pixel_km2(cell)) as f32;
-        }
-    }
+    let towns = sources.cities.par_iter().filter(|_| layers.density.is_none());
+    let towns: Vec<_> = towns.filter_map(|town| Some((coarse.pixel_at(town.point)?, town.people))).collect();
+    towns.into_iter().for_each(|(cell, count)| people[cell] += (count / coarse.pixel_km2(cell)) as f32);
     let (total, km2) = cells(settled, coarse)
         .fold((0.0, 0.0), |sums, (cell, km2)| (sums.0 + f64::from(people[cell]) * km2, sums.1 + km2));
     let floor = if total > 0.0 { rounded(0.01 * total / km2) as f32 } else { 1.0 };
@@ -197,7 +196,8 @@ fn scale_to_count(
     let (mut low, mut high) = (1e-9_f64, 1e15_f64);
     for _ in 0..14 {
         let middle = (low * high).sqrt();
-        let fitting: f64 = covered.iter().map(|&(weight, km2)| km2 / size(middle, weight)).sum();
+        let in_part = |part: &[(f32, f64)]| part.iter().map(|&(weight, km2)| km2 / size(middle, weight)).sum::<f64>();
+        let fitting: f64 = covered.par_chunks(8192).map(in_part).collect::<Vec<_>>().into_iter().sum();
         if fitting > count { low = middle } else { high = middle }
     }
     let factor = rounded(high);

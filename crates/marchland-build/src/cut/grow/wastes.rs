@@ -6,6 +6,7 @@
 use marchland_geo::hash::Dice;
 use marchland_geo::{Grid, Noise, Pieces, Pixel, Raster, Row, Runs};
 use marchland_map::{Class, Kind};
+use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::corridors;
@@ -60,22 +61,27 @@ pub(super) fn classify(
     let is_land = surface.map(|kind| kind == Some(Kind::Land));
     let land = is_land.resized(survey.size()).to_raster();
     let kinds = layers.last_rule(settings.kinds.iter().map(|waste| &waste.when));
+    if kinds.cells().par_iter().all(Option::is_none) {
+        return is_land.map(|is_land| is_land.then_some(Class::Settled));
+    }
     let waste_at = |cell: Pixel| kinds[cell].filter(|_| land[cell]).map(|kind| &settings.kinds[usize::from(kind)]);
     let mut unsettled = share_on_land(&land, survey, *settings.blur_km, |cell| waste_at(cell).is_some());
 
-    let oases = sources.named_points.iter().take_while(|place| place.people >= settings.oasis_people.max(1.0));
-    let towns: Vec<Pixel> = sources.cities.iter().chain(oases).filter_map(|town| grid.pixel_at(town.point)).collect();
-    for &town in &towns {
-        clear(&mut unsettled, survey, survey.pixel_from(grid, town), *settings.oasis_km);
-    }
-    let rivers = layers.rivers.iter().filter(|river| u32::from(river.size) >= *settings.river_size);
-    for cell in rivers.flat_map(|river| &river.pixels).step_by(2).map(|&pixel| survey.pixel_from(grid, pixel)) {
-        if waste_at(cell).is_none_or(|waste| waste.crossing.is_some()) {
-            clear(&mut unsettled, survey, cell, *settings.river_km);
-        }
-    }
+    let oases = sources.named_points.par_iter().filter(|place| place.people >= settings.oasis_people.max(1.0));
+    let towns: Vec<Pixel> =
+        sources.cities.par_iter().chain(oases).filter_map(|town| grid.pixel_at(town.point)).collect();
+    clear(&mut unsettled, survey, towns.par_iter().map(|&town| survey.pixel_from(grid, town)), *settings.oasis_km);
+    let rivers = layers.rivers.par_iter().filter(|river| u32::from(river.size) >= *settings.river_size);
+    let banks =
+        rivers.flat_map_iter(|river| river.pixels.iter().step_by(2)).map(|&pixel| survey.pixel_from(grid, pixel));
+    clear(
+        &mut unsettled,
+        survey,
+        banks.filter(|&cell| waste_at(cell).is_none_or(|waste| waste.crossing.is_some())),
+        *settings.river_km,
+    );
 
-    let mut impassable = unsettled.clone();
+    let mut impassable = unsettled.map(|share| share);
     let hardship = |cell: Pixel| match waste_at(cell) {
         Some(waste) if unsettled[cell] > 0.5 => waste.crossing.map(|crossing| *crossing as f32),
         _ => land[cell].then_some(1.0),
@@ -83,9 +89,8 @@ pub(super) fn classify(
     let is_open = Runs::from_fn(survey.size(), |y| unsettled.row(y).iter().map(|&share| share < SURELY_OPEN).collect());
     let lands =
         Pieces::of(&is_open.zip(&is_land.resized(survey.size()), |is_open, is_land| is_open && is_land), survey);
-    for cell in corridors::find(hardship, &lands, &towns, sources, layers, recipe) {
-        clear(&mut impassable, survey, cell, *recipe.corridors.width_km / 2.0);
-    }
+    let roads = corridors::find(hardship, &lands, &towns, sources, layers, recipe);
+    clear(&mut impassable, survey, roads.into_par_iter(), *recipe.corridors.width_km / 2.0);
 
     let noise = settings.noise.noise(Dice::new(recipe.seed, "wastes"), 1.0);
     let classes =
@@ -101,17 +106,29 @@ fn share_on_land(land: &Raster<bool>, survey: &Grid, km: f64, is_chosen: impl Fn
     share
 }
 
-/// Presses a cone into the field that brings it under one half within `km` of a cell.
-fn clear(share: &mut Raster<f32>, survey: &Grid, centre: Pixel, km: f64) {
-    let reach = (2.0 * km / survey.pixel_km2(centre).sqrt()) as i32;
-    let probes = [(0, 0), (reach, 0), (-reach, 0), (0, reach), (0, -reach)]
-        .into_iter()
-        .filter_map(|(dx, dy)| survey.step(centre, dx / 2, dy / 2));
-    if km > 0.0 && probes.into_iter().any(|cell| share[cell] > 0.01) {
-        for (cell, distance) in survey.around(centre, 2.0 * km) {
-            share[cell] = share[cell].min((distance / (2.0 * km)) as f32);
+/// Presses cones into the field that bring it under one half within `km` of some cells.
+fn clear(share: &mut Raster<f32>, survey: &Grid, centres: impl ParallelIterator<Item = Pixel>, km: f64) {
+    let is_near_waste = |&centre: &Pixel| {
+        let reach = (km / survey.pixel_km2(centre).sqrt()) as i32;
+        let probes = [(0, 0), (reach, 0), (-reach, 0), (0, reach), (0, -reach)].into_iter();
+        km > 0.0 && probes.filter_map(|(dx, dy)| survey.step(centre, dx, dy)).any(|cell| share[cell] > 0.01)
+    };
+    let mut centres: Vec<Pixel> = centres.filter(is_near_waste).collect();
+    centres.par_sort_unstable_by_key(|&[x, y]| (y, x));
+    centres.dedup();
+    let reach = centres.iter().map(|&centre| survey.reach(centre, 2.0 * km)).max().unwrap_or(0);
+    share.update(|y, row| {
+        let near = &centres[centres.partition_point(|centre| centre[1] + reach < y)..];
+        for &centre in near.iter().take_while(|centre| centre[1] <= y + reach) {
+            let [wide, high] = survey.pixel_km(centre).map(|side| side / (2.0 * km));
+            let down = f64::from(centre[1].abs_diff(y)) * high;
+            let columns = if down > 1.0 { -1 } else { ((1.0 - down * down).sqrt() / wide).min(512.0) as i32 };
+            for (dx, [x, _]) in (-columns..=columns).filter_map(|dx| Some((f64::from(dx), survey.step(centre, dx, 0)?)))
+            {
+                row[x as usize] = row[x as usize].min((dx * dx * wide * wide + down * down).sqrt() as f32);
+            }
         }
-    }
+    });
 }
 
 fn classify_row(
@@ -153,7 +170,8 @@ fn classify_row(
 fn drop_specks(classes: &Runs<Option<Class>>, towns: &[Pixel], grid: &Grid, speck_km2: f64) -> Runs<Option<Class>> {
     let pieces = Pieces::of(classes, grid);
     let mut has_town = vec![false; pieces.list.len()];
-    towns.iter().for_each(|&town| has_town[pieces.image.get(town) as usize] = true);
+    let homes: Vec<u32> = towns.par_iter().map(|&town| pieces.image.get(town)).collect();
+    homes.into_iter().for_each(|home| has_town[home as usize] = true);
     let class = |piece: usize| pieces.list[piece].value;
     let is_speck = |piece: usize| {
         class(piece).is_some()

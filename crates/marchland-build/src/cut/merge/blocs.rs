@@ -8,7 +8,6 @@ use marchland_geo::{DisjointSets, Nearby};
 
 use super::nodes::Node;
 use crate::layers::Layers;
-use crate::progress::Progress;
 use crate::recipe::Settings;
 
 /// When countries are joined, a bloc's regions must be worth between these.
@@ -32,7 +31,7 @@ struct Blocs<'a> {
     homes: Vec<usize>,
 }
 
-pub(super) fn form(nodes: &[Node], layers: &Layers, recipe: &Settings, progress: &mut Progress) -> Vec<Bloc> {
+pub(super) fn form(nodes: &[Node], layers: &Layers, recipe: &Settings, warnings: &mut Vec<String>) -> Vec<Bloc> {
     let (settings, cut) = (&recipe.merge, recipe.cut.get_ref());
     let count = (cut.land() as usize).min(nodes.len());
     let mut blocs = Blocs::of_countries(nodes, *settings.reach_km, *settings.alone_km2);
@@ -41,7 +40,7 @@ pub(super) fn form(nodes: &[Node], layers: &Layers, recipe: &Settings, progress:
         let own = blocs.list.iter_mut().filter(|bloc| country != 0 && nodes[bloc.nodes[0] as usize].country == country);
         match own.max_by(|a, b| a.value.total_cmp(&b.value)) {
             Some(bloc) => bloc.quota = Some(**quota as usize),
-            None => progress.warn(format!("`merge.regions` names {code}, which is not a country on this map")),
+            None => warnings.push(format!("`merge.regions` names {code}, which is not a country on this map")),
         }
     }
 
@@ -51,7 +50,7 @@ pub(super) fn form(nodes: &[Node], layers: &Layers, recipe: &Settings, progress:
     blocs.join_while(|bloc| is_small(bloc).then_some(bloc.value), |_, _, km| -km, 1);
     let is_crowded = blocs.live() > count;
     if is_crowded && !cut.join_small_countries {
-        progress.warn(format!("there are more countries than the {count} regions, so small ones share a region"));
+        warnings.push(format!("there are more countries than the {count} regions, so small ones share a region"));
     }
     if cut.join_small_countries || is_crowded {
         let unfit = |bloc: &Bloc| (misfit(bloc.value) > 0.0).then_some(bloc.value);

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use marchland_geo::arcs::Topology;
 use marchland_geo::draw::Window;
 use marchland_geo::{Extent, Grid, Projection, Row, Runs, contacts, extents};
+use serde::{Deserialize, Serialize};
 
 use crate::sources::Sources;
 
@@ -15,7 +16,7 @@ const CELLS: f64 = 36_000.0;
 /// A cell of about 5 m is still well above the slips of a digitised border.
 const MOST_PER_DEGREE: f64 = 20_000.0;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Lattice {
     pub grid: Grid,
     /// The number of each cell's unit, from 1.

@@ -51,13 +51,14 @@ pub(crate) struct MergeSettings {
     border_cost: Amount,
 }
 
+/// The board, and warnings about it.
 pub(crate) fn merge(
     sources: &Sources,
     layers: &Layers,
     ground: &Ground,
     recipe: &Settings,
     progress: &mut Progress,
-) -> Result<Board> {
+) -> Result<(Board, Vec<String>)> {
     let (cut, grid) = (recipe.cut.get_ref(), &layers.grid);
     progress.stage("topology");
     let mut lattice = Lattice::of_units(sources, grid);
@@ -72,12 +73,13 @@ pub(crate) fn merge(
     }
 
     progress.stage("merge");
-    let blocs = blocs::form(&parts.nodes, layers, recipe, progress);
+    let mut warnings = Vec::new();
+    let blocs = blocs::form(&parts.nodes, layers, recipe, &mut warnings);
     let regions: Vec<Vec<u32>> =
         blocs.par_iter().with_max_len(1).flat_map_iter(|bloc| anneal::divide(bloc, &parts.nodes, recipe)).collect();
     let world = World::new(sources, layers, &parts.board);
     let names = name::name_regions(&world, &parts.locations, &parts.sites, &regions, recipe);
-    Ok(parts.dissolve(&regions, names, grid))
+    Ok((parts.dissolve(&regions, names, grid), warnings))
 }
 
 /// The units or their shards, described as if they were locations so that value and names can be read from them.

@@ -1,11 +1,12 @@
 //! What the merge knows of its regions beyond their pixels, and how that follows an edit.
 
 use marchland_geo::{Grid, Runs};
+use serde::{Deserialize, Serialize};
 
 use super::lattice::Lattice;
 use super::shards::onto_lattice;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Regions {
     pub lattice: Lattice,
     /// By id, after a blank. The values have a mean of 1. A region that an edit has made has no name yet.

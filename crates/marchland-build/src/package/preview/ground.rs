@@ -1,6 +1,7 @@
 //! The preview's ground: vegetation under shaded relief, and the sea by its depth.
 
 use marchland_geo::{Grid, Raster};
+use marchland_map::Kind;
 
 use super::{PreviewSettings, Rgb, mix, rgb};
 use crate::layers::Layers;
@@ -19,6 +20,10 @@ pub(super) struct Ground<'a> {
     settings: &'a PreviewSettings,
     /// By class of vegetation.
     colours: Vec<Rgb>,
+    /// For each column of the canvas, that of the survey.
+    columns: Vec<usize>,
+    /// Without a source of depths, the sea deepens away from the land.
+    shelf: Option<Raster<f32>>,
 }
 
 /// The layers along one row of the canvas.
@@ -27,6 +32,7 @@ pub(super) struct Row<'a> {
     y: u32,
     /// In the rows above, at and below.
     heights: [Vec<f32>; 3],
+    vegetation: [&'a [u8]; 3],
     ridges: Vec<f32>,
     depths: Vec<f32>,
     farmland: Vec<f32>,
@@ -40,7 +46,16 @@ impl<'a> Ground<'a> {
             .iter()
             .map(|name| rgb(*settings.vegetation.get(name).unwrap_or(&settings.land)))
             .collect();
-        Self { layers, canvas, settings, colours }
+        let columns = (0..canvas.width).map(|x| layers.survey.pixel_from(canvas, [x, 0])[0] as usize).collect();
+        let shelf = layers.depths.is_none().then(|| {
+            let coarse = canvas.coarsened(4);
+            let land =
+                layers.surface.resized(coarse.size()).map(|kind| f32::from(kind == Some(Kind::Land))).to_raster();
+            let depth = |share: f32| (1.0 - 1.8 * share).max(0.0);
+            land.blurred(&coarse, coarse.km2().sqrt() / 70.0)
+                .map(|share| -DEEPEST_M / 3.0 * depth(share) * depth(share) * depth(share))
+        });
+        Self { layers, canvas, settings, colours, columns, shelf }
     }
 
     pub fn row(&self, y: u32) -> Row<'_> {
@@ -54,14 +69,16 @@ impl<'a> Ground<'a> {
             values.iter_mut().for_each(|value| *value = if value.is_nan() { 0.0 } else { *value });
             values
         };
-        let layers = self.layers;
+        let (layers, [_, middle]) = (self.layers, self.layers.survey.pixel_from(self.canvas, [0, y]));
         Row {
             ground: self,
             y,
+            vegetation: [middle.saturating_sub(1), middle, (middle + 1).min(layers.survey.height - 1)]
+                .map(|y| layers.vegetation.cells.row(y)),
             heights: [y.saturating_sub(1), y, (y + 1).min(self.canvas.height - 1)]
                 .map(|y| read(&layers.heights, y, 0.0)),
             ridges: read(&layers.ridges, y, 0.0),
-            depths: read(&layers.depths, y, -DEEPEST_M / 6.0),
+            depths: read(if self.shelf.is_some() { &self.shelf } else { &layers.depths }, y, 0.0),
             farmland: read(&layers.farmland, y, 0.0),
         }
     }
@@ -75,20 +92,24 @@ impl Row<'_> {
     }
 
     /// The colour of the land, under its owners' tint and a share of that for what is impassable.
+    #[inline]
     pub fn land(&self, x: u32, (tint, owned): (Rgb, f32), impassable: f32) -> Rgb {
-        let Ground { layers, canvas, settings, colours } = self.ground;
+        let Ground { canvas, settings, colours, columns, .. } = self.ground;
         // Averaging the cells around softens the edges between classes.
-        let cell = layers.survey.pixel_from(canvas, [x, self.y]);
-        let mut colour = colours[usize::from(layers.vegetation.cells[cell])];
-        let known = layers.survey.sides(cell).map(|side| layers.vegetation.cells[side]).filter(|&class| class != 0);
-        for (class, count) in known.zip(2..) {
-            colour = mix(colour, colours[usize::from(class)], 1.0 / count as f32);
+        let ([above, here, below], cell) = (self.vegetation, columns[x as usize]);
+        let sides = [here[(cell + 1).min(here.len() - 1)], below[cell], here[cell.saturating_sub(1)], above[cell]];
+        let mut colour = colours[usize::from(here[cell])];
+        if sides != [here[cell]; 4] {
+            for (class, share) in sides.into_iter().filter(|&class| class != 0).zip([0.5, 1.0 / 3.0, 0.25, 0.2]) {
+                colour = mix(colour, colours[usize::from(class)], share);
+            }
         }
 
         let ([above, here, below], at) = (&self.heights, x as usize);
+        let each = 1.0 / owned.max(1e-6);
         let colour = mix(colour, rgb(settings.farmland), 0.8 * self.farmland[at]);
         let colour = mix(colour, rgb(settings.peaks), (here[at] - BARE_M[0]) / (BARE_M[1] - BARE_M[0]));
-        let colour = mix(colour, tint.map(|channel| channel / owned.max(1e-6)), TINT * (3.0 * owned).min(1.0));
+        let colour = mix(colour, [tint[0] * each, tint[1] * each, tint[2] * each], TINT * (3.0 * owned).min(1.0));
         let colour = mix(colour, rgb(settings.impassable), impassable);
 
         // The light is from the north-west. Exaggeration grows with the size of a pixel, in which slopes average out.

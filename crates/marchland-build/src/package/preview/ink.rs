@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use marchland_geo::hash::Dice;
 use marchland_geo::{Grid, Runs};
-use marchland_map::{Kind, Map};
-use rustc_hash::FxHashMap;
+use marchland_map::{Kind, Map, sha256};
+use rayon::prelude::*;
 
 use super::{Rgb, owner_tints};
 use crate::describe::World;
@@ -41,8 +42,10 @@ struct Tile {
     /// None off the map.
     kind: Option<Kind>,
     is_impassable: bool,
-    province: usize,
-    owner: usize,
+    /// Hashes of keys and names, which unlike ids stay the same from build to build.
+    key: u64,
+    province: u64,
+    owner: u64,
     tint: Option<Rgb>,
 }
 
@@ -51,38 +54,36 @@ pub(super) struct Ink<'a> {
     canvas: &'a Grid,
     /// By id.
     tiles: Vec<Tile>,
+    /// A hash of each tile.
+    looks: Vec<Dice>,
     /// For each row of the canvas, the columns that rivers pass and their sizes.
     rivers: Vec<Vec<(u32, u8)>>,
     /// Pixels of the grid to one of the canvas.
     factor: u32,
     is_merged: bool,
+    /// How many times as strong the lesser borders are drawn, where locations are large enough to bear it.
+    boldness: f32,
 }
 
 impl<'a> Ink<'a> {
     /// Each owner's land is tinted from `palette`, unless that is empty.
     pub fn new(map: &Map, world: &'a World<'a>, canvas: &'a Grid, palette: &[Colour]) -> Self {
-        let mut numbers = FxHashMap::default();
-        let mut number = |text| {
-            let next = numbers.len();
-            *numbers.entry(text).or_insert(next)
-        };
+        let number = |text: &str| Dice::new(0, text).bits() >> 1;
         let (is_merged, mut tiles) = (world.board.regions.is_some(), vec![Tile::default()]);
         let tints = owner_tints(map, palette, |location| if is_merged { &location.key } else { &location.parent });
-        for (location, tint) in map.locations.iter().zip(tints) {
-            let is_impassable = location.is_land() && !location.is_passable();
-            tiles.push(Tile {
-                kind: Some(location.kind),
-                is_impassable,
-                province: number(if is_merged { &location.key } else { &location.parent }),
-                owner: number(&location.owner),
-                tint,
-            });
-        }
+        tiles.par_extend(map.locations.par_iter().zip(tints).map(|(location, tint)| Tile {
+            kind: Some(location.kind),
+            is_impassable: location.is_land() && !location.is_passable(),
+            key: number(&location.key),
+            province: number(if is_merged { &location.key } else { &location.parent }),
+            owner: number(&location.owner),
+            tint,
+        }));
         // A merged map has no locations for the sea, or for land that it leaves out.
         let first_blank = tiles.len() as u32;
         tiles.extend([Kind::Land, Kind::Sea, Kind::Lake].map(|kind| Tile {
             kind: Some(kind),
-            owner: usize::MAX,
+            owner: u64::MAX,
             ..Tile::default()
         }));
         let with_blanks =
@@ -98,7 +99,21 @@ impl<'a> Ink<'a> {
         for river in &world.layers.rivers {
             river.pixels.iter().for_each(|&[x, y]| rivers[(y / factor) as usize].push((x / factor, river.size)));
         }
-        Self { ids, canvas, tiles, rivers, factor, is_merged }
+        let land = map.locations.iter().zip(&world.extents[1..]).filter(|(location, _)| location.is_land());
+        let (count, pixels) =
+            land.fold((0.0, 0.0), |(count, pixels), (_, extent)| (count + 1.0, pixels + extent.pixels as f64));
+        let width = (pixels / f64::max(count, 1.0)).sqrt() / f64::from(factor);
+        let boldness = if is_merged { 1.0 } else { ((width / 5.0).floor() as f32 / 2.0).clamp(1.0, 2.0) };
+        Self { looks: tiles.iter().map(Tile::look).collect(), ids, canvas, tiles, rivers, factor, is_merged, boldness }
+    }
+
+    /// A digest of all that the marks of some rows depend on, apart from the layers.
+    pub fn digest(&self, rows: Range<u32>) -> String {
+        let mut words = vec![u64::from(self.boldness.to_bits())];
+        for y in rows.start * self.factor..(rows.end * self.factor + 1).min(self.ids.size()[1]) {
+            words.extend(self.ids.row(y).iter().map(|(xs, id)| self.looks[id as usize].with(xs.end.into()).bits()));
+        }
+        sha256(&words.into_iter().flat_map(u64::to_le_bytes).collect::<Vec<u8>>())
     }
 
     pub fn row(&self, y: u32) -> Vec<Marks> {
@@ -108,7 +123,7 @@ impl<'a> Ink<'a> {
         for y in (y * factor..(y + 1) * factor).map(|y| y.min(height - 1)) {
             let mut left = None;
             for (xs, id) in ids.row(y).iter() {
-                let tile = self.tiles[id as usize];
+                let tile = &self.tiles[id as usize];
                 if tile.kind != Some(Kind::Sea) {
                     self.spread(&mut marks, xs.clone(), |marks, pixels| tile.cover(marks, pixels * side * side));
                 }
@@ -127,6 +142,7 @@ impl<'a> Ink<'a> {
     }
 
     /// Visits the canvas pixels under some columns of the grid, with how many columns each has.
+    #[inline]
     fn spread(&self, marks: &mut [Marks], xs: Range<u32>, mut visit: impl FnMut(&mut Marks, f32)) {
         for column in xs.start / self.factor..xs.end.div_ceil(self.factor) {
             let pixels = xs.end.min((column + 1) * self.factor) - xs.start.max(column * self.factor);
@@ -134,10 +150,11 @@ impl<'a> Ink<'a> {
         }
     }
 
+    #[inline]
     fn line(&self, marks: &mut Marks, ids: [u32; 2], length: f32) {
-        let [a, b] = ids.map(|id| self.tiles[id as usize]);
-        let (mark, weight) = match [a.kind, b.kind].map(|kind| kind == Some(Kind::Land)) {
-            [true, true] if a.owner.max(b.owner) == usize::MAX => (&mut marks.borders, PROVINCE),
+        let (a, b) = (&self.tiles[ids[0] as usize], &self.tiles[ids[1] as usize]);
+        let (mark, weight) = match [a.kind == Some(Kind::Land), b.kind == Some(Kind::Land)] {
+            [true, true] if a.owner.max(b.owner) == u64::MAX => (&mut marks.borders, PROVINCE),
             [true, true] if a.owner != b.owner => (&mut marks.borders, COUNTRY),
             [true, true] if self.is_merged => (&mut marks.borders, REGION),
             [true, true] if a.province != b.province || a.is_impassable != b.is_impassable => {
@@ -149,12 +166,25 @@ impl<'a> Ink<'a> {
             _ => (&mut marks.coast, COAST),
         };
         // A staircase is longer than its line.
-        *mark += 0.8 * weight * length;
+        *mark += 0.8 * (weight * self.boldness).min(weight.max(0.62)) * length;
     }
 }
 
 impl Tile {
-    fn cover(self, marks: &mut Marks, share: f32) {
+    fn look(&self) -> Dice {
+        let tint = self.tint.into_iter().flatten().map(|channel| channel.to_bits().into());
+        let own = [
+            self.kind.map_or(0, |kind| 1 + kind as u64),
+            self.is_impassable.into(),
+            self.key,
+            self.province,
+            self.owner,
+        ];
+        own.into_iter().chain(tint).fold(Dice::new(0, ""), Dice::with)
+    }
+
+    #[inline]
+    fn cover(&self, marks: &mut Marks, share: f32) {
         match self.kind {
             None => marks.off_map += share,
             Some(Kind::Land) => marks.land += share,
