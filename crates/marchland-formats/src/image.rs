@@ -70,6 +70,17 @@ impl Image {
         ((299 * red + 587 * green + 114 * blue) / 1000) as f32 / 65535.0
     }
 
+    /// The lightness of each pixel of a row, as [`grey`](Self::grey) gives it but to eight bits if the file has no more.
+    pub fn greys(&self, y: usize) -> Vec<f32> {
+        let grey = |[red, green, blue, _]: [u8; 4]| {
+            (299 * i32::from(red) + 587 * i32::from(green) + 114 * i32::from(blue)) as f32 / 255_000.0
+        };
+        match self.samples {
+            Samples::Eight(_) => self.row(y).into_iter().map(grey).collect(),
+            Samples::Sixteen(_) => (0..self.width).map(|x| self.grey(x, y)).collect(),
+        }
+    }
+
     /// On a scale of 65,535, over black.
     #[inline]
     fn wide_rgb(&self, x: usize, y: usize) -> [u32; 3] {

@@ -134,7 +134,7 @@ impl<'a> Window<'a> {
 
     fn project(&self, points: &[Point]) -> Vec<[f64; 2]> {
         let mut projected = Vec::with_capacity(points.len());
-        projected.extend(points.first().map(|&[lon, lat]| self.grid.project(lon, lat)));
+        projected.extend(points.first().map(|&[lon, lat]| self.grid.project_nearly(lon, lat)));
         for edge in points.windows(2) {
             let (from, to) = (edge[0], edge[1]);
             let length = (to[0] - from[0]).abs().max((to[1] - from[1]).abs());
@@ -144,8 +144,8 @@ impl<'a> Window<'a> {
             let between = |part: u32, axis: usize| {
                 (from[axis] * f64::from(parts - part) + to[axis] * f64::from(part)) / f64::from(parts)
             };
-            projected.extend((1..parts).map(|part| self.grid.project(between(part, 0), between(part, 1))));
-            projected.push(self.grid.project(to[0], to[1]));
+            projected.extend((1..parts).map(|part| self.grid.project_nearly(between(part, 0), between(part, 1))));
+            projected.push(self.grid.project_nearly(to[0], to[1]));
         }
         projected
     }
@@ -171,7 +171,11 @@ fn clip_ring(ring: &[Point], axis: usize, limit: f64, is_inside: impl Fn(&Point)
 
 /// The stretches of rows inside some rings of the image, by the even-odd rule.
 fn spans<T: Copy>(grid: &Grid, rings: &[Vec<[f64; 2]>], value: T) -> Vec<(u32, Range<u32>, T)> {
-    let first_past = |position: f64, count: u32| ((position - 0.5).ceil() as u32).min(count);
+    let first_past = |position: f64, count: u32| {
+        // This is `ceil`, which is a slow call where the processor is not known to have it.
+        let whole = ((position - 0.5) as u32).min(count);
+        (whole + u32::from(f64::from(whole) < position - 0.5)).min(count)
+    };
     let mut crossings: Vec<(u32, u32)> = Vec::new();
     for edge in rings.iter().flat_map(|ring| ring.windows(2)) {
         let (top, bottom) = if edge[0][1] < edge[1][1] { (edge[0], edge[1]) } else { (edge[1], edge[0]) };
@@ -180,7 +184,7 @@ fn spans<T: Copy>(grid: &Grid, rings: &[Vec<[f64; 2]>], value: T) -> Vec<(u32, R
             crossings.push((y, first_past(x, grid.width)));
         }
     }
-    crossings.sort_unstable();
+    crossings.sort_unstable_by_key(|&(y, x)| u64::from(y) << 32 | u64::from(x));
     crossings
         .chunks_exact(2)
         .filter(|pair| pair[0].1 < pair[1].1)

@@ -174,8 +174,21 @@ impl Grid {
 
     /// As [`to_image`](Self::to_image), for a longitude measured from the central meridian and not wrapped.
     pub(crate) fn project(&self, lon: f64, lat: f64) -> [f64; 2] {
+        self.project_by(Projection::forward, lon, lat)
+    }
+
+    /// As [`project`](Self::project), but quicker and up to a few centimetres out.
+    #[inline]
+    pub(crate) fn project_nearly(&self, lon: f64, lat: f64) -> [f64; 2] {
+        self.project_by(Projection::forward_nearly, lon, lat)
+    }
+
+    #[inline]
+    fn project_by(&self, forward: impl Fn(Projection, f64, f64) -> [f64; 2], lon: f64, lat: f64) -> [f64; 2] {
         let [x, y] = match self.projection() {
-            Some((projection, _)) => projection.forward(lon.to_radians(), lat.to_radians()).map(|v| v * EARTH_RADIUS_M),
+            Some((projection, _)) => {
+                forward(projection, lon.to_radians(), lat.to_radians()).map(|v| v * EARTH_RADIUS_M)
+            }
             None => [lon, lat],
         };
         let [west, south, east, north] = self.bounds;

@@ -1,6 +1,7 @@
 //! Map projections of the unit sphere, in radians. They follow PROJ's spherical formulae.
 
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, FRAC_PI_4};
+use std::sync::LazyLock;
 
 use libm::{asin, atan, atan2, cos, exp, log, pow, sin, tan};
 
@@ -34,7 +35,31 @@ const GALL_Y: f64 = 1.0 + FRAC_1_SQRT_2;
 const EQUAL_EARTH: [f64; 4] = [1.340264, -0.081106, 0.000893, 0.003796];
 const HALF_ROOT_3: f64 = 0.866_025_403_784_438_6;
 
+/// The steps from the equator to a pole in the tables of [`Projection::forward_nearly`].
+const STEPS: usize = 8192;
+static GALL: LazyLock<Vec<[f64; 2]>> = LazyLock::new(|| Projection::Gall.table());
+static MILLER: LazyLock<Vec<[f64; 2]>> = LazyLock::new(|| Projection::Miller.table());
+
 impl Projection {
+    fn table(self) -> Vec<[f64; 2]> {
+        (0..=STEPS + 1)
+            .map(|step| self.forward(1.0, step as f64 / STEPS as f64 * std::f64::consts::FRAC_PI_2))
+            .collect()
+    }
+
+    /// As [`forward`](Self::forward), from a table where there is one. Coasts have millions of points.
+    #[inline]
+    pub(crate) fn forward_nearly(self, lon: f64, lat: f64) -> [f64; 2] {
+        let table = match self {
+            Self::Gall => &GALL,
+            Self::Miller => &MILLER,
+            _ => return self.forward(lon, lat),
+        };
+        let place = (lat.abs() * (STEPS as f64 / std::f64::consts::FRAC_PI_2)).min(STEPS as f64);
+        let ([x, below], [_, above]) = (table[place as u32 as usize], table[place as u32 as usize + 1]);
+        [x * lon, (below + (above - below) * (place - f64::from(place as u32))).copysign(lat)]
+    }
+
     /// Whether x depends on longitude alone and y on latitude alone.
     pub fn is_cylindrical(self) -> bool {
         matches!(self, Self::Gall | Self::Equirectangular | Self::Miller | Self::Mercator)

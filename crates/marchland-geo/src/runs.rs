@@ -111,6 +111,15 @@ impl<T: Copy + PartialEq> Row<T> {
         self.runs[self.index(x)].1
     }
 
+    /// The values in a column and in those on its left and right, as far as the row has them.
+    #[inline]
+    pub fn around(&self, x: u32) -> [T; 3] {
+        let run = self.index(x);
+        let left = self.runs[run - usize::from(run > 0 && self.runs[run - 1].0 == x)];
+        let right = self.runs.get(run + usize::from(self.runs[run].0 == x + 1)).unwrap_or(&self.runs[run]);
+        [left.1, self.runs[run].1, right.1]
+    }
+
     /// A quicker [`get`](Self::get), for columns that never decrease.
     pub fn reader(&self) -> impl FnMut(u32) -> T + '_ {
         let mut run = 0;
@@ -155,8 +164,15 @@ impl<T: Copy + PartialEq> Row<T> {
 
 impl<T: Copy + PartialEq> FromIterator<T> for Row<T> {
     fn from_iter<I: IntoIterator<Item = T>>(pixels: I) -> Self {
-        let mut row = Self::default();
-        (1..).zip(pixels).for_each(|(end, value)| row.push(end, value));
+        let (mut row, mut pixels, mut end) = (Self::default(), pixels.into_iter(), 1);
+        let Some(mut current) = pixels.next() else { return row };
+        for value in pixels {
+            if value != current {
+                row.runs.push((end, std::mem::replace(&mut current, value)));
+            }
+            end += 1;
+        }
+        row.runs.push((end, current));
         row
     }
 }
@@ -182,11 +198,29 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
 
     /// Paints stretches of rows over a background, in order.
     pub fn from_spans(size: [u32; 2], background: T, spans: impl IntoIterator<Item = (u32, Range<u32>, T)>) -> Self {
-        let mut by_row = vec![Vec::new(); size[1] as usize];
+        let mut by_row = vec![Vec::<(Range<u32>, T)>::new(); size[1] as usize];
         spans.into_iter().for_each(|(y, xs, value)| by_row[y as usize].push((xs, value)));
         Self::from_fn(size, |y| {
-            let mut row = Row { runs: vec![(size[0], background)] };
-            by_row[y as usize].iter().for_each(|(xs, value)| row.paint(xs.clone(), *value));
+            // Most spans overlap none, and can simply be laid side by side. The rest are painted afterwards.
+            let spans = &by_row[y as usize];
+            let mut order: Vec<u64> =
+                (0..).zip(spans).map(|(index, (xs, _))| u64::from(xs.start) << 32 | index).collect();
+            order.sort_unstable();
+            let span = |rank: usize| order.get(rank).map(|&key| &spans[key as u32 as usize]);
+            let (mut row, mut reached, mut contested) =
+                (Row { runs: Vec::with_capacity(spans.len() + 2) }, 0, Vec::new());
+            for (rank, (xs, value)) in (0..order.len()).filter_map(|rank| Some((rank, span(rank)?))) {
+                if xs.start < reached || span(rank + 1).is_some_and(|(next, _)| next.start < xs.end) {
+                    contested.push(order[rank] as u32 as usize);
+                } else {
+                    row.push(xs.start, background);
+                    row.push(xs.end, *value);
+                }
+                reached = reached.max(xs.end);
+            }
+            row.push(size[0], background);
+            contested.sort_unstable();
+            contested.into_iter().for_each(|index| row.paint(spans[index].0.clone(), spans[index].1));
             row
         })
     }

@@ -79,6 +79,13 @@ pub(crate) fn import(sources: &Sources, grid: &Grid, recipe: &Settings, progress
         let (before, min_pixels) = (board.ids.clone(), *recipe.cut.get_ref().min_pixels);
         enlarge_specks(&mut board, &sources.definitions, grid, min_pixels.into());
         repair(&mut board, grid, min_pixels);
+        let (left, plots) = (board.ids.values(), board.plots.iter().enumerate());
+        let lost = plots.filter(|(id, _)| left.binary_search(&(*id as u32)).is_err());
+        let lost: Vec<_> =
+            lost.filter_map(|(_, plot)| Some(sources.definitions.get(&plot.colour?)?.number.to_string())).collect();
+        if !lost.is_empty() {
+            progress.warn(format!("repair found no room for the provinces {}", lost.join(", ")));
+        }
         let changes = before.zip(&board.ids, |old, new| old != new);
         let changed = || changes.iter().filter(|&(_, _, is_changed)| is_changed);
         if let Some((y, xs, _)) = changed().next() {
@@ -163,6 +170,7 @@ fn enlarge_specks(board: &mut Board, definitions: &Definitions, grid: &Grid, min
             (has_host[contact.a as usize], has_host[contact.b as usize]) = (true, true);
         }
     }
+    let mut grown = FxHashSet::default();
     for id in 1..board.plots.len() as u32 {
         let plot = *board.plot(id);
         let is_meant = !has_host[id as usize] || plot.colour.is_some_and(|colour| definitions.contains_key(&colour));
@@ -170,13 +178,16 @@ fn enlarge_specks(board: &mut Board, definitions: &Definitions, grid: &Grid, min
         let (mut front, mut reached) = (VecDeque::from([seed]), FxHashSet::default());
         while let Some(pixel) = front.pop_front().filter(|_| (reached.len() as u64) < min_pixels + 2) {
             let holder = board.ids.get(pixel);
-            let can_spare =
-                holder != 0 && pixels[holder as usize] > 2 * min_pixels && board.plot(holder).seed != Some(pixel);
+            let can_spare = holder != 0
+                && pixels[holder as usize] > 2 * min_pixels
+                && !grown.contains(&pixel)
+                && board.plot(holder).seed != Some(pixel);
             if (holder == id || can_spare) && reached.insert(pixel) {
                 pixels[holder as usize] -= u64::from(holder != id);
                 board.ids.set(pixel, id);
                 front.extend(grid.sides(pixel));
             }
         }
+        grown.extend(reached);
     }
 }

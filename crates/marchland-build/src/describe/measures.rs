@@ -115,12 +115,13 @@ impl Cells {
     }
 
     fn class(&self, layer: &Classes) -> String {
-        let runs = self
-            .slices(&layer.cells)
+        let counts = &mut [0_u32; 256];
+        self.slices(&layer.cells)
             .take_while(|_| layer.names.len() > 1)
-            .flat_map(|cells| cells.chunk_by(|a, b| a == b));
-        let known = runs.filter(|run| run[0] != 0).map(|run| (run[0], run.len() as f64));
-        layer.names[usize::from(commonest(known).unwrap_or(0))].clone()
+            .flatten()
+            .for_each(|&class| counts[usize::from(class)] += 1);
+        let commonest = (1..layer.names.len()).filter(|&class| counts[class] > 0).max_by_key(|&class| counts[class]);
+        layer.names[commonest.unwrap_or(0)].clone()
     }
 }
 

@@ -33,8 +33,7 @@ pub(super) fn house_cities(world: &World, sites: &mut [Site], settings: &PeopleS
         site.cities.push(city);
         is_seed[city as usize] = true;
     }
-    let homes: Vec<_> =
-        world.sources.cities.par_iter().map(|city| world.land_at(city.point, *settings.offshore_km)).collect();
+    let homes = world.homes(&world.sources.cities, *settings.offshore_km);
     for (city, home) in (0..).zip(homes).filter(|&(city, _)| !is_seed[city as usize]) {
         home.into_iter().for_each(|home| sites[home].cities.push(city));
     }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::cut::Board;
 use crate::layers::Layers;
-use crate::sources::{Definition, Sources};
+use crate::sources::{Definition, Sources, Town};
 
 /// A merged region is on the coast if the sea is this many pixels away, since units and coasts are drawn apart.
 const PORT_PIXELS: u32 = 2;
@@ -68,6 +68,17 @@ impl<'a> World<'a> {
             .iter()
             .filter(|contact| contact.a != 0)
             .map(|contact| (contact.a as usize - 1, contact.b as usize - 1, contact.km))
+    }
+
+    /// As [`land_at`](Self::land_at), for many towns. They are taken from north to south, which spares the processor's cache.
+    pub fn homes(&self, towns: &[Town], km: f64) -> Vec<Option<usize>> {
+        let mut order: Vec<(i32, u32)> =
+            (0..).zip(towns).map(|(number, town)| ((town.point[1] * 16.0) as i32, number)).collect();
+        order.par_sort_unstable();
+        let found: Vec<_> = order.par_iter().map(|&(_, town)| self.land_at(towns[town as usize].point, km)).collect();
+        let mut homes = vec![None; towns.len()];
+        order.into_iter().zip(found).for_each(|((_, town), home)| homes[town as usize] = home);
+        homes
     }
 
     /// The index of the land location at a point, or within `km` of it.

@@ -127,6 +127,9 @@ impl Ledger {
                 if id != 0 {
                     tally(&mut votes, id as usize - 1, if is_seed { Claim::CERTAIN } else { 1 });
                 }
+                if is_seed && id != 0 && given[id as usize - 1].is_none() && world.board.plot(id).city.is_none() {
+                    break;
+                }
             }
             let namesakes = cities.get(entry.city.as_str()).into_iter().flatten();
             for &(index, _) in namesakes.filter(|(_, point)| grid.distance_km(*point, entry.points[0]) < SAME_CITY_KM) {

@@ -12,6 +12,7 @@ use serde::Deserialize;
 
 pub(crate) use self::crossings::Crossing;
 pub(crate) use self::rivers::Waterway;
+use crate::cache::Cache;
 use crate::describe::{World, rounded};
 use crate::recipe::values::{Km, Number, Share};
 
@@ -30,7 +31,7 @@ pub(crate) struct Settings {
 }
 
 /// The edges that follow from the board alone.
-pub(crate) fn find(world: &World, recipe: &crate::recipe::Settings) -> Vec<Edge> {
+pub(crate) fn find(world: &World, cache: &Cache, recipe: &crate::recipe::Settings) -> Vec<Edge> {
     let border = |(a, b, km): (usize, usize, f64)| Edge {
         length_km: Some(km),
         ..edge(EdgeKind::Border, a as u32 + 1, b as u32 + 1)
@@ -41,7 +42,7 @@ pub(crate) fn find(world: &World, recipe: &crate::recipe::Settings) -> Vec<Edge>
     edges.extend(recipe.canals.iter().filter_map(|canal| canal.edge(EdgeKind::Canal, world)));
     edges.extend(recipe.routes.iter().filter_map(|route| route.edge(EdgeKind::Route, world)));
     if world.board.regions.is_none() {
-        edges.extend(straits::find(world, world.layers.scale.km(*recipe.links.strait_km)));
+        edges.extend(straits::find(world, world.layers.scale.km(*recipe.links.strait_km), cache));
     }
     edges
 }

@@ -64,11 +64,10 @@ fn banks(river: &River, world: &World, waterways: &[Waterway]) -> Vec<(Bank, f64
     let is_land = |id: u32| id != 0 && board.plot(id).is_land();
     let mut found = Vec::new();
     for &pixel in &river.pixels {
-        let own = board.ids.get(pixel);
-        if let Some(other) = grid
-            .sides(pixel)
-            .map(|side| board.ids.get(side))
-            .find(|&other| other != own && is_land(other) && is_land(own))
+        let [left, own, right] = board.ids.row(pixel[1]).around(pixel[0]);
+        let upright = [1, -1].into_iter().filter_map(|dy| Some(board.ids.get(grid.step(pixel, 0, dy)?)));
+        if let Some(other) =
+            [right, left].into_iter().chain(upright).find(|&other| other != own && is_land(other) && is_land(own))
         {
             let waterway = named
                 .iter()

@@ -2,19 +2,50 @@
 
 use std::collections::BTreeMap;
 
-use marchland_geo::{Pieces, Pixel, Raster, chord_km};
-use marchland_map::{Class, Edge, EdgeKind};
+use marchland_geo::{Grid, Pieces, Pixel, Raster, chord_km};
+use marchland_map::{Class, Edge, EdgeKind, sha256};
 use rayon::prelude::*;
 
+use crate::cache::Cache;
 use crate::describe::World;
 
 /// The side of the squares in which the greatest landmass is noted, so that open coasts are passed over quickly.
 const BLOCK: u32 = 16;
 
-pub(super) fn find(world: &World, limit_km: f64) -> Vec<Edge> {
+pub(super) fn find(world: &World, limit_km: f64, cache: &Cache) -> Vec<Edge> {
     let (grid, board) = (&world.layers.grid, world.board);
     let is_land = |id: u32| id != 0 && board.plot(id).is_land();
     let masses = &Pieces::of(&board.ids.map(is_land), grid);
+    // Few edits move a coast.
+    let name = || format!("straits {limit_km} {}", sha256(&postcard::to_stdvec(&masses.image).unwrap_or_default()));
+    let gaps = if cache.is_on() {
+        cache.keep(&name(), || Ok(gaps(masses, grid, limit_km))).unwrap_or_default()
+    } else {
+        gaps(masses, grid, limit_km)
+    };
+
+    let mut straits = BTreeMap::new();
+    for (pair, ends) in gaps {
+        if straits.contains_key(&pair) {
+            continue;
+        }
+        let [a, b] = ends.map(|pixel| board.ids.get(pixel));
+        if [a, b].iter().any(|&id| board.plot(id).class == Some(Class::Impassable)) {
+            continue;
+        }
+        let line: Vec<u32> = grid.between(ends[0], ends[1]).into_iter().map(|pixel| board.ids.get(pixel)).collect();
+        let water: Vec<u32> = line.iter().copied().filter(|&id| id != 0 && !is_land(id)).collect();
+        if !water.is_empty() && line.iter().all(|&id| !is_land(id) || id == a || id == b) {
+            straits.insert(pair, Edge { via: Some(water[water.len() / 2]), ..super::edge(EdgeKind::Strait, a, b) });
+        }
+    }
+    let touches =
+        |edge: &Edge| world.contacts.binary_search_by_key(&(edge.a, edge.b), |contact| (contact.a, contact.b)).is_ok();
+    straits.into_values().filter(|edge| edge.a != edge.b && !touches(edge)).collect()
+}
+
+/// Pairs of landmasses and the pixels at which they come close, from the closest up.
+fn gaps(masses: &Pieces<bool>, grid: &Grid, limit_km: f64) -> Vec<([u32; 2], [Pixel; 2])> {
     let rank =
         |mass: u32| Some(&masses.list[mass as usize]).filter(|piece| piece.value).map(|piece| (piece.pixels, mass));
     let largest = (0..masses.list.len() as u32).filter_map(rank).max();
@@ -80,24 +111,7 @@ pub(super) fn find(world: &World, limit_km: f64) -> Vec<Edge> {
     let mut gaps: Vec<_> = (0..grid.height).into_par_iter().flat_map_iter(in_row).collect();
     gaps.par_sort_by(|a, b| a.1.total_cmp(&b.1));
 
-    let mut straits = BTreeMap::new();
-    for (pair, _, ends) in gaps {
-        if straits.contains_key(&pair) {
-            continue;
-        }
-        let [a, b] = ends.map(|pixel| board.ids.get(pixel));
-        if [a, b].iter().any(|&id| board.plot(id).class == Some(Class::Impassable)) {
-            continue;
-        }
-        let line: Vec<u32> = grid.between(ends[0], ends[1]).into_iter().map(|pixel| board.ids.get(pixel)).collect();
-        let water: Vec<u32> = line.iter().copied().filter(|&id| id != 0 && !is_land(id)).collect();
-        if !water.is_empty() && line.iter().all(|&id| !is_land(id) || id == a || id == b) {
-            straits.insert(pair, Edge { via: Some(water[water.len() / 2]), ..super::edge(EdgeKind::Strait, a, b) });
-        }
-    }
-    let touches =
-        |edge: &Edge| world.contacts.binary_search_by_key(&(edge.a, edge.b), |contact| (contact.a, contact.b)).is_ok();
-    straits.into_values().filter(|edge| edge.a != edge.b && !touches(edge)).collect()
+    gaps.into_iter().map(|(pair, _, ends)| (pair, ends)).collect()
 }
 
 /// The ends of a run of land, and every other pixel of it that has water above or below.

@@ -87,9 +87,9 @@ pub(super) fn name_settlements(
             site.cities.iter().map(|&city| &sources.cities[city as usize]).find(|city| !city.name.trim().is_empty())
         })
         .collect();
-    let points: Vec<_> = sources.named_points.iter().filter(|point| !point.name.trim().is_empty()).collect();
-    let homes: Vec<_> = points.par_iter().map(|point| world.land_at(point.point, *recipe.people.offshore_km)).collect();
-    for (point, home) in points.into_iter().zip(homes).filter_map(|(point, home)| Some((point, home?))) {
+    let homes = world.homes(&sources.named_points, *recipe.people.offshore_km);
+    let named = sources.named_points.iter().zip(homes).filter(|(point, _)| !point.name.trim().is_empty());
+    for (point, home) in named.filter_map(|(point, home)| Some((point, home?))) {
         namesakes[home].get_or_insert(point);
     }
     for (location, namesake) in locations.iter_mut().zip(&namesakes) {

@@ -45,7 +45,7 @@ fn run(recipe: &Recipe, options: &Options, mut progress: Progress) -> Result<Sum
     progress.stage("describe");
     let world = World::new(&sources, &layers, &board);
     let (tables, images) = rayon::join(
-        || tabulate(&world, &ledger, recipe, &mut progress),
+        || tabulate(&world, &ledger, &cache, recipe, &mut progress),
         || package::write_images(&writer, &world, &cache, settings),
     );
     let (map, names) = images.and(tables)?;
@@ -64,10 +64,16 @@ fn run(recipe: &Recipe, options: &Options, mut progress: Progress) -> Result<Sum
 }
 
 /// The tables, and the locations' names as they were before any edit or override.
-fn tabulate(world: &World, ledger: &Ledger, recipe: &Recipe, progress: &mut Progress) -> Result<(Map, Vec<String>)> {
+fn tabulate(
+    world: &World,
+    ledger: &Ledger,
+    cache: &Cache,
+    recipe: &Recipe,
+    progress: &mut Progress,
+) -> Result<(Map, Vec<String>)> {
     let settings = &recipe.settings;
     let ((mut map, sites, gazetteer), edges) =
-        rayon::join(|| describe_and_name(world, ledger, recipe), || link::find(world, settings));
+        rayon::join(|| describe_and_name(world, ledger, recipe), || link::find(world, cache, settings));
     let names = map.locations.iter().map(|location| location.name.clone()).collect();
     ledger.number(&mut map, world);
     describe::draw_resources(&mut map.locations, &sites, settings);

@@ -161,10 +161,10 @@ impl Picture {
         };
         let columns: Vec<_> = (0..size[0]).map(|x| covered(0, x)).collect();
         Raster::from_rows(size, |y, row: &mut [f32]| {
-            let ys = covered(1, y);
+            let (ys, mut sums) = (covered(1, y), vec![0.0; own[0] as usize]);
+            ys.clone().for_each(|y| sums.iter_mut().zip(self.image.greys(y)).for_each(|(sum, grey)| *sum += grey));
             for (cell, xs) in row.iter_mut().zip(&columns) {
-                let sum: f32 = ys.clone().map(|y| xs.clone().map(|x| self.image.grey(x, y)).sum::<f32>()).sum();
-                *cell = black + (white - black) * sum / (xs.len() * ys.len()) as f32;
+                *cell = black + (white - black) * sums[xs.clone()].iter().sum::<f32>() / (xs.len() * ys.len()) as f32;
             }
         })
     }

@@ -104,7 +104,16 @@ impl Tracer<'_> {
 
     /// The pieces on the right and on the left of the pixel side that leaves a corner in a direction.
     fn sides(&self, [x, y]: Vertex, [dx, dy]: Vertex) -> [u32; 2] {
-        [1, -1].map(|hand| self.piece((2 * x + dx - hand * dy) >> 1, (2 * y + dy + hand * dx) >> 1))
+        if dx == 0
+            && x > 0
+            && (x as u32) < self.image.size()[0]
+            && let Some(row) = self.image.rows().get((y + dy.min(0)) as usize)
+        {
+            let [west, east, _] = row.around(x as u32);
+            return if dy > 0 { [west, east] } else { [east, west] };
+        }
+        let on = |hand: i32| self.piece((2 * x + dx - hand * dy) >> 1, (2 * y + dy + hand * dx) >> 1);
+        [on(1), on(-1)]
     }
 
     /// The corners at which three or four sides between pieces meet, and those of the image.
@@ -173,15 +182,17 @@ fn straightened(vertices: &[Vertex]) -> Vec<Vertex> {
         let along = [b[0] - a[0], b[1] - a[1]];
         let scale = 1.0 / (along[0] * along[0] + along[1] * along[1]).max(1e-9);
         let square_distance = |index: usize| {
-            let offset = [0, 1].map(|axis| f64::from(vertices[index][axis]) - a[axis]);
-            let share = ((offset[0] * along[0] + offset[1] * along[1]) * scale).clamp(0.0, 1.0);
-            let [x, y] = [0, 1].map(|axis| offset[axis] - share * along[axis]);
-            ((x * x + y * y).to_bits(), index)
+            let (x, y) = (f64::from(vertices[index][0]) - a[0], f64::from(vertices[index][1]) - a[1]);
+            let share = ((x * along[0] + y * along[1]) * scale).clamp(0.0, 1.0);
+            let (x, y) = (x - share * along[0], y - share * along[1]);
+            x * x + y * y
         };
-        match (from + 1..to).map(square_distance).max() {
-            Some((square, farthest)) if f64::from_bits(square) > TOLERANCE * TOLERANCE => {
-                spans.extend([(farthest, to), (from, farthest)])
-            }
+        let mut farthest = (TOLERANCE * TOLERANCE, None);
+        for (index, square) in (from + 1..to).map(|index| (index, square_distance(index))) {
+            farthest = if square > farthest.0 { (square, Some(index)) } else { farthest };
+        }
+        match farthest.1 {
+            Some(middle) => spans.extend([(middle, to), (from, middle)]),
             _ => kept.push(vertices[to]),
         }
     }

@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use marchland_geo::Runs;
 use miniz_oxide::deflate::core::{CompressorOxide, TDEFLFlush, compress_to_output, create_comp_flags_from_zip_params};
 use rayon::prelude::*;
 
 /// Bands of about this many bytes are compressed apart, whatever the number of threads.
 const BAND_BYTES: usize = 1 << 20;
-const ADLER_BASE: u64 = 65_521;
-const FILTER_UP: u8 = 2;
+pub(super) const ADLER_BASE: u64 = 65_521;
+pub(super) const FILTER_UP: u8 = 2;
 
 /// What a pixel holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,6 +17,12 @@ pub enum Layout {
     Rgb,
     /// One number of two bytes, the higher first.
     Grey16,
+}
+
+impl Layout {
+    fn pixel_bytes(self) -> usize {
+        if self == Self::Rgb { 3 } else { 2 }
+    }
 }
 
 /// Encodes an image. `fill` writes the bytes of a row, and may be asked for a row twice.
@@ -33,16 +38,27 @@ pub fn encode_reusing(
     fill: impl Fn(u32, &mut [u8]) + Sync,
     reuse: impl Fn(Range<u32>, &dyn Fn() -> Vec<u8>) -> Vec<u8> + Sync,
 ) -> Vec<u8> {
-    let (colour, depth, pixel_bytes) = match layout {
-        Layout::Rgb => (png::ColorType::Rgb, png::BitDepth::Eight, 3),
-        Layout::Grey16 => (png::ColorType::Grayscale, png::BitDepth::Sixteen, 2),
+    let row_bytes = width as usize * layout.pixel_bytes();
+    assemble([width, height], layout, |rows| {
+        reuse(rows.start.saturating_sub(1)..rows.end, &|| compress(rows.clone(), height, row_bytes, &fill))
+    })
+}
+
+/// A PNG from bands of rows. Each is deflated, ends on a whole byte, and is followed by its Adler-32.
+pub(super) fn assemble(
+    [width, height]: [u32; 2],
+    layout: Layout,
+    band: impl Fn(Range<u32>) -> Vec<u8> + Sync,
+) -> Vec<u8> {
+    let (colour, depth) = match layout {
+        Layout::Rgb => (png::ColorType::Rgb, png::BitDepth::Eight),
+        Layout::Grey16 => (png::ColorType::Grayscale, png::BitDepth::Sixteen),
     };
-    let row_bytes = width as usize * pixel_bytes;
+    let row_bytes = width as usize * layout.pixel_bytes();
     let band_rows = (BAND_BYTES / row_bytes).max(48) as u32;
     let band = |number: u32| {
         let rows = number * band_rows..(number * band_rows + band_rows).min(height);
-        let mut deflated =
-            reuse(rows.start.saturating_sub(1)..rows.end, &|| compress(rows.clone(), height, row_bytes, &fill));
+        let mut deflated = band(rows.clone());
         let checksum = deflated.split_off(deflated.len().saturating_sub(4)).try_into().map_or(0, u32::from_be_bytes);
         Band { deflated, checksum, length: (rows.len() * (row_bytes + 1)) as u64 }
     };
@@ -111,23 +127,4 @@ impl Band {
         let (sum, weighted) = (carried + own_sum, weighted + own_weighted + self.length * carried);
         (((weighted % ADLER_BASE) << 16) | (sum % ADLER_BASE)) as u32
     }
-}
-
-/// Encodes location ids as `locations.png` holds them.
-pub fn encode_ids(ids: &Runs<u32>) -> Vec<u8> {
-    encode(ids.size(), Layout::Rgb, |y, bytes| {
-        let mut pixels = bytes;
-        for (xs, id) in ids.row(y).iter() {
-            // Five pixels at a time, with what spills over mended by the next run, is much quicker than one.
-            let [_, red, green, blue] = id.to_be_bytes();
-            let pattern: [u8; 16] = std::array::from_fn(|i| [red, green, blue][i % 3]);
-            for start in (0..xs.len() * 3).step_by(15) {
-                match pixels[start..].first_chunk_mut() {
-                    Some(chunk) => *chunk = pattern,
-                    None => pixels[start..].iter_mut().zip(pattern).for_each(|(byte, level)| *byte = level),
-                }
-            }
-            pixels = &mut pixels[xs.len() * 3..];
-        }
-    })
 }

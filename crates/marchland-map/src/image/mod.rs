@@ -3,9 +3,13 @@
 mod decode;
 #[cfg(feature = "package")]
 mod encode;
+#[cfg(feature = "package")]
+mod labels;
 mod picker;
 
 pub use decode::decode_ids;
 #[cfg(feature = "package")]
-pub use encode::{Layout, encode, encode_ids, encode_reusing};
+pub use encode::{Layout, encode, encode_reusing};
+#[cfg(feature = "package")]
+pub use labels::encode_ids;
 pub use picker::Picker;
