@@ -35,6 +35,6 @@ pub use error::{Error, Excerpt, Result};
 pub use options::Options;
 pub use pipeline::build;
 pub use progress::{Event, StageTime};
-pub use recipe::{Preset, Recipe, starter, starter_from};
+pub use recipe::{Preset, Recipe, schema, starter, starter_from};
 pub use sources::{SourceFile, source_files};
 pub use summary::{Summary, ValueSpread};

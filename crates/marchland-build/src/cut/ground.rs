@@ -5,6 +5,7 @@ use std::sync::Arc;
 use marchland_geo::flood::{Seed, TILE, flood};
 use marchland_geo::hash::Dice;
 use marchland_geo::{Grid, Noise, Octave, Pixel, Raster, Runs};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::layers::Layers;
@@ -13,7 +14,7 @@ use crate::recipe::values::{Amount, Number};
 /// The cost of level ground. It leaves room in a byte for easier ground and for rivers.
 const LEVEL: f32 = 6.0;
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct BorderSettings {
     /// Ground this far above its surroundings costs e times as much.
@@ -27,7 +28,7 @@ pub(crate) struct BorderSettings {
 }
 
 /// For each octave, its scale in pixels and its strength.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub(crate) struct Octaves(Vec<(Number<1, 512>, Number<0, 10>)>);
 
 impl Octaves {

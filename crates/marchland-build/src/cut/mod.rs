@@ -12,6 +12,7 @@ mod scatter;
 pub(crate) mod split;
 
 use marchland_map::{MIN_PIXELS, Method};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub(crate) use self::board::{Board, Plot};
@@ -24,7 +25,7 @@ use crate::sources::Role;
 /// Of each kind. With what splits and islands add, ids must still fit the image's 24 bits.
 const MAX_LOCATIONS: u32 = 2_000_000;
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Settings {
     pub method: Method,

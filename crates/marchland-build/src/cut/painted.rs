@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use marchland_geo::{Grid, Pieces, Runs, contacts, extents};
 use marchland_map::{Class, Kind};
 use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Board, Plot, repair};
@@ -20,7 +21,7 @@ use crate::sources::{Definitions, Picture, Role, Sources};
 /// Colours with no solid patch are stray pixels. Past the solid ones and this many more, they are blurred edges.
 const MAX_STRAYS: usize = 8;
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct PaintedSettings {
     /// Whether to mend stray pixels, provinces in pieces and four-way corners.
@@ -32,7 +33,7 @@ pub(crate) struct PaintedSettings {
 }
 
 /// A province's number, or several as `"FIRST-LAST"`.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(try_from = "serde_json::Value")]
 struct Numbers(RangeInclusive<u32>);
 

@@ -3,13 +3,14 @@
 use marchland_map::Location;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Site, World};
 use crate::recipe::Weight;
 use crate::recipe::values::{Number, Share};
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct PeopleSettings {
     /// A town in the water moves to land this near.

@@ -2,6 +2,7 @@
 
 use marchland_geo::Point;
 use marchland_map::{Class, EdgeKind};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -32,7 +33,7 @@ impl Edit {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Element {
     Land,
@@ -46,25 +47,43 @@ pub(crate) enum Shape {
     Brush(Vec<Point>, f64),
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Keys {
+    #[schemars(with = "Option<Vec<String>>")]
     join: Option<Vec<Reference>>,
+    #[schemars(with = "Option<String>")]
     split: Option<Reference>,
+    #[schemars(with = "Option<String>")]
     give: Option<Reference>,
     paint: Option<Class>,
     make: Option<Element>,
+    #[schemars(with = "Option<Vec<String>>")]
     link: Option<Vec<Reference>>,
+    #[schemars(with = "Option<Vec<String>>")]
     unlink: Option<Vec<Reference>>,
     #[serde(rename = "move")]
+    #[schemars(with = "Option<String>")]
     moved: Option<Reference>,
+    #[schemars(with = "Option<String>")]
     rename: Option<Reference>,
     area: Option<Vec<LonLat>>,
     brush: Option<Vec<LonLat>>,
     km: Option<Km>,
     kind: Option<EdgeKind>,
     name: Option<String>,
+    #[schemars(with = "Option<String>")]
     group: Option<Reference>,
+}
+
+impl JsonSchema for Edit {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Edit".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        Keys::json_schema(generator)
+    }
 }
 
 impl TryFrom<Keys> for Edit {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use marchland_map::{Class, Location, Map, is_key};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -13,9 +14,9 @@ use crate::describe::World;
 use crate::error::{Error, Result};
 
 /// A `place`, and a value for each of some columns.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(transparent)]
-pub(crate) struct Override(BTreeMap<Spanned<String>, Spanned<Value>>);
+pub(crate) struct Override(#[schemars(with = "BTreeMap<String, Value>")] BTreeMap<Spanned<String>, Spanned<Value>>);
 
 /// Columns that follow from the map's shape or from the ledger, and the means to change each.
 const DERIVED: [(&[&str], &str); 4] = [

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use marchland_geo::flood::Seed;
 use marchland_geo::{Pixel, Point, Runs, contacts};
 use marchland_map::{Class, fold};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -15,7 +16,7 @@ use crate::recipe::Settings;
 use crate::recipe::values::{Coordinate, Key};
 use crate::sources::Sources;
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Place {
     pub key: Key,

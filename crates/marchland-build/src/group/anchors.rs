@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use marchland_geo::chord_km;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::graph::Graph;
@@ -15,7 +16,7 @@ const OFFSHORE_KM: f64 = 50.0;
 /// A kilometre over water counts as this many over land.
 const OVERSEAS: f64 = 2.0;
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Anchor {
     /// The key of its group.

@@ -7,6 +7,7 @@ mod graph;
 use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_map::{Edge, Kind, Location, Method};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub(crate) use self::anchors::Anchor;
@@ -18,7 +19,7 @@ use crate::recipe::Settings;
 use crate::recipe::values::{Key, Km, Number};
 
 /// One level of groups. Its counts are of members, which are groups of the level below.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Level {
     pub key: Key,
@@ -52,7 +53,7 @@ fn count<const N: u32>() -> u32 {
 }
 
 /// Something that a location belongs to, whose borders can steer the groups.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Guide {
     Country,

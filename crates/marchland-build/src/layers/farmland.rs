@@ -1,13 +1,14 @@
 //! Farmland from coarse shares. Each share is spread over the best land near it, so no trace of its cell is left.
 
 use marchland_geo::{Grid, Raster};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{pictures, resample};
 use crate::recipe::values::{Km, Number, Share};
 use crate::sources::{Role, Sources};
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct FarmlandSettings {
     /// How far a share may move to find good land.

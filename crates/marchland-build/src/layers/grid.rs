@@ -2,6 +2,7 @@
 
 use marchland_geo::{Grid, Projection, box_around};
 use marchland_map::MAX_SIDE;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::error::{Error, Result};
@@ -11,7 +12,7 @@ use crate::sources::{Picture, Role, Sources};
 const DEFAULT_WIDTH: u32 = 4096;
 const MAX_PIXELS: u64 = 1 << 31;
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct GridSettings {
     pub projection: ProjectionName,
@@ -24,7 +25,7 @@ pub(crate) struct GridSettings {
     km_per_pixel: Number<0, 1000>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum ProjectionName {
     Gall,

@@ -20,6 +20,7 @@ use marchland_geo::draw::Window;
 use marchland_geo::{Grid, Raster, Runs};
 use marchland_map::{Kind, Method, River};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::farmland::FarmlandSettings;
@@ -38,7 +39,7 @@ use crate::sources::{Need, Role, Sources};
 const GLACIER: &str = "glacier";
 const FIELDS: [&str; 5] = ["heights", "ridges", "depths", "farmland", "density"];
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ReliefSettings {
     /// How far the surroundings reach with which a height is compared.

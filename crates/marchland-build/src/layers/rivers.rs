@@ -4,11 +4,12 @@ use marchland_geo::Grid;
 use marchland_geo::draw::Window;
 use marchland_map::River;
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::sources::RiverLine;
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RiverSettings {
     /// The highest rank that each size class takes, from size 1 up.

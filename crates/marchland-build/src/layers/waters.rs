@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use marchland_geo::draw::Window;
 use marchland_geo::{Grid, Pieces, Pixel, Point, Runs};
 use marchland_map::Kind;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Scale, pictures};
@@ -15,7 +16,7 @@ use crate::sources::{Picture, Polygon, Role, Sources};
 /// An inlet is reopened across at most this many pixels of land.
 const INLET_GAP: u32 = 3;
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct WaterSettings {
     /// Smaller lakes become land.
@@ -27,7 +28,7 @@ pub(crate) struct WaterSettings {
 }
 
 /// A line that is made water (a channel) or land (an isthmus), whatever the pixels would have made it.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Stroke {
     #[serde(rename = "key")]

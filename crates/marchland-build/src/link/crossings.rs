@@ -1,6 +1,7 @@
 //! The recipe's named straits, canals and routes.
 
 use marchland_map::{Edge, EdgeKind, Kind};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::describe::World;
@@ -9,7 +10,7 @@ use crate::recipe::values::{Key, LonLat};
 /// How far an end may lie from the land or sea that is meant, in pixels.
 const SLACK: u32 = 8;
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Crossing {
     #[serde(rename = "key")]

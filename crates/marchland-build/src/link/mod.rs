@@ -8,6 +8,7 @@ mod straits;
 
 use marchland_map::{Edge, EdgeKind, Location};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub(crate) use self::crossings::Crossing;
@@ -16,7 +17,7 @@ use crate::cache::Cache;
 use crate::describe::{World, rounded};
 use crate::recipe::values::{Km, Number, Share};
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Settings {
     /// Landmasses closer than this get a strait.

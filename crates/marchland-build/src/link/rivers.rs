@@ -4,6 +4,7 @@ use std::f64::consts::FRAC_PI_4;
 
 use marchland_map::{Edge, River};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::describe::{World, commonest, tally};
@@ -11,7 +12,7 @@ use crate::recipe::Settings;
 use crate::recipe::values::{Bounds, Key, OneOrMany};
 
 /// A navigable river.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Waterway {
     #[serde(rename = "key")]

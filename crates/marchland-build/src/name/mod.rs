@@ -13,6 +13,7 @@ mod locations;
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub(crate) use self::gazetteer::Gazetteer;
@@ -23,7 +24,7 @@ use crate::recipe::TypeRule;
 use crate::recipe::values::Key;
 
 /// The words from which names are made. In a pattern, `{}` stands for a name.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Settings {
     /// Patterns for the eight directions, from the east anticlockwise.
@@ -57,7 +58,7 @@ pub(crate) struct Settings {
     former: Vec<Former>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Former {
     #[serde(rename = "key")]

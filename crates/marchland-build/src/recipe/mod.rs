@@ -3,6 +3,7 @@
 mod inherit;
 mod load;
 mod presets;
+mod schema;
 mod starter;
 mod suggest;
 mod texts;
@@ -12,12 +13,14 @@ mod when;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
 use self::load::Home;
 pub(crate) use self::load::in_plain_words;
 pub use self::presets::Preset;
+pub use self::schema::schema;
 pub use self::starter::starter;
 pub use self::suggest::starter_from;
 pub(crate) use self::texts::Texts;
@@ -53,14 +56,17 @@ pub struct Recipe {
     pub(crate) texts: Texts,
 }
 
-/// Every key of a recipe. `presets/defaults.toml` explains each, and gives its default.
-#[derive(Debug, Clone, Deserialize)]
+/// A Marchland recipe. `presets/defaults.toml` explains each key, and gives its default.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Settings {
     // These two are read from each text before the merge, and stand here to be suggested for a misspelling.
+    /// The version of the recipe format: 1.
     #[serde(rename = "format")]
     _format: u32,
+    /// A preset, a path, or a list of them. Later ones win, and this file wins over all.
     #[serde(rename = "extends")]
+    #[schemars(with = "values::OneOrMany")]
     _extends: Option<()>,
     /// A digest of the value of each key at the top.
     #[serde(skip)]
@@ -69,12 +75,15 @@ pub(crate) struct Settings {
     pub year: i32,
     pub seed: u64,
     pub accept_licences: Vec<String>,
+    #[schemars(with = "BTreeMap<String, sources::Source>")]
     pub sources: BTreeMap<Spanned<String>, sources::Source>,
+    #[schemars(with = "layers::GridSettings")]
     pub grid: Spanned<layers::GridSettings>,
     pub relief: layers::ReliefSettings,
     pub farmland: layers::FarmlandSettings,
     pub rivers: layers::RiverSettings,
     pub vegetation: Vec<TypeRule>,
+    #[schemars(with = "cut::Settings")]
     pub cut: Spanned<cut::Settings>,
     pub waters: layers::WaterSettings,
     pub channels: Vec<layers::Stroke>,
@@ -87,12 +96,15 @@ pub(crate) struct Settings {
     pub value: cut::merge::ValueSettings,
     pub painted: cut::painted::PaintedSettings,
     pub borders: cut::BorderSettings,
+    #[schemars(with = "Vec<edit::Place>")]
     pub places: Vec<Spanned<edit::Place>>,
+    #[schemars(with = "Vec<edit::Edit>")]
     pub edits: Vec<Spanned<edit::Edit>>,
     pub terrain: Vec<TypeRule>,
     pub land_use: Vec<TypeRule>,
     pub people: describe::PeopleSettings,
     pub resources: Vec<Weight>,
+    #[schemars(with = "Vec<edit::Override>")]
     pub overrides: Vec<Spanned<edit::Override>>,
     pub links: link::Settings,
     pub straits: Vec<link::Crossing>,
@@ -100,6 +112,7 @@ pub(crate) struct Settings {
     pub routes: Vec<link::Crossing>,
     pub waterways: Vec<link::Waterway>,
     pub levels: Vec<group::Level>,
+    #[schemars(with = "Vec<group::Anchor>")]
     pub anchors: Vec<Spanned<group::Anchor>>,
     pub names: name::Settings,
     pub preview: package::PreviewSettings,

@@ -62,7 +62,8 @@ fn of_image(image: &Image, file: &Path, source: Table) -> String {
             table.map_or(String::new(), |name| format!("\n{}", source("definitions", &file.with_file_name(name))));
         return format!(
             "{grid}\n[cut]\nmethod = \"painted\"    # each colour is a location\n\n[painted]\n\
-             repair = false    # true mends stray pixels, provinces in pieces and four-way corners\n\n{}{definitions}",
+             repair = false    # true mends stray pixels, provinces in pieces and four-way corners\n{}\n{}{definitions}",
+            kinds_in(&std::fs::read(file.with_file_name("default.map")).unwrap_or_default()),
             source("units", file)
         );
     }
@@ -76,6 +77,30 @@ fn of_image(image: &Image, file: &Path, source: Table) -> String {
         count / 5,
         source("land", file)
     )
+}
+
+/// The lines of `[painted]` that say what a game's `default.map` does. Its definitions do not tell land from water.
+fn kinds_in(default_map: &[u8]) -> String {
+    let text = String::from_utf8_lossy(default_map);
+    let bare: String = text.lines().flat_map(|line| [line.split('#').next().unwrap_or(""), " "]).collect();
+    let list = |key: &str, words: &[&str]| {
+        let mut numbers = Vec::new();
+        for (head, body) in bare.split('}').filter_map(|block| block.rsplit_once('{')) {
+            let (name, manner) = head.rsplit_once('=').unwrap_or_default();
+            let own = body.split_whitespace().filter_map(|word| word.parse::<u32>().ok());
+            match &own.collect::<Vec<_>>()[..] {
+                _ if !name.split_whitespace().next_back().is_some_and(|name| words.contains(&name)) => {}
+                [first, last] if manner.trim().eq_ignore_ascii_case("range") => {
+                    numbers.push(format!("\"{first}-{last}\""))
+                }
+                each => numbers.extend(each.iter().map(u32::to_string)),
+            }
+        }
+        if numbers.is_empty() { String::new() } else { format!("{key} = [{}]\n", numbers.join(", ")) }
+    };
+    list("sea", &["sea_zones", "sea_starts", "river_provinces", "impassable_seas"])
+        + &list("lakes", &["lakes"])
+        + &list("impassable", &["impassable_mountains"])
 }
 
 fn of_features(features: &Features, file: &Path, source: Table) -> Result<String> {

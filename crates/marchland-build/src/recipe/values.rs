@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 use marchland_geo::Point;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 
@@ -67,7 +68,7 @@ impl<const MIN: u32, const MAX: u32> Deref for Count<MIN, MAX> {
 pub(crate) type Coordinate = Number<-360, 1_000_000>;
 
 /// `[lon, lat]`.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "Vec<Coordinate>")]
 pub(crate) struct LonLat(pub Point);
 
@@ -83,7 +84,7 @@ impl TryFrom<Vec<Coordinate>> for LonLat {
 }
 
 /// `[west, south, east, north]` in degrees; west > east crosses the date line.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "Vec<Number<-360, 360>>")]
 pub(crate) struct Bounds(pub [f64; 4]);
 
@@ -116,7 +117,7 @@ impl Bounds {
 }
 
 /// A permanent name: `[a-z][a-z0-9_]*`.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 pub(crate) struct Key(String);
 
@@ -139,7 +140,7 @@ impl Deref for Key {
 }
 
 /// A colour as `"#rrggbb"`.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 pub(crate) struct Colour(pub [u8; 3]);
 

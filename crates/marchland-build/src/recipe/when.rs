@@ -2,12 +2,13 @@
 
 use marchland_geo::Point;
 use marchland_map::{Class, Kind, Location};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::values::{Amount, Bounds, Key, OneOrMany};
 
 /// An entry that gives its key as a type to whatever meets its condition. The last such entry in a list wins.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct TypeRule {
     pub key: Key,
@@ -30,7 +31,7 @@ impl TypeRule {
 }
 
 /// An entry that gives a weight to whatever meets its condition.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Weight {
     pub key: Key,
@@ -47,7 +48,7 @@ impl Weight {
 }
 
 /// Every condition that is given must hold.
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct When {
     kind: Option<Kind>,
@@ -72,7 +73,7 @@ pub(crate) struct When {
 }
 
 /// From `min`, up to but not including `max`.
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Limits {
     min: Option<f64>,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::de::IntoDeserializer;
 use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Serialize};
@@ -14,7 +15,7 @@ use crate::recipe::Limits;
 use crate::recipe::values::{Amount, Bounds, Colour, Number, OneOrMany};
 
 /// What a source is used for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Role {
     Land,
@@ -87,21 +88,26 @@ impl Role {
     }
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Source {
     /// Defaults to the table's name.
     role: Option<Role>,
     /// Relative to the recipe that gives it; `embedded:NAME` is a file inside the program.
+    #[schemars(with = "Option<String>")]
     pub path: Option<Spanned<String>>,
+    #[schemars(with = "Option<OneOrMany>")]
     pub url: Option<Spanned<OneOrMany>>,
     /// About how large the download is.
     pub bytes: Option<u64>,
+    #[schemars(with = "Option<OneOrMany>")]
     pub sha256: Option<Spanned<OneOrMany>>,
+    #[schemars(with = "Option<String>")]
     pub licence: Option<Spanned<String>>,
     pub credit: Option<String>,
     /// The source's own name for each field of its role.
     #[serde(default)]
+    #[schemars(with = "BTreeMap<String, String>")]
     pub fields: BTreeMap<Spanned<String>, String>,
     /// Features with one of these values in one of these columns are left out. A final `*` stands for any ending.
     #[serde(default)]

@@ -2,6 +2,7 @@
 
 use marchland_geo::{Grid, Nearby, Point};
 use marchland_map::fold;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::open::Opened;
@@ -15,7 +16,7 @@ const REACH_YEARS: f64 = 50.0;
 const SAME_KM: [f64; 2] = [7.0, 60.0];
 
 /// A correction to a source's towns of one name.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Amendment {
     name: String,

@@ -58,9 +58,15 @@ impl Steps {
 pub struct InstructionSet(Level);
 
 impl InstructionSet {
-    /// The fastest.
+    /// The fastest, unless `MARCHLAND_INSTRUCTIONS` has the [`name`](Self::name) of another.
     pub fn best() -> Self {
-        Self(Level::new())
+        let (all, wanted) = (Self::all(), std::env::var("MARCHLAND_INSTRUCTIONS").ok());
+        *all.iter().find(|set| Some(set.name()) == wanted).unwrap_or(&all[0])
+    }
+
+    /// Such as `avx2` or `neon`.
+    pub fn name(self) -> String {
+        format!("{:?}", self.0).chars().take_while(|&letter| letter != '(').collect::<String>().to_lowercase()
     }
 
     /// The fastest, and every lesser one.

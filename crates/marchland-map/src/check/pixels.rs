@@ -17,7 +17,10 @@ pub(super) fn check(map: &Map, ids: &Runs<u32>, report: &mut Report) {
 
     let mut sizes = vec![(0, 0.0); map.locations.len()];
     let mut occupied = FxHashSet::default();
-    for piece in pieces.list.iter().filter(|piece| piece.value != 0) {
+    // Of two pieces, the smaller is the one that has strayed.
+    let mut by_size: Vec<_> = pieces.list.iter().filter(|piece| piece.value != 0).collect();
+    by_size.sort_by_key(|piece| std::cmp::Reverse(piece.pixels));
+    for piece in by_size {
         let Some(location) = map.location(piece.value) else {
             report.add(FaultKind::UnknownId, format!("no location has the id {}", piece.value), Some(piece.first));
             continue;

@@ -7,6 +7,7 @@ mod export;
 mod init;
 mod inspect;
 mod route;
+mod schema;
 mod sources;
 mod view;
 
@@ -25,6 +26,7 @@ pub enum Command {
     Route(route::Route),
     Diff(diff::Diff),
     Sources(sources::Sources),
+    Schema(schema::Schema),
     View(view::View),
     Export(export::Export),
 }
@@ -39,6 +41,7 @@ impl Command {
             Self::Route(command) => command.run(output)?,
             Self::Diff(command) => command.run(output)?,
             Self::Sources(command) => command.run(output)?,
+            Self::Schema(command) => command.run()?,
             Self::View(command) => command.run(output)?,
             Self::Export(command) => command.run(output)?,
         }

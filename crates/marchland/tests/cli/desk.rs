@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use marchland_map::image::{Layout, encode};
 use marchland_map::{Location, Package};
 use tempfile::TempDir;
 
@@ -40,7 +41,11 @@ impl Desk {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_marchland"));
+        // An emulator's words come first, if the program is for another processor.
+        let runner = std::env::var("MARCHLAND_RUNNER").unwrap_or_default();
+        let mut words = runner.split_whitespace().chain([env!("CARGO_BIN_EXE_marchland")]);
+        let mut command = Command::new(words.next().unwrap());
+        command.args(words);
         command.args(arguments).current_dir(self.0.path()).env("MARCHLAND_CACHE", self.path("cache"));
         command.env("NO_PROXY", "127.0.0.1").env("no_proxy", "127.0.0.1");
         command
@@ -73,6 +78,29 @@ impl Desk {
         let package = Package::open(self.path("out").join(name)).unwrap();
         assert_eq!(package.check().unwrap(), []);
         package
+    }
+
+    /// Copies a folder of the repository, by its path from this crate.
+    pub fn copy(&self, folder: &str, name: &str) -> &Self {
+        for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap().map(Result::unwrap) {
+            let [from, to] = [folder, name].map(|folder| format!("{folder}/{}", entry.file_name().display()));
+            _ = if entry.path().is_dir() {
+                self.copy(&from, &to)
+            } else {
+                self.write(&to, fs::read(entry.path()).unwrap())
+            };
+        }
+        self
+    }
+
+    /// Writes a PNG.
+    pub fn draw(&self, name: &str, size: [u32; 2], colour: impl Fn(u32, u32) -> [u8; 3] + Sync) -> &Self {
+        self.write(
+            name,
+            encode(size, Layout::Rgb, |y, row| {
+                (0..).zip(row.as_chunks_mut().0).for_each(|(x, pixel)| *pixel = colour(x, y))
+            }),
+        )
     }
 
     /// The digest of every file in a folder.

@@ -184,7 +184,73 @@ fn a_cached_build_of_random_edits_has_the_bytes_of_an_uncached_one() {
             built += 1;
         }
     }
-    assert!(built >= 3 && desk.digests("cache/boards").len() == 1);
+    assert!(built >= 3);
+}
+
+#[test]
+fn a_rebuild_skips_the_cut_and_outlives_damage_to_the_cache() {
+    let desk = Desk::new();
+    for (name, recipe, stage, place) in
+        [("grown", ANATOLIA, "flood", "33.5,39.5"), ("merged", FRANCE, "merge", "2.3,48.8")]
+    {
+        let file = format!("{name}.toml");
+        let cuts = || desk.ok(&["build", &file, "--timings"]).contains(&format!(" s  {stage}\n"));
+        desk.write(&file, recipe);
+        assert!(cuts());
+        desk.write(&file, format!("{recipe}edits = [{{ split = \"{place}\" }}]\npreview.borders = \"#202040\""));
+        assert!(!cuts());
+        let warm = desk.digests(&format!("out/{name}"));
+        desk.ok(&["build", &file, "--no-cache", "--out", "cold"]);
+        assert_eq!(desk.digests("cold"), warm);
+
+        for (index, entry) in desk.digests("cache/results").keys().enumerate() {
+            let mut bytes = std::fs::read(desk.path("cache/results").join(entry)).unwrap();
+            let middle = bytes.len() / 2;
+            if index % 2 == 0 {
+                bytes.truncate(middle)
+            } else {
+                bytes[middle] ^= 1
+            }
+            desk.write(&format!("cache/results/{entry}"), bytes);
+        }
+        assert!(cuts());
+        assert_eq!(desk.digests(&format!("out/{name}")), warm);
+    }
+}
+
+#[test]
+fn two_builds_at_once_share_a_cache() {
+    let desk = Desk::new();
+    desk.write("map.toml", ANATOLIA);
+    std::thread::scope(|scope| {
+        for out in ["one", "two"] {
+            let desk = &desk;
+            scope.spawn(move || desk.ok(&["build", "map.toml", "--out", out, "--ledger", &format!("{out}.csv")]));
+        }
+    });
+    assert_eq!(desk.digests("one"), desk.digests("two"));
+}
+
+#[test]
+fn a_merged_map_takes_every_kind_of_edit() {
+    let desk = Desk::new();
+    let before = desk.build("map", FRANCE);
+    let edits = r#"edits = [
+        { give = "2.3,48.8", brush = [[2.3, 48.8], [2.3, 46.0]], km = 30 },
+        { paint = "impassable", area = [[-4, 40], [-3, 40], [-3, 41], [-4, 41]] },
+        { make = "land", brush = [[-6, 45.5]], km = 40 },
+        { make = "water", brush = [[10, 50]], km = 40 },
+        { link = ["2.3,48.8", "12.5,42"], name = "Pilgrims' Way" },
+        { rename = "12.5,42", name = "Latium" },
+    ]"#;
+    let after = desk.build("map", &format!("{FRANCE}{edits}"));
+    assert_eq!(at(&after, [2.3, 46.1]).key, at(&after, [2.3, 48.8]).key);
+    assert!(!at(&after, [-3.5, 40.5]).is_passable() && at(&after, [-6.0, 45.5]).is_land());
+    assert_eq!(after.ids().unwrap().get(after.grid.pixel_at([10.0, 50.0]).unwrap()), 0);
+    assert!(
+        after.map.edges.iter().any(|edge| edge.name == "Pilgrims' Way") && at(&after, [12.5, 42.0]).name == "Latium"
+    );
+    assert!(before.map.locations.iter().all(|old| after.map.find(&old.key).unwrap().serial == old.serial));
 }
 
 #[test]

@@ -2,12 +2,17 @@
 
 mod desk;
 mod downloads;
+mod drawn;
 mod edits;
+mod examples;
+mod format_1;
 mod godot;
+mod golden;
 mod grow;
 mod history;
 mod merge;
 mod packages;
+mod painted;
 mod recipes;
 mod route;
 mod shapes;

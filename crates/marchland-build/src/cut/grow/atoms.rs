@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use marchland_geo::{Pieces, Runs};
 use marchland_map::{Class, Kind};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::cut::Plot;
@@ -15,7 +16,7 @@ use crate::recipe::Settings;
 use crate::recipe::values::{Amount, Km, Number};
 use crate::sources::Sources;
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct AtomSettings {
     /// Whether the borders of units bind locations, as those of countries do.

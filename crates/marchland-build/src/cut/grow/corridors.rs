@@ -10,6 +10,7 @@ use marchland_geo::draw::{Window, crossed};
 use marchland_geo::hash::Dice;
 use marchland_geo::{Grid, Meeting, Noise, Octave, Pieces, Pixel, Raster, Ways};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::layers::Layers;
@@ -20,7 +21,7 @@ use crate::sources::Sources;
 /// Roads are planned on a grid this many times as coarse as the survey.
 const COARSENESS: u32 = 3;
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct CorridorSettings {
     pub width_km: Number<0, 1000>,

@@ -3,6 +3,7 @@
 use marchland_geo::{Grid, Pixel, Raster, Runs};
 use marchland_map::{Class, Kind};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::atoms::Zones;
@@ -17,7 +18,7 @@ const COARSENESS: u32 = 4;
 const LEAST_PIXELS: f64 = 4.0;
 
 /// Sizes with no unit are multiples of the mean size of a location.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SizeSettings {
     /// The number of locations per km² follows the density of people to this power.
@@ -53,7 +54,7 @@ pub(crate) struct SizeSettings {
 }
 
 /// A part of the map with more locations than its people would give it, or fewer.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Emphasis {
     #[serde(rename = "key")]

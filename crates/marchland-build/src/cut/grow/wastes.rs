@@ -7,6 +7,7 @@ use marchland_geo::hash::Dice;
 use marchland_geo::{Grid, Noise, Pieces, Pixel, Raster, Row, Runs};
 use marchland_map::{Class, Kind};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::corridors;
@@ -22,7 +23,7 @@ const MAX_ROUGHNESS: f32 = 0.4;
 /// Land under this share is seldom closed by the noise.
 const SURELY_OPEN: f32 = 0.35;
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct WasteSettings {
     kinds: Vec<Waste>,
@@ -40,7 +41,7 @@ pub(crate) struct WasteSettings {
     speck_km2: Amount,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Waste {
     #[serde(rename = "key")]

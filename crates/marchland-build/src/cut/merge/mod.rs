@@ -11,6 +11,7 @@ mod value;
 use marchland_geo::Grid;
 use marchland_map::{Class, Kind, Location};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -28,7 +29,7 @@ use crate::recipe::Settings;
 use crate::recipe::values::{Amount, Count, Km, Share};
 use crate::sources::Sources;
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct MergeSettings {
     /// A smaller unit with no neighbour is left out.

@@ -1,6 +1,7 @@
 //! What each unit is worth: a blend of its weighted area, its people and a field of its source.
 
 use marchland_map::Location;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::describe::{Site, World};
@@ -8,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::recipe::values::Amount;
 use crate::recipe::{Settings, Weight};
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ValueSettings {
     /// The parts of the blend. Each is first scaled to the same total.

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use marchland_geo::hash::Dice;
 use marchland_map::image::{self, Layout};
 use marchland_map::{Location, Map};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::ground::Ground;
@@ -17,7 +18,7 @@ use crate::describe::World;
 use crate::recipe::Settings;
 use crate::recipe::values::{Colour, Count, Number};
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct PreviewSettings {
     /// The most pixels along a side.

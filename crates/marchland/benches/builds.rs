@@ -1,0 +1,198 @@
+//! Times whole runs of the program, each against a peer in the same run. `docs/figures.md` has the results.
+//!
+//! `cargo bench --bench builds -- NAME` runs only the benchmarks with NAME in theirs.
+
+use std::fmt::Write;
+use std::fs;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use wait4::Wait4;
+
+/// Each figure is from the quickest of this many runs.
+const RUNS: usize = 3;
+const WORLD: &str = "format = 1\nextends = \"world\"\n";
+
+struct Cost {
+    seconds: f64,
+    cpu_seconds: f64,
+    gigabytes: f64,
+    report: Value,
+}
+
+struct Bench(TempDir);
+
+fn main() {
+    let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let bench = Bench(TempDir::new().expect("there is a temporary folder"));
+    let world = bench.best(&["build", "world", "--no-cache"], |_| {});
+    world.print_with_stages("world");
+    let all: [(&str, &dyn Fn()); 7] = [
+        ("threads", &|| threads(&bench)),
+        ("rebuilds", &|| rebuilds(&bench, &world)),
+        ("regions", &|| bench.best(&["build", "regions-400", "--no-cache"], |_| {}).print_with_stages("regions-400")),
+        ("export", &|| export(&bench)),
+        ("inputs", &|| inputs(&bench)),
+        ("drawn", &|| drawn(&bench)),
+        ("large", &|| large(&bench, &world)),
+    ];
+    all.into_iter().filter(|(name, _)| name.contains(&wanted)).for_each(|(_, run)| run());
+}
+
+/// On two cores, the time for which one stands idle is the work that only one thread can do.
+fn threads(bench: &Bench) {
+    let [one, two] =
+        ["1", "2"].map(|threads| bench.best(&["build", "world", "--no-cache", "--threads", threads], |_| {}));
+    one.print("world on one thread", None);
+    println!("  one thread's work: {:.1}% of it", 100.0 * (2.0 * two.seconds - two.cpu_seconds) / one.seconds);
+}
+
+/// Each run has an edit that the cache has not seen.
+fn rebuilds(bench: &Bench, world: &Cost) {
+    bench.write("edited.toml", WORLD);
+    bench.run(&["build", "edited.toml"]);
+    let overridden = |run: usize| format!("overrides = [{{ place = \"paris\", population = {run} }}]");
+    let map = marchland_map::Package::open(bench.0.path().join("out/edited")).expect("it was built").map;
+    let joined = |run: usize| {
+        let is_inland =
+            |id: u32| map.location(id).is_some_and(|location| location.coastal == Some(false) && location.is_land());
+        let edge = map.edges.iter().filter(|edge| is_inland(edge.a) && is_inland(edge.b)).nth(9000 * (run + 1));
+        let [a, b] = edge.map_or([0; 2], |edge| [edge.a, edge.b]).map(|id| &map.locations[id as usize - 1].key);
+        format!("edits = [{{ join = [\"{a}\", \"{b}\"] }}]")
+    };
+    for (name, edit) in [("an override", &overridden as &dyn Fn(usize) -> String), ("a join", &joined)] {
+        let cost =
+            bench.best(&["build", "edited.toml"], |run| bench.write("edited.toml", &(WORLD.to_owned() + &edit(run))));
+        cost.print(&format!("world after {name}"), Some(world));
+    }
+}
+
+fn export(bench: &Bench) {
+    bench.write("eu5.toml", "format = 1\nextends = [\"world\", \"for-eu5\"]\n");
+    let build = bench.best(&["build", "eu5.toml", "--no-cache"], |_| {});
+    let fresh = |_| _ = fs::remove_dir_all(bench.0.path().join("mod"));
+    bench
+        .best(&["export", "out/eu5", "--to", "eu5", "--out", "mod"], fresh)
+        .print("export to EU5, against its build", Some(&build));
+}
+
+fn large(bench: &Bench, world: &Cost) {
+    let cost = bench.run(&["build", "world", "--no-cache", "--set", "grid.width=32768", "--set", "cut.land=280000"]);
+    cost.print("32,768 wide with 280,000 on land", Some(world));
+}
+
+fn drawn(bench: &Bench) {
+    let recipe = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/invented-continent/recipe.toml");
+    let arguments = ["build", recipe, "--no-cache", "--ledger", "drawn.csv"];
+    bench.best(&arguments, |_| {}).print("the invented continent", None);
+}
+
+/// Ten times the vertices, the units and the rows of a user's own data.
+fn inputs(bench: &Bench) {
+    let merge = "format = 1\ngrid.width = 1024\ncut = { method = \"merge\", land = 100 }\n\
+                 sources.units = { path = \"units.geojson\", licence = \"own\" }\n";
+    let grow = merge.replace("merge", "grow").replace("sources.units", "sources.land")
+        + "sources.cities = { path = \"towns.csv\", licence = \"own\" }";
+    let cost = |recipe: &str, units: u32, vertices: u32, rows: u32| {
+        bench.write("own.toml", recipe);
+        bench.write("units.geojson", &bricks(units, vertices / 4));
+        bench.write("towns.csv", &towns(rows));
+        bench.best(&["build", "own.toml", "--no-cache"], |_| _ = fs::remove_file(bench.0.path().join("own.ledger.csv")))
+    };
+    let usual = cost(merge, 2500, 200, 0);
+    usual.print("2,500 units of 200 vertices", None);
+    cost(merge, 2500, 2000, 0).print("ten times the vertices", Some(&usual));
+    cost(merge, 25_000, 200, 0).print("ten times the units", Some(&usual));
+    let usual = cost(&grow, 4, 200, 100_000);
+    usual.print("100,000 towns", None);
+    cost(&grow, 4, 200, 1_000_000).print("ten times the rows", Some(&usual));
+}
+
+/// GeoJSON of about `count` squares with wavy sides, which fill 10° by 10°.
+fn bricks(count: u32, per_side: u32) -> String {
+    let (across, steps) = (count.isqrt(), f64::from(per_side));
+    let brick = |index: u32| {
+        let [x, y] = [index % across, index / across].map(f64::from);
+        let outline = (0..=4 * per_side).map(|step| {
+            let along = f64::from(step % per_side) / steps;
+            [[x + along, y], [x + 1.0, y + along], [x + 1.0 - along, y + 1.0], [x, y + 1.0 - along]]
+                [(step / per_side % 4) as usize]
+        });
+        let wave = |at: f64| 0.2 * (at.fract() - 0.5).abs();
+        let degrees = |at: f64| (at * 1e7 / f64::from(across)).round() / 1e6;
+        let ring: Vec<_> = outline.map(|[x, y]| [degrees(x + wave(y)), 40.0 + degrees(y + wave(x))]).collect();
+        json!({ "type": "Feature", "properties": { "name": format!("Unit {index}") }, "geometry": { "type": "Polygon", "coordinates": [ring] } }).to_string()
+    };
+    format!(
+        r#"{{"type":"FeatureCollection","features":[{}]}}"#,
+        (0..across * across).map(brick).collect::<Vec<_>>().join(",")
+    )
+}
+
+fn towns(count: u32) -> String {
+    (0..count).fold("name,lon,lat,population\n".into(), |mut table, index| {
+        let dice = marchland_geo::hash::Dice::new(index.into(), "towns");
+        let [lon, lat] = [0, 1].map(|axis| 1.0 + 8.0 * dice.with(axis).unit());
+        _ = writeln!(table, "Town {index},{lon:.4},{:.4},{}", 40.0 + lat, 10_000_000 / (index + 1));
+        table
+    })
+}
+
+impl Bench {
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).expect("the temporary folder can be written");
+    }
+
+    fn best(&self, arguments: &[&str], prepare: impl Fn(usize)) -> Cost {
+        let runs = (0..RUNS).inspect(|&run| prepare(run)).map(|_| self.run(arguments));
+        runs.min_by(|a, b| a.seconds.total_cmp(&b.seconds)).expect("there was a run")
+    }
+
+    #[expect(clippy::zombie_processes, reason = "wait4 waits for it")]
+    fn run(&self, arguments: &[&str]) -> Cost {
+        let (mut command, start) = (Command::new(env!("CARGO_BIN_EXE_marchland")), Instant::now());
+        command
+            .args(arguments)
+            .arg("--json")
+            .current_dir(self.0.path())
+            .env("MARCHLAND_CACHE", self.0.path().join("cache"));
+        let mut child = command.stdout(Stdio::piped()).spawn().expect("the program starts");
+        let report =
+            child.stdout.take().and_then(|stdout| serde_json::from_reader(std::io::BufReader::new(stdout)).ok());
+        let used = child.wait4().expect("the program ends");
+        assert!(used.status.success(), "{arguments:?} failed");
+        Cost {
+            seconds: start.elapsed().as_secs_f64(),
+            cpu_seconds: (used.rusage.utime + used.rusage.stime).as_secs_f64(),
+            gigabytes: used.rusage.maxrss as f64 / 1e9,
+            report: report.unwrap_or_default(),
+        }
+    }
+}
+
+impl Cost {
+    fn print(&self, name: &str, peer: Option<&Self>) {
+        print!("{name:<36}{:6.2} s {:6.2} CPU s {:5.2} GB", self.seconds, self.cpu_seconds, self.gigabytes);
+        peer.inspect(|peer| {
+            print!(
+                "   {:.2} × the time, {:.2} × the memory",
+                self.seconds / peer.seconds,
+                self.gigabytes / peer.gigabytes
+            )
+        });
+        println!();
+    }
+
+    fn print_with_stages(&self, name: &str) {
+        self.print(name, None);
+        for stage in self.report["stages"].as_array().into_iter().flatten() {
+            println!(
+                "  {:<34}{:6.2} s",
+                stage["stage"].as_str().unwrap_or(""),
+                stage["seconds"].as_f64().unwrap_or(0.0)
+            );
+        }
+    }
+}
