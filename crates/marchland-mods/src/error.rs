@@ -23,6 +23,16 @@ pub enum Error {
         /// Recipe settings that would fit, each as `KEY=VALUE`.
         settings: Vec<String>,
     },
+    /// A painted map is beyond the game's limits, which no setting can mend.
+    #[error("this map does not fit {game}: {}\nchange the image and build it again: {}", causes.join("; "), remedies.join("; "))]
+    MustRepaint {
+        /// The game.
+        game: Game,
+        /// The limits that it breaks.
+        causes: Vec<String>,
+        /// What to do to the image.
+        remedies: Vec<String>,
+    },
     /// The export would destroy someone's work.
     #[error(
         "{}: these files were not written by an export, or have changed since: {}\n\

@@ -68,6 +68,17 @@ impl Series {
         (numbers, moved)
     }
 
+    /// Gives each thing the number that it wishes for, if that leaves no gap, and takes it from whatever had it.
+    pub fn insist(&mut self, things: &[(&str, Option<u32>)]) {
+        let wishes = || things.iter().filter_map(|&(key, wish)| Some((key, wish?)));
+        let granted = || wishes().filter(|&(_, number)| number as usize <= things.len());
+        let numbers: BTreeSet<u32> = granted().map(|(_, number)| number).collect();
+        self.0.retain(|_, number| !numbers.contains(number));
+        self.0.extend(granted().map(|(key, number)| (key.to_owned(), number)));
+        // The rest must move, and are then told of by the numbers that they came with.
+        wishes().for_each(|(key, number)| _ = self.0.entry(key.to_owned()).or_insert(number));
+    }
+
     /// Numbers things from 1, and never gives a number to a second key.
     pub fn for_ever<'a>(&mut self, keys: impl IntoIterator<Item = &'a str>) -> Vec<u32> {
         let mut taken: BTreeSet<u32> = BTreeSet::new();

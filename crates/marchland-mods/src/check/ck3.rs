@@ -7,8 +7,8 @@ use marchland_map::Kind;
 use super::atlas::{Atlas, Entry};
 use super::inspector::Inspector;
 use super::jomini::{self, DefaultMap};
-use super::rivers;
 use super::script::Node;
+use super::{descriptor, rivers};
 
 /// The prefixes of titles, from the lowest up.
 const TIERS: [&str; 6] = ["b_", "c_", "d_", "k_", "e_", "h_"];
@@ -20,25 +20,55 @@ const UNHELD: [(&str, Kind); 5] = [
     ("lakes", Kind::Lake),
     ("impassable_mountains", Kind::Land),
 ];
+/// The folders whose base files name the base game's places.
+const HIDDEN: [&str; 6] = [
+    "common/bookmark_portraits",
+    "common/bookmarks",
+    "history/characters",
+    "history/province_mapping",
+    "history/provinces",
+    "history/titles",
+];
+/// The name of each kind of locator, and whether the seas need it too.
+const LOCATORS: [(&str, bool); 5] = [
+    ("buildings", false),
+    ("special_building", false),
+    ("siege", false),
+    ("combat", true),
+    ("unit_stack_player_owned", true),
+];
 
 pub(super) fn check(inspector: &mut Inspector) -> Option<()> {
-    inspector.read_descriptor("common/landed_titles");
+    descriptor::check(inspector, "common/landed_titles");
+    descriptor::require_hidden(inspector, &HIDDEN);
     let names = inspector.localisation(&["localization"]);
     let map = DefaultMap::read(inspector, "map_data")?;
-    let (entries, _) = Entry::read_table(inspector, &map.path("definitions", "definition.csv"))?;
+    let (entries, rows) = Entry::read_table(inspector, &map.path("definitions", "definition.csv"))?;
     let image = map.provinces(inspector, "provinces.png")?;
     let mut atlas = Atlas::new(inspector, &image, &image.runs(), entries, false);
-    let mut is_unheld = vec![false; atlas.entries.len()];
+    let (mut is_unheld, mut is_sailed) = (vec![false; atlas.entries.len()], vec![false; atlas.entries.len()]);
     for (key, kind) in UNHELD {
         for index in map.root.all(key).flat_map(|list| listed(inspector, &atlas, list)).collect::<Vec<_>>() {
-            (atlas.entries[index].kind, is_unheld[index]) = (kind, true);
+            (atlas.entries[index].kind, is_unheld[index], is_sailed[index]) = (kind, true, key == "sea_zones");
         }
     }
     atlas.adjacencies(inspector, &map.path("adjacencies", "adjacencies.csv"), true);
     rivers::check(inspector, &map.path("rivers", "rivers.png"), &atlas);
-    jomini::check_heights(inspector, &map, &atlas);
-    jomini::check_locators(inspector, "gfx/map/map_object_data", &atlas);
-    for entry in &inspector.scripts("common/province_terrain").children {
+    jomini::check_heights(inspector, &map, &atlas, None);
+    for (_, row) in rows.iter().enumerate().filter(|(index, row)| is_sailed[*index] && !row.cell(4).is_empty()) {
+        inspector.require_name(&names, row.cell(4), &row.at);
+    }
+    let locators = jomini::check_locators(inspector, "gfx/map/map_object_data", &atlas);
+    for (name, covers_seas) in LOCATORS {
+        let is_needed = |index: usize| !is_unheld[index] || covers_seas && is_sailed[index];
+        jomini::require_models(inspector, &atlas, &locators, name, is_needed);
+    }
+    let terrain = inspector.scripts("common/province_terrain");
+    for key in ["default_land", "default_sea", "default_coastal_sea"] {
+        let is_given = terrain.children.is_empty() || terrain.get(key).is_some();
+        inspector.require(is_given, "terrain", &terrain.at, format_args!("it needs a `{key}`"));
+    }
+    for entry in &terrain.children {
         if entry.key.parse::<u32>().is_ok_and(|id| id > 0) {
             atlas.find(inspector, &entry.key, &entry.at);
         }
@@ -92,7 +122,17 @@ fn check_titles(
     let mut baronies = Vec::new();
     for title @ Node { key, at, .. } in titles.iter().copied() {
         inspector.require(keys.insert(key.as_str()), "repeated_id", at, format_args!("{key} is defined twice"));
-        jomini::require_name(inspector, names, key, at);
+        inspector.require_name(names, key, at);
+        if tier(title) > Some(0) {
+            inspector.require_name(names, &format!("{key}_adj"), at);
+            inspector.require(title.get("color").is_some(), "title", at, format_args!("{key} needs a `color`"));
+        }
+        let lacks_capital = tier(title) > Some(1) && title.get("capital").is_none();
+        let has_land = title.blocks().any(|child| tier(child).is_some());
+        inspector.require(!(lacks_capital && has_land), "no_capital", at, format_args!("{key} has no capital"));
+        for child in title.blocks().filter(|child| tier(child).is_some() && tier(child) >= tier(title)) {
+            inspector.fault("title", &child.at, format_args!("{} must be of a lower tier than {key}", child.key));
+        }
         let is_sound = match tier(title) {
             Some(0) => {
                 baronies.push((at, atlas.find_all(inspector, title.all("province"))));

@@ -24,7 +24,7 @@ pub(super) struct Image {
     pub size: [u32; 2],
     /// Of a bitmap: blue, green, red and a spare byte.
     pub palette: Vec<[u8; 4]>,
-    pixel_bytes: usize,
+    pub pixel_bytes: usize,
     /// Rows from the top.
     bytes: Vec<u8>,
 }
@@ -113,6 +113,19 @@ impl Image {
         let (bytes, width) = (self.bytes.as_chunks::<N>().0, self.size[0] as usize);
         Runs::from_fn(self.size, |y| bytes[y as usize * width..][..width].iter().copied().collect::<Row<_>>())
     }
+}
+
+/// Checks that a texture, if the mod has it, is one and has a size.
+pub(super) fn check_texture(inspector: &mut Inspector, file: &str, [width, height]: [u32; 2]) -> Option<()> {
+    let (bytes, at) = (inspector.has(file).then(|| inspector.bytes(file))??, Spot::of(file));
+    match bytes.strip_prefix(b"DDS ").and_then(|rest| rest.get(8..16)) {
+        Some(sides) => {
+            let fits = sides == [height, width].map(u32::to_le_bytes).as_flattened();
+            inspector.require(fits, "image_size", &at, format_args!("it must be {width} × {height}"));
+        }
+        None => inspector.fault("image_format", &at, "it is not a DirectDraw texture"),
+    }
+    Some(())
 }
 
 fn sane(size @ [width, height]: [u32; 2]) -> Result<[u32; 2], String> {

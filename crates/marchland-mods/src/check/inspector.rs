@@ -11,6 +11,9 @@ use super::script::{self, Node};
 use crate::Game;
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
+/// The later games' folders whose scripts need a byte order mark.
+const MARKED: [&str; 5] =
+    ["common/", "history/", "in_game/common/", "map_data/geographical_regions/", "map_data/state_regions/"];
 
 /// A file, or a line of one.
 #[derive(Debug, Clone)]
@@ -47,12 +50,14 @@ pub(super) struct Inspector<'a> {
     pub game: Game,
     /// Whether the mod replaces the game's whole map.
     pub is_whole: bool,
+    /// The base game's folders that it hides.
+    pub replaced: Vec<String>,
     pub faults: Vec<Fault>,
 }
 
 impl<'a> Inspector<'a> {
     pub fn new(folder: &'a Path, game: Game) -> Self {
-        Self { folder, game, is_whole: true, faults: Vec::new() }
+        Self { folder, game, is_whole: true, replaced: Vec::new(), faults: Vec::new() }
     }
 
     pub fn fault(&mut self, rule: &'static str, at: &Spot, message: impl Display) {
@@ -114,7 +119,7 @@ impl<'a> Inspector<'a> {
         // The later games ask for a mark, but their own map and start files do without.
         let has_bom = match self.game {
             Game::Hoi4 => Some(false),
-            _ => file.starts_with("common/").then_some(true),
+            _ => MARKED.iter().any(|folder| file.starts_with(folder)).then_some(true),
         };
         let (root, mistake) = script::parse(&self.text(file, has_bom)?, &Spot::of(file));
         if let Some((at, message)) = mistake {
@@ -143,30 +148,6 @@ impl<'a> Inspector<'a> {
         found
     }
 
-    /// Checks the descriptor, and learns from it whether the mod replaces a folder that only a whole map would.
-    pub fn read_descriptor(&mut self, telling_folder: &str) {
-        let replaced = match self.game {
-            Game::Hoi4 | Game::Ck3 => self.script("descriptor.mod").map(|root| {
-                self.require(!root.word("name").is_empty(), "descriptor", &root.at, "it has no name");
-                root.all("replace_path").map(|path| path.value.clone()).collect()
-            }),
-            _ => self.read_metadata(),
-        };
-        let is_telling = |path: &String| Path::new(telling_folder) == Path::new(path);
-        self.is_whole = replaced.is_none_or(|replaced: Vec<String>| replaced.iter().any(is_telling));
-    }
-
-    fn read_metadata(&mut self) -> Option<Vec<String>> {
-        let at = Spot::of(".metadata/metadata.json");
-        let parsed = serde_json::from_str::<serde_json::Value>(&self.text(&at.file, None)?);
-        let metadata = parsed.inspect_err(|error| self.fault("syntax", &at, error)).ok()?;
-        for key in ["name", "id", "version", "supported_game_version", "short_description"] {
-            self.require(metadata[key].is_string(), "descriptor", &at, format_args!("it has no text for `{key}`"));
-        }
-        let paths = metadata["game_custom_data"]["replace_paths"].as_array().into_iter().flatten();
-        Some(paths.filter_map(|path| path.as_str().map(str::to_owned)).collect())
-    }
-
     /// Checks the English names in some folders, and returns their keys.
     pub fn localisation(&mut self, folders: &[&str]) -> BTreeSet<String> {
         let mut keys = BTreeSet::new();
@@ -190,6 +171,12 @@ impl<'a> Inspector<'a> {
             }
         }
         keys
+    }
+
+    /// A key that the base game cannot have a name for must have one in the mod.
+    pub fn require_name(&mut self, names: &BTreeSet<String>, key: &str, at: &Spot) {
+        let is_named = !self.is_whole || names.contains(key);
+        self.require(is_named, "unnamed", at, format_args!("`{key}` has no English name"));
     }
 
     /// Notes where some numbers, in order, do not run from 1 without gaps.

@@ -1,11 +1,9 @@
 //! What the three games on the Jomini engine share.
 
-use std::collections::BTreeSet;
-
 use super::atlas::Atlas;
 use super::heights;
 use super::images::{Image, Layout};
-use super::inspector::{Inspector, Spot};
+use super::inspector::Inspector;
 use super::script::Node;
 
 /// `default.map`, which names the other files.
@@ -36,8 +34,13 @@ impl DefaultMap {
     }
 }
 
-/// Checks the packed heights, and the defines against the map.
-pub(super) fn check_heights(inspector: &mut Inspector, map: &DefaultMap, atlas: &Atlas) -> Option<()> {
+/// Checks the packed heights, and the defines against the map. `size` is that of the heights, if it is fixed.
+pub(super) fn check_heights(
+    inspector: &mut Inspector,
+    map: &DefaultMap,
+    atlas: &Atlas,
+    size: Option<[u32; 2]>,
+) -> Option<()> {
     heights::check_packed(inspector, &map.path("topology", "heightmap.heightmap"));
     let defines = inspector.scripts("common/defines");
     let define = |key: &str| {
@@ -52,26 +55,39 @@ pub(super) fn check_heights(inspector: &mut Inspector, map: &DefaultMap, atlas: 
     }
     let sea_level = define("WATERLEVEL")?.0 / define("WORLD_EXTENTS_Y")?.0;
     let file = Some("map_data/heightmap.png").filter(|file| inspector.has(file))?;
-    let image = Image::read(inspector, file, Layout::Grey, None)?;
+    let image = Image::read(inspector, file, Layout::Grey, size)?;
     heights::check_sea_level(inspector, atlas, &image, sea_level);
     Some(())
 }
 
-/// Checks that each model in a folder of locators stands on the map.
-pub(super) fn check_locators(inspector: &mut Inspector, folder: &str, atlas: &Atlas) {
-    for file in inspector.files(folder, ".txt").iter().filter(|file| file.contains("locators")) {
-        let Some(root) = inspector.script(file) else { continue };
-        for position in
-            root.all("game_object_locator").flat_map(|it| it.items("instances")).flat_map(|it| it.all("position"))
-        {
-            let is_on_map = matches!(&position.children[..], [x, _, y] if atlas.under(&x.value, &y.value).is_some());
-            inspector.require(is_on_map, "position", &position.at, "this position is not on the map");
-        }
+/// Checks that each model in a folder of locators stands on the map. Returns each file's locator.
+pub(super) fn check_locators(inspector: &mut Inspector, folder: &str, atlas: &Atlas) -> Vec<Node> {
+    let files = inspector.files(folder, ".txt").into_iter().filter(|file| file.contains("locators"));
+    let roots = files.filter_map(|file| inspector.script(&file));
+    let locators: Vec<_> = roots.flat_map(|root| root.children).filter(|it| it.key == "game_object_locator").collect();
+    for position in locators.iter().flat_map(|it| it.items("instances")).flat_map(|it| it.all("position")) {
+        let is_on_map = matches!(&position.children[..], [x, _, y] if atlas.under(&x.value, &y.value).is_some());
+        inspector.require(is_on_map, "position", &position.at, "this position is not on the map");
     }
+    locators
 }
 
-/// A key that the base game cannot have a name for must have one in the mod.
-pub(super) fn require_name(inspector: &mut Inspector, names: &BTreeSet<String>, key: &str, at: &Spot) {
-    let is_named = !inspector.is_whole || names.contains(key);
-    inspector.require(is_named, "unnamed", at, format_args!("`{key}` has no English name"));
+/// Blames the provinces that need a model of one kind, and have none. In a whole map, that kind must be there.
+pub(super) fn require_models(
+    inspector: &mut Inspector,
+    atlas: &Atlas,
+    locators: &[Node],
+    name: &str,
+    is_needed: impl Fn(usize) -> bool,
+) {
+    if !inspector.is_whole {
+        return;
+    }
+    let Some(locator) = locators.iter().find(|locator| locator.word("name") == name) else {
+        return inspector.fault("locator", &atlas.at, format_args!("the map has no locators named `{name}`"));
+    };
+    let mut has_model = vec![false; atlas.entries.len()];
+    let ids = locator.items("instances").flat_map(|instance| instance.all("id")).filter(|id| id.value != "0");
+    atlas.find_all(inspector, ids).into_iter().for_each(|index| has_model[index] = true);
+    atlas.blame_each(inspector, "locator", &locator.at, "has no locator", |it, _| is_needed(it) && !has_model[it]);
 }

@@ -5,6 +5,7 @@
 
 mod atlas;
 mod ck3;
+mod descriptor;
 mod eu5;
 mod heights;
 mod hoi4;

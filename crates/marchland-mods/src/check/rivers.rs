@@ -21,6 +21,7 @@ pub(super) fn check(inspector: &mut Inspector, file: &str, atlas: &Atlas) -> Opt
     let places: FxHashMap<Pixel, u32> = pixels.iter().map(|&(pixel, _)| pixel).zip(0..).collect();
     let beside = |pixel: Pixel| atlas.grid.sides(pixel).filter_map(|side| places.get(&side).copied());
     let is_river = |place: &u32| pixels[*place as usize].1 >= NARROWEST;
+    let is_mid_run = |place: u32| beside(pixels[place as usize].0).filter(is_river).count() > 1;
     let must_reach_water = inspector.game == Game::Eu5;
     let mut fault = |rule, pixel, message: &str| inspector.fault_at(rule, &image.at, Some(pixel), message);
 
@@ -28,6 +29,9 @@ pub(super) fn check(inspector: &mut Inspector, file: &str, atlas: &Atlas) -> Opt
     let (mut runs, mut systems) = (DisjointSets::new(pixels.len()), DisjointSets::new(pixels.len()));
     for (place, &(pixel, index)) in (0..).zip(&pixels) {
         match (index, beside(pixel).filter(is_river).count()) {
+            (1 | 2, 2) if !beside(pixel).filter(is_river).any(is_mid_run) => {
+                fault("river_marker", pixel, "a junction must touch the side of a river, and not two ends");
+            }
             (SOURCE, 1) | (1 | 2, 2) | (NARROWEST.., ..=2) => {}
             (SOURCE, _) => fault("river_marker", pixel, "a source must touch exactly one pixel of river"),
             (1 | 2, _) => fault("river_marker", pixel, "a junction must touch exactly two pixels of river"),

@@ -11,6 +11,7 @@ const TERRITORY_NAMES: [(&str, &str); 4] =
     [("connection", "t1"), ("connection", "t2"), ("territoryOwner", "territory"), ("unitPlacement", "territory")];
 const PLAYER_NAMES: [(&str, &str); 4] =
     [("territoryOwner", "owner"), ("unitPlacement", "owner"), ("step", "player"), ("alliance", "player")];
+const TILE: u64 = 256;
 
 /// A file of points, with the territories that it lists.
 type Listing = (Spot, BTreeSet<String>);
@@ -21,12 +22,13 @@ pub(super) fn check(inspector: &mut Inspector) -> Option<()> {
     let size = check_properties(inspector, &format!("{map}/map.properties"));
     let files = ["polygons.txt", "centers.txt", "place.txt"].into_iter();
     let listings: Vec<_> = files.filter_map(|file| check_points(inspector, &format!("{map}/{file}"), size)).collect();
+    check_pictures(inspector, map, size);
     let games = inspector.files(&format!("{map}/games"), ".xml");
     inspector.require(!games.is_empty(), "missing_file", &Spot::of(&format!("{map}/games")), "it holds no game");
     for file in games {
         let (text, spot) = (inspector.text(&file, None)?, Spot::of(&file));
         match Document::parse_with_options(&text, ParsingOptions { allow_dtd: true, ..ParsingOptions::default() }) {
-            Ok(document) => GameFile { document: &document, spot }.check(inspector, &listings),
+            Ok(document) => GameFile { document: &document, spot, map }.check(inspector, &listings),
             Err(error) => inspector.fault("syntax", &spot.on(error.pos().row as usize), error),
         }
     }
@@ -42,6 +44,17 @@ fn check_properties(inspector: &mut Inspector, file: &str) -> Option<[i64; 2]> {
         side
     });
     Some([width?, height?])
+}
+
+fn check_pictures(inspector: &mut Inspector, map: &str, size: Option<[i64; 2]>) {
+    let has_small = ["jpeg", "png"].iter().any(|ending| inspector.has(&format!("{map}/smallMap.{ending}")));
+    inspector.require(has_small, "missing_file", &Spot::of(&format!("{map}/smallMap.jpeg")), "it is missing");
+    let [columns, rows] = size.unwrap_or_default().map(|side| (side.max(0) as u64).div_ceil(TILE));
+    let mut tiles = (0..if columns > 0 { rows } else { 0 })
+        .flat_map(|row| (0..columns).map(move |column| format!("{map}/baseTiles/{column}_{row}.png")));
+    if let Some(tile) = tiles.find(|tile| !inspector.has(tile)) {
+        inspector.fault("missing_file", &Spot::of(&tile), "it is the first tile that is missing");
+    }
 }
 
 fn check_points(inspector: &mut Inspector, file: &str, size: Option<[i64; 2]>) -> Option<Listing> {
@@ -74,6 +87,8 @@ fn check_points(inspector: &mut Inspector, file: &str, size: Option<[i64; 2]>) -
 struct GameFile<'a> {
     document: &'a Document<'a>,
     spot: Spot,
+    /// The folder of the map's files.
+    map: &'a str,
 }
 
 fn attribute<'a>(element: Node<'a, 'a>, name: &str) -> &'a str {
@@ -125,6 +140,8 @@ impl<'a> GameFile<'a> {
                 element,
                 (name, "may have no space in its name"),
             );
+            let has_flag = ["png", "gif"].iter().any(|it| inspector.has(&format!("{}/flags/{name}.{it}", self.map)));
+            self.require(inspector, has_flag, "no_flag", element, (name, "has no picture in `flags`"));
             players.insert(name);
         }
         // A grid makes territories that no element names.
@@ -165,8 +182,12 @@ impl<'a> GameFile<'a> {
                 _ => {}
             }
         }
+        let seas = self.elements("territory").filter(|&it| attribute(it, "water") == "true");
+        let seas: BTreeSet<_> = seas.map(|sea| attribute(sea, "name")).collect();
         for (name, ends) in canals {
-            self.require(inspector, ends.len() == 2, "canal", ends[0], (name, "must be attached to exactly two seas"));
+            let is_on_sea = |end: &Node| end.parent().is_some_and(|it| seas.contains(attribute(it, "attachTo")));
+            let is_sound = ends.len() == 2 && ends.iter().all(is_on_sea);
+            self.require(inspector, is_sound, "canal", ends[0], (name, "must be attached to exactly two seas"));
         }
     }
 }

@@ -7,13 +7,26 @@ use marchland_map::Kind;
 use super::atlas::{Atlas, Entry};
 use super::inspector::{Inspector, Row};
 use super::jomini::{self, DefaultMap};
-use super::rivers;
 use super::script::Node;
+use super::{descriptor, rivers};
 
 const FEWEST_PROVINCES: usize = 21;
+const HUBS: [&str; 5] = ["city", "farm", "mine", "wood", "port"];
+/// The folders whose base files name the base game's places.
+const HIDDEN: [&str; 8] = [
+    "common/history/buildings",
+    "common/history/characters",
+    "common/history/countries",
+    "common/history/diplomacy",
+    "common/history/pops",
+    "common/history/population",
+    "common/history/states",
+    "common/strategic_regions",
+];
 
 pub(super) fn check(inspector: &mut Inspector) -> Option<()> {
-    inspector.read_descriptor("map_data/state_regions");
+    descriptor::check(inspector, "map_data/state_regions");
+    descriptor::require_hidden(inspector, &HIDDEN);
     let names = inspector.localisation(&["localization"]);
     let map = DefaultMap::read(inspector, "map_data")?;
     let image = map.provinces(inspector, "provinces.png")?;
@@ -36,8 +49,8 @@ pub(super) fn check(inspector: &mut Inspector) -> Option<()> {
         check_strait(inspector, &atlas, &row, ends);
     }
     rivers::check(inspector, &map.path("rivers", "rivers.png"), &atlas);
-    jomini::check_heights(inspector, &map, &atlas);
-    jomini::check_locators(inspector, "gfx/map/map_object_data", &atlas);
+    jomini::check_heights(inspector, &map, &atlas, Some(atlas.grid.size().map(|side| 2 * side)));
+    let locators = jomini::check_locators(inspector, "gfx/map/map_object_data", &atlas);
 
     let files = inspector.scripts("map_data/state_regions");
     let states: Vec<&Node> = files.blocks().collect();
@@ -47,7 +60,8 @@ pub(super) fn check(inspector: &mut Inspector) -> Option<()> {
             entry.kind == Kind::Land && state_of[index].is_none()
         });
         let place_of: BTreeMap<&str, usize> = states.iter().map(|state| state.key.as_str()).zip(0..).collect();
-        check_regions(inspector, &states, &place_of);
+        check_hub_models(inspector, &states, &locators);
+        check_regions(inspector, &atlas, &states, &place_of);
         check_owners(inspector, &atlas, &state_of, &place_of);
     }
     Some(())
@@ -82,8 +96,10 @@ fn check_states(
         let is_new = place_of.insert(state.word("id"), place).is_none() && state.word("id").parse::<u32>().is_ok();
         inspector.require(is_new, "repeated_id", &state.at, format_args!("{} needs an id of its own", state.key));
     }
+    let number = |place: usize| states[place].word("id").parse::<u32>().ok();
+    let last_land = (0..states.len()).filter(|&place| !is_sea(place)).filter_map(number).max();
     for (place, state) in states.iter().enumerate() {
-        let hubs = ["city", "farm", "mine", "wood", "port"].into_iter().flat_map(|hub| state.all(hub));
+        let hubs = HUBS.into_iter().flat_map(|hub| state.all(hub));
         for index in atlas.find_all(inspector, hubs.chain(state.items("impassable"))) {
             if state_of[index] != Some(place) {
                 atlas.blame(inspector, "hub", index, &state.at, format_args!("is not one of {}'s own", state.key));
@@ -94,16 +110,34 @@ fn check_states(
             None => state.get("port").is_none(),
         };
         inspector.require(has_exit, "port", &state.at, "a port needs the id of a sea as its `naval_exit_id`");
-        if !is_sea(place) {
-            jomini::require_name(inspector, names, &state.key, &state.at);
+        if is_sea(place) {
+            inspector.require(members[place].1.len() == 1, "sea_state", &state.at, "a sea must have one province");
+            inspector.require(number(place) > last_land, "sea_state", &state.at, "its id must be above all land's");
+            continue;
+        }
+        inspector.require_name(names, &state.key, &state.at);
+        for hub in HUBS.into_iter().filter(|hub| state.get(hub).is_some()) {
+            inspector.require_name(names, &format!("HUB_NAME_{}_{hub}", state.key), &state.at);
         }
     }
     state_of
 }
 
-fn check_regions(inspector: &mut Inspector, states: &[&Node], place_of: &BTreeMap<&str, usize>) {
+fn check_hub_models(inspector: &mut Inspector, states: &[&Node], locators: &[Node]) {
+    for hub in HUBS {
+        let instances = locators.iter().filter(|it| it.word("name") == hub).flat_map(|it| it.items("instances"));
+        let placed: BTreeSet<&str> = instances.map(|instance| instance.word("id")).collect();
+        for state in states.iter().filter(|state| state.get(hub).is_some() && !placed.contains(state.word("id"))) {
+            inspector.fault("locator", &state.at, format_args!("{} has no locator for its {hub}", state.key));
+        }
+    }
+}
+
+fn check_regions(inspector: &mut Inspector, atlas: &Atlas, states: &[&Node], place_of: &BTreeMap<&str, usize>) {
+    let regions = inspector.scripts("common/strategic_regions");
+    atlas.find_all(inspector, regions.blocks().flat_map(|region| region.all("capital_province")));
     let mut counts = vec![0; states.len()];
-    for item in inspector.scripts("common/strategic_regions").blocks().flat_map(|region| region.items("states")) {
+    for item in regions.blocks().flat_map(|region| region.items("states")) {
         if let Some(place) = find_state(inspector, place_of, &item.value, item) {
             counts[place] += 1;
         }

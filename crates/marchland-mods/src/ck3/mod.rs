@@ -18,7 +18,7 @@ const LIMITS: Limits = Limits { most_side: 16_384, wraps: Some(false), ..Limits:
 
 pub(crate) fn write(package: &Package, mappings: &Mappings, draft: &mut Draft) -> Result<(), Error> {
     let world = &World::new(package, &LIMITS, draft)?;
-    let ids = draft.number("provinces", world.provinces.iter().map(|province| (&*province.key, province.serial)));
+    let ids = world.number_provinces(draft);
     let mut names = Localisation::default();
     map_data::write(world, &ids, mappings, &mut names, draft);
     graphics::write(world, &ids, mappings, draft)?;

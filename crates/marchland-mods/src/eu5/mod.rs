@@ -1,6 +1,7 @@
 //! Europa Universalis V.
 
 mod locations;
+mod passes;
 mod places;
 mod start;
 
@@ -16,13 +17,19 @@ use crate::text::{self, Localisation, Script, descriptor};
 use crate::world::{Limits, World};
 
 /// A location in every column eats all memory, and a larger image would not fit in a texture.
-const LIMITS: Limits = Limits { most_side: 16_384, cuts_belts: true, ..Limits::NONE };
+const LIMITS: Limits = Limits { most_side: 16_384, cuts_belts: true, hashes_keys: true, ..Limits::NONE };
 /// Sea level is 5,466.
 const SCALE: Scale = Scale { floor: 0.0, shallows: 5000.0, beach: 5600.0, peak: 50_000.0 };
 const MAP_DATA: &str = "in_game/map_data";
 
 pub(crate) fn write(package: &Package, mappings: &Mappings, draft: &mut Draft) -> Result<(), Error> {
-    let world = &World::new(package, &LIMITS, draft)?;
+    let mut world = World::new(package, &LIMITS, draft)?;
+    if world.provinces.iter().all(|province| province.shores.is_empty()) {
+        let cause = "this map has no coast, and Europa Universalis V crashes without a port; make some of it sea";
+        return Err(Error::file(&package.folder, cause));
+    }
+    passes::open(&mut world, draft);
+    let world = &world;
     let mut names = Localisation::default();
     write_images(world, mappings, draft)?;
     locations::write(world, mappings, &mut names, draft);
@@ -39,7 +46,8 @@ pub(crate) fn write(package: &Package, mappings: &Mappings, draft: &mut Draft) -
 fn write_images(world: &World, mappings: &Mappings, draft: &mut Draft) -> Result<(), Error> {
     let heights = Heights::of(world)?;
     let relief = || {
-        let levels = heights.draw(world.grid.size().map(|side| side / 2), SCALE, |value| (value as u16).to_be_bytes());
+        let levels =
+            heights.draw(world.grid.size().map(|side| side.div_ceil(2)), SCALE, |value| (value as u16).to_be_bytes());
         image::encode(levels.size(), Layout::Grey16, |y, row| row.copy_from_slice(levels.row(y).as_flattened()))
     };
     let rivers = || {

@@ -24,9 +24,6 @@ pub(super) fn write(world: &World, draft: &mut Draft) {
     add_table("adjacencies.csv", format!("{ADJACENCY_COLUMNS};Comment"), world.straits.iter().map(strait).collect());
     draft.count("straits", world.straits.len());
     draft.count("ports", ports.len());
-    if ports.is_empty() {
-        draft.note("the map has no coast, and the game is known to crash without a port");
-    }
 
     let middles = |is_wanted: fn(&Province) -> bool| world.all(is_wanted).map(|(at, it)| (at, it.middle)).collect();
     let mut docks: Vec<_> = ports.iter().map(|(land, shore)| (*land, shore.wet)).collect();

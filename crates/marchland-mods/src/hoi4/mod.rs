@@ -2,6 +2,7 @@
 
 mod bitmaps;
 mod countries;
+mod hollows;
 mod positions;
 mod region_shapes;
 mod regions;
@@ -9,13 +10,15 @@ mod states;
 mod supply;
 mod tables;
 
+use std::collections::BTreeSet;
+
 use marchland_map::Package;
 
 use crate::Error;
 use crate::draft::Draft;
 use crate::mappings::Mappings;
 use crate::text::{self, Localisation, descriptor};
-use crate::world::{Cluster, Limits, Province, Realms, Tiers, World};
+use crate::world::{Cluster, Limits, Mass, Province, Realms, Tiers, World, masses};
 
 const LIMITS: Limits = Limits {
     side_step: 256,
@@ -31,8 +34,9 @@ const LIMITS: Limits = Limits {
 /// The map as the game numbers it.
 struct Theatre<'a> {
     world: &'a World<'a>,
-    /// By province.
+    /// By province, as is the next.
     ids: Vec<u32>,
+    masses: Vec<Mass>,
     states: Vec<Cluster>,
     state_ids: Vec<u32>,
     /// Each province's place in `states`.
@@ -56,9 +60,13 @@ impl Theatre<'_> {
 pub(crate) fn write(package: &Package, mappings: &Mappings, draft: &mut Draft) -> Result<(), Error> {
     let world = &World::new(package, &LIMITS, draft)?;
     let mut tiers = Tiers::new(world, mappings);
-    // A state has one owner, and is impassable as a whole or not at all.
-    let states = tiers.gather_apart("state", &tiers.provinces(Province::is_land), |member| {
-        (&world.provinces[member.head].owner, world.provinces[member.head].is_passable)
+    // A state has one owner, and is impassable as a whole or not at all. One across the seam would have its middle on
+    // the far side of the world.
+    let land = tiers.provinces(Province::is_land);
+    let across = across_the_seam(world, &tiers, &land);
+    let states = tiers.gather_apart("state", &land, |member| {
+        let province = &world.provinces[member.head];
+        (&province.owner, province.is_passable, across[member.head])
     });
     let mut state_of = vec![None; world.provinces.len()];
     for (place, state) in states.iter().enumerate() {
@@ -66,13 +74,14 @@ pub(crate) fn write(package: &Package, mappings: &Mappings, draft: &mut Draft) -
     }
     let theatre = Theatre {
         world,
-        ids: draft.number("provinces", world.provinces.iter().map(|province| (&*province.key, province.serial))),
+        ids: world.number_provinces(draft),
+        masses: masses(&world.image, world.provinces.len()),
         state_ids: draft.number("states", states.iter().map(|state| (&*state.key, None))),
         realms: Realms::new(world, Province::is_land, draft)?,
         states,
         state_of,
     };
-    let land_regions = region_shapes::gather(world, &mut tiers, "strategic_region", &theatre.states);
+    let land_regions = region_shapes::gather(world, &theatre.masses, &mut tiers, "strategic_region", &theatre.states);
     let continents = tiers.gather("continent", &land_regions);
 
     let mut names = Localisation::default();
@@ -89,4 +98,15 @@ pub(crate) fn write(package: &Package, mappings: &Mappings, draft: &mut Draft) -
     descriptor::write_script(world, mappings, draft);
     draft.next_step("start the game with -debug: the base game's events and decisions still name its own states");
     Ok(())
+}
+
+/// By province, whether it lies at the east edge while some of its group lies at the west edge.
+fn across_the_seam(world: &World, tiers: &Tiers, land: &[Cluster]) -> Vec<bool> {
+    let quarter = |member: &Cluster| world.provinces[member.head].middle[0] * 4 / world.grid.width;
+    let groups = tiers.groups_of("state", land);
+    let members = || land.iter().zip(&groups);
+    let western: BTreeSet<_> = members().filter(|(member, _)| quarter(member) == 0).map(|(_, group)| group).collect();
+    let mut across = vec![false; world.provinces.len()];
+    members().for_each(|(member, group)| across[member.head] = quarter(member) == 3 && western.contains(group));
+    across
 }

@@ -4,13 +4,19 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use marchland_geo::{DisjointSets, Pixel};
+use marchland_geo::DisjointSets;
 use marchland_map::Kind;
 
-use crate::world::{Cluster, Tiers, World};
+use crate::world::{Cluster, Mass, Tiers, World};
 
-/// The regions of a tier, made of states or of seas.
-pub(super) fn gather(world: &World, tiers: &mut Tiers, tier: &str, members: &[Cluster]) -> Vec<Cluster> {
+/// The regions of a tier, made of states or of seas. `masses` is by province.
+pub(super) fn gather(
+    world: &World,
+    masses: &[Mass],
+    tiers: &mut Tiers,
+    tier: &str,
+    members: &[Cluster],
+) -> Vec<Cluster> {
     let mut groups: BTreeMap<_, Vec<&Cluster>> = BTreeMap::new();
     for (member, group) in members.iter().zip(tiers.groups_of(tier, members)) {
         groups.entry(group).or_default().push(member);
@@ -20,7 +26,7 @@ pub(super) fn gather(world: &World, tiers: &mut Tiers, tier: &str, members: &[Cl
     while let Some(group) = open.pop() {
         for mut part in if group[0].kind == Kind::Sea { bodies_of_water(world, &group) } else { vec![group] } {
             let provinces: Vec<usize> = part.iter().flat_map(|member| &member.provinces).copied().collect();
-            if part.len() == 1 || holds_its_middle(world, &provinces) {
+            if part.len() == 1 || holds_its_middle(world, masses, &provinces) {
                 part.iter().for_each(|member| side_of[member.head] = part[0].head);
             } else {
                 let far_side = split_off(world, &mut part);
@@ -31,13 +37,11 @@ pub(super) fn gather(world: &World, tiers: &mut Tiers, tier: &str, members: &[Cl
     tiers.gather_apart(tier, members, |member| side_of[member.head])
 }
 
-/// Whether the mean position of some provinces is in one of them, or in a lake.
-pub(super) fn holds_its_middle(world: &World, provinces: &[usize]) -> bool {
-    let all = || provinces.iter().map(|&index| &world.provinces[index]);
-    let moment = |axis: usize| all().map(|it| it.pixels * u64::from(it.middle[axis])).sum::<u64>();
-    let middle: Pixel = [0, 1].map(|axis| (moment(axis) / all().map(|it| it.pixels).sum::<u64>()) as u32);
-    let under = world.image.get(middle) as usize;
-    provinces.contains(&under) || world.provinces[under].kind == Kind::Lake
+/// Whether the mean position of some provinces is in one of them, or in a lake that may yet join them.
+fn holds_its_middle(world: &World, masses: &[Mass], provinces: &[usize]) -> bool {
+    let middle = provinces.iter().map(|&index| masses[index]).sum::<Mass>().middle();
+    let under = middle.map(|middle| world.image.get(middle) as usize);
+    under.is_some_and(|under| provinces.contains(&under) || world.provinces[under].kind == Kind::Lake)
 }
 
 /// Takes off the members beyond the middle of the longer side. There must be two at least.

@@ -2,7 +2,7 @@
 
 use marchland_map::Kind;
 
-use super::{Theatre, region_shapes};
+use super::{Theatre, hollows, region_shapes};
 use crate::draft::Draft;
 use crate::text::{Localisation, Script, joined};
 use crate::world::{Cluster, Tiers, World};
@@ -23,10 +23,9 @@ pub(super) fn write(
     let world = theatre.world;
     region_shapes::add_lakes(world, &mut regions);
     let seas = tiers.provinces(|province| province.kind == Kind::Sea);
-    regions.extend(region_shapes::gather(world, tiers, "naval_region", &seas));
-    let hollow = regions.iter().filter(|region| !region_shapes::holds_its_middle(world, &region.provinces));
-    let hollow: Vec<_> = hollow.map(|region| region.key.clone()).collect();
-    draft.note_each("these strategic regions are one state or sea, and still do not hold their own middle", &hollow);
+    regions.extend(region_shapes::gather(world, &theatre.masses, tiers, "naval_region", &seas));
+    let hollow = hollows::fill(world, &theatre.masses, &mut regions);
+    draft.note_each("these strategic regions do not hold their own middle, and can join no other", &hollow);
     let ids = draft.number("strategic regions", regions.iter().map(|region| (&*region.key, None)));
     let mut clouds = Vec::new();
     for (region, id) in regions.iter().zip(ids) {
@@ -52,7 +51,7 @@ pub(super) fn write(
 /// Weather from latitude, height and the time of year.
 fn write_month(world: &World, region: &Cluster, month: usize, weather: &mut Script) {
     let head = &world.provinces[region.head];
-    let (latitude, is_sea) = (world.latitude(head.pixel), region.kind == Kind::Sea);
+    let (latitude, is_sea) = (world.latitude(head.pixel), head.kind == Kind::Sea);
     let mean = 27.0 - 0.0075 * latitude * latitude - 0.005 * f64::from(head.elevation_m.clamp(0, 6000));
     let celsius = mean + SEASONS[month] * latitude * if is_sea { 0.1 } else { 0.25 };
     let (is_frozen, is_desert) = (celsius < 0.0, head.vegetation == "desert");

@@ -4,7 +4,7 @@
 //! limits allow: all those of a location, and of the blank only the slivers.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_geo::{Contact, DisjointSets, Grid, Pieces, Row, Runs, contacts};
 use marchland_map::{Kind, Location, Method, Package};
@@ -19,6 +19,8 @@ pub(super) struct Cut {
     pub ids: Runs<u32>,
     /// By id, less 1.
     pub parts: Vec<Part>,
+    /// The ids of the locations that lost a few outlying pixels.
+    pub trimmed: BTreeSet<u32>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -42,7 +44,7 @@ pub(super) fn cut(package: &Package, ids: Runs<u32>, boxes: &[Bounds], limits: &
     is_cut[0] = boxes[0].pixels > 0;
     let parts = locations.iter().map(|found| Part { origin: found.id, kind: found.kind, brick: [0; 2] }).collect();
     if !is_cut.contains(&true) {
-        return Cut { ids, parts };
+        return Cut { ids, parts, trimmed: BTreeSet::new() };
     }
 
     let brick_count = (locations.len() as u64 / 2).clamp(32, 512);
@@ -191,6 +193,7 @@ impl Puzzle<'_> {
             }
         }
 
+        let trimmed = crumbs.iter().map(|&(set, _)| list[set].value.0).filter(|&origin| origin != 0).collect();
         let roots: Vec<usize> = (0..list.len() as u32).map(|piece| self.sets.find(piece) as usize).collect();
         let mut around = vec![Vec::new(); list.len()];
         for contact in self.touching {
@@ -207,6 +210,6 @@ impl Puzzle<'_> {
                 host.map(|id| (boxes[id], ids[set]) = (boxes[id].with(self.boxes[set]), id as u32)).is_none()
             });
         }
-        Cut { ids: self.pieces.painted(&roots.iter().map(|&root| ids[root]).collect::<Vec<_>>()), parts }
+        Cut { ids: self.pieces.painted(&roots.iter().map(|&root| ids[root]).collect::<Vec<_>>()), parts, trimmed }
     }
 }

@@ -1,22 +1,41 @@
 //! Keys that are unique within a mod, and that no script mistakes for one of its own words.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
+
+use super::key_hash;
 
 const SCRIPT_WORDS: &str = "yes no none not and or nor nand if else root this prev from rgb hsv hsv360 hex list range";
 
 #[derive(Debug, Clone)]
-pub(crate) struct Keys(BTreeSet<String>);
+pub(crate) enum Keys {
+    Spelt(FxHashSet<String>),
+    /// For a game that takes two keys with one hash for the same.
+    Hashed(FxHashSet<u32>),
+}
 
 impl Keys {
     pub fn new() -> Self {
-        Self(SCRIPT_WORDS.split(' ').map(str::to_owned).collect())
+        Self::Spelt(SCRIPT_WORDS.split(' ').map(str::to_owned).collect())
+    }
+
+    /// Keys whose hashes differ from each other's, and from those of some that are `reserved`.
+    pub fn hashed(reserved: impl Iterator<Item = String>) -> Self {
+        Self::Hashed(SCRIPT_WORDS.split(' ').map(key_hash).chain(reserved.map(|key| key_hash(&key))).collect())
     }
 
     /// The wanted key if it is free, and else that key with a number.
     pub fn claim(&mut self, wanted: &str) -> String {
         let numbered = (2..).map(|number| format!("{wanted}_{number}"));
         let mut candidates = std::iter::once(wanted.to_owned()).chain(numbered);
-        candidates.find(|key| self.0.insert(key.clone())).expect("numbers do not run out")
+        candidates.find(|key| self.take(key)).expect("numbers do not run out")
+    }
+
+    /// Takes a key if it is free.
+    pub fn take(&mut self, key: &str) -> bool {
+        match self {
+            Self::Spelt(keys) => keys.insert(key.to_owned()),
+            Self::Hashed(hashes) => hashes.insert(key_hash(key)),
+        }
     }
 }
 

@@ -1,8 +1,10 @@
 //! What a game asks of a map, and the settings that would make a package meet it. Ids are never resampled.
 
+use marchland_geo::{Grid, four_way_corners};
 use marchland_map::{Location, Method, Package};
 
-use super::{Bounds, Province};
+use super::cut::Cut;
+use super::{Bounds, Province, bounds};
 use crate::report::some_of;
 use crate::{Error, Game};
 
@@ -23,6 +25,8 @@ pub(crate) struct Limits {
     pub cuts_belts: bool,
     /// Whether no more than three provinces may meet at a corner.
     pub three_way_corners: bool,
+    /// Whether the game tells keys apart only by their hashes.
+    pub hashes_keys: bool,
     /// Whether the game's map wraps, unless that is up to the package.
     pub wraps: Option<bool>,
 }
@@ -39,6 +43,7 @@ impl Limits {
         box_divisor: 1,
         cuts_belts: false,
         three_way_corners: false,
+        hashes_keys: false,
         wraps: None,
     };
 
@@ -59,7 +64,10 @@ impl Limits {
             ];
             let rules = rules.into_iter().flatten().collect::<Vec<_>>().join(" and ");
             causes.push(format!("it is {width} × {height}, and the game wants {rules}"));
-            settings.extend([format!("grid.width={}", fitting[0]), format!("grid.height={}", fitting[1])]);
+            match package.map.manifest.method {
+                Method::Painted => settings.push(self.canvas_advice([width, height])),
+                _ => settings.extend([format!("grid.width={}", fitting[0]), format!("grid.height={}", fitting[1])]),
+            }
         }
         if locations.len() > self.most_provinces {
             causes.push(format!("it has {} locations, and the game takes {}", locations.len(), self.most_provinces));
@@ -67,7 +75,11 @@ impl Limits {
         }
         let fewest = if package.map.manifest.method == Method::Merge { 1 } else { self.fewest_pixels };
         let is_small = |location: &&Location| boxes[location.id as usize].pixels < fewest;
-        let small: Vec<_> = locations.iter().filter(is_small).map(|location| location.key.clone()).collect();
+        let placed = |location: &Location| match boxes[location.id as usize] {
+            Bounds { pixels: 0, .. } => location.key.clone(),
+            Bounds { least: [x, y], .. } => format!("{} (near pixel {x},{y})", location.key),
+        };
+        let small: Vec<_> = locations.iter().filter(is_small).map(placed).collect();
         if !small.is_empty() {
             causes.push(format!("these have fewer pixels than {fewest}: {}", some_of(&small)));
         }
@@ -81,7 +93,29 @@ impl Limits {
         if self.fewest_pixels > 1 || !small.is_empty() {
             settings.extend(self.against_specks(package, !small.is_empty()));
         }
-        Err(Error::DoesNotFit { game, causes, settings })
+        Err(refusal(package, game, causes, settings))
+    }
+
+    /// Refuses the shapes that handing over single pixels could not mend, as where an image is dithered.
+    pub(super) fn admit_shapes(&self, package: &Package, cut: &Cut, grid: &Grid, game: Game) -> Result<(), Error> {
+        if !self.three_way_corners {
+            return Ok(());
+        }
+        let is_misshapen = |it: &&Bounds| it.pixels < self.fewest_pixels || !it.fits(self.largest_box(grid.size()));
+        let boxes = bounds(&cut.ids, cut.parts.len() + 1);
+        let misshapen = boxes[1..].iter().filter(is_misshapen).map(|found| found.least);
+        let pixels = four_way_corners(&cut.ids, grid).into_iter().chain(misshapen);
+        let pixels: Vec<_> = pixels.map(|[x, y]| format!("{x},{y}")).collect();
+        if pixels.is_empty() {
+            return Ok(());
+        }
+        let causes = vec![format!("its provinces are too tangled to mend near the pixels {}", some_of(&pixels))];
+        let remedy = match package.map.manifest.method {
+            Method::Painted => "give each province there one solid shape".to_owned(),
+            Method::Grow => format!("cut.min_pixels={}", 4 * self.fewest_pixels),
+            Method::Merge => "cut.join_small_countries=true".to_owned(),
+        };
+        Err(refusal(package, game, causes, vec![remedy]))
     }
 
     /// Refuses a number of provinces that only cutting has brought to light.
@@ -96,7 +130,7 @@ impl Limits {
             _ => return Ok(()),
         };
         let causes = vec![format!("it makes {} provinces, and {cause}", provinces.len())];
-        Err(Error::DoesNotFit { game, causes, settings: scaled_counts(package, aim, provinces.len()) })
+        Err(refusal(package, game, causes, scaled_counts(package, aim, provinces.len())))
     }
 
     /// The allowed size that is nearest in shape and size.
@@ -110,12 +144,32 @@ impl Limits {
         (1..=longest).rev().map(scaled).find(|&size| fits(size)).unwrap_or([self.side_step; 2])
     }
 
+    /// How to bring a painted image to a size that fits. A wider canvas is best, since no pixel is lost.
+    fn canvas_advice(&self, size: [u32; 2]) -> String {
+        let extended = size.map(|side| side.next_multiple_of(self.side_step));
+        match self.fitting_size(extended) == extended {
+            true => format!("extend its canvas to {} × {}", extended[0], extended[1]),
+            false => {
+                let [width, height] = self.fitting_size(size);
+                format!("crop it, or scale it without blending colours, to {width} × {height}")
+            }
+        }
+    }
+
     fn against_specks(&self, package: &Package, has_specks: bool) -> Option<String> {
         match package.map.manifest.method {
             Method::Grow => Some(format!("cut.min_pixels={}", self.fewest_pixels.max(8))),
             Method::Merge => has_specks.then(|| "cut.join_small_countries=true".to_owned()),
-            Method::Painted => has_specks.then(|| "sources.units.path=<an image without them>".to_owned()),
+            Method::Painted => has_specks.then(|| "enlarge those provinces or paint them out".to_owned()),
         }
+    }
+}
+
+/// A painted map is mended in its image, and any other in its recipe.
+fn refusal(package: &Package, game: Game, causes: Vec<String>, remedies: Vec<String>) -> Error {
+    match package.map.manifest.method {
+        Method::Painted => Error::MustRepaint { game, causes, remedies },
+        _ => Error::DoesNotFit { game, causes, settings: remedies },
     }
 }
 
@@ -126,6 +180,6 @@ fn scaled_counts(package: &Package, aim: usize, count: usize) -> Vec<String> {
     match package.map.manifest.method {
         Method::Grow => vec![setting("land", land), setting("water", package.map.locations.len() - land)],
         Method::Merge => vec![setting("land", land)],
-        Method::Painted => vec![format!("sources.units.path=<an image of about {aim} colours>")],
+        Method::Painted => vec![format!("give it about {aim} colours")],
     }
 }

@@ -4,9 +4,11 @@ mod bounds;
 mod colour;
 mod corners;
 mod cut;
+mod key_hash;
 mod keys;
 mod limits;
 mod links;
+mod mass;
 mod provinces;
 mod realms;
 mod shores;
@@ -18,9 +20,11 @@ use marchland_map::{Kind, Method, Package};
 
 pub(crate) use self::bounds::{Bounds, bounds};
 pub(crate) use self::colour::Colour;
+pub(crate) use self::key_hash::key_hash;
 pub(crate) use self::keys::{Keys, slug};
 pub(crate) use self::limits::Limits;
 pub(crate) use self::links::Link;
+pub(crate) use self::mass::{Mass, masses};
 pub(crate) use self::realms::{Realm, Realms};
 pub(crate) use self::shores::Shore;
 pub(crate) use self::tiers::{Cluster, Tiers};
@@ -72,6 +76,8 @@ pub(crate) struct World<'a> {
     pub image: Runs<u32>,
     pub land: Runs<bool>,
     pub provinces: Vec<Province>,
+    /// The keys that the provinces have taken.
+    keys: Keys,
     pub straits: Vec<Link>,
     pub canals: Vec<Link>,
 }
@@ -90,18 +96,20 @@ impl<'a> World<'a> {
         }
 
         let mut cut = cut::cut(package, ids, &boxes, limits);
+        let key_of = |id: &u32| Some(package.map.location(*id)?.key.clone());
+        let trimmed: Vec<_> = cut.trimmed.iter().filter_map(key_of).collect();
+        draft.note_each("these lost stray pixels that lay too far from the rest of them", &trimmed);
         let is_merged = package.map.manifest.method == Method::Merge;
         let enlarged = specks::enlarge(&mut cut, if is_merged { limits.region_pixels } else { limits.fewest_pixels });
-        let keys = enlarged.into_iter().filter_map(|id| Some(package.map.location(id)?.key.clone()));
-        draft.note_each(
-            "these were too small for the game, and took pixels from around them",
-            &keys.collect::<Vec<_>>(),
-        );
+        let enlarged: Vec<_> = enlarged.iter().filter_map(key_of).collect();
+        draft.note_each("these were too small for the game, and took pixels from around them", &enlarged);
         if limits.three_way_corners {
             let mended = corners::mend(&mut cut, &grid, limits);
             draft.note_each("a pixel changed hands where four provinces met", &mended);
         }
-        let mut provinces = provinces::describe(package, &cut, &grid, draft);
+        limits.admit_shapes(package, &cut, &grid, draft.game())?;
+        let mut keys = if limits.hashes_keys { Keys::hashed(realms::name_keys()) } else { Keys::new() };
+        let mut provinces = provinces::describe(package, &cut, &grid, &mut keys, draft);
         limits.admit_provinces(package, &provinces, draft.game())?;
         let image = cut.ids.map(|id| id - 1);
         let (touching, shores) = rayon::join(|| contacts(&image, &grid), || shores::find(&image, &grid, &provinces));
@@ -113,7 +121,8 @@ impl<'a> World<'a> {
 
         let land = image.map(|index| provinces[index as usize].is_land());
         let slug = slug(&package.map.manifest.name);
-        let mut world = Self { package, slug, grid, image, land, provinces, straits: Vec::new(), canals: Vec::new() };
+        let mut world =
+            Self { package, slug, grid, image, land, provinces, keys, straits: Vec::new(), canals: Vec::new() };
         (world.straits, world.canals) = links::find(&world, draft);
         Ok(world)
     }
@@ -121,6 +130,15 @@ impl<'a> World<'a> {
     /// The map's name, for display.
     pub fn title(&self) -> &str {
         &self.package.map.manifest.name
+    }
+
+    /// The provinces' numbers, in a game that allows no gaps. A painted map's own come before any given earlier.
+    pub fn number_provinces(&self, draft: &mut Draft) -> Vec<u32> {
+        let wishes = || self.provinces.iter().map(|province| (&*province.key, province.serial));
+        if self.package.map.manifest.method == Method::Painted {
+            draft.series("provinces").insist(&wishes().collect::<Vec<_>>());
+        }
+        draft.number("provinces", wishes())
     }
 
     /// The provinces of some sort, with their indices.

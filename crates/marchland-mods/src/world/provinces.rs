@@ -40,10 +40,10 @@ pub(super) fn vet(package: &Package, ids: &Runs<u32>) -> Result<Vec<Bounds>, Err
     Ok(bounds(ids, locations.len() + 1))
 }
 
-pub(super) fn describe(package: &Package, cut: &Cut, grid: &Grid, draft: &mut Draft) -> Vec<Province> {
+pub(super) fn describe(package: &Package, cut: &Cut, grid: &Grid, keys: &mut Keys, draft: &mut Draft) -> Vec<Province> {
     let map = &package.map;
     let measures = extents(&cut.ids, cut.parts.len() + 1, grid);
-    let mut keys = Keys::new();
+    let own_keys = claim_keys(map, keys, draft);
     let owner_of = ownership(map);
     let has_people = map.locations.iter().any(|location| location.population.is_some());
     let describe_one = |(id, (part, extent)): (u32, (&Part, &Extent))| {
@@ -64,11 +64,13 @@ pub(super) fn describe(package: &Package, cut: &Cut, grid: &Grid, draft: &mut Dr
         province.population = location.population.unwrap_or(stand_in);
         province.serial = (id == part.origin).then_some(location.serial);
         province.owner = if location.is_land() { owner_of(location) } else { String::new() };
-        inherit(province, location, keys.claim(&location.key))
+        let key = own_keys.get(id as usize - 1).cloned().unwrap_or_else(|| keys.claim(&location.key));
+        inherit(province, location, key)
     };
     let mut provinces: Vec<Province> = (1..).zip(cut.parts.iter().zip(&measures[1..])).map(describe_one).collect();
     share_people(&mut provinces, map.locations.len());
-    give_colours(&mut provinces, map);
+    let recoloured = give_colours(&mut provinces, map);
+    draft.note_each("these have new colours, since theirs were black or another's", &recoloured);
 
     let added = &provinces[map.locations.len()..];
     let parts: Vec<_> = added.iter().filter(|part| part.origin != 0).map(|part| part.key.clone()).collect();
@@ -79,6 +81,21 @@ pub(super) fn describe(package: &Package, cut: &Cut, grid: &Grid, draft: &mut Dr
         draft.note(format!("the pixels of no location became {count} {what}"));
     }
     provinces
+}
+
+/// Each location's key in the game. Of two that the game would confuse, the older stays as it is.
+fn claim_keys(map: &Map, keys: &mut Keys, draft: &mut Draft) -> Vec<String> {
+    let mut claimed: Vec<String> = map.locations.iter().map(|location| location.key.clone()).collect();
+    let mut unserved: Vec<&Location> = map.locations.iter().collect();
+    unserved.sort_by_key(|location| location.serial);
+    unserved.retain(|location| !keys.take(&location.key));
+    let mut changes = Vec::new();
+    for Location { id, key, .. } in unserved {
+        claimed[*id as usize - 1] = keys.claim(key);
+        changes.push(format!("{key} to {}", claimed[*id as usize - 1]));
+    }
+    draft.note_each("keys were changed that the game would take for other words", &changes);
+    claimed
 }
 
 fn inherit(province: Province, location: &Location, key: String) -> Province {
@@ -123,7 +140,8 @@ fn share_people(provinces: &mut [Province], location_count: usize) {
 }
 
 /// Painted colours come first and those of serials next, so that neither depends on what else is on the map.
-fn give_colours(provinces: &mut [Province], map: &Map) {
+/// Returns the keys of those that could not keep a painted colour.
+fn give_colours(provinces: &mut [Province], map: &Map) -> Vec<String> {
     let painted = |province: &Province| {
         province.serial.and(map.location(province.origin))?.extra.get(COLOUR_COLUMN).and_then(|it| Colour::parse(it))
     };
@@ -136,4 +154,6 @@ fn give_colours(provinces: &mut [Province], map: &Map) {
         let mut wishes = painted(province).into_iter().chain(province.serial.map(Colour::of_serial)).chain(spare);
         province.colour = wishes.find(|&colour| taken.insert(colour)).expect("colours outnumber provinces");
     }
+    let is_changed = |province: &&Province| painted(province).is_some_and(|colour| colour != province.colour);
+    provinces.iter().filter(is_changed).map(|province| province.key.clone()).collect()
 }

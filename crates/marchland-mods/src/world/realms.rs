@@ -54,6 +54,11 @@ impl Realms {
     }
 }
 
+/// Every key under which a country could have its name.
+pub(super) fn name_keys() -> impl Iterator<Item = String> {
+    (1..).map_while(tag).flat_map(|tag| [format!("{tag}_ADJ"), tag])
+}
+
 fn tag(number: u32) -> Option<String> {
     let index = number - 1;
     let letter = char::from(*TAG_LETTERS.get(index as usize / 360)?);

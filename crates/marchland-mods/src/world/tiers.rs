@@ -33,10 +33,8 @@ pub(crate) struct Tiers<'a> {
 
 impl<'a> Tiers<'a> {
     pub fn new(world: &'a World, mappings: &'a Mappings) -> Self {
-        let mut keys = Keys::new();
-        world.provinces.iter().for_each(|province| drop(keys.claim(&province.key)));
         let groups = world.package.map.groups.iter().map(|group| (group.key.as_str(), group)).collect();
-        Self { world, mappings, groups, keys }
+        Self { world, mappings, groups, keys: world.keys.clone() }
     }
 
     /// The lowest tier, in which each wanted province is alone.

@@ -163,6 +163,35 @@ fn hearts_of_iron() {
         ("supply", "railways", Bytes(Vec::clear)),
         ("supply", "railways", Append("6 2 35 36")),
         ("supply", "supply_nodes", Append("1 1")),
+        ("supply", "railways", Append("1 2 35 38")),
+        ("descriptor", "descriptor.mod", Without("supported_version")),
+        ("base_files", "descriptor.mod", Append("replace_path=\"common/country_tags\"")),
+        ("palette", "heightmap.bmp", Bytes(|bytes| bytes[60] = 200)),
+        ("image_size", "world_normal", Picture(|image| DynamicImage::from(image).crop_imm(0, 0, 64, 64))),
+        ("image_size", "colormap_water_1", Bytes(|bytes| bytes[12] += 1)),
+        ("image_format", "fow_rgb", Bytes(|bytes| bytes[0] = b'B')),
+        ("unnamed", "l_english", Without("subcontinent_adj")),
+        ("unnamed", "l_english", Without(" STATE_1:")),
+        ("unnamed", "l_english", Without(" STRATEGICREGION_1:")),
+        ("adjacency", "adjacencies", Swap(";sea;140;", ";sea;-1;")),
+        ("adjacency", "adjacency_rules", Without("submarine")),
+        ("state_category", state, Swap("state_category = ", "state_category = mega")),
+        ("unknown_province", state, Swap("victory_points = { ", "victory_points = { 99")),
+        ("hollow_region", sea_region, Swap("provinces = {", "provinces = { 241 242 243 244 245 246 247 248")),
+        ("naval_terrain", sea_region, Without("naval_terrain")),
+        ("weather", land_region, Swap("30.11", "31.12")),
+        ("weather", "weatherpositions", Swap("small", "tiny")),
+        ("country", "common/countries/Q01", Without("color")),
+        ("no_bookmark", "common/bookmarks", Delete),
+        ("missing_file", "tutorial", Delete),
+        ("missing_file", "unitstacks", Delete),
+        ("unknown_province", "unitstacks", Append("\n999;0;1;1;1;0;0")),
+        ("unknown_province", "airports", Append("99={ 999 }")),
+        ("buildings", "buildings.txt", Without("dockyard")),
+        ("buildings", "buildings.txt", Without(";bunker")),
+        ("buildings", "buildings.txt", Without("supply_node")),
+        ("buildings", "buildings.txt", Without("coastal_bunker")),
+        ("buildings", "buildings.txt", Swap("floating_harbor", "air_base")),
     ]);
 }
 
@@ -192,10 +221,20 @@ fn crusader_kings() {
         ("packed_heights", "heightmap.heightmap", Swap("{ 0 0 }", "{ 0 9000 }")),
         ("image_size", "heightmap.heightmap", Swap("33", "65")),
         ("position", "building_locators", Swap("36.5", "936.5")),
+        ("locator", "combat_locators", Without("id = 1 ")),
+        ("locator", "siege_locators", Delete),
+        ("encoding", "history/provinces", Swap("\u{feff}", "")),
+        ("unnamed", "l_english", Without(" p0_0:")),
+        ("unnamed", "l_english", Without("area_adj")),
+        ("title", titles, Without("color")),
+        ("title", titles, Append("d_low = { color = { 1 2 3 } k_high = { color = { 1 2 3 } } }")),
+        ("no_capital", titles, Without("capital")),
+        ("terrain", "00_province_terrain", Without("default_sea")),
         ("river_width", "rivers.png", River("03333 ..3.. ..3..")),
         ("river_loop", "rivers.png", River("333 3.3 333")),
         ("river_marker", "rivers.png", River("33033")),
         ("river_marker", "rivers.png", River("3331")),
+        ("river_marker", "rivers.png", River("3331333")),
         ("river_ends", "rivers.png", River("3333")),
         ("river_ends", "rivers.png", River("03333 ..1.. ..3.. ..3.. ..0..")),
     ]);
@@ -225,6 +264,14 @@ fn victoria() {
         ("no_region", "strategic_regions", Append("region_more = { states = { STATE_LAND_0_0_AREA } }")),
         ("unknown_state", "history/states", Swap("s:STATE", "s:NO")),
         ("owner", "history/states", Swap("owned_provinces = {", &with_far("owned_provinces = {"))),
+        ("descriptor", "metadata.json", Without("relationships")),
+        ("encoding", states, Swap("\u{feff}", "")),
+        ("image_size", "map_data/heightmap.png", Picture(|image| DynamicImage::from(image).crop_imm(0, 0, 256, 256).into_luma8().into())),
+        ("sea_state", "99_seas", Swap("id = 3000", "id = 0")),
+        ("sea_state", "99_seas", Swap("provinces = {", &with_far("provinces = {"))),
+        ("unnamed", "l_english", Without("_AREA_mine")),
+        ("locator", "locators_farm", Without("id = 1 ")),
+        ("unknown_province", "strategic_regions", Swap("capital_province = x", "capital_province = x0")),
         ("owner", "history/pops", Swap("region_state:Q", "region_state:Z")),
     ]);
 }
@@ -252,6 +299,23 @@ fn europa_universalis() {
         ("unknown_province", "adjacencies", Swap("p12_7", "dover")),
         ("unknown_province", "10_countries", Swap("capital = ", "capital = old_")),
         ("unknown_province", "holy_sites", Append("shrine = { location = rome }")),
+        ("no_port", "ports.csv", Without(";p1_2;")),
+        ("no_port", "default.map", Swap("lakes = {", "lakes = { p0_0 } sea_zones = { p3_4")),
+        ("port", "ports.csv", Append("\np2_2;p1_2;20;215;x")),
+        ("line_ends", "ports.csv", Append("\n")),
+        ("landlocked", "default.map", Swap("impassable_mountains = {", "impassable_mountains = { p3_7 p5_7 p4_6 p3_6 p3_8 p4_8")),
+        ("key_hash", "l_english", Append(" TWS_THE:0 \"A\"\n WE_PERFORM_iv2_ga_select_national_idea_army_30_3_ACTION_TITLE:0 \"B\"\n")),
+        ("listed_twice", "location_templates", Append("p0_0 = { topography = narrows climate = arctic }")),
+        ("template", "location_templates", Swap("p0_0 = {", "p0_0 = { culture = english")),
+        ("locator", "locators_city", Without("p2_2")),
+        ("locator", "locators_dock", Without("p2_2")),
+        ("locator", "locators_vfx", Without("p4_4")),
+        ("locator", "locators_combat", Without("p0_0")),
+        ("locator", "locators_volcano", Delete),
+        ("unknown_province", "locators_unit_stack", Swap("p2_2", "dover")),
+        ("base_files", "09_roads", Delete),
+        ("pop", "06_pops", Swap("size = 35.000", "size = 0.009")),
+        ("image_format", "heightmap.png", Picture(|image| DynamicImage::from(image).into_luma8().into())),
         ("river_dry", "rivers.png", River("0333")),
     ]);
     fs::remove_dir_all(made.folder.join("in_game/common/holy_sites")).unwrap();
@@ -275,6 +339,10 @@ fn triplea() {
         ("unknown_territory", ".xml", Swap("t2=\"", "t2=\"Old ")),
         ("player_name", ".xml", Swap("name=\"Brae_Isles\"", "name=\"Brae Isles\"")),
         ("unknown_player", ".xml", Swap("owner=\"", "owner=\"Old")),
+        ("missing_file", "smallMap", Delete),
+        ("missing_file", "baseTiles", Delete),
+        ("no_flag", "flags/Aldmark.png", Delete),
+        ("canal", ".xml", Swap("Place 9-3 Sea Zone\" water=\"true", "Place 9-3 Sea Zone\" water=\"false")),
         ("canal", ".xml", Swap("value=\"the_cut\"", "value=\"other\"")),
     ]);
 }
@@ -286,6 +354,20 @@ fn a_mod_that_changes_part_of_the_base_map_may_inherit_the_rest() {
     Delete.apply(&made.folder.join("map/terrain.bmp"));
     fs::remove_dir_all(made.folder.join("history/states")).unwrap();
     assert_caught(&made, &[("black_pixel", "provinces.bmp", Picture(|image| with_pixel(image, [0; 3])))]);
+}
+
+#[test]
+fn a_whole_map_must_hide_the_base_files_that_name_places() {
+    let games = [
+        (Game::Hoi4, "descriptor.mod", "history/units"),
+        (Game::Ck3, "descriptor.mod", "history/province_mapping"),
+        (Game::Vic3, "metadata.json", "common/history/buildings"),
+    ];
+    for (game, descriptor, folder) in games {
+        let made = Isles::new().export(game);
+        fs::remove_dir_all(made.folder.join(folder)).unwrap();
+        assert_caught(&made, &[("base_files", descriptor, Without(folder))]);
+    }
 }
 
 #[test]

@@ -5,4 +5,5 @@ mod faults;
 mod files;
 mod input;
 mod isles;
+mod painted;
 mod readback;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use marchland_map::{EdgeKind, Kind, Location, Method};
+use marchland_map::{Class, EdgeKind, Group, Kind, Location, Method};
 use marchland_mods::{Game, detect};
 
 use crate::files::contents;
@@ -159,6 +159,52 @@ fn a_strategic_region_around_other_land_is_divided() {
     let area = isles.map.groups.iter_mut().find(|group| group.key == "land_0_2_area").unwrap();
     area.parent = "land_1_1_region".to_owned();
     assert_eq!(regions(&isles), before + 1);
+}
+
+#[test]
+fn islands_whose_middle_is_at_sea_join_a_strategic_region_that_holds_it() {
+    let mut isles = Isles::new();
+    // One state is all of its region, and lies on both sides of the sound.
+    for (column, row) in [(11, 7), (12, 7), (11, 9), (12, 9)] {
+        isles.location(column, row).parent = "sound".to_owned();
+    }
+    let model = isles.map.groups.iter().find(|group| group.kind == Kind::Land).unwrap().clone();
+    for (key, level, parent) in [("sound", "area", "sounds"), ("sounds", "region", "")] {
+        let [key, level, parent] = [key, level, parent].map(str::to_owned);
+        isles.map.groups.push(Group { key, level, parent, ..model.clone() });
+    }
+    let made = isles.export(Game::Hoi4);
+    made.assert_sound();
+    assert_eq!(made.values("history/states", "provinces").iter().filter(|it| *it == "124").count(), 1);
+    let mut files = contents(&made.folder).into_keys().filter(|path| path.starts_with("map/strategicregions"));
+    let members = files.find_map(|file| Some(made.values(&file, "provinces")).filter(|it| it.contains(&"124".into())));
+    assert!(members.unwrap().len() > 4);
+}
+
+#[test]
+fn land_that_is_shut_in_gets_one_way_to_a_port() {
+    let ring = [(3, 7), (5, 7), (3, 6), (4, 6), (3, 8), (4, 8)];
+    for (kind, class) in [(Kind::Land, Some(Class::Impassable)), (Kind::Lake, None)] {
+        let mut isles = Isles::new();
+        for (column, row) in ring {
+            (isles.location(column, row).kind, isles.location(column, row).class) = (kind, class);
+        }
+        let made = isles.export(Game::Eu5);
+        made.assert_sound();
+        let wastes = made.values("in_game/map_data/default.map", "impassable_mountains").len();
+        assert_eq!((wastes, made.report.counts["straits"]), if kind == Kind::Land { (7, 1) } else { (2, 2) });
+    }
+}
+
+#[test]
+fn of_two_keys_with_one_hash_the_older_stays() {
+    let mut isles = Isles::new();
+    (isles.location(2, 2).key, isles.location(2, 2).serial) = ("town_49447".to_owned(), 900);
+    isles.location(3, 2).key = "town_129930".to_owned();
+    let made = isles.export(Game::Eu5);
+    made.assert_sound();
+    assert_eq!([40, 56].map(|x| made.province_at(x, 40)), ["town_49447_2", "town_129930"]);
+    assert!(made.report.to_string().contains("town_49447 to town_49447_2"));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The provinces: their table, their shapes and the links between them.
 
+use std::collections::BTreeSet;
+
 use marchland_geo::four_way_corners;
 use marchland_map::Kind;
 
@@ -11,18 +13,26 @@ use crate::world::bounds;
 
 const DEFINITIONS: &str = "map/definition.csv";
 const IMAGE: &str = "map/provinces.bmp";
+/// These have names already.
+const BASE_CONTINENTS: &str = "europe north_america south_america australia africa asia middle_east";
 const MOST_AREA: u64 = 13_238_272;
 const MOST_PROVINCES: usize = 20_000;
 const FEWEST_PIXELS: u64 = 9;
 
-pub(super) fn check(inspector: &mut Inspector) -> Option<Atlas> {
+pub(super) fn check(inspector: &mut Inspector, names: &BTreeSet<String>) -> Option<Atlas> {
     let (mut entries, rows) = Entry::read_table(inspector, DEFINITIONS)?;
     let (text, file) = (inspector.text(DEFINITIONS, None)?, Spot::of(DEFINITIONS));
     let has_crlf = text.matches('\n').count() == text.matches("\r\n").count();
     inspector.require(has_crlf, "line_ends", &file, "its lines must end in CR LF, as on Windows");
     let message = format_args!("it has {} provinces, and the game takes {MOST_PROVINCES}", entries.len());
     inspector.require(entries.len() <= MOST_PROVINCES, "province_count", &file, message);
-    let continents = inspector.script("map/continent.txt").map(|root| root.items("continents").count());
+    let continents = inspector.script("map/continent.txt");
+    for Node { value, at, .. } in continents.iter().flat_map(|root| root.items("continents")) {
+        if !BASE_CONTINENTS.split(' ').any(|base| base == value) {
+            ["", "_adj"].iter().for_each(|ending| inspector.require_name(names, &format!("{value}{ending}"), at));
+        }
+    }
+    let continents = continents.map(|root| root.items("continents").count());
     for (entry, row) in entries.iter_mut().zip(&rows) {
         entry.kind = check_definition(inspector, row, continents.unwrap_or(usize::MAX));
     }
@@ -93,12 +103,20 @@ fn check_shapes(inspector: &mut Inspector, atlas: &Atlas) {
     }
 }
 
-pub(super) fn check_adjacencies(inspector: &mut Inspector, atlas: &Atlas) {
+/// Returns the ends of each link.
+pub(super) fn check_adjacencies(inspector: &mut Inspector, atlas: &Atlas) -> Vec<[usize; 2]> {
     let rules = inspector.script("map/adjacency_rules.txt");
     for rule in rules.iter().flat_map(|rules| rules.all("adjacency_rule")) {
         atlas.find_all(inspector, rule.items("required_provinces").chain(rule.all("icon")));
+        for holder in ["contested", "enemy", "friend", "neutral"] {
+            let is_given = |who: &&str| rule.get(holder).is_some_and(|it| ["yes", "no"].contains(&it.word(who)));
+            let is_whole = ["army", "navy", "submarine", "trade"].iter().all(is_given);
+            let message = format_args!("`{holder}` needs `yes` or `no` for army, navy, submarine and trade");
+            inspector.require(is_whole, "adjacency", &rule.at, message);
+        }
     }
-    for (row, [from, to]) in atlas.adjacencies(inspector, "map/adjacencies.csv", true) {
+    let rows = atlas.adjacencies(inspector, "map/adjacencies.csv", true);
+    for &(ref row, [from, to]) in &rows {
         let (entry, name) = (&atlas.entries[from], row.cell(8));
         let is_closure = row.cell(2) == "impassable";
         let has_rule = |rules: &Node| rules.all("adjacency_rule").any(|it| it.word("name") == name);
@@ -112,8 +130,10 @@ pub(super) fn check_adjacencies(inspector: &mut Inspector, atlas: &Atlas) {
                 row.cell(2) != "sea" || entry.kind != Kind::Land || !entry.neighbours.contains(&to),
                 "the ends of a strait must not border",
             ),
+            (row.cell(2) != "sea" || !["-1", ""].contains(&row.cell(3)), "a strait must pass through a province"),
             (name.is_empty() || rules.as_ref().is_none_or(has_rule), "its rule is not in adjacency_rules.txt"),
         ];
         laws.into_iter().for_each(|(holds, law)| inspector.require(holds, "adjacency", &row.at, law));
     }
+    rows.into_iter().filter(|(row, _)| row.cell(2) != "impassable").map(|(_, ends)| ends).collect()
 }

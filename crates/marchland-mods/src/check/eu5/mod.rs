@@ -1,5 +1,8 @@
 //! Europa Universalis V.
 
+mod ports;
+mod start;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_map::Kind;
@@ -9,7 +12,8 @@ use super::images::{Image, Layout};
 use super::inspector::{Inspector, Spot};
 use super::jomini::{self, DefaultMap};
 use super::script::Node;
-use super::{heights, rivers};
+use super::{descriptor, heights, rivers};
+use crate::world::key_hash;
 
 const HEIGHTS: &str = "in_game/gfx/terrain2/heightmap.png";
 const SEA_LEVEL: f64 = 5466.0 / 65_535.0;
@@ -18,13 +22,14 @@ const TIERS: usize = 5;
 const AREA: usize = 4;
 
 pub(super) fn check(inspector: &mut Inspector) -> Option<()> {
-    inspector.read_descriptor("");
+    descriptor::check(inspector, "");
     // Its map is single files, so a mod that has the list of locations has replaced it.
     let list = "in_game/map_data/named_locations/00_default.txt";
     inspector.is_whole = inspector.has(list);
     inspector.insist_on(list);
     let names = inspector.localisation(&["main_menu/localization", "in_game/localization"]);
     let map = DefaultMap::read(inspector, "in_game/map_data").filter(|_| inspector.is_whole)?;
+    check_hashes(inspector, &names);
     let entries = read_names(inspector, &names);
     let image = map.provinces(inspector, "locations.png")?;
     let mut atlas = Atlas::new(inspector, &image, &image.runs(), entries, map.wraps());
@@ -32,7 +37,7 @@ pub(super) fn check(inspector: &mut Inspector) -> Option<()> {
     for (index, entry) in atlas.entries.iter().enumerate().filter(|(_, entry)| entry.pixels == 0) {
         atlas.blame(inspector, "too_small", index, &entry.at, "has no pixels");
     }
-    let mut is_barren = vec![false; atlas.entries.len()];
+    let (mut is_barren, mut is_passable) = (vec![false; atlas.entries.len()], vec![true; atlas.entries.len()]);
     let lists = [
         ("impassable_mountains", Kind::Land),
         ("non_ownable", Kind::Land),
@@ -42,28 +47,58 @@ pub(super) fn check(inspector: &mut Inspector) -> Option<()> {
     for (key, kind) in lists {
         for index in atlas.find_all(inspector, map.root.items(key)) {
             (atlas.entries[index].kind, is_barren[index]) = (kind, true);
+            is_passable[index] &= key == "non_ownable";
         }
     }
 
     check_belts(inspector, &atlas);
     check_hierarchy(inspector, &atlas, &map.path("setup", "definitions.txt"));
     check_templates(inspector, &atlas, &map.path("location_templates", "location_templates.txt"), &is_barren);
-    check_ports(inspector, &atlas, &map.path("ports", "ports.csv"), &is_barren);
-    atlas.adjacencies(inspector, &map.path("adjacencies", "adjacencies.csv"), false);
-    rivers::check(inspector, &map.path("rivers", "rivers.png"), &atlas);
-    jomini::check_locators(inspector, "in_game/gfx/map/map_objects", &atlas);
-    check_start(inspector, &atlas);
-    if let Some(image) = inspector.has(HEIGHTS).then(|| Image::read(inspector, HEIGHTS, Layout::Grey, None)).flatten() {
-        heights::check_sea_level(inspector, &atlas, &image, SEA_LEVEL);
+    let links = atlas.adjacencies(inspector, &map.path("adjacencies", "adjacencies.csv"), false);
+    let has_port = ports::check(inspector, &atlas, &map.path("ports", "ports.csv"));
+    if let Some(has_port) = &has_port {
+        ports::check_reach(inspector, &atlas, &is_passable, has_port, links.into_iter().map(|(_, ends)| ends));
     }
+    rivers::check(inspector, &map.path("rivers", "rivers.png"), &atlas);
+    let locators = jomini::check_locators(inspector, "in_game/gfx/map/map_objects", &atlas);
+    let is = |index: usize, kind: Kind| atlas.entries[index].kind == kind;
+    let mut require = |name, is_needed: &dyn Fn(usize) -> bool| {
+        jomini::require_models(inspector, &atlas, &locators, name, is_needed);
+    };
+    require("city", &|index| !is_barren[index]);
+    require("combat", &|index| is_passable[index] || is(index, Kind::Sea));
+    require("unit_stack", &|index| is_passable[index] || is(index, Kind::Sea));
+    require("vfx", &|_| true);
+    require("dock", &|index| !is_barren[index] && has_port.as_ref().is_some_and(|has_port| has_port[index]));
+    require("volcano_eruption", &|_| false);
+    start::check(inspector, &atlas);
+    check_heights(inspector, &atlas)
+}
+
+fn check_heights(inspector: &mut Inspector, atlas: &Atlas) -> Option<()> {
+    let size = inspector.has(HEIGHTS).then(|| atlas.grid.size().map(|side| side.div_ceil(2)))?;
+    let image = Image::read(inspector, HEIGHTS, Layout::Grey, Some(size))?;
+    inspector.require(image.pixel_bytes == 2, "image_format", &image.at, "it must have 16 bits a pixel");
+    heights::check_sea_level(inspector, atlas, &image, SEA_LEVEL);
     Some(())
+}
+
+/// The game keeps one name for each hash.
+fn check_hashes(inspector: &mut Inspector, names: &BTreeSet<String>) {
+    let mut by_hash = BTreeMap::new();
+    for key in names {
+        if let Some(other) = by_hash.insert(key_hash(key), key) {
+            let message = format_args!("`{other}` and `{key}` have the same hash, so one loses its name");
+            inspector.fault("key_hash", &Spot::of("main_menu/localization"), message);
+        }
+    }
 }
 
 fn read_names(inspector: &mut Inspector, names: &BTreeSet<String>) -> Vec<Entry> {
     let (files, mut keys) = (inspector.scripts("in_game/map_data/named_locations"), BTreeSet::new());
     let read = |Node { key, value, at, .. }: &Node| {
         inspector.require(keys.insert(key.clone()), "repeated_id", at, format_args!("{key} is named twice"));
-        jomini::require_name(inspector, names, key, at);
+        inspector.require_name(names, key, at);
         inspector.require(hex_colour(value).is_some(), "definition", at, "this is not `key = rrggbb`");
         Some(Entry::new(key, hex_colour(value)?, at))
     };
@@ -130,7 +165,15 @@ fn check_templates(inspector: &mut Inspector, atlas: &Atlas, file: &str, is_barr
     let mut has_template = vec![false; atlas.entries.len()];
     for template in root.blocks() {
         let Some(index) = atlas.find(inspector, &template.key, &template.at) else { continue };
-        has_template[index] = true;
+        if std::mem::replace(&mut has_template[index], true) {
+            atlas.blame(inspector, "listed_twice", index, &template.at, "has a template already");
+        }
+        let is_water = atlas.entries[index].kind != Kind::Land;
+        for key in
+            ["culture", "religion", "raw_material"].into_iter().filter(|it| is_water && template.get(it).is_some())
+        {
+            atlas.blame(inspector, "template", index, &template.at, format_args!("is water, and can have no `{key}`"));
+        }
         let needs = ["topography", "climate", "raw_material"].into_iter().take(if is_barren[index] { 2 } else { 3 });
         for key in needs.filter(|key| template.get(key).is_none()) {
             atlas.blame(inspector, "template", index, &template.at, format_args!("needs a `{key}`"));
@@ -138,48 +181,4 @@ fn check_templates(inspector: &mut Inspector, atlas: &Atlas, file: &str, is_barr
     }
     atlas.blame_each(inspector, "template", &root.at, "has no template", |index, _| !has_template[index]);
     Some(())
-}
-
-fn check_ports(inspector: &mut Inspector, atlas: &Atlas, file: &str, is_barren: &[bool]) -> Option<()> {
-    let (rows, spot) = (inspector.rows(file, ';')?, Spot::of(file));
-    inspector.require(rows.len() > 1, "no_port", &spot, "the game crashes if there is no port at all");
-    let mut has_port = vec![false; atlas.entries.len()];
-    for row in rows.iter().skip(1) {
-        let [Some(land), Some(sea)] = [0, 1].map(|column| atlas.find(inspector, row.cell(column), &row.at)) else {
-            continue;
-        };
-        (has_port[land], has_port[sea]) = (true, true);
-        let (pixel, found) = atlas.under(row.cell(2), row.cell(3)).unzip();
-        if [land, sea].map(|index| atlas.entries[index].kind) != [Kind::Land, Kind::Sea] {
-            inspector.fault_at("port", &row.at, pixel, "a port must join land to a sea, and not to a lake");
-        } else if found.flatten() != Some(sea) {
-            inspector.fault_at("position", &row.at, pixel, format_args!("this point is not in {}", row.cell(1)));
-        }
-    }
-    let is_open = |index: usize| atlas.entries[index].kind == Kind::Land && !is_barren[index];
-    atlas.blame_each(inspector, "no_port", &spot, "is on a coast, but has no port", |index, entry| {
-        let is_coastal = match entry.kind {
-            Kind::Sea => entry.neighbours.iter().any(|&other| is_open(other)),
-            _ => is_open(index) && atlas.touches(entry, Kind::Sea),
-        };
-        is_coastal && !has_port[index]
-    });
-    Some(())
-}
-
-/// Whatever names a location at the start of play must name one that exists.
-fn check_start(inspector: &mut Inspector, atlas: &Atlas) {
-    let start = inspector.scripts("main_menu/setup/start");
-    for location in start.items("locations") {
-        atlas.find(inspector, &location.key, &location.at);
-    }
-    for country in start.items("countries").flat_map(Node::blocks) {
-        atlas.find_all(inspector, country.items("own_control_core").chain(country.all("capital")));
-    }
-    for site in inspector.scripts("in_game/common/holy_sites").blocks() {
-        atlas.find_all(inspector, site.all("location"));
-    }
-    let folder = "in_game/common/holy_sites";
-    let message = "override this folder: the game crashes on a holy site of its own whose location is gone";
-    inspector.require(inspector.has(folder), "holy_sites", &Spot::of(folder), message);
 }

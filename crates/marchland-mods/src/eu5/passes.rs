@@ -1,0 +1,77 @@
+//! Ways to the sea for land that lakes and wastes shut in, since the game wants all passable land to reach a port.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use marchland_map::Kind;
+
+use crate::draft::Draft;
+use crate::world::{Link, World, slug};
+
+/// Opens the narrowest wastes, and lays ferries across lakes.
+pub(super) fn open(world: &mut World, draft: &mut Draft) {
+    let (order, toward_sea) = ways_to_the_sea(world);
+    let mut is_served = vec![false; world.provinces.len()];
+    let (mut opened, mut ferries) = (Vec::new(), Vec::new());
+    for start in order {
+        let (mut next, mut shore, mut lake) = (world.provinces[start].is_passable.then_some(start), start, None);
+        while let Some(here) = next {
+            if world.provinces[here].kind == Kind::Lake {
+                (next, lake) = (toward_sea[here], lake.or(Some(here)));
+                continue;
+            }
+            if let Some(lake) = lake.take() {
+                let ferry = ferry(world, [shore, here], lake);
+                ferries.push(ferry.name.clone());
+                world.straits.push(ferry);
+            }
+            if !std::mem::replace(&mut world.provinces[here].is_passable, true) {
+                opened.push(world.provinces[here].key.clone());
+            }
+            (next, shore) = (toward_sea[here].filter(|_| !std::mem::replace(&mut is_served[here], true)), here);
+        }
+    }
+    draft.note_each("wastes were made passable, so that the land behind them reaches a port", &opened);
+    draft.note_each("straits were added across lakes, so that the land behind them reaches a port", &ferries);
+}
+
+/// All but the seas, from the cheapest to reach, and for each the next on its way to a coast.
+fn ways_to_the_sea(world: &World) -> (Vec<usize>, Vec<Option<usize>>) {
+    let provinces = &world.provinces;
+    let toll = |index: usize| match &provinces[index] {
+        open if open.is_passable => 0,
+        lake if lake.kind == Kind::Lake => 1,
+        // What lies off the map is the last resort.
+        filler if filler.origin == 0 => world.grid.pixel_count(),
+        waste => waste.pixels.isqrt(),
+    };
+    let mut over_straits = vec![Vec::new(); provinces.len()];
+    for &Link { ends: [a, b], .. } in &world.straits {
+        over_straits[a].push(b);
+        over_straits[b].push(a);
+    }
+    let coasts = world.all(|province| !province.shores.is_empty());
+    let mut open: BinaryHeap<_> = coasts.map(|(index, _)| Reverse((toll(index), false, index, None))).collect();
+    let mut is_reached: Vec<bool> = provinces.iter().map(|province| province.kind == Kind::Sea).collect();
+    let (mut order, mut toward_sea) = (Vec::new(), vec![None; provinces.len()]);
+    while let Some(Reverse((cost, _, here, from))) = open.pop() {
+        if !std::mem::replace(&mut is_reached[here], true) {
+            toward_sea[here] = from;
+            order.push(here);
+            let onward = provinces[here].neighbours.iter().chain(&over_straits[here]).filter(|&&it| !is_reached[it]);
+            // Steps from open land come first, so that each pocket is entered only once.
+            let is_barred = !provinces[here].is_passable;
+            open.extend(onward.map(|&next| Reverse((cost + toll(next), is_barred, next, Some(here)))));
+        }
+    }
+    (order, toward_sea)
+}
+
+fn ferry(world: &World, ends: [usize; 2], via: usize) -> Link {
+    let [from, to] = ends.map(|end| &world.provinces[end]);
+    let name = format!("{} to {}", from.name, to.name);
+    let (reach, key) = (world.grid.width.max(world.grid.height), slug(&name));
+    let nearest = |to, end: usize| world.image.nearest(&world.grid, to, reach, |index| index as usize == end);
+    let start = nearest(to.pixel, ends[0]).unwrap_or(from.pixel);
+    Link { ends, pixels: [start, nearest(start, ends[1]).unwrap_or(to.pixel)], via, key, name }
+}
