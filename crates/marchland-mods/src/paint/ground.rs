@@ -8,6 +8,8 @@ use crate::world::World;
 
 /// The colours are soft, so they are mixed at no more than this width.
 const MOST_WIDTH: u32 = 2048;
+/// Along each side of a pixel, in a picture that is smaller than the map.
+const MOST_SAMPLES: u32 = 4;
 const SHALLOWS: [f32; 3] = [128.0, 178.0, 196.0];
 const DEEPS: [f32; 3] = [58.0, 104.0, 146.0];
 
@@ -30,20 +32,27 @@ impl<'a> Ground<'a> {
         });
         let colours = colours.resized(grid.size()).to_raster();
         let channels = [0, 1, 2].map(|channel| colours.map(|colour| f32::from(colour[channel])).blurred(&picture, 2.5));
-        Self { world, channels, nearness: land_around(&world.land, &grid, 6.0) }
+        // One blur would leave a square halo around an islet.
+        let nearness = land_around(&world.land, &grid, 4.2).blurred(&picture, 4.2);
+        Self { world, channels, nearness }
     }
 
-    /// Land and water, each in its colours.
+    /// Land and water, each in its colours. A pixel on a coast mixes the two.
     pub fn picture(&self, size: [u32; 2]) -> Raster<[u8; 3]> {
-        let land = self.world.land.resized(size);
+        let samples = self.world.grid.width.div_ceil(size[0]).min(MOST_SAMPLES);
+        let land = self.world.land.resized(size.map(|side| side * samples));
         let mut picture = self.water(size);
         let grid = self.world.grid.resized(size);
         picture.update(|y, row| {
-            let mut values = vec![0.0; row.len()];
+            let (mut shares, mut values) = (vec![0.0; row.len()], vec![0.0; row.len()]);
+            let runs = (0..samples).flat_map(|down| land.row(y * samples + down).iter());
+            for x in runs.filter(|&(_, is_land)| is_land).flat_map(|(xs, _)| xs) {
+                shares[(x / samples) as usize] += 1.0 / (samples * samples) as f32;
+            }
             for (channel, raster) in self.channels.iter().enumerate() {
                 raster.interpolate_row(&grid, [0, y], &mut values);
-                for x in land.row(y).iter().filter(|&(_, is_land)| is_land).flat_map(|(xs, _)| xs) {
-                    row[x as usize][channel] = values[x as usize] as u8;
+                for (pixel, (share, dry)) in row.iter_mut().zip(shares.iter().zip(&values)) {
+                    pixel[channel] = (f32::from(pixel[channel]) * (1.0 - share) + dry * share) as u8;
                 }
             }
         });
