@@ -48,6 +48,10 @@ impl Draft {
         self.report.notes.push(note.into());
     }
 
+    pub fn notes(&mut self) -> &mut Vec<String> {
+        &mut self.report.notes
+    }
+
     /// Notes what has happened to some things, if there are any.
     pub fn note_each(&mut self, what: &str, things: &[String]) {
         if !things.is_empty() {

@@ -24,7 +24,11 @@ pub enum Error {
         settings: Vec<String>,
     },
     /// A painted map is beyond the game's limits, which no setting can mend.
-    #[error("this map does not fit {game}: {}\nchange the image and build it again: {}", causes.join("; "), remedies.join("; "))]
+    #[error(
+        "this map does not fit {game}: {}\nchange the image and build it again: {}",
+        causes.join("; "),
+        remedies.join("; ")
+    )]
     MustRepaint {
         /// The game.
         game: Game,

@@ -30,7 +30,7 @@ pub(super) fn write(world: &World, ids: &[u32], mappings: &Mappings, draft: &mut
     let size = world.grid.size();
     let heights = Heights::of(world)?;
     draft.add("map_data/provinces.png", png::provinces(world));
-    let rivers = rivers::draw(world, &heights, mappings, DeadEnds::Kept, draft)?;
+    let rivers = rivers::draw(world, &heights, mappings, DeadEnds::Kept, draft.notes())?;
     draft.add("map_data/rivers.png", png::indexed(&rivers, &rivers::palette()));
     packed::write(&heights.draw(size, SCALE, |value| value as u8), 32, SCALE.beach as u8, false, draft);
     draft.add(format!("common/defines/zz_{}_map.txt", world.slug), text::extents(world, 51.0, 3.8));

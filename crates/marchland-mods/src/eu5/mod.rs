@@ -23,41 +23,57 @@ const SCALE: Scale = Scale { floor: 0.0, shallows: 5000.0, beach: 5600.0, peak: 
 const MAP_DATA: &str = "in_game/map_data";
 
 pub(crate) fn write(package: &Package, mappings: &Mappings, draft: &mut Draft) -> Result<(), Error> {
-    let mut world = World::new(package, &LIMITS, draft)?;
+    let (world, metres) = rayon::join(|| World::new(package, &LIMITS, draft), || Heights::read(package));
+    let (mut world, metres) = (world?, metres?);
     if world.provinces.iter().all(|province| province.shores.is_empty()) {
         let cause = "this map has no coast, and Europa Universalis V crashes without a port; make some of it sea";
         return Err(Error::file(&package.folder, cause));
     }
     passes::open(&mut world, draft);
-    let world = &world;
+    let (world, mut notes) = (&world, Vec::new());
+    let heights = Heights::with(world, metres);
+    let (images, scripts) =
+        rayon::join(|| images(world, &heights, mappings, &mut notes), || write_scripts(world, mappings, draft));
+    scripts?;
+    images?.into_iter().for_each(|(path, image)| draft.add(path, image));
+    draft.notes().extend(notes);
+    descriptor::write_metadata(world, mappings, draft);
+    draft.next_step("make in_game/gfx/terrain2/terrain_cache, or the base game's relief and trees show when close up");
+    Ok(())
+}
+
+/// Each image, with its path.
+fn images(
+    world: &World,
+    heights: &Heights,
+    mappings: &Mappings,
+    notes: &mut Vec<String>,
+) -> Result<[(String, Vec<u8>); 3], Error> {
+    let relief = || {
+        let size = world.grid.size().map(|side| side.div_ceil(2));
+        let fill = heights.rows(size, SCALE, |value| (value as u16).to_be_bytes());
+        image::encode(size, Layout::Grey16, |y, row| fill(y, row.as_chunks_mut().0))
+    };
+    let rivers = || {
+        let indices = rivers::draw(world, heights, mappings, DeadEnds::Dropped, notes);
+        indices.map(|indices| png::indexed(&indices, &rivers::palette()))
+    };
+    let (rivers, (locations, relief)) = rayon::join(rivers, || rayon::join(|| png::provinces(world), relief));
+    Ok([
+        (format!("{MAP_DATA}/rivers.png"), rivers?),
+        (format!("{MAP_DATA}/locations.png"), locations),
+        ("in_game/gfx/terrain2/heightmap.png".to_owned(), relief),
+    ])
+}
+
+fn write_scripts(world: &World, mappings: &Mappings, draft: &mut Draft) -> Result<(), Error> {
     let mut names = Localisation::default();
-    write_images(world, mappings, draft)?;
     locations::write(world, mappings, &mut names, draft);
     places::write(world, draft);
     start::write(world, mappings, &mut names, draft)?;
     names.write("main_menu/localization", world, draft);
     ["topography", "vegetation"].into_iter().for_each(|table| text::note_unmapped(world, mappings, table, draft));
     text::note_lost_canals(world, draft);
-    descriptor::write_metadata(world, mappings, draft);
-    draft.next_step("make in_game/gfx/terrain2/terrain_cache, or the base game's relief and trees show when close up");
-    Ok(())
-}
-
-fn write_images(world: &World, mappings: &Mappings, draft: &mut Draft) -> Result<(), Error> {
-    let heights = Heights::of(world)?;
-    let relief = || {
-        let levels =
-            heights.draw(world.grid.size().map(|side| side.div_ceil(2)), SCALE, |value| (value as u16).to_be_bytes());
-        image::encode(levels.size(), Layout::Grey16, |y, row| row.copy_from_slice(levels.row(y).as_flattened()))
-    };
-    let rivers = || {
-        let indices = rivers::draw(world, &heights, mappings, DeadEnds::Dropped, draft);
-        indices.map(|indices| png::indexed(&indices, &rivers::palette()))
-    };
-    let (rivers, (locations, relief)) = rayon::join(rivers, || (png::provinces(world), relief()));
-    draft.add(format!("{MAP_DATA}/rivers.png"), rivers?);
-    draft.add(format!("{MAP_DATA}/locations.png"), locations);
-    draft.add("in_game/gfx/terrain2/heightmap.png", relief);
     // The game's own extents are those of its own map.
     if world.grid.size() != [16_384, 8192] {
         let mut defines = Script::new();

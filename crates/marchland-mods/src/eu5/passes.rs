@@ -70,8 +70,7 @@ fn ways_to_the_sea(world: &World) -> (Vec<usize>, Vec<Option<usize>>) {
 fn ferry(world: &World, ends: [usize; 2], via: usize) -> Link {
     let [from, to] = ends.map(|end| &world.provinces[end]);
     let name = format!("{} to {}", from.name, to.name);
-    let (reach, key) = (world.grid.width.max(world.grid.height), slug(&name));
-    let nearest = |to, end: usize| world.image.nearest(&world.grid, to, reach, |index| index as usize == end);
+    let nearest = |from, end: usize| world.nearest(from, |index| index as usize == end);
     let start = nearest(to.pixel, ends[0]).unwrap_or(from.pixel);
-    Link { ends, pixels: [start, nearest(start, ends[1]).unwrap_or(to.pixel)], via, key, name }
+    Link { ends, pixels: [start, nearest(start, ends[1]).unwrap_or(to.pixel)], via, key: slug(&name), name }
 }

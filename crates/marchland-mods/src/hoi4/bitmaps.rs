@@ -16,12 +16,30 @@ const OCEAN: u8 = 15;
 const LAKE: u8 = 14;
 /// The base game's map is this high, and so is the frame around it.
 const BASE_HEIGHT: u32 = 2048;
+/// By the indices of the built-in mappings.
+const TERRAIN_COLOURS: [(u8, [u8; 3]); 13] = [
+    (0, [169, 190, 120]),
+    (1, [52, 110, 60]),
+    (3, [226, 205, 150]),
+    (4, [110, 150, 80]),
+    (5, [205, 195, 95]),
+    (6, [115, 95, 80]),
+    (9, [85, 140, 125]),
+    (13, [190, 70, 60]),
+    (LAKE, [110, 170, 215]),
+    (OCEAN, [50, 90, 150]),
+    (16, [240, 244, 246]),
+    (17, [175, 145, 95]),
+    (21, [15, 130, 70]),
+];
+const TREE_COLOURS: [(u8, [u8; 3]); 3] = [(5, [130, 180, 80]), (6, [50, 125, 60]), (28, [20, 160, 110])];
 
 /// Returns the height map.
 pub(super) fn write(world: &World, mappings: &Mappings, draft: &mut Draft) -> Result<Raster<u8>, Error> {
     let size = world.grid.size();
     let shrunk = |divisor: u32| size.map(|side| side / divisor);
-    let indexed = |runs: &Runs<u8>, palette| bmp::indexed(runs.size(), palette, |y, row| runs.row(y).decode(0, row));
+    let indexed =
+        |runs: &Runs<u8>, palette: &_| bmp::indexed(runs.size(), palette, |y, row| runs.row(y).decode(0, row));
 
     let colours = world.painted(|province| province.colour.0);
     draft.add("map/provinces.bmp", bmp::rgb(size, |y, row| colours.row(y).decode(0, row)));
@@ -31,7 +49,8 @@ pub(super) fn write(world: &World, mappings: &Mappings, draft: &mut Draft) -> Re
     let greys = std::array::from_fn(|index| [index as u8; 3]);
     draft.add("map/heightmap.bmp", bmp::indexed(size, &greys, |y, row| row.copy_from_slice(heights.row(y))));
     draft.add("map/world_normal.bmp", normals(&heights));
-    let (rivers, river_palette) = (rivers::draw(world, &relief, mappings, DeadEnds::Kept, draft)?, rivers::palette());
+    let (rivers, river_palette) =
+        (rivers::draw(world, &relief, mappings, DeadEnds::Kept, draft.notes())?, rivers::palette());
     draft.add("map/rivers.bmp", indexed(&rivers, &river_palette));
 
     let looks = world.painted(|province| match province.kind {
@@ -40,11 +59,10 @@ pub(super) fn write(world: &World, mappings: &Mappings, draft: &mut Draft) -> Re
         Kind::Lake => LAKE,
     });
     let trees = world.painted(|province| if province.is_land() { mappings.pick_index("trees", province) } else { 0 });
-    // The game reads only the indices. The colours are for whoever paints on, and must not be a ramp of greys.
-    let palette = std::array::from_fn(|index| Colour::of_serial(index as u32).0);
-    draft.add("map/terrain.bmp", indexed(&looks, &palette));
-    draft.add("map/trees.bmp", indexed(&trees.resized(shrunk(4)), &palette));
-    draft.add("map/cities.bmp", indexed(&Runs::filled(size, 0), &palette));
+    let terrain_palette = palette(&TERRAIN_COLOURS);
+    draft.add("map/terrain.bmp", indexed(&looks, &terrain_palette));
+    draft.add("map/trees.bmp", indexed(&trees.resized(shrunk(4)), &palette(&TREE_COLOURS)));
+    draft.add("map/cities.bmp", indexed(&Runs::filled(size, 0), &terrain_palette));
 
     // In the first texture alpha is the glow of cities, and in the second the shine of water.
     let ground = Ground::of(world, mappings);
@@ -60,6 +78,13 @@ pub(super) fn write(world: &World, mappings: &Mappings, draft: &mut Draft) -> Re
         draft.add("map/ambient_object.txt", "# The base game's frame would lie across a map of this height.\n");
     }
     Ok(heights)
+}
+
+/// The game reads only the indices. The colours are for whoever paints on, and must not be a ramp of greys.
+fn palette(chosen: &[(u8, [u8; 3])]) -> [[u8; 3]; 256] {
+    let mut palette = std::array::from_fn(|index| Colour::of_serial(index as u32).0);
+    chosen.iter().for_each(|&(index, colour)| palette[usize::from(index)] = colour);
+    palette
 }
 
 /// Which way the ground faces, at half size: red is east, green is north and blue is up.

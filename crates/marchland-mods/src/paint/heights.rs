@@ -3,6 +3,7 @@
 use std::io::Cursor;
 
 use marchland_geo::{Grid, Raster, Runs};
+use marchland_map::Package;
 
 use crate::Error;
 use crate::world::World;
@@ -35,11 +36,17 @@ pub(crate) struct Heights<'a> {
 
 impl<'a> Heights<'a> {
     pub fn of(world: &'a World) -> Result<Self, Error> {
-        let metres = match world.package.file(FILE)? {
-            Some(file) => decode(&file).map_err(|cause| Error::file(world.package.folder.join(FILE), cause))?,
-            None => invent(world),
-        };
-        Ok(Self { world, metres })
+        Ok(Self::with(world, Self::read(world.package)?))
+    }
+
+    /// A package's heights in metres, if it has any.
+    pub fn read(package: &Package) -> Result<Option<Raster<f32>>, Error> {
+        let decoded = package.file(FILE)?.map(|file| decode(&file)).transpose();
+        decoded.map_err(|cause| Error::file(package.folder.join(FILE), cause))
+    }
+
+    pub fn with(world: &'a World, metres: Option<Raster<f32>>) -> Self {
+        Self { world, metres: metres.unwrap_or_else(|| invent(world)) }
     }
 
     /// The height under a pixel of the map, roughly.
@@ -53,11 +60,22 @@ impl<'a> Heights<'a> {
     where
         T: Copy + Default + Send + Sync,
     {
+        Raster::from_rows(size, self.rows(size, scale, store))
+    }
+
+    /// As [`draw`](Self::draw), but fills a row when asked.
+    pub fn rows<T>(
+        &self,
+        size: [u32; 2],
+        scale: Scale,
+        store: impl Fn(f32) -> T + Sync,
+    ) -> impl Fn(u32, &mut [T]) + Sync {
         let (grid, land) = (self.world.grid.resized(size), self.world.land.resized(size));
         let Scale { floor, shallows, beach, peak } = scale;
-        let above = |metres: f32| beach + (peak - beach) * (1.5 * metres / (metres + 2.0 * HALF_HEIGHT_M)).min(1.0);
-        let below = |metres: f32| shallows - (shallows - floor) * (metres / FLOOR_M).min(1.0);
-        Raster::from_rows(size, |y, row| {
+        let above =
+            move |metres: f32| beach + (peak - beach) * (1.5 * metres / (metres + 2.0 * HALF_HEIGHT_M)).min(1.0);
+        let below = move |metres: f32| shallows - (shallows - floor) * (metres / FLOOR_M).min(1.0);
+        move |y, row| {
             let mut metres = vec![0.0; row.len()];
             self.metres.interpolate_row(&grid, [0, y], &mut metres);
             for (xs, is_land) in land.row(y).iter() {
@@ -69,7 +87,7 @@ impl<'a> Heights<'a> {
                     pairs.for_each(|(value, metres)| *value = store(below((-metres).max(0.0)) + 0.5));
                 }
             }
-        })
+        }
     }
 }
 

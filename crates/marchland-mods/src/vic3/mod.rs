@@ -46,7 +46,7 @@ fn state_key(state: &Cluster) -> String {
 
 fn write_images(world: &World, mappings: &Mappings, draft: &mut Draft) -> Result<(), Error> {
     let (size, heights) = (world.grid.size(), Heights::of(world)?);
-    let rivers = rivers::draw(world, &heights, mappings, DeadEnds::Kept, draft)?;
+    let rivers = rivers::draw(world, &heights, mappings, DeadEnds::Kept, draft.notes())?;
     draft.add("map_data/rivers.png", png::indexed(&rivers, &rivers::palette()));
     draft.add("map_data/provinces.png", png::provinces(world));
     let doubled = heights.draw(size.map(|side| 2 * side), SCALE, |value| value as u8);

@@ -57,8 +57,7 @@ fn place(world: &World, edge: &Edge) -> Option<Link> {
         return None;
     }
     // Stepping to and fro between the two ends brings each to the shore that faces the other.
-    let reach = grid.width.max(grid.height);
-    let nearest = |from: Pixel, id: u32| world.image.nearest(grid, from, reach, |index| province(index).origin == id);
+    let nearest = |from: Pixel, id: u32| world.nearest(from, |index| province(index).origin == id);
     let start = nearest(edge.via.filter(|_| is_canal).map_or(b.pixel, |via| province(via - 1).pixel), edge.a)?;
     let start = nearest(nearest(start, edge.b)?, edge.a)?;
     let pixels = [start, nearest(start, edge.b)?];

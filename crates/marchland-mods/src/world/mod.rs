@@ -174,6 +174,13 @@ impl<'a> World<'a> {
         self.image.map(|index| values[index as usize])
     }
 
+    /// The pixel near another whose province's index is wanted.
+    pub fn nearest(&self, from: Pixel, is_wanted: impl Fn(u32) -> bool) -> Option<Pixel> {
+        // A search reads whole rows as far as it reaches, and most end close by.
+        let mut reaches = [64, 512, self.grid.width.max(self.grid.height)].into_iter();
+        reaches.find_map(|reach| self.image.nearest(&self.grid, from, reach, &is_wanted))
+    }
+
     /// A pixel as Paradox's text files count: from the bottom up.
     pub fn upward(&self, [x, row]: Pixel) -> Pixel {
         [x, self.grid.height - 1 - row]

@@ -9,8 +9,8 @@ use crate::check::inspector::Inspector;
 use crate::check::script::Node;
 
 /// The base game's categories.
-const CATEGORIES: &str = "wasteland enclave tiny_island small_island large_island pastoral rural town large_town city large_city \
-     metropolis megalopolis";
+const CATEGORIES: &str = "wasteland enclave tiny_island small_island large_island pastoral rural town large_town \
+     city large_city metropolis megalopolis";
 
 pub(super) struct States {
     pub list: Vec<Node>,

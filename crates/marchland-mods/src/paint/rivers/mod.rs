@@ -11,7 +11,6 @@ use marchland_geo::Runs;
 use self::canvas::Canvas;
 use super::Heights;
 use crate::Error;
-use crate::draft::Draft;
 use crate::mappings::Mappings;
 use crate::world::World;
 
@@ -34,7 +33,7 @@ pub(crate) fn draw(
     heights: &Heights,
     mappings: &Mappings,
     dead_ends: DeadEnds,
-    draft: &mut Draft,
+    notes: &mut Vec<String>,
 ) -> Result<Runs<u8>, Error> {
     let courses = courses::find(world, heights, &world.package.rivers()?, &mappings.river_indices());
     let mut canvas = Canvas::new(&world.land, dead_ends);
@@ -42,8 +41,11 @@ pub(crate) fn draw(
     let (wanted, drawn) = (courses.iter().map(Vec::len).sum::<usize>(), canvas.pixel_count());
     if drawn * 100 < wanted * 99 {
         let share = 100.0 - 100.0 * drawn as f64 / wanted as f64;
-        let or_dry = if dead_ends == DeadEnds::Dropped { ", or reach no water" } else { "" };
-        draft.note(format!("{share:.0}% of the rivers' length is left out: they are stubs, crowd others{or_dry}"));
+        let causes = match dead_ends {
+            DeadEnds::Kept => "are stubs or crowd others",
+            DeadEnds::Dropped => "are stubs, crowd others or reach no water",
+        };
+        notes.push(format!("{share:.0}% of the rivers' length is left out: they {causes}"));
     }
     Ok(canvas.into_image())
 }
