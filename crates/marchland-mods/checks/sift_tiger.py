@@ -10,10 +10,8 @@ EXPECTED = [
     r"NGameIcons\|\w+ not defined in common/defines/",
     r"unknown token `effect_starting_\w+`",
     r"missing english localization (for name Edward|key BOOKMARK_CHARACTER_DIFFICULTY_EASY)",
-    # Version 1.19 loses track of a river wherever it rises by one pixel, and reports even this one as an orphan:
-    #   ..3333
-    #   033...
-    # Its rules for single pixels of a river still count.
+    # Version 1.19 loses any river that steps up by one pixel; docs/games/ck3.md has the cause. `marchland check` tests
+    # these rules instead. tiger's rules for single pixels of a river still count.
     r".* (orphan river (segment|pixel)|terminates multiple river segments|has two terminators)$",
 ]
 
