@@ -16,6 +16,14 @@ const KINDS: [&[&str]; 4] = [
     &["txt", "tab", "zip"],
 ];
 
+/// Members that show an archive to be a format of its own, and what to say of it.
+const MISTAKES: [(&str, &str); 4] = [
+    ("META-INF/manifest.xml", "this is an OpenDocument file; save it as .xlsx or CSV"),
+    ("xl/workbook.bin", "this is a binary Excel workbook; save it as .xlsx or CSV"),
+    (".gdbtable", "this is a file geodatabase; export the layer as a GeoPackage"),
+    (".kml", "this is KMZ; export it as GeoJSON"),
+];
+
 /// An Excel workbook is a zip too.
 pub(crate) fn is_workbook(bytes: &[u8]) -> bool {
     ZipArchive::new(Cursor::new(bytes)).is_ok_and(|archive| archive.index_for_name("xl/workbook.xml").is_some())
@@ -89,6 +97,10 @@ pub(crate) fn is_named(name: &str, layer: &str) -> bool {
 }
 
 fn choose<'a>(members: &'a [Member], options: &Options) -> Result<&'a Member, Fault> {
+    let mistake = MISTAKES.iter().find(|(end, _)| members.iter().any(|member| member.name.ends_with(end)));
+    if let Some((_, advice)) = mistake.filter(|_| members.iter().all(|member| rank(member) > 1)) {
+        return Err(Fault::new(*advice));
+    }
     let layer = options.layer.as_deref();
     let named = |test: &dyn Fn(&str, &str) -> bool| -> Vec<&Member> {
         likeliest(members.iter().filter(|member| layer.is_some_and(|layer| test(&member.name, layer))).collect())
@@ -106,11 +118,12 @@ fn choose<'a>(members: &'a [Member], options: &Options) -> Result<&'a Member, Fa
     }
 }
 
+fn rank(member: &Member) -> usize {
+    let extension = split_extension(&member.name).1.to_ascii_lowercase();
+    KINDS.iter().position(|kind| kind.contains(&extension.as_str())).unwrap_or(KINDS.len())
+}
+
 fn likeliest(members: Vec<&Member>) -> Vec<&Member> {
-    let rank = |member: &Member| {
-        let extension = split_extension(&member.name).1.to_ascii_lowercase();
-        KINDS.iter().position(|kind| kind.contains(&extension.as_str())).unwrap_or(KINDS.len())
-    };
     let best = members.iter().map(|member| rank(member)).min();
     members.into_iter().filter(|member| Some(rank(member)) == best).collect()
 }

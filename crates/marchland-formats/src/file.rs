@@ -11,7 +11,7 @@ use crate::format::Format;
 use crate::{Options, limits, text};
 
 /// The extensions of a world file, which places a plain TIFF.
-pub(crate) const WORLD_FILES: [&str; 3] = ["tfw", "tifw", "wld"];
+pub(crate) const WORLD_FILES: [&str; 4] = ["tfw", "tifw", "tiffw", "wld"];
 
 /// A file's content.
 #[derive(Clone)]
@@ -39,15 +39,27 @@ impl fmt::Debug for File {
     }
 }
 
-/// Loads the file at `path`, followed by its companions: a shapefile's other parts, or a TIFF's world file.
+/// Loads the file at `path`, followed by its companions: a shapefile's other parts, or what lies beside a TIFF.
 pub fn open(path: &Path) -> Result<Vec<File>, Error> {
     let mut files = vec![load(path)?];
-    if matches!(Format::of(&files[0].bytes), Format::Shapefile | Format::Tiff) {
+    let format = Format::of(&files[0].bytes);
+    if format == Format::GeoPackage && has_pending_edits(path) {
+        let cause = "its latest edits are still in the -wal file beside it; close it in QGIS, or open and close it";
+        return Err(Fault::new(cause).in_file(&files[0].name));
+    }
+    if matches!(format, Format::Shapefile | Format::Tiff) {
         for companion in companions(path).map_err(|error| unreadable(error).in_file(&files[0].name))? {
             files.push(load(&companion)?);
         }
     }
     Ok(files)
+}
+
+/// SQLite moves its log into the database only now and then, and when the last program closes it.
+fn has_pending_edits(path: &Path) -> bool {
+    let mut log = path.as_os_str().to_owned();
+    log.push("-wal");
+    fs::metadata(log).is_ok_and(|log| log.len() > 0)
 }
 
 /// Enough to tell a binary format by.
@@ -86,12 +98,15 @@ fn companions(path: &Path) -> io::Result<Vec<PathBuf>> {
 
 /// Whether the file named `other` belongs with the one named `main`, in any case.
 pub(crate) fn is_companion(main: &str, other: &str) -> bool {
-    let ((main_stem, main_extension), (stem, extension)) = (split_extension(main), split_extension(other));
-    let extensions: &[&str] = match main_extension.to_ascii_lowercase().as_str() {
-        "tif" | "tiff" => &["prj", WORLD_FILES[0], WORLD_FILES[1], WORLD_FILES[2]],
-        _ => &["prj", "cpg", "dbf", "shx"],
+    let (main, other) = (main.to_lowercase(), other.to_lowercase());
+    let (stem, extension) = split_extension(&main);
+    let is = |stem: &str, extensions: &[&str]| {
+        other.strip_prefix(stem).and_then(|rest| rest.strip_prefix('.')).is_some_and(|end| extensions.contains(&end))
     };
-    stem.to_lowercase() == main_stem.to_lowercase() && extensions.contains(&extension.to_ascii_lowercase().as_str())
+    match extension {
+        "tif" | "tiff" => is(stem, &["prj"]) || is(stem, &WORLD_FILES) || is(&main, &["aux.xml", "msk"]),
+        _ => is(stem, &["prj", "cpg", "dbf", "shx"]),
+    }
 }
 
 pub(crate) fn companion<'a>(files: &'a [File], extensions: &[&str]) -> Option<&'a File> {

@@ -18,7 +18,7 @@ pub(crate) enum Format {
 }
 
 /// How files that cannot be read begin, and what to say of them.
-const MISTAKES: [(&[u8], &str); 8] = [
+const MISTAKES: [(&[u8], &str); 10] = [
     (b"\xff\xd8\xff", "this is a JPEG, which blurs a map into far too many colours; save the original as PNG"),
     (b"GIF8", "this is a GIF; save it as PNG"),
     (b"\xd0\xcf\x11\xe0", "this is an old or encrypted Excel file; save it as .xlsx or CSV"),
@@ -26,6 +26,8 @@ const MISTAKES: [(&[u8], &str); 8] = [
     (b"7z\xbc\xaf", "this is a 7z archive; unpack it first"),
     (b"Rar!\x1a", "this is a RAR archive; unpack it first"),
     (b"%PDF-", "this is a PDF, not data; download the file itself"),
+    (b"fgb\x03", "this is FlatGeobuf; export it as a GeoPackage or GeoJSON"),
+    (b"PAR1", "this is Parquet; export it as a GeoPackage or CSV"),
     (b"version https://git-lfs", "this is a Git LFS pointer, not data; fetch the file with `git lfs pull`"),
 ];
 
@@ -51,8 +53,10 @@ impl Format {
         let mut signs = bytes[mark..].iter().filter(|&&byte| byte != 0 && !byte.is_ascii_whitespace());
         match (signs.next(), signs.next()) {
             (None, _) => Self::Unreadable("the file is empty; download or export it again"),
-            (Some(b'{'), _) | (Some(b'['), Some(b'{' | b'[' | b']')) => Self::Json,
-            (Some(b'<'), _) => Self::Unreadable("this is a web page or XML, not data; download the file itself"),
+            (Some(b'{'), _) | (Some(0x1e), Some(b'{')) | (Some(b'['), Some(b'{' | b'[' | b']')) => Self::Json,
+            (Some(b'<'), _) => Self::Unreadable(
+                "this is a web page or XML; download the file itself, or export KML and GML as GeoJSON",
+            ),
             _ => Self::Text,
         }
     }

@@ -7,6 +7,13 @@ pub(crate) enum Mark {
     Comma,
 }
 
+impl Mark {
+    /// The mark that makes a cell with two readings, such as `51,054`, a number with decimals.
+    pub fn inside(cell: &str) -> Self {
+        if cell.contains(',') { Self::Comma } else { Self::Point }
+    }
+}
+
 /// What a column's cells allow.
 pub(crate) enum Reading<'a> {
     /// Both marks give the same numbers.
@@ -21,7 +28,8 @@ pub(crate) enum Reading<'a> {
 /// Blank, or one of the usual ways to say that there is no figure.
 fn is_unknown(cell: &str) -> bool {
     const SIGNS: [&str; 11] = ["", "-", "–", "—", "..", "...", "na", "n/a", "#n/a", "nan", "null"];
-    SIGNS.iter().any(|sign| sign.eq_ignore_ascii_case(cell.trim()))
+    let cell = cell.trim();
+    !cell.ends_with(|last: char| last.is_ascii_digit()) && SIGNS.iter().any(|sign| sign.eq_ignore_ascii_case(cell))
 }
 
 pub(crate) fn reading<'a>(cells: impl Iterator<Item = (usize, &'a str)>) -> Reading<'a> {

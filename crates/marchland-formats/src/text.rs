@@ -22,13 +22,23 @@ impl Encoding {
         let web = |label: &str| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).map(Self::Web);
         web(label).or_else(|| match label.trim().trim_start_matches(|c: char| !c.is_ascii_digit()) {
             "437" => Some(Self::Dos(&code_pages::CP437)),
+            "737" => Some(Self::Dos(&code_pages::CP737)),
             "850" => Some(Self::Dos(&code_pages::CP850)),
             "852" => Some(Self::Dos(&code_pages::CP852)),
+            "855" => Some(Self::Dos(&code_pages::CP855)),
+            "857" => Some(Self::Dos(&code_pages::CP857)),
+            "860" => Some(Self::Dos(&code_pages::CP860)),
+            "861" => Some(Self::Dos(&code_pages::CP861)),
+            "862" => Some(Self::Dos(&code_pages::CP862)),
+            "863" => Some(Self::Dos(&code_pages::CP863)),
+            "865" => Some(Self::Dos(&code_pages::CP865)),
             "866" => web("ibm866"),
             "932" => web("shift_jis"),
             "936" => web("gbk"),
             "949" => web("euc-kr"),
             "950" => web("big5"),
+            "10000" => web("macintosh"),
+            "10007" => web("x-mac-cyrillic"),
             "65001" => Some(Self::UTF_8),
             number => match number.strip_prefix("8859") {
                 Some(part) => web(&format!("iso-8859-{}", part.trim_start_matches(['-', '_', ' ']))),

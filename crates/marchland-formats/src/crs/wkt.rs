@@ -25,10 +25,14 @@ const ESRI_DATUMS: [(&str, u32); 39] = [
 
 pub(super) fn parse(text: &str) -> Result<Crs, Fault> {
     limits::NESTING.check(depth(text))?;
-    if let Some(code) = own_code(text).filter(|&code| proj_of_code(code).is_some()) {
-        return Crs::from_code(code);
+    if let Some(crs) = own_code(text).and_then(|code| Crs::from_code(code).ok()) {
+        return Ok(crs);
     }
     let name = text.split('"').nth(1).unwrap_or(text);
+    // GDAL adds a PROJ string where the rest would mislead, as for Web Mercator.
+    if let Some(definition) = text.split("\"PROJ4\"").nth(1).and_then(|rest| rest.split('"').nth(1)) {
+        return Crs::from_proj(name, definition, None);
+    }
     let unreadable = |_| unconvertible(name, "its projection is unknown, or its text is damaged");
     let mut definition = proj4wkt::wkt_to_projstring(text).map_err(unreadable)?;
     let radians_per_unit = match Builder::new().parse(text).map_err(unreadable)? {
@@ -38,7 +42,8 @@ pub(super) fn parse(text: &str) -> Result<Crs, Fault> {
     if datum_shift(&definition).is_none() {
         let datum = text.split("DATUM[\"").nth(1).and_then(|rest| rest.split('"').next()).unwrap_or_default();
         let known = ESRI_DATUMS.iter().find(|(esri, _)| esri.eq_ignore_ascii_case(datum.trim_start_matches("D_")));
-        if let Some(shift) = known.and_then(|&(_, code)| datum_shift(proj_of_code(code)?)) {
+        let code = known.map(|&(_, code)| code).or_else(|| base_code(text));
+        if let Some(shift) = code.and_then(proj_of_code).and_then(datum_shift) {
             definition = format!("{} {shift}", definition.replace(" +towgs84=0,0,0,0,0,0,0", ""));
         } else if !definition.contains("+towgs84") && !needs_no_shift(datum) {
             return Err(unconvertible(name, format!("it does not say where its datum {} lies", quote(datum))));
@@ -57,6 +62,17 @@ fn needs_no_shift(datum: &str) -> bool {
 fn own_code(text: &str) -> Option<u32> {
     let tail: String = text.rsplit_once("\"EPSG\",")?.1.chars().filter(|&c| c != '"' && !c.is_whitespace()).collect();
     tail.strip_suffix("]]")?.parse().ok()
+}
+
+/// The code of the geographic system under a projection, or that of its datum, which is 2000 higher.
+fn base_code(text: &str) -> Option<u32> {
+    let base = text.split("PROJECTION[").next()?.split("CONVERSION[").next()?;
+    let code = |rest: &str| rest.split(']').next()?.trim().trim_matches('"').parse().ok();
+    base.split("\"EPSG\",").skip(1).filter_map(code).find_map(|code: u32| match code {
+        4120..=4904 => Some(code),
+        6120..=6317 | 6600..=6904 if !base.contains("BASEGEO") => Some(code - 2000),
+        _ => None,
+    })
 }
 
 fn depth(text: &str) -> usize {

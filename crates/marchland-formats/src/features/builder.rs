@@ -57,6 +57,11 @@ impl Builder {
         self.features.columns[column].set(row, cell)
     }
 
+    /// Has a column refused if it is ever asked for. `number` is the row at fault, and `cause` follows its name.
+    pub fn spoil(&mut self, column: usize, number: Option<usize>, cause: &'static str) {
+        self.features.columns[column].flaw.get_or_insert((number, cause));
+    }
+
     /// Ends the row in hand, which is `number` in its file. Its shape is decoded only if the filter keeps it.
     pub fn end_row(&mut self, number: usize, shape: impl FnOnce() -> Result<Geometry, Fault>) -> Result<(), Fault> {
         let row = self.features.len();

@@ -23,6 +23,8 @@ impl<'a> Cell<'a> {
 pub(super) struct Column {
     text: String,
     spans: Vec<Span>,
+    /// Why it cannot be read, with the number of the row at fault if there is one.
+    pub flaw: Option<(Option<usize>, &'static str)>,
 }
 
 #[derive(Debug)]

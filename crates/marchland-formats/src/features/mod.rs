@@ -6,6 +6,8 @@ mod column;
 pub(crate) use builder::Builder;
 pub(crate) use column::Cell;
 
+use std::sync::OnceLock;
+
 use crate::Geometry;
 use crate::error::{Error, Fault, list, quote};
 use crate::numbers::{self, Mark, Reading};
@@ -24,6 +26,8 @@ pub struct Features {
     source_numbers: Vec<usize>,
     /// How to read `1,234` when no column settles it.
     usual_mark: Option<Mark>,
+    /// How to read it once all the columns have been asked.
+    agreed_mark: OnceLock<Option<Mark>>,
 }
 
 /// Whether two column names are the same but for case and outer spaces.
@@ -64,9 +68,25 @@ impl Features {
 
     /// A column's cells as numbers, with decimal commas or thousands separators where they allow one reading.
     pub fn numbers(&self, column: &str) -> Result<Vec<Option<f64>>, Error> {
+        self.read_numbers(column, |_| self.mark_of_other_columns())
+    }
+
+    /// As [`numbers`](Self::numbers), for longitudes or latitudes: `51.054` cannot be in the thousands.
+    pub fn degrees(&self, column: &str) -> Result<Vec<Option<f64>>, Error> {
+        self.read_numbers(column, |cell| Some(Mark::inside(cell)))
+    }
+
+    /// As [`numbers`](Self::numbers), for whole things. No other column can show that `12.500` people are twelve and
+    /// a half, so it is either thousands or refused.
+    pub fn counts(&self, column: &str) -> Result<Vec<Option<f64>>, Error> {
+        self.read_numbers(column, |cell| self.mark_of_other_columns().filter(|&mark| mark != Mark::inside(cell)))
+    }
+
+    /// `settle` is given a cell with two readings, if the column itself allows both.
+    fn read_numbers(&self, column: &str, settle: impl Fn(&str) -> Option<Mark>) -> Result<Vec<Option<f64>>, Error> {
         let cells = self.column(column)?;
         let mut numbers = vec![None; self.len()];
-        let mark = self.decimal_mark(column, cells)?;
+        let mark = self.decimal_mark(column, cells, settle)?;
         for (row, cell) in cells.filled() {
             numbers[row] = match cell {
                 Cell::Text(text) => numbers::parse(text, mark),
@@ -86,14 +106,18 @@ impl Features {
             (0..self.names.len()).filter(|&index| same(&self.names[index], wanted)).collect()
         };
         let cause = match (&matching(|a, b| a == b)[..], &matching(same_name)[..]) {
-            (&[index], _) | (_, &[index]) => return Ok(&self.columns[index]),
+            (&[index], _) | (_, &[index]) => match self.columns[index].flaw {
+                None => return Ok(&self.columns[index]),
+                Some((None, cause)) => format!("column {} {cause}", quote(wanted)),
+                Some((Some(number), cause)) => format!("{} {number}: column {} {cause}", self.noun, quote(wanted)),
+            },
             (_, []) => format!("there is no column {}; the columns are {}", quote(wanted), list(&self.names)),
             _ => format!("several columns are named {}; rename all but one", quote(wanted)),
         };
         Err(Fault::new(cause).in_file(&self.file))
     }
 
-    fn decimal_mark(&self, name: &str, column: &Column) -> Result<Mark, Error> {
+    fn decimal_mark(&self, name: &str, column: &Column, settle: impl Fn(&str) -> Option<Mark>) -> Result<Mark, Error> {
         let refuse = |(row, cell): (usize, &str), cause: &str| {
             let cause = format!("{} in column {} {cause}", quote(cell), quote(name));
             Fault::new(cause).at(self.place_of(row)).in_file(&self.file)
@@ -101,7 +125,7 @@ impl Features {
         match column.reading() {
             Reading::Only(mark) => Ok(mark),
             Reading::Plain => Ok(Mark::Point),
-            Reading::Ambiguous(cell) => self.mark_of_other_columns().ok_or_else(|| {
+            Reading::Ambiguous(cell) => settle(cell.1).ok_or_else(|| {
                 refuse(cell, "could have decimals or thousands; write the numbers without thousands separators")
             }),
             Reading::Invalid(cell) => {
@@ -115,7 +139,8 @@ impl Features {
             Reading::Only(mark) => Some(mark),
             _ => None,
         });
-        marks.next().map_or(self.usual_mark, |first| marks.all(|mark| mark == first).then_some(first))
+        let agree = || marks.next().map_or(self.usual_mark, |first| marks.all(|mark| mark == first).then_some(first));
+        *self.agreed_mark.get_or_init(agree)
     }
 }
 

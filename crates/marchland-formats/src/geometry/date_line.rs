@@ -53,7 +53,7 @@ pub(super) fn cut_polygon(mut polygon: Polygon) -> Vec<Polygon> {
     }
     let west = rings::extent(&polygon[0])[0];
     for hole in &mut polygon[1..] {
-        let turns = ((rings::extent(hole)[0] - west) / 360.0).floor();
+        let turns = ((rings::extent(hole.iter())[0] - west) / 360.0).floor();
         shift(hole, -360.0 * turns);
     }
     let mut pieces = Vec::new();

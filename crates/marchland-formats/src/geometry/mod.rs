@@ -1,7 +1,9 @@
 //! Shapes, and the one tidy form that every reader gives them.
 
 mod date_line;
+mod extents;
 pub(crate) mod rings;
+mod tangles;
 
 use crate::crs::Crs;
 use crate::error::Fault;
@@ -32,6 +34,11 @@ impl Geometry {
             Self::Lines(lines) => lines.iter().map(Vec::len).sum(),
             Self::Polygons(polygons) => polygons.iter().flatten().map(Vec::len).sum(),
         }
+    }
+
+    /// Whether a ring has a spike of no width, or crosses itself.
+    pub fn is_tangled(&self) -> bool {
+        matches!(self, Self::Polygons(polygons) if polygons.iter().flatten().any(|ring| tangles::is_tangled(ring)))
     }
 
     /// Joins two members of a collection. Of different dimensions, the higher stays.
@@ -91,7 +98,9 @@ pub(crate) fn tidy(shape: Geometry, crs: &Crs) -> Result<Geometry, Fault> {
 }
 
 fn in_degrees(mut points: Vec<Point>, crs: &Crs) -> Result<Vec<Point>, Fault> {
-    for point in &mut points {
+    // Nearly every point is in degrees already, and clear of the world's edges.
+    let is_plain = |[lon, lat]: Point| lon.abs() < 179.0 && lat.abs() <= 90.0 && !matches!(crs, Crs::Other(_));
+    for point in points.iter_mut().filter(|point| !is_plain(**point)) {
         if !point.iter().all(|coordinate| coordinate.is_finite()) {
             return Err(Fault::new("a coordinate is not a number; mend or delete the feature"));
         }

@@ -1,8 +1,10 @@
 //! Rings on the plane: closing, winding, and which lies in which.
 
+use std::borrow::Borrow;
 use std::cell::OnceCell;
 
 use super::Point;
+use super::extents::{Extent, Extents};
 
 pub(crate) type Ring = Vec<Point>;
 pub(crate) type Polygon = Vec<Ring>;
@@ -38,7 +40,7 @@ pub(crate) fn nest(mut rings: Vec<Ring>) -> Vec<Polygon> {
     if rings.len() == 1 {
         return vec![rings];
     }
-    let extents: Vec<[f64; 4]> = rings.iter().map(|ring| extent(ring)).collect();
+    let extents: Vec<Extent> = rings.iter().map(extent).collect();
     let areas: Vec<f64> = rings.iter().map(|ring| signed_area(ring).abs()).collect();
     let mut eastward: Vec<usize> = (0..rings.len()).collect();
     eastward.sort_by(|&a, &b| extents[a][0].total_cmp(&extents[b][0]).then(areas[b].total_cmp(&areas[a])));
@@ -46,19 +48,17 @@ pub(crate) fn nest(mut rings: Vec<Ring>) -> Vec<Polygon> {
     // In this order a ring comes after all that surround it, and the last of those is the closest.
     let mut outer_of: Vec<Option<usize>> = vec![None; rings.len()];
     let indexed: Vec<OnceCell<IndexedRing>> = rings.iter().map(|_| OnceCell::new()).collect();
-    let mut open: Vec<usize> = Vec::new();
-    for ring in eastward {
-        let [west, south, east, north] = extents[ring];
-        open.retain(|&other| extents[other][2] >= west);
-        let around = open.iter().rev().copied().find(|&other| {
-            let [_, other_south, other_east, other_north] = extents[other];
-            other_south <= south
-                && other_east >= east
-                && other_north >= north
-                && (indexed[other].get_or_init(|| IndexedRing::new(&rings[other]))).surrounds(&rings[ring])
-        });
+    let mut boxes: Vec<_> = eastward.iter().map(|&ring| extents[ring]).enumerate().collect();
+    let (boxes, mut places) = (Extents::new(&mut boxes), Vec::new());
+    for (place, &ring) in eastward.iter().enumerate() {
+        let own = extents[ring];
+        let surrounds = |other: Extent| (0..2).all(|axis| other[axis] <= own[axis] && own[axis + 2] <= other[axis + 2]);
+        boxes.search(&surrounds, &mut places);
+        places.sort_unstable();
+        let mut earlier = places.drain(..).filter(|&other| other < place).map(|other| eastward[other]);
+        let around = earlier
+            .rfind(|&other| indexed[other].get_or_init(|| IndexedRing::new(&rings[other])).surrounds(&rings[ring]));
         outer_of[ring] = around.filter(|&around| outer_of[around].is_none());
-        open.push(ring);
     }
 
     drop(indexed);
@@ -73,11 +73,12 @@ pub(crate) fn nest(mut rings: Vec<Ring>) -> Vec<Polygon> {
 }
 
 /// West, south, east and north.
-pub(crate) fn extent(points: &[Point]) -> [f64; 4] {
+pub(crate) fn extent(points: impl IntoIterator<Item: Borrow<Point>>) -> Extent {
     let empty = [f64::INFINITY, f64::INFINITY, f64::NEG_INFINITY, f64::NEG_INFINITY];
     points
-        .iter()
-        .fold(empty, |[west, south, east, north], &[x, y]| [west.min(x), south.min(y), east.max(x), north.max(y)])
+        .into_iter()
+        .map(|point| *point.borrow())
+        .fold(empty, |[west, south, east, north], [x, y]| [west.min(x), south.min(y), east.max(x), north.max(y)])
 }
 
 /// A ring's sides sorted into bands of latitude, so that a coast with thousands of lakes is not walked for each.
@@ -89,7 +90,10 @@ struct IndexedRing<'a> {
 
 impl<'a> IndexedRing<'a> {
     fn new(ring: &'a [Point]) -> Self {
-        let ([_, south, _, north], count) = (extent(ring), (ring.len().isqrt() / 2).clamp(1, 256));
+        let [_, south, _, north] = extent(ring);
+        // With more bands than this, the sides that cross several would outnumber the rest.
+        let crossings = ring.windows(2).map(|side| (side[1][1] - side[0][1]).abs()).sum::<f64>() / (north - south);
+        let count = ((ring.len() as f64 / (crossings + 8.0)) as usize).max(1);
         let mut indexed =
             Self { south, bands_per_unit: count as f64 / (north - south), bands: vec![Vec::new(); count] };
         for side in ring.windows(2) {

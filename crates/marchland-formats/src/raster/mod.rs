@@ -1,5 +1,6 @@
 //! Grids of numbers on the globe.
 
+mod affine;
 pub(crate) mod geotiff;
 pub(crate) mod netcdf;
 mod reduce;
@@ -8,7 +9,9 @@ mod warp;
 use crate::crs::Crs;
 use crate::error::Fault;
 use crate::{Options, limits};
+use affine::Affine;
 use reduce::Plan;
+use warp::Frame;
 
 /// A grid of numbers in longitude and latitude, with rows from the north.
 ///
@@ -101,6 +104,8 @@ struct Layout {
     origin: [f64; 2],
     /// From one column, and one row, to the next.
     step: [f64; 2],
+    /// Where the cells lie if the grid is not upright. Its own coordinates then count columns, and rows upwards.
+    turn: Option<Affine>,
 }
 
 impl Layout {
@@ -112,6 +117,17 @@ impl Layout {
             height,
             origin: [west, north],
             step: [(east - west) / width as f64, (south - north) / height as f64],
+            turn: None,
+        }
+    }
+
+    fn placed_by(affine: Affine, width: usize, height: usize) -> Self {
+        let Affine([across, shear_x, x, shear_y, down, y]) = affine;
+        // A turn that moves no cell by a tenth of its size is rounding.
+        if (shear_x * height as f64).abs() <= 0.1 * across.abs() && (shear_y * width as f64).abs() <= 0.1 * down.abs() {
+            Self { width, height, origin: [x, y], step: [across, down], turn: None }
+        } else {
+            Self { width, height, origin: [0.0, 0.0], step: [1.0, -1.0], turn: Some(affine) }
         }
     }
 
@@ -136,9 +152,10 @@ fn load(
     if width == 0 || height == 0 || !is_sound {
         return Err(Fault::damaged("its grid has no size"));
     }
-    if let Crs::Other(conversion) = crs {
-        let plan = Plan::new(layout, &warp::in_source_units(options, layout, conversion)?, false)?;
-        return warp::to_degrees(&decode(&plan)?, conversion);
+    if layout.turn.is_some() || matches!(crs, Crs::Other(_)) {
+        let frame = Frame::new(layout, crs)?;
+        let plan = Plan::new(layout, &warp::in_source_units(options, layout, &frame)?, false)?;
+        return warp::to_degrees(&decode(&plan)?, &frame);
     }
     // The middles of the outermost cells, since their edges may hang over a pole.
     let [across, down] = [width, height].map(|count| 0.5 / count as f64);
@@ -147,12 +164,13 @@ fn load(
     decode(&Plan::new(layout, options, true)?)
 }
 
-/// Lengths come out in metres, whatever unit the file declares; other measures stay as they are.
-fn metres_per(unit: &str) -> f64 {
-    match unit.trim().to_lowercase().as_str() {
-        "ft" | "foot" | "feet" => 0.3048,
-        "us survey foot" | "us-ft" | "ftus" => 1200.0 / 3937.0,
-        "km" | "kilometre" | "kilometres" | "kilometer" | "kilometers" => 1000.0,
-        _ => 1.0,
+/// Nothing if the unit is not one of length.
+fn metres_per(unit: &str) -> Option<f64> {
+    match unit.trim().to_lowercase().replace('_', " ").as_str() {
+        "m" | "metre" | "metres" | "meter" | "meters" => Some(1.0),
+        "ft" | "foot" | "feet" => Some(0.3048),
+        "us survey foot" | "us survey feet" | "us-ft" | "ftus" => Some(1200.0 / 3937.0),
+        "km" | "kilometre" | "kilometres" | "kilometer" | "kilometers" => Some(1000.0),
+        _ => None,
     }
 }

@@ -26,7 +26,7 @@ pub(super) struct Plan {
 impl Plan {
     /// The `window` and `cell_degrees` of `options` are in the file's own units.
     pub fn new(layout: Layout, options: &Options, wraps: bool) -> Result<Self, Fault> {
-        let Layout { width, height, origin, step } = layout;
+        let Layout { width, height, origin, step, .. } = layout;
         let factor = |step: f64, count: usize| {
             let most = options.cell_degrees.map_or(1, |degrees| (degrees / step.abs() + 1e-6) as usize).clamp(1, count);
             // A factor that divides the grid leaves no part cell to hang over the date line.
@@ -88,26 +88,34 @@ impl Plan {
     }
 
     /// Sums up each block of whole rows of blocks, from those of its cells that have data.
-    fn reduce<T: Sample, U: Send>(
+    fn reduce<T: Sample, U: Copy + Send>(
         &self,
         rows: &[T],
         no_data: Option<T>,
         sum_up: impl Fn(&mut [T]) -> U + Sync,
     ) -> Vec<U> {
         let ([across, down], width) = (self.factor, self.columns.len());
-        let blocks = rows.par_chunks(width * down).flat_map_iter(|rows| {
-            let (mut values, sum_up) = (Vec::new(), &sum_up);
-            (0..width).step_by(across).map(move |left| {
+        let blocks = rows.par_chunks(width * down).map(|rows| {
+            let (changes, mut values) = (changes(rows, width), Vec::new());
+            let mut results: Vec<U> = Vec::with_capacity(width.div_ceil(across));
+            // Most blocks, such as the sea's, hold one value, and the same as the block before.
+            let mut next_change = 0;
+            for left in (0..width).step_by(across) {
+                let right = width.min(left + across);
+                if let Some(&before) = results.last().filter(|_| right <= next_change) {
+                    results.push(before);
+                    continue;
+                }
                 values.clear();
                 for row in rows.chunks(width) {
-                    values.extend(
-                        row[left..width.min(left + across)].iter().filter(|cell| cell.value(no_data).is_some()),
-                    );
+                    values.extend(row[left..right].iter().filter(|cell| cell.value(no_data).is_some()));
                 }
-                sum_up(&mut values)
-            })
+                results.push(sum_up(&mut values));
+                next_change = changes[left..].iter().position(|&change| change != 0).map_or(width, |at| left + at);
+            }
+            results
         });
-        blocks.collect()
+        blocks.collect::<Vec<_>>().concat()
     }
 
     /// Turns the cells so that they run from the north-west.
@@ -126,6 +134,17 @@ impl Plan {
         let north = if runs_north { y + cell_height * height as f64 } else { y };
         Raster { width, height, west, north, cell_width, cell_height, samples: T::store(cells, no_data) }
     }
+}
+
+/// For each column, whether any cell differs from the top one, or that from the one before. The loops vectorise.
+fn changes<T: Sample>(rows: &[T], width: usize) -> Vec<u8> {
+    let (top, mut changes) = (&rows[..width], vec![0; width]);
+    let mark = |changes: &mut [u8], cells: &[T]| {
+        changes.iter_mut().zip(cells).zip(top).for_each(|((change, cell), top)| *change |= u8::from(cell != top));
+    };
+    rows.chunks(width).skip(1).for_each(|row| mark(&mut changes, row));
+    mark(&mut changes[1..], &top[1..]);
+    changes
 }
 
 /// The whole blocks that cover two coordinates, and one more each side for interpolation.

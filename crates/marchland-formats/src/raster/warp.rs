@@ -1,9 +1,10 @@
-//! Resamples a projected raster into longitude and latitude. Each cell takes the nearest, so classes stay whole.
+//! Resamples a projected or turned raster into longitude and latitude. Each cell takes the nearest, so classes stay whole.
 
 use rayon::prelude::*;
 
+use super::affine::Affine;
 use super::{Layout, Raster, Samples};
-use crate::crs::Conversion;
+use crate::crs::Crs;
 use crate::error::Fault;
 use crate::geometry::rings::extent;
 use crate::{Options, Point, limits};
@@ -13,13 +14,46 @@ const LATTICE: usize = 64;
 /// A raster smaller than this is resampled at twice its resolution, which halves the error of taking the nearest.
 const SMALL_CELLS: usize = 1 << 22;
 
+/// The way between a grid's own coordinates and degrees.
+pub(super) struct Frame<'a> {
+    crs: &'a Crs,
+    turn: Option<Affine>,
+    /// The x of the grid's middle, near which a longitude is to be found.
+    middle: f64,
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(layout: Layout, crs: &'a Crs) -> Result<Self, Fault> {
+        let frame = Self { crs, turn: layout.turn, middle: 0.0 };
+        let middle = frame.turned(layout.point_at(0.5, 0.5));
+        if !matches!(crs, Crs::Other(_)) {
+            crs.to_degrees(middle)?;
+        }
+        Ok(Self { middle: middle[0], ..frame })
+    }
+
+    fn turned(&self, [x, y]: Point) -> Point {
+        self.turn.map_or([x, y], |turn| turn.apply([x, -y]))
+    }
+
+    fn to_degrees(&self, point: Point) -> Option<Point> {
+        self.crs.to_degrees(self.turned(point)).ok()
+    }
+
+    fn to_source(&self, degrees: Point) -> Option<Point> {
+        let point = self.crs.to_source(degrees, self.middle)?;
+        Some(self.turn.map(|turn| turn.undo(point)).map_or(point, |[column, row]| [column, -row]))
+    }
+}
+
 /// The caller's window and cell size, in the file's own coordinates.
-pub(super) fn in_source_units(options: &Options, layout: Layout, conversion: &Conversion) -> Result<Options, Fault> {
-    let [_, south, _, north] = extent_in_degrees(layout, conversion)?;
-    let units_per_degree = (layout.step[1] * layout.height as f64).abs() / (north - south);
+pub(super) fn in_source_units(options: &Options, layout: Layout, frame: &Frame) -> Result<Options, Fault> {
+    let [_, south, _, north] = extent_in_degrees(layout, frame)?;
+    let rows = if layout.turn.is_some() { layout.width.min(layout.height) } else { layout.height };
+    let units_per_degree = (layout.step[1] * rows as f64).abs() / (north - south);
     let window = options.window.and_then(|window| {
-        let points = lattice(Layout::within(window, 1, 1)).map(|point| conversion.to_source(point));
-        let [west, south, east, north] = extent(&points.collect::<Option<Vec<_>>>()?);
+        let points = lattice(Layout::within(window, 1, 1)).map(|point| frame.to_source(point));
+        let [west, south, east, north] = extent(points.collect::<Option<Vec<_>>>()?);
         let margin = (east - west).max(north - south) / LATTICE as f64;
         Some([west - margin, south - margin, east + margin, north + margin])
     });
@@ -27,21 +61,23 @@ pub(super) fn in_source_units(options: &Options, layout: Layout, conversion: &Co
 }
 
 /// `source` has its edges and cell sizes in its own coordinates.
-pub(super) fn to_degrees(source: &Raster, conversion: &Conversion) -> Result<Raster, Fault> {
+pub(super) fn to_degrees(source: &Raster, frame: &Frame) -> Result<Raster, Fault> {
     let (origin, step) = ([source.west, source.north], [source.cell_width, -source.cell_height]);
-    let layout = Layout { width: source.width, height: source.height, origin, step };
-    let bounds = extent_in_degrees(layout, conversion)?;
+    let layout = Layout { width: source.width, height: source.height, origin, step, turn: None };
+    let bounds = extent_in_degrees(layout, frame)?;
     let fineness = if source.width * source.height < SMALL_CELLS { 2 } else { 1 };
     let goes_round = bounds[2] - bounds[0] >= 360.0;
-    let width = fineness * if goes_round { source.width.max(2 * source.height) } else { source.width };
-    let height = fineness * source.height;
+    // A turned grid may lie with its diagonal either way.
+    let diagonal = (source.width.pow(2) + source.height.pow(2)).isqrt();
+    let [width, height] = if frame.turn.is_some() { [diagonal; 2] } else { [source.width, source.height] };
+    let [width, height] = [if goes_round { width.max(2 * height) } else { width }, height].map(|side| side * fineness);
     limits::PIXELS.check(width * height)?;
 
     let target = Layout::within(bounds, width, height);
     let value = |index: usize| {
         let [across, down] =
             [(index % width, width), (index / width, height)].map(|(at, all)| (at as f64 + 0.5) / all as f64);
-        let point = conversion.to_source(target.point_at(across, down))?;
+        let point = frame.to_source(target.point_at(across, down))?;
         let [x, y] = [0, 1].map(|axis| (point[axis] - origin[axis]) / step[axis]);
         let is_inside = (0.0..source.width as f64).contains(&x) && (0.0..source.height as f64).contains(&y);
         is_inside.then(|| source.get(x as usize, y as usize))?
@@ -58,11 +94,11 @@ fn lattice(layout: Layout) -> impl Iterator<Item = Point> {
 }
 
 /// West, south, east and north; east is past 180° if that makes it narrower.
-fn extent_in_degrees(layout: Layout, conversion: &Conversion) -> Result<[f64; 4], Fault> {
-    let mut points: Vec<Point> = lattice(layout).filter_map(|point| conversion.to_degrees(point)).collect();
-    let [left, bottom, right, top] = extent(&[layout.point_at(0.0, 0.0), layout.point_at(1.0, 1.0)]);
+fn extent_in_degrees(layout: Layout, frame: &Frame) -> Result<[f64; 4], Fault> {
+    let mut points: Vec<Point> = lattice(layout).filter_map(|point| frame.to_degrees(point)).collect();
+    let [left, bottom, right, top] = extent([layout.point_at(0.0, 0.0), layout.point_at(1.0, 1.0)]);
     for pole in [-90.0, 90.0] {
-        if conversion.to_source([0.0, pole]).is_some_and(|[x, y]| left <= x && x <= right && bottom <= y && y <= top) {
+        if frame.to_source([0.0, pole]).is_some_and(|[x, y]| left <= x && x <= right && bottom <= y && y <= top) {
             points.extend((-2..=2).map(|quarter| [90.0 * f64::from(quarter), pole]));
         }
     }

@@ -10,8 +10,10 @@ use crate::{File, Geometry, Options, Read, text};
 
 pub(crate) fn read(file: &File, options: &Options) -> Result<Read, Fault> {
     let text = text::decode_file(&file.bytes, options)?;
-    if text.contains('\0') {
-        return Err(Fault::new("its format is unknown; if it is a table, set `encoding` or save it as UTF-8"));
+    if let Some(byte) = text.find('\0') {
+        let number = Lines { text: text.as_bytes(), at: 0, number: 1 }.number_at(byte);
+        let cause = "it has a NUL byte, so it is no plain text; if it is a table, set `encoding` or save it as UTF-8";
+        return Err(Fault::new(cause).at(format!("row {number}")));
     }
     // DOS programs end a file with Ctrl-Z.
     let text = text.trim_end_matches('\x1a');

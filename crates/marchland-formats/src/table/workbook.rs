@@ -21,6 +21,8 @@ struct Value {
     column: usize,
     text: String,
     is_number: bool,
+    /// A formula that was saved without its result, as scripts do.
+    is_unworked: bool,
 }
 
 pub(crate) fn read(file: &File, options: &Options) -> Result<Read, Fault> {
@@ -35,7 +37,12 @@ pub(crate) fn read(file: &File, options: &Options) -> Result<Read, Fault> {
     let mut builder = Builder::of_rows(&file.name, None, options);
     header.names.iter().try_for_each(|name| builder.add_column(name).map(drop))?;
     for Row { number, cells } in &rows[header.rows_above_data..] {
-        for Value { column, text, is_number } in cells.iter().filter(|cell| cell.column < header.names.len()) {
+        for Value { column, text, is_number, is_unworked } in
+            cells.iter().filter(|cell| cell.column < header.names.len())
+        {
+            if *is_unworked {
+                builder.spoil(*column, Some(*number), "has a formula with no result; open the workbook and save it");
+            }
             builder.set(*column, if *is_number { Cell::Number(text) } else { Cell::Text(text) })?;
         }
         builder.end_row(*number, || Ok(Geometry::None))?;
@@ -63,14 +70,23 @@ fn rows(workbook: &mut Workbook, sheet: &str, most: usize) -> Result<Vec<Row>, F
         reader => reader.map_err(Fault::damaged)?,
     };
     let mut rows: Vec<Row> = Vec::new();
-    while let Some(cell) = reader.next_cell().map_err(Fault::damaged)? {
-        let (number, column) = (cell.get_position().0 as usize + 1, cell.get_position().1 as usize);
-        let text = calamine::Data::from(cell.get_value().clone()).to_string();
-        if text.trim().is_empty() {
+    while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(Fault::damaged)? {
+        let (number, column) = (cell.pos.0 as usize + 1, cell.pos.1 as usize);
+        let is_number = matches!(cell.value, DataRef::Int(_) | DataRef::Float(_));
+        let is_unworked = cell.formula.is_some() && matches!(cell.value, DataRef::Empty);
+        let text = match cell.value {
+            // Excel turns `1.5` into a date in some countries, and its count of days must not pass for the number.
+            DataRef::DateTime(date) => {
+                let (year, month, day, ..) = date.to_ymd_hms_milli();
+                format!("{year:04}-{month:02}-{day:02}")
+            }
+            other => calamine::Data::from(other).to_string(),
+        };
+        if text.trim().is_empty() && !is_unworked {
             continue;
         }
         limits::COLUMNS.check(column + 1)?;
-        let value = Value { column, text, is_number: matches!(cell.get_value(), DataRef::Int(_) | DataRef::Float(_)) };
+        let value = Value { column, text, is_number, is_unworked };
         let is_full = rows.len() == most;
         match rows.last_mut().filter(|row| row.number == number) {
             Some(row) => row.cells.push(value),

@@ -19,6 +19,9 @@ impl<'a> Dbf<'a> {
     pub fn new(bytes: &'a [u8], cpg: Option<&File>, options: &Options, builder: &mut Builder) -> Result<Self, Fault> {
         let mut file = Cursor(bytes);
         let header: [u8; 32] = file.array()?;
+        if header[0] & 7 == 4 {
+            return Err(Fault::new("it is a dBASE 7 table; save it as dBASE III"));
+        }
         let count = Cursor(&header[4..]).count()?;
         let [header_length, record_length] =
             [8, 10].map(|at| usize::from(u16::from_le_bytes([header[at], header[at + 1]])));
@@ -27,7 +30,17 @@ impl<'a> Dbf<'a> {
         let (descriptors, _) = file.take(header_length.saturating_sub(32))?.as_chunks::<32>();
         let mut fields = Vec::new();
         for descriptor in descriptors.iter().take_while(|descriptor| descriptor[0] != b'\r') {
-            builder.add_column(&encoding.decode(unpadded(&descriptor[..11]))?)?;
+            let column = builder.add_column(&encoding.decode(unpadded(&descriptor[..11]))?)?;
+            if !matches!(
+                (descriptor[11], descriptor[16]),
+                (b'C' | b'D' | b'L' | b'N' | b'F', _) | (b'I', 4) | (b'B' | b'Y', 8)
+            ) {
+                builder.spoil(
+                    column,
+                    None,
+                    "is a memo or another kind that cannot be read; save it as text or a number",
+                );
+            }
             fields.push((descriptor[11], usize::from(descriptor[16])));
         }
         if fields.iter().map(|&(_, width)| width).sum::<usize>() >= record_length {
@@ -55,6 +68,10 @@ impl<'a> Dbf<'a> {
                 }
                 (b'B', _) if width == 8 => {
                     builder.set(column, Cell::Number(&f64::from_le_bytes(Cursor(bytes).array()?).to_string()))?;
+                }
+                (b'Y', _) if width == 8 => {
+                    let money = i64::from_le_bytes(Cursor(bytes).array()?) as f64 / 10_000.0;
+                    builder.set(column, Cell::Number(&money.to_string()))?;
                 }
                 (b'N' | b'F', _) => {
                     let text = self.encoding.decode(unpadded(bytes))?;
@@ -91,6 +108,14 @@ fn code_page(language: u8) -> Option<&'static str> {
         0x01 | 0x09 | 0x0b | 0x0d | 0x0f | 0x11 | 0x15 | 0x18 | 0x19 | 0x1b => "437",
         0x02 | 0x0a | 0x0e | 0x10 | 0x12 | 0x14 | 0x16 | 0x1a | 0x1d | 0x25 | 0x37 => "850",
         0x1f | 0x22 | 0x23 | 0x40 | 0x64 | 0x87 => "852",
+        0x6a | 0x86 => "737",
+        0x6b | 0x88 => "857",
+        0x24 => "860",
+        0x67 => "861",
+        0x1c | 0x6c => "863",
+        0x08 | 0x17 | 0x66 => "865",
+        0x04 => "10000",
+        0x96 => "10007",
         0x03 | 0x57..=0x59 => "1252",
         0x13 | 0x7b => "932",
         0x26 | 0x65 => "866",

@@ -12,13 +12,22 @@ use crate::{Geometry, Options, Point, Read, limits};
 /// `objects` are those at the top of `text`.
 pub(super) fn read(file: &str, objects: Vec<Object>, text: &str, options: &Options) -> Result<Read, Fault> {
     let (mut features, mut declared) = (Vec::new(), None);
-    for Object { kind, crs, id, properties, geometry, features: members, .. } in objects {
+    for Object { kind, crs, id, properties, geometry, geometries, features: members, .. } in objects {
         declared = declared.or(crs);
         match (members, kind.as_ref().map(|Text(kind)| &**kind)) {
             (Some(members), _) => {
                 features.extend(members.into_iter().map(|member| Feature { crs: member.crs.or(crs), ..member }))
             }
             (None, Some("Feature")) => features.push(Feature { crs, id, properties, geometry }),
+            // Mapshaper writes a layer with no columns this way.
+            (None, Some("GeometryCollection")) => {
+                features.extend(geometries.into_iter().flatten().map(|shape| Feature {
+                    crs,
+                    id: None,
+                    properties: None,
+                    geometry: Some(shape),
+                }))
+            }
             (None, Some(_)) => {
                 let geometry = Some(serde_json::from_str(text).map_err(Fault::damaged)?);
                 features.push(Feature { crs, id, properties, geometry });
@@ -66,7 +75,7 @@ fn shape(
     let points = |line: Vec<Position>| -> Vec<Point> { line.into_iter().map(|Position(point)| point).collect() };
     let lines = |lines: Vec<Vec<Position>>| -> Vec<_> { lines.into_iter().map(points).collect() };
     Ok(match &*kind {
-        "Point" if raw.get().trim_matches(['[', ']', ' ']).is_empty() => Geometry::None,
+        "Point" if raw.get().trim_matches(['[', ']', ' ', '\t', '\r', '\n']).is_empty() => Geometry::None,
         "Point" => Geometry::Points(points(vec![json::parse(raw, WHAT)?])),
         "MultiPoint" => Geometry::Points(points(json::parse(raw, WHAT)?)),
         "LineString" => Geometry::Lines(lines(vec![json::parse(raw, WHAT)?])),

@@ -44,19 +44,30 @@ pub(super) struct Feature<'a> {
 
 pub(crate) fn read(file: &File, options: &Options) -> Result<Read, Fault> {
     let text = text::decode_file(&file.bytes, options)?;
+    // A sequence of features may have a record separator before each.
+    let text = if text.starts_with('\x1e') { text.replace('\x1e', " ").into() } else { text };
     if text.trim_start().starts_with('[') {
         return Err(Fault::new("it is a bare JSON list; put features in a FeatureCollection, or save a table as CSV"));
     }
     let objects = serde_json::Deserializer::from_str(&text).into_iter().collect::<Result<Vec<Object>, _>>();
     let mut objects = objects.map_err(|error| match error.is_eof() {
         true => Fault::damaged(error),
-        false => Fault::new(format!("it is not valid GeoJSON or TopoJSON ({error}); mend it or export it again")),
+        false => {
+            let found = quote(&word_at(&text, &error));
+            Fault::new(format!("it is not valid GeoJSON or TopoJSON ({error}, at {found}); mend it or export it again"))
+        }
     })?;
     match objects.pop_if(|last| last.objects.is_some()) {
         Some(topology) if objects.is_empty() => topojson::read(&file.name, topology, options),
         Some(_) => Err(Fault::damaged("it holds more than the topology")),
         None => geojson::read(&file.name, objects, &text, options),
     }
+}
+
+/// What stands where the parser stopped, since a column is little help in a file of one line.
+fn word_at(text: &str, error: &serde_json::Error) -> String {
+    let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
+    line.char_indices().skip_while(|&(at, _)| at + 1 < error.column()).take(20).map(|(_, letter)| letter).collect()
 }
 
 /// Reads the `crs` member of GeoJSON from before RFC 7946, which many programs still write.

@@ -1,6 +1,7 @@
 //! Formats that hold shapes.
 
 mod cursor;
+mod curves;
 mod dbf;
 mod geojson;
 pub(crate) mod geopackage;

@@ -1,6 +1,7 @@
 //! Well-known binary, inside a GeoPackage's own header.
 
 use super::cursor::Cursor;
+use super::curves::straightened;
 use crate::error::Fault;
 use crate::{Geometry, Point, limits};
 
@@ -22,14 +23,29 @@ fn shape(bytes: &mut Cursor, depth: usize) -> Result<Geometry, Fault> {
     reader.dimensions += (code / 1000).min(3).div_ceil(2);
     match code % 1000 {
         _ if code >= 4000 => Err(Fault::damaged(format!("there is no geometry type {code}"))),
-        1 => Ok(Geometry::Points(reader.points(1)?)),
+        // An empty point is written as NaN.
+        1 => Ok(Geometry::Points(
+            reader.points(1)?.into_iter().filter(|point| !point.iter().all(|x| x.is_nan())).collect(),
+        )),
         2 => Ok(Geometry::Lines(vec![reader.line()?])),
-        3 => Ok(Geometry::Polygons(vec![(0..reader.count()?).map(|_| reader.line()).collect::<Result<_, _>>()?])),
-        4..=7 | 11 | 12 => {
+        3 | 17 => Ok(Geometry::Polygons(vec![(0..reader.count()?).map(|_| reader.line()).collect::<Result<_, _>>()?])),
+        4..=7 | 11 | 12 | 15 | 16 => {
             (0..reader.count()?).try_fold(Geometry::None, |all, _| Ok(all.join(shape(bytes, depth + 1)?)))
         }
-        _ => Err(Fault::new("it has curves or surfaces; convert them to plain lines or polygons")),
+        8 => Ok(Geometry::Lines(vec![straightened(&reader.line()?)?])),
+        9 => Ok(Geometry::Lines(vec![curves(reader.count()?, bytes, depth)?.concat()])),
+        10 => Ok(Geometry::Polygons(vec![curves(reader.count()?, bytes, depth)?])),
+        _ => Err(Fault::damaged(format!("there is no geometry type {code}"))),
     }
+}
+
+/// The stretches of a compound curve, or the rings of a curved polygon.
+fn curves(count: usize, bytes: &mut Cursor, depth: usize) -> Result<Vec<Vec<Point>>, Fault> {
+    let curve = |_| match shape(bytes, depth + 1)? {
+        Geometry::Lines(lines) => Ok(lines.concat()),
+        _ => Err(Fault::damaged("a part of a curve is not a line")),
+    };
+    (0..count).map(curve).collect()
 }
 
 struct Reader<'a, 'b> {

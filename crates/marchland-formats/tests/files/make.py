@@ -3,6 +3,7 @@
 pip install numpy rasterio pyogrio pyproj shapely netCDF4 openpyxl pillow
 """
 
+import datetime
 import os
 import zipfile
 from pathlib import Path
@@ -16,6 +17,7 @@ import rasterio
 import shapely
 from PIL import Image
 from rasterio import Affine
+from rasterio.control import GroundControlPoint
 
 os.chdir(Path(__file__).parent)
 
@@ -52,6 +54,33 @@ def rasters():
     tiff("rotated.tif", "uint8", transform=NORTH_UP * Affine.rotation(10))
     kilometres = Affine(1000, 0, -3500, 0, -1000, 2500)
     tiff("own-projection.tif", "uint8", transform=kilometres, crs="+proj=laea +lat_0=40 +lon_0=20")
+
+
+def rarer_rasters():
+    tiff("lzma.tif", "int16", compress="lzma")
+    tiff("lerc.tif", "float32", [np.where(CELLS == 7, np.nan, CELLS)], nodata=np.nan, compress="lerc_zstd", **TILES)
+    tiff("twelve-bits.tif", "uint16", nbits=12)
+    tiff("half-floats.tif", "float32", nbits=16)
+    tiff("baseline.tif", "int16", [(CELLS - 50) * 4], nodata=(7 - 50) * 4, edit=pack, profile="baseline")
+    with rasterio.Env(GDAL_TIFF_INTERNAL_MASK=False):
+        tiff("mask-beside.tif", "uint8", nodata=None, edit=lambda file: file.write_mask(CELLS != 7))
+    corners = [GroundControlPoint(y, x, *(NORTH_UP * (x, y))) for x in (0, 24) for y in (0, 20)]
+    tiff("control-points.tif", "uint8", transform=None, gcps=corners)
+    tiff("bent.tif", "uint8", transform=None, gcps=[*corners, GroundControlPoint(10, 12, 18, 45)])
+
+
+def projected_netcdf():
+    """As own-projection.tif, in kilometres, with no WKT and with a grid of latitudes."""
+    with netCDF4.Dataset("grid-mapping.nc", "w", format="NETCDF3_CLASSIC") as file:
+        for axis, values in {"y": 2 - np.arange(20), "x": 97 + np.arange(24)}.items():
+            file.createDimension(axis, len(values))
+            file.createVariable(axis, "f4", axis)[:] = values
+            file[axis].units = "km"
+        origin = {"latitude_of_projection_origin": 40.0, "longitude_of_projection_origin": 20.0, "false_easting": 100.0}
+        file.createVariable("crs", "i1").setncatts({"grid_mapping_name": "lambert_azimuthal_equal_area"} | origin)
+        file.createVariable("lat", "i1", ("y", "x"))[:] = 40
+        file.createVariable("z", "i1", ("y", "x"))[:] = CELLS
+        file["z"].setncatts({"grid_mapping": "crs: x y", "coordinates": "lat"})
 
 
 def netcdf(name, version):
@@ -96,6 +125,13 @@ def workbook():
     book.save("towns.xlsx")
 
 
+def spoilt_workbook():
+    book = openpyxl.Workbook()
+    for row in ["name", "lat", "people", "note"], ["Gent", datetime.date(2024, 5, 1), "=2*6000", "=1+1"]:
+        book.active.append(row)
+    book.save("spoilt.xlsx")
+
+
 def images():
     """Each is dark but for its top right pixel."""
     light = np.array([[0, 0, 1], [0, 0, 0]], np.uint8)
@@ -107,8 +143,11 @@ def images():
 
 
 rasters()
+rarer_rasters()
+projected_netcdf()
 netcdf("classic.nc", "NETCDF3_CLASSIC")
 netcdf("version-4.nc", "NETCDF4")
 vectors()
 workbook()
+spoilt_workbook()
 images()

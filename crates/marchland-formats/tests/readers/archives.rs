@@ -35,4 +35,6 @@ fn things_that_are_not_data_are_named() {
     assert_refused(&file("units.zip", "\n<!DOCTYPE html>"), &none(), "units.zip: this is a web page");
     assert_refused(&file("map.png", b"\xff\xd8\xff\xe0"), &none(), "JPEG");
     assert_refused(&file("towns.csv", ""), &none(), "empty");
+    assert_refused(&zipped(&["content.xml", "META-INF/manifest.xml"].map(table)), &none(), "OpenDocument");
+    assert_refused(&zipped(&["a.gdb/a01.gdbtable", "a.gdb/gdb"].map(table)), &none(), "file geodatabase");
 }

@@ -22,7 +22,7 @@ static SOURCES: LazyLock<Vec<Vec<File>>> = LazyLock::new(|| {
     names.iter().map(|name| fixture(name)).chain(written).collect()
 });
 
-fn geopackage() -> Vec<u8> {
+pub fn geopackage() -> Vec<u8> {
     let mut archive = zip::ZipArchive::new(std::fs::File::open(path_of("units.gpkg.zip")).unwrap()).unwrap();
     let mut database = Vec::new();
     archive.by_index(0).unwrap().read_to_end(&mut database).unwrap();

@@ -3,6 +3,7 @@
 mod archives;
 mod damage;
 mod embedded;
+mod geopackages;
 mod images;
 mod rasters;
 mod shapes;

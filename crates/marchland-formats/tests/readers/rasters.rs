@@ -32,6 +32,13 @@ fn every_way_to_write_a_tiff_gives_the_same_grid() {
         "packed",
         "masked",
         "alpha",
+        "lzma",
+        "lerc",
+        "twelve-bits",
+        "half-floats",
+        "baseline",
+        "mask-beside",
+        "control-points",
     ] {
         assert_clean(name, &raster(&fixture(&format!("{name}.tif")), &none()));
     }
@@ -53,8 +60,40 @@ fn a_plain_tiff_needs_bounds_or_a_world_file() {
 }
 
 #[test]
-fn a_rotated_grid_is_refused() {
-    assert_refused(&fixture("rotated.tif"), &none(), "rotated");
+fn every_cell_of_a_rotated_grid_is_in_its_place() {
+    // The sine and cosine of 10°.
+    let (sin, cos, rotated) = (0.173_648, 0.984_808, raster(&fixture("rotated.tif"), &none()));
+    for (x, y) in (0..24 * 20).map(|at| (at % 24, at / 24)) {
+        let [across, down] = [x, y].map(|index| (index as f64 + 0.5) / 2.0);
+        let point = [10.0 + across * cos - down * sin, 50.0 - across * sin - down * cos];
+        assert_eq!(value_at(&rotated, point), cell(x, y), "{x}, {y}");
+    }
+}
+
+#[test]
+fn control_points_that_bend_the_grid_are_refused() {
+    assert_refused(&fixture("bent.tif"), &none(), "control points do not fit one straight grid");
+}
+
+#[test]
+fn what_lies_beside_a_tiff_is_found_in_a_zip_and_wins_over_its_tags() {
+    assert_clean("zipped", &raster(&zipped(&fixture("baseline.tif")), &none()));
+    let beside = |text| [fixture("points.tif"), file("points.tif.aux.xml", text)].concat();
+    let band = r#"<PAMDataset><PAMRasterBand band="1"><NoDataValue>14</NoDataValue></PAMRasterBand></PAMDataset>"#;
+    let heights = raster(&beside(band), &none());
+    assert_eq!([heights.get(1, 0), heights.get(2, 0)], [Some(7.0), None]);
+    assert_refused(&beside(&band[..40]), &none(), "points.tif.aux.xml: the file is damaged");
+}
+
+#[test]
+fn a_grid_in_another_datum_may_run_past_the_date_line() {
+    let options = Options { bounds: Some([174.0, 40.0, 186.0, 50.0]), crs: Some("EPSG:4322".into()), ..none() };
+    assert_eq!(value_at(&raster(&fixture("plain.tif"), &options), [185.75, 49.75]), cell(23, 0));
+}
+
+#[test]
+fn a_netcdf_projection_may_be_given_by_its_parameters() {
+    assert_eq!(value_at(&raster(&fixture("grid-mapping.nc"), &none()), [20.0, 40.0]), cell(3, 2));
 }
 
 #[test]
@@ -72,6 +111,19 @@ fn reducing_takes_the_mean_of_the_cells_that_have_data() {
         assert_eq!((reduced.width, reduced.height, reduced.north), (12, 10, 50.0));
         // The first block holds 0, no data, 67 and 74.
         assert_eq!(reduced.get(0, 0), Some(47.0));
+    }
+}
+
+#[test]
+fn every_reduced_cell_of_a_real_grid_is_the_mean_of_its_block() {
+    let (name, bytes) = marchland_earth::FILES.iter().find(|(name, _)| *name == "farmland.tif").unwrap();
+    let [fine, coarse] =
+        [None, Some(0.15)].map(|cell_degrees| raster(&[File::new(*name, *bytes)], &Options { cell_degrees, ..none() }));
+    assert_eq!(coarse.width * 3, fine.width);
+    for (x, y) in (0..coarse.height).step_by(7).flat_map(|y| (0..coarse.width).map(move |x| (x, y))) {
+        let block: Vec<f64> = (0..9).filter_map(|at| fine.get(3 * x + at % 3, 3 * y + at / 3)).map(f64::from).collect();
+        let mean = (!block.is_empty()).then(|| (block.iter().sum::<f64>() / block.len() as f64) as f32);
+        assert_eq!(coarse.get(x, y), mean, "{x}, {y}");
     }
 }
 

@@ -18,7 +18,25 @@ fn a_collection_keeps_its_polygons_and_not_the_lines_among_them() {
     let text = r#"{"type":"GeometryCollection","geometries":[{"type":"LineString","coordinates":[[0,0],[1,1]]},
         {"type":"Polygon","coordinates":[[[0,0],[2,0],[2,2]]]},
         {"type":"Polygon","coordinates":[[[5,0],[7,0],[7,2]]]}]}"#;
-    assert_eq!(area(&features(&file("a.json", text), &none()).geometries[0]), 4.0);
+    let feature = format!(r#"{{"type":"Feature","geometry":{text}}}"#);
+    assert_eq!(area(&features(&file("a.json", feature), &none()).geometries[0]), 4.0);
+}
+
+#[test]
+fn a_file_that_is_one_collection_has_a_feature_for_each_member() {
+    let text = r#"{"type":"GeometryCollection","geometries":[{"type":"Polygon","coordinates":[[[0,0],[2,0],[2,2]]]},
+        {"type":"Polygon","coordinates":[[[5,0],[8,0],[8,2]]]}]}"#;
+    assert_eq!(features(&file("a.json", text), &none()).geometries.iter().map(area).collect::<Vec<_>>(), [2.0, 3.0]);
+}
+
+#[test]
+fn spikes_and_crossings_are_told_from_sound_rings() {
+    let is_tangled = |ring: &[[i32; 2]]| shape("Polygon", [ring]).is_tangled();
+    assert!(!is_tangled(&[[0, 0], [2, 0], [4, 0], [4, 4], [2, 1], [0, 4]]));
+    assert!(!is_tangled(&[[0, -80], [120, -80], [-120, -80]]));
+    assert!(is_tangled(&[[2, -1], [2, 0], [4, 0], [4, 4], [0, 0], [2, 0]]));
+    let bow_tie: Vec<_> = (0..40).map(|x| [2 * x, 2 * x]).chain((0..40).map(|x| [79 - 2 * x, 2 * x])).collect();
+    assert!(is_tangled(&bow_tie));
 }
 
 #[test]

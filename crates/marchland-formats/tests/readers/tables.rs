@@ -39,6 +39,28 @@ fn a_number_with_two_readings_is_refused_at_its_row() {
 }
 
 #[test]
+fn degrees_are_never_thousands_and_people_never_fractions() {
+    let towns = table("name;lat;people\nGent;51.054;1.250.000\n");
+    assert_eq!(
+        (towns.degrees("lat").unwrap(), towns.counts("people").unwrap()),
+        (vec![Some(51.054)], vec![Some(1.25e6)])
+    );
+    assert_eq!(table("lat;people\n51,05;12.500\n").counts("people").unwrap(), [Some(12_500.0)]);
+    for text in ["lat;people\n51,05;12,500\n", "lat,people\n51.05,12.500\n"] {
+        assert!(table(text).counts("people").unwrap_err().to_string().contains("could have decimals or thousands"));
+    }
+}
+
+#[test]
+fn a_date_or_an_unworked_formula_is_no_number_but_spoils_only_its_column() {
+    let towns = features(&fixture("spoilt.xlsx"), &none());
+    assert_eq!(towns.texts("name").unwrap(), ["Gent"]);
+    let [lat, people] = ["lat", "people"].map(|column| towns.numbers(column).unwrap_err().to_string());
+    assert!(lat.contains("row 2: `2024-05-01` in column `lat` is not a number"), "{lat}");
+    assert!(people.contains("row 2: column `people` has a formula with no result"), "{people}");
+}
+
+#[test]
 fn unknown_figures_are_empty_and_other_words_are_refused() {
     let towns = table("a,b\nn/a,1\n,many\n");
     assert_eq!(towns.numbers("a").unwrap(), [None, None]);

@@ -79,6 +79,42 @@ fn a_deleted_row_takes_its_shape_with_it() {
 }
 
 #[test]
+fn a_memo_is_refused_only_if_it_is_asked_for() {
+    let units = features(&shapefile_with("dbf", |dbf| dbf[32 + 11] = b'M'), &none());
+    assert!(units.texts("name").unwrap_err().to_string().contains("column `name` is a memo"));
+    assert_eq!(units.numbers("share").unwrap(), [Some(1.125), None]);
+}
+
+#[test]
+fn each_of_many_loose_rings_finds_the_one_around_it() {
+    // Islands in rows, each with a lake that has an islet, in no helpful order.
+    let square = |(island, radius): (u32, f64)| {
+        let [x, y] = [island % 10, island / 10].map(f64::from);
+        [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]]
+            .map(|[dx, dy]| [x + dx * radius, y + dy * radius])
+    };
+    let rings: Vec<_> = [0.25, 0.125, 0.375]
+        .iter()
+        .flat_map(|&radius| (0..100).map(move |at| (at * 37 % 100, radius)))
+        .map(square)
+        .collect();
+    let counts = [5, 0, 0, 0, 0, 0, 0, 0, 0, 300, 1500].into_iter().chain((0..300).map(|ring| ring * 5));
+    let mut record: Vec<u8> = counts.flat_map(u32::to_le_bytes).collect();
+    record.extend(rings.as_flattened().as_flattened().iter().flat_map(|x| x.to_le_bytes()));
+    let mut files = shapefile_with("shp", |shapes| {
+        shapes.truncate(100);
+        for record in [&record[..], &[0; 4]] {
+            shapes.extend([[0; 4], (record.len() as u32 / 2).to_be_bytes()].as_flattened().iter().chain(record));
+        }
+        let words = shapes.len() as u32 / 2;
+        shapes[24..28].copy_from_slice(&words.to_be_bytes());
+    });
+    files.retain(|file| file.name.ends_with("shp") || file.name.ends_with("dbf") || file.name.ends_with("cpg"));
+    let islands = &features(&files, &none()).geometries[0];
+    assert_eq!((polygons(islands).len(), area(islands)), (200, 100.0 * (0.5625 - 0.25 + 0.0625)));
+}
+
+#[test]
 fn metres_with_no_prj_need_a_crs() {
     let files = shapefile_with("prj", Vec::clear);
     assert_refused(&files, &none(), "the .prj is missing, so set `crs`");
@@ -91,6 +127,27 @@ fn a_system_that_cannot_be_converted_is_refused_by_name() {
         let rename = |prj: &mut Vec<u8>| *prj = str::from_utf8(prj).unwrap().replace(known, unknown).into();
         assert_refused(&shapefile_with("prj", rename), &none(), "coordinate system `British_National_Grid`");
     }
+}
+
+#[test]
+fn a_system_is_followed_to_where_proj_puts_it() {
+    let mercator = r#"PROJCS["Web",GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],
+        UNIT["degree",0.0174532925199433]],PROJECTION["Mercator_1SP"],UNIT["metre",1],
+        EXTENSION["PROJ4","+proj=merc +a=6378137 +b=6378137 +units=m +nadgrids=@null +wktext +no_defs"]]"#;
+    let greek = r#"GEOGCS["GGRS87",DATUM["Greek_Geodetic_Reference_System_1987",
+        SPHEROID["GRS 1980",6378137,298.257222101],AUTHORITY["EPSG","6121"]],UNIT["degree",0.0174532925199433]]"#;
+    let point = |at: Point| file("a.json", format!(r#"{{"type":"Point","coordinates":{at:?}}}"#));
+    let given = |crs: &str| Options { crs: Some(crs.into()), ..none() };
+    for (crs, at, [lon, lat]) in [
+        (mercator, [1113194.9, 6446275.8], [10.0, 50.0]),
+        (greek, [23.9983, 37.99741], [24.0, 38.0]),
+        ("EPSG:5513", [1058147.3, 703011.9], [15.0, 50.0]),
+        ("ESRI:102003", [507398.5, 296214.1], [-90.0, 40.0]),
+    ] {
+        let Geometry::Points(found) = &features(&point(at), &given(crs)).geometries[0] else { panic!("no point") };
+        assert!((found[0][0] - lon).abs() < 2e-4 && (found[0][1] - lat).abs() < 2e-4, "{crs}: {found:?}");
+    }
+    assert_refused(&point([4e5, 2e6]), &given("EPSG:2000"), "`EPSG:2000` (its datum's place is unknown)");
 }
 
 #[test]
@@ -112,7 +169,8 @@ fn geojson_may_be_a_collection_a_feature_a_geometry_or_a_sequence() {
     let feature = format!(r#"{{"type":"Feature","properties":null,"geometry":{point}}}"#);
     let collection =
         format!("\u{feff}{{\"bbox\":[3,51,3,51],\"features\":[{feature}],\"type\":\"FeatureCollection\"}}");
-    for (text, count) in [(point, 1), (&feature, 1), (&collection, 1), (&format!("{feature}\n{feature}\n"), 2)] {
+    let [lines, records] = ["", "\x1e"].map(|separator| format!("{separator}{feature}\n").repeat(2));
+    for (text, count) in [(point, 1), (&feature, 1), (&collection, 1), (&lines, 2), (&records, 2)] {
         assert_eq!(
             features(&file("a.json", text), &none()).geometries,
             vec![Geometry::Points(vec![[3.0, 51.0]]); count]
@@ -137,6 +195,7 @@ fn a_coordinate_that_is_no_number_names_its_feature_unless_that_is_filtered_out(
     };
     assert_refused(&text("null"), &none(), "a.json: feature 2: cannot read its coordinates");
     assert_refused(&text("NaN"), &none(), "feature 2");
+    assert_refused(&text("NaN"), &none(), "at `NaN,2]");
     let filter = Some(Filter::new(|row| row.text("id") == "1"));
     assert_eq!(features(&text("null"), &Options { filter, ..none() }).len(), 1);
 }

@@ -7,10 +7,12 @@ use tiff::decoder::ChunkType;
 use tiff::tags::Tag;
 
 use super::Decoder;
-use super::coding::{Coding, too_short};
+use super::coding::{Coding, LERC, too_short};
 use crate::error::Fault;
 use crate::limits;
 use crate::raster::reduce::Area;
+
+const LERC_PARAMETERS: Tag = Tag::Unknown(50674);
 
 /// The type of a sample.
 #[derive(Clone, Copy)]
@@ -23,6 +25,7 @@ pub(super) enum Kind {
     I16,
     I32,
     I64,
+    F16,
     F32,
     F64,
 }
@@ -52,6 +55,9 @@ impl<'a> Band<'a> {
         let [bits, format, bands, planar, compression, predictor] = tags.map(|tag| {
             decoder.get_tag_u16_vec(tag).ok().and_then(|values| values.first().copied()).map_or(1, usize::from)
         });
+        if index >= bands {
+            return Err(Fault::damaged("a band is missing"));
+        }
         let mut chunks = chunks(bytes, decoder)?;
         let (stride, place) = if planar == 2 { (1, 0) } else { (bands, index) };
         if planar == 2 {
@@ -62,8 +68,10 @@ impl<'a> Band<'a> {
         let (across, down) = decoder.chunk_dimensions();
         let [across, down] = [across, down.min(height)].map(|side| side.max(1) as usize);
         limits::BLOCK_CELLS.check(across as u128 * down as u128 * stride as u128)?;
+        let (format, bits) = if compression == LERC { (3, 64) } else { (format, bits) };
         let coding = Coding {
             compression,
+            lerc_wrapping: decoder.get_tag_u32_vec(LERC_PARAMETERS).ok().and_then(|mut both| both.pop()).unwrap_or(0),
             predictor,
             is_big_endian: bytes[0] == b'M',
             bits,
@@ -124,14 +132,15 @@ impl<'a> Band<'a> {
 
 fn kind(format: usize, bits: usize) -> Result<Kind, Fault> {
     Ok(match (format, bits) {
-        (1, 1 | 2 | 4 | 8) => Kind::U8,
-        (1, 16) => Kind::U16,
+        (1, 1..=8) => Kind::U8,
+        (1, 9..=16) => Kind::U16,
         (1, 32) => Kind::U32,
         (1, 64) => Kind::U64,
         (2, 8) => Kind::I8,
         (2, 16) => Kind::I16,
         (2, 32) => Kind::I32,
         (2, 64) => Kind::I64,
+        (3, 16) => Kind::F16,
         (3, 32) => Kind::F32,
         (3, 64) => Kind::F64,
         _ => return Err(Fault::new(format!("its kind of {bits}-bit sample cannot be read; save it as 32-bit floats"))),

@@ -5,10 +5,17 @@
 
 use std::io::Read;
 
+use super::lerc;
 use crate::error::Fault;
+
+/// The compression whose samples always come out as 64-bit floats.
+pub(super) const LERC: usize = 34887;
+/// Four times what the strongest preset of LZMA needs.
+const LZMA_KIB: u32 = 1 << 18;
 
 pub(super) struct Coding {
     pub compression: usize,
+    pub lerc_wrapping: u32,
     pub predictor: usize,
     pub is_big_endian: bool,
     pub bits: usize,
@@ -24,9 +31,12 @@ impl Coding {
 
     /// The first `rows` rows of a chunk.
     pub fn decode(&self, chunk: &[u8], rows: usize) -> Result<Vec<u8>, Fault> {
+        if self.compression == LERC {
+            return lerc::decode(chunk, self.lerc_wrapping, [self.row_samples, rows * self.row_samples]);
+        }
         let (size, row_bytes) = (self.sample_bytes(), (self.row_samples * self.bits).div_ceil(8));
         let mut bytes = self.decompress(chunk, rows * row_bytes)?;
-        if self.bits < 8 {
+        if !self.bits.is_multiple_of(8) {
             return Ok(bytes.chunks(row_bytes).flat_map(|row| self.unpack(row)).collect());
         }
         if self.is_big_endian && self.predictor != 3 {
@@ -56,6 +66,13 @@ impl Coding {
             5 => lzw(chunk, &mut bytes),
             8 | 32946 => flate2::bufread::ZlibDecoder::new(chunk).read_exact(&mut bytes).map_err(Fault::damaged),
             32773 => pack_bits(chunk, &mut bytes).ok_or_else(too_short),
+            34925 => {
+                let mut decoder = lzma_rust2::XzReader::new_mem_limit(chunk, false, LZMA_KIB);
+                decoder.read_exact(&mut bytes).map_err(Fault::damaged)
+            }
+            6 | 7 | 50001 => {
+                Err(Fault::new("JPEG or WebP has blurred its values; save the original with Deflate or LZW"))
+            }
             50000 => {
                 let mut decoder = ruzstd::decoding::StreamingDecoder::new(chunk).map_err(Fault::damaged)?;
                 decoder.read_exact(&mut bytes).map_err(Fault::damaged)
@@ -67,11 +84,12 @@ impl Coding {
         Ok(bytes)
     }
 
-    /// Samples of under eight bits fill each byte from the top.
+    /// Samples that are not whole bytes follow each other from the top bit.
     fn unpack(&self, row: &[u8]) -> impl Iterator<Item = u8> {
-        (0..self.row_samples * self.bits)
-            .step_by(self.bits)
-            .map(move |bit| (row[bit / 8] << (bit % 8)) >> (8 - self.bits))
+        (0..self.row_samples * self.bits).step_by(self.bits).flat_map(move |bit| {
+            let around = u32::from_be_bytes([0, 1, 2, 3].map(|next| row.get(bit / 8 + next).copied().unwrap_or(0)));
+            ((around << (bit % 8)) >> (32 - self.bits)).to_le_bytes().into_iter().take(self.sample_bytes())
+        })
     }
 }
 

@@ -3,7 +3,9 @@
 mod band;
 mod coding;
 mod keys;
+mod lerc;
 mod placement;
+mod sidecar;
 
 use std::io::Cursor;
 
@@ -12,8 +14,9 @@ use tiff::tags::Tag;
 use super::reduce::Plan;
 use super::{Raster, load, metres_per};
 use crate::error::Fault;
-use crate::{Data, File, Options, Read};
+use crate::{Data, File, Options, Read, file};
 use band::{Band, Kind};
+use sidecar::Sidecar;
 
 type Decoder<'a> = tiff::decoder::Decoder<Cursor<&'a [u8]>>;
 
@@ -21,12 +24,20 @@ const GDAL_METADATA: Tag = Tag::Unknown(42112);
 
 pub(crate) fn read(file: &File, companions: &[File], options: &Options) -> Result<Read, Fault> {
     let mut decoder = Decoder::new(Cursor::new(&file.bytes)).map_err(Fault::damaged)?;
-    let (layout, crs) = placement::of(&mut decoder, companions, options)?;
     let (index, alpha) = choose_band(&mut decoder, options)?;
-    let meaning = Meaning::of(&mut decoder, index);
+    let sidecar = file::companion(companions, &["xml"])
+        .map(|sidecar| Sidecar::read(sidecar, index).map_err(|fault| fault.in_companion(&sidecar.name)));
+    let sidecar = sidecar.transpose()?.unwrap_or_default();
+    let (layout, crs) = placement::of(&mut decoder, &sidecar, companions, options)?;
+    let meaning = Meaning::of(&mut decoder, &sidecar, index)?;
     let band = Band::new(&file.bytes, &mut decoder, index)?;
     let mask = alpha.or_else(|| seek_mask(&mut decoder).then_some(0));
-    let mask = mask.map(|index| Band::new(&file.bytes, &mut decoder, index)).transpose()?;
+    let mask = mask.map(|index| Band::new(&file.bytes, &mut decoder, index));
+    let beside = || {
+        let mask = file::companion(companions, &["msk"])?;
+        Some(mask_beside(mask, [layout.width, layout.height], index).map_err(|fault| fault.in_companion(&mask.name)))
+    };
+    let mask = mask.or_else(beside).transpose()?;
     Ok(Data::Raster(load(layout, &crs, options, |plan| decode(plan, &band, mask.as_ref(), &meaning))?).into())
 }
 
@@ -51,6 +62,17 @@ fn seek_mask(decoder: &mut Decoder) -> bool {
     images.take(MOST_IMAGES).any(|image| image == (Some(FULL_SIZE_MASK), size))
 }
 
+/// The mask that GDAL keeps in a `.msk`, with one band for all or one for each.
+fn mask_beside(file: &File, size: [usize; 2], index: usize) -> Result<Band<'_>, Fault> {
+    let mut decoder = Decoder::new(Cursor::new(&file.bytes)).map_err(Fault::damaged)?;
+    let (width, height) = decoder.dimensions().map_err(Fault::damaged)?;
+    if [width as usize, height as usize] != size {
+        return Err(Fault::new("this mask is not the size of its raster; delete it, or export both again"));
+    }
+    let bands = decoder.get_tag_unsigned::<u16>(Tag::SamplesPerPixel).map_or(1, usize::from);
+    Band::new(&file.bytes, &mut decoder, if index < bands { index } else { 0 })
+}
+
 /// How stored numbers become values.
 struct Meaning {
     no_data: Option<f64>,
@@ -59,17 +81,24 @@ struct Meaning {
 }
 
 impl Meaning {
-    fn of(decoder: &mut Decoder, band: usize) -> Self {
+    fn of(decoder: &mut Decoder, sidecar: &Sidecar, band: usize) -> Result<Self, Fault> {
         let metadata = decoder.get_tag_ascii_string(GDAL_METADATA).unwrap_or_default();
         let item = |role: &str| {
             let (sample, role) = (format!("sample=\"{band}\""), format!("role=\"{role}\""));
             let mut elements = metadata.split('<').filter_map(|element| element.split_once('>'));
             elements.find(|(tag, _)| tag.contains(&sample) && tag.contains(&role)).map(|(_, text)| text.trim())
         };
-        let number = |role| item(role).and_then(|text| text.parse().ok());
-        let unit = item("unittype").map_or_else(|| keys::metres_per_height_unit(decoder), metres_per);
-        let no_data = decoder.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|text| text.trim().parse().ok());
-        Self { no_data, scale: number("scale").unwrap_or(1.0) * unit, offset: number("offset").unwrap_or(0.0) * unit }
+        let number = |element, tag: Option<&str>| {
+            Ok::<_, Fault>(sidecar.numbers(element)?.first().copied().or_else(|| tag?.trim().parse().ok()))
+        };
+        // Lengths come out in metres, whatever unit the file declares; other measures stay as they are.
+        let unit = (sidecar.text("UnitType").or_else(|| item("unittype")))
+            .map_or_else(|| keys::metres_per_height_unit(decoder), |unit| metres_per(unit).unwrap_or(1.0));
+        Ok(Self {
+            no_data: number("NoDataValue", decoder.get_tag_ascii_string(Tag::GdalNodata).ok().as_deref())?,
+            scale: number("Scale", item("scale"))?.unwrap_or(1.0) * unit,
+            offset: number("Offset", item("offset"))?.unwrap_or(0.0) * unit,
+        })
     }
 
     /// The value for no data, if `T` can hold it.
@@ -87,6 +116,10 @@ impl Meaning {
             Kind::I16 => self.convert(samples, |bytes| i16::from_le_bytes(bytes).into()),
             Kind::I32 => self.convert(samples, |bytes| i32::from_le_bytes(bytes).into()),
             Kind::I64 => self.convert(samples, |bytes| i64::from_le_bytes(bytes) as f64),
+            Kind::F16 => {
+                let no_data = self.no_data.map(|value| half::f16::from_f64(value).to_f64());
+                Self { no_data, ..*self }.convert(samples, |bytes| half::f16::from_le_bytes(bytes).to_f64())
+            }
             Kind::F32 => self.convert(samples, |bytes| f32::from_le_bytes(bytes).into()),
             Kind::F64 => self.convert(samples, f64::from_le_bytes),
         }

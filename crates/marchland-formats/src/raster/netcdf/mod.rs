@@ -1,11 +1,13 @@
 //! NetCDF, classic or version 4, by the CF conventions.
 
+mod mapping;
 mod time;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 
-use netcdf_reader::{NcFile, NcSliceInfo, NcSliceInfoElem, NcType, NcVariable};
+use netcdf_reader::{NcFile, NcOpenOptions, NcSliceInfo, NcSliceInfoElem, NcType, NcVariable};
 
 use super::reduce::Area;
 use super::{Layout, load, metres_per};
@@ -14,17 +16,23 @@ use crate::error::{Fault, quote};
 use crate::{Data, File, Options, Read, limits};
 
 pub(crate) fn read(file: &File, options: &Options) -> Result<Read, Fault> {
-    read_grid(&NcFile::from_bytes(&file.bytes).map_err(Fault::damaged)?, options)
+    read_grid(&NcFile::from_bytes_with_options(&file.bytes, with_room()).map_err(Fault::damaged)?, options)
 }
 
 pub(crate) fn read_path(path: &Path, options: &Options) -> Result<Read, Fault> {
-    read_grid(&NcFile::open(path).map_err(Fault::damaged)?, options)
+    read_grid(&NcFile::open_with_options(path, with_room()).map_err(Fault::damaged)?, options)
+}
+
+/// A row of chunks that does not fit the library's cache is unpacked again for every band of rows.
+fn with_room() -> NcOpenOptions {
+    NcOpenOptions { chunk_cache_bytes: 512 << 20, ..NcOpenOptions::default() }
 }
 
 fn read_grid(file: &NcFile, options: &Options) -> Result<Read, Fault> {
     let grid = Grid::choose(file, options)?;
     let slices = time::slices(&grid, options)?;
-    let raster = load(grid.layout(options)?, &Crs::choose(options, || grid.crs())?, options, |plan| {
+    let crs = Crs::choose(options, || grid.crs())?;
+    let raster = load(grid.layout(&crs, options)?, &crs, options, |plan| {
         plan.read(1, None, |area, cells| {
             let mut values = grid.values(slices.before, area)?;
             if let Some((after, share)) = slices.after {
@@ -54,43 +62,53 @@ impl<'a> Grid<'a> {
                 |axis| variable.dimensions.iter().position(|dimension| axis_of(file, &dimension.name) == Some(axis));
             Some(Self { file, variable, axes: [find(0)?, find(1)?] })
         };
-        let mut grids: Vec<Self> = variables.iter().filter_map(on_map).collect();
+        // A projected grid may carry each cell's longitude and latitude as well.
+        let labels: Vec<String> = variables.iter().filter_map(|variable| text(variable, "coordinates")).collect();
+        let labels: BTreeSet<&str> = labels.iter().flat_map(|names| names.split_whitespace()).collect();
+        let mut grids: Vec<Self> =
+            variables.iter().filter(|variable| !labels.contains(variable.name())).filter_map(on_map).collect();
         let names: Vec<&str> = grids.iter().map(|grid| grid.variable.name()).collect();
         let index = options.choose_layer("gridded variable", &names)?;
         Ok(grids.swap_remove(index))
     }
 
-    fn layout(&self, options: &Options) -> Result<Layout, Fault> {
+    fn layout(&self, crs: &Crs, options: &Options) -> Result<Layout, Fault> {
         let dimensions = self.axes.map(|axis| &self.variable.dimensions[axis]);
         let [width, height] = dimensions.map(|dimension| dimension.size as usize);
         let [Some(across), Some(down)] = dimensions.map(|dimension| coordinates(self.file, &dimension.name)) else {
             let bounds = options.bounds.ok_or_else(|| Fault::new("its axes have no coordinates; give its `bounds`"))?;
             return Ok(Layout::within(bounds, width, height));
         };
-        let ([x, step_x], [y, step_y]) = (self.spacing(across)?, self.spacing(down)?);
-        Ok(Layout { width, height, origin: [x, y], step: [step_x, step_y] })
+        let ([x, step_x], [y, step_y]) = (self.spacing(across, crs)?, self.spacing(down, crs)?);
+        Ok(Layout { width, height, origin: [x, y], step: [step_x, step_y], turn: None })
     }
 
     /// The outer edge of an axis's first cell, and the step. Its coordinates are the cells' middles.
-    fn spacing(&self, axis: &NcVariable) -> Result<[f64; 2], Fault> {
+    fn spacing(&self, axis: &NcVariable, crs: &Crs) -> Result<[f64; 2], Fault> {
         let middles = all_values(self.file, axis)?;
         let uneven = || Fault::new(format!("its axis {} is not evenly spaced; regrid it first", quote(&axis.name)));
         let [first, .., last] = middles[..] else { return Err(uneven()) };
         let step = (last - first) / (middles.len() - 1) as f64;
         let is_even = |(index, middle): (usize, &f64)| (first + step * index as f64 - middle).abs() < step.abs() / 4.0;
-        let unit = text(axis, "units").map_or(1.0, |unit| metres_per(&unit));
+        let unit = metres_per_unit(axis).zip(crs.metres_per_unit()).map_or(1.0, |(own, system)| own / system);
         middles.iter().enumerate().all(is_even).then_some([(first - step / 2.0) * unit, step * unit]).ok_or_else(uneven)
     }
 
     fn crs(&self) -> Result<Crs, Fault> {
-        let mapping = text(self.variable, "grid_mapping").and_then(|name| self.file.variable(&name).ok());
-        let Some(mapping) = mapping else { return Ok(Crs::Undeclared("the file names no coordinate system")) };
-        let definition =
-            ["crs_wkt", "spatial_ref", "proj4", "epsg_code"].into_iter().find_map(|name| text(mapping, name));
-        match definition.or_else(|| text(mapping, "grid_mapping_name")).as_deref() {
-            None | Some("latitude_longitude") => Ok(Crs::Degrees),
-            Some(definition) => Crs::parse(definition),
+        let axis = coordinates(self.file, &self.variable.dimensions[self.axes[0]].name);
+        let unit = axis.and_then(metres_per_unit);
+        // The long form is `mapping: x y`.
+        let name = text(self.variable, "grid_mapping").unwrap_or_default();
+        if let Ok(found) = self.file.variable(name.split(':').next().unwrap_or_default()) {
+            return mapping::crs(found, unit.unwrap_or(1.0));
         }
+        let is_a_grid = |name| self.file.variable(name).is_ok_and(|label| label.dimensions.len() > 1);
+        let is_in_degrees = axis.and_then(|axis| text(axis, "units")).is_some_and(|unit| unit.starts_with("degree"));
+        let labels = text(self.variable, "coordinates").unwrap_or_default();
+        if unit.is_some() || (!is_in_degrees && labels.split_whitespace().any(is_a_grid)) {
+            return Err(Fault::new("its axes are not in degrees, and it has no grid mapping; set `crs`, or regrid it"));
+        }
+        Ok(Crs::Undeclared("the file names no coordinate system"))
     }
 
     /// An area's values at one step of time, row by row, with NaN for no data.
@@ -109,7 +127,8 @@ impl<'a> Grid<'a> {
             return Err(Fault::damaged("a variable is smaller than its axes"));
         }
         let number = |name| self.variable.attribute(name).and_then(|attribute| attribute.value.as_f64());
-        let unit = text(self.variable, "units").map_or(1.0, |unit| metres_per(&unit));
+        // Lengths come out in metres, whatever unit the file declares; other measures stay as they are.
+        let unit = metres_per_unit(self.variable).unwrap_or(1.0);
         let unit = if text(self.variable, "positive").is_some_and(|way| way == "down") { -unit } else { unit };
         let (scale, offset) =
             (number("scale_factor").unwrap_or(1.0) * unit, number("add_offset").unwrap_or(0.0) * unit);
@@ -158,6 +177,10 @@ fn coordinates<'a>(file: &'a NcFile, dimension: &str) -> Option<&'a NcVariable> 
 fn all_values(file: &NcFile, variable: &NcVariable) -> Result<Vec<f64>, Fault> {
     limits::ROWS.check(variable.num_elements().map_err(Fault::damaged)?)?;
     Ok(file.read_variable_unpacked(&variable.name).map_err(Fault::damaged)?.into_iter().collect())
+}
+
+fn metres_per_unit(variable: &NcVariable) -> Option<f64> {
+    metres_per(&text(variable, "units")?)
 }
 
 fn text(variable: &NcVariable, attribute: &str) -> Option<String> {

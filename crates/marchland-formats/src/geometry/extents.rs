@@ -1,0 +1,54 @@
+//! Finds the boxes that surround or meet a box, without looking at them all.
+
+use super::rings::extent;
+
+/// West, south, east and north.
+pub(super) type Extent = [f64; 4];
+
+/// Below this many boxes a branch is searched whole.
+const LEAF: usize = 16;
+
+/// Boxes, halved again and again by their middles.
+pub(super) struct Extents<'a> {
+    around_all: Extent,
+    boxes: &'a [(usize, Extent)],
+    halves: Option<Box<[Extents<'a>; 2]>>,
+}
+
+impl<'a> Extents<'a> {
+    /// Each box comes with the number by which it will be reported.
+    pub fn new(boxes: &'a mut [(usize, Extent)]) -> Self {
+        arrange(boxes);
+        Self::of_arranged(boxes)
+    }
+
+    fn of_arranged(boxes: &'a [(usize, Extent)]) -> Self {
+        let (low, high) = boxes.split_at(boxes.len() / 2);
+        let halves = (boxes.len() > LEAF).then(|| Box::new([low, high].map(Self::of_arranged)));
+        Self { around_all: around(boxes), boxes, halves }
+    }
+
+    /// Adds the numbers of the boxes that `fit` to `found`. Any box round one that fits must fit too.
+    pub fn search(&self, fits: &impl Fn(Extent) -> bool, found: &mut Vec<usize>) {
+        match &self.halves {
+            _ if !fits(self.around_all) => {}
+            Some(halves) => halves.iter().for_each(|half| half.search(fits, found)),
+            None => found.extend(self.boxes.iter().filter(|(_, edges)| fits(*edges)).map(|(number, _)| number)),
+        }
+    }
+}
+
+fn arrange(boxes: &mut [(usize, Extent)]) {
+    if boxes.len() > LEAF {
+        let middle = |(_, edges): &(usize, Extent)| [edges[0] + edges[2], edges[1] + edges[3]];
+        let [west, south, east, north] = extent(boxes.iter().map(middle));
+        let (axis, half) = (usize::from(north - south > east - west), boxes.len() / 2);
+        boxes.select_nth_unstable_by(half, |a, b| middle(a)[axis].total_cmp(&middle(b)[axis]));
+        let (low, high) = boxes.split_at_mut(half);
+        [low, high].into_iter().for_each(arrange);
+    }
+}
+
+fn around(boxes: &[(usize, Extent)]) -> Extent {
+    extent(boxes.iter().flat_map(|&(_, [west, south, east, north])| [[west, south], [east, north]]))
+}
