@@ -44,12 +44,8 @@ impl Texts {
         let table = DeTable::parse(content).map_err(|error| {
             let span = error.span().unwrap_or_default();
             let error = Error::new(error.message()).at(start + span.start..start + span.end);
-            match content.get(..span.start).and_then(|before| before.lines().last()) {
-                Some(line) if line.contains('\\') => {
-                    error.hint("write a path with forward slashes, or in 'single quotes'")
-                }
-                _ => error,
-            }
+            let line_start = content.get(..span.start).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
+            hint_for(content[line_start..].lines().next().unwrap_or("")).into_iter().fold(error, Error::hint)
         })?;
         Ok(shift_table(table.into_inner(), start))
     }
@@ -80,6 +76,19 @@ impl Texts {
         }));
         error
     }
+}
+
+/// What a line that is not TOML may owe to Windows, a word processor or a web page.
+fn hint_for(line: &str) -> Option<&'static str> {
+    let is_hidden = |letter: char| (letter.is_whitespace() && !letter.is_ascii()) || letter == '\u{200b}';
+    let hints = [
+        (line.contains('\r'), "save it with Unix or Windows line ends"),
+        (line.starts_with("```"), "remove the lines of backticks round the recipe"),
+        (line.contains('\\'), "write a path with forward slashes, or in 'single quotes'"),
+        (line.contains(is_hidden), "the line has a no-break or hidden space; type it again with plain ones"),
+        (line.contains(['“', '”', '„', '‘']), "write plain quotes, \"like these\", and not curly ones"),
+    ];
+    hints.into_iter().find_map(|(applies, hint)| applies.then_some(hint))
 }
 
 fn shift_table(table: DeTable<'_>, by: usize) -> DeTable<'_> {

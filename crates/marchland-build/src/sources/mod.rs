@@ -220,6 +220,7 @@ impl<'a> Shelf<'a> {
         let wanted = self.entries.par_iter().with_max_len(1).filter(|(_, _, role, _)| is_wanted(*role));
         let opened: Vec<_> =
             wanted.map(|(name, source, _, held)| Opened::read(name, source, held, &years, need)).collect();
+        opened.iter().flatten().try_for_each(|opened| towns::refuse_swapped(opened, need))?;
         opened.into_iter().enumerate().try_for_each(|(number, opened)| roles::add(opened?, number, years[0], sources))
     }
 

@@ -1,18 +1,24 @@
 //! Towns, from points or a table, as they were in the recipe's year.
 
+use std::collections::HashMap;
+
 use marchland_geo::{Grid, Nearby, Point};
 use marchland_map::fold;
+use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::open::Opened;
-use super::{Town, series};
-use crate::error::Result;
+use super::open::{Need, Opened};
+use super::{Role, Town, series};
+use crate::error::{Error, Result};
 use crate::recipe::values::{Amount, Coordinate};
 
 /// How many years before its first figure and after its last a town is taken to stand.
 const REACH_YEARS: f64 = 50.0;
 /// Two collections mean one city if their points are this near, or with one name, the second distance.
 const SAME_KM: [f64; 2] = [7.0, 60.0];
+/// What a spreadsheet's last row is called when it adds up the others.
+const TOTALS: [&str; 10] =
+    ["total", "totals", "grand total", "sum", "totale", "totaal", "summe", "gesamt", "итого", "合計"];
 
 /// A correction to a source's towns of one name.
 #[derive(Debug, Clone, Deserialize)]
@@ -34,7 +40,7 @@ pub(super) fn read(opened: &Opened, year: i32, collection: usize, warnings: &mut
     let amendments = |row: usize| opened.source.amend.iter().filter(move |amendment| amendment.name == names[row]);
     let dated = series::read(opened, |row| (names[row], points[row].map(|point| point.map(f64::to_bits))))?;
     let is_dated = dated.is_some();
-    let rows: Vec<(usize, f64)> = match dated {
+    let mut rows: Vec<(usize, f64)> = match dated {
         Some(subjects) => {
             let at_year = |(row, mut series): (usize, series::Series)| {
                 amendments(row)
@@ -53,22 +59,30 @@ pub(super) fn read(opened: &Opened, year: i32, collection: usize, warnings: &mut
                         .map_or(people.unwrap_or(0.0).max(0.0) * opened.scale(), |people| *people),
                 )
             };
-            opened.numbers("population")?.into_iter().enumerate().map(people).collect()
+            populations(opened)?.into_iter().enumerate().map(people).collect()
         }
     };
 
-    let (mut towns, mut unplaced) = (Vec::new(), Vec::new());
+    let is_table = opened.is_table()?;
+    if let Some(total) = totals_row(names, &points).filter(|_| is_table) {
+        rows.retain(|&(row, _)| row != total);
+        warnings.push(format!("{}: skipped a row of totals, {}", opened.name, opened.features()?.place_of(total)));
+    }
+
+    let (mut towns, mut unplaced) = (Vec::with_capacity(rows.len()), Vec::new());
     for (row, people) in rows {
         let amended = |[lon, lat]: Point| {
             amendments(row)
                 .fold([lon, lat], |[lon, lat], fix| [fix.lon.map_or(lon, |lon| *lon), fix.lat.map_or(lat, |lat| *lat)])
         };
         match points[row].map(amended) {
-            Some([lon, lat]) if lat.abs() > 90.0 || !(-180.0..=360.0).contains(&lon) => {
+            Some([lon, lat]) if !is_on_globe([lon, lat]) => {
                 let place = opened.features()?.place_of(row);
-                return Err(opened
-                    .error(&format!("has {lon},{lat} in {place}, which is not on the globe"))
-                    .hint("are `lon` and `lat` swapped?"));
+                let hint = match is_on_globe([lat, lon]) {
+                    true => "are `lon` and `lat` swapped?",
+                    false => "a table's `lon` and `lat` are in degrees",
+                };
+                return Err(opened.error(&format!("has {lon},{lat} in {place}, which is not on the globe")).hint(hint));
             }
             Some([lon, lat]) => {
                 let point = [if lon > 180.0 { lon - 360.0 } else { lon }, lat];
@@ -81,9 +95,16 @@ pub(super) fn read(opened: &Opened, year: i32, collection: usize, warnings: &mut
                     is_dated,
                 });
             }
-            None if opened.is_table()? => unplaced.push(opened.features()?.place_of(row)),
+            // Place names may be expanses too.
+            None if is_table || opened.role == Role::Cities => unplaced.push(opened.features()?.place_of(row)),
             None => {}
         }
+    }
+    if opened.role == Role::Cities && !points.is_empty() && points.iter().all(Option::is_none) {
+        return Err(opened.error("has no points").hint("give it points, or a table with `lon` and `lat`"));
+    }
+    if names.iter().all(|name| name.trim().is_empty()) {
+        warnings.push(format!("{}: it has no {}", opened.name, if names.is_empty() { "rows" } else { "names" }));
     }
     if !unplaced.is_empty() {
         warnings.push(format!(
@@ -96,24 +117,96 @@ pub(super) fn read(opened: &Opened, year: i32, collection: usize, warnings: &mut
     Ok(towns)
 }
 
+fn is_on_globe([lon, lat]: Point) -> bool {
+    lat.abs() <= 90.0 && (-180.0..=360.0).contains(&lon)
+}
+
+/// People come whole, unless the recipe scales them.
+fn populations(opened: &Opened) -> Result<Vec<Option<f64>>> {
+    let features = opened.features()?;
+    let column = opened.source.fields.get("population").map_or("population", String::as_str);
+    if opened.source.scale.is_some() || column.is_empty() || !features.has(column) {
+        return opened.numbers("population");
+    }
+    features.counts(column).map_err(|error| Error::from(error).at(opened.name.span()))
+}
+
+/// The last row with coordinates, if it is called a total, or adds up those above it and can be no town.
+fn totals_row(names: &[&str], points: &[Option<Point>]) -> Option<usize> {
+    let last = points.iter().rposition(Option::is_some)?;
+    let (name, point, above) =
+        (names[last].trim().trim_end_matches(':'), points[last]?, points[..last].iter().flatten());
+    let is_sum = |axis: usize| (above.clone().map(|point| point[axis]).sum::<f64>() - point[axis]).abs() <= 0.5;
+    let adds_up = (name.is_empty() || !is_on_globe(point)) && is_sum(0) && is_sum(1);
+    (last >= 2 && (adds_up || TOTALS.contains(&name.to_lowercase().as_str()))).then_some(last)
+}
+
+/// Refuses towns that nearly all lie off the map, and mostly on it with longitude and latitude swapped. Embedded and
+/// pinned downloads are trusted: Europe's towns, swapped, would all lie on a map of East Africa.
+pub(super) fn refuse_swapped(opened: &Opened, need: Option<Need>) -> Result<()> {
+    let source = opened.source;
+    let is_trusted = match &source.path {
+        Some(path) => path.get_ref().starts_with("embedded:"),
+        None => source.sha256.is_some(),
+    };
+    let is_wanted = matches!(opened.role, Role::Cities | Role::PlaceNames) && !is_trusted;
+    let Some(Need { window: [west, south, east, north], .. }) = need.filter(|_| is_wanted) else { return Ok(()) };
+    let width = if east < west { east + 360.0 - west } else { east - west };
+    let is_on_map = |[lon, lat]: Point| (lon - west).rem_euclid(360.0) <= width && (south..=north).contains(&lat);
+    let points: Vec<Point> = opened.points()?.into_iter().flatten().collect();
+    let as_given = points.iter().filter(|&&point| is_on_map(point)).count();
+    let swapped = points.iter().filter(|&&[lon, lat]| is_on_map([lat, lon])).count();
+    // A table of a larger region than the map's shows it by having many there one way, and none the other.
+    if (swapped * 2 > points.len() && as_given * 4 <= swapped)
+        || (as_given == 0 && swapped >= 10 && swapped * 10 > points.len())
+    {
+        let what = format!(
+            "has {as_given} of its {} places on the map, and would have {swapped} with longitude and latitude swapped",
+            points.len()
+        );
+        let hint = match opened.is_table()? {
+            true => "exchange the two columns, or their names in `fields`",
+            false => "export it with longitude first",
+        };
+        return Err(opened.error(&what).hint(hint));
+    }
+    Ok(())
+}
+
 /// Makes one of each city that two collections list, or a dated one lists twice. It keeps the larger figure, and the
 /// name and place of the one that comes first.
 pub(super) fn merge_repeats(towns: &mut Vec<Town>, grid: &Grid) {
     if towns.iter().all(|town| !town.is_dated && town.collection == towns[0].collection) {
         return;
     }
-    let nearby = Nearby::new((0..).zip(&*towns).map(|(number, town)| (grid.position(town.point), number)));
+    let index = |numbers: &mut dyn Iterator<Item = u32>| {
+        Nearby::new(numbers.map(|number| (grid.position(towns[number as usize].point), number)))
+    };
+    // Namesakes are searched apart, since a wide search of all towns costs more for each the denser they lie.
+    let names: Vec<String> = towns.par_iter().map(|town| fold(&town.name)).collect();
+    let (may_repeat, mut groups) =
+        (|town: &Town| town.is_dated || town.collection != towns[0].collection, HashMap::new());
+    for (_, name) in towns.iter().zip(&names).filter(|(town, name)| may_repeat(town) && !name.is_empty()) {
+        groups.insert(name, Vec::new());
+    }
+    (0..).zip(&names).for_each(|(number, name)| groups.get_mut(name).into_iter().for_each(|group| group.push(number)));
+    let namesakes: HashMap<_, _> =
+        groups.into_iter().map(|(name, group)| (name, index(&mut group.into_iter()))).collect();
+    let last = towns[towns.len() - 1].collection;
+    let nearby = index(
+        &mut (0..).zip(&*towns).filter(|(_, town)| town.is_dated || town.collection != last).map(|(number, _)| number),
+    );
+    let laters: Vec<usize> = (0..towns.len()).filter(|&number| may_repeat(&towns[number])).collect();
+
     let mut is_kept = vec![true; towns.len()];
-    for later in 0..towns.len() {
-        let town = &towns[later];
-        let is_the_same = |&(first, km): &(u32, f64)| {
-            let other = &towns[first as usize];
-            (first as usize) < later
-                && is_kept[first as usize]
-                && (other.collection != town.collection || town.is_dated)
-                && (km < SAME_KM[0] || fold(&other.name) == fold(&town.name))
+    for later in laters {
+        let (town, position) = (&towns[later], grid.position(towns[later].point));
+        let is_earlier = |first: u32| {
+            let first = first as usize;
+            first < later && is_kept[first] && (towns[first].collection != town.collection || town.is_dated)
         };
-        if let Some((first, _)) = nearby.within(grid.position(town.point), SAME_KM[1]).into_iter().find(is_the_same) {
+        let namesake = || namesakes.get(&names[later])?.nearest(position, SAME_KM[1], is_earlier);
+        if let Some((first, _)) = nearby.nearest(position, SAME_KM[0], is_earlier).or_else(namesake) {
             towns[first as usize].people = towns[first as usize].people.max(towns[later].people);
             is_kept[later] = false;
         }

@@ -7,6 +7,7 @@ mod godot;
 mod grow;
 mod history;
 mod merge;
+mod own_data;
 mod packages;
 mod recipes;
 mod route;
