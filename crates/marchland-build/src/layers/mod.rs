@@ -13,6 +13,7 @@ mod realms;
 mod resample;
 mod rivers;
 mod rules;
+mod towns;
 mod waters;
 
 use marchland_geo::draw::Window;
@@ -29,6 +30,7 @@ pub(crate) use self::politics::Politics;
 pub(crate) use self::realms::Realms;
 pub(crate) use self::resample::Classes;
 pub(crate) use self::rivers::RiverSettings;
+pub(crate) use self::towns::towns_in_water;
 pub(crate) use self::waters::{Stroke, WaterSettings, part_checkerboards};
 use crate::cache::Cache;
 use crate::recipe::Settings;
@@ -201,27 +203,7 @@ impl Layers {
         self.grid.coarsened(((pixels / cells) as u32).min(4).max(self.grid.width.div_ceil(self.survey.width)))
     }
 
-    /// A warning about the cities whose coordinates put them far out in the water. They are left out.
-    pub fn towns_at_sea(&self, sources: &Sources, settings: &Settings) -> Option<String> {
-        let is_at_sea = |pixel| {
-            // Far enough not to count those whose island is only too small to draw.
-            let reach = self.grid.reach(pixel, 8.0 * *settings.people.offshore_km).max(24);
-            let is_inside = |axis: usize| (reach..self.grid.size()[axis].saturating_sub(reach)).contains(&pixel[axis]);
-            self.surface.nearest(&self.grid, pixel, reach, |kind| kind == Some(Kind::Land)).is_none()
-                && is_inside(0)
-                && is_inside(1)
-        };
-        let lost: Vec<_> = sources
-            .notable_cities(*settings.sizes.city_people)
-            .par_iter()
-            .filter(|town| self.grid.pixel_at(town.point).is_some_and(is_at_sea))
-            .collect();
-        let first: Vec<_> =
-            lost.iter().take(5).map(|town| format!("{} at {},{}", town.name, town.point[0], town.point[1])).collect();
-        (!lost.is_empty())
-            .then(|| format!("left out {} cities that are far from any land, first {}", lost.len(), first.join("; ")))
     }
-}
 
 /// The cover with the glaciers on it.
 fn cover(mut cover: Classes, sources: &Sources, survey: &Grid) -> Classes {

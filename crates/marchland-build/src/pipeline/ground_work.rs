@@ -37,7 +37,7 @@ impl GroundWork {
             layers
         });
         sources.drop_rasters();
-        layers.towns_at_sea(&sources, settings).into_iter().for_each(|warning| progress.warn(warning));
+        layers::towns_in_water(&sources, &layers, settings).into_iter().for_each(|warning| progress.warn(warning));
         Ok(Self { sources, layers, painted })
     }
 }

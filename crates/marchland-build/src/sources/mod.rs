@@ -72,6 +72,8 @@ pub(crate) struct Town {
     /// A number for the source that lists it, and whether that has figures for several years.
     pub collection: usize,
     pub is_dated: bool,
+/// Whether it is from the user's own file, so that a slip in it can be mended.
+pub is_own: bool,
 }
 
 /// A state or a district, as it was between two years.
@@ -239,6 +241,7 @@ impl<'a> Shelf<'a> {
         let wanted = self.entries.par_iter().with_max_len(1).filter(|(_, _, role, _)| is_wanted(*role));
         let opened: Vec<_> =
             wanted.map(|(name, source, _, held)| Opened::read(name, source, held, &years, need, is_flat)).collect();
+        opened.iter().flatten().try_for_each(|opened| towns::refuse_swapped(opened, need))?;
         opened.into_iter().enumerate().try_for_each(|(number, opened)| roles::add(opened?, number, years[0], sources))
     }
 

@@ -238,7 +238,11 @@ impl<'a> Opened<'a> {
             return Ok(geometries.iter().map(first).collect());
         }
         self.require("lon").and(self.require("lat"))?;
-        Ok(self.numbers("lon")?.into_iter().zip(self.numbers("lat")?).map(|(lon, lat)| Some([lon?, lat?])).collect())
+        let axis = |field: &'static str| match self.column(field)? {
+            Some(column) if !self.is_flat => self.features()?.degrees(column).map_err(|error| Error::from(error).at(self.name.span())),
+            _ => self.numbers(field),
+        };
+        Ok(axis("lon")?.into_iter().zip(axis("lat")?).map(|(lon, lat)| Some([lon?, lat?])).collect())
     }
 
     pub fn scale(&self) -> f64 {

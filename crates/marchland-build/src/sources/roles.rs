@@ -2,6 +2,7 @@
 
 use marchland_formats::{Data, Geometry};
 use marchland_geo::Point;
+use rayon::prelude::*;
 
 use super::open::Opened;
 use super::{
@@ -103,16 +104,17 @@ fn shapes<T>(
     pick: impl Fn(Geometry) -> Option<Vec<T>>,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Vec<T>>> {
-    let shapes: Vec<Vec<T>> =
-        opened.take_geometries()?.into_iter().map(|shape| pick(shape).unwrap_or_default()).collect();
+    let geometries = opened.take_geometries()?;
+    let tangled: Vec<usize> = (0..geometries.len()).into_par_iter().filter(|&row| opened.source.is_own() && geometries[row].is_tangled()).collect();
+    let shapes: Vec<Vec<T>> = geometries.into_iter().map(|shape| pick(shape).unwrap_or_default()).collect();
     let skipped: Vec<usize> = (0..shapes.len()).filter(|&row| shapes[row].is_empty()).collect();
     if skipped.len() == shapes.len() && (!shapes.is_empty() || matches!(opened.role, Role::Land | Role::Units)) {
         return Err(opened.error(&format!("has no {sort}")));
     }
-    if !skipped.is_empty() {
-        let features = opened.features()?;
-        let first: Vec<_> = skipped.iter().take(3).map(|&row| features.place_of(row)).collect();
-        warnings.push(format!("{}: skipped {} without {sort}, first {}", opened.name, skipped.len(), first.join(", ")));
+    let features = opened.features()?;
+    for (rows, what) in [(&skipped, format!("skipped {} without {sort}", skipped.len())), (&tangled, format!("untangled {} with spikes or self-crossings", tangled.len()))] {
+        let first: Vec<_> = rows.iter().take(3).map(|&row| features.place_of(row)).collect();
+        warnings.extend((!rows.is_empty()).then(|| format!("{}: {what}, first {}", opened.name, first.join(", "))));
     }
     Ok(shapes)
 }

@@ -162,6 +162,11 @@ impl Source {
         })
     }
 
+    /// Whether it is neither embedded nor a pinned download, whose slips the user cannot mend.
+    pub fn is_own(&self) -> bool {
+        self.path.as_ref().map_or(self.sha256.is_none(), |path| !path.get_ref().starts_with("embedded:"))
+    }
+
     pub fn is_named_for_its_role(&self, name: &Spanned<String>) -> bool {
         self.role.is_none_or(|role| Self::role_named(name) == Ok(role))
     }

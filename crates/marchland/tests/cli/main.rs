@@ -11,6 +11,7 @@ mod golden;
 mod grow;
 mod history;
 mod merge;
+mod own_data;
 mod packages;
 mod painted;
 mod recipes;

@@ -1,0 +1,31 @@
+//! Warnings about towns whose coordinates are in the water.
+
+use marchland_geo::Pixel;
+use marchland_map::Kind;
+use rayon::prelude::*;
+
+use super::Layers;
+use crate::recipe::Settings;
+use crate::sources::{Sources, Town};
+
+/// One about the user's own towns that are moved ashore, and one about the towns that are too far out for that.
+pub(crate) fn towns_in_water(sources: &Sources, layers: &Layers, settings: &Settings) -> Vec<String> {
+    let (grid, offshore_km) = (&layers.grid, *settings.people.offshore_km);
+    let has_land = |pixel: Pixel, reach: u32| layers.surface.nearest(grid, pixel, reach, |kind| kind == Some(Kind::Land)).is_some();
+    let is_near_land = |pixel: Pixel| has_land(pixel, grid.reach(pixel, offshore_km).max(2));
+    let is_moved = |town: &Town, pixel: Pixel| town.is_own && !has_land(pixel, 0) && is_near_land(pixel);
+    let is_lost = |town: &Town, pixel: Pixel| {
+        // Far enough not to count those whose island is only too small to draw.
+        let reach = grid.reach(pixel, 8.0 * offshore_km).max(24);
+        let is_inside = |axis: usize| (reach..grid.size()[axis].saturating_sub(reach)).contains(&pixel[axis]);
+        if town.is_own { !is_near_land(pixel) } else { !has_land(pixel, reach) && is_inside(0) && is_inside(1) }
+    };
+    let warning = |is_meant: &(dyn Fn(&Town, Pixel) -> bool + Sync), verb: &str, rest: &str| {
+        let towns = sources.notable_cities(*settings.sizes.city_people).par_iter();
+        let towns: Vec<_> = towns.filter(|town| grid.pixel_at(town.point).is_some_and(|pixel| is_meant(town, pixel))).collect();
+        let first: Vec<_> = towns.iter().take(5).map(|town| format!("{} at {},{}", town.name, town.point[0], town.point[1])).collect();
+        (!towns.is_empty()).then(|| format!("{verb} {} cities {rest}, first {}", towns.len(), first.join("; ")))
+    };
+    let moved = warning(&is_moved, "moved", "from the water to the nearest land");
+    moved.into_iter().chain(warning(&is_lost, "left out", "that are far from any land")).collect()
+}
