@@ -18,14 +18,10 @@ pub(crate) fn shapes(package: &Package) -> Result<(Topology, f64, f64), Error> {
     if let Some(bytes) = package.file(STORED)? {
         return Ok(read(&bytes, count).map_err(|cause| marchland_map::Error::file(package.folder.join(STORED), cause))?);
     }
-    if grid.projection().is_none() {
-        return Err(marchland_map::Error::file(
-            &package.folder,
-            "a flat map has no longitudes; export it as svg or json",
-        )
-        .into());
-    }
     let ids = checked_ids(package)?;
+    if grid.projection().is_none() {
+        return Ok((in_pixels(&ids, count), 2.0, 1.0));
+    }
     if grid.is_rectilinear() {
         return Ok(trace(&ids, grid, count));
     }
@@ -35,6 +31,16 @@ pub(crate) fn shapes(package: &Package) -> Result<(Topology, f64, f64), Error> {
         grid.size().map(|side| side + side / 2),
     );
     Ok(trace(&ids.reprojected(grid, &plain), &plain, count))
+}
+
+/// A flat map's longitudes and latitudes are its columns and rows. They grow downwards, so its rings turn the other way.
+fn in_pixels(ids: &Runs<u32>, count: usize) -> Topology {
+    let mut topology = Topology::trace(ids, count + 1);
+    topology.transform(|[x, y]| [x + 2 * 180, y + 2 * 90]);
+    for ring in topology.shapes.iter_mut().flatten().flatten() {
+        *ring = ring.iter().rev().map(|arc| !arc).collect();
+    }
+    topology
 }
 
 /// Traces an image whose columns are meridians. If the date line runs through it, its two sides change places first.

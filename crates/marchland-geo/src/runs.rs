@@ -1,4 +1,4 @@
-//! Rasters of labels, stored as runs of equal pixels. A world of 134 million pixels has about 3 million runs.
+//! Rasters of labels, stored as runs of equal pixels. A world of 134 million pixels has about 2 million runs.
 
 use std::borrow::Cow;
 use std::hash::Hash;

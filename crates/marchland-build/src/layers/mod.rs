@@ -202,8 +202,7 @@ impl Layers {
         let pixels = (km2 / (self.grid.km2() / self.grid.pixel_count() as f64)).sqrt();
         self.grid.coarsened(((pixels / cells) as u32).min(4).max(self.grid.width.div_ceil(self.survey.width)))
     }
-
-    }
+}
 
 /// The cover with the glaciers on it.
 fn cover(mut cover: Classes, sources: &Sources, survey: &Grid) -> Classes {

@@ -11,7 +11,9 @@ use crate::sources::{Sources, Town};
 /// One about the user's own towns that are moved ashore, and one about the towns that are too far out for that.
 pub(crate) fn towns_in_water(sources: &Sources, layers: &Layers, settings: &Settings) -> Vec<String> {
     let (grid, offshore_km) = (&layers.grid, *settings.people.offshore_km);
-    let has_land = |pixel: Pixel, reach: u32| layers.surface.nearest(grid, pixel, reach, |kind| kind == Some(Kind::Land)).is_some();
+    let has_land = |pixel: Pixel, reach: u32| {
+        layers.surface.nearest(grid, pixel, reach, |kind| kind == Some(Kind::Land)).is_some()
+    };
     let is_near_land = |pixel: Pixel| has_land(pixel, grid.reach(pixel, offshore_km).max(2));
     let is_moved = |town: &Town, pixel: Pixel| town.is_own && !has_land(pixel, 0) && is_near_land(pixel);
     let is_lost = |town: &Town, pixel: Pixel| {
@@ -22,8 +24,10 @@ pub(crate) fn towns_in_water(sources: &Sources, layers: &Layers, settings: &Sett
     };
     let warning = |is_meant: &(dyn Fn(&Town, Pixel) -> bool + Sync), verb: &str, rest: &str| {
         let towns = sources.notable_cities(*settings.sizes.city_people).par_iter();
-        let towns: Vec<_> = towns.filter(|town| grid.pixel_at(town.point).is_some_and(|pixel| is_meant(town, pixel))).collect();
-        let first: Vec<_> = towns.iter().take(5).map(|town| format!("{} at {},{}", town.name, town.point[0], town.point[1])).collect();
+        let towns: Vec<_> =
+            towns.filter(|town| grid.pixel_at(town.point).is_some_and(|pixel| is_meant(town, pixel))).collect();
+        let first: Vec<_> =
+            towns.iter().take(5).map(|town| format!("{} at {},{}", town.name, town.point[0], town.point[1])).collect();
         (!towns.is_empty()).then(|| format!("{verb} {} cities {rest}, first {}", towns.len(), first.join("; ")))
     };
     let moved = warning(&is_moved, "moved", "from the water to the nearest land");

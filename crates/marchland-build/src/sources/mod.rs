@@ -72,8 +72,8 @@ pub(crate) struct Town {
     /// A number for the source that lists it, and whether that has figures for several years.
     pub collection: usize,
     pub is_dated: bool,
-/// Whether it is from the user's own file, so that a slip in it can be mended.
-pub is_own: bool,
+    /// Whether it is from the user's own file, so that a slip in it can be mended.
+    pub is_own: bool,
 }
 
 /// A state or a district, as it was between two years.

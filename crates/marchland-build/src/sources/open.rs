@@ -239,7 +239,9 @@ impl<'a> Opened<'a> {
         }
         self.require("lon").and(self.require("lat"))?;
         let axis = |field: &'static str| match self.column(field)? {
-            Some(column) if !self.is_flat => self.features()?.degrees(column).map_err(|error| Error::from(error).at(self.name.span())),
+            Some(column) if !self.is_flat => {
+                self.features()?.degrees(column).map_err(|error| Error::from(error).at(self.name.span()))
+            }
             _ => self.numbers(field),
         };
         Ok(axis("lon")?.into_iter().zip(axis("lat")?).map(|(lon, lat)| Some([lon?, lat?])).collect())

@@ -105,14 +105,20 @@ fn shapes<T>(
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Vec<T>>> {
     let geometries = opened.take_geometries()?;
-    let tangled: Vec<usize> = (0..geometries.len()).into_par_iter().filter(|&row| opened.source.is_own() && geometries[row].is_tangled()).collect();
+    let tangled: Vec<usize> = (0..geometries.len())
+        .into_par_iter()
+        .filter(|&row| opened.source.is_own() && geometries[row].is_tangled())
+        .collect();
     let shapes: Vec<Vec<T>> = geometries.into_iter().map(|shape| pick(shape).unwrap_or_default()).collect();
     let skipped: Vec<usize> = (0..shapes.len()).filter(|&row| shapes[row].is_empty()).collect();
     if skipped.len() == shapes.len() && (!shapes.is_empty() || matches!(opened.role, Role::Land | Role::Units)) {
         return Err(opened.error(&format!("has no {sort}")));
     }
     let features = opened.features()?;
-    for (rows, what) in [(&skipped, format!("skipped {} without {sort}", skipped.len())), (&tangled, format!("untangled {} with spikes or self-crossings", tangled.len()))] {
+    for (rows, what) in [
+        (&skipped, format!("skipped {} without {sort}", skipped.len())),
+        (&tangled, format!("untangled {} with spikes or self-crossings", tangled.len())),
+    ] {
         let first: Vec<_> = rows.iter().take(3).map(|&row| features.place_of(row)).collect();
         warnings.extend((!rows.is_empty()).then(|| format!("{}: {what}, first {}", opened.name, first.join(", "))));
     }

@@ -77,7 +77,7 @@ pub(super) fn read(opened: &Opened, year: i32, collection: usize, warnings: &mut
                 .fold([lon, lat], |[lon, lat], fix| [fix.lon.map_or(lon, |lon| *lon), fix.lat.map_or(lat, |lat| *lat)])
         };
         match points[row].map(amended) {
-Some([lon, lat]) if !opened.is_flat && !is_on_globe([lon, lat]) => {
+            Some([lon, lat]) if !opened.is_flat && !is_on_globe([lon, lat]) => {
                 let place = opened.features()?.place_of(row);
                 let hint = match is_on_globe([lat, lon]) {
                     true => "are `lon` and `lat` swapped?",
@@ -92,7 +92,10 @@ Some([lon, lat]) if !opened.is_flat && !is_on_globe([lon, lat]) => {
                     point,
                     people,
                     country: countries[row].into(),
-                    collection, is_dated, is_own: opened.source.is_own() });
+                    collection,
+                    is_dated,
+                    is_own: opened.source.is_own(),
+                });
             }
             // Place names may be expanses too.
             None if is_table || opened.role == Role::Cities => unplaced.push(opened.features()?.place_of(row)),
@@ -144,7 +147,7 @@ fn totals_row(names: &[&str], points: &[Option<Point>]) -> Option<usize> {
 /// pinned downloads are trusted: Europe's towns, swapped, would all lie on a map of East Africa.
 pub(super) fn refuse_swapped(opened: &Opened, need: Option<Need>) -> Result<()> {
     let is_wanted = matches!(opened.role, Role::Cities | Role::PlaceNames) && opened.source.is_own() && !opened.is_flat;
-let Some(Need { window: [west, south, east, north], .. }) = need.filter(|_| is_wanted) else { return Ok(()) };
+    let Some(Need { window: [west, south, east, north], .. }) = need.filter(|_| is_wanted) else { return Ok(()) };
     let width = if east < west { east + 360.0 - west } else { east - west };
     let is_on_map = |[lon, lat]: Point| (lon - west).rem_euclid(360.0) <= width && (south..=north).contains(&lat);
     let points: Vec<Point> = opened.points()?.into_iter().flatten().collect();

@@ -122,6 +122,24 @@ fn an_image_is_laid_on_a_globe_only_where_the_recipe_says() {
 }
 
 #[test]
+fn a_flat_map_is_exported_in_columns_and_rows() {
+    let (desk, recipe) = island();
+    desk.build("isle", &recipe);
+    desk.ok(&["export", "out/isle", "--to", "geojson", "--out", "shapes"]);
+    let file: serde_json::Value = serde_json::from_str(&desk.read("shapes/locations.geojson")).unwrap();
+    let mut twice_area = 0.0;
+    for feature in file["features"].as_array().unwrap() {
+        let shape = &feature["geometry"];
+        let all = if shape["type"] == "Polygon" { serde_json::json!([shape["coordinates"]]) } else { shape["coordinates"].clone() };
+        for ring in serde_json::from_value::<Vec<Vec<Vec<[f64; 2]>>>>(all).unwrap().concat() {
+            assert!(ring.iter().all(|[x, y]| (0.0..=384.0).contains(x) && (0.0..=256.0).contains(y)));
+            twice_area += ring.windows(2).map(|side| side[0][0] * side[1][1] - side[1][0] * side[0][1]).sum::<f64>();
+        }
+    }
+    assert_eq!(twice_area, 2.0 * 384.0 * 256.0);
+}
+
+#[test]
 fn images_that_do_not_fit_are_refused() {
     let (desk, recipe) = island();
     desk.draw("density.png", [100, 100], |_, _| [9; 3]).draw("terrain.png", SIZE, |_, _| [1, 2, 3]);

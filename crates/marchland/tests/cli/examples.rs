@@ -33,7 +33,7 @@ fn init_writes_a_recipe_that_builds_from_each_kind_of_file() {
         "files/towns.csv",
         "Town;Longitude;Latitude;Population\nAmbry;-3,7;40,4;90000\nCorrin;-0,9;41,6;40000\n",
     );
-    desk.write("files/heights.tif", std::fs::read("../marchland-formats/tests/files/plain.tif").unwrap());
+    desk.write("files/heights.tif", std::fs::read("../marchland-formats/tests/files/lzw-tiles.tif").unwrap());
     let built = |file: &str| {
         let recipe = format!("recipes/{}.toml", file.replace('/', "-"));
         desk.ok(&["init", "--from", &format!("files/{file}"), "--out", &recipe]);

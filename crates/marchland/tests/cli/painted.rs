@@ -131,7 +131,7 @@ fn a_table_that_is_at_odds_is_reported() {
 #[test]
 fn an_anti_aliased_map_is_refused() {
     let desk = wall(brick);
-    let blend = |x, y| {
+    let blend = |x: u32, y: u32| {
         [0, 1, 2].map(|i| {
             ([(0, 0), (2, 0), (0, 2), (1, 1), (2, 1)]
                 .iter()
@@ -149,6 +149,8 @@ fn a_mod_imported_again_has_the_same_provinces_and_neighbours() {
     let desk = Desk::new();
     let recipe =
         ANATOLIA.replace("\"world\"", "[\"world\", \"GAME\"]").replace("width = 768", "width = 1024, height = 512");
+// Hearts of Iron IV would cut a province that is an eighth of the map across.
+let recipe = recipe.replace("land = 220, water = 40", "land = 1500, water = 900") + "wastes.kinds = []\nsizes = { largest = 1.2, ocean = 1.5, islet_reach_km = 1, islet_km2 = 0 }";
     for (game, folder, image) in [("hoi4", "map", "provinces.bmp"), ("ck3", "map_data", "provinces.png")] {
         let built = desk.build(game, &recipe.replace("GAME", &format!("for-{game}")));
         desk.ok(&["export", &format!("out/{game}"), "--to", game, "--out", &format!("{game}-mod")]);
