@@ -10,8 +10,14 @@ use serde_json::json;
 
 use crate::output::{Output, counted};
 
+const EXAMPLES: &str = "\
+Examples:
+  marchland check out/world         a package
+  marchland check mod/mine --json   a mod, for a script to read";
+
 /// List every fault of a package or a game's mod, with its place; exit 1 if there is one
 #[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Check {
     /// The folder of the package or mod
     package: PathBuf,

@@ -13,8 +13,14 @@ use crate::output::{Output, grouped};
 /// How many of each kind of change are listed for a person.
 const LISTED: usize = 20;
 
+const EXAMPLES: &str = "\
+Examples:
+  marchland diff out/atlas out/next                 the keys that came, went or changed
+  marchland diff out/atlas out/next --out changes   also a picture, and each key's successors";
+
 /// Show what a rebuild changed
 #[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Diff {
     /// The earlier package
     old: PathBuf,

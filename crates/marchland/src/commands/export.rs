@@ -10,8 +10,15 @@ use serde_json::json;
 
 use crate::output::{Output, grouped};
 
+const EXAMPLES: &str = "\
+Examples:
+  marchland export out/world --to godot --out game      a project that runs at once
+  marchland export out/world --to hoi4 --out mod/mine   a map mod
+  marchland export out/regions-400 --to svg --out art --max-bytes 500000";
+
 /// Write a package in the form that an engine, a game or another tool reads
 #[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Export {
     /// The package's folder
     package: PathBuf,

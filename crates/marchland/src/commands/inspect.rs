@@ -8,8 +8,14 @@ use serde_json::{Value, json};
 
 use crate::output::Output;
 
+const EXAMPLES: &str = "\
+Examples:
+  marchland inspect out/world Paris        by name or key
+  marchland inspect out/world 2.35,48.86   by longitude and latitude";
+
 /// Show a location's record and neighbours
 #[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Inspect {
     /// The package's folder
     package: PathBuf,

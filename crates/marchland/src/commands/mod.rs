@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod completions;
 mod diff;
 mod export;
 mod init;
@@ -27,6 +28,7 @@ pub enum Command {
     Sources(sources::Sources),
     View(view::View),
     Export(export::Export),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -41,6 +43,7 @@ impl Command {
             Self::Sources(command) => command.run(output)?,
             Self::View(command) => command.run(output)?,
             Self::Export(command) => command.run(output)?,
+            Self::Completions(command) => command.run(output)?,
         }
         Ok(ExitCode::SUCCESS)
     }

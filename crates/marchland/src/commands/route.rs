@@ -12,8 +12,14 @@ use crate::output::{Output, counted, grouped};
 /// Boarding or landing counts as this far, so that a route does not hop on and off every coast.
 const BOARDING_M: u32 = 100_000;
 
+const EXAMPLES: &str = "\
+Examples:
+  marchland route out/world Paris Rome --by land                 a march
+  marchland route out/world Lisbon Mumbai --by sea --open Suez   a voyage through a canal";
+
 /// Find the shortest way between two locations, with each leg and what it crosses
 #[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Route {
     /// The package's folder
     package: PathBuf,

@@ -9,11 +9,17 @@ use serde_json::json;
 use crate::output::Output;
 use crate::progress::{ask, with_progress};
 
+const EXAMPLES: &str = "\
+Examples:
+  marchland sources world-1337              what a build would download
+  marchland sources world-1337 --download   fetch it now, to build offline later";
+
 /// List a recipe's sources: licence, size, pin, and whether each is at hand
 #[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Sources {
     /// A .toml file, or the name of a preset
-    #[arg(default_value = "world")]
+    #[arg(default_value = "world", value_hint = clap::ValueHint::FilePath)]
     recipe: String,
     /// Download those that are missing
     #[arg(long)]

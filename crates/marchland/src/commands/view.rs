@@ -10,11 +10,18 @@ use super::build::default_folder;
 use crate::output::Output;
 use crate::progress::with_progress;
 
+const EXAMPLES: &str = "\
+Examples:
+  marchland view                   today's Earth
+  marchland view out/regions-400   a package
+  marchland view my.toml           build a recipe, and edit it on the map";
+
 /// Show a map in the browser, or edit a recipe there
 #[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct View {
     /// A package's folder, a .toml file to edit, or a preset, which is built if out/PRESET is not there
-    #[arg(default_value = "world", value_name = "PACKAGE | RECIPE")]
+    #[arg(default_value = "world", value_name = "PACKAGE | RECIPE", value_hint = clap::ValueHint::AnyPath)]
     subject: String,
     /// The port to listen on [default: any free one]
     #[arg(long, value_name = "N")]

@@ -5,6 +5,7 @@ mod downloads;
 mod edits;
 mod godot;
 mod grow;
+mod help;
 mod history;
 mod merge;
 mod packages;
