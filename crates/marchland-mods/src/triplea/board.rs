@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use crate::Error;
 use crate::draft::Draft;
-use crate::world::{Colour, Keys, Province, Realms, World, slug};
+use crate::world::{Colour, Keys, Province, Realms, World, file_slug};
 
 pub(super) const NEUTRAL: Colour = Colour([0xd8, 0xcb, 0xa8]);
 /// The game tells water from islands by these words at the start or end of a name.
@@ -65,7 +65,7 @@ impl<'a> Board<'a> {
             production[capital] = production[capital].max(CAPITAL_PRODUCTION);
             let colour = COLOURS.get(place).map_or(Colour::of_name(&name), |&colour| Colour(colour));
             let capitalised = |word: &str| word[..1].to_uppercase() + &word[1..];
-            let name = keys.claim(&slug(&name)).split('_').map(capitalised).collect::<Vec<_>>().join("_");
+            let name = keys.claim(&file_slug(&name)).split('_').map(capitalised).collect::<Vec<_>>().join("_");
             players.push(Player { name, colour, capital, territories });
         }
         Ok(Self { world, names: names(world, draft), production, holders, players })

@@ -27,3 +27,10 @@ pub(crate) fn slug(text: &str) -> String {
     let starts_well = words.first().is_some_and(|word| word.starts_with(char::is_alphabetic));
     (!starts_well).then_some("map").into_iter().chain(words).collect::<Vec<_>>().join("_")
 }
+
+/// A [`slug`] that can name a file. Windows takes some names for devices, whatever their extension.
+pub(crate) fn file_slug(text: &str) -> String {
+    let slug = slug(text);
+    let is_port = matches!(slug.as_bytes(), [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']);
+    if is_port || ["aux", "con", "nul", "prn"].contains(&slug.as_str()) { slug + "_1" } else { slug }
+}

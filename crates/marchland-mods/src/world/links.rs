@@ -6,7 +6,8 @@ use marchland_geo::Pixel;
 use marchland_map::{Edge, EdgeKind, Kind};
 use rayon::prelude::*;
 
-use super::{World, slug};
+use super::World;
+use super::keys::slug;
 use crate::draft::Draft;
 
 /// A merged map's route over less water than this is a strait. Ships sail the longer ones.

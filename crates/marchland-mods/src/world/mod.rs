@@ -18,7 +18,7 @@ use marchland_map::{Kind, Method, Package};
 
 pub(crate) use self::bounds::{Bounds, bounds};
 pub(crate) use self::colour::Colour;
-pub(crate) use self::keys::{Keys, slug};
+pub(crate) use self::keys::{Keys, file_slug};
 pub(crate) use self::limits::Limits;
 pub(crate) use self::links::Link;
 pub(crate) use self::realms::{Realm, Realms};
@@ -112,7 +112,7 @@ impl<'a> World<'a> {
         shores.into_iter().for_each(|(land, shore)| provinces[land].shores.push(shore));
 
         let land = image.map(|index| provinces[index as usize].is_land());
-        let slug = slug(&package.map.manifest.name);
+        let slug = file_slug(&package.map.manifest.name);
         let mut world = Self { package, slug, grid, image, land, provinces, straits: Vec::new(), canals: Vec::new() };
         (world.straits, world.canals) = links::find(&world, draft);
         Ok(world)

@@ -48,6 +48,23 @@ fn a_package_that_was_edited_badly_is_refused() {
 }
 
 #[test]
+fn no_file_is_named_like_a_device_of_windows() {
+    let mut isles = Isles::new();
+    isles.map.manifest.name = "aux".to_owned();
+    for location in &mut isles.map.locations {
+        location.owner = location.owner.replace("Aldmark", "Con").replace("Brae Isles", "COM1");
+    }
+    for game in Game::ALL {
+        let made = isles.export(game);
+        made.assert_sound();
+        for path in contents(&made.folder).keys() {
+            let is_device = |name: &str| ["aux", "con", "com1"].contains(&name.to_lowercase().as_str());
+            assert!(!path.split(['/', '.']).any(is_device), "{path}");
+        }
+    }
+}
+
+#[test]
 fn names_stay_text() {
     const AWKWARD: &str = "Ōtsu \"}$x$ [y] #z §R\\\n<a>&(b): Sea Zone";
     let mut isles = Isles::new();
