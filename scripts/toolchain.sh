@@ -18,13 +18,3 @@ use_rust_for() {
   fi
   export RUSTC="$toolchain/bin/rustc"
 }
-
-# Installs Debian's packages if a program is missing.
-need() {
-  local program=$1
-  shift
-  if ! command -v "$program" >/dev/null; then
-    apt-get -qq update
-    apt-get -qq install --yes --no-install-recommends "$@" >/dev/null
-  fi
-}
