@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod completions;
 mod diff;
 mod export;
 mod init;
@@ -29,6 +30,7 @@ pub enum Command {
     Schema(schema::Schema),
     View(view::View),
     Export(export::Export),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -44,6 +46,7 @@ impl Command {
             Self::Schema(command) => command.run()?,
             Self::View(command) => command.run(output)?,
             Self::Export(command) => command.run(output)?,
+            Self::Completions(command) => command.run(output)?,
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -9,6 +9,7 @@ mod format_1;
 mod godot;
 mod golden;
 mod grow;
+mod help;
 mod history;
 mod merge;
 mod own_data;
