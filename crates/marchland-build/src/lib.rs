@@ -33,7 +33,7 @@ mod summary;
 pub use compare::{Changes, compare};
 pub use error::{Error, Excerpt, Result};
 pub use options::Options;
-pub use pipeline::build;
+pub use pipeline::{Built, build, build_and_keep};
 pub use progress::{Event, StageTime};
 pub use recipe::{Preset, Recipe, schema, starter, starter_from};
 pub use sources::{SourceFile, source_files};

@@ -1,16 +1,12 @@
 //! `relief.png`, which the shader lays under the colours. Red is light on the slopes, green is height, and blue is
 //! nearness to land.
 
-use std::io::Cursor;
-
 use marchland_geo::{Grid, Raster, Runs};
 use marchland_map::image::{Layout, encode};
 use marchland_map::{Error, Location, Package};
 
 /// The largest texture that phones take.
 const MAX_SIDE: u32 = 4096;
-const HEIGHTS: &str = "heights.png";
-const SEA_LEVEL: f32 = 16_384.0;
 const PALEST_M: f32 = 5000.0;
 /// The slope, in metres a kilometre, that is lit half as brightly as can be, where a pixel is a kilometre wide.
 const HALF_LIT_SLOPE: f32 = 90.0;
@@ -18,10 +14,8 @@ const HALF_LIT_SLOPE: f32 = 90.0;
 pub(crate) fn draw(package: &Package, ids: &Runs<u32>) -> Result<Vec<u8>, Error> {
     let grid = package.grid.coarsened(package.grid.width.max(package.grid.height).div_ceil(MAX_SIDE));
     let pixel_km = grid.pixel_km([grid.width / 2, grid.height / 2])[0];
-    let heights = match package.file(HEIGHTS)? {
-        Some(file) => fit(&decode(&file).map_err(|cause| Error::file(package.folder.join(HEIGHTS), cause))?, &grid),
-        None => Raster::filled(grid.size(), 0.0),
-    };
+    let heights = package.heights()?.map(|metres| fit(&metres.map(|metres| metres.max(0.0)), &grid));
+    let heights = heights.unwrap_or_else(|| Raster::filled(grid.size(), 0.0));
     let is_land = |id| package.map.location(id).is_some_and(Location::is_land);
     let land = ids.resized(grid.size()).map(is_land).to_raster().map(f32::from);
     // Measured in pixels, so that the shallows are as wide all over the picture.
@@ -43,23 +37,4 @@ pub(crate) fn draw(package: &Package, ids: &Runs<u32>) -> Result<Vec<u8>, Error>
 
 fn fit(heights: &Raster<f32>, grid: &Grid) -> Raster<f32> {
     if heights.size()[0] > grid.width { heights.reduced(grid.size()) } else { heights.interpolated(grid) }
-}
-
-/// Metres above the sea.
-fn decode(file: &[u8]) -> Result<Raster<f32>, Box<dyn std::error::Error>> {
-    let mut reader = png::Decoder::new(Cursor::new(file)).read_info()?;
-    let (width, height) = reader.info().size();
-    if reader.output_color_type() != (png::ColorType::Grayscale, png::BitDepth::Sixteen) || reader.info().interlaced {
-        return Err("it must be 16-bit grey, and not interlaced".into());
-    }
-    // Row by row, so that a false size in the header claims no memory.
-    let mut samples = Vec::new();
-    while let Some(row) = reader.next_row()? {
-        samples.push(row.data().to_vec());
-    }
-    Ok(Raster::from_rows([width, height], |y, metres| {
-        for (metres, &sample) in metres.iter_mut().zip(samples[y as usize].as_chunks().0) {
-            *metres = (f32::from(u16::from_be_bytes(sample)) - SEA_LEVEL).max(0.0);
-        }
-    }))
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
 
-use marchland_geo::{Grid, Runs};
+use marchland_geo::{Grid, Raster, Runs};
 use rayon::prelude::*;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
@@ -52,6 +52,12 @@ impl Package {
     /// The id of each pixel's location; 0 is off the map.
     pub fn ids(&self) -> Result<Runs<u32>, Error> {
         parse(&self.folder, "locations.png", |bytes| image::decode_ids(bytes, self.grid.size()))
+    }
+
+    /// Metres above the sea, over the same bounds as the grid, if the map has heights.
+    pub fn heights(&self) -> Result<Option<Raster<f32>>, Error> {
+        let is_listed = self.map.manifest.files.contains_key("heights.png");
+        is_listed.then(|| parse(&self.folder, "heights.png", image::decode_heights)).transpose()
     }
 
     /// The rivers, if the map has any.
@@ -152,11 +158,13 @@ impl PackageWriter {
         jobs.par_iter().with_max_len(1).map(|job| job()).collect::<Vec<_>>().into_iter().collect()
     }
 
-    /// Adds the manifest, listing the files so far, and puts the package in place.
-    pub fn commit(self, manifest: &Manifest) -> Result<(), Error> {
-        let files = self.digests.into_inner().expect("inserting does not panic");
-        let json = serde_json::to_string_pretty(&Manifest { files, ..manifest.clone() });
-        self.folder.write(MANIFEST, (json.map_err(|error| Error::file(MANIFEST, error))? + "\n").as_bytes())?;
-        self.folder.commit(|path| self.replaced.keys().any(|name| Path::new(name) == path))
+    /// Adds the manifest, listing the files so far, and puts the package in place. Returns the manifest as written.
+    pub fn commit(self, manifest: &Manifest) -> Result<Manifest, Error> {
+        let manifest =
+            Manifest { files: self.digests.into_inner().expect("inserting does not panic"), ..manifest.clone() };
+        let json = serde_json::to_string_pretty(&manifest).map_err(|error| Error::file(MANIFEST, error))?;
+        self.folder.write(MANIFEST, (json + "\n").as_bytes())?;
+        self.folder.commit(|path| self.replaced.keys().any(|name| Path::new(name) == path))?;
+        Ok(manifest)
     }
 }

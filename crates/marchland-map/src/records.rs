@@ -166,6 +166,11 @@ impl Location {
         self.is_land() && self.class != Some(Class::Impassable)
     }
 
+    /// Whether a way from one land to another may pass through it.
+    pub fn is_open(&self) -> bool {
+        self.is_passable() || self.kind == Kind::Sea
+    }
+
     /// Longitude and latitude.
     pub fn point(&self) -> [f64; 2] {
         [self.lon, self.lat]

@@ -22,7 +22,7 @@ pub fn export(package: &Package, out: &Path) -> Result<(), Error> {
         let cause = format!("its {name} is not from an export, so it is left alone; choose a new or empty folder");
         return Err(marchland_map::Error::file(out, cause).into());
     }
-    let scene = Scene::new(package.clone(), None)?;
+    let scene = Scene::new(package.clone(), None, None)?;
     let folder = StagedFolder::new(out)?;
     folder.write("state.json", STATE)?;
     page::files().iter().try_for_each(|(name, bytes)| folder.write(name, bytes))?;

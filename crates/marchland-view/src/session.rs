@@ -8,6 +8,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use marchland_geo::Runs;
 use marchland_map::{Error, Package};
 use serde::Serialize;
 use tokio::sync::watch;
@@ -36,7 +37,8 @@ pub enum Subject {
 /// Builds a recipe's file, as it is now, into its package.
 pub trait Builder: Send + Sync {
     /// Tells `on_stage` the name of each stage as it begins. A failure must leave the old package as it was.
-    fn build(&self, on_stage: &(dyn Fn(&str) + Sync)) -> Result<(), String>;
+    /// Returns the package and its image of ids.
+    fn build(&self, on_stage: &(dyn Fn(&str) + Sync)) -> Result<(Package, Runs<u32>), String>;
 }
 
 /// What the page is told, as `state.json`.
@@ -120,14 +122,17 @@ impl Session {
         });
     }
 
-    /// Shows the package in a folder, unless it is the one on show.
     fn load(&self, folder: &Path) -> Result<(), Error> {
-        let package = Package::open(folder)?;
+        self.show(Package::open(folder)?, None)
+    }
+
+    /// Shows a package, unless it is the one on show. Its `ids` are read if they are not given.
+    fn show(&self, package: Package, ids: Option<Runs<u32>>) -> Result<(), Error> {
         let before = lock(&self.scenes).back().map(|(_, scene)| scene.clone());
         if before.as_ref().is_some_and(|before| before.package.map.manifest == package.map.manifest) {
             return Ok(());
         }
-        let scene = Arc::new(Scene::new(package, before.as_deref())?);
+        let scene = Arc::new(Scene::new(package, ids, before.as_deref())?);
         let address = format!("map/{}/", self.state.borrow().serial);
         let mut scenes = lock(&self.scenes);
         scenes.push_back((address.clone(), scene));
@@ -175,12 +180,13 @@ impl Follower {
     fn renew(&self, session: &Session) -> Result<(), String> {
         let on_stage = |stage: &str| session.tell(|state| (state.stage, state.error) = (Some(stage.to_owned()), None));
         let work = || {
-            if let Some(builder) = &self.builder {
-                on_stage("starting");
-                builder.build(&on_stage)?;
-                on_stage("loading");
-            }
-            session.load(&self.folder).map_err(|error| error.to_string())
+            let Some(builder) = &self.builder else {
+                return session.load(&self.folder).map_err(|error| error.to_string());
+            };
+            on_stage("starting");
+            let (package, ids) = builder.build(&on_stage)?;
+            on_stage("loading");
+            session.show(package, Some(ids)).map_err(|error| error.to_string())
         };
         catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err("the build stopped on a bug in Marchland".into()))
     }

@@ -35,14 +35,15 @@ fn write_package(folder: &Path, width: u32, [left, right]: [&str; 2]) {
 struct Halves(PathBuf);
 
 impl Builder for Halves {
-    fn build(&self, _: &(dyn Fn(&str) + Sync)) -> Result<(), String> {
+    fn build(&self, _: &(dyn Fn(&str) + Sync)) -> Result<(marchland_map::Package, marchland_geo::Runs<u32>), String> {
         let recipe = fs::read_to_string(self.0.join("my.toml")).unwrap();
         assert!(!recipe.contains("panic"));
         if recipe.contains("fail") {
             return Err("as asked".into());
         }
         write_package(&self.0.join("out"), 16, ["West", "East\nEnd"]);
-        Ok(())
+        let package = marchland_map::Package::open(self.0.join("out")).unwrap();
+        Ok((package.clone(), package.ids().unwrap()))
     }
 }
 

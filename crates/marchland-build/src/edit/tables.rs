@@ -1,6 +1,6 @@
 //! The edits that change only tables: names, links and groups.
 
-use marchland_map::{Edge, EdgeKind, Kind, Map};
+use marchland_map::{Edge, EdgeKind, Map};
 
 use super::entry::{Edit, Reference};
 use super::locate;
@@ -75,33 +75,17 @@ fn link(map: &mut Map, world: &World, (a, b): (u32, u32), kind: Option<EdgeKind>
 }
 
 fn unlink(map: &mut Map, (a, b): (u32, u32)) -> Result<()> {
-    let (count, parts) = (map.edges.len(), passable_parts(map));
+    let count = map.edges.len();
     map.edges.retain(|edge| (edge.a, edge.b) != (a, b) || edge.kind == EdgeKind::Border);
     if map.edges.len() == count {
         return Err(Error::new("there is no strait, canal or route between these places")
             .hint("a border goes only with its pixels"));
     }
-    if passable_parts(map) > parts {
+    if !map.cut_off().is_empty() {
         Err(Error::new("this would cut land off from the rest of the map").hint("add another link first"))
     } else {
         Ok(())
     }
-}
-
-fn passable_parts(map: &Map) -> usize {
-    let is_open =
-        |id: u32| map.location(id).is_some_and(|location| location.is_passable() || location.kind == Kind::Sea);
-    let mut parts = marchland_geo::DisjointSets::new(map.locations.len() + 1);
-    map.edges
-        .iter()
-        .filter(|edge| edge.kind != EdgeKind::Canal && is_open(edge.a) && is_open(edge.b))
-        .for_each(|edge| _ = parts.join(edge.a, edge.b));
-    map.locations
-        .iter()
-        .filter(|location| location.is_passable())
-        .map(|location| parts.find(location.id))
-        .collect::<std::collections::BTreeSet<_>>()
-        .len()
 }
 
 /// Moves locations to other groups. A group that is left empty goes.

@@ -119,7 +119,8 @@ impl LedgerFile {
     }
 
     fn commit(&self) -> Result<()> {
-        fs::rename(&self.waiting, &self.path).map_err(|error| self.failed(error))
+        fs::rename(&self.waiting, &self.path)
+            .map_err(|error| self.failed(error).hint("close any program that has it open, and build again"))
     }
 
     fn abandon(&self) {
@@ -134,9 +135,9 @@ pub(crate) struct Draft<'a> {
 
 impl Draft<'_> {
     /// Writes the ledger, together with the package that `put_package` puts in place.
-    pub fn write_around(self, put_package: impl FnOnce() -> Result<()>) -> Result<()> {
-        self.file.stage(&self.text).and_then(|()| put_package()).inspect_err(|_| self.file.abandon())?;
-        self.file.commit()
+    pub fn write_around<T>(self, put_package: impl FnOnce() -> Result<T>) -> Result<T> {
+        let package = self.file.stage(&self.text).and_then(|()| put_package()).inspect_err(|_| self.file.abandon())?;
+        self.file.commit().map(|()| package)
     }
 }
 

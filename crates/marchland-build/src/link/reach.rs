@@ -8,13 +8,12 @@ use marchland_map::{Class, Edge, EdgeKind, Kind, Location};
 
 /// Water is crossed by an edge of the kind `overseas`.
 pub(super) fn connect(locations: &mut [Location], edges: &mut Vec<Edge>, overseas: EdgeKind, grid: &Grid) {
-    let is_open = |location: &Location| location.is_passable() || location.kind == Kind::Sea;
     let mut neighbours = vec![Vec::new(); locations.len()];
     let mut parts = DisjointSets::new(locations.len());
     for (a, b) in edges.iter().filter(|edge| edge.kind != EdgeKind::Canal).map(|edge| (edge.a - 1, edge.b - 1)) {
         neighbours[a as usize].push(b);
         neighbours[b as usize].push(a);
-        if is_open(&locations[a as usize]) && is_open(&locations[b as usize]) {
+        if locations[a as usize].is_open() && locations[b as usize].is_open() {
             parts.join(a, b);
         }
     }
@@ -40,7 +39,7 @@ pub(super) fn connect(locations: &mut [Location], edges: &mut Vec<Edge>, oversea
             });
             open(&path, locations, &neighbours, overseas, edges);
             path.iter()
-                .filter(|&&index| is_open(&locations[index as usize]))
+                .filter(|&&index| locations[index as usize].is_open())
                 .for_each(|&index| _ = parts.join(start, index));
         }
     }

@@ -5,7 +5,7 @@ mod preview;
 use std::sync::OnceLock;
 
 use marchland_geo::{Grid, Raster};
-use marchland_map::image::{self, Layout};
+use marchland_map::image::{self, Layout, SEA_LEVEL};
 use marchland_map::{FORMAT, FaultKind, GridInfo, Kind, Location, Manifest, Map, Method, PackageWriter};
 use rayon::prelude::*;
 
@@ -18,8 +18,6 @@ use crate::layers::Layers;
 use crate::recipe::{Recipe, Settings};
 use crate::sources::Role;
 
-/// What `heights.png` adds to metres, so that depths are positive.
-const SEA_LEVEL: f32 = 16_384.0;
 const PAINTED_FAULTS: [(FaultKind, &str); 4] = [
     (FaultKind::TooSmall, "provinces that are only stray pixels"),
     (FaultKind::InPieces, "stray pieces of provinces"),

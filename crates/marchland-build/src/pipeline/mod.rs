@@ -3,7 +3,8 @@
 mod ground_work;
 mod shaping;
 
-use marchland_map::{Map, PackageWriter};
+use marchland_geo::Runs;
+use marchland_map::{Map, Package, PackageWriter};
 
 use self::ground_work::GroundWork;
 use crate::cache::Cache;
@@ -20,10 +21,27 @@ use crate::{describe, edit, group, link, name, package};
 
 /// Builds a recipe on the current thread pool. If it fails, the package and the ledger stay as they were.
 pub fn build(recipe: &Recipe, options: &Options, listener: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
+    build_and_keep(recipe, options, listener).map(|built| built.summary)
+}
+
+/// A package that has just been built, which need not be read again.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Built {
+    /// What [`build`] returns.
+    pub summary: Summary,
+    /// Its tables.
+    pub package: Package,
+    /// Its image of ids.
+    pub ids: Runs<u32>,
+}
+
+/// As [`build`], for a caller that goes on to use the map.
+pub fn build_and_keep(recipe: &Recipe, options: &Options, listener: &(dyn Fn(Event) + Sync)) -> Result<Built> {
     run(recipe, options, Progress::new(listener)).map_err(|error| recipe.texts.locate(error))
 }
 
-fn run(recipe: &Recipe, options: &Options, mut progress: Progress) -> Result<Summary> {
+fn run(recipe: &Recipe, options: &Options, mut progress: Progress) -> Result<Built> {
     let settings = &recipe.settings;
     progress.stage("sources");
     let shelf = Shelf::fetch(recipe, options, progress.listener)?;
@@ -56,11 +74,15 @@ fn run(recipe: &Recipe, options: &Options, mut progress: Progress) -> Result<Sum
         || ledger_file.as_ref().map(|file| file.draft(&ledger.after(&map, names, &world))).transpose(),
     );
     warnings?.into_iter().for_each(|warning| progress.warn(warning));
-    match draft? {
+    let manifest = match draft? {
         Some(draft) => draft.write_around(|| Ok(writer.commit(&map.manifest)?))?,
         None => writer.commit(&map.manifest)?,
-    }
-    Ok(Summary::new(&map, options.out.clone(), progress))
+    };
+    let summary = Summary::new(&map, options.out.clone(), progress);
+    let package = Package { folder: options.out.clone(), map: Map { manifest, ..map }, grid: layers.grid.clone() };
+    // Freeing a million small things takes a tenth of a second, for which nobody need wait.
+    rayon::spawn(move || drop((sources, layers, ledger)));
+    Ok(Built { summary, package, ids: board.ids })
 }
 
 /// The tables, and the locations' names as they were before any edit or override.

@@ -28,7 +28,7 @@ struct Text {
 impl Texts {
     /// Adds a text, and returns its number.
     pub fn add(&mut self, name: &str, folder: &Path, content: &str) -> usize {
-        let content = content.trim_start_matches('\u{feff}').into();
+        let content = content.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let start = self.list.last().map_or(0, |last| last.start + last.content.len() + 1);
         self.list.push(Text { name: name.into(), folder: folder.into(), start, content });
         self.list.len() - 1

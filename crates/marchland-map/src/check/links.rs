@@ -4,11 +4,11 @@ use marchland_geo::DisjointSets;
 use rustc_hash::FxHashSet;
 
 use super::{FaultKind, Report};
-use crate::{EdgeKind, Kind, Location, Map};
+use crate::{EdgeKind, Location, Map};
 
 pub(super) fn check(map: &Map, report: &mut Report) {
     let mut listed = FxHashSet::default();
-    let mut reach = DisjointSets::new(map.locations.len() + 1);
+
     for edge in &map.edges {
         let ends = map.location(edge.a).zip(map.location(edge.b));
         let Some((a, b)) = ends.filter(|_| edge.via.is_none_or(|via| map.location(via).is_some())) else {
@@ -29,18 +29,25 @@ pub(super) fn check(map: &Map, report: &mut Report) {
         if let Some(fault) = fault {
             report.blame(FaultKind::Edge, a, &format!("has a {} to {} {fault}", edge.kind, b.key));
         }
-        let is_open = |location: &Location| location.is_passable() || location.kind == Kind::Sea;
-        if edge.kind != EdgeKind::Canal && is_open(a) && is_open(b) {
-            reach.join(edge.a, edge.b);
-        }
     }
-
-    let parts = reach.into_numbers();
-    let passable = || map.locations.iter().zip(&parts[1..]).filter(|(location, _)| location.is_passable());
-    let mut sizes = vec![0; parts.len()];
-    passable().for_each(|(_, &part)| sizes[part as usize] += 1);
-    let mainland = (0..sizes.len()).max_by_key(|&part| sizes[part]);
-    for (location, _) in passable().filter(|&(_, &part)| Some(part as usize) != mainland) {
+    for location in map.cut_off() {
         report.blame(FaultKind::CutOff, location, "cannot be reached by land or sea from the rest of the map");
+    }
+}
+
+impl Map {
+    /// The passable land that cannot be reached from the most of it, by land or sea and without canals.
+    pub fn cut_off(&self) -> Vec<&Location> {
+        let mut reach = DisjointSets::new(self.locations.len() + 1);
+        let is_open = |id: u32| self.location(id).is_some_and(Location::is_open);
+        let usable =
+            self.edges.iter().filter(|edge| edge.kind != EdgeKind::Canal && is_open(edge.a) && is_open(edge.b));
+        usable.for_each(|edge| _ = reach.join(edge.a, edge.b));
+        let parts = reach.into_numbers();
+        let passable = || self.locations.iter().zip(&parts[1..]).filter(|(location, _)| location.is_passable());
+        let mut sizes = vec![0; parts.len()];
+        passable().for_each(|(_, &part)| sizes[part as usize] += 1);
+        let mainland = (0..sizes.len()).max_by_key(|&part| sizes[part]);
+        passable().filter(|&(_, &part)| Some(part as usize) != mainland).map(|(location, _)| location).collect()
     }
 }

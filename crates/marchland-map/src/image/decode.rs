@@ -1,8 +1,8 @@
-//! Reading the image of location ids.
+//! Reading the images of ids and of heights.
 
 use std::io::Cursor;
 
-use marchland_geo::{Row, Runs};
+use marchland_geo::{Raster, Row, Runs};
 
 /// Decodes `locations.png`, which must have the given size.
 pub fn decode_ids(file: &[u8], size: [u32; 2]) -> Result<Runs<u32>, String> {
@@ -24,4 +24,27 @@ pub fn decode_ids(file: &[u8], size: [u32; 2]) -> Result<Runs<u32>, String> {
         rows.push(row);
     }
     Ok(Runs::from_rows(size[0], rows))
+}
+
+/// What `heights.png` adds to metres, so that depths are positive.
+pub const SEA_LEVEL: f32 = 16_384.0;
+
+/// Decodes `heights.png` into metres above the sea.
+pub fn decode_heights(file: &[u8]) -> Result<Raster<f32>, String> {
+    let mut reader = png::Decoder::new(Cursor::new(file)).read_info().map_err(|error| error.to_string())?;
+    let (width, height) = reader.info().size();
+    let is_grey = reader.output_color_type() == (png::ColorType::Grayscale, png::BitDepth::Sixteen);
+    if !is_grey || reader.info().interlaced || width.min(height) < 2 {
+        return Err("it must be 16-bit grey, not interlaced, and at least 2 × 2 pixels".into());
+    }
+    // Row by row, so that a false size in the header claims no memory.
+    let mut rows = Vec::new();
+    while let Some(row) = reader.next_row().map_err(|error| error.to_string())? {
+        rows.push(row.data().to_vec());
+    }
+    Ok(Raster::from_rows([width, height], |y, metres| {
+        for (metres, &sample) in metres.iter_mut().zip(rows[y as usize].as_chunks().0) {
+            *metres = f32::from(u16::from_be_bytes(sample)) - SEA_LEVEL;
+        }
+    }))
 }

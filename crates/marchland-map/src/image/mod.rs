@@ -7,7 +7,7 @@ mod encode;
 mod labels;
 mod picker;
 
-pub use decode::decode_ids;
+pub use decode::{SEA_LEVEL, decode_heights, decode_ids};
 #[cfg(feature = "package")]
 pub use encode::{Layout, encode, encode_reusing};
 #[cfg(feature = "package")]

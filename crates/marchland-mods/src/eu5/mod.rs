@@ -23,7 +23,7 @@ const SCALE: Scale = Scale { floor: 0.0, shallows: 5000.0, beach: 5600.0, peak: 
 const MAP_DATA: &str = "in_game/map_data";
 
 pub(crate) fn write(package: &Package, mappings: &Mappings, draft: &mut Draft) -> Result<(), Error> {
-    let (world, metres) = rayon::join(|| World::new(package, &LIMITS, draft), || Heights::read(package));
+    let (world, metres) = rayon::join(|| World::new(package, &LIMITS, draft), || package.heights());
     let (mut world, metres) = (world?, metres?);
     if world.provinces.iter().all(|province| province.shores.is_empty()) {
         let cause = "this map has no coast, and Europa Universalis V crashes without a port; make some of it sea";

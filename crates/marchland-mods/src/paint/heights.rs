@@ -1,16 +1,10 @@
 //! Heights on a game's scale. The games draw water by height alone, so each pixel is kept on its own side of sea level.
 
-use std::io::Cursor;
-
 use marchland_geo::{Grid, Raster, Runs};
-use marchland_map::Package;
 
 use crate::Error;
 use crate::world::World;
 
-const FILE: &str = "heights.png";
-/// What `heights.png` holds at sea level.
-const STORED_SEA_LEVEL: f32 = 16_384.0;
 /// Half of a game's range lies below this, so that lowlands have relief too.
 const HALF_HEIGHT_M: f32 = 3000.0;
 /// Below this depth the sea bed is flat, which lets the open sea share one tile.
@@ -36,13 +30,7 @@ pub(crate) struct Heights<'a> {
 
 impl<'a> Heights<'a> {
     pub fn of(world: &'a World) -> Result<Self, Error> {
-        Ok(Self::with(world, Self::read(world.package)?))
-    }
-
-    /// A package's heights in metres, if it has any.
-    pub fn read(package: &Package) -> Result<Option<Raster<f32>>, Error> {
-        let decoded = package.file(FILE)?.map(|file| decode(&file)).transpose();
-        decoded.map_err(|cause| Error::file(package.folder.join(FILE), cause))
+        Ok(Self::with(world, world.package.heights()?))
     }
 
     pub fn with(world: &'a World, metres: Option<Raster<f32>>) -> Self {
@@ -101,20 +89,4 @@ pub(super) fn land_around(land: &Runs<bool>, grid: &Grid, reach: f64) -> Raster<
 fn invent(world: &World) -> Raster<f32> {
     let grid = world.grid.coarsened(world.grid.width.div_ceil(2048));
     land_around(&world.land, &grid, f64::from(grid.width) / 100.0).map(|share| (2.0 * share - 1.0) * INVENTED_M)
-}
-
-fn decode(file: &[u8]) -> Result<Raster<f32>, Box<dyn std::error::Error>> {
-    let mut reader = png::Decoder::new(Cursor::new(file)).read_info()?;
-    let info = reader.info();
-    let size = [info.width, info.height];
-    if (info.color_type, info.bit_depth, info.interlaced) != (png::ColorType::Grayscale, png::BitDepth::Sixteen, false)
-    {
-        return Err("it must be 16-bit grey, and not interlaced".into());
-    }
-    let mut stored = Vec::new();
-    while let Some(row) = reader.next_row()? {
-        stored.extend_from_slice(row.data().as_chunks::<2>().0);
-    }
-    let at = |[x, y]: [u32; 2]| stored[y as usize * size[0] as usize + x as usize];
-    Ok(Raster::from_fn(size, |pixel| f32::from(u16::from_be_bytes(at(pixel))) - STORED_SEA_LEVEL))
 }

@@ -13,14 +13,3 @@ pub(crate) fn key_hash(key: &str) -> u32 {
     let hash = (hash ^ hash >> 13).wrapping_mul(0xc2b2_ae35);
     hash ^ hash >> 16
 }
-
-#[cfg(test)]
-mod tests {
-    use super::key_hash;
-
-    #[test]
-    fn it_agrees_with_clashes_that_the_game_has_logged() {
-        assert_eq!(key_hash("TWS_THE"), 243_924_145);
-        assert_eq!(key_hash("kanishushteu"), key_hash("lde_ctry_KIM"));
-    }
-}

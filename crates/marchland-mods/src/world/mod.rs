@@ -21,7 +21,7 @@ use marchland_map::{Kind, Method, Package};
 pub(crate) use self::bounds::{Bounds, bounds};
 pub(crate) use self::colour::Colour;
 pub(crate) use self::key_hash::key_hash;
-pub(crate) use self::keys::{Keys, file_slug};
+pub(crate) use self::keys::{Keys, file_slug, slug};
 pub(crate) use self::limits::Limits;
 pub(crate) use self::links::Link;
 pub(crate) use self::mass::{Mass, masses};

@@ -5,5 +5,6 @@ mod faults;
 mod files;
 mod input;
 mod isles;
+mod key_hash;
 mod painted;
 mod readback;

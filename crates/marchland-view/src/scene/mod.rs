@@ -9,6 +9,7 @@ mod tiles;
 use std::fmt;
 use std::sync::Arc;
 
+use marchland_geo::Runs;
 use marchland_map::{Error, Package};
 use serde::Serialize;
 
@@ -57,12 +58,12 @@ pub(crate) struct Scene {
 
 impl Scene {
     /// With the build before, the scene also tells what has changed since.
-    pub fn new(package: Package, before: Option<&Scene>) -> Result<Self, Error> {
+    pub fn new(package: Package, ids: Option<Runs<u32>>, before: Option<&Scene>) -> Result<Self, Error> {
         refuse_links_out(&package)?;
         // Decoding the image is most of the work, and a new name or link leaves it as it was.
         let ids = match before.filter(|old| image_of(&old.package) == image_of(&package)) {
             Some(old) => old.ids.clone(),
-            None => Arc::new(Pyramid::new(package.ids()?)),
+            None => Arc::new(Pyramid::new(ids.map_or_else(|| package.ids(), Ok)?)),
         };
         if let Some((_, _, id)) = ids.finest().iter().find(|&(_, _, id)| id as usize > package.map.locations.len()) {
             let cause = format!("no location has the id {id}; `marchland check` lists every fault");

@@ -14,7 +14,7 @@ use crate::progress::with_progress;
 #[command(after_help = EXAMPLES)]
 pub struct Build {
     /// A .toml file, or the name of a preset
-    #[arg(default_value = "world")]
+    #[arg(default_value = "world", value_hint = clap::ValueHint::FilePath)]
     recipe: String,
     /// The package's folder [default: out/RECIPE]
     #[arg(long, value_name = "DIR")]

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use marchland_build::{Event, Options, Preset, Recipe};
+use marchland_geo::Runs;
+use marchland_map::Package;
 use marchland_view::{Builder, Server, Subject};
 use serde_json::json;
 
@@ -68,14 +70,14 @@ struct Rebuild {
 }
 
 impl Builder for Rebuild {
-    fn build(&self, on_stage: &(dyn Fn(&str) + Sync)) -> Result<(), String> {
+    fn build(&self, on_stage: &(dyn Fn(&str) + Sync)) -> Result<(Package, Runs<u32>), String> {
         let listener = |event: Event| match event {
             Event::Stage(stage) => on_stage(stage),
             Event::Warning(warning) => eprintln!("warning: {warning}"),
             _ => {}
         };
         let built = Recipe::load(&self.recipe, &[])
-            .and_then(|recipe| marchland_build::build(&recipe, &Options::new(&self.out), &listener));
-        built.map(drop).map_err(|error| error.to_string())
+            .and_then(|recipe| marchland_build::build_and_keep(&recipe, &Options::new(&self.out), &listener));
+        built.map(|built| (built.package, built.ids)).map_err(|error| error.to_string())
     }
 }

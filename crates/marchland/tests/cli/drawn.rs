@@ -130,7 +130,11 @@ fn a_flat_map_is_exported_in_columns_and_rows() {
     let mut twice_area = 0.0;
     for feature in file["features"].as_array().unwrap() {
         let shape = &feature["geometry"];
-        let all = if shape["type"] == "Polygon" { serde_json::json!([shape["coordinates"]]) } else { shape["coordinates"].clone() };
+        let all = if shape["type"] == "Polygon" {
+            serde_json::json!([shape["coordinates"]])
+        } else {
+            shape["coordinates"].clone()
+        };
         for ring in serde_json::from_value::<Vec<Vec<Vec<[f64; 2]>>>>(all).unwrap().concat() {
             assert!(ring.iter().all(|[x, y]| (0.0..=384.0).contains(x) && (0.0..=256.0).contains(y)));
             twice_area += ring.windows(2).map(|side| side[0][0] * side[1][1] - side[1][0] * side[0][1]).sum::<f64>();

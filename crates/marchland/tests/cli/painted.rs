@@ -149,8 +149,9 @@ fn a_mod_imported_again_has_the_same_provinces_and_neighbours() {
     let desk = Desk::new();
     let recipe =
         ANATOLIA.replace("\"world\"", "[\"world\", \"GAME\"]").replace("width = 768", "width = 1024, height = 512");
-// Hearts of Iron IV would cut a province that is an eighth of the map across.
-let recipe = recipe.replace("land = 220, water = 40", "land = 1500, water = 900") + "wastes.kinds = []\nsizes = { largest = 1.2, ocean = 1.5, islet_reach_km = 1, islet_km2 = 0 }";
+    // Hearts of Iron IV would cut a province that is an eighth of the map across.
+    let recipe = recipe.replace("land = 220, water = 40", "land = 1500, water = 900")
+        + "wastes.kinds = []\nsizes = { largest = 1.2, ocean = 1.5, islet_reach_km = 1, islet_km2 = 0 }";
     for (game, folder, image) in [("hoi4", "map", "provinces.bmp"), ("ck3", "map_data", "provinces.png")] {
         let built = desk.build(game, &recipe.replace("GAME", &format!("for-{game}")));
         desk.ok(&["export", &format!("out/{game}"), "--to", game, "--out", &format!("{game}-mod")]);

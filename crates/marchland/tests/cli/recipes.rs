@@ -87,3 +87,13 @@ fn init_writes_a_recipe_that_builds_and_never_overwrites_one() {
     assert!(desk.refused(&["init", "--out", "mine.toml"]).contains("exists already"));
     assert!(desk.ok(&["build", "mine.toml", "--set", "grid.width=512"]).contains("preview.png"));
 }
+
+#[test]
+fn line_ends_in_a_recipe_make_no_difference() {
+    let desk = Desk::new();
+    let recipe = format!("{}sources.land.credit = \"\"\"Two\nlines\"\"\"\n", crate::desk::ANATOLIA);
+    desk.build("map", &recipe);
+    let plain = desk.digests("out/map");
+    desk.build("map", &recipe.replace('\n', "\r\n"));
+    assert_eq!(desk.digests("out/map"), plain);
+}
