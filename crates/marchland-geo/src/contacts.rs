@@ -22,8 +22,10 @@ pub struct Contact {
 /// Every pair of labels that touch, across the seam too, in order.
 pub fn contacts(labels: &Runs<u32>, grid: &Grid) -> Vec<Contact> {
     let in_band = |band: u32| {
-        let mut lengths: FxHashMap<(u32, u32), f64> = FxHashMap::default();
-        let mut add = |a: u32, b: u32, km: f64| *lengths.entry((a.min(b), a.max(b))).or_default() += km;
+        let mut lengths: FxHashMap<u64, f64> = FxHashMap::default();
+        let mut add = |a: u32, b: u32, km: f64| {
+            *lengths.entry(u64::from(a.min(b)) << 32 | u64::from(a.max(b))).or_default() += km
+        };
         for y in band * BAND..(band * BAND + BAND).min(grid.height) {
             let row = labels.row(y);
             let mut left = row.get(if grid.wraps { grid.width - 1 } else { 0 });
@@ -39,7 +41,7 @@ pub fn contacts(labels: &Runs<u32>, grid: &Grid) -> Vec<Contact> {
                 }
             }
         }
-        lengths.into_iter().map(|((a, b), km)| Contact { a, b, km: km * FRAC_PI_4 })
+        lengths.into_iter().map(|(pair, km)| Contact { a: (pair >> 32) as u32, b: pair as u32, km: km * FRAC_PI_4 })
     };
     let mut found: Vec<Contact> = (0..grid.height.div_ceil(BAND)).into_par_iter().flat_map_iter(in_band).collect();
     found.par_sort_by_key(|contact| (contact.a, contact.b));

@@ -224,6 +224,15 @@ impl Grid {
         (x.is_finite() && y.is_finite()).then(|| self.pixel(x.floor() as i64, y.floor() as i64))?
     }
 
+    /// As [`pixel_at`](Self::pixel_at), but quicker, and within a few centimetres of a pixel's edge it may give the next.
+    #[inline]
+    pub fn pixel_near(&self, [lon, lat]: Point) -> Option<Pixel> {
+        let [x, y] =
+            self.project_nearly(self.projection().map_or(lon, |(_, meridian)| wrap_degrees(lon - meridian)), lat);
+        let floor = |axis: f64| axis as i64 - i64::from(axis < 0.0);
+        (x.is_finite() && y.is_finite()).then(|| self.pixel(floor(x), floor(y)))?
+    }
+
     /// The pixel at a column and row, across the seam if need be.
     #[inline]
     pub fn pixel(&self, x: i64, y: i64) -> Option<Pixel> {

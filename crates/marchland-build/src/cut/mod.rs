@@ -29,7 +29,9 @@ const MAX_LOCATIONS: u32 = 2_000_000;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Settings {
     pub method: Method,
+    /// How many land locations, or regions, to aim for.
     pub land: Option<Count<1, MAX_LOCATIONS>>,
+    /// How many locations of sea and lake to aim for. Without this, they follow the size of those on land.
     pub water: Option<Count<0, MAX_LOCATIONS>>,
     pub min_pixels: Count<MIN_PIXELS, 10_000>,
     pub split_oversized: bool,
@@ -39,10 +41,6 @@ pub(crate) struct Settings {
 impl Settings {
     pub fn land(&self) -> u32 {
         self.land.map_or(0, |land| *land)
-    }
-
-    pub fn water(&self) -> u32 {
-        self.water.map_or(self.land() / 5, |water| *water)
     }
 
     /// A warning, if a board has clearly fewer locations than were asked for.

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::world::Stretches;
 use super::{Site, World};
-use crate::layers::Classes;
+use crate::layers::{Classes, STATELESS_KM};
 
 /// Adds to the entry for `key` in a short list.
 pub(crate) fn tally<K: PartialEq, N: AddAssign>(list: &mut Vec<(K, N)>, key: K, amount: N) {
@@ -26,17 +26,19 @@ pub(crate) fn commonest<K: PartialEq>(amounts: impl IntoIterator<Item = (K, f64)
 }
 
 pub(super) fn place_in_states(world: &World, locations: &mut [Location], sites: &mut [Site]) {
-    let (grid, politics) = (&world.layers.grid, &world.layers.politics);
-    let (exact, ids) = world.exact();
+    let (politics, (exact, ids)) = (&world.layers.politics, world.exact());
     let states = world.board.regions.as_ref().map_or(&politics.image, |regions| &regions.lattice.units);
     let areas = overlay(ids, sites.len() + 1, states, exact).split_off(1);
     (locations, sites, areas).into_par_iter().filter(|(location, ..)| location.is_land()).for_each(
         |(location, site, areas)| {
             site.states = areas.into_iter().filter(|&(state, _)| state != 0).collect();
             if site.states.is_empty() && politics.states.len() > 1 {
-                let reach = grid.reach(site.pixel, world.layers.scale.km(150.0));
-                let nearest = politics.image.nearest(grid, site.pixel, reach, |state| state != 0);
-                site.states.extend(nearest.map(|pixel| (politics.image.get(pixel), location.area_km2)));
+                let cell = exact.pixel_at(location.point()).unwrap_or_default();
+                let nearest =
+                    states.nearest(exact, cell, exact.reach(cell, world.layers.scale.km(STATELESS_KM)), |state| {
+                        state != 0
+                    });
+                site.states.extend(nearest.map(|cell| (states.get(cell), location.area_km2)));
             }
             site.country =
                 commonest(site.states.iter().map(|&(state, km2)| (politics.country_of(state), km2))).unwrap_or(0);

@@ -136,8 +136,9 @@ fn members(world: &World, locations: &[Location], sites: &[Site]) -> Vec<Vec<usi
 /// The share of each country that the map shows, judged by its cities, or without any by the corners of its units.
 fn shares_on_map(world: &World) -> Vec<f64> {
     let (grid, politics) = (&world.layers.grid, &world.layers.politics);
-    let place =
-        |country: &str, point, weight: f64| (politics.country_number(country), grid.pixel_at(point).is_some(), weight);
+    let place = |country: &str, point, weight: f64| {
+        (politics.country_number(country), grid.pixel_near(point).is_some(), weight)
+    };
     let shares = |points: Vec<(u32, bool, f64)>| {
         let mut sums = vec![(0.0, 0.0); politics.countries.len()];
         for (country, is_shown, weight) in points {

@@ -28,9 +28,14 @@ pub(crate) struct World<'a> {
 impl<'a> World<'a> {
     pub fn new(sources: &'a Sources, layers: &'a Layers, board: &'a Board) -> Self {
         let (grid, ids) = board.exact(&layers.grid);
-        let extents =
-            || board.regions.as_ref().map_or_else(|| board.extents(grid), |regions| regions.lattice.extents.clone());
-        let (contacts, extents) = rayon::join(|| contacts(ids, grid), extents);
+        Self::with_contacts(sources, layers, board, contacts(ids, grid))
+    }
+
+    pub fn with_contacts(sources: &'a Sources, layers: &'a Layers, board: &'a Board, contacts: Vec<Contact>) -> Self {
+        let extents = board
+            .regions
+            .as_ref()
+            .map_or_else(|| board.extents(&layers.grid), |regions| regions.lattice.extents.clone());
         Self { sources, layers, board, contacts, extents, ports: ports(board, layers) }
     }
 
@@ -84,7 +89,7 @@ impl<'a> World<'a> {
     /// The index of the land location at a point, or within `km` of it.
     pub fn land_at(&self, point: Point, km: f64) -> Option<usize> {
         let grid = &self.layers.grid;
-        let pixel = self.board.land_near(grid, grid.pixel_at(point)?, km)?;
+        let pixel = self.board.land_near(grid, grid.pixel_near(point)?, km)?;
         Some(self.board.ids.get(pixel) as usize - 1)
     }
 }

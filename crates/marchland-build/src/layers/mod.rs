@@ -26,7 +26,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::farmland::FarmlandSettings;
 pub(crate) use self::grid::GridSettings;
-pub(crate) use self::politics::Politics;
+pub(crate) use self::politics::{Politics, STATELESS_KM};
 pub(crate) use self::realms::Realms;
 pub(crate) use self::resample::Classes;
 pub(crate) use self::rivers::RiverSettings;
@@ -144,7 +144,7 @@ impl Layers {
         let shapes = || {
             rayon::join(
                 || surface.unwrap_or_else(|| self::surface(sources, &grid, settings)),
-                || Politics::draw(sources, &grid),
+                || Politics::draw(sources, &grid, settings.cut.get_ref().method),
             )
         };
         let ((surface, politics), ([heights, ridges, depths, density], cover)) = rayon::join(shapes, smooth);

@@ -4,9 +4,13 @@ use std::collections::BTreeMap;
 
 use marchland_geo::draw::Window;
 use marchland_geo::{Grid, Runs};
+use marchland_map::Method;
 use serde::{Deserialize, Serialize};
 
 use crate::sources::Sources;
+
+/// Land that lies outside every unit belongs to the nearest within this distance.
+pub(crate) const STATELESS_KM: f64 = 150.0;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Country {
@@ -30,14 +34,14 @@ pub(crate) struct Politics {
     pub countries: Vec<Country>,
     /// In the order of the sources' units.
     pub states: Vec<State>,
-    /// Each pixel's state.
+    /// Each pixel's state. A merged map has them on its lattice instead.
     pub image: Runs<u32>,
     /// Each pixel's district, numbered as a state of no country, after the units.
     pub districts: Option<Runs<u32>>,
 }
 
 impl Politics {
-    pub fn draw(sources: &Sources, grid: &Grid) -> Self {
+    pub fn draw(sources: &Sources, grid: &Grid, method: Method) -> Self {
         let mut by_code = BTreeMap::from([("", Country::default())]);
         for unit in sources.units.iter().filter(|unit| !unit.country.is_empty()) {
             let (code, name) = (unit.country.clone(), unit.country_name.clone());
@@ -60,7 +64,7 @@ impl Politics {
             .filter(|country| country.name.is_empty())
             .for_each(|country| country.name.clone_from(&country.code));
 
-        let numbered = (1..).zip(&sources.units);
+        let numbered = (1..).zip(&sources.units).filter(|_| method != Method::Merge);
         let polygons: Vec<_> = numbered
             .flat_map(|(number, unit)| unit.polygons.iter().map(move |polygon| (&polygon[..], number)))
             .collect();

@@ -98,7 +98,9 @@ pub(super) fn draw(sources: &Sources, grid: &Grid, scale: Scale, recipe: &Settin
         .map(|(piece, _)| piece.km2)
         .collect();
     lakes_km2.sort_by(|a, b| b.total_cmp(a));
-    let crowded_out = recipe.cut.get_ref().water.and_then(|count| lakes_km2.get((*count as usize / 3).max(8)));
+    let cut = recipe.cut.get_ref();
+    let crowded_out =
+        lakes_km2.get((cut.water.map_or(cut.land().next_power_of_two() / 5, |count| *count) as usize / 3).max(8));
     let pond_km2 = scale.km2(*settings.pond_km2).max(crowded_out.map_or(0.0, |km2| km2.next_up()));
     let kinds = pieces.list.iter().zip(is_sea).map(|(piece, is_sea)| {
         let is_pond = piece.pixels < min_pixels || piece.km2 < pond_km2;

@@ -7,7 +7,7 @@ use super::Settings;
 use crate::describe::World;
 
 /// Routes are found on a grid about this wide.
-const WIDTH: u32 = 768;
+const WIDTH: u32 = 640;
 
 /// Each coastal region's shortest ways over water to regions that it does not border, and any more that it takes to
 /// join the map up. `known` are the edges so far.

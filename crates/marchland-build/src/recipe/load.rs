@@ -7,6 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
 use super::inherit::overlay;
+use super::texts::PRESET;
 use super::values::OneOrMany;
 use super::{Preset, Settings, Texts, presets};
 use crate::error::{Error, Result};
@@ -41,7 +42,7 @@ impl Home {
 
     fn add_to(&self, texts: &mut Texts) -> Result<usize> {
         match self {
-            Self::Preset(preset) => Ok(texts.add(&format!("preset {}", preset.name), Path::new(""), preset.text)),
+            Self::Preset(preset) => Ok(texts.add(&format!("{PRESET}{}", preset.name), Path::new(""), preset.text)),
             Self::File(path) => {
                 let failed = |cause: &dyn std::fmt::Display| Error::new(format!("{}: {cause}", path.display()));
                 if path.metadata().is_ok_and(|file| file.len() > MAX_BYTES) {
@@ -75,8 +76,19 @@ pub(super) fn load(texts: &mut Texts, home: &Home, overrides: &[String]) -> Resu
         }
     }
     let mut merged = DeTable::new();
+    let mut has_own_water = false;
     for number in order {
-        overlay(&mut merged, texts.parse(number)?);
+        let table = texts.parse(number)?;
+        let has = |outer: &str, key: &str| table.get(outer).is_some_and(|inner| inner.get_ref().get(key).is_some());
+        has_own_water |= has("cut", "water") && !texts.is_built_in(number);
+        // A preset counts its water for its own bounds.
+        if let Some(DeValue::Table(cut)) = merged.get_mut("cut").map(Spanned::get_mut)
+            && has("grid", "bounds")
+            && !has_own_water
+        {
+            cut.remove("water");
+        }
+        overlay(&mut merged, table);
     }
     let digest = |(key, value): (&Spanned<std::borrow::Cow<str>>, &Spanned<DeValue>)| {
         let mut spelled = String::new();

@@ -14,7 +14,7 @@ pub fn starter(preset: &str) -> Result<String> {
     let counts = match (cut.method, cut.land) {
         (Method::Grow, Some(land)) => {
             format!(
-                "land = {}    # locations to aim for\nwater = {}\n",
+                "land = {}    # locations to aim for\nwater = {}    # or leave it out, to suit the land\n",
                 *land,
                 cut.water.map_or(*land / 5, |water| *water)
             )

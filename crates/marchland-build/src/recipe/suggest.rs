@@ -71,10 +71,9 @@ fn of_image(image: &Image, file: &Path, source: Table) -> String {
     main.sort_by_key(|&colour| tone(colour));
     let (sea, land, count) = (spelled(main[0]), spelled(main[main.len() - 1]), (pixels / 4000).clamp(12, 10_000));
     format!(
-        "{grid}\n[cut]\nmethod = \"grow\"\nland = {count}    # locations to aim for\nwater = {}\n\n{}\
+        "{grid}\n[cut]\nmethod = \"grow\"\nland = {count}    # locations to aim for\n\n{}\
          # Light is land and dark is sea, unless you say otherwise:\n# colours = {{ land = \"{land}\", sea = \"{sea}\" }}\n\n\
          # Images of `elevation`, `density`, `rivers`, `terrain` and `borders` each improve the map.\n",
-        count / 5,
         source("land", file)
     )
 }
@@ -124,7 +123,7 @@ fn of_features(features: &Features, file: &Path, source: Table) -> Result<String
         ));
     } else if shapes > 0 {
         return Ok(format!(
-            "\n[grid]\nwidth = 2048\n\n[cut]\nmethod = \"grow\"\nland = 500    # locations to aim for\nwater = 100\n\n{}",
+            "\n[grid]\nwidth = 2048\n\n[cut]\nmethod = \"grow\"\nland = 500    # locations to aim for\n\n{}",
             source("land", file)
         ));
     }
@@ -191,8 +190,7 @@ fn of_earth([west, south, east, north]: [f64; 4], margin: f64, count: usize) -> 
     let [south, north] = [south - margin, north + margin].map(|lat| lat.clamp(-90.0, 90.0));
     format!(
         "extends = \"world\"\n\n[grid]\nbounds = [{west:.3}, {south:.3}, {east:.3}, {north:.3}]    # west, south, east, north\n\
-         width = 2048\n\n[cut]\nland = {count}    # locations to aim for\nwater = {}\n\n",
-        count / 5
+         width = 2048\n\n[cut]\nland = {count}    # locations to aim for\n\n"
     )
 }
 

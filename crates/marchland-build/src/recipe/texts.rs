@@ -8,6 +8,8 @@ use toml::de::{DeTable, DeValue};
 
 use crate::error::{Error, Excerpt, Result};
 
+/// What a preset's name starts with, in messages.
+pub(super) const PRESET: &str = "preset ";
 /// Excerpts are cut to about this many characters on each side of the fault.
 const CONTEXT: usize = 100;
 
@@ -32,6 +34,10 @@ impl Texts {
         let start = self.list.last().map_or(0, |last| last.start + last.content.len() + 1);
         self.list.push(Text { name: name.into(), folder: folder.into(), start, content });
         self.list.len() - 1
+    }
+
+    pub fn is_built_in(&self, number: usize) -> bool {
+        self.list[number].name.starts_with(PRESET)
     }
 
     /// The span of a text's first character.

@@ -128,3 +128,13 @@ fn a_coastline_alone_is_enough() {
     assert_eq!(map.locations.iter().map(|location| &location.name).collect::<BTreeSet<_>>().len(), map.locations.len());
     assert!(map.locations.iter().all(|location| location.terrain.is_empty() && location.population.is_none()));
 }
+
+#[test]
+fn new_bounds_drop_a_presets_count_of_water_and_keep_the_users() {
+    let desk = Desk::new();
+    let water =
+        |recipe: &str| desk.build("map", recipe).map.locations.iter().filter(|location| !location.is_land()).count();
+    assert!((10..60).contains(&water(&ANATOLIA.replace(", water = 40", ""))));
+    desk.write("base.toml", "format = 1\nextends = \"world\"\ncut.water = 120");
+    assert!(water(&ANATOLIA.replace(", water = 40", "").replace("world", "base.toml")).abs_diff(120) < 10);
+}

@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use crate::cut::Plot;
 use crate::cut::absorb::Neighbours;
-use crate::layers::Layers;
+use crate::layers::{Layers, STATELESS_KM};
 use crate::recipe::Settings;
 use crate::recipe::values::{Amount, Km, Number};
 use crate::sources::Sources;
@@ -133,10 +133,12 @@ pub(super) fn zones(classes: &Runs<Option<Class>>, sources: &Sources, layers: &L
         let Some((mut atom, class)) = piece.value else { continue };
         // The units' coast is not quite the land's, so an islet may lie outside them all.
         if atom == 0 && atoms.sovereigns.len() > 1 && piece.km2 < layers.scale.km2(*settings.fringe_km2) {
-            let nearest =
-                atoms
-                    .image
-                    .nearest(grid, piece.first, grid.reach(piece.first, layers.scale.km(150.0)), |atom| atom != 0);
+            let nearest = atoms.image.nearest(
+                grid,
+                piece.first,
+                grid.reach(piece.first, layers.scale.km(STATELESS_KM)),
+                |atom| atom != 0,
+            );
             atom = nearest.map_or(0, |pixel| atoms.image.get(pixel));
         }
         numbers[number] = list.len() as u32;

@@ -6,7 +6,7 @@ use marchland_geo::hash::Dice;
 use marchland_geo::{Grid, Pieces, Pixel, Runs};
 use marchland_map::Kind;
 
-use super::sizes::Sizes;
+use super::sizes::{Sizes, in_steps};
 use crate::cut::scatter::{Scatter, centre_seeds};
 use crate::cut::{Board, Plot, repair};
 use crate::layers::Layers;
@@ -16,10 +16,12 @@ use crate::recipe::Settings;
 const OPEN: f32 = 16.0;
 /// How many times as dear a cell is if it touches land, which brings borders to the narrows.
 const SHORE: f32 = 1.6;
+/// A location of water against one of land, where the recipe does not count them.
+const TIMES_AS_LARGE: f64 = 7.0;
 
 /// A sound board of the water, on which all land is one plot.
 pub(super) fn cut(surface: &Runs<Option<Kind>>, layers: &Layers, recipe: &Settings) -> Board {
-    let (grid, count) = (&layers.grid, recipe.cut.get_ref().water());
+    let (grid, count) = (&layers.grid, count(surface, &layers.grid, recipe));
     let bodies = Pieces::of(&surface.map(|kind| kind.filter(|&kind| kind != Kind::Land)), grid);
     let numbers: Vec<u32> = (1..).zip(&bodies.list).map(|(number, body)| body.value.map_or(0, |_| number)).collect();
     let kinds = std::iter::once(None).chain(bodies.list.iter().map(|body| body.value));
@@ -29,7 +31,7 @@ pub(super) fn cut(surface: &Runs<Option<Kind>>, layers: &Layers, recipe: &Settin
         .collect();
     let zones = bodies.painted(&numbers);
 
-    let sizes = Sizes::on_water(surface, layers, recipe);
+    let sizes = Sizes::on_water(surface, count, layers, recipe);
     let coarse = &layers.grid_for(sizes.mean_km2, 20.0);
     let mut scatter = Scatter::new(grid, &zones, &zone_plots, count);
     scatter.fill(
@@ -65,6 +67,18 @@ pub(super) fn cut(surface: &Runs<Option<Kind>>, layers: &Layers, recipe: &Settin
     board.ids = board.ids.zip(surface, |id, kind| if kind == Some(Kind::Land) { land } else { id });
     repair(&mut board, grid, *recipe.cut.get_ref().min_pixels);
     board
+}
+
+/// The recipe's count, or one that suits the land's. That is taken in wide steps, so that it seldom redraws the sea.
+fn count(surface: &Runs<Option<Kind>>, grid: &Grid, recipe: &Settings) -> u32 {
+    let cut = recipe.cut.get_ref();
+    let km2 = |is_land: bool| {
+        let runs = surface.iter().filter(|(_, _, kind)| kind.is_some_and(|kind| (kind == Kind::Land) == is_land));
+        runs.map(|(y, xs, _)| grid.run_km2(y, xs)).sum::<f64>()
+    };
+    let suiting =
+        || (in_steps(cut.land().into(), 1.0) * (km2(false) / km2(true) / TIMES_AS_LARGE).min(1.0)).ceil() as u32;
+    cut.water.map_or_else(suiting, |water| *water)
 }
 
 /// Gives each cell of a coarser grid a zone that any of its pixels has, so that a narrow strait stays open.

@@ -122,8 +122,8 @@ impl<'a> Sizes<'a> {
         Self::new(layers, recipe, coarse, km2, mean_km2)
     }
 
-    pub fn on_water(surface: &Runs<Option<Kind>>, layers: &'a Layers, recipe: &Settings) -> Self {
-        let (settings, count) = (&recipe.sizes, f64::from(recipe.cut.get_ref().water().max(1)));
+    pub fn on_water(surface: &Runs<Option<Kind>>, count: u32, layers: &'a Layers, recipe: &Settings) -> Self {
+        let (settings, count) = (&recipe.sizes, f64::from(count.max(1)));
         let coarse = layers.survey.coarsened(COARSENESS);
         let water = coverage(&surface.map(|kind| kind.is_some_and(|kind| kind != Kind::Land)), &layers.survey, &coarse);
         let land = coverage(&surface.map(|kind| kind == Some(Kind::Land)), &layers.survey, &coarse);
@@ -210,6 +210,6 @@ fn rounded(figure: f64) -> f64 {
     in_steps(figure, 16.0)
 }
 
-fn in_steps(figure: f64, per_doubling: f64) -> f64 {
+pub(super) fn in_steps(figure: f64, per_doubling: f64) -> f64 {
     libm::exp2((libm::log2(figure.max(1e-12)) * per_doubling).round() / per_doubling)
 }

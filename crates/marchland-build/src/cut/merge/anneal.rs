@@ -15,7 +15,7 @@ use super::nodes::Node;
 use crate::describe::{commonest, tally};
 use crate::recipe::Settings;
 
-const MOVES_PER_NODE: usize = 800;
+const MOVES_PER_NODE: usize = 500;
 const TEMPERATURES: [f64; 2] = [0.04, 0.0008];
 /// Value above this, and more than a little above the bloc's mean, costs `EXCESS` times as much again.
 const CEILING: f64 = 1.22;

@@ -11,8 +11,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::sources::Sources;
 
-/// About how many cells span the map: for the whole Earth, a cell is 0.01°.
-const CELLS: f64 = 36_000.0;
 /// A cell of about 5 m is still well above the slips of a digitised border.
 const MOST_PER_DEGREE: f64 = 20_000.0;
 
@@ -32,9 +30,9 @@ pub(crate) struct Lattice {
 
 impl Lattice {
     /// Draws the units that a map shows. Each that has a corner there gets at least one cell.
-    pub fn of_units(sources: &Sources, map: &Grid) -> Self {
+    pub fn of_units(sources: &Sources, map: &Grid, cells: u32) -> Self {
         let [west, south, east, north] = Window::of(map).shown();
-        let wanted = (CELLS / (east - west).max(2.0 * (north - south))).min(MOST_PER_DEGREE);
+        let wanted = (f64::from(cells) / (east - west).max(2.0 * (north - south))).min(MOST_PER_DEGREE);
         let round_numbers = (1..5).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * f64::from(10_u32.pow(power))));
         let per_degree = round_numbers.filter(|&number| number <= wanted * 1.001).fold(10.0, f64::max);
         let bottom = ((south + 90.0) * per_degree + 1e-6).floor();

@@ -8,7 +8,7 @@ mod regions;
 mod shards;
 mod value;
 
-use marchland_geo::Grid;
+use marchland_geo::{Contact, Grid};
 use marchland_map::{Class, Kind, Location};
 use rayon::prelude::*;
 use schemars::JsonSchema;
@@ -32,6 +32,8 @@ use crate::sources::Sources;
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct MergeSettings {
+    /// About how many cells of the lattice span the map. Shapes follow their source to within one.
+    cells: Count<3600, 360_000>,
     /// A smaller unit with no neighbour is left out.
     island_km2: Amount,
     /// A country under both of these, in its share of all value and in area, joins another.
@@ -62,7 +64,7 @@ pub(crate) fn merge(
 ) -> Result<(Board, Vec<String>)> {
     let (cut, grid) = (recipe.cut.get_ref(), &layers.grid);
     progress.stage("topology");
-    let mut lattice = Lattice::of_units(sources, grid);
+    let mut lattice = Lattice::of_units(sources, grid, *recipe.merge.cells);
     lattice.drop_islands(*recipe.merge.island_km2);
     let units = (0..=sources.units.len() as u32).collect();
     let needs_people = !cut.split_oversized || recipe.value.counts_people();
@@ -78,7 +80,7 @@ pub(crate) fn merge(
     let blocs = blocs::form(&parts.nodes, layers, recipe, &mut warnings);
     let regions: Vec<Vec<u32>> =
         blocs.par_iter().with_max_len(1).flat_map_iter(|bloc| anneal::divide(bloc, &parts.nodes, recipe)).collect();
-    let world = World::new(sources, layers, &parts.board);
+    let world = World::with_contacts(sources, layers, &parts.board, parts.contacts.clone());
     let names = name::name_regions(&world, &parts.locations, &parts.sites, &regions, recipe);
     Ok((parts.dissolve(&regions, names, grid), warnings))
 }
@@ -89,6 +91,7 @@ struct Parts {
     locations: Vec<Location>,
     sites: Vec<Site>,
     nodes: Vec<Node>,
+    contacts: Vec<Contact>,
 }
 
 impl Parts {
@@ -114,7 +117,8 @@ impl Parts {
             if needs_people { describe::describe(&world, recipe) } else { describe::land(&world, recipe) };
         let values = value::appraise(&world, &locations, &sites, recipe)?;
         let nodes = nodes::link(&world, &locations, &sites, &values);
-        Ok(Self { board, locations, sites, nodes })
+        let contacts = world.contacts;
+        Ok(Self { board, locations, sites, nodes, contacts })
     }
 
     fn lattice(&self) -> &Lattice {
