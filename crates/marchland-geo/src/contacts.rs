@@ -43,7 +43,8 @@ pub fn contacts(labels: &Runs<u32>, grid: &Grid) -> Vec<Contact> {
         }
         lengths.into_iter().map(|(pair, km)| Contact { a: (pair >> 32) as u32, b: pair as u32, km: km * FRAC_PI_4 })
     };
-    let mut found: Vec<Contact> = (0..grid.height.div_ceil(BAND)).into_par_iter().flat_map_iter(in_band).collect();
+    let mut found: Vec<Contact> =
+        (0..grid.height.div_ceil(BAND)).into_par_iter().with_max_len(1).flat_map_iter(in_band).collect();
     found.par_sort_by_key(|contact| (contact.a, contact.b));
     found.dedup_by(|later, kept| {
         let is_same = (later.a, later.b) == (kept.a, kept.b);
@@ -91,6 +92,6 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
                 is_wanted([above_left, above, below_left, below]).then_some([x, y])
             })
         };
-        (0..grid.height - 1).into_par_iter().flat_map_iter(in_row).collect()
+        (0..grid.height - 1).into_par_iter().with_max_len(128).flat_map_iter(in_row).collect()
     }
 }

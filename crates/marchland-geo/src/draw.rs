@@ -70,7 +70,7 @@ impl<'a> Window<'a> {
             let rings: Vec<_> = rings.iter().flat_map(|ring| self.ring(ring)).collect();
             spans(self.grid, &rings, value)
         };
-        let spans: Vec<_> = polygons.par_iter().map(spans_of).collect();
+        let spans: Vec<_> = polygons.par_iter().with_max_len(16).map(spans_of).collect();
         Runs::from_spans(self.grid.size(), background, spans.into_iter().flatten())
     }
 

@@ -33,6 +33,7 @@ impl<T: Copy + PartialEq + Send + Sync> Pieces<T> {
         let bands: Vec<Band<T>> = raster
             .rows()
             .par_chunks(BAND as usize)
+            .with_max_len(1)
             .enumerate()
             .map(|(band, rows)| Band::of(rows, band as u32 * BAND, grid))
             .collect();

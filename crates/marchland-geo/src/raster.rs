@@ -36,7 +36,11 @@ impl<T: Copy + Default + Send + Sync> Raster<T> {
 
     /// Changes the rows in parallel.
     pub fn update(&mut self, change: impl Fn(u32, &mut [T]) + Sync) {
-        self.cells.par_chunks_mut(self.size[0] as usize).enumerate().for_each(|(y, row)| change(y as u32, row));
+        self.cells
+            .par_chunks_mut(self.size[0] as usize)
+            .with_max_len(32)
+            .enumerate()
+            .for_each(|(y, row)| change(y as u32, row));
     }
 
     /// Changes every value.

@@ -193,7 +193,7 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
 
     /// Builds the rows in parallel. Each must be as long as the width.
     pub fn from_fn([width, height]: [u32; 2], row: impl Fn(u32) -> Row<T> + Sync + Send) -> Self {
-        Self::from_rows(width, (0..height).into_par_iter().map(row).collect())
+        Self::from_rows(width, (0..height).into_par_iter().with_max_len(64).map(row).collect())
     }
 
     /// Paints stretches of rows over a background, in order.
@@ -341,7 +341,14 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
             }
             sums
         };
-        self.rows.par_chunks(BAND as usize).enumerate().map(in_band).collect::<Vec<_>>().into_iter().flatten()
+        self.rows
+            .par_chunks(BAND as usize)
+            .with_max_len(1)
+            .enumerate()
+            .map(in_band)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .flatten()
     }
 
     /// The values that it has, in order.

@@ -7,12 +7,16 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use crate::Error;
 
 /// The waits between tries at a folder that is in use, which come to 4 seconds.
 const WAITS_MS: [u64; 9] = [10, 20, 50, 120, 300, 500, 1000, 1000, 1000];
+
+const LARGE_BYTES: usize = 1 << 19;
 
 /// The next contents of a folder, gathered in a hidden one beside it. Dropping it discards them.
 #[derive(Debug)]
@@ -22,6 +26,8 @@ pub struct StagedFolder {
     target: PathBuf,
     workshop: PathBuf,
     lock: Option<File>,
+    /// The threads that wait for large files to reach the disk, so that no worker has to.
+    flushes: Mutex<Vec<JoinHandle<io::Result<()>>>>,
 }
 
 impl StagedFolder {
@@ -38,7 +44,8 @@ impl StagedFolder {
         if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
             return Err(Error::file(target, "another run is writing this folder"));
         }
-        let staged = Self { shown: target.to_owned(), target: absolute, workshop, lock: Some(lock) };
+        let staged =
+            Self { shown: target.to_owned(), target: absolute, workshop, lock: Some(lock), flushes: Mutex::default() };
         staged.clear().and_then(|()| fs::create_dir(staged.draft())).map_err(failed)?;
         Ok(staged)
     }
@@ -66,7 +73,12 @@ impl StagedFolder {
             fs::create_dir_all(path.parent().unwrap_or(&path))?;
             let mut file = File::create(&path)?;
             file.write_all(bytes)?;
-            file.sync_data()
+            if bytes.len() < LARGE_BYTES {
+                return file.sync_data();
+            }
+            let flush = std::thread::Builder::new().spawn(move || file.sync_data())?;
+            self.flushes.lock().expect("pushing does not panic").push(flush);
+            Ok(())
         };
         write().map_err(|error| Error::file(self.shown.join(name), error))
     }
@@ -75,6 +87,7 @@ impl StagedFolder {
     /// are someone's own, and stay.
     pub fn commit(self, is_ours: impl Fn(&Path) -> bool) -> Result<(), Error> {
         let replace = || {
+            self.flush()?;
             if !self.target.exists() {
                 return rename(&self.draft(), &self.target);
             }
@@ -85,6 +98,13 @@ impl StagedFolder {
             let hint = if is_in_use(&error) { "; close any program or terminal that is using it" } else { "" };
             Error::file(&self.shown, format!("cannot be replaced: {error}{hint}"))
         })
+    }
+
+    fn flush(&self) -> io::Result<()> {
+        let flushes = std::mem::take(&mut *self.flushes.lock().expect("pushing does not panic"));
+        let outcomes: Vec<_> =
+            flushes.into_iter().map(|flush| flush.join().expect("flushing does not panic")).collect();
+        outcomes.into_iter().collect()
     }
 
     fn swap_in_two_steps(&self) -> io::Result<()> {
@@ -110,6 +130,7 @@ impl StagedFolder {
 
 impl Drop for StagedFolder {
     fn drop(&mut self) {
+        _ = self.flush();
         // What cannot be removed now, the next run removes.
         if self.clear().is_ok() {
             self.lock = None;

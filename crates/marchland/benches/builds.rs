@@ -2,8 +2,9 @@
 //!
 //! `cargo bench --bench builds -- NAME` runs only the benchmarks with NAME in theirs.
 
-use std::fmt::Write;
 use std::fs;
+use std::io::{BufWriter, Write};
+use std::iter::once;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -97,8 +98,8 @@ fn inputs(bench: &Bench) {
         + "sources.cities = { path = \"towns.csv\", licence = \"own\" }";
     let cost = |recipe: &str, units: u32, vertices: u32, rows: u32| {
         bench.write("own.toml", recipe);
-        bench.write("units.geojson", &bricks(units, vertices / 4));
-        bench.write("towns.csv", &towns(rows));
+        bench.stream("units.geojson", bricks(units, vertices / 4));
+        bench.stream("towns.csv", towns(rows));
         bench.best(&["build", "own.toml", "--no-cache"], |_| _ = fs::remove_file(bench.0.path().join("own.ledger.csv")))
     };
     let usual = cost(merge, 2500, 200, 0);
@@ -111,9 +112,9 @@ fn inputs(bench: &Bench) {
 }
 
 /// GeoJSON of about `count` squares with wavy sides, which fill 10° by 10°.
-fn bricks(count: u32, per_side: u32) -> String {
+fn bricks(count: u32, per_side: u32) -> impl Iterator<Item = String> {
     let (across, steps) = (count.isqrt(), f64::from(per_side));
-    let brick = |index: u32| {
+    let brick = move |index: u32| {
         let [x, y] = [index % across, index / across].map(f64::from);
         let outline = (0..=4 * per_side).map(|step| {
             let along = f64::from(step % per_side) / steps;
@@ -125,24 +126,29 @@ fn bricks(count: u32, per_side: u32) -> String {
         let ring: Vec<_> = outline.map(|[x, y]| [degrees(x + wave(y)), 40.0 + degrees(y + wave(x))]).collect();
         json!({ "type": "Feature", "properties": { "name": format!("Unit {index}") }, "geometry": { "type": "Polygon", "coordinates": [ring] } }).to_string()
     };
-    format!(
-        r#"{{"type":"FeatureCollection","features":[{}]}}"#,
-        (0..across * across).map(brick).collect::<Vec<_>>().join(",")
-    )
+    let features =
+        (0..across * across).map(move |index| if index == 0 { brick(index) } else { format!(",{}", brick(index)) });
+    once(r#"{"type":"FeatureCollection","features":["#.into()).chain(features).chain(once("]}".into()))
 }
 
-fn towns(count: u32) -> String {
-    (0..count).fold("name,lon,lat,population\n".into(), |mut table, index| {
+fn towns(count: u32) -> impl Iterator<Item = String> {
+    once("name,lon,lat,population\n".into()).chain((0..count).map(|index| {
         let dice = marchland_geo::hash::Dice::new(index.into(), "towns");
         let [lon, lat] = [0, 1].map(|axis| 1.0 + 8.0 * dice.with(axis).unit());
-        _ = writeln!(table, "Town {index},{lon:.4},{:.4},{}", 40.0 + lat, 10_000_000 / (index + 1));
-        table
-    })
+        format!("Town {index},{lon:.4},{:.4},{}\n", 40.0 + lat, 10_000_000 / (index + 1))
+    }))
 }
 
 impl Bench {
     fn write(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).expect("the temporary folder can be written");
+        self.stream(name, once(text.into()));
+    }
+
+    /// A child's peak memory counts from this program's, so no large file is held here.
+    fn stream(&self, name: &str, mut pieces: impl Iterator<Item = String>) {
+        let mut file =
+            BufWriter::new(fs::File::create(self.0.path().join(name)).expect("the temporary folder can be written"));
+        pieces.try_for_each(|piece| file.write_all(piece.as_bytes())).expect("the temporary folder has room");
     }
 
     fn best(&self, arguments: &[&str], prepare: impl Fn(usize)) -> Cost {
@@ -150,7 +156,6 @@ impl Bench {
         runs.min_by(|a, b| a.seconds.total_cmp(&b.seconds)).expect("there was a run")
     }
 
-    #[expect(clippy::zombie_processes, reason = "wait4 waits for it")]
     fn run(&self, arguments: &[&str]) -> Cost {
         let (mut command, start) = (Command::new(env!("CARGO_BIN_EXE_marchland")), Instant::now());
         command

@@ -119,12 +119,12 @@ fn draw(world: &World, location: &Location, site: &Site, settings: &PeopleSettin
 /// The locations of each country. One with none of its own lives in those that cover it, or that hold its cities.
 fn members(world: &World, locations: &[Location], sites: &[Site]) -> Vec<Vec<usize>> {
     let politics = &world.layers.politics;
+    let city_countries: Vec<u32> =
+        world.sources.cities.par_iter().map(|city| politics.country_number(&city.country)).collect();
     let mut tiers = vec![[const { Vec::new() }; 3]; politics.countries.len()];
     for (index, site) in sites.iter().enumerate().filter(|&(index, _)| locations[index].is_land()) {
         let covered = site.states.iter().map(|&(state, _)| (politics.country_of(state), 1));
-        let codes = site.cities.iter().map(|&city| &world.sources.cities[city as usize].country);
-        let housed =
-            codes.filter(|&code| *code != locations[index].country).map(|code| (politics.country_number(code), 2));
+        let housed = site.cities.iter().map(|&city| (city_countries[city as usize], 2));
         for (country, tier) in [(site.country, 0)].into_iter().chain(covered).chain(housed) {
             let members = &mut tiers[country as usize][tier];
             members.extend(Some(index).filter(|index| members.last() != Some(index)));

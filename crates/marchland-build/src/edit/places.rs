@@ -89,7 +89,7 @@ pub(crate) fn carve_places(
     let holds_its_seed = |id: u32, plot: &Plot| plot.seed.is_none_or(|seed| board.ids.get(seed) == id);
     match (0..)
         .zip(&board.plots)
-        .filter(|(id, plot)| !holds_its_seed(*id, plot))
+        .filter(|(id, plot)| plot.place.is_some() && !holds_its_seed(*id, plot))
         .filter_map(|(_, plot)| plot.place)
         .find(|&number| !recipe.places[number as usize].get_ref().optional)
     {

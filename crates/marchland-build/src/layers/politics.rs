@@ -91,7 +91,8 @@ impl Politics {
 
     /// The number of the country with a code, or 0.
     pub fn country_number(&self, code: &str) -> u32 {
-        self.countries.binary_search_by(|country| country.code.as_str().cmp(code)).unwrap_or(0) as u32
+        // Codes are so short that a call to compare them costs more than the comparing.
+        self.countries.binary_search_by(|country| country.code.bytes().cmp(code.bytes())).unwrap_or(0) as u32
     }
 
     /// The number of a state's country.

@@ -82,7 +82,7 @@ pub(super) fn name_settlements(
 ) -> Vec<f64> {
     let sources = world.sources;
     let mut namesakes: Vec<_> = sites
-        .iter()
+        .par_iter()
         .map(|site| {
             site.cities.iter().map(|&city| &sources.cities[city as usize]).find(|city| !city.name.trim().is_empty())
         })
@@ -92,13 +92,13 @@ pub(super) fn name_settlements(
     for (point, home) in named.filter_map(|(point, home)| Some((point, home?))) {
         namesakes[home].get_or_insert(point);
     }
-    for (location, namesake) in locations.iter_mut().zip(&namesakes) {
+    locations.par_iter_mut().zip(&namesakes).for_each(|(location, namesake)| {
         let place = world.board.plot(location.id).place.map(|place| recipe.places[place as usize].get_ref());
         location.name = place
             .map(|place| place.name())
             .or(namesake.map(|town| recipe.names.of_town(&town.name, recipe.year).into()))
             .unwrap_or_default();
-    }
+    });
     // A city of the map's own time comes before any later namesake.
     let standing = |(town, site): (&Option<&Town>, &Site)| {
         town.map_or(-1.0, |town| town.people + if site.cities.is_empty() { 0.0 } else { 1e10 })

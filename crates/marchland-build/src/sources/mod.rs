@@ -156,6 +156,43 @@ pub(crate) struct Sources {
 }
 
 impl Sources {
+    /// Lays a later source over these.
+    fn absorb(&mut self, later: Self) {
+        macro_rules! extend {
+            ($($list:ident),*) => {
+                let Self { $($list,)* polities, is_invented: _ } = later;
+                $(if self.$list.is_empty() { self.$list = $list } else { self.$list.extend($list) })*
+                polities.into_iter().for_each(|list| self.polities.get_or_insert_default().extend(list));
+            };
+        }
+        extend!(
+            land,
+            lakes,
+            rivers,
+            glaciers,
+            seas,
+            elevation,
+            depth,
+            climate,
+            cover,
+            terrain,
+            land_use,
+            suitability,
+            density,
+            districts,
+            units,
+            cities,
+            named_points,
+            named_expanses,
+            totals,
+            routes,
+            pictures,
+            definitions,
+            names,
+            warnings
+        );
+    }
+
     /// Puts the towns in order and the totals with their countries, once everything has been read.
     pub fn settle(&mut self, grid: &Grid) {
         towns::merge_repeats(&mut self.cities, grid);
@@ -238,11 +275,14 @@ impl<'a> Shelf<'a> {
         sources: &mut Sources,
     ) -> Result<()> {
         let (years, is_flat) = (self.recipe.settings.years(), self.recipe.settings.grid.get_ref().is_flat());
-        let wanted = self.entries.par_iter().with_max_len(1).filter(|(_, _, role, _)| is_wanted(*role));
-        let opened: Vec<_> =
-            wanted.map(|(name, source, _, held)| Opened::read(name, source, held, &years, need, is_flat)).collect();
-        opened.iter().flatten().try_for_each(|opened| towns::refuse_swapped(opened, need))?;
-        opened.into_iter().enumerate().try_for_each(|(number, opened)| roles::add(opened?, number, years[0], sources))
+        let wanted =
+            self.entries.par_iter().with_max_len(1).enumerate().filter(|(_, (_, _, role, _))| is_wanted(*role));
+        let read = |(number, (name, source, _, held)): (usize, &(&'a Spanned<String>, &'a Source, Role, Held))| {
+            let (opened, mut own) = (Opened::read(name, source, held, &years, need, is_flat)?, Sources::default());
+            towns::refuse_swapped(&opened, need)?;
+            roles::add(opened, number, years[0], &mut own).map(|()| own)
+        };
+        wanted.map(read).collect::<Vec<_>>().into_iter().try_for_each(|own| own.map(|own| sources.absorb(own)))
     }
 
     /// Whether a source of a role is a PNG or BMP image.

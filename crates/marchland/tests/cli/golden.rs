@@ -41,18 +41,18 @@ fn assert_golden(desk: &Desk, recipe: &str, digest: &str) {
 #[test]
 fn golden_grown_earth() {
     let edits = "edits = [{ split = \"Ankara\" }, { make = \"water\", brush = [[33, 38], [34, 39]], km = 12 }]";
-    assert_golden(Desk::new().write("grown.toml", format!("{ANATOLIA}{edits}")), "grown.toml", "0000000000000001");
+    assert_golden(Desk::new().write("grown.toml", format!("{ANATOLIA}{edits}")), "grown.toml", "bb2c7bf5a82e2f45");
 }
 
 #[test]
 fn golden_grown_on_a_cone() {
     let recipe = ANATOLIA.replace("width = 768", "width = 512, projection = \"lambert-conic\"");
-    assert_golden(Desk::new().write("conic.toml", recipe), "conic.toml", "0000000000000002");
+    assert_golden(Desk::new().write("conic.toml", recipe), "conic.toml", "c002b285d4ca124b");
 }
 
 #[test]
 fn golden_merged() {
-    assert_golden(Desk::new().write("merged.toml", FRANCE), "merged.toml", "0000000000000003");
+    assert_golden(Desk::new().write("merged.toml", FRANCE), "merged.toml", "b5e5b0a987a7a9f0");
 }
 
 #[test]
@@ -60,11 +60,11 @@ fn golden_drawn() {
     assert_golden(
         Desk::new().copy("../../examples/invented-continent", "drawn"),
         "drawn/recipe.toml",
-        "0000000000000004",
+        "0ca9fa3f0d78a0f6",
     );
 }
 
 #[test]
 fn golden_painted() {
-    assert_golden(Desk::new().copy("../../examples/painted-map", "painted"), "painted/recipe.toml", "0000000000000005");
+    assert_golden(Desk::new().copy("../../examples/painted-map", "painted"), "painted/recipe.toml", "d3a556afef447b43");
 }

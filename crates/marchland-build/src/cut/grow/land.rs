@@ -82,8 +82,9 @@ fn site(town: &Town, zones: &Zones, layers: &Layers, recipe: &Settings) -> Optio
 impl Sown {
     pub fn flood(&self, zones: &Zones, sources: &Sources, ground: &Ground, recipe: &Settings) -> Board {
         let grid = ground.grid;
-        let mut seeds = Vec::new();
-        for (label, plot, pixel) in (0..).zip(&self.plots).filter_map(|(label, plot)| Some((label, plot, plot.seed?))) {
+        let seeds_of = |(label, plot): (usize, &Plot)| {
+            let (label, mut seeds) = (label as u32, Vec::new());
+            let Some(pixel) = plot.seed else { return seeds };
             let is_here = |other: &Pixel| zones.image.get(*other) == zones.image.get(pixel);
             if plot.city.is_some_and(|city| sources.cities[city as usize].people >= *recipe.sizes.great_city_people) {
                 let near = grid.around(
@@ -99,17 +100,21 @@ impl Sown {
                     .find(|&other| !ground.is_river(other));
                 seeds.push(Seed { pixel: bank.unwrap_or(pixel), label });
             }
-        }
+            seeds
+        };
+        let seeds: Vec<Seed> = self.plots.par_iter().enumerate().flat_map_iter(seeds_of).collect();
         let may_pass = |from: u32, to: u32| from != 0 && self.plots[from as usize].is_like(&self.plots[to as usize]);
         let mut flooded = ground.flood(&zones.image, &seeds).without_spurs(may_pass);
         // A settlement's own pixel is its location's, even on the far side of a river or a border that the noise drew.
-        for (label, pixel) in
-            (0..).zip(&self.plots).filter_map(|(label, plot)| Some((label, plot.seed.filter(|_| plot.is_fixed())?)))
-        {
-            if grid.sides(pixel).any(|side| flooded.get(side) == label) {
-                flooded.set(pixel, label);
-            }
-        }
+        let settled = self
+            .plots
+            .par_iter()
+            .enumerate()
+            .filter_map(|(label, plot)| Some((label as u32, plot.seed.filter(|_| plot.is_fixed())?)));
+        let is_astray = |&(label, pixel): &(u32, Pixel)| {
+            flooded.get(pixel) != label && grid.sides(pixel).any(|side| flooded.get(side) == label)
+        };
+        settled.filter(is_astray).collect::<Vec<_>>().into_iter().for_each(|(label, pixel)| flooded.set(pixel, label));
         let moored: Vec<u32> =
             self.moorings.iter().map(|mooring| mooring.map_or(0, |pixel| flooded.get(pixel))).collect();
         let flooded = flooded.zip(&zones.image, |label, zone| label.max(moored[zone as usize]));

@@ -16,6 +16,8 @@ use crate::describe::{commonest, tally};
 use crate::recipe::Settings;
 
 const MOVES_PER_NODE: usize = 500;
+/// With more nodes than this to a region, evenness comes easily and each move costs more, so each node gets fewer.
+const FINE_NODES: usize = 30;
 const TEMPERATURES: [f64; 2] = [0.04, 0.0008];
 /// Value above this, and more than a little above the bloc's mean, costs `EXCESS` times as much again.
 const CEILING: f64 = 1.22;
@@ -161,7 +163,8 @@ impl<'a> Division<'a> {
     }
 
     fn anneal(&mut self, dice: Dice) {
-        let (moves, [hot, cold]) = (MOVES_PER_NODE * self.nodes.len(), TEMPERATURES);
+        let counted = self.nodes.len().min((self.nodes.len() * FINE_NODES * self.values.len()).isqrt());
+        let (moves, [hot, cold]) = (MOVES_PER_NODE * counted, TEMPERATURES);
         let (cooling, mut temperature) = (libm::pow(cold / hot, 1.0 / moves as f64), hot);
         let mut party = Vec::new();
         for step in 0..moves {

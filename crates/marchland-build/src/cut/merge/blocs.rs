@@ -5,6 +5,7 @@
 use std::collections::{BTreeMap, BinaryHeap};
 
 use marchland_geo::{DisjointSets, Nearby};
+use rayon::prelude::*;
 
 use super::nodes::Node;
 use crate::layers::Layers;
@@ -81,9 +82,11 @@ impl<'a> Blocs<'a> {
     fn of_countries(nodes: &'a [Node], reach_km: f64, alone_km2: f64) -> Self {
         let nearby = Nearby::new((0..).zip(nodes).map(|(number, node)| (node.centre, number)));
         let (mut parts, mut firsts) = (DisjointSets::new(nodes.len()), BTreeMap::new());
-        for (number, node) in (0..).zip(nodes) {
+        let nearest_kin = |node: &Node| {
             let is_kin = |other: &Node| other.country == node.country && other.unit != node.unit;
-            let near = nearby.closest(node.centre, 12, reach_km, |other| is_kin(&nodes[other as usize]));
+            nearby.closest(node.centre, 12, reach_km, |other| is_kin(&nodes[other as usize]))
+        };
+        for ((number, node), near) in (0..).zip(nodes).zip(nodes.par_iter().map(nearest_kin).collect::<Vec<_>>()) {
             let others = node.links.iter().chain(&near).map(|&(other, _)| other);
             others
                 .filter(|&other| nodes[other as usize].country == node.country)
