@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use marchland_geo::Runs;
 use serde::Serialize;
 
 /// News from a running build.
@@ -12,6 +13,8 @@ pub enum Event<'a> {
     Stage(&'static str),
     /// Something was repaired, or came out otherwise than the recipe asked.
     Warning(&'a str),
+    /// The locations have their last shapes: this is the image of ids that the package will have.
+    Shaped(&'a Runs<u32>),
     /// More of a file has arrived.
     #[non_exhaustive]
     Download {

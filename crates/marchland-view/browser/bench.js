@@ -84,7 +84,13 @@ async function timeEdit(page) {
     await page.waitForSelector("#build:not([hidden])");
     await settled(page);
   };
-  report("from a split to its map on screen", await timed(edit));
+  // The frames that led here must be drawn before the clock starts.
+  await page.screenshot();
+  const start = await page.evaluate(() => performance.now());
+  const whole = await timed(edit);
+  const outlined = await page.evaluate(() => performance.getEntriesByName("outlined")[0].startTime);
+  report("from a split to its new borders on screen", outlined - start);
+  report("to the rebuilt map, with its names and records", whole);
 }
 
 try {
@@ -92,6 +98,8 @@ try {
     writeFileSync(path.join(folder, "my.toml"), 'format = 1\nextends = "world"\n');
     report("for a cold build", await timed(() => run(folder, "build", "my.toml", "--no-cache")));
   }
+  // A designer's first edit follows a build, which has filled the cache.
+  if (!given) await run(folder, "build", "my.toml");
   await inPage(given ? path.resolve(given) : "out/my", async (page) => {
     await timeOpening(page);
     await timeModes(page);

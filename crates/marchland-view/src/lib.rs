@@ -24,4 +24,4 @@ mod session;
 pub use error::Error;
 pub use export::export;
 pub use server::Server;
-pub use session::{Builder, Subject};
+pub use session::{Builder, News, Subject};

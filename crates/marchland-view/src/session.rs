@@ -36,9 +36,18 @@ pub enum Subject {
 
 /// Builds a recipe's file, as it is now, into its package.
 pub trait Builder: Send + Sync {
-    /// Tells `on_stage` the name of each stage as it begins. A failure must leave the old package as it was.
-    /// Returns the package and its image of ids.
-    fn build(&self, on_stage: &(dyn Fn(&str) + Sync)) -> Result<(Package, Runs<u32>), String>;
+    /// Returns the package and its image of ids. A failure must leave the old package as it was.
+    fn build(&self, tell: &(dyn Fn(News) + Sync)) -> Result<(Package, Runs<u32>), String>;
+}
+
+/// What a [`Builder`] tells as it goes.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub enum News<'a> {
+    /// A stage has begun.
+    Stage(&'a str),
+    /// The image of ids is ready, though the tables are not.
+    Shaped(&'a Runs<u32>),
 }
 
 /// What the page is told, as `state.json`.
@@ -52,6 +61,8 @@ pub(crate) struct State {
     map: Option<String>,
     /// What the build is doing, if there is one.
     stage: Option<String>,
+    /// The borders of what the latest build has reshaped, which the page draws until it has that build's map.
+    outlines: Vec<Vec<[f32; 2]>>,
     /// Why the last build failed.
     error: Option<String>,
     recipe: Option<Outline>,
@@ -179,12 +190,21 @@ impl Follower {
 
     fn renew(&self, session: &Session) -> Result<(), String> {
         let on_stage = |stage: &str| session.tell(|state| (state.stage, state.error) = (Some(stage.to_owned()), None));
+        let tell = |news: News| match news {
+            News::Stage(stage) => on_stage(stage),
+            News::Shaped(ids) => {
+                let shown = lock(&session.scenes).back().map(|(_, scene)| scene.clone());
+                let outlines = shown.map(|scene| scene.outlines_of_changes(ids));
+                session.tell(|state| state.outlines = outlines.unwrap_or_default());
+            }
+        };
         let work = || {
             let Some(builder) = &self.builder else {
                 return session.load(&self.folder).map_err(|error| error.to_string());
             };
+            session.tell(|state| state.outlines.clear());
             on_stage("starting");
-            let (package, ids) = builder.build(&on_stage)?;
+            let (package, ids) = builder.build(&tell)?;
             on_stage("loading");
             session.show(package, Some(ids)).map_err(|error| error.to_string())
         };

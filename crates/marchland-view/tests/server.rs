@@ -35,7 +35,10 @@ fn write_package(folder: &Path, width: u32, [left, right]: [&str; 2]) {
 struct Halves(PathBuf);
 
 impl Builder for Halves {
-    fn build(&self, _: &(dyn Fn(&str) + Sync)) -> Result<(marchland_map::Package, marchland_geo::Runs<u32>), String> {
+    fn build(
+        &self,
+        tell: &(dyn Fn(marchland_view::News) + Sync),
+    ) -> Result<(marchland_map::Package, marchland_geo::Runs<u32>), String> {
         let recipe = fs::read_to_string(self.0.join("my.toml")).unwrap();
         assert!(!recipe.contains("panic"));
         if recipe.contains("fail") {
@@ -43,6 +46,11 @@ impl Builder for Halves {
         }
         write_package(&self.0.join("out"), 16, ["West", "East\nEnd"]);
         let package = marchland_map::Package::open(self.0.join("out")).unwrap();
+        let mut ids = package.ids().unwrap();
+        if recipe.contains("split") {
+            ids.paint(0, 0..2, 2);
+        }
+        tell(marchland_view::News::Shaped(&ids));
         Ok((package.clone(), package.ids().unwrap()))
     }
 }
@@ -126,6 +134,17 @@ fn only_the_page_itself_may_read_and_only_with_the_token_may_it_write() {
     assert_eq!(client.request("recipe", &[("authorization", &bearer)], order()).0, 200);
     assert_eq!(client.recipe(), "seed = 2\n");
     assert_ne!(client.token, Client::editing("").token);
+}
+
+#[test]
+fn the_page_is_sent_the_borders_of_what_an_edit_reshapes() {
+    let client = Client::editing("");
+    assert_eq!(client.state_when(|state| state["map"].is_string())["outlines"], json!([]));
+    client.send(split()).unwrap();
+    let state = client.state_when(|state| state["stage"].is_null() && state["outlines"] != json!([]));
+    assert!(
+        state["outlines"].as_array().unwrap().iter().any(|line| line.as_array().unwrap().contains(&json!([2.0, 0.0])))
+    );
 }
 
 #[test]

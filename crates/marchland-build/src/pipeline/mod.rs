@@ -59,6 +59,8 @@ fn run(recipe: &Recipe, options: &Options, mut progress: Progress) -> Result<Bui
 
     let board = shaping::shape(recipe, &sources, &layers, painted, &ledger, &cache, &mut progress)?;
 
+    (progress.listener)(Event::Shaped(&board.ids));
+
     // The images keep the other cores busy while the tables are made, in which much is one thread's work.
     progress.stage("describe");
     let world = World::new(&sources, &layers, &board);

@@ -3,6 +3,7 @@
 import { Atlas } from "./data/atlas.js";
 import { Stage } from "./draw/stage.js";
 import { addEditor } from "./edit/editor.js";
+import { addOutlines } from "./edit/outlines.js";
 import { Session } from "./session.js";
 import { addActions } from "./ui/actions.js";
 import { addAddress } from "./ui/address.js";
@@ -22,7 +23,7 @@ export async function main() {
   (await stage.prepare(first))();
   const viewer = new Viewer(stage, first);
   for (const add of [addGestures, addSearchBox, addModeBar, addPanel, addActions]) add(viewer);
-  if (session.state.recipe) addEditor(viewer, session);
+  if (session.state.recipe) for (const add of [addEditor, addOutlines]) add(viewer, session);
   addAddress(viewer);
   byId("curtain").hidden = true;
 

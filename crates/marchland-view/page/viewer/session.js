@@ -9,7 +9,7 @@ import { fetchJson } from "./data/fetch.js";
  */
 /**
  * @typedef {{ live: boolean, map: string | null, serial?: number, stage?: string | null, error?: string | null,
- *   recipe?: Recipe | null }} State
+ *   recipe?: Recipe | null, outlines?: [number, number][][] }} State
  */
 /** @typedef {"undo" | "redo" | "rebuild" | { add: object } | { remove: Entry } | { set: object }} Command */
 

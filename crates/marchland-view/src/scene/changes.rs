@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_geo::Runs;
+use marchland_geo::arcs::Topology;
 use marchland_map::{EdgeKind, Location, Map, Package};
 use serde::Serialize;
 
 /// People are shared out by country, so that any edit moves a few everywhere. Less than this share is no news.
 const NOTABLE_SHARE: f64 = 0.05;
+const MOST_OUTLINES: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -60,6 +62,25 @@ pub(super) fn between((old, old_ids): Build, (new, new_ids): Build) -> Vec<Chang
     }
     changes.sort_by_key(|change| change.kind);
     changes
+}
+
+/// It goes by shapes alone, since the new locations have no keys yet. A change to the whole map gets no outlines.
+pub(super) fn outlines(old: &Runs<u32>, new: &Runs<u32>) -> Vec<Vec<[f32; 2]>> {
+    if old.size() != new.size() {
+        return Vec::new();
+    }
+    let pairs = old.zip(new, |was, is| [was, is]).values();
+    let mut partners = [BTreeMap::<u32, u32>::new(), BTreeMap::new()];
+    pairs.iter().for_each(|pair| (0..2).for_each(|side| *partners[side].entry(pair[side]).or_default() += 1));
+    let is_changed = |&&[was, is]: &&[u32; 2]| is != 0 && (partners[1][&is] > 1 || was != 0 && partners[0][&was] > 1);
+    let changed: Vec<u32> =
+        pairs.iter().filter(is_changed).map(|pair| pair[1]).collect::<BTreeSet<_>>().into_iter().collect();
+    if changed.is_empty() || changed.len() > MOST_OUTLINES {
+        return Vec::new();
+    }
+    let alone = new.map(|id| changed.binary_search(&id).map_or(0, |index| index as u32 + 1));
+    let arcs = Topology::trace(&alone, changed.len() + 1).arcs.into_iter();
+    arcs.map(|arc| arc.into_iter().map(|halves| halves.map(|axis| axis as f32 / 2.0)).collect()).collect()
 }
 
 fn by_key(map: &Map) -> BTreeMap<&str, &Location> {

@@ -85,6 +85,11 @@ impl Scene {
         })
     }
 
+    /// The borders, in pixels, of the locations of a new image that are not as they are here.
+    pub fn outlines_of_changes(&self, ids: &Runs<u32>) -> Vec<Vec<[f32; 2]>> {
+        changes::outlines(self.ids.finest(), ids)
+    }
+
     pub fn parts(&self) -> Vec<Part> {
         use Part::*;
         let whole = [Atlas, Links, Rivers, Faults, Credits, CoarseRelief, FineRelief];

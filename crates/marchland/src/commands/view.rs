@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use marchland_build::{Event, Options, Preset, Recipe};
 use marchland_geo::Runs;
 use marchland_map::Package;
-use marchland_view::{Builder, Server, Subject};
+use marchland_view::{Builder, News, Server, Subject};
 use serde_json::json;
 
 use super::build::default_folder;
@@ -70,9 +70,10 @@ struct Rebuild {
 }
 
 impl Builder for Rebuild {
-    fn build(&self, on_stage: &(dyn Fn(&str) + Sync)) -> Result<(Package, Runs<u32>), String> {
+    fn build(&self, tell: &(dyn Fn(News) + Sync)) -> Result<(Package, Runs<u32>), String> {
         let listener = |event: Event| match event {
-            Event::Stage(stage) => on_stage(stage),
+            Event::Stage(stage) => tell(News::Stage(stage)),
+            Event::Shaped(ids) => tell(News::Shaped(ids)),
             Event::Warning(warning) => eprintln!("warning: {warning}"),
             _ => {}
         };

@@ -42,7 +42,7 @@ export class Stage extends EventTarget {
   decorations = [];
   /** @type {{ atlas: Atlas, tiles: Tiles, labels: Labels, crossings: Crossing[] } | undefined} */
   #scene;
-  /** @type {{ territories: Categories, political: boolean } & Emphasis | undefined} */
+  /** @type {{ territories: Categories, political: boolean, atlas: Atlas, table: Int32Array } & Emphasis | undefined} */
   #style;
   /** @type {import("./lines.js").River[]} */
   #rivers = [];
@@ -148,9 +148,16 @@ export class Stage extends EventTarget {
     const { atlas } = this.#scene;
     const { owner, country } = atlas.columns;
     const territories = colouring.territories ?? (owner.words.length > 1 ? owner : country);
-    this.#style = { territories, political: Boolean(colouring.territories), ...emphasis };
-    this.#renderer.setTable(tableOf(atlas, colouring.colours, territories, marks));
-    this.redraw();
+    const [old, table] = [this.#style, tableOf(atlas, colouring.colours, territories, marks)];
+    this.#style = { territories, political: Boolean(colouring.territories), atlas, table, ...emphasis };
+    // Taking up a tool or using it seldom changes a colour, and without a graphics card the ground takes a second.
+    const isSame =
+      old?.atlas === atlas &&
+      old.political === this.#style.political &&
+      old.muted === emphasis.muted &&
+      old.table.every((cell, index) => cell === table[index]);
+    if (!isSame) this.#renderer.setTable(table);
+    this.redraw(!isSame);
   }
 
   /** @param {Categories} territories */
