@@ -137,6 +137,9 @@ fn within_limits([width, height]: [u32; 2]) -> Result<[u32; 2]> {
             format!("{width} × {height} pixels is past the limit of {MAX_SIDE} a side and {MAX_PIXELS} in all");
         return Err(Error::new(message).hint("lower `grid.width`"));
     }
+    if width * height < 64 {
+        return Err(Error::new(format!("{width} × {height} pixels is too small for a map")).hint("raise `grid.width`"));
+    }
     Ok([width, height])
 }
 

@@ -58,6 +58,12 @@ impl Layout {
     }
 }
 
+/// Spreadsheets may write a whole number as `12.0`.
+fn whole<T: TryFrom<i64>>(cell: &str) -> Option<T> {
+    let number = cell.replace(',', ".").parse::<f64>().ok().filter(|number| number.fract() == 0.0)?;
+    (number as i64).try_into().ok()
+}
+
 fn kind_of(word: &str) -> Option<Kind> {
     match word.to_ascii_lowercase().as_str() {
         "land" => Some(Kind::Land),
@@ -76,9 +82,9 @@ pub(super) fn read(opened: &Opened, definitions: &mut Definitions, warnings: &mu
     let (layout, mut places, mut repeats) = (Layout::of(&rows), BTreeMap::new(), Vec::new());
     for (index, row) in rows.iter().enumerate().filter(|(_, row)| !row[0].starts_with('#')) {
         let place = table.place_of(index);
-        let number = row[layout.number].trim_start_matches(char::is_alphabetic).parse::<u32>().ok();
-        let (Some(number @ ..=0x7fff_ffff), [Ok(red), Ok(green), Ok(blue)]) =
-            (number, layout.colour.map(|column| row[column].parse::<u8>()))
+        let number = whole::<u32>(row[layout.number].trim_start_matches(char::is_alphabetic));
+        let (Some(number @ ..=0x7fff_ffff), [Some(red), Some(green), Some(blue)]) =
+            (number, layout.colour.map(|column| whole::<u8>(row[column])))
         else {
             // Above the first province, it is a title or the header.
             if places.is_empty() && layout.colour.iter().all(|&column| row[column].parse::<f64>().is_err()) {

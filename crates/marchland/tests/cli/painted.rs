@@ -117,7 +117,7 @@ fn a_split_follows_the_river_and_changes_nothing_else() {
 #[test]
 fn a_table_that_is_at_odds_is_reported() {
     let desk = wall(brick);
-    let rows = desk.read("definition.csv");
+    let rows = desk.read("definition.csv").replace(";7;", ";7.0;");
     desk.write("definition.csv", format!("{rows}40;10;199;7;land\r\n41;1;2;3;land\r\n"));
     let warnings = build_as_painted(&desk, RECIPE).1;
     assert!(warnings.contains("#0ac707 in row 2 and row 12") && warnings.contains("first in row 13"), "{warnings}");

@@ -17,6 +17,7 @@ const PROJECTIONS = [
   "equal-earth",
   "lambert-conic",
   "lambert-azimuthal",
+  "flat",
 ];
 
 /**
