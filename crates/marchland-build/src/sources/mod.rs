@@ -11,6 +11,7 @@ mod series;
 mod shelf;
 mod spec;
 mod towns;
+mod unit_table;
 
 use marchland_formats::Raster;
 use marchland_geo::{Grid, Point};
@@ -23,6 +24,7 @@ pub(crate) use self::open::Need;
 pub(crate) use self::picture::Picture;
 pub(crate) use self::shelf::Shelf;
 pub(crate) use self::spec::{Role, Source};
+pub(crate) use self::unit_table::UnitTable;
 
 /// An outer ring and its holes.
 pub(crate) type Polygon = Vec<Vec<Point>>;
@@ -55,6 +57,8 @@ pub(crate) struct Unit {
     /// Its worth by the source's own measure.
     pub value: f64,
     pub polygons: Vec<Polygon>,
+    /// Its row in its [`UnitTable`].
+    pub row: usize,
 }
 
 /// A settlement, or among place names any named point.
@@ -133,6 +137,7 @@ pub(crate) struct Sources {
     pub polities: Option<Vec<Polity>>,
     pub districts: Vec<Polity>,
     pub units: Vec<Unit>,
+    pub unit_tables: Vec<UnitTable>,
     /// By falling population.
     pub cities: Vec<Town>,
     /// Likewise.
@@ -176,6 +181,7 @@ impl Sources {
             density,
             districts,
             units,
+            unit_tables,
             cities,
             named_points,
             named_expanses,

@@ -71,7 +71,10 @@ pub(super) fn add(mut opened: Opened, number: usize, year: i32, sources: &mut So
         Role::Density => sources.density.push(field(opened)?),
         Role::Climate => sources.climate.push(classed(opened, warnings)?),
         Role::Vegetation => sources.cover.push(classed(opened, warnings)?),
-        Role::Units => sources.units.extend(units(&mut opened, warnings)?),
+        Role::Units => {
+            sources.units = units(&mut opened, warnings)?;
+            sources.unit_tables.push(super::UnitTable::of(opened, sources.units.len()));
+        }
         Role::Cities => sources.cities.extend(towns::read(&opened, year, number, warnings)?),
         Role::PlaceNames => {
             sources.named_points.extend(towns::read(&opened, year, number, warnings)?);
@@ -166,6 +169,7 @@ fn units(opened: &mut Opened, warnings: &mut Vec<String>) -> Result<Vec<Unit>> {
         region: regions[row].into(),
         value: values[row].unwrap_or(0.0).max(0.0),
         polygons,
+        row,
     };
     Ok(shapes.into_iter().enumerate().map(unit).filter(|unit| !unit.polygons.is_empty()).collect())
 }
