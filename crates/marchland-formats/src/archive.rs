@@ -4,7 +4,7 @@ use std::io::{Cursor, Read};
 
 use zip::ZipArchive;
 
-use crate::error::{Fault, list, quote};
+use crate::error::{Fault, quote};
 use crate::file::{is_companion, split_extension};
 use crate::{File, Options, limits};
 
@@ -12,7 +12,7 @@ use crate::{File, Options, limits};
 const KINDS: [&[&str]; 4] = [
     &["shp", "geojson", "topojson", "gpkg", "tif", "tiff", "nc", "nc4"],
     &["json", "csv", "tsv", "xlsx"],
-    &["png", "bmp"],
+    &["png", "bmp", "webp"],
     &["txt", "tab", "zip"],
 ];
 
@@ -111,10 +111,7 @@ fn choose<'a>(members: &'a [Member], options: &Options) -> Result<&'a Member, Fa
     match candidates.iter().find(|candidates| !candidates.is_empty()).map(Vec::as_slice) {
         None => Err(Fault::new("the archive is empty; download or export it again")),
         Some([only]) => Ok(only),
-        Some(several) => {
-            let names = list(several.iter().map(|member| &member.name));
-            Err(Fault::new(format!("the archive has several files that would fit: {names}; choose one with `layer`")))
-        }
+        Some(several) => Err(Fault::several("files that would fit", several.iter().map(|member| &member.name))),
     }
 }
 

@@ -9,6 +9,33 @@ pub struct Error {
     file: String,
     place: Option<String>,
     cause: String,
+    kind: Kind,
+}
+
+/// The refusals that a caller can act on.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Kind {
+    OffTheGlobe,
+    SeveralLayers(Vec<String>),
+    NoSuchLayer,
+    Other,
+}
+
+impl Error {
+    /// Whether the file was refused only because it is a drawing, or declares no coordinate system and is not in
+    /// degrees. [`Options::flat`](crate::Options::flat) reads it.
+    pub fn is_off_the_globe(&self) -> bool {
+        self.kind == Kind::OffTheGlobe
+    }
+
+    /// The values of [`Options::layer`](crate::Options::layer) to choose from, if the file was refused for having
+    /// several layers. Otherwise there are none.
+    pub fn layers(&self) -> &[String] {
+        match &self.kind {
+            Kind::SeveralLayers(names) => names,
+            _ => &[],
+        }
+    }
 }
 
 /// An [`Error`] that may not know its file yet.
@@ -17,11 +44,23 @@ pub(crate) struct Fault {
     file: Option<String>,
     place: Option<String>,
     cause: String,
+    kind: Kind,
 }
 
 impl Fault {
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { file: None, place: None, cause: cause.into() }
+        Self { file: None, place: None, cause: cause.into(), kind: Kind::Other }
+    }
+
+    /// The caller must choose among `names`. `what` they are is in the plural.
+    pub fn several(what: &str, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let names: Vec<String> = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
+        let cause = format!("it has several {what}: {}; choose one with `layer`", list(&names));
+        Self::new(cause).of_kind(Kind::SeveralLayers(names))
+    }
+
+    pub fn of_kind(self, kind: Kind) -> Self {
+        Self { kind, ..self }
     }
 
     /// The file breaks its own format's rules.
@@ -40,8 +79,16 @@ impl Fault {
     }
 
     pub fn in_file(self, name: &str) -> Error {
-        Error { file: self.file.unwrap_or_else(|| name.to_owned()), place: self.place, cause: self.cause }
+        let Self { file, place, cause, kind } = self;
+        Error { file: file.unwrap_or_else(|| name.to_owned()), place, cause, kind }
     }
+}
+
+/// A warning that says `what` was done, how often, and the first few places. There is none if there is no place.
+pub(crate) fn tally(what: &str, places: impl ExactSizeIterator<Item = String>) -> Option<String> {
+    let count = places.len();
+    let first: Vec<String> = places.take(3).collect();
+    (count > 0).then(|| format!("{what}: {count} in all, from {}", first.join(", ")))
 }
 
 /// Quotes names for a message, and counts those that would make it too long.

@@ -42,6 +42,7 @@ impl Format {
             [0x89, b'P', b'N', b'G', ..] | [b'B', b'M', _, _, _, _, _, _, _, _, _, _, _, _, _, 0, 0, 0, ..] => {
                 Self::Image
             }
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Self::Image,
             _ if bytes.starts_with(b"SQLite format 3\0") => Self::GeoPackage,
             _ => (MISTAKES.iter().find(|(start, _)| bytes.starts_with(start)))
                 .map_or_else(|| Self::of_text(bytes), |&(_, advice)| Self::Unreadable(advice)),

@@ -1,10 +1,12 @@
-//! PNG and BMP: masks, height maps and painted maps.
+//! PNG, BMP, WebP and plain TIFF: masks, height maps and painted maps.
 
 use std::io::Cursor;
 
 use image::{DynamicImage, ImageDecoder, ImageReader};
 
 use crate::error::Fault;
+use crate::format::Format;
+use crate::raster::geotiff;
 use crate::{Data, File, Read, limits};
 
 /// A picture, with rows from the top. Transparency counts as dark, and colour profiles are not applied.
@@ -17,15 +19,41 @@ pub struct Image {
     /// Grey, grey and alpha, RGB, or RGBA.
     channels: usize,
     samples: Samples,
+    value_range: Option<[f32; 2]>,
 }
 
 #[derive(Debug)]
-enum Samples {
+pub(crate) enum Samples {
     Eight(Vec<u8>),
     Sixteen(Vec<u16>),
+    /// Greys alone, from 0 to 1.
+    Float(Vec<f32>),
 }
 
 impl Image {
+    pub(crate) fn new([width, height]: [usize; 2], channels: usize, samples: Samples) -> Self {
+        Self { width, height, channels, samples, value_range: None }
+    }
+
+    /// From numbers, with NaN for no data, which is black. Unless all are from 0 to 1, they are stretched to fit.
+    pub(crate) fn of_values(size: [usize; 2], mut values: Vec<f32>) -> Self {
+        let least = values.iter().copied().fold(f32::INFINITY, f32::min);
+        let most = values.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+        let value_range = (least < 0.0 || most > 1.0).then_some([least, most]);
+        let [black, white] = value_range.unwrap_or([0.0, 1.0]).map(f64::from);
+        for value in &mut values {
+            let grey = (f64::from(*value) - black) / (white - black);
+            *value = if grey.is_nan() { 0.0 } else { grey as f32 };
+        }
+        Self { value_range, ..Self::new(size, 1, Samples::Float(values)) }
+    }
+
+    /// The numbers that black and white stand for, if the file holds measurements and not tones: a TIFF of signed or
+    /// floating-point samples, such as heights in metres, that are not all from 0 to 1.
+    pub fn value_range(&self) -> Option<[f32; 2]> {
+        self.value_range
+    }
+
     /// A pixel's red, green and blue.
     ///
     /// # Panics
@@ -44,6 +72,7 @@ impl Image {
                 _ if !self.channels.is_multiple_of(2) => u8::MAX,
                 Samples::Eight(samples) => samples[last],
                 Samples::Sixteen(samples) => (samples[last] >> 8) as u8,
+                Samples::Float(_) => u8::MAX,
             };
             [red, green, blue, opacity]
         };
@@ -66,6 +95,9 @@ impl Image {
     /// If the pixel is past the end of the image.
     #[inline]
     pub fn grey(&self, x: usize, y: usize) -> f32 {
+        if let Samples::Float(greys) = &self.samples {
+            return greys[y * self.width + x];
+        }
         let [red, green, blue] = self.wide_rgb(x, y);
         ((299 * red + 587 * green + 114 * blue) / 1000) as f32 / 65535.0
     }
@@ -77,7 +109,7 @@ impl Image {
         };
         match self.samples {
             Samples::Eight(_) => self.row(y).into_iter().map(grey).collect(),
-            Samples::Sixteen(_) => (0..self.width).map(|x| self.grey(x, y)).collect(),
+            Samples::Sixteen(_) | Samples::Float(_) => (0..self.width).map(|x| self.grey(x, y)).collect(),
         }
     }
 
@@ -88,6 +120,7 @@ impl Image {
         let channel = |index: usize| match &self.samples {
             Samples::Eight(samples) => u32::from(samples[first + index]) * 257,
             Samples::Sixteen(samples) => u32::from(samples[first + index]),
+            Samples::Float(greys) => (greys[first + index] * 65535.0).round() as u32,
         };
         let colour = if self.channels < 3 { [channel(0); 3] } else { [0, 1, 2].map(channel) };
         let has_alpha = self.channels.is_multiple_of(2);
@@ -95,9 +128,13 @@ impl Image {
     }
 }
 
-/// Whether a file is a PNG or a BMP.
+/// Whether a file, read by itself with no options, is an image: a PNG, a BMP, a WebP or a TIFF with no georeferencing.
 pub fn is_image(file: &File) -> bool {
-    crate::Format::of(&file.bytes) == crate::Format::Image
+    match Format::of(&file.bytes) {
+        Format::Image => true,
+        Format::Tiff => geotiff::is_plain(file),
+        _ => false,
+    }
 }
 
 pub(crate) fn read(file: &File) -> Result<Read, Fault> {
@@ -113,5 +150,5 @@ pub(crate) fn read(file: &File) -> Result<Read, Fault> {
         DynamicImage::ImageRgba16(pixels) => Samples::Sixteen(pixels.into_raw()),
         eight => Samples::Eight(eight.into_bytes()),
     };
-    Ok(Data::Image(Image { width: width as usize, height: height as usize, channels, samples }).into())
+    Ok(Data::Image(Image::new([width as usize, height as usize], channels, samples)).into())
 }

@@ -1,7 +1,8 @@
 //! Readers for the geodata and tables that Marchland takes as sources: bytes in, plain data out.
 //!
 //! A format is told by its content, never by the file's name. Whatever the format, shapes and rasters come out in
-//! longitude and latitude, and a file that could mean two things is refused with an [`Error`] that says what to do.
+//! longitude and latitude, unless [`Options::flat`] asks for plain x and y. A file that could mean two things is
+//! refused with an [`Error`] that says what to do.
 //!
 //! ```
 //! use marchland_formats::{Data, File, Options, read};
@@ -30,7 +31,7 @@ mod text;
 mod vector;
 
 pub use error::Error;
-pub use features::{Features, Row};
+pub use features::{Features, Plane, Row};
 pub use file::{File, open};
 pub use geometry::{Geometry, Point};
 pub use image::{Image, is_image};

@@ -26,7 +26,7 @@ pub(crate) enum Reading<'a> {
 }
 
 /// Blank, or one of the usual ways to say that there is no figure.
-fn is_unknown(cell: &str) -> bool {
+pub(crate) fn is_unknown(cell: &str) -> bool {
     const SIGNS: [&str; 11] = ["", "-", "–", "—", "..", "...", "na", "n/a", "#n/a", "nan", "null"];
     let cell = cell.trim();
     !cell.ends_with(|last: char| last.is_ascii_digit()) && SIGNS.iter().any(|sign| sign.eq_ignore_ascii_case(cell))

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::Row;
-use crate::error::{Fault, list, quote};
+use crate::error::{Fault, Kind, list, quote};
 
 /// What a file does not say about itself, and which part of it to read. Messages name the first five as recipe keys.
 #[derive(Debug, Default, Clone)]
@@ -32,6 +32,11 @@ pub struct Options {
     pub cell_degrees: Option<f64>,
     /// A raster's values are classes, so that reducing takes the commonest and not the mean.
     pub classes: bool,
+    /// The map is no part of the globe. Shapes keep the file's own x and y, whatever system it declares, and a TIFF
+    /// is an image. [`Features::plane`](crate::Features::plane) says where the shapes lie.
+    pub flat: bool,
+    /// Nobody can correct the file, so a row of a CSV or TSV that cannot be parsed is skipped with a warning.
+    pub lenient: bool,
 }
 
 /// A test of a feature's columns.
@@ -57,11 +62,12 @@ impl Options {
         match (&self.layer, names.len()) {
             (_, 0) => Err(Fault::new(format!("it has no {kind} that can be read"))),
             (None, 1) => Ok(0),
-            (None, _) => Err(Fault::new(format!("it has several {kind}s: {}; choose one with `layer`", list(names)))),
+            (None, _) => Err(Fault::several(&format!("{kind}s"), names)),
             (Some(layer), _) => (names.iter().position(|name| name.as_ref() == layer))
                 .or_else(|| names.iter().position(|name| name.as_ref().eq_ignore_ascii_case(layer)))
                 .ok_or_else(|| {
                     Fault::new(format!("it has no {kind} {}; set `layer` to one of {}", quote(layer), list(names)))
+                        .of_kind(Kind::NoSuchLayer)
                 }),
         }
     }

@@ -72,6 +72,20 @@ impl Encoding {
 
 /// Decodes a whole file, which may declare its encoding by a byte-order mark.
 pub(crate) fn decode_file<'a>(bytes: &'a [u8], options: &Options) -> Result<Cow<'a, str>, Fault> {
+    let (encoding, body) = encoding_of(bytes, options)?;
+    encoding.decode(body)
+}
+
+/// As [`decode_file`], with U+FFFD for bytes that do not decode. The caller must drop what holds one.
+pub(crate) fn decode_file_with_gaps<'a>(bytes: &'a [u8], options: &Options) -> Result<Cow<'a, str>, Fault> {
+    Ok(match encoding_of(bytes, options)? {
+        (Encoding::Web(encoding), body) => encoding.decode_without_bom_handling(body).0,
+        (Encoding::Dos(page), body) => page.decode_lossy(body),
+    })
+}
+
+/// A file's encoding, and what follows its byte-order mark.
+fn encoding_of<'a>(bytes: &'a [u8], options: &Options) -> Result<(Encoding, &'a [u8]), Fault> {
     let (declared, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding_rs::UTF_8, 0));
-    Encoding::requested(options)?.unwrap_or(Encoding::Web(declared)).decode(&bytes[mark..])
+    Ok((Encoding::requested(options)?.unwrap_or(Encoding::Web(declared)), &bytes[mark..]))
 }

@@ -153,6 +153,7 @@ impl<'a> Opened<'a> {
             window: need.map(|need| need.window),
             cell_degrees: need.map(|need| need.cell_degrees),
             classes: matches!(role, Role::Climate | Role::Vegetation | Role::Terrain),
+            ..Options::default()
         };
         let read = match held {
             Held::InMemory(files) => marchland_formats::read(files, &options),

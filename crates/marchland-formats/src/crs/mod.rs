@@ -5,11 +5,13 @@ mod wkt;
 use proj4rs::Proj;
 use proj4rs::adaptors::transform_vertex_2d;
 
-use crate::error::{Fault, quote};
+use crate::error::{Fault, Kind, quote};
 use crate::{Options, Point};
 
 /// Converted degrees are rounded to about a centimetre, which hides the last bits that vary by platform.
 const STEPS_PER_DEGREE: f64 = 1e7;
+/// What to do about shapes that lie nowhere on the globe.
+pub(crate) const FLAT_ADVICE: &str = "for a map in plain x and y, set `grid.projection = \"flat\"`";
 const RADIANS_PER_GRAD: f64 = std::f64::consts::PI / 200.0;
 
 pub(crate) enum Crs {
@@ -18,6 +20,8 @@ pub(crate) enum Crs {
     /// WGS 84, or within a metre or two of it.
     Degrees,
     Other(Box<Conversion>),
+    /// Plain x and y, which stay as they are. Only shapes have it.
+    Plane,
 }
 
 pub(crate) struct Conversion {
@@ -31,6 +35,11 @@ impl Crs {
     /// The caller's system, or else the file's.
     pub fn choose(options: &Options, declared: impl FnOnce() -> Result<Self, Fault>) -> Result<Self, Fault> {
         options.crs.as_deref().map_or_else(declared, Self::parse)
+    }
+
+    /// As [`choose`](Self::choose), for shapes, which may lie on a plane.
+    pub fn of_shapes(options: &Options, declared: impl FnOnce() -> Result<Self, Fault>) -> Result<Self, Fault> {
+        if options.flat { Ok(Self::Plane) } else { Self::choose(options, declared) }
     }
 
     /// From a PROJ string, WKT, or a code in any of its spellings, such as `urn:ogc:def:crs:EPSG::32632`.
@@ -78,18 +87,25 @@ impl Crs {
     }
 
     pub fn to_degrees(&self, [x, y]: Point) -> Result<Point, Fault> {
-        let advice = match self {
-            Self::Other(conversion) => match conversion.to_degrees([x, y]) {
-                Some(point) => return Ok(point),
-                None => "it is outside its coordinate system; set `crs` to the right one".to_owned(),
-            },
+        let converted = match self {
+            Self::Other(conversion) => conversion.to_degrees([x, y]),
             // A little over is rounding at the edge of the world.
-            _ if x.abs() <= 360.01 && y.abs() <= 90.01 => return Ok([x, y.clamp(-90.0, 90.0)]),
-            _ if x.abs() <= 90.0 && y.abs() <= 180.0 => "if they are swapped, put longitude first".to_owned(),
-            Self::Degrees => "the coordinate system is wrong; set `crs` to the right one".to_owned(),
-            Self::Undeclared(missing) => format!("{missing}, so set `crs`, as in crs = \"EPSG:32632\""),
+            _ => (x.abs() <= 360.01 && y.abs() <= 90.01).then(|| [x, y.clamp(-90.0, 90.0)]),
         };
-        Err(Fault::new(format!("({x:?}, {y:?}) is not a longitude and latitude: {advice}")))
+        converted.ok_or_else(|| self.refuse([x, y]))
+    }
+
+    fn refuse(&self, [x, y]: Point) -> Fault {
+        let may_be_swapped = !matches!(self, Self::Other(_)) && x.abs() <= 90.0 && y.abs() <= 180.0;
+        let swapped = if may_be_swapped { "if they are swapped, put longitude first; " } else { "" };
+        let (advice, kind) = match self {
+            Self::Undeclared(missing) => {
+                (format!("{missing}, so set `crs`, as in crs = \"EPSG:32632\""), Kind::OffTheGlobe)
+            }
+            _ => ("it is outside its coordinate system, so set `crs` to the right one".to_owned(), Kind::Other),
+        };
+        let cause = format!("({x:?}, {y:?}) is not a longitude and latitude: {swapped}{advice}; or, {FLAT_ADVICE}");
+        Fault::new(cause).of_kind(kind)
     }
 
     /// From degrees. In a system of angles the longitude comes out within half a turn of `near`.

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::column::{Cell, Column};
-use super::{Features, Row};
+use super::{Features, Plane, Row};
 use crate::crs::Crs;
 use crate::error::Fault;
+use crate::geometry::extents;
 use crate::numbers::Mark;
 use crate::{Data, Filter, Geometry, Options, Read, geometry, limits};
 
@@ -79,7 +80,11 @@ impl Builder {
         Ok(())
     }
 
-    pub fn finish(self) -> Read {
+    pub fn finish(mut self) -> Read {
+        if matches!(self.crs, Crs::Plane) && self.vertices > 0 {
+            let extent = extents::union(self.features.geometries.iter().map(Geometry::extent));
+            self.features.plane.get_or_insert(Plane { extent, y_down: false });
+        }
         Data::Features(self.features).into()
     }
 }

@@ -2,6 +2,7 @@
 
 mod builder;
 mod column;
+mod gaps;
 
 pub(crate) use builder::Builder;
 pub(crate) use column::Cell;
@@ -18,6 +19,7 @@ use column::Column;
 pub struct Features {
     /// One for each row.
     pub geometries: Vec<Geometry>,
+    plane: Option<Plane>,
     file: String,
     names: Vec<String>,
     columns: Vec<Column>,
@@ -28,6 +30,15 @@ pub struct Features {
     usual_mark: Option<Mark>,
     /// How to read it once all the columns have been asked.
     agreed_mark: OnceLock<Option<Mark>>,
+}
+
+/// Where shapes in plain x and y lie.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Plane {
+    /// The least x and y, then the greatest: an SVG's page, or else the box round the shapes.
+    pub extent: [f64; 4],
+    /// Whether y grows down the page, as in an SVG.
+    pub y_down: bool,
 }
 
 /// Whether two column names are the same but for case and outer spaces.
@@ -45,6 +56,11 @@ impl Features {
     /// Whether there are no rows.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    /// Where the shapes lie, if there are any and they were read with [`Options::flat`](crate::Options::flat).
+    pub fn plane(&self) -> Option<Plane> {
+        self.plane
     }
 
     /// The columns' names, in the file's order.

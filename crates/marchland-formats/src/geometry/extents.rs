@@ -3,7 +3,13 @@
 use super::rings::extent;
 
 /// West, south, east and north.
-pub(super) type Extent = [f64; 4];
+pub(crate) type Extent = [f64; 4];
+
+/// The box round all of these.
+pub(crate) fn union(boxes: impl IntoIterator<Item = Extent>) -> Extent {
+    let filled = boxes.into_iter().filter(|[west, _, east, _]| west <= east);
+    extent(filled.flat_map(|[west, south, east, north]| [[west, south], [east, north]]))
+}
 
 /// Below this many boxes a branch is searched whole.
 const LEAF: usize = 16;
@@ -25,7 +31,7 @@ impl<'a> Extents<'a> {
     fn of_arranged(boxes: &'a [(usize, Extent)]) -> Self {
         let (low, high) = boxes.split_at(boxes.len() / 2);
         let halves = (boxes.len() > LEAF).then(|| Box::new([low, high].map(Self::of_arranged)));
-        Self { around_all: around(boxes), boxes, halves }
+        Self { around_all: union(boxes.iter().map(|&(_, edges)| edges)), boxes, halves }
     }
 
     /// Adds the numbers of the boxes that `fit` to `found`. Any box round one that fits must fit too.
@@ -47,8 +53,4 @@ fn arrange(boxes: &mut [(usize, Extent)]) {
         let (low, high) = boxes.split_at_mut(half);
         [low, high].into_iter().for_each(arrange);
     }
-}
-
-fn around(boxes: &[(usize, Extent)]) -> Extent {
-    extent(boxes.iter().flat_map(|&(_, [west, south, east, north])| [[west, south], [east, north]]))
 }

@@ -1,17 +1,18 @@
 //! Shapes, and the one tidy form that every reader gives them.
 
 mod date_line;
-mod extents;
+pub(crate) mod extents;
 pub(crate) mod rings;
 mod tangles;
 
 use crate::crs::Crs;
 use crate::error::Fault;
+use extents::Extent;
 
-/// Longitude and latitude, in degrees.
+/// Longitude and latitude, in degrees; or x and y on a [`Plane`](crate::Plane).
 pub type Point = [f64; 2];
 
-/// A feature's shape. Longitudes are within −180..=180, and shapes across the date line are cut at it.
+/// A feature's shape. On the globe, longitudes are within −180..=180, and shapes across the date line are cut at it.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Geometry {
     /// A table's row, or a feature with no shape.
@@ -21,7 +22,7 @@ pub enum Geometry {
     /// One or more lines, of at least two points each.
     Lines(Vec<Vec<Point>>),
     /// One or more polygons: an anticlockwise outer ring, then clockwise holes. Rings are closed, and may cross
-    /// themselves if the file's do.
+    /// themselves if the file's do. Anticlockwise is as seen with y upwards.
     Polygons(Vec<Vec<Vec<Point>>>),
 }
 
@@ -33,6 +34,16 @@ impl Geometry {
             Self::Points(points) => points.len(),
             Self::Lines(lines) => lines.iter().map(Vec::len).sum(),
             Self::Polygons(polygons) => polygons.iter().flatten().map(Vec::len).sum(),
+        }
+    }
+
+    /// The least x and y, then the greatest. With no points, the least are infinite.
+    pub(crate) fn extent(&self) -> Extent {
+        match self {
+            Self::None => rings::extent(std::iter::empty::<Point>()),
+            Self::Points(points) => rings::extent(points),
+            Self::Lines(lines) => rings::extent(lines.iter().flatten()),
+            Self::Polygons(polygons) => rings::extent(polygons.iter().flatten().flatten()),
         }
     }
 
@@ -69,26 +80,39 @@ impl Geometry {
 
 /// Brings a shape from its file's coordinates into the form that [`Geometry`] promises.
 pub(crate) fn tidy(shape: Geometry, crs: &Crs) -> Result<Geometry, Fault> {
+    let is_on_globe = !matches!(crs, Crs::Plane);
     let shape = match shape {
         Geometry::None => Geometry::None,
-        Geometry::Points(points) => {
-            Geometry::Points(in_degrees(points, crs)?.into_iter().map(date_line::wrap).collect())
+        Geometry::Points(points) if is_on_globe => {
+            Geometry::Points(convert(points, crs)?.into_iter().map(date_line::wrap).collect())
         }
+        Geometry::Points(points) => Geometry::Points(convert(points, crs)?),
         Geometry::Lines(lines) => {
             let mut pieces = Vec::with_capacity(lines.len());
             for line in lines {
-                pieces.extend(date_line::cut_line(in_degrees(line, crs)?));
+                let line = convert(line, crs)?;
+                if is_on_globe {
+                    pieces.extend(date_line::cut_line(line));
+                } else if line.len() > 1 {
+                    pieces.push(line);
+                }
             }
             Geometry::Lines(pieces)
         }
         Geometry::Polygons(polygons) => {
             let mut pieces = Vec::with_capacity(polygons.len());
             for polygon in polygons {
-                let polygon = polygon.into_iter().map(|ring| in_degrees(ring, crs).map(rings::closed));
+                let polygon = polygon.into_iter().map(|ring| convert(ring, crs).map(rings::closed));
                 let mut polygon = polygon.collect::<Result<Vec<_>, _>>()?;
-                if polygon.first().is_some_and(|outer| rings::is_ring(outer)) {
-                    polygon.retain(|ring| rings::is_ring(ring));
+                if !polygon.first().is_some_and(|outer| rings::is_ring(outer)) {
+                    continue;
+                }
+                polygon.retain(|ring| rings::is_ring(ring));
+                if is_on_globe {
                     pieces.extend(date_line::cut_polygon(polygon));
+                } else {
+                    rings::wind(&mut polygon);
+                    pieces.push(polygon);
                 }
             }
             Geometry::Polygons(pieces)
@@ -97,14 +121,17 @@ pub(crate) fn tidy(shape: Geometry, crs: &Crs) -> Result<Geometry, Fault> {
     Ok(if shape.is_empty() { Geometry::None } else { shape })
 }
 
-fn in_degrees(mut points: Vec<Point>, crs: &Crs) -> Result<Vec<Point>, Fault> {
+/// Into degrees, unless the points are on a plane.
+fn convert(mut points: Vec<Point>, crs: &Crs) -> Result<Vec<Point>, Fault> {
     // Nearly every point is in degrees already, and clear of the world's edges.
     let is_plain = |[lon, lat]: Point| lon.abs() < 179.0 && lat.abs() <= 90.0 && !matches!(crs, Crs::Other(_));
     for point in points.iter_mut().filter(|point| !is_plain(**point)) {
         if !point.iter().all(|coordinate| coordinate.is_finite()) {
             return Err(Fault::new("a coordinate is not a number; mend or delete the feature"));
         }
-        *point = date_line::snap(crs.to_degrees(*point)?);
+        if !matches!(crs, Crs::Plane) {
+            *point = date_line::snap(crs.to_degrees(*point)?);
+        }
     }
     points.dedup();
     Ok(points)

@@ -40,9 +40,9 @@ pub(super) fn read(file: &str, objects: Vec<Object>, text: &str, options: &Optio
     // PostGIS declares the system in each geometry.
     let first_shape = || json::parse::<Object>(features.iter().find_map(|feature| feature.geometry)?, "").ok();
     let declared = declared.or_else(|| features.first()?.crs).or_else(|| first_shape()?.crs);
-    let mut builder = Builder::of_features(file, Crs::choose(options, || json::declared_crs(declared))?, options);
+    let mut builder = Builder::of_features(file, Crs::of_shapes(options, || json::declared_crs(declared))?, options);
     let check_crs = |own: Option<&RawValue>| match own {
-        Some(own) if options.crs.is_none() && Some(own.get()) != declared.map(RawValue::get) => {
+        Some(own) if options.crs.is_none() && !options.flat && Some(own.get()) != declared.map(RawValue::get) => {
             Err(Fault::new("it has a coordinate system of its own; export the whole file in one"))
         }
         _ => Ok(()),

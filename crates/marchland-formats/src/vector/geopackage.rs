@@ -27,7 +27,7 @@ pub(crate) fn read(file: &File, options: &Options) -> Result<Read, Fault> {
         true => database.query_row(query, [layer], |row| row.try_into()).optional()?,
         false => None,
     };
-    let crs = Crs::choose(options, || crs(&database, shapes.as_ref().map_or(0, |&(_, system)| system)))?;
+    let crs = Crs::of_shapes(options, || crs(&database, shapes.as_ref().map_or(0, |&(_, system)| system)))?;
     let mut builder = Builder::of_features(&file.name, crs, options);
 
     // Asked for as data, since a statement's own column names must be UTF-8.
@@ -85,7 +85,7 @@ fn layers(database: &Connection, options: &Options) -> Result<Vec<String>, Fault
 }
 
 fn crs(database: &Connection, system: i64) -> Result<Crs, Fault> {
-    let undeclared = Crs::Undeclared("the layer names no coordinate system");
+    let undeclared = Crs::Undeclared("the layer names no coordinate system, as a shapefile does in its .prj");
     if system <= 0 {
         return Ok(undeclared);
     }

@@ -72,7 +72,9 @@ fn word_at(text: &str, error: &serde_json::Error) -> String {
 
 /// Reads the `crs` member of GeoJSON from before RFC 7946, which many programs still write.
 pub(super) fn declared_crs(member: Option<&RawValue>) -> Result<Crs, Fault> {
-    let Some(member) = member else { return Ok(Crs::Undeclared("the file names no coordinate system")) };
+    let Some(member) = member else {
+        return Ok(Crs::Undeclared("the file names no coordinate system, as a shapefile does in its .prj"));
+    };
     let crs: serde_json::Value = parse(member, "its `crs`")?;
     let name = [&crs, &crs["properties"]["name"], &crs["properties"]["urn"]].into_iter().find_map(|name| name.as_str());
     match (name, &crs["properties"]["code"]) {

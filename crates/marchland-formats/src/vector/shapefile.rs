@@ -14,7 +14,7 @@ pub(crate) fn read(file: &File, companions: &[File], options: &Options) -> Resul
         .ok_or_else(|| Fault::new("its .dbf is missing, which holds the columns; keep it beside the .shp"))?;
     let in_dbf = |fault: Fault| fault.in_companion(&dbf.name);
     let records = records(&file.bytes, companion("shx"))?;
-    let crs = Crs::choose(options, || file::crs_of_prj(companions, "the .prj is missing"))?;
+    let crs = Crs::of_shapes(options, || file::crs_of_prj(companions, "the .prj is missing"))?;
     let mut builder = Builder::of_features(&file.name, crs, options);
     let table = Dbf::new(&dbf.bytes, companion("cpg"), options, &mut builder).map_err(in_dbf)?;
     if table.len() != records.len() {

@@ -42,7 +42,8 @@ pub(super) fn read(file: &str, document: json::Object, options: &Options) -> Res
     let layer = layers[options.choose_layer("layer", &names)?].1;
     let members = json::parse::<Object>(layer, "the layer")?.geometries.unwrap_or(vec![layer]);
 
-    let mut builder = Builder::of_features(file, Crs::choose(options, || json::declared_crs(document.crs))?, options);
+    let mut builder =
+        Builder::of_features(file, Crs::of_shapes(options, || json::declared_crs(document.crs))?, options);
     for (number, member) in (1..).zip(members) {
         let here = |fault: Fault| fault.at(format!("feature {number}"));
         let object: Object = json::parse(member, "it").map_err(here)?;

@@ -140,6 +140,18 @@ def images():
     Image.fromarray(np.dstack([white, white, white, light * 240])).save("transparent.png")
     Image.fromarray(np.dstack([light * 240] * 3)).quantize(2).save("palette.png")
     Image.fromarray(np.dstack([light * 255, light * 240, light * 200])).save("colour.bmp")
+    colour = Image.open("colour.bmp")
+    colour.save("colour.tif", compression="tiff_lzw")
+    colour.save("lossless.webp", lossless=True)
+    colour.resize((48, 32), Image.NEAREST).save("lossy.webp")
+    for name in "sixteen", "transparent", "palette":
+        Image.open(f"{name}.png").save(f"{name}-picture.tif")
+    Image.fromarray(light == 1).save("one-bit.tif", tiffinfo={262: 0})
+    Image.fromarray(light * np.float32(0.7654321)).save("float-picture.tif")
+    Image.fromarray(light * np.float32(2500.25) - 500).save("metres.tif")
+    colour.convert("CMYK").save("cmyk.tif")
+    with rasterio.open("planes.tif", "w", "GTiff", 3, 2, 3, dtype="uint8", photometric="rgb", interleave="band") as file:
+        file.write(np.moveaxis(np.array(colour), 2, 0))
 
 
 rasters()

@@ -5,6 +5,7 @@ mod damage;
 mod embedded;
 mod geopackages;
 mod images;
+mod planes;
 mod rasters;
 mod shapes;
 mod tables;
@@ -40,6 +41,10 @@ fn zipped(members: &[File]) -> Vec<File> {
 
 fn none() -> Options {
     Options::default()
+}
+
+fn flat() -> Options {
+    Options { flat: true, ..none() }
 }
 
 fn layer(name: &str) -> Options {

@@ -53,7 +53,7 @@ fn one_of_several_bands_must_be_chosen() {
 #[test]
 fn a_plain_tiff_needs_bounds_or_a_world_file() {
     let plain = fixture("plain.tif");
-    assert_refused(&plain, &none(), "no georeferencing; give its `bounds`");
+    assert!(matches!(read(&plain, &none()).unwrap().data, Data::Image(_)));
     assert_clean("bounds", &raster(&plain, &Options { bounds: Some([10.0, 40.0, 22.0, 50.0]), ..none() }));
     let world = file("plain.tfw", "0.5\n0\n0\n-0.5\n10.25\n49.75\n");
     assert_clean("world file", &raster(&[plain, world].concat(), &none()));

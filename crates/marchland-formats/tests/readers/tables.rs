@@ -146,8 +146,42 @@ proptest! {
         delimiter in prop::sample::select(vec![b',', b';', b'\t']),
     ) {
         let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
-        [["id", "name"], ["1", &name]].iter().for_each(|row| writer.write_record(row).unwrap());
+        let guard = if name.trim_start_matches('\'').starts_with('=') { "'" } else { "" };
+        [["id", "name"], ["1", &format!("{guard}{name}")]].iter().for_each(|row| writer.write_record(row).unwrap());
         let towns = features(&file("t.csv", writer.into_inner().unwrap()), &wanting(&["id", "name"]));
         prop_assert_eq!(towns.texts("name").unwrap(), [name.as_str()]);
     }
+}
+
+#[test]
+fn a_lenient_reading_skips_each_bad_row_and_no_other() {
+    let rows: [&[u8]; 8] = [
+        b"name\tlat\tyear",
+        b"\"Gent\"\t\"51,05\"\t1",
+        b"\"Open\t\"50,1\"\t2",
+        b"\"Wide\"\t\"50,2\"\t3\t4",
+        b"\"\xc9vora\"\t\"38,5\"\t5",
+        b"\"N\0l\"\t\"1,5\"\t6",
+        b"\"Bruges\"\t\"51,2\"\t7",
+        b"\"Cut\"\t\"5",
+    ];
+    let read = read(&file("t.tsv", rows.join(&b'\n')), &Options { lenient: true, ..none() }).unwrap();
+    assert_eq!(read.warnings, ["skipped rows that cannot be read: 5 in all, from row 3, row 4, row 5"]);
+    let Data::Features(towns) = read.data else { panic!("no table") };
+    assert_eq!((towns.texts("name").unwrap(), towns.place_of(1)), (vec!["Gent", "Bruges"], "row 7".into()));
+}
+
+#[test]
+fn a_bad_cell_is_a_gap_and_a_lost_mark_gives_a_plain_number() {
+    let towns = table("lat;people\n43,37;5.0\n53383;1.250\n-1467;2,5\nnorth;7.5\n;n/a\n50.125;0.5\n");
+    let lat = vec![Some(43.37), Some(53383.0), Some(-1467.0), None, None, Some(50.125)];
+    assert_eq!(towns.degrees_or_gaps("lat").unwrap(), (lat, vec![3]));
+    let people = vec![Some(5.0), Some(1.25), None, Some(7.5), None, Some(0.5)];
+    assert_eq!(towns.numbers_or_gaps("people").unwrap(), (people, vec![2]));
+}
+
+#[test]
+fn with_no_great_majority_a_cell_with_two_readings_is_a_gap() {
+    let numbers = table("a;b\nx;1.5\nx;2,5\nx;1,234\n").numbers_or_gaps("b").unwrap();
+    assert_eq!(numbers, (vec![Some(1.5), Some(2.5), None], vec![2]));
 }

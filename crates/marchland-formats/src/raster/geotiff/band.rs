@@ -39,6 +39,8 @@ pub(super) struct Band<'a> {
     coding: Coding,
     /// Where this band's sample is within a pixel.
     place: usize,
+    /// How many samples are taken from there on: one, or all the channels of a picture.
+    depth: usize,
 }
 
 impl<'a> Band<'a> {
@@ -79,7 +81,28 @@ impl<'a> Band<'a> {
             row_samples: across * stride,
         };
         let chunks_across = (width as usize).div_ceil(across);
-        Ok(Self { kind: kind(format, bits)?, chunk_size: [across, down], chunks_across, chunks, coding, place })
+        Ok(Self {
+            kind: kind(format, bits)?,
+            chunk_size: [across, down],
+            chunks_across,
+            chunks,
+            coding,
+            place,
+            depth: 1,
+        })
+    }
+
+    /// Neighbouring bands. Where their samples are stored together they come as one, which is decoded once.
+    pub fn several(bytes: &'a [u8], decoder: &mut Decoder, indices: Range<usize>) -> Result<Vec<Self>, Fault> {
+        let last = Self::new(bytes, decoder, indices.end - 1)?;
+        if last.coding.stride > 1 {
+            return Ok(vec![Self { place: indices.start, depth: indices.len(), ..last }]);
+        }
+        indices.map(|index| Self::new(bytes, decoder, index)).collect()
+    }
+
+    pub fn bits(&self) -> usize {
+        self.coding.bits
     }
 
     /// Adds the cells of an area to `cells`, row by row. `convert` takes little-endian samples, and the cells of
@@ -94,14 +117,16 @@ impl<'a> Band<'a> {
         let (lefts, tops) = (pieces(columns, self.chunk_size[0]), pieces(rows, self.chunk_size[1]));
         let chunks = (0..tops.len() * lefts.len()).into_par_iter().map(|index| {
             let (columns, rows) = (&lefts[index % lefts.len()], &tops[index / lefts.len()]);
-            Ok(self.samples(columns, rows)?.map_or_else(|| vec![unwritten; columns.len() * rows.len()], &convert))
+            let left_out = || vec![unwritten; columns.len() * rows.len() * self.depth];
+            Ok(self.samples(columns, rows)?.map_or_else(left_out, &convert))
         });
         // In order, so that the fault reported does not depend on the threads.
         let chunks = chunks.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, Fault>>()?;
         for (rows, chunks) in tops.iter().zip(chunks.chunks(lefts.len())) {
             for y in 0..rows.len() {
                 for (columns, chunk) in lefts.iter().zip(chunks) {
-                    cells.extend_from_slice(&chunk[y * columns.len()..][..columns.len()]);
+                    let length = columns.len() * self.depth;
+                    cells.extend_from_slice(&chunk[y * length..][..length]);
                 }
             }
         }
@@ -118,13 +143,14 @@ impl<'a> Band<'a> {
         }
         let decoded = self.coding.decode(chunk, rows.start % down + rows.len())?;
         let (size, stride) = (self.coding.sample_bytes(), self.coding.stride);
-        if stride == 1 && decoded.len() == columns.len() * rows.len() * size {
+        let taken = size * self.depth;
+        if stride == self.depth && decoded.len() == columns.len() * rows.len() * taken {
             return Ok(Some(decoded));
         }
-        let mut samples = Vec::with_capacity(columns.len() * rows.len() * size);
+        let mut samples = Vec::with_capacity(columns.len() * rows.len() * taken);
         for row in decoded.chunks(across * stride * size).skip(rows.start % down) {
             let pixels = row.chunks(stride * size).skip(columns.start % across).take(columns.len());
-            pixels.for_each(|pixel| samples.extend_from_slice(&pixel[self.place * size..][..size]));
+            pixels.for_each(|pixel| samples.extend_from_slice(&pixel[self.place * size..][..taken]));
         }
         Ok(Some(samples))
     }

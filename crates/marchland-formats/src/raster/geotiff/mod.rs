@@ -4,6 +4,7 @@ mod band;
 mod coding;
 mod keys;
 mod lerc;
+mod picture;
 mod placement;
 mod sidecar;
 
@@ -24,10 +25,12 @@ const GDAL_METADATA: Tag = Tag::Unknown(42112);
 
 pub(crate) fn read(file: &File, companions: &[File], options: &Options) -> Result<Read, Fault> {
     let mut decoder = Decoder::new(Cursor::new(&file.bytes)).map_err(Fault::damaged)?;
+    if is_picture(&mut decoder, companions, options)? {
+        let meaning = Meaning::of(&mut decoder, &Sidecar::among(companions, 0)?, 0)?;
+        return Ok(Data::Image(picture::read(&file.bytes, &mut decoder, &meaning, options)?).into());
+    }
     let (index, alpha) = choose_band(&mut decoder, options)?;
-    let sidecar = file::companion(companions, &["xml"])
-        .map(|sidecar| Sidecar::read(sidecar, index).map_err(|fault| fault.in_companion(&sidecar.name)));
-    let sidecar = sidecar.transpose()?.unwrap_or_default();
+    let sidecar = Sidecar::among(companions, index)?;
     let (layout, crs) = placement::of(&mut decoder, &sidecar, companions, options)?;
     let meaning = Meaning::of(&mut decoder, &sidecar, index)?;
     let band = Band::new(&file.bytes, &mut decoder, index)?;
@@ -39,6 +42,21 @@ pub(crate) fn read(file: &File, companions: &[File], options: &Options) -> Resul
     };
     let mask = mask.or_else(beside).transpose()?;
     Ok(Data::Raster(load(layout, &crs, options, |plan| decode(plan, &band, mask.as_ref(), &meaning))?).into())
+}
+
+/// Whether the file's own tags say nothing of where it lies.
+pub(crate) fn is_plain(file: &File) -> bool {
+    let decoder = Decoder::new(Cursor::new(&file.bytes));
+    decoder.is_ok_and(|mut decoder| is_picture(&mut decoder, &[], &Options::default()).unwrap_or(false))
+}
+
+/// With `bounds` a plain TIFF holds measurements, unless it is in colour and no one band is asked for.
+fn is_picture(decoder: &mut Decoder, companions: &[File], options: &Options) -> Result<bool, Fault> {
+    if options.flat {
+        return Ok(true);
+    }
+    let is_placed = placement::declared(decoder, &Sidecar::among(companions, 0)?, companions)?.is_some();
+    Ok(!is_placed && (options.bounds.is_none() || (picture::is_in_colour(decoder) && options.layer.is_none())))
 }
 
 /// The band of values, and the band of opacity if there is one.

@@ -24,14 +24,20 @@ pub(super) fn of(
         (sidecar.text("SRS").map(Crs::parse).or_else(|| keys.crs()))
             .unwrap_or_else(|| file::crs_of_prj(companions, "it has no coordinate system and no .prj"))
     })?;
-    let declared = (from_sidecar(sidecar).transpose())
-        .or_else(|| from_tags(decoder, &keys).transpose())
-        .or_else(|| file::companion(companions, &file::WORLD_FILES).map(from_world_file));
-    match (declared, options.bounds) {
-        (Some(affine), _) => Ok((Layout::placed_by(affine?, width, height), crs)),
+    match (declared(decoder, sidecar, companions)?, options.bounds) {
+        (Some(affine), _) => Ok((Layout::placed_by(affine, width, height), crs)),
         (None, Some(bounds)) => Ok((Layout::within(bounds, width, height), crs)),
         (None, None) => Err(Fault::new("it has no georeferencing; give its `bounds` as west, south, east and north")),
     }
+}
+
+/// Where the file or its companions say that it lies.
+pub(super) fn declared(decoder: &mut Decoder, sidecar: &Sidecar, companions: &[File]) -> Result<Option<Affine>, Fault> {
+    let keys = Keys::of(decoder);
+    (from_sidecar(sidecar).transpose())
+        .or_else(|| from_tags(decoder, &keys).transpose())
+        .or_else(|| file::companion(companions, &file::WORLD_FILES).map(from_world_file))
+        .transpose()
 }
 
 fn from_sidecar(sidecar: &Sidecar) -> Result<Option<Affine>, Fault> {

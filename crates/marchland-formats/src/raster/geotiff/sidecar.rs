@@ -8,7 +8,7 @@ use quick_xml::{Reader, XmlVersion};
 
 use crate::error::{Fault, quote};
 use crate::raster::affine::Tie;
-use crate::{File, Options, text};
+use crate::{File, Options, file, text};
 
 #[derive(Default)]
 pub(super) struct Sidecar {
@@ -21,8 +21,13 @@ const OF_DATASET: [&str; 2] = ["SRS", "GeoTransform"];
 const OF_BAND: [&str; 4] = ["NoDataValue", "Scale", "Offset", "UnitType"];
 
 impl Sidecar {
-    /// `band` counts from 0.
-    pub fn read(file: &File, band: usize) -> Result<Self, Fault> {
+    /// The one beside a TIFF, or an empty one. `band` counts from 0.
+    pub fn among(companions: &[File], band: usize) -> Result<Self, Fault> {
+        let Some(sidecar) = file::companion(companions, &["xml"]) else { return Ok(Self::default()) };
+        Self::read(sidecar, band).map_err(|fault| fault.in_companion(&sidecar.name))
+    }
+
+    fn read(file: &File, band: usize) -> Result<Self, Fault> {
         let text = text::decode_file(&file.bytes, &Options::default())?;
         let (mut reader, mut sidecar) = (Reader::from_str(&text), Self::default());
         reader.config_mut().expand_empty_elements = true;
