@@ -5,7 +5,7 @@
 //! ```
 //!
 //! `text=` and `number=` list a column, and `cell=X,Y` gives a raster's value at a longitude and latitude. `layer=`,
-//! `encoding=`, `crs=`, `year=` and `cell_degrees=` set the option of that name.
+//! `encoding=`, `crs=`, `year=` and `cell_degrees=` set the option of that name, as do `flat` and `lenient`.
 
 use std::env;
 use std::error::Error;
@@ -38,6 +38,8 @@ fn describe(arguments: &[String]) -> Result<(), Box<dyn Error>> {
             "crs" => options.crs = Some(value.into()),
             "year" => options.year = Some(value.parse()?),
             "cell_degrees" => options.cell_degrees = Some(value.parse()?),
+            "flat" => options.flat = true,
+            "lenient" => options.lenient = true,
             "text" | "number" => options.wanted.push(value.into()),
             "cell" => {}
             _ => return Err(format!("there is no setting `{key}`").into()),
@@ -68,6 +70,9 @@ fn describe_features(features: &Features, settings: &[Setting]) -> Result<(), Bo
         features.len(),
         first.map(|point| format!(" from {point:?}")).unwrap_or_default()
     );
+    if let Some(plane) = features.plane() {
+        println!("on a plane, within {:?}", plane.extent);
+    }
     if settings.is_empty() {
         println!("{}", features.columns().join(", "));
     }

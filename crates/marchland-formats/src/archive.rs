@@ -1,4 +1,4 @@
-//! Zip archives: finds the one data set inside, and unpacks no more than that.
+//! Archives. Of a zip, finds the one data set inside, and unpacks no more than that.
 
 use std::io::{Cursor, Read};
 
@@ -6,23 +6,37 @@ use zip::ZipArchive;
 
 use crate::error::{Fault, quote};
 use crate::file::{is_companion, split_extension};
-use crate::{File, Options, limits};
+use crate::{File, Options, limits, mistakes};
 
 /// Extensions of data, likeliest first: a `readme.txt` does not compete with a shapefile.
 const KINDS: [&[&str]; 4] = [
-    &["shp", "geojson", "topojson", "gpkg", "tif", "tiff", "nc", "nc4"],
+    &["shp", "geojson", "topojson", "gpkg", "tif", "tiff", "nc", "nc4", "kml"],
     &["json", "csv", "tsv", "xlsx"],
-    &["png", "bmp", "webp"],
-    &["txt", "tab", "zip"],
+    &["png", "bmp", "webp", "svg"],
+    &["txt", "tab", "js", "zip", "kmz", "gz", "svgz"],
 ];
 
-/// Members that show an archive to be a format of its own, and what to say of it.
-const MISTAKES: [(&str, &str); 4] = [
-    ("META-INF/manifest.xml", "this is an OpenDocument file; save it as .xlsx or CSV"),
-    ("xl/workbook.bin", "this is a binary Excel workbook; save it as .xlsx or CSV"),
-    (".gdbtable", "this is a file geodatabase; export the layer as a GeoPackage"),
-    (".kml", "this is KMZ; export it as GeoJSON"),
-];
+/// The member of a KMZ that is the map. The others are its pictures and what it links to.
+const KMZ_DOCUMENT: &str = "doc.kml";
+
+/// What was taken from a zip.
+pub(crate) struct Unpacked {
+    /// The chosen member's name in the archive.
+    pub member: String,
+    /// That member, then its companions.
+    pub files: Vec<File>,
+    /// `layer`, less the member's name and a slash if it starts with those.
+    pub inner_layer: Option<String>,
+}
+
+/// The file within a gzip file, such as an `.svgz`.
+pub(crate) fn gunzip(file: &File) -> Result<File, Fault> {
+    let mut bytes = Vec::new();
+    let decoder = flate2::bufread::MultiGzDecoder::new(&file.bytes[..]);
+    decoder.take(limits::GUNZIPPED_BYTES.most + 1).read_to_end(&mut bytes).map_err(Fault::damaged)?;
+    limits::GUNZIPPED_BYTES.check(bytes.len())?;
+    Ok(File::new(file.name.as_str(), bytes))
+}
 
 /// An Excel workbook is a zip too.
 pub(crate) fn is_workbook(bytes: &[u8]) -> bool {
@@ -53,10 +67,15 @@ fn open(file: &File) -> Result<(Archive<'_>, Vec<Member>), Fault> {
     Ok((archive, members))
 }
 
-/// The chosen member, then its companions.
-pub(crate) fn unpack(file: &File, options: &Options) -> Result<Vec<File>, Fault> {
+pub(crate) fn unpack(file: &File, options: &Options) -> Result<Unpacked, Fault> {
     let (mut archive, members) = open(file)?;
-    let chosen = choose(&members, options)?;
+    let layer = options.layer.as_deref();
+    let within =
+        members.iter().find_map(|member| Some((member, layer?.strip_prefix(&member.name)?.strip_prefix('/')?)));
+    let (chosen, inner_layer) = match within {
+        Some((member, inner)) => (member, Some(inner)),
+        None => (choose(&members, layer)?, layer),
+    };
     let companions =
         members.iter().filter(|other| other.index != chosen.index && is_companion(&chosen.name, &other.name));
     let needed: Vec<&Member> = [chosen].into_iter().chain(companions).collect();
@@ -75,7 +94,7 @@ pub(crate) fn unpack(file: &File, options: &Options) -> Result<Vec<File>, Fault>
         }
         files.push(File::new(format!("{}/{}", file.name, member.name), bytes));
     }
-    Ok(files)
+    Ok(Unpacked { member: chosen.name.clone(), files, inner_layer: inner_layer.map(str::to_owned) })
 }
 
 struct Member {
@@ -96,18 +115,18 @@ pub(crate) fn is_named(name: &str, layer: &str) -> bool {
     name.ends_with(&layer) || split_extension(&name).0.ends_with(&layer)
 }
 
-fn choose<'a>(members: &'a [Member], options: &Options) -> Result<&'a Member, Fault> {
-    let mistake = MISTAKES.iter().find(|(end, _)| members.iter().any(|member| member.name.ends_with(end)));
-    if let Some((_, advice)) = mistake.filter(|_| members.iter().all(|member| rank(member) > 1)) {
-        return Err(Fault::new(*advice));
+fn choose<'a>(members: &'a [Member], layer: Option<&str>) -> Result<&'a Member, Fault> {
+    let mistake = members.iter().find_map(|member| mistakes::by_member(&member.name));
+    if let Some(advice) = mistake.filter(|_| layer.is_none() && members.iter().all(|member| rank(member) > 1)) {
+        return Err(Fault::new(advice));
     }
-    let layer = options.layer.as_deref();
     let named = |test: &dyn Fn(&str, &str) -> bool| -> Vec<&Member> {
         likeliest(members.iter().filter(|member| layer.is_some_and(|layer| test(&member.name, layer))).collect())
     };
     let whole_names = named(&|name, layer| is_named(&format!("/{name}"), &format!("/{layer}")));
     // A `layer` that names no member may name a layer inside the only one.
-    let candidates = [whole_names, named(&is_named), likeliest(members.iter().collect())];
+    let main_kml = members.iter().filter(|member| member.name == KMZ_DOCUMENT).collect();
+    let candidates = [whole_names, named(&is_named), main_kml, likeliest(members.iter().collect())];
     match candidates.iter().find(|candidates| !candidates.is_empty()).map(Vec::as_slice) {
         None => Err(Fault::new("the archive is empty; download or export it again")),
         Some([only]) => Ok(only),

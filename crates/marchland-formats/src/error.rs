@@ -36,6 +36,20 @@ impl Error {
             _ => &[],
         }
     }
+
+    pub(crate) fn is_no_such_layer(&self) -> bool {
+        self.kind == Kind::NoSuchLayer
+    }
+
+    /// Where `layer` must name an archive's member as well, the layers to choose from start with that.
+    pub(crate) fn within_member(self, member: &str) -> Self {
+        match self.layers() {
+            [] => self,
+            layers => {
+                Fault::several("layers", layers.iter().map(|layer| format!("{member}/{layer}"))).in_file(&self.file)
+            }
+        }
+    }
 }
 
 /// An [`Error`] that may not know its file yet.
@@ -57,6 +71,15 @@ impl Fault {
         let names: Vec<String> = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
         let cause = format!("it has several {what}: {}; choose one with `layer`", list(&names));
         Self::new(cause).of_kind(Kind::SeveralLayers(names))
+    }
+
+    /// The caller chose a `layer` that is not among `names`. `what` they are is in the singular.
+    pub fn no_such(what: &str, layer: &str, names: &[impl AsRef<str>]) -> Self {
+        let advice = match names {
+            [] => "remove `layer`".to_owned(),
+            _ => format!("set `layer` to one of {}", list(names)),
+        };
+        Self::new(format!("it has no {what} {}; {advice}", quote(layer))).of_kind(Kind::NoSuchLayer)
     }
 
     pub fn of_kind(self, kind: Kind) -> Self {

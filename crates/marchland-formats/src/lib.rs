@@ -23,12 +23,14 @@ mod format;
 mod geometry;
 mod image;
 pub mod limits;
+mod mistakes;
 mod numbers;
 mod options;
 mod raster;
 mod table;
 mod text;
 mod vector;
+mod xml;
 
 pub use error::Error;
 pub use features::{Features, Plane, Row};
@@ -86,36 +88,63 @@ pub fn read(files: &[File], options: &Options) -> Result<Read, Error> {
     let Some(file) = shapes.or(files.first()) else {
         return Err(Fault::new("no file was given").in_file("source"));
     };
-    if Format::of(&file.bytes) == Format::Zip {
-        let members = archive::unpack(file, options).map_err(|fault| fault.in_file(&file.name))?;
-        // A `layer` that chose the member has done its work.
-        let layer = options.layer.clone().filter(|layer| !archive::is_named(&members[0].name, layer));
-        if let (Some(layer), Format::Shapefile | Format::Image | Format::Text) = (&layer, Format::of(&members[0].bytes))
-        {
-            let cause = format!("it has no member {}; correct or remove `layer`", error::quote(layer));
-            return Err(Fault::new(cause).in_file(&file.name));
-        }
-        return read_unpacked(&members[0], &members, &Options { layer, ..options.clone() });
+    match Format::of(&file.bytes) {
+        Format::Zip => read_zip(file, options),
+        Format::Gzip => read_unpacked(&archive::gunzip(file).map_err(|fault| fault.in_file(&file.name))?, &[], options),
+        _ => read_unpacked(file, files, options),
     }
-    read_unpacked(file, files, options)
+}
+
+/// `layer` may name a member, a layer within the only member, or both, as in `units.gpkg/provinces`.
+fn read_zip(file: &File, options: &Options) -> Result<Read, Error> {
+    let archive::Unpacked { member, files, inner_layer } =
+        archive::unpack(file, options).map_err(|fault| fault.in_file(&file.name))?;
+    let read_layer = |layer: Option<&str>| {
+        read_unpacked(&files[0], &files, &Options { layer: layer.map(str::to_owned), ..options.clone() })
+    };
+    let has_layers = Format::of(&files[0].bytes).has_layers();
+    match inner_layer {
+        Some(layer) if archive::is_named(&member, &layer) => match has_layers.then(|| read_layer(Some(&layer))) {
+            Some(read) if !read.as_ref().is_err_and(Error::is_no_such_layer) => read,
+            _ => read_layer(None).map_err(|error| error.within_member(&member)),
+        },
+        Some(layer) if !has_layers => Err(Fault::no_such("member", &layer, &[member]).in_file(&file.name)),
+        layer => read_layer(layer.as_deref()),
+    }
 }
 
 fn read_unpacked(file: &File, companions: &[File], options: &Options) -> Result<Read, Error> {
     let read = match Format::of(&file.bytes) {
+        Format::Shapefile if file.has_extension(&["shx"]) => {
+            Err(Fault::new("this is the index of a shapefile; give the .shp"))
+        }
         Format::Shapefile => vector::shapefile::read(file, companions, options),
-        Format::Json => vector::json::read(file, options),
         Format::GeoPackage => vector::geopackage::read(file, options),
+        Format::Kml => vector::kml::read(file, options),
+        Format::Svg => vector::svg::read(file, options),
         Format::Tiff => raster::geotiff::read(file, companions, options),
         Format::NetCdf => raster::netcdf::read(file, options),
         Format::Image => image::read(file),
         Format::Workbook => table::workbook::read(file, options),
-        Format::Text if file.has_extension(&["json", "geojson", "topojson"]) => vector::json::read(file, options),
-        Format::Text if file.has_extension(&["dbf", "prj", "cpg"]) => {
-            Err(Fault::new("this is one part of a shapefile; give the .shp"))
-        }
-        Format::Text => table::delimited::read(file, options),
-        Format::Zip => Err(Fault::new("this is an archive inside an archive; unpack the outer one")),
-        Format::Unreadable(reason) => Err(Fault::new(reason)),
+        Format::Zip | Format::Gzip => Err(Fault::new("this is an archive inside an archive; unpack the outer one")),
+        Format::Unreadable(advice) => Err(Fault::new(advice)),
+        format @ (Format::Json | Format::Script | Format::Text | Format::Binary) => read_text(file, format, options),
     };
     read.map_err(|fault| fault.in_file(&file.name))
+}
+
+/// With no signature to go by, the file's name counts too.
+fn read_text(file: &File, format: Format, options: &Options) -> Result<Read, Fault> {
+    if let Some(advice) = mistakes::by_extension(file) {
+        return Err(Fault::new(advice));
+    }
+    match format {
+        Format::Binary if options.encoding.is_none() => Err(Fault::new(mistakes::BINARY)),
+        Format::Json => vector::json::read(file, options),
+        _ if format == Format::Script || file.has_extension(&["js", "mjs", "ts"]) => {
+            vector::json::read_script(file, options)
+        }
+        _ if file.has_extension(&["json", "geojson", "topojson"]) => vector::json::read(file, options),
+        _ => table::delimited::read(file, options),
+    }
 }

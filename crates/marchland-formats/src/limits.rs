@@ -31,13 +31,28 @@ pub const PIXELS: Limit = Limit { most: 1 << 30, unit: "pixels", advice: "crop i
 pub const BLOCK_CELLS: Limit = Limit { most: 1 << 28, unit: "cells in one block", advice: "save it in smaller tiles" };
 /// The depth of collections within collections, and of properties within properties.
 pub const NESTING: Limit = Limit { most: 32, unit: "levels of nesting", advice: "flatten it" };
+/// The size of a gzip file once unpacked, which it does not state.
+pub const GUNZIPPED_BYTES: Limit = Limit { most: 1 << 30, unit: "bytes when unpacked", advice: "unpack it first" };
+/// The depth of elements within elements in KML or SVG.
+pub const XML_NESTING: Limit = Limit { most: 128, unit: "levels of nesting", advice: "ungroup it" };
+/// The entities that an XML file declares.
+pub const XML_ENTITIES: Limit = Limit { most: 4096, unit: "entities", advice: "save it again without them" };
+/// The text that the entities of an XML file may repeat, and that the clones of an SVG do.
+pub const XML_REPEATED_BYTES: Limit =
+    Limit { most: 64 << 20, unit: "bytes repeated by entities or clones", advice: "save it again without them" };
+/// The elements of an SVG, with those of its clones.
+pub const DRAWN_ELEMENTS: Limit = Limit { most: 1_000_000, unit: "elements", advice: "delete the layers that you can" };
 
 impl Limit {
     pub(crate) fn check(self, amount: impl TryInto<u64>) -> Result<(), Fault> {
-        let Self { most, unit, advice } = self;
         match amount.try_into() {
-            Ok(amount) if amount <= most => Ok(()),
-            _ => Err(Fault::new(format!("it is over the limit of {most} {unit}; {advice}"))),
+            Ok(amount) if amount <= self.most => Ok(()),
+            _ => Err(self.refusal()),
         }
+    }
+
+    pub(crate) fn refusal(self) -> Fault {
+        let Self { most, unit, advice } = self;
+        Fault::new(format!("it is over the limit of {most} {unit}; {advice}"))
     }
 }

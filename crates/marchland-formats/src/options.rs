@@ -4,12 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::Row;
-use crate::error::{Fault, Kind, list, quote};
+use crate::error::Fault;
 
 /// What a file does not say about itself, and which part of it to read. Messages name the first five as recipe keys.
 #[derive(Debug, Default, Clone)]
 pub struct Options {
-    /// The end of a zip member's name, a GeoPackage or TopoJSON layer, a sheet, or a NetCDF variable.
+    /// The end of a zip member's name, a GeoPackage or TopoJSON layer, a KML folder, an SVG group, a sheet, or a
+    /// NetCDF variable.
     pub layer: Option<String>,
     /// The text's encoding, such as `windows-1252`. It wins over what the file declares.
     pub encoding: Option<String>,
@@ -60,15 +61,12 @@ impl Options {
     /// The index of the layer asked for, or of the only one. `kind` is what the format calls a layer.
     pub(crate) fn choose_layer(&self, kind: &str, names: &[impl AsRef<str>]) -> Result<usize, Fault> {
         match (&self.layer, names.len()) {
-            (_, 0) => Err(Fault::new(format!("it has no {kind} that can be read"))),
+            (None, 0) => Err(Fault::new(format!("it has no {kind} that can be read"))),
             (None, 1) => Ok(0),
             (None, _) => Err(Fault::several(&format!("{kind}s"), names)),
             (Some(layer), _) => (names.iter().position(|name| name.as_ref() == layer))
                 .or_else(|| names.iter().position(|name| name.as_ref().eq_ignore_ascii_case(layer)))
-                .ok_or_else(|| {
-                    Fault::new(format!("it has no {kind} {}; set `layer` to one of {}", quote(layer), list(names)))
-                        .of_kind(Kind::NoSuchLayer)
-                }),
+                .ok_or_else(|| Fault::no_such(kind, layer, names)),
         }
     }
 }

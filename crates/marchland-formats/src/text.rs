@@ -63,9 +63,13 @@ impl Encoding {
             Self::Dos(page) => (page.decode(bytes).ok(), "in its code page"),
         };
         text.ok_or_else(|| {
-            Fault::new(format!(
-                "the text is not {name}; set `encoding` to what it was saved in, such as \"windows-1252\""
-            ))
+            // UTF-16 with no byte-order mark has a NUL beside each Latin letter.
+            let example = match bytes {
+                [1..=255, 0, 1..=255, 0, ..] => "utf-16le",
+                [0, 1..=255, 0, 1..=255, ..] => "utf-16be",
+                _ => "windows-1252",
+            };
+            Fault::new(format!("the text is not {name}; set `encoding` to what it was saved in, such as \"{example}\""))
         })
     }
 }

@@ -23,12 +23,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         // The length chooses, so that a sound file is a seed as it stands.
         cell_degrees: bytes.len().is_multiple_of(2).then_some(1.5),
         window: bytes.len().is_multiple_of(3).then_some([12.0, 42.0, 19.0, 47.0]),
+        flat: bytes.len().is_multiple_of(5) || bytes.windows(4).any(|start| start == b"<svg"),
+        lenient: bytes.len().is_multiple_of(7),
         ..Options::default()
     };
     match read(&source_with(bytes), &options).map(|read| read.data) {
         Ok(Data::Features(features)) => check(&features),
         Ok(Data::Raster(raster)) => assert!(!raster.get(raster.width - 1, raster.height - 1).is_some_and(f32::is_nan)),
-        Ok(Data::Image(_)) | Err(_) => {}
+        Ok(Data::Image(image)) => assert!(image.grey(image.width - 1, image.height - 1) <= 1.0),
+        Err(_) => {}
     }
 });
 
@@ -53,14 +56,15 @@ fn source_with(bytes: &[u8]) -> Vec<File> {
 }
 
 fn check(features: &Features) {
-    let is_on_globe = |points: &[Point]| points.iter().all(|[lon, lat]| lon.abs() <= 180.0 && lat.abs() <= 90.0);
-    let is_ring = |ring: &Vec<Point>| ring.len() > 3 && ring.first() == ring.last() && is_on_globe(ring);
+    let [most_x, most_y] = if features.plane().is_some() { [f64::MAX; 2] } else { [180.0, 90.0] };
+    let is_in_range = |points: &[Point]| points.iter().all(|[x, y]| x.abs() <= most_x && y.abs() <= most_y);
+    let is_ring = |ring: &Vec<Point>| ring.len() > 3 && ring.first() == ring.last() && is_in_range(ring);
     assert_eq!(features.geometries.len(), features.len());
     for shape in &features.geometries {
         let is_tidy = match shape {
             Geometry::None => true,
-            Geometry::Points(points) => is_on_globe(points),
-            Geometry::Lines(lines) => lines.iter().all(|line| line.len() > 1 && is_on_globe(line)),
+            Geometry::Points(points) => is_in_range(points),
+            Geometry::Lines(lines) => lines.iter().all(|line| line.len() > 1 && is_in_range(line)),
             Geometry::Polygons(polygons) => polygons.iter().all(|rings| !rings.is_empty() && rings.iter().all(is_ring)),
         };
         assert!(is_tidy, "{shape:?}");

@@ -34,6 +34,11 @@ impl Builder {
         builder
     }
 
+    /// Sets where plain shapes lie, in place of the box round them.
+    pub fn set_plane(&mut self, plane: Plane) {
+        self.features.plane = Some(plane);
+    }
+
     /// Adds a column, even if its name is taken.
     pub fn add_column(&mut self, name: &str) -> Result<usize, Fault> {
         limits::COLUMNS.check(self.features.names.len() + 1)?;

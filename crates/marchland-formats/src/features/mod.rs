@@ -14,6 +14,9 @@ use crate::error::{Error, Fault, list, quote};
 use crate::numbers::{self, Mark, Reading};
 use column::Column;
 
+const AMBIGUOUS: &str =
+    "could have decimals or thousands; take out the thousands separators or, if it has decimals, add a 0 at its end";
+
 /// Shapes with columns, or the rows of a table.
 #[derive(Debug, Default)]
 pub struct Features {
@@ -141,9 +144,7 @@ impl Features {
         match column.reading() {
             Reading::Only(mark) => Ok(mark),
             Reading::Plain => Ok(Mark::Point),
-            Reading::Ambiguous(cell) => settle(cell.1).ok_or_else(|| {
-                refuse(cell, "could have decimals or thousands; write the numbers without thousands separators")
-            }),
+            Reading::Ambiguous(cell) => settle(cell.1).ok_or_else(|| refuse(cell, AMBIGUOUS)),
             Reading::Invalid(cell) => {
                 Err(refuse(cell, "is not a number, or not written like those above it; correct it or leave it empty"))
             }

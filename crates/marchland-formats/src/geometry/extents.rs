@@ -11,6 +11,20 @@ pub(crate) fn union(boxes: impl IntoIterator<Item = Extent>) -> Extent {
     extent(filled.flat_map(|[west, south, east, north]| [[west, south], [east, north]]))
 }
 
+/// What two boxes share. If that is nothing, its least edges are past its greatest.
+pub(crate) fn overlap(a: Extent, b: Extent) -> Extent {
+    [a[0].max(b[0]), a[1].max(b[1]), a[2].min(b[2]), a[3].min(b[3])]
+}
+
+pub(crate) fn meet(a: Extent, b: Extent) -> bool {
+    let [west, south, east, north] = overlap(a, b);
+    west <= east && south <= north
+}
+
+pub(crate) fn area([west, south, east, north]: Extent) -> f64 {
+    (east - west).max(0.0) * (north - south).max(0.0)
+}
+
 /// Below this many boxes a branch is searched whole.
 const LEAF: usize = 16;
 

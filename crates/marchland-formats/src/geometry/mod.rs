@@ -3,6 +3,7 @@
 mod date_line;
 pub(crate) mod extents;
 pub(crate) mod rings;
+pub(crate) mod stacking;
 mod tangles;
 
 use crate::crs::Crs;
@@ -35,6 +36,19 @@ impl Geometry {
             Self::Lines(lines) => lines.iter().map(Vec::len).sum(),
             Self::Polygons(polygons) => polygons.iter().flatten().map(Vec::len).sum(),
         }
+    }
+
+    /// Its polygons, if it has any.
+    pub(crate) fn polygons(&self) -> &[rings::Polygon] {
+        match self {
+            Self::Polygons(polygons) => polygons,
+            _ => &[],
+        }
+    }
+
+    /// On the plane.
+    pub(crate) fn area(&self) -> f64 {
+        self.polygons().iter().map(rings::area).sum()
     }
 
     /// The least x and y, then the greatest. With no points, the least are infinite.

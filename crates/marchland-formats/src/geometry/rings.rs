@@ -26,6 +26,12 @@ fn signed_area(ring: &[Point]) -> f64 {
     ring.windows(2).map(|side| (side[0][0] - side[1][0]) * (side[0][1] + side[1][1] - 2.0 * ring[0][1])).sum()
 }
 
+/// The area within the outer ring and outside the holes.
+pub(crate) fn area(polygon: &Polygon) -> f64 {
+    let mut areas = polygon.iter().map(|ring| signed_area(ring).abs() / 2.0);
+    areas.next().unwrap_or(0.0) - areas.sum::<f64>()
+}
+
 /// Turns the outer ring anticlockwise and the holes clockwise.
 pub(crate) fn wind(polygon: &mut Polygon) {
     for (index, ring) in polygon.iter_mut().enumerate() {
@@ -82,14 +88,14 @@ pub(crate) fn extent(points: impl IntoIterator<Item: Borrow<Point>>) -> Extent {
 }
 
 /// A ring's sides sorted into bands of latitude, so that a coast with thousands of lakes is not walked for each.
-struct IndexedRing<'a> {
+pub(super) struct IndexedRing<'a> {
     south: f64,
     bands_per_unit: f64,
     bands: Vec<Vec<&'a [Point]>>,
 }
 
 impl<'a> IndexedRing<'a> {
-    fn new(ring: &'a [Point]) -> Self {
+    pub fn new(ring: &'a [Point]) -> Self {
         let [_, south, _, north] = extent(ring);
         // With more bands than this, the sides that cross several would outnumber the rest.
         let crossings = ring.windows(2).map(|side| (side[1][1] - side[0][1]).abs()).sum::<f64>() / (north - south);
@@ -114,7 +120,7 @@ impl<'a> IndexedRing<'a> {
     }
 
     /// Nothing if the point is on the ring.
-    fn contains(&self, [x, y]: Point) -> Option<bool> {
+    pub fn contains(&self, [x, y]: Point) -> Option<bool> {
         let mut inside = false;
         for side in &self.bands[self.band_of(y)] {
             let ([ax, ay], [bx, by]) = (side[0], side[1]);

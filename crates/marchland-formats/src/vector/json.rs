@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{geojson, topojson};
+use super::{geojson, script, topojson};
 use crate::crs::Crs;
 use crate::error::{Fault, quote};
 use crate::{File, Options, Point, Read, text};
@@ -46,21 +46,29 @@ pub(crate) fn read(file: &File, options: &Options) -> Result<Read, Fault> {
     let text = text::decode_file(&file.bytes, options)?;
     // A sequence of features may have a record separator before each.
     let text = if text.starts_with('\x1e') { text.replace('\x1e', " ").into() } else { text };
+    read_text(file, &text, options)
+}
+
+pub(crate) fn read_script(file: &File, options: &Options) -> Result<Read, Fault> {
+    read_text(file, &script::json_in(&text::decode_file(&file.bytes, options)?)?, options)
+}
+
+fn read_text(file: &File, text: &str, options: &Options) -> Result<Read, Fault> {
     if text.trim_start().starts_with('[') {
         return Err(Fault::new("it is a bare JSON list; put features in a FeatureCollection, or save a table as CSV"));
     }
-    let objects = serde_json::Deserializer::from_str(&text).into_iter().collect::<Result<Vec<Object>, _>>();
+    let objects = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<Vec<Object>, _>>();
     let mut objects = objects.map_err(|error| match error.is_eof() {
         true => Fault::damaged(error),
         false => {
-            let found = quote(&word_at(&text, &error));
+            let found = quote(&word_at(text, &error));
             Fault::new(format!("it is not valid GeoJSON or TopoJSON ({error}, at {found}); mend it or export it again"))
         }
     })?;
     match objects.pop_if(|last| last.objects.is_some()) {
         Some(topology) if objects.is_empty() => topojson::read(&file.name, topology, options),
         Some(_) => Err(Fault::damaged("it holds more than the topology")),
-        None => geojson::read(&file.name, objects, &text, options),
+        None => geojson::read(&file.name, objects, text, options),
     }
 }
 

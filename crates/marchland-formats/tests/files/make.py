@@ -97,6 +97,16 @@ def netcdf(name, version):
         heights[:] = np.ma.stack([rows - 1, rows + 3])
 
 
+def stored_netcdfs():
+    """The heights are in a group, and their axes at the root."""
+    for compression in "zstd", "bzip2":
+        with netCDF4.Dataset(f"{compression}-group.nc", "w") as file:
+            for axis, values in {"lat": 49.75 - np.arange(20) / 2, "lon": 10.25 + np.arange(24) / 2}.items():
+                file.createDimension(axis, len(values))
+                file.createVariable(axis, "f4", axis)[:] = values
+            file.createVariable("survey/land/z", "i2", ("lat", "lon"), compression, fill_value=7)[:] = CELLS
+
+
 def units(name, epsg, **options):
     shapes = [shapely.box(-3, 52, -2, 53) - shapely.box(-2.75, 52.25, -2.5, 52.5), shapely.box(-1, 52, 0, 53)]
     project = pyproj.Transformer.from_crs(4326, epsg, always_xy=True).transform
@@ -159,6 +169,7 @@ rarer_rasters()
 projected_netcdf()
 netcdf("classic.nc", "NETCDF3_CLASSIC")
 netcdf("version-4.nc", "NETCDF4")
+stored_netcdfs()
 vectors()
 workbook()
 spoilt_workbook()

@@ -12,12 +12,15 @@ use crate::*;
 static SOURCES: LazyLock<Vec<Vec<File>>> = LazyLock::new(|| {
     let mut names: Vec<String> =
         path_of("").read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-    names.retain(|name| !name.ends_with(".py"));
+    names.retain(|name| !name.ends_with(".py") && name != "tables.json");
     names.sort();
     let written = [
         file("a.gpkg", geopackage()),
         file("a.json", vectors::TOPOLOGY),
         file("a.csv", "Title\nname;lat\r\n\"Évora\";38,5\n"),
+        file("a.tsv", "name\tnote\tlat\n\"É\"\t\"\\\"é\\\"\"\t\"38,5\"\n"),
+        file("a.js", format!("// A map\nvar map = {};", vectors::TOPOLOGY)),
+        file("a.svgz", gzipped(&fixture("drawing.svg")[0].bytes)),
     ];
     names.iter().map(|name| fixture(name)).chain(written).collect()
 });
@@ -42,22 +45,23 @@ fn harmful_byte() -> impl Strategy<Value = u8> {
     prop_oneof![prop::sample::select(b"\0\x01\x7f\x80\xff\"[]-9e,\n".to_vec()), any::<u8>()]
 }
 
-fn is_tidy(shape: &Geometry) -> bool {
-    let is_on_globe = |[lon, lat]: &Point| lon.abs() <= 180.0 && lat.abs() <= 90.0;
+fn is_tidy(shape: &Geometry, is_flat: bool) -> bool {
+    let [most_x, most_y] = if is_flat { [f64::MAX; 2] } else { [180.0, 90.0] };
+    let is_in_range = |[x, y]: &Point| x.abs() <= most_x && y.abs() <= most_y;
     match shape {
         Geometry::None => true,
-        Geometry::Points(points) => points.iter().all(is_on_globe),
-        Geometry::Lines(lines) => lines.iter().all(|line| line.len() > 1 && line.iter().all(is_on_globe)),
+        Geometry::Points(points) => points.iter().all(is_in_range),
+        Geometry::Lines(lines) => lines.iter().all(|line| line.len() > 1 && line.iter().all(is_in_range)),
         Geometry::Polygons(polygons) => polygons
             .iter()
             .flatten()
-            .all(|ring| ring.len() > 3 && ring.first() == ring.last() && ring.iter().all(is_on_globe)),
+            .all(|ring| ring.len() > 3 && ring.first() == ring.last() && ring.iter().all(is_in_range)),
     }
 }
 
 fn is_usable(data: &Data) -> bool {
     match data {
-        Data::Features(features) => features.geometries.iter().all(is_tidy),
+        Data::Features(features) => features.geometries.iter().all(|shape| is_tidy(shape, features.plane().is_some())),
         Data::Raster(raster) => !raster.get(raster.width - 1, raster.height - 1).is_some_and(f32::is_nan),
         Data::Image(image) => image.grey(image.width - 1, image.height - 1) <= 1.0,
     }
@@ -67,7 +71,15 @@ fn is_usable(data: &Data) -> bool {
 fn options_for(name: &str) -> Options {
     let layers = [(".gpkg", "units"), (".xlsx", "Towns"), ("two-bands", "2")];
     let layer = layers.iter().find(|(part, _)| name.contains(part)).map(|(_, layer)| layer.to_string());
-    Options { layer, year: Some(1025), bounds: Some([10.0, 40.0, 22.0, 50.0]), ..none() }
+    let flat = ["svg", "picture", "colour", "planes", "one-bit"].iter().any(|part| name.contains(part));
+    Options {
+        layer,
+        flat,
+        lenient: name.ends_with(".tsv"),
+        year: Some(1025),
+        bounds: Some([10.0, 40.0, 22.0, 50.0]),
+        ..none()
+    }
 }
 
 proptest! {
@@ -97,7 +109,7 @@ proptest! {
     ) {
         for kind in ["Polygon", "MultiLineString"] {
             let text = format!(r#"{{"type":"{kind}","coordinates":{rings:?}}}"#);
-            prop_assert!(is_tidy(&features(&file("a.json", text), &none()).geometries[0]));
+            prop_assert!(is_tidy(&features(&file("a.json", text), &none()).geometries[0], false));
         }
     }
 }

@@ -2,9 +2,12 @@
 
 mod archives;
 mod damage;
+mod drawings;
 mod embedded;
 mod geopackages;
+mod globes;
 mod images;
+mod mistakes;
 mod planes;
 mod rasters;
 mod shapes;
@@ -37,6 +40,12 @@ fn zipped(members: &[File]) -> Vec<File> {
         archive.write_all(&member.bytes).unwrap();
     }
     file("data.zip", archive.finish().unwrap().into_inner())
+}
+
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
 }
 
 fn none() -> Options {

@@ -161,3 +161,16 @@ fn netcdf_needs_a_year_and_says_when_it_has_only_a_near_one() {
     let warnings = read(&fixture("classic.nc"), &year(1337)).unwrap().warnings;
     assert_eq!(warnings, ["its years do not reach 1337, so 1100 stands in"]);
 }
+
+#[test]
+fn a_zstandard_variable_in_a_group_is_found_by_its_name_or_its_path() {
+    for options in [none(), layer("z"), layer("survey/land/z"), layer("/survey/land/z")] {
+        assert_clean("zstd", &raster(&fixture("zstd-group.nc"), &options));
+    }
+    assert_refused(&fixture("zstd-group.nc"), &layer("depth"), "set `layer` to one of `survey/land/z`");
+}
+
+#[test]
+fn a_compression_that_cannot_be_read_is_named() {
+    assert_refused(&fixture("bzip2-group.nc"), &none(), "it is compressed with bzip2, which cannot be read");
+}

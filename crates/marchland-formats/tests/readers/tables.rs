@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use marchland_formats::Filter;
 use proptest::prelude::*;
 
@@ -184,4 +186,54 @@ fn a_bad_cell_is_a_gap_and_a_lost_mark_gives_a_plain_number() {
 fn with_no_great_majority_a_cell_with_two_readings_is_a_gap() {
     let numbers = table("a;b\nx;1.5\nx;2,5\nx;1,234\n").numbers_or_gaps("b").unwrap();
     assert_eq!(numbers, (vec![Some(1.5), Some(2.5), None], vec![2]));
+}
+
+/// One of `tables.json`, which the viewer's reader is held to as well.
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Case {
+    name: String,
+    text: String,
+    encoding: Option<String>,
+    #[serde(default)]
+    texts: BTreeMap<String, Vec<String>>,
+    /// Each column's numbers, or a part of its refusal.
+    #[serde(default)]
+    numbers: BTreeMap<String, serde_json::Value>,
+    #[serde(default)]
+    warnings: Vec<String>,
+    refusal: Option<String>,
+}
+
+#[test]
+fn the_cases_shared_with_the_viewer_hold() {
+    let cases: Vec<Case> = serde_json::from_slice(&fixture("tables.json")[0].bytes).unwrap();
+    for Case { name, text, encoding, texts, numbers, warnings, refusal } in cases {
+        let bytes = match encoding.as_deref() {
+            Some("utf-16le") => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Some("utf-16be") => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            Some(_) => text.chars().map(|letter| letter as u8).collect(),
+            None => text.into_bytes(),
+        };
+        let files = file(&name, bytes);
+        if let Some(refusal) = refusal {
+            assert_refused(&files, &wanting(&["key"]), &refusal);
+            continue;
+        }
+        let read = read(&files, &wanting(&["key"])).unwrap();
+        assert_eq!(read.warnings, warnings, "{name}");
+        let Data::Features(table) = read.data else { panic!("{name} is no table") };
+        for (column, expected) in texts {
+            assert_eq!(table.texts(&column).unwrap(), expected, "{name}");
+        }
+        for (column, expected) in numbers {
+            match expected.as_str() {
+                Some(refusal) => assert!(table.numbers(&column).unwrap_err().to_string().contains(refusal), "{name}"),
+                None => {
+                    let expected: Vec<Option<f64>> = serde_json::from_value(expected).unwrap();
+                    assert_eq!(table.numbers(&column).unwrap(), expected, "{name}");
+                }
+            }
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Chooses the steps of time that stand for a year.
 
-use super::{Grid, all_values, along, coordinates, text};
+use super::{Grid, text};
 use crate::Options;
 use crate::error::{Fault, quote};
 
@@ -48,10 +48,10 @@ pub(super) fn slices(grid: &Grid, options: &Options) -> Result<Slices, Fault> {
 
 /// The year of each step, or nothing if the dimension is not time.
 fn years(grid: &Grid, dimension: &str) -> Result<Option<Vec<f64>>, Fault> {
-    let named_year = along(grid.file, dimension).find(|variable| variable.name.eq_ignore_ascii_case("year"));
-    let Some(axis) = named_year.or_else(|| coordinates(grid.file, dimension)) else { return Ok(None) };
-    let units = text(axis, "units").unwrap_or_default().to_lowercase();
-    let days = match text(axis, "calendar").unwrap_or_default().to_lowercase().as_str() {
+    let named_year = grid.scope.along(dimension).find(|variable| variable.header.name.eq_ignore_ascii_case("year"));
+    let Some(axis) = named_year.or_else(|| grid.scope.coordinates(dimension)) else { return Ok(None) };
+    let units = text(axis.header, "units").unwrap_or_default().to_lowercase();
+    let days = match text(axis.header, "calendar").unwrap_or_default().to_lowercase().as_str() {
         "noleap" | "365_day" => 365.0,
         "all_leap" | "366_day" => 366.0,
         "360_day" => 360.0,
@@ -75,13 +75,15 @@ fn years(grid: &Grid, dimension: &str) -> Result<Option<Vec<f64>>, Fault> {
         None if units.ends_with("bp") || units.contains("before present") => {
             (1950.0, if units.starts_with('k') { -1000.0 } else { -1.0 })
         }
-        None if units.contains("year") || ["time", "year"].contains(&axis.name.to_lowercase().as_str()) => (0.0, 1.0),
+        None if units.contains("year") || ["time", "year"].contains(&axis.header.name.to_lowercase().as_str()) => {
+            (0.0, 1.0)
+        }
         None => return Ok(None),
     };
     // Leap days and the change of calendar put a New Year's Day up to a fortnight early.
     const SLACK: f64 = 0.04;
     Ok(Some(
-        all_values(grid.file, axis)?.into_iter().map(|step| (start + step * years_per_unit + SLACK).floor()).collect(),
+        grid.scope.all_values(&axis)?.into_iter().map(|step| (start + step * years_per_unit + SLACK).floor()).collect(),
     ))
 }
 
