@@ -82,9 +82,16 @@ impl Cache {
     }
 }
 
+/// Whether a text is a SHA-256 in hexadecimal.
+pub(crate) fn is_digest(text: &str) -> bool {
+    text.len() == 64 && text.bytes().all(|digit| digit.is_ascii_hexdigit())
+}
+
 impl Drop for Cache {
     fn drop(&mut self) {
         let entries = self.home.iter().flat_map(|(folder, _)| fs::read_dir(folder)).flatten().flatten();
+        // `MARCHLAND_CACHE` may name a folder that holds other things too.
+        let entries = entries.filter(|entry| is_digest(&entry.file_name().to_string_lossy()));
         let mut entries: Vec<_> = entries.filter_map(|entry| Some((entry.metadata().ok()?, entry.path()))).collect();
         entries.sort_by_key(|(file, _)| std::cmp::Reverse(file.modified().ok()));
         let mut bytes = 0;

@@ -18,6 +18,7 @@ mod describe;
 mod edit;
 mod error;
 mod group;
+mod inputs;
 mod layers;
 mod ledger;
 mod link;

@@ -10,11 +10,13 @@ use etcetera::BaseStrategy;
 pub struct Options {
     /// The folder of the package.
     pub out: PathBuf,
+    /// Replaces even files there that Marchland did not write, or that have changed since. Never a source of the recipe.
+    pub force: bool,
     /// The ledger, in place of `RECIPE.ledger.csv` beside the recipe. Without this, a preset has none.
     pub ledger: Option<PathBuf>,
     /// Neither reads nor writes cached results. Downloads are kept all the same.
     pub no_cache: bool,
-    /// Folders whose files are taken in place of a download with the same SHA-256.
+    /// Folders whose files are taken in place of a download with the same SHA-256, or with its name if it has no pin.
     pub data: Vec<PathBuf>,
     /// Forbids downloads.
     pub offline: bool,
@@ -35,6 +37,7 @@ impl Options {
         let cache = std::env::var_os("MARCHLAND_CACHE").map_or_else(usual, PathBuf::from);
         Self {
             out: out.into(),
+            force: false,
             ledger: None,
             no_cache: false,
             data: Vec::new(),

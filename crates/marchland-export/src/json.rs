@@ -11,7 +11,7 @@ use crate::{record, svg};
 pub(crate) fn draft(package: &Package, shapes: &Topology) -> Draft {
     let (map, grid, paths) = (&package.map, &package.grid, svg::paths(shapes));
     let location = |(location, path): (&Location, &String)| {
-        let mut record = record(location);
+        let mut record = record(map, location);
         let [x, y] = grid.to_image(location.point()).map(|axis| (2.0 * axis) as i32);
         (record["x"], record["y"], record["path"]) = (x.into(), y.into(), path.as_str().into());
         compact(record)

@@ -8,11 +8,10 @@ mod json;
 mod lonlat;
 mod svg;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use marchland_geo::arcs::Topology;
-use marchland_map::{Location, Package};
+use marchland_map::{FolderWriter, Guard, Location, Map, Package};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -32,7 +31,19 @@ pub enum Format {
     TopoJson,
 }
 
-/// Limits on the size. With none, a size is chosen that suits the number of locations.
+impl Format {
+    /// The word for it on the command line, and the name of its file.
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Svg => ("svg", "map.svg"),
+            Self::Json => ("json", "world.json"),
+            Self::GeoJson => ("geojson", "locations.geojson"),
+            Self::TopoJson => ("topojson", "locations.topojson"),
+        }
+    }
+}
+
+/// How to export. With no limit on the size, one is chosen that suits the number of locations.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Options {
@@ -40,6 +51,8 @@ pub struct Options {
     pub max_bytes: Option<usize>,
     /// Of each location's path, in SVG and JSON.
     pub max_path_bytes: Option<usize>,
+    /// What may be replaced.
+    pub guard: Guard,
 }
 
 /// The file that was written.
@@ -76,33 +89,25 @@ pub enum Error {
 pub fn export(package: &Package, format: Format, out: &Path, options: &Options) -> Result<Report, Error> {
     let budget = Budget::new(format, package.map.locations.len(), options);
     let in_pixels = || Ok::<_, Error>(Topology::trace(&checked_ids(package)?, package.map.locations.len() + 1));
-    let (name, text) = match format {
-        Format::Svg => ("map.svg", fit(in_pixels()?, 1.0, budget, |shapes| svg::draft(package, shapes))?),
-        Format::Json => ("world.json", fit(in_pixels()?, 1.0, budget, |shapes| json::draft(package, shapes))?),
+    let text = match format {
+        Format::Svg => fit(in_pixels()?, 1.0, budget, |shapes| svg::draft(package, shapes))?,
+        Format::Json => fit(in_pixels()?, 1.0, budget, |shapes| json::draft(package, shapes))?,
         Format::GeoJson | Format::TopoJson => {
             let (topology, per_degree, grain) = lonlat::shapes(package)?;
             let records: Vec<String> =
-                package.map.locations.iter().map(|location| record(location).to_string()).collect();
+                package.map.locations.iter().map(|location| record(&package.map, location).to_string()).collect();
             let draft = |shapes: &Topology| match format {
                 Format::GeoJson => Draft::of(geojson::write(shapes, per_degree, &records)),
                 _ => Draft::of(shapes.to_topojson(per_degree, |id| Some(records[id - 1].clone()))),
             };
-            (
-                if format == Format::GeoJson { "locations.geojson" } else { "locations.topojson" },
-                fit(topology, grain, budget, draft)?,
-            )
+            fit(topology, grain, budget, draft)?
         }
     };
-    let (file, partial) = (out.join(name), out.join(format!(".{name}.partial")));
-    if package.map.manifest.files.contains_key(name)
-        && fs::canonicalize(out).ok() == fs::canonicalize(&package.folder).ok()
-    {
-        return Err(marchland_map::Error::file(file, "this is the package's own file; choose another folder").into());
-    }
-    let written =
-        fs::create_dir_all(out).and_then(|()| fs::write(&partial, &text)).and_then(|()| fs::rename(&partial, &file));
-    written.inspect_err(|_| _ = fs::remove_file(&partial)).map_err(|error| marchland_map::Error::file(&file, error))?;
-    Ok(Report { file, bytes: text.len() })
+    let (kind, name) = format.names();
+    let writer = FolderWriter::new(out, &options.guard.sparing(package.paths()))?;
+    writer.add(name, text.as_bytes())?;
+    writer.commit_as(kind, &[])?;
+    Ok(Report { file: out.join(name), bytes: text.len() })
 }
 
 fn checked_ids(package: &Package) -> Result<marchland_geo::Runs<u32>, Error> {
@@ -115,9 +120,8 @@ fn checked_ids(package: &Package) -> Result<marchland_geo::Runs<u32>, Error> {
 }
 
 /// A location's columns, the recipe's own among them. An empty cell is null.
-fn record(location: &Location) -> Value {
-    let mut record = serde_json::json!(location);
-    location.extra.iter().for_each(|(column, cell)| record[column] = cell.as_str().into());
+fn record(map: &Map, location: &Location) -> Value {
+    let mut record = map.record(location);
     record
         .as_object_mut()
         .into_iter()

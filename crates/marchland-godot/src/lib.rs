@@ -10,13 +10,13 @@ mod tiles;
 use std::fs;
 use std::path::Path;
 
-use marchland_map::{Error, Package, StagedFolder};
+use marchland_map::{Error, FolderWriter, Guard, Package};
 
 /// A path within the project, and what the file holds.
 type File = (String, Vec<u8>);
 
 const MAP: &str = "map";
-const ADDON: &str = "addons/marchland";
+const ADDON: &str = "addons/marchland/";
 /// Makes Godot ship an image as it is. As a texture it could be compressed or scaled, which would ruin the ids.
 const KEEP_FILE: &str = "[remap]\n\nimporter=\"keep\"\n";
 
@@ -24,27 +24,33 @@ const KEEP_FILE: &str = "[remap]\n\nimporter=\"keep\"\n";
 ///
 /// If the folder holds a Godot project already, only `map/` and `addons/marchland/` are written, and any files of the
 /// game's own in those stay.
-pub fn export(package: &Package, out: &Path) -> Result<(), Error> {
+pub fn export(package: &Package, out: &Path, guard: &Guard) -> Result<(), Error> {
+    let writer = FolderWriter::new(out, &guard.sparing(package.paths()))?;
     let is_project = out.join("project.godot").is_file();
-    if !is_project && out.exists() && !fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_none()) {
-        return Err(Error::file(out, "this is not a Godot project, so it is left alone; choose a new or empty folder"));
+    if !is_project && has_visible_files(out) && !guard.force {
+        let cause = "this is not a Godot project; choose a new or empty folder, or give --force to make it one";
+        return Err(Error::file(out, cause));
     }
-    let files = [map_files(package)?, project::files(&package.map.manifest.name)].concat();
-    let folders: &[&str] = if is_project { &[ADDON, MAP] } else { &[""] };
-    let staged: Vec<_> = folders.iter().map(|folder| stage(out, folder, &files)).collect::<Result<_, _>>()?;
-    // A smaller map has fewer tiles, and the rest of the old ones must go.
-    staged.into_iter().try_for_each(|folder| folder.commit(|old| old.starts_with(tiles::FOLDER)))
-}
-
-/// Gathers the files that lie in one folder of the project.
-fn stage(out: &Path, folder: &str, files: &[File]) -> Result<StagedFolder, Error> {
-    let staged = StagedFolder::new(&out.join(folder))?;
-    for (path, bytes) in files {
-        if let Some(name) = path.strip_prefix(folder) {
-            staged.write(name.trim_start_matches('/'), bytes)?;
+    for (name, bytes) in map_files(package)? {
+        writer.add(&name, &bytes)?;
+    }
+    for (name, bytes) in project::files(&package.map.manifest.name) {
+        if name.starts_with(ADDON) {
+            writer.add(&name, &bytes)?;
+        } else if !is_project && !out.join(&name).exists() {
+            // The demo and the settings are the start of the user's own game.
+            writer.hand_over(&name, &bytes)?;
         }
     }
-    Ok(staged)
+    let mut old_tiles = writer.files_in(&format!("{MAP}/{}", tiles::FOLDER));
+    old_tiles.retain(|path| tiles::is_tile(path));
+    writer.commit_as("godot", &old_tiles)
+}
+
+/// A new repository has only hidden ones.
+fn has_visible_files(folder: &Path) -> bool {
+    let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.any(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
 }
 
 fn map_files(package: &Package) -> Result<Vec<File>, Error> {

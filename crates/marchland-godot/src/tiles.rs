@@ -29,3 +29,10 @@ pub(crate) fn cut(ids: &Runs<u32>) -> Vec<File> {
     };
     (0..columns * rows).into_par_iter().map(tile).collect()
 }
+
+/// Whether a path ends in the name of a tile, or of the file that tells Godot how to import one.
+pub(crate) fn is_tile(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path).trim_end_matches(".import");
+    let place = name.strip_suffix(".png").and_then(|place| place.split_once('_'));
+    place.is_some_and(|(column, row)| column.parse::<u32>().is_ok() && row.parse::<u32>().is_ok())
+}

@@ -15,6 +15,17 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
+    /// Writing would destroy someone's work, so nothing has been written.
+    #[error("{}: {}", folder.display(), in_the_way(files, *has_record))]
+    #[non_exhaustive]
+    WouldOverwrite {
+        /// The folder that was to be written.
+        folder: PathBuf,
+        /// The files, by their paths within it.
+        files: Vec<String>,
+        /// Whether the folder has a record of what was written there before.
+        has_record: bool,
+    },
     /// A key, name or point picks out no location, or several.
     #[error("{0}")]
     Place(String),
@@ -25,4 +36,23 @@ impl Error {
     pub fn file(path: impl AsRef<Path>, cause: impl Display) -> Self {
         Self::File { path: path.as_ref().to_owned(), cause: cause.to_string() }
     }
+}
+
+fn in_the_way(files: &[String], has_record: bool) -> String {
+    const LISTED: usize = 20;
+    let mut list: String = files.iter().take(LISTED).map(|name| format!("\n  {name}")).collect();
+    if files.len() > LISTED {
+        list += &format!("\n  and {} more", files.len() - LISTED);
+    }
+    let (cause, older) = match has_record {
+        true => ("were not written by Marchland, or have changed since", ""),
+        false => (
+            "are in the way, and there is no record that Marchland wrote them",
+            "\nhint: version 0.1.0 kept no record of its exports; if they are from one, --force is needed this once",
+        ),
+    };
+    format!(
+        "nothing was written, because these files {cause}:{list}\n\
+         hint: move them away or choose another --out, or give --force to replace them{older}"
+    )
 }

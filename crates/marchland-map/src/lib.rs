@@ -21,35 +21,40 @@
 mod binary;
 mod board;
 #[cfg(feature = "package")]
+pub mod cell;
+#[cfg(feature = "package")]
 mod check;
 mod error;
-#[cfg(feature = "package")]
-mod folder;
 #[cfg(feature = "image")]
 pub mod image;
 mod manifest;
 #[cfg(feature = "package")]
 mod package;
 #[cfg(feature = "package")]
+mod package_writer;
+#[cfg(feature = "package")]
 mod place;
 mod records;
 #[cfg(feature = "package")]
 mod tables;
 mod travel;
+#[cfg(feature = "package")]
+mod writer;
 
 pub use board::{Board, EdgeRef, GroupRef, LocationRef, Step};
 pub use error::Error;
 #[cfg(feature = "image")]
 pub use image::Picker;
-pub use manifest::{FORMAT, GridInfo, MAX_SIDE, Manifest, Method};
+pub use manifest::{ColumnType, FORMAT, GridInfo, MAX_SIDE, Manifest, Method};
 pub use records::{Class, Edge, EdgeKind, Group, Kind, Location, Map, River};
 pub use travel::{Adjusted, Carriage, Costs, Depot, Distances, Leg, Network, Path, Search, Supply, SupplyRules};
 #[cfg(feature = "package")]
 pub use {
     check::{Fault, FaultKind, MIN_PIXELS, check},
-    folder::StagedFolder,
-    package::{Package, PackageWriter, sha256},
+    package::Package,
+    package_writer::PackageWriter,
     place::{fold, is_key, parse_point},
+    writer::{Digests, FolderWriter, Guard, PendingFile, Record, replace_file, sha256},
 };
 
 #[cfg(doctest)]

@@ -25,6 +25,19 @@ spelled! {
     }
 }
 
+spelled! {
+    /// What the cells of one of the recipe's own columns are.
+    ColumnType {
+        /// Any text, even one that looks like a number.
+        #[default]
+        Text = "text",
+        /// Whole or not.
+        Number = "number",
+        /// `true` or `false`.
+        Boolean = "boolean",
+    }
+}
+
 /// The contents of `map.json`.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -42,6 +55,9 @@ pub struct Manifest {
     /// The levels of groups, from the lowest up.
     #[cfg_attr(feature = "serde", serde(default))]
     pub levels: Vec<String>,
+    /// The type of each of the recipe's own columns that is not text.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "BTreeMap::is_empty"))]
+    pub columns: BTreeMap<String, ColumnType>,
     /// The SHA-256 of every other file.
     pub files: BTreeMap<String, String>,
 }

@@ -1,36 +1,74 @@
 //! The tables as CSV.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::Location;
+use crate::{ColumnType, Edge, Group, Location, Map, cell};
 
-/// Writes rows under a header.
-pub(crate) fn write<'a, T: Sync, R: Serialize>(
-    columns: &[&str],
-    rows: &'a [T],
-    cells: impl Fn(&'a T) -> R + Sync,
-) -> csv::Result<Vec<u8>> {
-    fn lines(rows: impl IntoIterator<Item = impl Serialize>) -> csv::Result<Vec<u8>> {
-        let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-        rows.into_iter().try_for_each(|row| writer.serialize(row))?;
-        writer.into_inner().map_err(|error| error.into_error().into())
+/// Each thread spells this many rows at a time.
+const BATCH: usize = 2048;
+
+/// A row with cells of text, which must not reach a spreadsheet as formulas.
+pub(crate) trait Row: Clone + Serialize + Sync {
+    /// `own` are the types of the recipe's own columns.
+    fn change_texts(&mut self, own: &BTreeMap<String, ColumnType>, change: fn(&mut String));
+}
+
+impl Row for Location {
+    fn change_texts(&mut self, own: &BTreeMap<String, ColumnType>, change: fn(&mut String)) {
+        let Self { key, name, terrain, vegetation, climate, country, owner, parent, extra, .. } = self;
+        let extra = extra.iter_mut().filter(|(column, text)| !ColumnType::is_plain(own.get(*column), text));
+        let fixed = [key, name, terrain, vegetation, climate, country, owner, parent];
+        fixed.into_iter().chain(extra.map(|(_, text)| text)).for_each(change);
     }
+}
+
+impl Row for Edge {
+    fn change_texts(&mut self, _: &BTreeMap<String, ColumnType>, change: fn(&mut String)) {
+        [&mut self.waterway, &mut self.name].into_iter().for_each(change);
+    }
+}
+
+impl Row for Group {
+    fn change_texts(&mut self, _: &BTreeMap<String, ColumnType>, change: fn(&mut String)) {
+        [&mut self.level, &mut self.key, &mut self.name, &mut self.parent].into_iter().for_each(change);
+    }
+}
+
+/// Writes rows under a header. `cells` is given each row with its texts escaped.
+pub(crate) fn write<T: Row, R: Serialize>(
+    map: &Map,
+    columns: &[&str],
+    rows: &[T],
+    cells: impl Fn(T) -> R + Sync,
+) -> csv::Result<Vec<u8>> {
+    let escaped = |row: &T| {
+        let mut row = row.clone();
+        row.change_texts(&map.manifest.columns, cell::escape);
+        cells(row)
+    };
     let mut parts = vec![lines([columns])];
-    parts.par_extend(rows.par_chunks(2048).map(|rows| lines(rows.iter().map(&cells))));
+    parts.par_extend(rows.par_chunks(BATCH).map(|rows| lines(rows.iter().map(escaped))));
     Ok(parts.into_iter().collect::<csv::Result<Vec<_>>>()?.concat())
 }
 
+fn lines(rows: impl IntoIterator<Item = impl Serialize>) -> csv::Result<Vec<u8>> {
+    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+    rows.into_iter().try_for_each(|row| writer.serialize(row))?;
+    writer.into_inner().map_err(|error| error.into_error().into())
+}
+
 /// Writes the locations, with the recipe's own columns after the fixed ones.
-pub(crate) fn write_locations(locations: &[Location]) -> csv::Result<Vec<u8>> {
-    let mut extra = BTreeSet::new();
-    extra.extend(locations.iter().flat_map(|location| location.extra.keys()).map(String::as_str));
-    let columns: Vec<&str> = Location::COLUMNS.into_iter().chain(extra.iter().copied()).collect();
-    write(&columns, locations, |location| {
-        (location, extra.iter().map(|&column| location.extra.get(column)).collect::<Vec<_>>())
+pub(crate) fn write_locations(map: &Map) -> csv::Result<Vec<u8>> {
+    let own: BTreeSet<&str> =
+        map.locations.iter().flat_map(|location| location.extra.keys()).map(String::as_str).collect();
+    let columns: Vec<&str> = Location::COLUMNS.into_iter().chain(own.iter().copied()).collect();
+    write(map, &columns, &map.locations, |mut location| {
+        let own: Vec<_> = own.iter().map(|&column| location.extra.remove(column)).collect();
+        (location, own)
     })
 }
 
@@ -49,4 +87,40 @@ pub(crate) fn read_locations(bytes: &[u8]) -> csv::Result<Vec<Location>> {
         Ok(Location { extra, ..record.deserialize(Some(&header))? })
     };
     reader.records().map(read_one).collect()
+}
+
+/// Takes the apostrophes off again, in tables that have just been read.
+pub(crate) fn unescape(map: &mut Map) {
+    let own = &map.manifest.columns;
+    map.locations.iter_mut().for_each(|row| row.change_texts(own, cell::unescape));
+    map.edges.iter_mut().for_each(|row| row.change_texts(own, cell::unescape));
+    map.groups.iter_mut().for_each(|row| row.change_texts(own, cell::unescape));
+}
+
+impl ColumnType {
+    /// Whether a cell of a column of this type is a number or a flag, and so no text.
+    fn is_plain(column: Option<&Self>, cell: &str) -> bool {
+        column.is_some_and(|column| !column.value(cell).is_string())
+    }
+
+    /// A cell as JSON. One that is not of its column's type stays text.
+    fn value(self, cell: &str) -> serde_json::Value {
+        let typed = match self {
+            Self::Text => None,
+            Self::Number => cell.parse().ok().map(serde_json::Value::Number),
+            Self::Boolean => cell.parse().ok().map(serde_json::Value::Bool),
+        };
+        typed.unwrap_or_else(|| cell.into())
+    }
+}
+
+impl Map {
+    /// A location's columns as a JSON object, with the recipe's own among them in their types.
+    pub fn record(&self, location: &Location) -> serde_json::Value {
+        let mut record = serde_json::json!(location);
+        for (column, cell) in &location.extra {
+            record[column] = self.manifest.columns.get(column).copied().unwrap_or_default().value(cell);
+        }
+        record
+    }
 }

@@ -1,10 +1,10 @@
 //! A mod as it is gathered in memory, and putting it in place without destroying anyone's work.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Component, Path, PathBuf};
-use std::{fs, io};
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use marchland_map::{StagedFolder, sha256};
+use marchland_map::{FolderWriter, Guard, sha256};
 use rayon::prelude::*;
 
 use crate::record::{self, Record, Series};
@@ -15,16 +15,18 @@ pub(crate) struct Draft {
     files: BTreeMap<String, Vec<u8>>,
     record: Record,
     report: Report,
-    force: bool,
+    writer: FolderWriter,
 }
 
 impl Draft {
     /// Starts a mod that will go into `folder`.
-    pub fn over(folder: &Path, game: Game, force: bool) -> Result<Self, Error> {
-        let record = Record::read(folder, game, force)?;
+    pub fn over(folder: &Path, game: Game, guard: &Guard) -> Result<Self, Error> {
+        // The writer comes first, since it puts back a record that a killed export had taken out.
+        let writer = FolderWriter::new(folder, guard)?;
+        let record = Record::read(folder, game, guard.force)?;
         let (folder, counts) = (PathBuf::from(folder), BTreeMap::new());
         let report = Report { game, folder, files: 0, bytes: 0, counts, notes: Vec::new(), next_steps: Vec::new() };
-        Ok(Self { files: BTreeMap::new(), record, report, force })
+        Ok(Self { files: BTreeMap::new(), record, report, writer })
     }
 
     pub fn game(&self) -> Game {
@@ -80,31 +82,15 @@ impl Draft {
     }
 
     pub fn commit(mut self) -> Result<Report, Error> {
-        let staged = StagedFolder::new(&self.report.folder)?;
-        let digests = self.files.par_iter().map(|(path, bytes)| (path.clone(), sha256(bytes))).collect();
-        let mut before = std::mem::replace(&mut self.record.files, digests);
-        before.retain(|path, _| Path::new(path).components().all(|part| matches!(part, Component::Normal(_))));
-        if !self.force {
-            self.guard(&before)?;
+        self.files.par_iter().try_for_each(|(path, bytes)| self.writer.add(path, bytes))?;
+        let mut earlier = std::mem::replace(&mut self.record.files, self.writer.digests());
+        // The record's numbers have been taken over, so it may be replaced even if it was merged by hand.
+        if let Ok(bytes) = fs::read(self.report.folder.join(record::FILE)) {
+            earlier.insert(record::FILE.into(), sha256(&bytes));
         }
-        let record = serde_json::to_string_pretty(&self.record).map_err(|error| Error::file(record::FILE, error))?;
-        self.add(record::FILE, record + "\n");
-        self.files.par_iter().try_for_each(|(path, bytes)| staged.write(path, bytes))?;
-        let ours: BTreeSet<&Path> = before.keys().map(Path::new).collect();
-        staged.commit(|path| ours.contains(path))?;
-        let bytes = self.files.values().map(|bytes| bytes.len() as u64).sum();
-        Ok(Report { files: self.files.len(), bytes, ..self.report })
-    }
-
-    /// Refuses to replace or remove a file that is neither as the last export left it nor as this one would.
-    fn guard(&self, before: &BTreeMap<String, String>) -> Result<(), Error> {
-        let (folder, now) = (&self.report.folder, &self.record.files);
-        let is_anothers = |path: &&String| match fs::read(folder.join(path)) {
-            Ok(bytes) => ![before.get(*path), now.get(*path)].contains(&Some(&sha256(&bytes))),
-            Err(error) => error.kind() != io::ErrorKind::NotFound,
-        };
-        let touched: BTreeSet<&String> = before.keys().chain(now.keys()).collect();
-        let files: Vec<String> = touched.into_par_iter().filter(is_anothers).cloned().collect();
-        if files.is_empty() { Ok(()) } else { Err(Error::WouldOverwrite { folder: folder.clone(), files }) }
+        let text = serde_json::to_string_pretty(&self.record).map_err(|error| Error::file(record::FILE, error))? + "\n";
+        let bytes = self.files.values().map(Vec::len).sum::<usize>() + text.len();
+        self.writer.commit(marchland_map::Record { name: record::FILE.into(), text, earlier })?;
+        Ok(Report { files: self.files.len() + 1, bytes: bytes as u64, ..self.report })
     }
 }

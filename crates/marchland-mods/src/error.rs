@@ -1,10 +1,9 @@
 //! Why an export or a check could not be done.
 
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::Game;
-use crate::report::some_of;
 
 /// A failure to export or to check. Nothing has been written.
 #[derive(Debug, thiserror::Error)]
@@ -36,19 +35,6 @@ pub enum Error {
         causes: Vec<String>,
         /// What to do to the image.
         remedies: Vec<String>,
-    },
-    /// The export would destroy someone's work.
-    #[error(
-        "{}: these files were not written by an export, or have changed since: {}\n\
-         move them away, or use --force to overwrite them",
-        folder.display(),
-        some_of(files)
-    )]
-    WouldOverwrite {
-        /// The mod's folder.
-        folder: PathBuf,
-        /// The files, by their paths within it.
-        files: Vec<String>,
     },
 }
 

@@ -32,7 +32,7 @@ mod world;
 
 use std::path::{Path, PathBuf};
 
-use marchland_map::Package;
+use marchland_map::{Guard, Package};
 
 pub use check::{Fault, check};
 pub use error::Error;
@@ -43,8 +43,8 @@ pub use report::Report;
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// Overwrite files that an export did not write, or that have changed since.
-    pub force: bool,
+    /// What may be replaced.
+    pub guard: Guard,
     /// A TOML file to lay over the built-in mappings from the map's types and levels to the game's.
     pub mappings: Option<PathBuf>,
 }
@@ -54,7 +54,8 @@ pub struct Options {
 /// Over an earlier export, everything keeps its number, and files that the modder has added stay.
 pub fn export(package: &Package, game: Game, out: &Path, options: &Options) -> Result<Report, Error> {
     let mappings = mappings::Mappings::load(game, options.mappings.as_deref())?;
-    let mut draft = draft::Draft::over(out, game, options.force)?;
+    let guard = options.guard.sparing(package.paths().chain(options.mappings.clone()));
+    let mut draft = draft::Draft::over(out, game, &guard)?;
     let write = match game {
         Game::Hoi4 => hoi4::write,
         Game::Ck3 => ck3::write,

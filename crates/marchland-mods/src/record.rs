@@ -25,9 +25,6 @@ impl Record {
         let blank = Self { game, numbers: BTreeMap::new(), files: BTreeMap::new() };
         let bytes = match fs::read(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(blank),
-            Err(error) if error.kind() == io::ErrorKind::NotADirectory => {
-                return Err(Error::file(folder, "this is a file, not a folder"));
-            }
             read => read.map_err(|error| Error::file(&path, error))?,
         };
         match serde_json::from_slice::<Self>(&bytes) {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use marchland_map::{Package, StagedFolder};
+use marchland_map::{FolderWriter, Guard, Package};
 use rayon::prelude::*;
 
 use crate::scene::Scene;
@@ -10,23 +10,23 @@ use crate::{Error, page};
 
 /// What tells the page that no server is behind it.
 const STATE: &[u8] = br#"{"map":"map/","live":false}"#;
-/// Everything that an export puts at the top of its folder.
-const NAMES: [&str; 4] = ["index.html", "state.json", "viewer", "map"];
 
 /// Writes a read-only viewer of a package into `out`, to be served from any host and path.
 ///
 /// An earlier export there is replaced, whole or not at all, and other files stay.
-pub fn export(package: &Package, out: &Path) -> Result<(), Error> {
-    let is_export = out.join("map/atlas.json").is_file();
-    if let Some(name) = NAMES.iter().find(|name| !is_export && out.join(name).exists()) {
-        let cause = format!("its {name} is not from an export, so it is left alone; choose a new or empty folder");
-        return Err(marchland_map::Error::file(out, cause).into());
-    }
+pub fn export(package: &Package, out: &Path, guard: &Guard) -> Result<(), Error> {
     let scene = Scene::new(package.clone(), None, None)?;
-    let folder = StagedFolder::new(out)?;
-    folder.write("state.json", STATE)?;
-    page::files().iter().try_for_each(|(name, bytes)| folder.write(name, bytes))?;
-    scene.parts().par_iter().try_for_each(|&part| folder.write(&format!("map/{part}"), &scene.render(part)?))?;
-    // A smaller map leaves tiles over.
-    Ok(folder.commit(|path| path.starts_with("map/ids"))?)
+    let writer = FolderWriter::new(out, &guard.sparing(package.paths()))?;
+    writer.add("state.json", STATE)?;
+    page::files().iter().try_for_each(|(name, bytes)| writer.add(name, bytes))?;
+    scene.parts().par_iter().try_for_each(|&part| writer.add(&format!("map/{part}"), &scene.render(part)?))?;
+    let mut old_tiles = writer.files_in("map/ids");
+    old_tiles.retain(|path| is_tile(path));
+    Ok(writer.commit_as("web", &old_tiles)?)
+}
+
+/// Whether a path is like `map/ids/LEVEL-COLUMN-ROW.bin`.
+fn is_tile(path: &str) -> bool {
+    let place = path.strip_prefix("map/ids/").and_then(|name| name.strip_suffix(".bin"));
+    place.is_some_and(|place| place.split('-').all(|number| number.parse::<u32>().is_ok()))
 }

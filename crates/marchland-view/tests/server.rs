@@ -7,7 +7,7 @@ use std::thread;
 
 use marchland_geo::{Grid, Runs};
 use marchland_map::image::encode_ids;
-use marchland_map::{FORMAT, GridInfo, Location, Manifest, Map, Method, Package, PackageWriter};
+use marchland_map::{FORMAT, GridInfo, Guard, Location, Manifest, Map, Method, Package, PackageWriter};
 use marchland_view::{Builder, Server, Subject, export};
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
@@ -21,8 +21,16 @@ fn write_package(folder: &Path, width: u32, [left, right]: [&str; 2]) {
         Location { id, serial: id, key, name, lon, lat: 4.0, ..Location::default() }
     };
     let (name, levels, files) = ("halves".into(), Vec::new(), BTreeMap::new());
-    let manifest =
-        Manifest { format: FORMAT, name, method: Method::Painted, year: 1, grid: GridInfo::of(&grid), levels, files };
+    let manifest = Manifest {
+        format: FORMAT,
+        name,
+        method: Method::Painted,
+        year: 1,
+        grid: GridInfo::of(&grid),
+        levels,
+        columns: Default::default(),
+        files,
+    };
     let map = Map { manifest, locations: vec![location(1, left), location(2, right)], edges: vec![], groups: vec![] };
     let ids = Runs::from_spans(grid.size(), 1, (0..8).map(|y| (y, width / 2..width, 2)));
     let writer = PackageWriter::new(folder).unwrap();
@@ -269,11 +277,11 @@ fn an_export_holds_every_pixel_and_replaces_only_an_export() {
     let [package, site] = ["package", "site"].map(|name| folder.path().join(name));
     let export_of_width = |width| {
         write_package(&package, width, ["West", "East"]);
-        export(&Package::open(&package).unwrap(), &site)
+        export(&Package::open(&package).unwrap(), &site, &Guard::default())
     };
     fs::create_dir(&site).unwrap();
     fs::write(site.join("index.html"), "mine").unwrap();
-    assert!(export_of_width(600).unwrap_err().to_string().contains("left alone"));
+    assert!(export_of_width(600).unwrap_err().to_string().contains("index.html"));
     fs::rename(site.join("index.html"), site.join("notes.txt")).unwrap();
 
     export_of_width(600).unwrap();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use marchland_map::{Class, Location, Map, is_key};
+use marchland_map::{Class, ColumnType, Location, Map, is_key};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -41,7 +41,28 @@ pub(crate) fn apply_overrides(map: &mut Map, world: &World, overrides: &[Spanned
                 .map_err(|error| error.at(column.span()))?;
         }
     }
+    map.manifest.columns.extend(column_types(overrides));
     Ok(())
+}
+
+/// The recipe's own columns in which every value is a number, or every one is true or false.
+fn column_types(overrides: &[Spanned<Override>]) -> BTreeMap<String, ColumnType> {
+    let mut types = BTreeMap::new();
+    for (column, value) in overrides.iter().flat_map(|entry| &entry.get_ref().0) {
+        let own = match value.get_ref() {
+            Value::Number(_) => ColumnType::Number,
+            Value::Bool(_) => ColumnType::Boolean,
+            // An empty text clears a cell of any type.
+            Value::String(text) if text.is_empty() => continue,
+            _ => ColumnType::Text,
+        };
+        let shared = types.entry(column.get_ref().clone()).or_insert(own);
+        if *shared != own {
+            *shared = ColumnType::Text;
+        }
+    }
+    types.retain(|column, own| *own != ColumnType::Text && !Location::COLUMNS.contains(&column.as_str()));
+    types
 }
 
 fn read<T: DeserializeOwned>(value: &Value) -> Result<T> {

@@ -4,11 +4,10 @@
 //! killed between the two, the next finds it waiting and finishes the job.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use marchland_map::{Package, is_key};
+use marchland_map::{Package, PendingFile, cell, is_key};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -48,15 +47,13 @@ enum Status {
 }
 
 pub(crate) struct LedgerFile {
-    path: PathBuf,
-    waiting: PathBuf,
+    pub path: PathBuf,
+    next: PendingFile,
 }
 
 impl LedgerFile {
     pub fn new(path: &Path) -> Self {
-        let mut waiting = path.as_os_str().to_owned();
-        waiting.push(".next");
-        Self { path: path.to_owned(), waiting: waiting.into() }
+        Self { path: path.to_owned(), next: PendingFile::new(path) }
     }
 
     /// The ledger beside a recipe. There is none if the recipe has had none and lies in a folder that cannot be written.
@@ -81,12 +78,12 @@ impl LedgerFile {
 
     /// The ledger, which is empty if there is no file yet. `package` is the folder that it was last built into.
     pub fn read(&self, package: &Path) -> Result<Ledger> {
-        if let Ok(bytes) = fs::read(&self.waiting) {
+        if let Some(bytes) = self.next.waiting() {
             let is_built = parse(&bytes)
                 .ok()
                 .zip(Package::open(package).ok())
                 .is_some_and(|(ledger, package)| describes(&ledger, &package));
-            if is_built { self.commit()? } else { self.abandon() }
+            if is_built { self.commit()? } else { self.next.abandon() }
         }
         match fs::read(&self.path) {
             Ok(bytes) => parse(&bytes).map_err(|cause| {
@@ -109,22 +106,10 @@ impl LedgerFile {
         Ok(Draft { file: self, text: parts.map_err(|error| self.failed(error))?.concat() })
     }
 
-    fn stage(&self, text: &[u8]) -> Result<()> {
-        let write = || {
-            fs::create_dir_all(self.path.parent().unwrap_or(Path::new("")))?;
-            let mut file = File::create(&self.waiting)?;
-            file.write_all(text).and_then(|()| file.sync_data())
-        };
-        write().map_err(|error| self.failed(error))
-    }
-
     fn commit(&self) -> Result<()> {
-        fs::rename(&self.waiting, &self.path)
+        self.next
+            .commit()
             .map_err(|error| self.failed(error).hint("close any program that has it open, and build again"))
-    }
-
-    fn abandon(&self) {
-        _ = fs::remove_file(&self.waiting);
     }
 }
 
@@ -136,8 +121,10 @@ pub(crate) struct Draft<'a> {
 impl Draft<'_> {
     /// Writes the ledger, together with the package that `put_package` puts in place.
     pub fn write_around<T>(self, put_package: impl FnOnce() -> Result<T>) -> Result<T> {
-        let package = self.file.stage(&self.text).and_then(|()| put_package()).inspect_err(|_| self.file.abandon())?;
-        self.file.commit().map(|()| package)
+        let Self { file, text } = self;
+        let staged = file.next.stage(&text).map_err(|error| file.failed(error));
+        let package = staged.and_then(|()| put_package()).inspect_err(|_| file.next.abandon())?;
+        file.commit().map(|()| package)
     }
 }
 
@@ -148,6 +135,11 @@ fn describes(ledger: &Ledger, package: &Package) -> bool {
 }
 
 fn line(key: &str, entry: &Entry, width: Option<u32>) -> Line {
+    let escaped = |text: &String| {
+        let mut text = text.clone();
+        cell::escape(&mut text);
+        text
+    };
     Line {
         key: key.into(),
         serial: (entry.serial != 0).then_some(entry.serial),
@@ -155,8 +147,8 @@ fn line(key: &str, entry: &Entry, width: Option<u32>) -> Line {
         kind: if entry.is_water { Ground::Water } else { Ground::Land },
         status: if entry.is_retired { Status::Retired } else { Status::Live },
         parent: entry.parent.clone(),
-        name: entry.name.clone(),
-        city: entry.city.clone(),
+        name: escaped(&entry.name),
+        city: escaped(&entry.city),
         points: entry.points.iter().map(|[lon, lat]| format!("{lon} {lat}")).collect::<Vec<_>>().join("/"),
         width,
     }
@@ -172,8 +164,10 @@ fn parse(bytes: &[u8]) -> Result<Ledger, String> {
     }
     let (mut ledger, mut serials) = (Ledger::default(), BTreeSet::new());
     for (number, line) in (2..).zip(csv::Reader::from_reader(bytes).into_deserialize()) {
-        let Line { key, serial, level, kind, status, parent, name, city, points, width } =
+        let Line { key, serial, level, kind, status, parent, mut name, mut city, points, width } =
             line.map_err(|error| error.to_string())?;
+        cell::unescape(&mut name);
+        cell::unescape(&mut city);
         ledger.width = width.filter(|&width| width > 0);
         let number_in = |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
         let point =

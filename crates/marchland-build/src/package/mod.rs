@@ -35,6 +35,7 @@ pub(crate) fn start_map(recipe: &Recipe, grid: &Grid, locations: Vec<Location>) 
         year: settings.year,
         grid: GridInfo::of(grid),
         levels: group::level_names(settings),
+        columns: Default::default(),
         files: Default::default(),
     };
     Map { manifest, locations, edges: Vec::new(), groups: Vec::new() }
@@ -114,8 +115,13 @@ fn examine(map: &Map, world: &World, recipe: &Settings) -> Result<Vec<String>> {
 
 fn owners(map: &Map, year: i32) -> Option<Vec<u8>> {
     let (mut table, column) = (csv::Writer::from_writer(Vec::new()), format!("owner_{year}"));
-    let rows = map.locations.iter().filter_map(|location| Some([location.key.as_str(), location.extra.get(&column)?]));
-    [["key", "owner"]].into_iter().chain(rows).try_for_each(|row| table.write_record(row)).ok()?;
+    table.write_record(["key", "owner"]).ok()?;
+    for location in &map.locations {
+        if let Some(mut owner) = location.extra.get(&column).cloned() {
+            marchland_map::cell::escape(&mut owner);
+            table.write_record([&location.key, &owner]).ok()?;
+        }
+    }
     table.into_inner().ok()
 }
 

@@ -4,7 +4,7 @@ mod ground_work;
 mod shaping;
 
 use marchland_geo::Runs;
-use marchland_map::{Map, Package, PackageWriter};
+use marchland_map::{Guard, Map, Package, PackageWriter};
 
 use self::ground_work::GroundWork;
 use crate::cache::Cache;
@@ -45,9 +45,11 @@ fn run(recipe: &Recipe, options: &Options, mut progress: Progress) -> Result<Bui
     let settings = &recipe.settings;
     progress.stage("sources");
     let shelf = Shelf::fetch(recipe, options, progress.listener)?;
-    let writer = PackageWriter::new(&options.out)?;
     let ledger_file =
         options.ledger.as_deref().map(LedgerFile::new).or_else(|| LedgerFile::beside(recipe.path()?, &mut progress));
+    let mut inputs = recipe.files();
+    inputs.extend(ledger_file.as_ref().map(|file| file.path.clone()));
+    let writer = PackageWriter::guarded(&options.out, &Guard::new(options.force).sparing(inputs.clone()))?;
     let cache = Cache::new(options, || shelf.digest() + &settings.digest_for_the_cut());
     let (ground_work, ledger) = rayon::join(
         || GroundWork::lay(&shelf, &cache, settings, &mut progress),
@@ -80,6 +82,7 @@ fn run(recipe: &Recipe, options: &Options, mut progress: Progress) -> Result<Bui
         Some(draft) => draft.write_around(|| Ok(writer.commit(&map.manifest)?))?,
         None => writer.commit(&map.manifest)?,
     };
+    options.remember_inputs(&inputs);
     let summary = Summary::new(&map, options.out.clone(), progress);
     let package = Package { folder: options.out.clone(), map: Map { manifest, ..map }, grid: layers.grid.clone() };
     // Freeing a million small things takes a tenth of a second, for which nobody need wait.

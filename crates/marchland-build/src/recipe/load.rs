@@ -1,13 +1,13 @@
 //! From a preset's name or a path to one merged recipe.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
 use super::inherit::overlay;
-use super::texts::PRESET;
+use super::texts::Origin;
 use super::values::OneOrMany;
 use super::{Preset, Settings, Texts, presets};
 use crate::error::{Error, Result};
@@ -42,7 +42,7 @@ impl Home {
 
     fn add_to(&self, texts: &mut Texts) -> Result<usize> {
         match self {
-            Self::Preset(preset) => Ok(texts.add(&format!("{PRESET}{}", preset.name), Path::new(""), preset.text)),
+            Self::Preset(preset) => Ok(texts.add(Origin::Preset(preset.name), preset.text)),
             Self::File(path) => {
                 let failed = |cause: &dyn std::fmt::Display| Error::new(format!("{}: {cause}", path.display()));
                 if path.metadata().is_ok_and(|file| file.len() > MAX_BYTES) {
@@ -51,7 +51,7 @@ impl Home {
                 let bytes = std::fs::read(path).map_err(|error| failed(&error))?;
                 let content =
                     String::from_utf8(bytes).map_err(|_| failed(&"it is not UTF-8").hint("save it as UTF-8"))?;
-                Ok(texts.add(&path.display().to_string(), path.parent().unwrap_or(Path::new("")), &content))
+                Ok(texts.add(Origin::File(path.clone()), &content))
             }
         }
     }
@@ -66,10 +66,10 @@ impl Home {
 
 /// Merges the defaults, what the recipe extends, the recipe and the overrides, in that order.
 pub(super) fn load(texts: &mut Texts, home: &Home, overrides: &[String]) -> Result<Settings> {
-    let mut order = vec![texts.add("the defaults", Path::new(""), presets::DEFAULTS)];
+    let mut order = vec![texts.add(Origin::Defaults, presets::DEFAULTS)];
     let recipe = gather(texts, home, &mut Vec::new(), &mut order)?;
     for setting in overrides {
-        order.push(texts.add("--set", Path::new(""), &as_toml(setting)?));
+        order.push(texts.add(Origin::CommandLine, &as_toml(setting)?));
         if texts.parse(order[order.len() - 1])?.contains_key("extends") {
             return Err(Error::new("`extends` cannot be given with --set")
                 .hint("write it in a recipe; `marchland init` starts one"));

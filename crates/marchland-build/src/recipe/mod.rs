@@ -146,6 +146,13 @@ impl Recipe {
             Home::File(path) => Some(path),
         }
     }
+
+    /// Its own file, those that it extends, and its sources on disk.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let sources = self.settings.sources.values().filter_map(|source| source.path.as_ref());
+        let sources = sources.map(|path| self.texts.resolve(path)).filter(|path| path.exists());
+        self.texts.files().map(Path::to_owned).chain(sources).collect()
+    }
 }
 
 impl Settings {

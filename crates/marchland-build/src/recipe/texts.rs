@@ -8,8 +8,6 @@ use toml::de::{DeTable, DeValue};
 
 use crate::error::{Error, Excerpt, Result};
 
-/// What a preset's name starts with, in messages.
-pub(super) const PRESET: &str = "preset ";
 /// Excerpts are cut to about this many characters on each side of the fault.
 const CONTEXT: usize = 100;
 
@@ -18,26 +16,59 @@ pub(crate) struct Texts {
     list: Vec<Text>,
 }
 
+/// Where a text comes from.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Origin {
+    Defaults,
+    Preset(&'static str),
+    File(PathBuf),
+    CommandLine,
+}
+
 #[derive(Debug, Clone)]
 struct Text {
-    name: String,
-    /// Where its relative paths start; empty for the working folder.
-    folder: PathBuf,
+    origin: Origin,
     start: usize,
     content: String,
 }
 
+impl Origin {
+    /// What messages call it.
+    fn name(&self) -> String {
+        match self {
+            Self::Defaults => "the defaults".into(),
+            Self::Preset(name) => format!("preset {name}"),
+            Self::File(path) => path.display().to_string(),
+            Self::CommandLine => "--set".into(),
+        }
+    }
+
+    fn file(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+}
+
 impl Texts {
     /// Adds a text, and returns its number.
-    pub fn add(&mut self, name: &str, folder: &Path, content: &str) -> usize {
+    pub(super) fn add(&mut self, origin: Origin, content: &str) -> usize {
         let content = content.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let start = self.list.last().map_or(0, |last| last.start + last.content.len() + 1);
-        self.list.push(Text { name: name.into(), folder: folder.into(), start, content });
+        self.list.push(Text { origin, start, content });
         self.list.len() - 1
     }
 
     pub fn is_built_in(&self, number: usize) -> bool {
-        self.list[number].name.starts_with(PRESET)
+        matches!(self.list[number].origin, Origin::Defaults | Origin::Preset(_))
+    }
+
+    /// Whether the user wrote what stands at a span, and not a preset.
+    pub fn is_own(&self, span: &Range<usize>) -> bool {
+        self.holding(span).is_some_and(|text| matches!(text.origin, Origin::File(_) | Origin::CommandLine))
+    }
+
+    /// The files among them.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.list.iter().filter_map(|text| text.origin.file())
     }
 
     /// The span of a text's first character.
@@ -62,7 +93,8 @@ impl Texts {
 
     /// A path as the text that gives it means it.
     pub fn resolve(&self, path: &Spanned<String>) -> PathBuf {
-        self.holding(&path.span()).map_or(Path::new(""), |text| &text.folder).join(path.get_ref().replace('\\', "/"))
+        let folder = self.holding(&path.span()).and_then(|text| text.origin.file()?.parent());
+        folder.unwrap_or(Path::new("")).join(path.get_ref().replace('\\', "/"))
     }
 
     /// Turns an error's span into an excerpt.
@@ -74,7 +106,7 @@ impl Texts {
         let lead: Vec<char> = before.chars().rev().take_while(|&letter| letter != '\n').take(CONTEXT).collect();
         let rest: String = after.lines().next().unwrap_or("").chars().take(CONTEXT).collect();
         error.excerpt = Some(Box::new(Excerpt {
-            file: text.name.clone(),
+            file: text.origin.name(),
             line: before.matches('\n').count() + 1,
             column: lead.len() + 1,
             length: rest.char_indices().take_while(|&(offset, _)| offset < span.len()).count().max(1),

@@ -116,6 +116,7 @@ pub fn manifest() -> Manifest {
         year: -44,
         grid: GridInfo::of(&grid()),
         levels: vec!["province".into(), "area".into()],
+        columns: Default::default(),
         files: BTreeMap::new(),
     }
 }

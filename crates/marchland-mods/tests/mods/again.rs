@@ -78,13 +78,12 @@ fn a_modders_work_is_overwritten_only_by_force() {
     let mut isles = Isles::new();
     isles.map.manifest.name = "renamed".to_owned();
     let mut options = Options::default();
-    let Err(Error::WouldOverwrite { files, .. }) = isles.export_into(Game::Ck3, &made.folder, &options) else {
-        panic!()
-    };
+    let refusal = isles.export_into(Game::Ck3, &made.folder, &options);
+    let Err(Error::File(marchland_map::Error::WouldOverwrite { files, .. })) = refusal else { panic!() };
     assert_eq!(files, ["history/titles/isles.txt", "history/titles/renamed.txt"]);
     assert!(before == contents(&made.folder));
 
-    options.force = true;
+    options.guard.force = true;
     isles.export_into(Game::Ck3, &made.folder, &options).unwrap();
     assert!(contents(&made.folder.join("history/titles")).keys().eq(["mine.txt", "renamed.txt"]));
 }

@@ -121,6 +121,7 @@ impl Isles {
             year: 1444,
             grid: GridInfo::of(&grid),
             levels: LEVELS.map(|(name, _)| name.to_owned()).to_vec(),
+            columns: Default::default(),
             files: Default::default(),
         };
         Self { map: Map { manifest, locations, edges, groups }, ids, has_relief: true }

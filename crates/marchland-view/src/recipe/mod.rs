@@ -5,10 +5,9 @@ mod edit;
 mod settings;
 
 use std::fs;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use marchland_map::{Error, Package};
+use marchland_map::{Error, Package, replace_file};
 use serde::{Deserialize, Serialize};
 
 use document::Entry;
@@ -121,24 +120,8 @@ impl RecipeFile {
 
     /// Writes a text, and returns the one that it replaces.
     fn save(&mut self, text: String) -> Result<String, String> {
-        replace(&self.path, &self.text, &text).map_err(|cause| Error::file(&self.path, cause).to_string())?;
+        replace_file(&self.path, self.text.as_bytes(), text.as_bytes())
+            .map_err(|cause| Error::file(&self.path, cause).to_string())?;
         Ok(std::mem::replace(&mut self.text, text))
     }
-}
-
-/// Replaces a file's text in one step, if it is still `old`.
-fn replace(path: &Path, old: &str, new: &str) -> io::Result<()> {
-    let path = path.canonicalize()?;
-    let permissions = path.metadata()?.permissions();
-    if permissions.readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
-    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    draft.write_all(new.as_bytes())?;
-    draft.as_file().set_permissions(permissions)?;
-    draft.as_file().sync_data()?;
-    if fs::read_to_string(&path)? != old {
-        return Err(io::Error::other("another program has just changed it; try again"));
-    }
-    draft.persist(&path).map(drop).map_err(|failure| failure.error)
 }

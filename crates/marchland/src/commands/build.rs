@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use marchland_build::{Recipe, Summary};
 
+use super::Force;
 use super::sources::Fetching;
 use crate::output::{Output, counted, grouped};
 use crate::progress::with_progress;
@@ -19,6 +20,8 @@ pub struct Build {
     /// The package's folder [default: out/RECIPE]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Override one key of the recipe; the value is TOML, or a bare word
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
@@ -49,6 +52,7 @@ impl Build {
         let recipe = Recipe::load(&self.recipe, &self.set)?;
         let mut options = self.fetching.options(self.out.unwrap_or_else(|| default_folder(&recipe)));
         (options.ledger, options.no_cache) = (self.ledger, self.no_cache);
+        options.force = self.force.is_given;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build()?;
 
         let summary = pool.install(|| with_progress(|listener| marchland_build::build(&recipe, &options, listener)))?;

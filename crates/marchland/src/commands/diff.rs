@@ -1,13 +1,12 @@
 //! `marchland diff`
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use marchland_build::Changes;
-use marchland_map::Package;
+use marchland_map::{FolderWriter, Guard, Package};
 
+use super::Force;
 use crate::output::{Output, grouped};
 
 /// How many of each kind of change are listed for a person.
@@ -29,27 +28,32 @@ pub struct Diff {
     /// Also write diff.png, and successors.csv for migrating saves, in this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Diff {
     pub fn run(self, output: Output) -> anyhow::Result<()> {
-        let changes = marchland_build::compare(&Package::open(&self.old)?, &Package::open(&self.new)?)?;
+        let (old, new) = (Package::open(&self.old)?, Package::open(&self.new)?);
+        let changes = marchland_build::compare(&old, &new)?;
         if let Some(out) = &self.out {
-            write_files(&changes, out).with_context(|| out.display().to_string())?;
+            let guard = self.force.guard(&[&self.old, &self.new]).sparing(old.paths().chain(new.paths()));
+            write_files(&changes, out, &guard)?;
         }
         output.report(&changes, |out| describe(&changes, out))
     }
 }
 
-fn write_files(changes: &Changes, out: &Path) -> anyhow::Result<()> {
-    fs::create_dir_all(out)?;
-    fs::write(out.join("diff.png"), &changes.picture)?;
-    let mut table = csv::Writer::from_path(out.join("successors.csv"))?;
+fn write_files(changes: &Changes, out: &Path, guard: &Guard) -> anyhow::Result<()> {
+    let mut table = csv::Writer::from_writer(Vec::new());
     table.write_record(["old", "new", "share"])?;
     for (old, heirs) in &changes.successors {
         heirs.iter().try_for_each(|(new, share)| table.serialize((old, new, share)))?;
     }
-    Ok(table.flush()?)
+    let writer = FolderWriter::new(out, guard)?;
+    writer.add("diff.png", &changes.picture)?;
+    writer.add("successors.csv", &table.into_inner()?)?;
+    Ok(writer.commit_as("diff", &[])?)
 }
 
 fn describe(changes: &Changes, out: &mut dyn Write) -> io::Result<()> {

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use marchland_export::Format;
-use marchland_map::Package;
+use marchland_map::{Guard, Package};
 use marchland_mods::Game;
 use serde_json::json;
 
+use super::Force;
 use crate::output::{Output, grouped};
 
 const EXAMPLES: &str = "\
@@ -28,6 +29,8 @@ pub struct Export {
     /// The folder to write it in
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// Simplify the shapes until the file is no larger
     #[arg(long, value_name = "BYTES", help_heading = "Shapes")]
     max_bytes: Option<usize>,
@@ -37,9 +40,6 @@ pub struct Export {
     /// A TOML file that maps terrain types and levels to the game's
     #[arg(long, value_name = "FILE", help_heading = "Mods")]
     mappings: Option<PathBuf>,
-    /// Overwrite files that the export did not write, or that have changed since
-    #[arg(long, help_heading = "Mods")]
-    force: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum, serde::Serialize)]
@@ -83,22 +83,25 @@ impl Export {
             Target::Vic3 => return self.game_mod(&package, Game::Vic3, output),
             Target::Eu5 => return self.game_mod(&package, Game::Eu5, output),
             Target::Triplea => return self.game_mod(&package, Game::Triplea, output),
-            Target::Web => marchland_view::export(&package, &self.out)?,
-            Target::Godot => marchland_godot::export(&package, &self.out)?,
+            Target::Web => marchland_view::export(&package, &self.out, &self.guard())?,
+            Target::Godot => marchland_godot::export(&package, &self.out, &self.guard())?,
         }
         let data = json!({ "target": self.to, "folder": self.out.display().to_string() });
         output.report(&data, |text| writeln!(text, "Wrote {}", self.out.display()))
+    }
+
+    fn guard(&self) -> Guard {
+        self.force.guard(&[&self.package])
     }
 
     /// A flag that the target would ignore is bad usage.
     fn refuse_idle_flags(&self) {
         use Target::{Ck3, Eu5, Geojson, Hoi4, Json, Svg, Topojson, Triplea, Vic3};
         let mods = [Hoi4, Ck3, Vic3, Eu5, Triplea];
-        let flags: [(&str, bool, &[Target]); 4] = [
+        let flags: [(&str, bool, &[Target]); 3] = [
             ("--max-bytes", self.max_bytes.is_some(), &[Svg, Json, Geojson, Topojson]),
             ("--max-path-bytes", self.max_path_bytes.is_some(), &[Svg, Json]),
             ("--mappings", self.mappings.is_some(), &mods),
-            ("--force", self.force, &mods),
         ];
         if let Some((flag, ..)) = flags.iter().find(|(_, is_given, targets)| *is_given && !targets.contains(&self.to)) {
             clap::Error::raw(ErrorKind::ArgumentConflict, format!("{flag} does not apply to this target\n")).exit();
@@ -108,6 +111,7 @@ impl Export {
     fn shapes(&self, package: &Package, format: Format, output: Output) -> anyhow::Result<()> {
         let mut options = marchland_export::Options::default();
         (options.max_bytes, options.max_path_bytes) = (self.max_bytes, self.max_path_bytes);
+        options.guard = self.guard();
         let report = marchland_export::export(package, format, &self.out, &options)?;
         output
             .report(&report, |text| writeln!(text, "Wrote {}, {} bytes", report.file.display(), grouped(report.bytes)))
@@ -115,7 +119,7 @@ impl Export {
 
     fn game_mod(&self, package: &Package, game: Game, output: Output) -> anyhow::Result<()> {
         let mut options = marchland_mods::Options::default();
-        (options.force, options.mappings) = (self.force, self.mappings.clone());
+        (options.guard, options.mappings) = (self.guard(), self.mappings.clone());
         let report = marchland_mods::export(package, game, &self.out, &options)?;
         output.report(&report, |text| writeln!(text, "{}", report.to_string().trim_end()))
     }

@@ -31,8 +31,7 @@ impl Inspect {
         let links: Vec<_> =
             map.edges.iter().filter_map(|edge| Some((edge, map.location(edge.other(location.id)?)?))).collect();
 
-        let mut record = serde_json::to_value(location)?;
-        location.extra.iter().for_each(|(column, cell)| record[column] = json!(cell));
+        let record = map.record(location);
         let neighbours: Vec<_> =
             links.iter().map(|(edge, other)| json!({ "key": other.key, "name": other.name, "edge": edge })).collect();
         let data = json!({ "location": record, "groups": map.groups_of(location).collect::<Vec<_>>(), "neighbours": neighbours });

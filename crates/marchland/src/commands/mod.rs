@@ -12,9 +12,10 @@ mod schema;
 mod sources;
 mod view;
 
+use std::path::Path;
 use std::process::ExitCode;
 
-use marchland_map::{Location, Package, parse_point};
+use marchland_map::{Guard, Location, Package, parse_point};
 
 use crate::output::Output;
 
@@ -49,6 +50,22 @@ impl Command {
             Self::Completions(command) => command.run(output)?,
         }
         Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// The flag of every command that writes into a folder.
+#[derive(Debug, Clone, Copy, clap::Args)]
+struct Force {
+    /// Replace even files that Marchland did not write, or that have changed since; never a source of the recipe
+    #[arg(long = "force")]
+    is_given: bool,
+}
+
+impl Force {
+    /// The guard for what is made of some packages, which spares the files that those were built from.
+    fn guard(self, packages: &[&Path]) -> Guard {
+        let inputs = packages.iter().flat_map(|package| marchland_build::Options::new(package).last_inputs());
+        Guard::new(self.is_given).sparing(inputs)
     }
 }
 

@@ -1,6 +1,7 @@
 //! `marchland view`
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use marchland_build::{Event, Options, Preset, Recipe};
 use marchland_geo::Runs;
@@ -8,6 +9,7 @@ use marchland_map::Package;
 use marchland_view::{Builder, News, Server, Subject};
 use serde_json::json;
 
+use super::Force;
 use super::build::default_folder;
 use crate::output::Output;
 use crate::progress::with_progress;
@@ -31,6 +33,8 @@ pub struct View {
     /// Print the address without opening a browser
     #[arg(long)]
     no_open: bool,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl View {
@@ -52,7 +56,8 @@ impl View {
         // A recipe with a mistake in it still opens, so that the page can show the message and follow the mending.
         if path.is_file() && Preset::named(&self.subject).is_none() {
             let out = Path::new("out").join(path.file_stem().unwrap_or_default());
-            let builder = Box::new(Rebuild { recipe: self.subject.clone(), out: out.clone() });
+            let builder =
+                Box::new(Rebuild { recipe: self.subject.clone(), out: out.clone(), force: self.force.is_given.into() });
             return Ok(Subject::Recipe { file: path, out, builder });
         }
         let recipe = Recipe::load(&self.subject, &[])?;
@@ -67,6 +72,8 @@ impl View {
 struct Rebuild {
     recipe: String,
     out: PathBuf,
+    /// Only for the first build that succeeds. What is changed by hand after that is spared again.
+    force: AtomicBool,
 }
 
 impl Builder for Rebuild {
@@ -77,8 +84,12 @@ impl Builder for Rebuild {
             Event::Warning(warning) => eprintln!("warning: {warning}"),
             _ => {}
         };
+        let mut options = Options::new(&self.out);
+        options.force = self.force.load(Ordering::Relaxed);
         let built = Recipe::load(&self.recipe, &[])
-            .and_then(|recipe| marchland_build::build_and_keep(&recipe, &Options::new(&self.out), &listener));
-        built.map(|built| (built.package, built.ids)).map_err(|error| error.to_string())
+            .and_then(|recipe| marchland_build::build_and_keep(&recipe, &options, &listener))
+            .map_err(|error| error.to_string())?;
+        self.force.store(false, Ordering::Relaxed);
+        Ok((built.package, built.ids))
     }
 }

@@ -35,6 +35,10 @@ fn the_project_holds_the_whole_add_on_and_every_id() {
         assert!(xs.into_iter().all(|x| tiles[x as usize / 1025].get([x % 1025, y]).swap_bytes() >> 8 == id));
     }
     assert!(fs::read_to_string(map.join("ids/1_0.png.import")).unwrap().contains("importer=\"keep\""));
+
+    desk.build("map", ANATOLIA);
+    desk.ok(&EXPORT);
+    assert!(!map.join("ids/1_0.png").exists() && desk.path("game/demo/demo.gd").exists());
 }
 
 #[test]
@@ -46,11 +50,11 @@ fn other_files_are_left_alone_and_only_a_project_gains_the_map() {
     assert_eq!(files_under(&desk.path("game")).len(), 1);
 
     desk.write("game/project.godot", "mine").write("game/addons/marchland/map.gd.uid", "mine");
-    desk.write("game/map/ids/7_3.png", "of a larger map").ok(&EXPORT);
+    desk.ok(&EXPORT);
     let own = ["project.godot", "map/notes.txt", "addons/marchland/map.gd.uid"];
     assert_eq!(own.map(|name| desk.read(&format!("game/{name}"))), ["mine"; 3]);
-    let others = ["map/tables.bin", "addons/marchland/map.gd", "map/ids/7_3.png", "demo"];
-    assert_eq!(others.map(|name| desk.path("game").join(name).exists()), [true, true, false, false]);
+    let others = ["map/tables.bin", "addons/marchland/map.gd", "demo"];
+    assert_eq!(others.map(|name| desk.path("game").join(name).exists()), [true, true, false]);
 }
 
 #[test]

@@ -18,3 +18,4 @@ mod painted;
 mod recipes;
 mod route;
 mod shapes;
+mod writing;

@@ -29,8 +29,8 @@ fn a_build_never_destroys_what_it_did_not_write() {
     desk.build("map", &format!("{ANATOLIA}sources.rivers = false"));
     assert_eq!(desk.read("out/map/notes/todo.txt"), "mine");
     assert!(!desk.path("out/map/rivers.json").exists());
-    assert!(desk.refused(&["build", "map.toml", "--out", "essays"]).contains("not a package"));
-    assert_eq!(desk.digests("essays").len(), 1);
+    desk.ok(&["build", "map.toml", "--out", "essays"]);
+    assert_eq!(desk.read("essays/one.txt"), "mine too");
 }
 
 #[test]

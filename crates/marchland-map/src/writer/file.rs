@@ -1,0 +1,70 @@
+//! Replacing one file that the user keeps, such as a recipe or a ledger, in one step.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::guard::resolved;
+use super::patience::rename;
+
+/// The next text of a file, which waits beside it as `NAME.next`.
+///
+/// The file keeps its mode. If it is a link, the link stays and what it points at is replaced.
+#[derive(Debug)]
+pub struct PendingFile {
+    path: PathBuf,
+    waiting: PathBuf,
+}
+
+impl PendingFile {
+    /// Touches nothing yet.
+    pub fn new(path: &Path) -> Self {
+        let path = resolved(path);
+        let mut waiting = path.clone().into_os_string();
+        waiting.push(".next");
+        Self { path, waiting: waiting.into() }
+    }
+
+    /// The text that is waiting, as it may be after a killed run.
+    pub fn waiting(&self) -> Option<Vec<u8>> {
+        fs::read(&self.waiting).ok()
+    }
+
+    /// Writes the text to the disk, where it waits.
+    pub fn stage(&self, bytes: &[u8]) -> io::Result<()> {
+        fs::create_dir_all(self.path.parent().unwrap_or(&self.path))?;
+        let mut file = File::create(&self.waiting)?;
+        if let Ok(old) = self.path.metadata() {
+            // A file system with no modes refuses this, and has none to lose.
+            _ = file.set_permissions(old.permissions());
+        }
+        file.write_all(bytes)?;
+        file.sync_data()
+    }
+
+    /// Puts the waiting text in place.
+    pub fn commit(&self) -> io::Result<()> {
+        rename(&self.waiting, &self.path)
+    }
+
+    /// Discards the waiting text.
+    pub fn abandon(&self) {
+        _ = fs::remove_file(&self.waiting);
+    }
+}
+
+/// Replaces a file's text, if it is still `old`. A file that is absent counts as empty.
+pub fn replace_file(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
+    if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let pending = PendingFile::new(path);
+    let replace = || {
+        pending.stage(new)?;
+        if fs::read(path).unwrap_or_default() != old {
+            return Err(io::Error::other("another program has just changed it; try again"));
+        }
+        pending.commit()
+    };
+    replace().inspect_err(|_| pending.abandon())
+}
