@@ -1,16 +1,18 @@
 //! Finding the files that a recipe names by `url`: in the folders offered, in the cache, or on the network.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
 use serde::Serialize;
 use toml::Spanned;
 
-use super::download::{download, hash_through};
-use super::{Source, open};
+use super::download::{Partial, Request, digest_of};
+use super::lock::Lock;
+use super::offered::{Offered, file_name};
+use super::open::{Held, Opened};
+use super::{Source, Sources, open, roles};
+use crate::cache::is_digest;
 use crate::error::{Error, Result};
 use crate::options::Options;
 use crate::progress::Event;
@@ -18,6 +20,8 @@ use crate::recipe::Recipe;
 
 /// A larger download needs the user's consent.
 const LARGE_BYTES: u64 = 1_000_000_000;
+/// A smaller reply may be a server's excuse, so it is read as its source before it is pinned.
+const EXCUSE_BYTES: u64 = 1 << 20;
 
 /// One file of a source, and whether it is at hand.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -58,59 +62,56 @@ pub(super) struct Library<'a> {
     recipe: &'a Recipe,
     options: &'a Options,
     downloads: PathBuf,
-    lock_file: PathBuf,
-    /// The pins of the addresses that the recipe does not pin itself.
-    locked: BTreeMap<String, String>,
-    /// The files of the offered folders, each with its digest once that is needed.
-    offered: Vec<(PathBuf, OnceLock<Option<String>>)>,
+    lock: Lock,
+    offered: Offered,
+}
+
+/// One `url` of a source.
+struct Address<'a> {
+    url: &'a str,
+    pin: Option<String>,
+}
+
+/// A file on disk that stands for an address.
+#[derive(Debug, Clone)]
+struct Found {
+    path: PathBuf,
+    digest: String,
 }
 
 impl<'a> Library<'a> {
     pub fn open(recipe: &'a Recipe, options: &'a Options) -> Result<Self> {
         let downloads = options.cache.join("downloads");
-        let lock_file =
-            recipe.path().map_or_else(|| downloads.join(recipe.name()), Path::to_owned).with_extension("lock");
-        let text = fs::read_to_string(&lock_file)
-            .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(String::new()) } else { Err(error) });
-        let failed = |path: &Path, cause: &dyn std::fmt::Display| Error::new(format!("{}: {cause}", path.display()));
-        let locked = toml::from_str(&text.map_err(|error| failed(&lock_file, &error))?)
-            .map_err(|error| failed(&lock_file, &error.message()))?;
-        let mut offered = Vec::new();
-        for folder in &options.data {
-            let entries = fs::read_dir(folder).map_err(|error| failed(folder, &error))?;
-            offered.extend(
-                entries
-                    .flatten()
-                    .map(|entry| entry.path())
-                    .filter(|path| path.is_file())
-                    .map(|path| (path, OnceLock::new())),
-            );
-        }
-        Ok(Self { recipe, options, downloads, lock_file, locked, offered })
+        let beside = recipe.path().map_or_else(|| downloads.join(recipe.name()), Path::to_owned);
+        let lock = Lock::read(beside.with_extension("lock"))?;
+        Ok(Self { recipe, options, downloads, lock, offered: Offered::in_folders(&options.data)? })
     }
 
-    /// Each address of a source, with its pin.
-    fn addresses<'s>(&'s self, source: &'s Source) -> impl Iterator<Item = (&'s str, Option<String>)> {
-        source.url.iter().flat_map(|urls| urls.get_ref().iter().enumerate()).map(|(index, url)| {
+    fn addresses<'s>(&self, source: &'s Source) -> Vec<Address<'s>> {
+        let address = |(index, url): (usize, &'s String)| {
             let given = source.sha256.as_ref().and_then(|pins| pins.get_ref().get(index));
-            (url.as_str(), given.or(self.locked.get(url)).map(|pin| pin.trim().to_ascii_lowercase()))
-        })
+            Address { url, pin: given.or(self.lock.pin(url)).map(|pin| pin.trim().to_ascii_lowercase()) }
+        };
+        source.url.iter().flat_map(|urls| urls.get_ref().iter().enumerate()).map(address).collect()
     }
 
-    /// A file with the wanted digest. Those named like the address are tried first, and a damaged copy is passed over.
-    fn find(&self, url: &str, pin: &str) -> Option<PathBuf> {
-        let digest = |path: &Path| File::open(path).and_then(|file| hash_through(file, &mut io::sink(), |_| {})).ok();
-        let mut offered: Vec<_> = self.offered.iter().collect();
-        offered
-            .sort_by_key(|(path, _)| (!path.ends_with(file_name(url)), path.metadata().map_or(0, |file| file.len())));
-        let cached =
-            Some(self.downloads.join(pin)).filter(|path| pin.len() == 64 && digest(path).as_deref() == Some(pin));
-        cached.or_else(|| {
-            offered
-                .into_iter()
-                .find(|(path, known)| known.get_or_init(|| digest(path)).as_deref() == Some(pin))
-                .map(|(path, _)| path.clone())
-        })
+    /// The file for an address, if it is at hand. A damaged copy is passed over.
+    fn find(&self, &Address { url, ref pin }: &Address) -> Option<Found> {
+        let Some(pin) = pin else {
+            let path = self.offered.named_like(url).filter(|_| !self.has_namesake(url))?;
+            return Some(Found { path: path.to_owned(), digest: digest_of(path).ok()? });
+        };
+        let cached = self.downloads.join(pin);
+        let is_cached = is_digest(pin) && digest_of(&cached).is_ok_and(|digest| digest == *pin);
+        let path = if is_cached { cached } else { self.offered.with_digest(url, pin)?.to_owned() };
+        Some(Found { path, digest: pin.clone() })
+    }
+
+    /// Whether another address ends in the same name, so that a file of that name could be for either.
+    fn has_namesake(&self, url: &str) -> bool {
+        let sources = self.recipe.settings.sources.values();
+        let mut urls = sources.filter_map(|source| source.url.as_ref()).flat_map(|urls| urls.get_ref().iter());
+        urls.any(|other| other != url && file_name(other).eq_ignore_ascii_case(&file_name(url)))
     }
 
     /// The name and path of every file that the recipe gives by address, by source.
@@ -118,74 +119,98 @@ impl<'a> Library<'a> {
         &mut self,
         listener: &(dyn Fn(Event) + Sync),
     ) -> Result<BTreeMap<&'a str, Vec<(String, PathBuf)>>> {
-        let mut wanted = Vec::new();
-        for (name, source) in &self.recipe.settings.sources {
-            wanted.extend(self.addresses(source).map(|(url, pin)| {
-                (name, source, url.to_owned(), pin.as_ref().and_then(|pin| self.find(url, pin)), pin)
-            }));
+        let sources = &self.recipe.settings.sources;
+        let mut at_hand: Vec<(&str, Found)> = Vec::new();
+        let mut missing = String::new();
+        for (name, source) in sources {
+            for address in self.addresses(source) {
+                match known(&at_hand, &address).or_else(|| self.find(&address)) {
+                    Some(found) => at_hand.push((address.url, found)),
+                    None => missing += &format!("\n  {name}: {}{}", address.url, self.why_not_offered(&address)),
+                }
+            }
         }
-        let missing: Vec<_> = wanted
-            .iter()
-            .filter(|entry| entry.3.is_none())
-            .map(|(name, _, url, ..)| format!("\n  {name}: {url}"))
-            .collect();
         if self.options.offline && !missing.is_empty() {
-            let message = format!("these files are not at hand, and the build is offline:{}", missing.concat());
-            return Err(Error::new(message)
+            return Err(Error::new(format!("these files are not at hand, and the build is offline:{missing}"))
                 .hint("run `marchland sources --download`, or fetch them by hand and offer their folder with --data"));
         }
-        let mut found: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (name, source, url, path, pin) in wanted {
-            let path = path
-                .map_or_else(|| self.download(&url, pin, source, listener), Ok)
-                .map_err(|error| error.at(name.span()))?;
-            found.entry(name.get_ref().as_str()).or_default().push((file_name(&url).into(), path));
+
+        let mut by_source = BTreeMap::new();
+        for (name, source) in sources {
+            let addresses = self.addresses(source);
+            let mut files = Vec::new();
+            for address in &addresses {
+                let found = known(&at_hand, address).map_or_else(|| self.download(address, source, listener), Ok);
+                let found = found.map_err(|error| error.at(name.span()))?;
+                at_hand.push((address.url, found.clone()));
+                files.push(found);
+            }
+            self.pin(name, source, &addresses, &files)?;
+            by_source.insert(name.get_ref().as_str(), with_names(&addresses, &files));
         }
-        Ok(found)
+        Ok(by_source)
     }
 
-    fn download(
-        &mut self,
-        url: &str,
-        pin: Option<String>,
-        source: &Source,
-        listener: &dyn Fn(Event),
-    ) -> Result<PathBuf> {
+    fn why_not_offered(&self, address: &Address) -> String {
+        let Some(path) = self.offered.named_like(address.url).map(Path::display) else { return String::new() };
+        match &address.pin {
+            None => format!("\n    {path} could be for another address too; give each source its `sha256`"),
+            Some(pin) if self.lock.pin(address.url) == Some(pin) => {
+                format!(
+                    "\n    {path} is not the pinned file; to take it, delete its line in {}",
+                    self.lock.path.display()
+                )
+            }
+            Some(_) => format!("\n    {path} is not the pinned file; to take it, change the source's `sha256`"),
+        }
+    }
+
+    fn download(&self, address: &Address, source: &Source, listener: &dyn Fn(Event)) -> Result<Found> {
+        let (url, is_allowed) = (address.url, Cell::new(false));
         let may_take = |bytes: u64| {
-            let refusal = || {
-                Error::new(format!("{url} is {:.1} GB, and was not downloaded", bytes as f64 / 1e9))
-                    .hint("allow it with --yes")
-            };
-            (bytes <= LARGE_BYTES || (self.options.consent)(url, bytes)).then_some(()).ok_or_else(refusal)
+            if bytes > LARGE_BYTES && !is_allowed.replace(true) && !(self.options.consent)(url, bytes) {
+                let message = format!("{url} is {:.1} GB, and was not downloaded", bytes as f64 / 1e9);
+                return Err(Error::new(message).hint("allow it with --yes"));
+            }
+            Ok(())
         };
-        // A size that the recipe states is asked about before any request, and not again.
-        let is_asked = source.bytes.is_some_and(|bytes| bytes > LARGE_BYTES);
+        // A size that the recipe states is asked about before any request.
         source.bytes.map_or(Ok(()), may_take)?;
-        let (file, digest) = download(
-            url,
-            source.bytes,
-            &self.downloads,
-            |bytes| if is_asked { Ok(()) } else { may_take(bytes) },
-            listener,
-        )?;
-        if let Some(pin) = pin.as_ref().filter(|pin| **pin != digest) {
-            let message = format!("the file at {url} has changed\n  pinned: {pin}\n  served: {digest}");
-            return Err(Error::new(message).hint("if the new file is what you want, pin its hash"));
+        let mut partial = Partial::open(&self.options.cache.join("partial"), url)?;
+        // Another run may have fetched it while this one waited.
+        if let Some(found) = self.find(address) {
+            return Ok(found);
+        }
+        let request = Request { url, pin: address.pin.as_deref(), may_take: &may_take, listener };
+        let digest = request.download(&mut partial)?;
+        if let Some(what) = partial.is_no_data().filter(|_| address.pin.is_none()) {
+            partial.restart("")?;
+            return Err(Error::new(format!("{url} gave no data, but {what}"))
+                .hint("use the address of the file itself; or fetch it by hand, and offer its folder with --data"));
         }
         let path = self.downloads.join(&digest);
-        file.persist(&path).map_err(|error| Error::new(format!("{}: {error}", path.display())))?;
-        if pin.is_none() {
-            self.locked.insert(url.into(), digest);
-            let lines =
-                self.locked.iter().map(|(url, pin)| format!("{} = \"{pin}\"\n", serde_json::Value::from(url.as_str())));
-            let text = "# The SHA-256 of each address at its first download. Keep this file with the recipe.\n"
-                .to_owned()
-                + &lines.collect::<String>();
-            let partial = self.lock_file.with_extension("lock.partial");
-            let written = fs::write(&partial, text).and_then(|()| fs::rename(&partial, &self.lock_file));
-            written.map_err(|error| Error::new(format!("{}: {error}", self.lock_file.display())))?;
+        partial.keep_as(&path)?;
+        Ok(Found { path, digest })
+    }
+
+    /// Pins the addresses of a source that have no pin yet.
+    fn pin(&mut self, name: &Spanned<String>, source: &Source, addresses: &[Address], files: &[Found]) -> Result<()> {
+        if addresses.iter().all(|address| address.pin.is_some()) {
+            return Ok(());
         }
-        Ok(path)
+        if files.iter().all(|file| file.path.metadata().is_ok_and(|file| file.len() < EXCUSE_BYTES)) {
+            self.try_reading(name, source, &Held::fetched(with_names(addresses, files))?)?;
+        }
+        for (address, file) in addresses.iter().zip(files).filter(|(address, _)| address.pin.is_none()) {
+            self.lock.add(address.url, &file.digest)?;
+        }
+        Ok(())
+    }
+
+    fn try_reading(&self, name: &Spanned<String>, source: &Source, held: &Held) -> Result<()> {
+        let settings = &self.recipe.settings;
+        let opened = Opened::read(name, source, held, &settings.years(), None, settings.grid.get_ref().is_flat())?;
+        roles::add(opened, 0, settings.year, &mut Sources::default())
     }
 
     fn describe(&self, name: &Spanned<String>, source: &Source) -> Vec<SourceFile> {
@@ -204,13 +229,20 @@ impl<'a> Library<'a> {
             let pin = source.sha256.as_ref().and_then(|pins| pins.get_ref().first().cloned());
             entry(path.get_ref(), pin, embedded.or_else(|| size(self.recipe.texts.resolve(path))))
         });
-        let remote = self
-            .addresses(source)
-            .map(|(url, pin)| entry(url, pin.clone(), pin.and_then(|pin| size(self.find(url, &pin)?))));
+        let remote = self.addresses(source).into_iter().map(|address| {
+            let size = self.find(&address).and_then(|found| size(found.path));
+            entry(address.url, address.pin, size)
+        });
         local.chain(remote).collect()
     }
 }
 
-fn file_name(url: &str) -> &str {
-    url.split(['?', '#']).next().and_then(|path| path.rsplit('/').next()).unwrap_or(url)
+/// The file that has been found for an address already, since several sources may share one.
+fn known(at_hand: &[(&str, Found)], address: &Address) -> Option<Found> {
+    let fits = |found: &Found| address.pin.as_ref().is_none_or(|pin| *pin == found.digest);
+    at_hand.iter().find(|(url, found)| *url == address.url && fits(found)).map(|(_, found)| found.clone())
+}
+
+fn with_names(addresses: &[Address], files: &[Found]) -> Vec<(String, PathBuf)> {
+    addresses.iter().zip(files).map(|(address, file)| (file_name(address.url), file.path.clone())).collect()
 }

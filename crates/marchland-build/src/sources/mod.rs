@@ -4,6 +4,8 @@ mod definitions;
 mod download;
 mod library;
 mod licence;
+mod lock;
+mod offered;
 mod open;
 pub(crate) mod picture;
 mod roles;

@@ -34,7 +34,7 @@ pub struct Sources {
 /// Where the files that a recipe gives by address may come from.
 #[derive(Debug, clap::Args)]
 pub struct Fetching {
-    /// A folder whose files are taken in place of a download with the same SHA-256
+    /// A folder whose files are taken in place of a download with the same SHA-256, or of the same name if it has no pin
     #[arg(long, value_name = "DIR")]
     data: Vec<PathBuf>,
     /// Never download

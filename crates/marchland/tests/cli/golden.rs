@@ -41,18 +41,18 @@ fn assert_golden(desk: &Desk, recipe: &str, digest: &str) {
 #[test]
 fn golden_grown_earth() {
     let edits = "edits = [{ split = \"Ankara\" }, { make = \"water\", brush = [[33, 38], [34, 39]], km = 12 }]";
-    assert_golden(Desk::new().write("grown.toml", format!("{ANATOLIA}{edits}")), "grown.toml", "bb2c7bf5a82e2f45");
+    assert_golden(Desk::new().write("grown.toml", format!("{ANATOLIA}{edits}")), "grown.toml", "0d73c28973b8dfe6");
 }
 
 #[test]
 fn golden_grown_on_a_cone() {
     let recipe = ANATOLIA.replace("width = 768", "width = 512, projection = \"lambert-conic\"");
-    assert_golden(Desk::new().write("conic.toml", recipe), "conic.toml", "c002b285d4ca124b");
+    assert_golden(Desk::new().write("conic.toml", recipe), "conic.toml", "e17f05e0f688e24a");
 }
 
 #[test]
 fn golden_merged() {
-    assert_golden(Desk::new().write("merged.toml", FRANCE), "merged.toml", "b5e5b0a987a7a9f0");
+    assert_golden(Desk::new().write("merged.toml", FRANCE), "merged.toml", "5ba46e8446536bfd");
 }
 
 #[test]
@@ -60,11 +60,11 @@ fn golden_drawn() {
     assert_golden(
         Desk::new().copy("../../examples/invented-continent", "drawn"),
         "drawn/recipe.toml",
-        "0ca9fa3f0d78a0f6",
+        "87867670aa07cf18",
     );
 }
 
 #[test]
 fn golden_painted() {
-    assert_golden(Desk::new().copy("../../examples/painted-map", "painted"), "painted/recipe.toml", "d3a556afef447b43");
+    assert_golden(Desk::new().copy("../../examples/painted-map", "painted"), "painted/recipe.toml", "ddcf8761a3082367");
 }
