@@ -18,6 +18,7 @@ mod describe;
 mod edit;
 mod error;
 mod group;
+mod idle;
 mod inputs;
 mod layers;
 mod ledger;

@@ -109,6 +109,11 @@ impl Board {
         self.plots.len() as u32 - 1
     }
 
+    /// How many locations on land have any ground.
+    pub fn land_count(&self, grid: &Grid) -> usize {
+        self.exact(grid).1.values().into_iter().filter(|&id| id != 0 && self.plot(id).is_land()).count()
+    }
+
     pub fn extents(&self, grid: &Grid) -> Vec<Extent> {
         extents(&self.ids, self.plots.len(), grid)
     }

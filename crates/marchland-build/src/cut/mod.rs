@@ -11,6 +11,7 @@ mod repair;
 mod scatter;
 pub(crate) mod split;
 
+use marchland_geo::Grid;
 use marchland_map::{MIN_PIXELS, Method};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -24,6 +25,9 @@ use crate::sources::Role;
 
 /// Of each kind. With what splits and islands add, ids must still fit the image's 24 bits.
 const MAX_LOCATIONS: u32 = 2_000_000;
+/// The shares by which a count may be missed without a word.
+const SHORTFALL: f64 = 0.05;
+const EXCESS: f64 = 0.1;
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -43,14 +47,28 @@ impl Settings {
         self.land.map_or(0, |land| *land)
     }
 
-    /// A warning, if a board has clearly fewer locations than were asked for.
-    pub fn shortfall(&self, board: &Board) -> Option<String> {
-        let made = board.ids.values().into_iter().filter(|&id| id != 0 && board.plot(id).is_land()).count();
-        let wanted = self.land() as usize;
-        let can_split = self.method == Method::Merge && !self.split_oversized;
-        let remedy = if can_split { "set `cut.split_oversized`" } else { "raise `grid.width`" };
-        (made * 20 < wanted * 19)
-            .then(|| format!("there is room for only {made} of the {wanted} land locations; {remedy} for more"))
+    /// A warning, if a board has clearly fewer or more locations on land than were asked for. Each of the recipe's
+    /// own `places` may add one.
+    pub fn miscount(&self, board: &Board, grid: &Grid, places: usize) -> Option<String> {
+        let (made, wanted) = (board.land_count(grid), self.land() as usize);
+        if self.method == Method::Painted {
+            None
+        } else if (made as f64) < wanted as f64 * (1.0 - SHORTFALL) {
+            let can_split = self.method == Method::Merge && !self.split_oversized;
+            let remedy = if can_split { "set `cut.split_oversized`" } else { "raise `grid.width`" };
+            Some(format!("there is room for only {made} of the {wanted} land locations; {remedy} for more"))
+        } else if made.saturating_sub(places) as f64 > wanted as f64 * (1.0 + EXCESS) {
+            let cause = match self.method {
+                Method::Grow => {
+                    "every country, waste and island needs one of its own; to join more of them, raise \
+                                 `atoms.sliver_km2`, `wastes.speck_km2` and `sizes.islet_km2`"
+                }
+                _ => "each of `places` and `merge.regions` must be met",
+            };
+            Some(format!("there are {made} land locations, and not the {wanted} of `cut.land`, since {cause}"))
+        } else {
+            None
+        }
     }
 
     /// The role of the source that the method cuts.

@@ -22,7 +22,7 @@ pub(crate) struct PeopleSettings {
     /// How many times as many live on farmland as on wild land.
     farmland: Number<1, 1_000_000>,
     /// These multiply the density of people.
-    weights: Vec<Weight>,
+    pub weights: Vec<Weight>,
 }
 
 /// Lists each city in its location.

@@ -21,7 +21,7 @@ use crate::describe::World;
 use crate::error::{Error, Result};
 
 /// The index of the location that a recipe means by a key, a name or `LON,LAT`.
-fn locate(place: &Spanned<String>, map: &Map, world: &World) -> Result<usize> {
+pub(crate) fn locate(place: &Spanned<String>, map: &Map, world: &World) -> Result<usize> {
     let id = match parse_point(place.get_ref()) {
         None => map.find(place.get_ref()).map(|location| location.id).map_err(Error::from),
         Some(point) => {

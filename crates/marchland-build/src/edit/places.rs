@@ -25,7 +25,7 @@ pub(crate) struct Place {
     lat: Coordinate,
     /// Whether it may be left out where it is off the map or there is no room, as a preset's places are.
     #[serde(default)]
-    optional: bool,
+    pub optional: bool,
 }
 
 impl Place {

@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use marchland_geo::chord_km;
+use marchland_geo::{Point, chord_km};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::Level;
 use super::graph::Graph;
 use crate::describe::World;
 use crate::recipe::values::{Key, Km, LonLat};
@@ -26,37 +27,53 @@ pub(crate) struct Anchor {
     points: Vec<LonLat>,
     /// How far it reaches, as a town's would in a province; without this, until it meets another.
     reach_km: Option<Km>,
-    /// Whether it may be left out where the recipe has no such level, as a preset's anchors are.
+    /// Whether it may be left out where the map has no such level, or no land at its points.
     #[serde(default)]
-    pub(super) optional: bool,
+    pub optional: bool,
 }
 
-/// For each node of land, the anchor that is nearest along the graph, if any can reach it.
-pub(super) fn claims(anchors: &[&Anchor], graph: &Graph, world: &World) -> Vec<Option<usize>> {
+impl Anchor {
+    pub fn points(&self) -> impl Iterator<Item = Point> {
+        self.points.iter().map(|point| point.0)
+    }
+}
+
+/// The index of the location that an anchor's point means.
+pub(crate) fn home_of(point: Point, world: &World) -> Option<usize> {
+    world.land_at(point, OFFSHORE_KM)
+}
+
+/// For each node of land, the anchor that is nearest along the graph, if any can reach it. An anchor stays `within`
+/// what its first point is within.
+pub(super) fn claims(anchors: &[&Anchor], level: &Level, graph: &Graph, world: &World) -> Vec<Option<usize>> {
     let mut node_of = vec![0; world.board.plots.len()];
-    (0..)
-        .zip(&graph.nodes)
-        .for_each(|(number, node)| node.locations.iter().for_each(|&index| node_of[index as usize] = number));
+    for (number, node) in (0..).zip(&graph.nodes) {
+        node.locations.iter().for_each(|&index| node_of[index as usize] = number);
+    }
+    let mut bounds = vec![None; anchors.len()];
     let mut queue = BinaryHeap::new();
-    for (anchor, point) in
-        anchors.iter().enumerate().flat_map(|(number, anchor)| anchor.points.iter().map(move |point| (number, point.0)))
-    {
-        if let Some(node) = world.land_at(point, OFFSHORE_KM).map(|index| node_of[index]) {
+    for (number, anchor) in anchors.iter().enumerate() {
+        for point in anchor.points() {
+            let Some(start) = home_of(point, world).map(|index| node_of[index]) else { continue };
+            let node = &graph.nodes[start as usize];
+            bounds[number].get_or_insert(level.bounds_of(node));
             // A node with a point in it is claimed before any other, by the point nearest its middle.
-            let km = chord_km(world.layers.grid.position(point), graph.nodes[node as usize].centre);
-            queue.push(Reverse((0, km.to_bits(), anchor, node)));
+            let km = chord_km(world.layers.grid.position(point), node.centre);
+            queue.push(Reverse((0, km.to_bits(), number, start)));
         }
     }
     let mut claims = vec![None; graph.nodes.len()];
     while let Some(Reverse((metres, _, anchor, number))) = queue.pop() {
-        if claims[number as usize].is_none() && anchors[anchor].reach_km.is_none_or(|km| metres as f64 <= *km * 1e3) {
-            claims[number as usize] = Some(anchor);
-            let node = &graph.nodes[number as usize];
-            for &(next, border_km) in &node.links {
-                let km = chord_km(node.centre, graph.nodes[next as usize].centre)
-                    * if border_km > 0.0 { 1.0 } else { OVERSEAS };
-                queue.push(Reverse((metres + 1 + (km * 1e3) as u64, 0, anchor, next)));
-            }
+        let node = &graph.nodes[number as usize];
+        let is_in_reach = anchors[anchor].reach_km.is_none_or(|km| metres as f64 <= *km * 1e3);
+        if claims[number as usize].is_some() || !is_in_reach || bounds[anchor] != Some(level.bounds_of(node)) {
+            continue;
+        }
+        claims[number as usize] = Some(anchor);
+        for &(next, border_km) in &node.links {
+            let slowness = if border_km > 0.0 { 1.0 } else { OVERSEAS };
+            let km = chord_km(node.centre, graph.nodes[next as usize].centre) * slowness;
+            queue.push(Reverse((metres + 1 + (km * 1e3) as u64, 0, anchor, next)));
         }
     }
     claims

@@ -10,7 +10,7 @@ use marchland_geo::chord_km;
 use rayon::prelude::*;
 
 use super::graph::{Graph, Node};
-use super::{GUIDES, Guide, Level};
+use super::{Guide, Level};
 use crate::describe::tally;
 
 /// Why a pair would merge, from the best reason to the worst.
@@ -45,9 +45,7 @@ pub(super) fn cluster(
     // No group leaves its kind or crosses what it is `within`, so each such part of the map is a task of its own.
     let mut parts: BTreeMap<_, Vec<u32>> = BTreeMap::new();
     for (number, node) in (0..).zip(&graph.nodes).filter(|&(number, _)| is_free(number as usize)) {
-        let mut bounds = [0; GUIDES];
-        level.within.iter().for_each(|&guide| bounds[guide as usize] = node.guides[guide as usize]);
-        parts.entry((node.kind, bounds)).or_default().push(number);
+        parts.entry((node.kind, level.bounds_of(node))).or_default().push(number);
     }
     let parts: Vec<Vec<u32>> = parts.into_values().collect();
     let mut sets: Vec<Vec<u32>> =

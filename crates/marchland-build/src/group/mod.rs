@@ -4,14 +4,14 @@ mod anchors;
 mod cluster;
 mod graph;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use marchland_map::{Edge, Kind, Location, Method};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub(crate) use self::anchors::Anchor;
-use self::graph::Graph;
+pub(crate) use self::anchors::{Anchor, home_of};
+use self::graph::{Graph, Node};
 use crate::describe::{Site, World};
 use crate::error::{Error, Result};
 use crate::name::Gazetteer;
@@ -46,6 +46,17 @@ pub(crate) struct Level {
     avoid: BTreeMap<Guide, Number<1, 1_000_000>>,
     /// How far over water a group with too few members looks for others.
     overseas_km: Option<Km>,
+}
+
+impl Level {
+    /// What a node is `within`. Only nodes that agree in this may share a group.
+    fn bounds_of(&self, node: &Node) -> [u32; GUIDES] {
+        let mut bounds = [0; GUIDES];
+        for &guide in &self.within {
+            bounds[guide as usize] = node.guides[guide as usize];
+        }
+        bounds
+    }
 }
 
 fn count<const N: u32>() -> u32 {
@@ -92,6 +103,7 @@ fn levels(recipe: &Settings) -> impl Iterator<Item = &Level> {
     recipe
         .levels
         .iter()
+        .map(|level| level.get_ref())
         .filter(|level| level.methods.as_ref().is_none_or(|methods| methods.contains(&recipe.cut.get_ref().method)))
 }
 
@@ -99,20 +111,24 @@ pub(crate) fn level_names(recipe: &Settings) -> Vec<String> {
     levels(recipe).map(|level| level.key.to_string()).collect()
 }
 
-/// Checks that every anchor is of a level that the recipe has.
+/// Checks that each level's counts can be met, and that every anchor is of a level that the map has.
 pub(crate) fn check(recipe: &Settings) -> Result<()> {
-    let names: BTreeSet<&str> = recipe.levels.iter().map(|level| &*level.key).collect();
-    match recipe
-        .anchors
-        .iter()
-        .find(|anchor| !anchor.get_ref().optional && !names.contains(anchor.get_ref().level.as_str()))
-    {
-        Some(anchor) => {
-            let level = &anchor.get_ref().level;
-            Err(Error::new(format!("there is no level `{level}`")).at(anchor.span()).suggest(level, names))
+    for entry in &recipe.levels {
+        let Level { key, least, most, by, .. } = entry.get_ref();
+        if least > most && by.is_none() {
+            let message = format!("the groups of `{}` cannot have at least {least} members and at most {most}", &**key);
+            return Err(Error::new(message).at(entry.span()).hint("lower `least`, or raise `most`"));
         }
-        None => Ok(()),
     }
+    let names = level_names(recipe);
+    for entry in &recipe.anchors {
+        let Anchor { level, optional, .. } = entry.get_ref();
+        if !optional && !names.contains(level) {
+            let error = Error::new(format!("this map has no level `{level}`")).at(entry.span());
+            return Err(error.suggest(level, names.iter().map(String::as_str)));
+        }
+    }
+    Ok(())
 }
 
 /// The tiers, from the lowest up.
@@ -130,7 +146,7 @@ pub(crate) fn group<'a>(
         graph.link_overseas(world.layers.scale.km(level.overseas_km.map_or(0.0, |km| *km)));
         let anchors: Vec<&Anchor> =
             recipe.anchors.iter().map(|anchor| anchor.get_ref()).filter(|anchor| anchor.level == *level.key).collect();
-        let claims = anchors::claims(&anchors, &graph, world);
+        let claims = anchors::claims(&anchors, level, &graph, world);
         let mut sets: Vec<(Vec<u32>, _)> = anchors.iter().map(|&anchor| (Vec::new(), Some(anchor))).collect();
         (0..)
             .zip(&claims)

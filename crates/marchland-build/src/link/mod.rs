@@ -39,9 +39,9 @@ pub(crate) fn find(world: &World, cache: &Cache, recipe: &crate::recipe::Setting
     };
     let mut edges: Vec<Edge> = world.borders().map(border).collect();
     rivers::mark(&mut edges, world, recipe);
-    edges.extend(recipe.straits.iter().filter_map(|strait| strait.edge(EdgeKind::Strait, world)));
-    edges.extend(recipe.canals.iter().filter_map(|canal| canal.edge(EdgeKind::Canal, world)));
-    edges.extend(recipe.routes.iter().filter_map(|route| route.edge(EdgeKind::Route, world)));
+    for (kind, crossings) in recipe.crossings() {
+        edges.extend(crossings.iter().filter_map(|crossing| crossing.get_ref().edge(kind, world)));
+    }
     if world.board.regions.is_none() {
         edges.extend(straits::find(world, world.layers.scale.km(*recipe.links.strait_km), cache));
     }

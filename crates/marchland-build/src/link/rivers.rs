@@ -6,6 +6,7 @@ use marchland_map::{Edge, River};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use toml::Spanned;
 
 use crate::describe::{World, commonest, tally};
 use crate::recipe::Settings;
@@ -15,13 +16,22 @@ use crate::recipe::values::{Bounds, Key, OneOrMany};
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Waterway {
-    #[serde(rename = "key")]
-    _key: Key,
-    name: String,
+    pub key: Key,
+    pub name: String,
     /// What the `rivers` source calls its stretches, if that is not `name` throughout.
     rivers: Option<OneOrMany>,
     /// The part that is navigable, which also tells it from its namesakes.
     bounds: Option<Bounds>,
+    /// Whether it may be left out where the map has no such river.
+    #[serde(default)]
+    pub optional: bool,
+}
+
+impl Waterway {
+    /// The source's names for it.
+    pub fn rivers(&self) -> &[String] {
+        self.rivers.as_deref().unwrap_or(std::slice::from_ref(&self.name))
+    }
 }
 
 /// A stretch of a border along one river.
@@ -35,8 +45,8 @@ struct Bank {
 
 /// `borders` are in order of their ends.
 pub(super) fn mark(borders: &mut [Edge], world: &World, recipe: &Settings) {
-    let found: Vec<_> =
-        world.layers.rivers.par_iter().flat_map_iter(|river| banks(river, world, &recipe.waterways)).collect();
+    let waterways: Vec<&Waterway> = recipe.waterways.iter().map(Spanned::get_ref).collect();
+    let found: Vec<_> = world.layers.rivers.par_iter().flat_map_iter(|river| banks(river, world, &waterways)).collect();
     let mut by_border = vec![Vec::new(); borders.len()];
     for (bank, km) in found {
         if let Ok(index) = borders.binary_search_by_key(&bank.pair, |edge| (edge.a, edge.b)) {
@@ -50,18 +60,16 @@ pub(super) fn mark(borders: &mut [Edge], world: &World, recipe: &Settings) {
         }
         let navigable = || banks.iter().filter_map(|&(bank, km)| Some((bank.waterway?, km)));
         if navigable().map(|(_, km)| km).sum::<f64>() >= *recipe.links.waterway_share * length {
-            edge.waterway = commonest(navigable()).map_or(String::new(), |index| recipe.waterways[index].name.clone());
+            edge.waterway = commonest(navigable()).map_or(String::new(), |index| waterways[index].name.clone());
         }
     }
 }
 
 /// How far a river runs between each pair of land locations.
-fn banks(river: &River, world: &World, waterways: &[Waterway]) -> Vec<(Bank, f64)> {
+fn banks(river: &River, world: &World, waterways: &[&Waterway]) -> Vec<(Bank, f64)> {
     let (grid, board) = (&world.layers.grid, world.board);
-    let is_named = |waterway: &Waterway| {
-        waterway.rivers.as_ref().map_or(waterway.name == river.name, |names| names.contains(&river.name))
-    };
-    let named: Vec<usize> = (0..waterways.len()).filter(|&index| is_named(&waterways[index])).collect();
+    let named: Vec<usize> =
+        (0..waterways.len()).filter(|&index| waterways[index].rivers().contains(&river.name)).collect();
     let is_land = |id: u32| id != 0 && board.plot(id).is_land();
     let mut found = Vec::new();
     for &pixel in &river.pixels {

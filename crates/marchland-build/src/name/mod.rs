@@ -43,7 +43,7 @@ pub(crate) struct Settings {
     /// For the land along a river.
     valley: String,
     /// Rules whose types are patterns, for land that is named after something nearby.
-    landforms: Vec<TypeRule>,
+    pub landforms: Vec<TypeRule>,
     /// A name with one of these words takes no direction before it.
     direction_words: Vec<String>,
     /// Values of `kind` in `place_names` that name nothing.

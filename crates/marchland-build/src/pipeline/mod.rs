@@ -17,7 +17,7 @@ use crate::progress::{Event, Progress};
 use crate::recipe::Recipe;
 use crate::sources::Shelf;
 use crate::summary::Summary;
-use crate::{describe, edit, group, link, name, package};
+use crate::{describe, edit, group, idle, link, name, package};
 
 /// Builds a recipe on the current thread pool. If it fails, the package and the ledger stay as they were.
 pub fn build(recipe: &Recipe, options: &Options, listener: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
@@ -58,6 +58,7 @@ fn run(recipe: &Recipe, options: &Options, mut progress: Progress) -> Result<Bui
     let (ledger, GroundWork { sources, layers, painted }) = (ledger?, ground_work?);
     let ledger = ledger.on(&layers.grid);
     ledger.guard_keys(settings, &layers.grid)?;
+    idle::check_against_layers(recipe, &sources, &layers)?.into_iter().for_each(|warning| progress.warn(warning));
 
     let board = shaping::shape(recipe, &sources, &layers, painted, &ledger, &cache, &mut progress)?;
 
@@ -115,6 +116,7 @@ fn tabulate(
     let tiers = group::group(world, &map.locations, &sites, &map.edges, &gazetteer, settings);
     map.groups = name::name_groups(world, ledger, &gazetteer, &mut map.locations, &tiers, settings);
     edit::regroup(&mut map, world, settings)?;
+    idle::check_against_map(recipe, world, &map)?.into_iter().for_each(|warning| progress.warn(warning));
     Ok((map, names))
 }
 

@@ -28,21 +28,19 @@ pub(super) fn shape(
     let ground = LazyCell::new(|| Ground::new(layers, &settings.borders, settings.seed));
     let cut = |progress: &mut Progress| match painted {
         Some(board) => Ok((board, Vec::new())),
-        None => cache.keep("cut", || {
-            let (board, warnings) = match settings.cut.get_ref().method {
-                Method::Merge => cut::merge::merge(sources, layers, &ground, settings, progress)?,
-                _ => (cut::grow::grow(sources, layers, &ground, settings, progress)?, Vec::new()),
-            };
-            let shortfall = settings.cut.get_ref().shortfall(&board);
-            Ok((board, warnings.into_iter().chain(shortfall).collect::<Vec<String>>()))
+        None => cache.keep("cut", || match settings.cut.get_ref().method {
+            Method::Merge => cut::merge::merge(sources, layers, &ground, settings, progress),
+            _ => Ok((cut::grow::grow(sources, layers, &ground, settings, progress)?, Vec::new())),
         }),
     };
     let (mut board, warnings) = cache.keep(&settings.digest_of("places"), || {
-        let (mut board, warnings) = cut(progress)?;
+        let (mut board, mut warnings) = cut(progress)?;
         if !settings.places.is_empty() {
             progress.stage("places");
             edit::carve_places(&mut board, sources, layers, &ground, settings)?;
         }
+        let own_places = settings.places.iter().filter(|place| !place.get_ref().optional).count();
+        warnings.extend(settings.cut.get_ref().miscount(&board, grid, own_places));
         Ok((board.renumbered(grid), warnings))
     })?;
     warnings.into_iter().for_each(|warning| progress.warn(warning));

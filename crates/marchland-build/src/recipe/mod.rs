@@ -13,6 +13,7 @@ mod when;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use marchland_map::EdgeKind;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
@@ -24,7 +25,7 @@ pub use self::schema::schema;
 pub use self::starter::starter;
 pub use self::suggest::starter_from;
 pub(crate) use self::texts::Texts;
-pub(crate) use self::when::{Facts, Limits, TypeRule, Weight, When};
+pub(crate) use self::when::{Fact, Facts, Limits, TypeRule, Weight, When};
 use crate::error::{Error, Result};
 use crate::{cut, describe, edit, group, layers, link, name, package, sources};
 
@@ -107,11 +108,16 @@ pub(crate) struct Settings {
     #[schemars(with = "Vec<edit::Override>")]
     pub overrides: Vec<Spanned<edit::Override>>,
     pub links: link::Settings,
-    pub straits: Vec<link::Crossing>,
-    pub canals: Vec<link::Crossing>,
-    pub routes: Vec<link::Crossing>,
-    pub waterways: Vec<link::Waterway>,
-    pub levels: Vec<group::Level>,
+    #[schemars(with = "Vec<link::Crossing>")]
+    pub straits: Vec<Spanned<link::Crossing>>,
+    #[schemars(with = "Vec<link::Crossing>")]
+    pub canals: Vec<Spanned<link::Crossing>>,
+    #[schemars(with = "Vec<link::Crossing>")]
+    pub routes: Vec<Spanned<link::Crossing>>,
+    #[schemars(with = "Vec<link::Waterway>")]
+    pub waterways: Vec<Spanned<link::Waterway>>,
+    #[schemars(with = "Vec<group::Level>")]
+    pub levels: Vec<Spanned<group::Level>>,
     #[schemars(with = "Vec<group::Anchor>")]
     pub anchors: Vec<Spanned<group::Anchor>>,
     pub names: name::Settings,
@@ -168,6 +174,11 @@ impl Settings {
     pub fn years(&self) -> Vec<i32> {
         let others: BTreeSet<i32> = self.atoms.years.iter().copied().filter(|&year| year != self.year).collect();
         [self.year].into_iter().chain(others).collect()
+    }
+
+    /// The named straits, canals and routes.
+    pub fn crossings(&self) -> [(EdgeKind, &[Spanned<link::Crossing>]); 3] {
+        [(EdgeKind::Strait, &self.straits), (EdgeKind::Canal, &self.canals), (EdgeKind::Route, &self.routes)]
     }
 
     pub fn digest_of(&self, key: &str) -> String {

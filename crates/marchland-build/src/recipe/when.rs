@@ -1,9 +1,12 @@
 //! The conditions of rules, and the facts that they are tested on.
 
+use std::ops::Range;
+
 use marchland_geo::Point;
 use marchland_map::{Class, Kind, Location};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
 
 use super::values::{Amount, Bounds, Key, OneOrMany};
 
@@ -51,39 +54,100 @@ impl Weight {
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct When {
-    kind: Option<Kind>,
-    class: Option<Class>,
-    terrain: Option<OneOrMany>,
+    #[schemars(with = "Option<Kind>")]
+    kind: Option<Spanned<Kind>>,
+    #[schemars(with = "Option<Class>")]
+    class: Option<Spanned<Class>>,
+    #[schemars(with = "Option<OneOrMany>")]
+    terrain: Option<Spanned<OneOrMany>>,
     /// A name in the legend of the `vegetation` source.
-    cover: Option<OneOrMany>,
-    vegetation: Option<OneOrMany>,
-    climate: Option<OneOrMany>,
-    country: Option<OneOrMany>,
-    coastal: Option<bool>,
-    river: Option<bool>,
-    elevation_m: Option<Limits>,
+    #[schemars(with = "Option<OneOrMany>")]
+    cover: Option<Spanned<OneOrMany>>,
+    #[schemars(with = "Option<OneOrMany>")]
+    vegetation: Option<Spanned<OneOrMany>>,
+    #[schemars(with = "Option<OneOrMany>")]
+    climate: Option<Spanned<OneOrMany>>,
+    #[schemars(with = "Option<OneOrMany>")]
+    country: Option<Spanned<OneOrMany>>,
+    #[schemars(with = "Option<bool>")]
+    coastal: Option<Spanned<bool>>,
+    #[schemars(with = "Option<bool>")]
+    river: Option<Spanned<bool>>,
+    #[schemars(with = "Option<Limits>")]
+    elevation_m: Option<Spanned<Limits>>,
     /// How far the ground lies from the mean of its surroundings, on average.
-    relief_m: Option<Limits>,
+    #[schemars(with = "Option<Limits>")]
+    relief_m: Option<Spanned<Limits>>,
     /// The share of the land that is farmed or built on.
-    farmland: Option<Limits>,
+    #[schemars(with = "Option<Limits>")]
+    farmland: Option<Spanned<Limits>>,
     /// Degrees from the equator, north or south.
-    latitude: Option<Limits>,
-    population: Option<Limits>,
-    bounds: Option<Bounds>,
+    #[schemars(with = "Option<Limits>")]
+    latitude: Option<Spanned<Limits>>,
+    #[schemars(with = "Option<Limits>")]
+    population: Option<Spanned<Limits>>,
+    #[schemars(with = "Option<Bounds>")]
+    bounds: Option<Spanned<Bounds>>,
+}
+
+/// What one part of a condition asks about. It is spelled as its key.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Fact {
+    Kind,
+    Class,
+    Terrain,
+    Cover,
+    Vegetation,
+    Climate,
+    Country,
+    Coastal,
+    River,
+    #[serde(rename = "elevation_m")]
+    Elevation,
+    #[serde(rename = "relief_m")]
+    Relief,
+    Farmland,
+    Latitude,
+    Population,
+    Bounds,
+}
+
+impl std::fmt::Display for Fact {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(formatter)
+    }
 }
 
 /// From `min`, up to but not including `max`.
 #[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[serde(try_from = "Ends")]
+pub(crate) struct Limits(Ends);
+
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Limits {
+struct Ends {
     min: Option<f64>,
     max: Option<f64>,
+}
+
+impl TryFrom<Ends> for Limits {
+    type Error = &'static str;
+
+    fn try_from(ends: Ends) -> Result<Self, &'static str> {
+        match ends.min.zip(ends.max) {
+            Some((min, max)) if min >= max => {
+                Err("nothing lies between these: `max` must be above `min`, and is left out")
+            }
+            _ => Ok(Self(ends)),
+        }
+    }
 }
 
 impl Limits {
     #[inline]
     pub fn contain(self, value: f64) -> bool {
-        self.min.is_none_or(|min| value >= min) && self.max.is_none_or(|max| value < max)
+        self.0.min.is_none_or(|min| value >= min) && self.0.max.is_none_or(|max| value < max)
     }
 }
 
@@ -136,32 +200,74 @@ impl When {
         self.population.is_some()
     }
 
+    /// What it asks about, and where in the recipe.
+    pub fn facts(&self) -> Vec<(Fact, Range<usize>)> {
+        fn span<T>(part: &Option<Spanned<T>>) -> Option<Range<usize>> {
+            part.as_ref().map(Spanned::span)
+        }
+        let others = [
+            (Fact::Kind, span(&self.kind)),
+            (Fact::Class, span(&self.class)),
+            (Fact::Coastal, span(&self.coastal)),
+            (Fact::River, span(&self.river)),
+            (Fact::Elevation, span(&self.elevation_m)),
+            (Fact::Relief, span(&self.relief_m)),
+            (Fact::Farmland, span(&self.farmland)),
+            (Fact::Latitude, span(&self.latitude)),
+            (Fact::Population, span(&self.population)),
+            (Fact::Bounds, span(&self.bounds)),
+        ];
+        let others = others.into_iter().filter_map(|(fact, span)| Some((fact, span?)));
+        self.names().map(|(fact, names)| (fact, names.span())).chain(others).collect()
+    }
+
+    /// The parts that ask for types or countries by name.
+    pub fn names(&self) -> impl Iterator<Item = (Fact, &Spanned<OneOrMany>)> {
+        let parts = [
+            (Fact::Terrain, &self.terrain),
+            (Fact::Cover, &self.cover),
+            (Fact::Vegetation, &self.vegetation),
+            (Fact::Climate, &self.climate),
+            (Fact::Country, &self.country),
+        ];
+        parts.into_iter().filter_map(|(fact, names)| Some((fact, names.as_ref()?)))
+    }
+
+    /// Where it asks for a sea or a lake, if it does.
+    pub fn asks_for_water(&self) -> Option<Range<usize>> {
+        self.kind.as_ref().filter(|kind| *kind.get_ref() != Kind::Land).map(Spanned::span)
+    }
+
     /// The half of the test that has few possible inputs, and so can be tabled.
     pub fn holds_for_types(&self, facts: &Facts) -> bool {
-        let is_among = |names: &Option<OneOrMany>, name: &str| {
-            names.as_ref().is_none_or(|names| names.iter().any(|one| one == name))
-        };
-        self.kind.is_none_or(|kind| kind == facts.kind)
-            && self.class.is_none_or(|class| Some(class) == facts.class)
-            && self.coastal.is_none_or(|coastal| coastal == facts.coastal)
-            && self.river.is_none_or(|river| river == facts.river)
-            && is_among(&self.terrain, facts.terrain)
-            && is_among(&self.cover, facts.cover)
-            && is_among(&self.vegetation, facts.vegetation)
-            && is_among(&self.climate, facts.climate)
-            && is_among(&self.country, facts.country)
+        let is_among = |names: &OneOrMany, name: &str| names.iter().any(|one| one == name);
+        passes(&self.kind, |&kind| kind == facts.kind)
+            && passes(&self.class, |&class| Some(class) == facts.class)
+            && passes(&self.coastal, |&coastal| coastal == facts.coastal)
+            && passes(&self.river, |&river| river == facts.river)
+            && passes(&self.terrain, |names| is_among(names, facts.terrain))
+            && passes(&self.cover, |names| is_among(names, facts.cover))
+            && passes(&self.vegetation, |names| is_among(names, facts.vegetation))
+            && passes(&self.climate, |names| is_among(names, facts.climate))
+            && passes(&self.country, |names| is_among(names, facts.country))
     }
 
     #[inline]
     pub fn holds_for_measures(&self, facts: &Facts) -> bool {
-        let is_within = |limits: &Option<Limits>, value: Option<f64>| {
-            limits.is_none_or(|limits| value.is_some_and(|value| limits.contain(value)))
+        let is_within = |limits: &Option<Spanned<Limits>>, value: Option<f64>| {
+            passes(limits, |limits| value.is_some_and(|value| limits.contain(value)))
         };
         is_within(&self.elevation_m, facts.elevation_m)
             && is_within(&self.relief_m, facts.relief_m)
             && is_within(&self.farmland, Some(facts.farmland))
             && is_within(&self.latitude, facts.point.map(|[_, lat]| (lat.abs() + facts.wobble).max(0.0)))
             && is_within(&self.population, facts.population)
-            && self.bounds.is_none_or(|bounds| facts.point.is_some_and(|point| bounds.contains(point)))
+            && passes(&self.bounds, |bounds| facts.point.is_some_and(|point| bounds.contains(point)))
     }
+}
+
+/// A part of a condition that is not given passes.
+#[inline]
+fn passes<T>(part: &Option<Spanned<T>>, test: impl FnOnce(&T) -> bool) -> bool {
+    part.as_ref().is_none_or(|part| test(part.get_ref()))
 }

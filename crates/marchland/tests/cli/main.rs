@@ -11,6 +11,7 @@ mod golden;
 mod grow;
 mod help;
 mod history;
+mod idle;
 mod merge;
 mod own_data;
 mod packages;

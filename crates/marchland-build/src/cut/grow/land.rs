@@ -26,9 +26,16 @@ pub(super) struct Sown {
     pub mean_km2: f64,
 }
 
-pub(super) fn sow(zones: &Zones, sources: &Sources, layers: &Layers, ground: &Ground, recipe: &Settings) -> Sown {
-    let (grid, settings, count) = (&layers.grid, &recipe.sizes, recipe.cut.get_ref().land());
-    let sizes = Sizes::on_land(zones, sources, layers, recipe);
+pub(super) fn sow(
+    zones: &Zones,
+    count: u32,
+    sources: &Sources,
+    layers: &Layers,
+    ground: &Ground,
+    recipe: &Settings,
+) -> Sown {
+    let (grid, settings) = (&layers.grid, &recipe.sizes);
+    let sizes = Sizes::on_land(zones, count, sources, layers, recipe);
     let size_km2 =
         |pixel: Pixel, zone: u32| sizes.km2(pixel, Sizes::fixed(zones.list[zone as usize].plot.class, settings));
     let sited = |(number, town)| {

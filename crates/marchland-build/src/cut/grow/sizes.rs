@@ -94,9 +94,9 @@ impl<'a> Sizes<'a> {
         }
     }
 
-    pub fn on_land(zones: &Zones, sources: &Sources, layers: &'a Layers, recipe: &Settings) -> Self {
+    pub fn on_land(zones: &Zones, count: u32, sources: &Sources, layers: &'a Layers, recipe: &Settings) -> Self {
         // Sizes are planned for the count in steps of 19%. Within a step, a higher count only adds seeds to the same ones.
-        let (settings, count) = (&recipe.sizes, in_steps(recipe.cut.get_ref().land().into(), 4.0));
+        let (settings, count) = (&recipe.sizes, in_steps(count.into(), 4.0));
         let coarse = layers.survey.coarsened(COARSENESS);
         let land_km2: f64 = zones.list[1..].iter().map(|zone| zone.km2).sum();
         let mean_km2 = rounded(land_km2 / count);

@@ -51,6 +51,12 @@ struct Waste {
     crossing: Option<Number<1, 1000>>,
 }
 
+impl WasteSettings {
+    pub fn conditions(&self) -> impl Iterator<Item = &When> {
+        self.kinds.iter().map(|waste| &waste.when)
+    }
+}
+
 /// The class of each pixel of land, and `None` elsewhere.
 pub(super) fn classify(
     surface: &Runs<Option<Kind>>,
@@ -61,7 +67,7 @@ pub(super) fn classify(
     let (grid, survey, settings) = (&layers.grid, &layers.survey, &recipe.wastes);
     let is_land = surface.map(|kind| kind == Some(Kind::Land));
     let land = is_land.resized(survey.size()).to_raster();
-    let kinds = layers.last_rule(settings.kinds.iter().map(|waste| &waste.when));
+    let kinds = layers.last_rule(settings.conditions());
     if kinds.cells().par_iter().all(Option::is_none) {
         return is_land.map(|is_land| is_land.then_some(Class::Settled));
     }

@@ -17,9 +17,9 @@ pub(crate) struct ValueSettings {
     population: Amount,
     field: Amount,
     /// These multiply the area.
-    area_weights: Vec<Weight>,
+    pub area_weights: Vec<Weight>,
     /// These multiply the blend.
-    weights: Vec<Weight>,
+    pub weights: Vec<Weight>,
 }
 
 /// A figure for each node, by its index.

@@ -1,0 +1,156 @@
+//! Straits, waterways, anchors and links that match nothing on the map.
+
+use std::collections::BTreeSet;
+
+use marchland_geo::{Grid, Point};
+use marchland_map::{EdgeKind, Map};
+use toml::Spanned;
+
+use super::Findings;
+use crate::describe::World;
+use crate::edit::{self, Edit};
+use crate::error::{Error, Result};
+use crate::group::{self, Anchor};
+use crate::layers::Layers;
+use crate::link::{Crossing, Waterway};
+use crate::recipe::Recipe;
+
+const OPTIONAL: &str = "if it is meant for a larger map too, give it `optional = true`";
+
+/// The entries of a list that the user wrote, and has not marked as optional.
+fn required<'a, T>(
+    recipe: &'a Recipe,
+    entries: &'a [Spanned<T>],
+    is_optional: fn(&T) -> bool,
+) -> impl Iterator<Item = &'a Spanned<T>> {
+    entries.iter().filter(move |entry| recipe.texts.is_own(&entry.span()) && !is_optional(entry.get_ref()))
+}
+
+fn crossings(recipe: &Recipe) -> impl Iterator<Item = (EdgeKind, &Spanned<Crossing>)> {
+    recipe.settings.crossings().into_iter().flat_map(|(kind, entries)| {
+        required(recipe, entries, |crossing| crossing.optional).map(move |entry| (kind, entry))
+    })
+}
+
+fn waterways(recipe: &Recipe) -> impl Iterator<Item = &Spanned<Waterway>> {
+    required(recipe, &recipe.settings.waterways, |waterway| waterway.optional)
+}
+
+fn anchors(recipe: &Recipe) -> impl Iterator<Item = &Spanned<Anchor>> {
+    required(recipe, &recipe.settings.anchors, |anchor| anchor.optional)
+}
+
+pub(super) fn check_places(layers: &Layers, findings: &mut Findings) -> Result<()> {
+    let (recipe, grid) = (findings.recipe, &layers.grid);
+    for (kind, entry) in crossings(recipe) {
+        let crossing = entry.get_ref();
+        if let Some(end) = crossing.ends().into_iter().find(|&end| grid.pixel_at(end).is_none()) {
+            return Err(off_the_map(&format!("an end of the {kind} `{}`", &*crossing.key), end, grid).at(entry.span()));
+        }
+    }
+    for entry in anchors(recipe) {
+        let anchor = entry.get_ref();
+        match anchor.points().next() {
+            None => return Err(Error::new(format!("the anchor `{}` has no points", &*anchor.key)).at(entry.span())),
+            Some(first) if anchor.points().all(|point| grid.pixel_near(point).is_none()) => {
+                return Err(off_the_map(&format!("the anchor `{}`", &*anchor.key), first, grid).at(entry.span()));
+            }
+            Some(_) => {}
+        }
+    }
+    waterways(recipe).try_for_each(|entry| check_rivers(entry, layers, findings))
+}
+
+fn off_the_map(what: &str, [lon, lat]: Point, grid: &Grid) -> Error {
+    let hint = if grid.pixel_at([lat, lon]).is_some() { "a point is [longitude, latitude]" } else { OPTIONAL };
+    Error::new(format!("{what} is off the map, at {lon},{lat}")).hint(hint)
+}
+
+fn check_rivers(entry: &Spanned<Waterway>, layers: &Layers, findings: &mut Findings) -> Result<()> {
+    let waterway = entry.get_ref();
+    let on_the_map: BTreeSet<&str> = layers.rivers.iter().map(|river| river.name.as_str()).collect();
+    let unknown: Vec<&String> = waterway.rivers().iter().filter(|name| !on_the_map.contains(name.as_str())).collect();
+    for name in &unknown {
+        let error = Error::new(format!("no river on the map is named `{name}`, for the waterway `{}`", &*waterway.key));
+        let named = on_the_map.iter().copied().filter(|name| !name.is_empty());
+        let error = error.at(entry.span()).hint(format!("`rivers` gives the source's names for it; {OPTIONAL}"));
+        let error = error.suggest(name, named);
+        if unknown.len() == waterway.rivers().len() {
+            return Err(error);
+        }
+        findings.warn(error);
+    }
+    Ok(())
+}
+
+pub(super) fn check_results(world: &World, map: &Map, findings: &mut Findings) -> Result<()> {
+    let recipe = findings.recipe;
+    for (kind, entry) in crossings(recipe) {
+        check_crossing(kind, entry, world, findings)?;
+    }
+    for entry in waterways(recipe) {
+        let Waterway { key, name, .. } = entry.get_ref();
+        if !map.edges.iter().any(|edge| edge.waterway == *name) {
+            let warning = Error::new(format!("no border runs along the waterway `{}`", &**key)).at(entry.span());
+            findings.warn(warning.hint("check its `bounds`, or lower `links.waterway_share`"));
+        }
+    }
+    for entry in anchors(recipe) {
+        check_anchor(entry, world, map, findings)?;
+    }
+    for entry in recipe.settings.edits.iter().filter(|entry| recipe.texts.is_own(&entry.span())) {
+        check_link(entry, world, map, findings);
+    }
+    Ok(())
+}
+
+fn check_crossing(kind: EdgeKind, entry: &Spanned<Crossing>, world: &World, findings: &mut Findings) -> Result<()> {
+    let (crossing, key) = (entry.get_ref(), &*entry.get_ref().key);
+    let shore = Crossing::shore(kind);
+    if let Some([lon, lat]) = crossing.ends().into_iter().find(|&end| Crossing::landing(end, shore, world).is_none()) {
+        let message = format!("the {kind} `{key}` has an end at {lon},{lat}, and there is no {shore} near it");
+        return Err(Error::new(message).at(entry.span()).hint(format!("put both ends on the {shore} that it joins")));
+    }
+    if crossing.edge(kind, world).is_none() {
+        let warning = Error::new(format!("the {kind} `{key}` is left out, since both its ends are in one location"));
+        findings.warn(warning.at(entry.span()).hint("split that location, or move an end"));
+    }
+    Ok(())
+}
+
+fn check_anchor(entry: &Spanned<Anchor>, world: &World, map: &Map, findings: &mut Findings) -> Result<()> {
+    let (anchor, key) = (entry.get_ref(), &*entry.get_ref().key);
+    let homes: Vec<(Point, Option<usize>)> =
+        anchor.points().map(|point| (point, group::home_of(point, world))).collect();
+    if homes.iter().all(|(_, home)| home.is_none()) {
+        return Err(Error::new(format!("the anchor `{key}` has no point on or near land")).at(entry.span()));
+    }
+    let is_in_group = |index: usize| map.groups_of(&map.locations[index]).any(|group| group.key == key);
+    if let Some(([lon, lat], home)) = homes.into_iter().find(|(_, home)| !home.is_some_and(is_in_group)) {
+        let cause = match home {
+            None => "it is not on or near land",
+            Some(_) => {
+                "another anchor or an edit has taken that land, or it lies across a border of the level's `within`"
+            }
+        };
+        let warning = Error::new(format!("the point {lon},{lat} is not in the group of its anchor `{key}`: {cause}"));
+        findings.warn(warning.at(entry.span()));
+    }
+    Ok(())
+}
+
+/// A link is made wherever it is asked for, but one over water is seldom meant between places that have none.
+fn check_link(entry: &Spanned<Edit>, world: &World, map: &Map, findings: &mut Findings) {
+    let Edit::Link(places, ..) = entry.get_ref() else { return };
+    let has_shore = |index: usize| {
+        let location = &map.locations[index];
+        let neighbours = map.edges.iter().filter_map(|edge| map.location(edge.other(location.id)?));
+        location.coastal == Some(true) || neighbours.into_iter().any(|other| other.is_land() != location.is_land())
+    };
+    let knows_coasts = map.locations.iter().any(|location| location.coastal == Some(true));
+    let mut ends = places.iter().filter_map(|place| edit::locate(place, map, world).ok());
+    if let Some(index) = ends.find(|&index| knows_coasts && !has_shore(index)) {
+        let warning = Error::new(format!("this link ends in {}, which has no shore", map.locations[index].key));
+        findings.warn(warning.at(entry.span()).hint("a strait, route or canal joins two shores"));
+    }
+}
