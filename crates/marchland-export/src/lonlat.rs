@@ -1,22 +1,22 @@
 //! A package's shapes in longitude and latitude, cut at the date line.
 
-use marchland_geo::arcs::{Polygon, Topology, Vertex, arc_number};
+use marchland_geo::arcs::{Straightening, Topology};
 use marchland_geo::draw::Window;
 use marchland_geo::{Grid, Projection, Row, Runs};
 use marchland_map::Package;
-use serde::Deserialize;
 
 use crate::{Error, checked_ids};
 
-const STORED: &str = "locations.topojson";
+/// In pixels. A longer edge would leave its place, since rows are not evenly spaced in latitude.
+const LONGEST_EDGE: f64 = 96.0;
 /// The most units to a degree with which 360° still fit a vertex.
 const MOST_PER_DEGREE: f64 = 5e6;
 
 /// The shapes in units east of 180°W and north of 90°S, the units to a degree, and the size of their finest detail.
 pub(crate) fn shapes(package: &Package) -> Result<(Topology, f64, f64), Error> {
     let (grid, count) = (&package.grid, package.map.locations.len());
-    if let Some(bytes) = package.file(STORED)? {
-        return Ok(read(&bytes, count).map_err(|cause| marchland_map::Error::file(package.folder.join(STORED), cause))?);
+    if let Some(shapes) = package.shapes()? {
+        return Ok((shapes.topology, shapes.per_degree, 1.0));
     }
     let ids = checked_ids(package)?;
     if grid.projection().is_none() {
@@ -37,9 +37,7 @@ pub(crate) fn shapes(package: &Package) -> Result<(Topology, f64, f64), Error> {
 fn in_pixels(ids: &Runs<u32>, count: usize) -> Topology {
     let mut topology = Topology::trace(ids, count + 1);
     topology.transform(|[x, y]| [x + 2 * 180, y + 2 * 90]);
-    for ring in topology.shapes.iter_mut().flatten().flatten() {
-        *ring = ring.iter().rev().map(|arc| !arc).collect();
-    }
+    topology.reverse_rings();
     topology
 }
 
@@ -73,55 +71,8 @@ fn trace(ids: &Runs<u32>, grid: &Grid, count: usize) -> (Topology, f64, f64) {
     let columns: Vec<i32> = (0..=2 * (width + gap)).map(|x| whole(lon(f64::from(x) / 2.0))).collect();
     let rows: Vec<i32> =
         (0..=2 * grid.height).map(|y| whole(grid.to_point([0.0, f64::from(y) / 2.0])[1] + 90.0)).collect();
-    let mut topology = Topology::trace(&swapped, count + 1);
+    let limits = Straightening { longest_edge: LONGEST_EDGE, ..Straightening::default() };
+    let mut topology = Topology::trace_within(&swapped, count + 1, &limits);
     topology.transform(|[x, y]| [columns[x as usize], rows[y as usize]]);
     (topology, per_degree, per_degree * pitch / 2.0)
-}
-
-/// Reads a merged package's own TopoJSON.
-fn read(bytes: &[u8], count: usize) -> Result<(Topology, f64, f64), String> {
-    #[derive(Deserialize)]
-    struct File {
-        transform: Transform,
-        objects: Objects,
-        arcs: Vec<Vec<Vertex>>,
-    }
-    #[derive(Deserialize)]
-    struct Transform {
-        scale: [f64; 2],
-    }
-    #[derive(Deserialize)]
-    struct Objects {
-        locations: Collection,
-    }
-    #[derive(Deserialize)]
-    struct Collection {
-        geometries: Vec<Geometry>,
-    }
-    #[derive(Deserialize)]
-    struct Geometry {
-        arcs: Vec<Polygon>,
-    }
-
-    let File { transform, objects, mut arcs } = serde_json::from_slice(bytes).map_err(|error| error.to_string())?;
-    for arc in &mut arcs {
-        (1..arc.len()).for_each(|i| arc[i] = [0, 1].map(|axis| arc[i][axis].saturating_add(arc[i - 1][axis])));
-    }
-    let shapes: Vec<_> = [Vec::new()]
-        .into_iter()
-        .chain(objects.locations.geometries.into_iter().map(|geometry| geometry.arcs))
-        .collect();
-    let is_whole = |rings: &Polygon| {
-        !rings.is_empty()
-            && rings.iter().all(|ring| {
-                !ring.is_empty() && ring.iter().all(|&arc| arcs.get(arc_number(arc)).is_some_and(|arc| arc.len() > 1))
-            })
-    };
-    if shapes.len() != count + 1
-        || !shapes.iter().flatten().all(is_whole)
-        || arcs.iter().flatten().flatten().any(|&axis| axis < 0)
-    {
-        return Err("it does not hold a whole shape for each location".into());
-    }
-    Ok((Topology { arcs, shapes }, (1.0 / transform.scale[0]).round(), 1.0))
 }

@@ -66,12 +66,15 @@ impl<'a> Window<'a> {
 
     /// Fills polygons, each an outer ring and its holes. Where they overlap, the later one wins.
     pub fn fill<T: Copy + PartialEq + Send + Sync>(&self, polygons: &[(&[Vec<Point>], T)], background: T) -> Runs<T> {
-        let spans_of = |&(rings, value): &(&[Vec<Point>], T)| {
-            let rings: Vec<_> = rings.iter().flat_map(|ring| self.ring(ring)).collect();
-            spans(self.grid, &rings, value)
-        };
-        let spans: Vec<_> = polygons.par_iter().with_max_len(16).map(spans_of).collect();
+        let spans: Vec<_> =
+            polygons.par_iter().with_max_len(16).map(|&(rings, value)| self.spans(rings, value)).collect();
         Runs::from_spans(self.grid.size(), background, spans.into_iter().flatten())
+    }
+
+    /// The stretches of rows that a polygon covers, in reading order, each with `value`.
+    pub fn spans<T: Copy>(&self, polygon: &[Vec<Point>], value: T) -> Vec<(u32, Range<u32>, T)> {
+        let rings: Vec<_> = polygon.iter().flat_map(|ring| self.ring(ring)).collect();
+        spans(self.grid, &rings, value)
     }
 
     /// The parts of a closed ring that lie in the window, as closed rings in the image.

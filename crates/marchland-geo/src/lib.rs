@@ -13,6 +13,7 @@ mod contacts;
 pub mod draw;
 mod enlarge;
 pub mod flood;
+mod footprint;
 mod grid;
 pub mod hash;
 mod nearby;

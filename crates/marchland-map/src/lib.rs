@@ -36,6 +36,8 @@ mod package_writer;
 mod place;
 mod records;
 #[cfg(feature = "package")]
+mod shapes;
+#[cfg(feature = "package")]
 mod tables;
 mod travel;
 #[cfg(feature = "package")]
@@ -50,10 +52,11 @@ pub use records::{Class, Edge, EdgeKind, Group, Kind, Location, Map, River};
 pub use travel::{Adjusted, Carriage, Costs, Depot, Distances, Leg, Network, Path, Search, Supply, SupplyRules};
 #[cfg(feature = "package")]
 pub use {
-    check::{Fault, FaultKind, MIN_PIXELS, check},
+    check::{Fault, FaultKind, MIN_PIXELS, SPECK_CELLS, Severity, check},
     package::Package,
     package_writer::PackageWriter,
     place::{fold, is_key, parse_point},
+    shapes::Shapes,
     writer::{Digests, FolderWriter, Guard, PendingFile, Record, replace_file, sha256},
 };
 

@@ -67,7 +67,8 @@ impl Package {
         rivers.map_err(|error| Error::file(self.folder.join("rivers.json"), error))
     }
 
-    /// Every fault of the package: those that [`check`](crate::check) finds, and files that are missing or altered.
+    /// Every fault of the package: those that [`check`](crate::check) finds, files that are missing or altered,
+    /// and those of a merged map's shapes.
     pub fn check(&self) -> Result<Vec<Fault>, Error> {
         let files = &self.map.manifest.files;
         let unlisted = ["locations.png", "locations.csv", "edges.csv", "groups.csv"].into_iter();
@@ -81,7 +82,10 @@ impl Package {
         }));
         let damage =
             causes.into_iter().map(|message| Fault { kind: FaultKind::File, message, location: None, pixel: None });
-        Ok(damage.chain(crate::check(&self.map, &self.ids()?, &self.grid)).collect())
+        let ids = self.ids()?;
+        let (of_tables, of_shapes) =
+            rayon::join(|| crate::check(&self.map, &ids, &self.grid), || crate::check::check_shapes(self, &ids));
+        Ok(damage.chain(of_tables).chain(of_shapes).collect())
     }
 }
 

@@ -80,10 +80,6 @@ impl Settings {
 /// Checks that the method has what it needs.
 pub(crate) fn check(recipe: &recipe::Settings) -> Result<()> {
     let (cut, span) = (recipe.cut.get_ref(), recipe.cut.span());
-    if cut.method == Method::Merge && recipe.grid.get_ref().is_flat() {
-        let error = Error::new("the method `merge` needs shapes on a globe").at(span);
-        return Err(error.hint("on a flat grid, use `grow` or `painted`"));
-    }
     if cut.land.is_none() && cut.method != Method::Painted {
         return Err(Error::new("the key `cut.land` is missing")
             .at(span)

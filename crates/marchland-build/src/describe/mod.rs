@@ -2,6 +2,7 @@
 
 mod measures;
 mod people;
+mod point;
 mod resources;
 mod world;
 
@@ -103,25 +104,23 @@ pub(crate) fn land(world: &World, recipe: &Settings) -> (Vec<Location>, Vec<Site
 
 fn outline(id: u32, extent: Extent, world: &World, recipe: &Settings) -> (Location, Site) {
     let ((grid, ids), plot) = (world.exact(), world.board.plot(id));
-    let is_inside = |pixel: &Pixel| ids.get(*pixel) == id;
     let settlement = match (plot.place, plot.city) {
         (Some(place), _) => Some(recipe.places[place as usize].get_ref().point()),
         (None, city) => city.map(|city| world.sources.cities[city as usize].point),
     };
-    // A point on a pixel's very edge might fall on the other side in another program's arithmetic.
-    let is_safely_inside = |&[lon, lat]: &Point| {
-        [[-1e-6, -1e-6], [1e-6, 1e-6], [-1e-6, 1e-6], [1e-6, -1e-6]]
-            .iter()
-            .all(|[east, north]| grid.pixel_at([lon + east, lat + north]).is_some_and(|pixel| is_inside(&pixel)))
+    let is_safely_inside = |&point: &Point| point::is_safely_in(id, point, grid, ids);
+    let [lon, lat] = if world.board.regions.is_some() {
+        let inner = || grid.centre(world.inner_cells[id as usize]).map(|axis| rounded(axis, 7));
+        settlement.and_then(|place| point::near_place(id, place, world.board, &world.layers.grid)).unwrap_or_else(inner)
+    } else {
+        let pixel = plot.seed.filter(|&seed| plot.is_fixed() && ids.get(seed) == id).unwrap_or(extent.middle);
+        let centre = grid.centre(pixel);
+        let shortest = || {
+            let mut roundings = (3..12).map(|digits| centre.map(|axis| rounded(axis, digits)));
+            roundings.find(|short| grid.pixel_at(*short) == grid.pixel_at(centre) && is_safely_inside(short))
+        };
+        settlement.filter(is_safely_inside).or_else(shortest).unwrap_or(centre)
     };
-    let pixel = plot.seed.filter(|_| plot.is_fixed()).filter(is_inside).unwrap_or(extent.middle);
-    let shortest = |point: Point| {
-        (if world.board.regions.is_some() { 7 } else { 3 }..12)
-            .map(|digits| point.map(|axis| rounded(axis, digits)))
-            .find(|short| grid.pixel_at(*short) == grid.pixel_at(point) && is_safely_inside(short))
-    };
-    let [lon, lat] =
-        settlement.filter(is_safely_inside).or_else(|| shortest(grid.centre(pixel))).unwrap_or(grid.centre(pixel));
     let area_km2 = rounded(extent.km2, if extent.km2 < 100.0 { 4 } else { 1 });
     let location = Location {
         id,

@@ -1,15 +1,17 @@
 //! The cut and everything that it was made from: what the later stages work on.
 
 use marchland_geo::{Contact, Extent, Grid, Pixel, Point, Runs, contacts};
-use marchland_map::Kind;
 use rayon::prelude::*;
 
 use crate::cut::Board;
+use crate::cut::merge::Sea;
 use crate::layers::Layers;
 use crate::sources::{Definition, Sources, Town};
 
 /// A merged region is on the coast if the sea is this many pixels away, since units and coasts are drawn apart.
 const PORT_PIXELS: u32 = 2;
+/// Along a row, a coast is tried for a port every this many pixels.
+const SHORE_STEP: usize = 4;
 
 /// Rows, and columns in each.
 pub(crate) type Stretches = Vec<(u32, std::ops::Range<u32>)>;
@@ -23,6 +25,8 @@ pub(crate) struct World<'a> {
     pub extents: Vec<Extent>,
     /// On a finished merged map, pixels of sea off the regions' coasts, each with its region's id.
     pub ports: Vec<(Pixel, u32)>,
+    /// By id, the pixel of the exact raster that has a location's point, unless a settlement has.
+    pub inner_cells: Vec<Pixel>,
 }
 
 impl<'a> World<'a> {
@@ -36,7 +40,19 @@ impl<'a> World<'a> {
             .regions
             .as_ref()
             .map_or_else(|| board.extents(&layers.grid), |regions| regions.lattice.extents.clone());
-        Self { sources, layers, board, contacts, extents, ports: ports(board, layers) }
+        let middles = extents.iter().map(|extent| extent.middle);
+        let (ports, inner_cells) = match board.regions.as_ref().and_then(|regions| regions.sea.as_deref()) {
+            Some(sea) => {
+                (ports(&board.ids, sea, &layers.grid), super::point::inner_cells(board, &layers.grid, middles))
+            }
+            None => (Vec::new(), middles.collect()),
+        };
+        Self { sources, layers, board, contacts, extents, ports, inner_cells }
+    }
+
+    /// The sea of a finished merged map.
+    pub fn sea(&self) -> Option<&'a Sea> {
+        self.board.regions.as_ref()?.sea.as_deref()
     }
 
     /// The raster that defines the locations' shapes: the image, or on a merged map the lattice.
@@ -94,16 +110,21 @@ impl<'a> World<'a> {
     }
 }
 
-fn ports(board: &Board, layers: &Layers) -> Vec<(Pixel, u32)> {
-    let (grid, ids) = (&layers.grid, &board.ids);
+/// A region has a port where the sea lies off its edge, with no other region between.
+fn ports(ids: &Runs<u32>, sea: &Sea, grid: &Grid) -> Vec<(Pixel, u32)> {
     let in_row = |y: u32| {
-        let ends = ids.row(y).iter().flat_map(|(xs, id)| [(xs.start, id), (xs.end - 1, id)]);
-        let edges = ids.row(y).zip(ids.row(y - 1)).filter(|&(_, a, b)| a.min(b) == 0);
-        let shore = ends
-            .chain(edges.flat_map(|(xs, a, b)| xs.step_by(4).take_while(move |_| a != b).map(move |x| (x, a.max(b)))));
-        let sea_near = move |x: u32| layers.surface.nearest(grid, [x, y], PORT_PIXELS, |kind| kind == Some(Kind::Sea));
-        shore.filter(|&(_, id)| id != 0).filter_map(move |(x, id)| Some((sea_near(x)?, id)))
+        let mut shore = Vec::new();
+        for (xs, id) in ids.row(y).iter().filter(|&(_, id)| id != 0) {
+            shore.extend([(xs.start, id), (xs.end - 1, id)]);
+        }
+        for (xs, own, above) in ids.row(y).zip(ids.row(y - 1)).filter(|&(_, a, b)| a != b && a.min(b) == 0) {
+            shore.extend(xs.step_by(SHORE_STEP).map(|x| (x, own.max(above))));
+        }
+        shore.into_iter().filter_map(move |(x, id)| {
+            let port = sea.pixels.nearest(grid, [x, y], PORT_PIXELS, |is_sea| is_sea)?;
+            let is_open = grid.between([x, y], port).into_iter().all(|pixel| [0, id].contains(&ids.get(pixel)));
+            is_open.then_some((port, id))
+        })
     };
-    let is_finished = board.regions.as_ref().is_some_and(|regions| !regions.values.is_empty());
-    (1..if is_finished { grid.height } else { 0 }).into_par_iter().flat_map_iter(in_row).collect()
+    (1..grid.height).into_par_iter().flat_map_iter(in_row).collect()
 }

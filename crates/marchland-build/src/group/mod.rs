@@ -57,6 +57,11 @@ impl Level {
         }
         bounds
     }
+
+    /// Whether each of its groups is a country.
+    pub fn is_by_country(&self) -> bool {
+        self.by == Some(Guide::Country)
+    }
 }
 
 fn count<const N: u32>() -> u32 {

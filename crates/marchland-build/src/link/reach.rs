@@ -25,24 +25,35 @@ pub(super) fn connect(locations: &mut [Location], edges: &mut Vec<Edge>, oversea
 
     for &start in &passable {
         while parts.find(start) != parts.find(mainland) {
-            let path = way_out(start, &mut parts, locations, &neighbours, grid).unwrap_or_else(|| {
-                // Nothing leads out, as between two corners of a map that has no sea. The nearest land it is, then.
-                let others = passable.iter().filter(|&&other| parts.find(other) != parts.find(start));
-                let others =
-                    Nearby::new(others.map(|&other| (grid.position(locations[other as usize].point()), other)));
-                vec![
-                    start,
-                    others
-                        .nearest(grid.position(locations[start as usize].point()), f64::MAX, |_| true)
-                        .map_or(mainland, |found| found.0),
-                ]
-            });
+            let path = way_out(start, &mut parts, locations, &neighbours, grid)
+                .unwrap_or_else(|| shortest_gap(start, &mut parts, &passable, locations, grid).to_vec());
             open(&path, locations, &neighbours, overseas, edges);
             path.iter()
                 .filter(|&&index| locations[index as usize].is_open())
                 .for_each(|&index| _ = parts.join(start, index));
         }
     }
+}
+
+/// The nearest two of `passable` of which only the first is in the part of `start`. It serves where nothing leads out,
+/// as between two corners of a map that has no sea.
+fn shortest_gap(
+    start: u32,
+    parts: &mut DisjointSets,
+    passable: &[u32],
+    locations: &[Location],
+    grid: &Grid,
+) -> [u32; 2] {
+    let (own, others): (Vec<u32>, Vec<u32>) = passable.iter().partition(|&&it| parts.find(it) == parts.find(start));
+    let position = |index: u32| grid.position(locations[index as usize].point());
+    let nearby = Nearby::new(others.iter().map(|&other| (position(other), other)));
+    let (mut shortest, mut least_km) = ([start, others[0]], f64::MAX);
+    for from in own {
+        if let Some((to, km)) = nearby.nearest(position(from), least_km, |_| true) {
+            (shortest, least_km) = ([from, to], km);
+        }
+    }
+    shortest
 }
 
 /// The shortest chain of locations from `start` to passable land of another part.

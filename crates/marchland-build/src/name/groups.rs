@@ -43,7 +43,11 @@ pub(crate) fn name_groups(
     let mut first_below = 0;
     for (height, tier) in tiers.iter().enumerate() {
         let namer = Namer { world, gazetteer, locations, settings: &recipe.names, height };
-        let bids = tier.groups.par_iter().map(|cluster| namer.bids(cluster)).collect();
+        let bid = |cluster: &Cluster| match namer.country(cluster).filter(|_| tier.level.is_by_country()) {
+            Some(country) => vec![(country, f64::MAX)],
+            None => namer.bids(cluster),
+        };
+        let bids = tier.groups.par_iter().map(bid).collect();
         let won = auction(bids, &mut FxHashSet::default());
         let first = groups.len();
         let members: Vec<&str> = match height {
@@ -132,6 +136,14 @@ struct Namer<'a> {
 }
 
 impl Namer<'_> {
+    /// The name of the country that a group lies in, as its source gives it. An anchor's name comes before that.
+    fn country(&self, cluster: &Cluster) -> Option<String> {
+        let politics = &self.world.layers.politics;
+        let code = &self.locations[*cluster.locations.first()? as usize].country;
+        let name = &politics.countries[politics.country_number(code) as usize].name;
+        (cluster.anchor.is_none() && cluster.kind == Kind::Land && !name.trim().is_empty()).then(|| name.clone())
+    }
+
     fn bids(&self, cluster: &Cluster) -> Vec<Bid> {
         if let Some(anchor) = cluster.anchor {
             return vec![(anchor.name.clone(), f64::MAX)];

@@ -49,7 +49,7 @@ pub(crate) fn write_images(writer: &PackageWriter, world: &World, cache: &Cache,
         &|| Ok(writer.add("locations.png", &image::encode_ids(&world.board.ids))?),
         &|| {
             regions.map_or(Ok(()), |regions| {
-                Ok(writer.add("locations.topojson", regions.lattice.to_topojson().as_bytes())?)
+                Ok(writer.add("locations.topojson", regions.lattice.to_topojson(&world.inner_cells[1..]).as_bytes())?)
             })
         },
         &|| layers.heights.as_ref().map_or(Ok(()), |metres| kept("heights.png", &|| heights(metres, layers))),

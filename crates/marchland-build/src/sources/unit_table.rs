@@ -22,6 +22,10 @@ pub(crate) struct UnitTable {
 }
 
 impl UnitTable {
+    pub fn is_embedded(&self) -> bool {
+        self.path.as_ref().is_some_and(|path| path.starts_with("embedded:"))
+    }
+
     pub(super) fn of(opened: Opened, units: usize) -> Self {
         let skip = opened.source.skip.iter().map(|(column, values)| (column.clone(), values.to_vec()));
         Self {

@@ -3,11 +3,14 @@
 //! Every topology is traced from a raster of labels. Drawing shapes on a fine lattice first is what snaps them: it
 //! closes hairline gaps, settles overlaps and self-crossings, and makes dissolving a matter of relabelling.
 
+mod obstacles;
 mod simplify;
+mod straighten;
 mod topojson;
 mod trace;
 
 pub use self::simplify::Simplifier;
+pub use self::straighten::Straightening;
 
 /// Whole coordinates. Tracing gives halves of a pixel, with y down.
 pub type Vertex = [i32; 2];
@@ -42,8 +45,8 @@ impl Topology {
         vertices
     }
 
-    /// Positive for a ring that is clockwise with y down.
-    fn twice_area(&self, ring: &[i32]) -> i64 {
+    /// Twice a ring's area: positive if it is clockwise with y down.
+    pub fn twice_area(&self, ring: &[i32]) -> i64 {
         let vertices = self.vertices(ring);
         vertices.windows(2).map(|edge| turn(vertices[0], edge[0], edge[1])).sum()
     }
@@ -62,6 +65,13 @@ impl Topology {
         owners
     }
 
+    /// Winds every ring the other way.
+    pub fn reverse_rings(&mut self) {
+        for ring in self.shapes.iter_mut().flatten().flatten() {
+            *ring = ring.iter().rev().map(|arc| !arc).collect();
+        }
+    }
+
     /// Moves every vertex.
     pub fn transform(&mut self, change: impl Fn(Vertex) -> Vertex) {
         self.arcs.iter_mut().flatten().for_each(|vertex| *vertex = change(*vertex));
@@ -69,7 +79,7 @@ impl Topology {
 }
 
 /// Twice the area of a triangle: positive if it turns clockwise with y down.
-fn turn(a: Vertex, b: Vertex, c: Vertex) -> i64 {
+pub fn turn(a: Vertex, b: Vertex, c: Vertex) -> i64 {
     let [a, b, c] = [a, b, c].map(|vertex| vertex.map(i64::from));
     (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 }

@@ -6,6 +6,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::obstacles::Obstacles;
 use super::{Ring, Topology, Vertex, arc_number, turn};
 
 /// Simplifies a topology step by step. After every step it is valid.
@@ -38,7 +39,7 @@ impl Simplifier {
     pub fn thin(&mut self, limit: impl Fn(usize) -> f64) -> usize {
         let mut removed = self.sink_islets(&limit);
         let arcs = &mut self.topology.arcs;
-        let mut obstacles = Obstacles::new(arcs);
+        let mut obstacles = Obstacles::new(arcs.iter().flatten().copied());
         let chord = |a: Vertex, b: Vertex| [a.min(b), a.max(b)];
         let mut bare: FxHashSet<_> =
             arcs.iter().filter(|arc| arc.len() == 2).map(|arc| chord(arc[0], arc[1])).collect();
@@ -97,75 +98,5 @@ impl Simplifier {
             self.topology.shapes.iter().flat_map(|polygons| polygons.iter().skip(1)).filter(|rings| rings.len() == 1);
         let sunk: Vec<i32> = lesser.map(|rings| &rings[0]).filter(is_small_islet).flatten().copied().collect();
         sunk.into_iter().map(|reference| std::mem::take(&mut self.topology.arcs[arc_number(reference)]).len()).sum()
-    }
-}
-
-/// Every vertex, in the cells of a grid.
-struct Obstacles {
-    origin: Vertex,
-    /// A cell's side is two to this power.
-    shift: u32,
-    columns: usize,
-    /// Where each cell's vertices start.
-    starts: Vec<u32>,
-    vertices: Vec<Option<Vertex>>,
-}
-
-impl Obstacles {
-    fn new(arcs: &[Vec<Vertex>]) -> Self {
-        let all = || arcs.iter().flatten();
-        let [low, high] = [i32::min, i32::max]
-            .map(|pick| all().copied().reduce(|a, b| [pick(a[0], b[0]), pick(a[1], b[1])]).unwrap_or_default());
-        let cells = |shift: u32, axis: usize| (high[axis].abs_diff(low[axis]) >> shift) as usize + 1;
-        let count = all().count();
-        let shift =
-            (0..31).find(|&shift| cells(shift, 0).saturating_mul(cells(shift, 1)) <= 2 * count + 1).unwrap_or(31);
-        let starts = vec![0; cells(shift, 0) * cells(shift, 1) + 1];
-        let mut grid = Self { origin: low, shift, columns: cells(shift, 0), starts, vertices: vec![None; count] };
-        for &vertex in all() {
-            let cell = grid.cell(vertex);
-            grid.starts[cell] += 1;
-        }
-        (1..grid.starts.len()).for_each(|cell| grid.starts[cell] += grid.starts[cell - 1]);
-        for &vertex in all() {
-            let cell = grid.cell(vertex);
-            grid.starts[cell] -= 1;
-            grid.vertices[grid.starts[cell] as usize] = Some(vertex);
-        }
-        grid
-    }
-
-    fn place(&self, vertex: Vertex) -> [usize; 2] {
-        [0, 1].map(|axis| (vertex[axis].abs_diff(self.origin[axis]) >> self.shift) as usize)
-    }
-
-    fn cell(&self, vertex: Vertex) -> usize {
-        let [x, y] = self.place(vertex);
-        y * self.columns + x
-    }
-
-    /// Takes away one copy of a vertex; a junction has one for each arc.
-    fn remove(&mut self, vertex: Vertex) {
-        let cell = self.cell(vertex);
-        let slots = &mut self.vertices[self.starts[cell] as usize..self.starts[cell + 1] as usize];
-        slots.iter_mut().filter(|slot| **slot == Some(vertex)).take(1).for_each(|slot| *slot = None);
-    }
-
-    /// Whether no vertex but its own corners lies in a triangle or on its edge.
-    fn is_clear(&self, corners: [Vertex; 3]) -> bool {
-        let [a, b, c] = corners;
-        let [low, high] = [i32::min, i32::max].map(|pick| [0, 1].map(|axis| pick(a[axis], pick(b[axis], c[axis]))));
-        let ([left, top], [right, bottom]) = (self.place(low), self.place(high));
-        let is_inside = |&vertex: &Vertex| {
-            (0..2).all(|axis| (low[axis]..=high[axis]).contains(&vertex[axis])) && !corners.contains(&vertex) && {
-                let turns = [turn(a, b, vertex), turn(b, c, vertex), turn(c, a, vertex)];
-                turns.iter().all(|&turn| turn >= 0) || turns.iter().all(|&turn| turn <= 0)
-            }
-        };
-        let in_row = |y: usize| {
-            &self.vertices
-                [self.starts[y * self.columns + left] as usize..self.starts[y * self.columns + right + 1] as usize]
-        };
-        !(top..=bottom).flat_map(in_row).flatten().any(is_inside)
     }
 }

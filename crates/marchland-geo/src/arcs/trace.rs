@@ -1,19 +1,22 @@
 //! From labels to arcs.
 //!
 //! An arc runs from junction to junction through the middles of the pixel sides between two labels, which turns a
-//! staircase into a slope. Two such lines are never closer than 0.7 of a pixel, so each can be straightened by up to
-//! half of that without a look at the others.
+//! staircase into a slope. Two such lines are never closer than 0.7 of a pixel, so each can be smoothed by up to
+//! half of that without a look at the others. Long straight sides are found afterwards.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Polygon, Ring, Topology, Vertex, arc_number};
+use super::straighten::square_distance;
+use super::{Polygon, Ring, Straightening, Topology, Vertex, arc_number};
 use crate::{Grid, Pieces, Runs};
 
 /// In halves of a pixel.
 const TOLERANCE: f64 = 0.68;
-/// No edge spans more pixel sides than this, so that it stays in place when it is projected.
+/// No smoothed edge spans more pixel sides than this, so that it stays in place when it is projected.
 const LONGEST_EDGE: usize = 96;
+/// A turn between two straight runs of this many pixel sides is a true corner, and no step of a slope.
+const CORNER_SIDES: usize = 4;
 /// Stands for the piece beyond the image's edge.
 const OUTSIDE: u32 = u32::MAX;
 
@@ -24,8 +27,25 @@ struct Trail {
 }
 
 impl Topology {
-    /// Traces the labels below `count`. Shapes end at the image's edges, even if it wraps.
+    /// Traces the labels below `count`, with one edge for each straight side. Shapes end at the image's edges, even if
+    /// it wraps.
     pub fn trace(labels: &Runs<u32>, count: usize) -> Self {
+        Self::trace_within(labels, count, &Straightening::default())
+    }
+
+    /// As [`trace`](Self::trace), within some limits.
+    pub fn trace_within(labels: &Runs<u32>, count: usize, limits: &Straightening) -> Self {
+        let mut topology = Self::of_trails(labels, count, |trail| smoothed(&with_corners(trail)));
+        topology.straighten(limits);
+        topology
+    }
+
+    /// Traces the labels so closely that every pixel's centre stays in its shape. All corners are cut.
+    pub fn trace_closely(labels: &Runs<u32>, count: usize) -> Self {
+        Self::of_trails(labels, count, smoothed)
+    }
+
+    fn of_trails(labels: &Runs<u32>, count: usize, to_arc: fn(&[Vertex]) -> Vec<Vertex>) -> Self {
         let pieces = Pieces::of(labels, &Grid::flat(labels.size(), 1.0, false));
         let tracer = Tracer { image: &pieces.image };
         let label = |piece: u32| pieces.list.get(piece as usize).map_or(0, |piece| piece.value);
@@ -53,7 +73,7 @@ impl Topology {
             }
         }
         let mut topology = Self {
-            arcs: trails.par_iter().map(|trail| straightened(&trail.vertices)).collect(),
+            arcs: trails.par_iter().map(|trail| to_arc(&trail.vertices)).collect(),
             shapes: vec![Vec::new(); count],
         };
         let mut order: Vec<usize> = (0..pieces.list.len()).filter(|&piece| pieces.list[piece].value != 0).collect();
@@ -169,8 +189,39 @@ impl Tracer<'_> {
     }
 }
 
+/// A trail with the true corners that it cuts put back.
+fn with_corners(trail: &[Vertex]) -> Vec<Vertex> {
+    // A ring starts in the middle of a side, and any other trail at a junction.
+    let is_ring = (trail[0][0] + trail[0][1]) % 2 != 0;
+    let (steps, run) = (trail.len() - 1, CORNER_SIDES - 1);
+    let corner_after = |index: usize| {
+        let (from, to) = (trail[index], trail[index + 1]);
+        let has_room = if is_ring { steps > 2 * CORNER_SIDES } else { index >= run && index + run < steps };
+        if from[0] == to[0] || from[1] == to[1] || !has_room {
+            return None;
+        }
+        let before = trail[(index + steps - run) % steps];
+        let after = if is_ring { trail[(index + 1 + run) % steps] } else { trail[index + 1 + run] };
+        let is_straight = |a: Vertex, b: Vertex| (0..2).any(|axis| a[axis].abs_diff(b[axis]) as usize == 2 * run);
+        let corner = if from[0] % 2 == 0 { [from[0], to[1]] } else { [to[0], from[1]] };
+        (is_straight(before, from) && is_straight(to, after)).then_some(corner)
+    };
+
+    let mut vertices = Vec::with_capacity(trail.len() + 4);
+    let ring_corner = if is_ring { corner_after(steps - 1) } else { None };
+    vertices.extend(ring_corner);
+    for (index, &vertex) in trail[..steps].iter().enumerate() {
+        vertices.push(vertex);
+        vertices.extend(corner_after(index));
+    }
+    if ring_corner.is_none() {
+        vertices.push(trail[steps]);
+    }
+    vertices
+}
+
 /// Douglas and Peucker's simplification, within the tolerance.
-fn straightened(vertices: &[Vertex]) -> Vec<Vertex> {
+fn smoothed(vertices: &[Vertex]) -> Vec<Vertex> {
     let mut kept = vec![vertices[0]];
     let mut spans: Vec<_> = (0..vertices.len() - 1)
         .step_by(LONGEST_EDGE)
@@ -178,17 +229,9 @@ fn straightened(vertices: &[Vertex]) -> Vec<Vertex> {
         .map(|from| (from, (from + LONGEST_EDGE).min(vertices.len() - 1)))
         .collect();
     while let Some((from, to)) = spans.pop() {
-        let (a, b) = (vertices[from].map(f64::from), vertices[to].map(f64::from));
-        let along = [b[0] - a[0], b[1] - a[1]];
-        let scale = 1.0 / (along[0] * along[0] + along[1] * along[1]).max(1e-9);
-        let square_distance = |index: usize| {
-            let (x, y) = (f64::from(vertices[index][0]) - a[0], f64::from(vertices[index][1]) - a[1]);
-            let share = ((x * along[0] + y * along[1]) * scale).clamp(0.0, 1.0);
-            let (x, y) = (x - share * along[0], y - share * along[1]);
-            x * x + y * y
-        };
         let mut farthest = (TOLERANCE * TOLERANCE, None);
-        for (index, square) in (from + 1..to).map(|index| (index, square_distance(index))) {
+        for index in from + 1..to {
+            let square = square_distance(vertices[index], vertices[from], vertices[to]);
             farthest = if square > farthest.0 { (square, Some(index)) } else { farthest };
         }
         match farthest.1 {

@@ -1,5 +1,7 @@
 //! Faults of the graph.
 
+use std::collections::BTreeSet;
+
 use marchland_geo::DisjointSets;
 use rustc_hash::FxHashSet;
 
@@ -32,6 +34,20 @@ pub(super) fn check(map: &Map, report: &mut Report) {
     }
     for location in map.cut_off() {
         report.blame(FaultKind::CutOff, location, "cannot be reached by land or sea from the rest of the map");
+    }
+}
+
+/// Compares the table's borders with the pairs of ids that touch in a `drawing`, the lesser first.
+pub(super) fn compare_borders(map: &Map, drawn: &BTreeSet<(u32, u32)>, drawing: &str, report: &mut Report) {
+    let listed = map.edges.iter().filter(|edge| edge.kind == EdgeKind::Border).map(|edge| (edge.a, edge.b)).collect();
+    for pair in drawn.symmetric_difference(&listed) {
+        let Some((a, b)) = map.location(pair.0).zip(map.location(pair.1)) else { continue };
+        let what = if drawn.contains(pair) {
+            format!("touches {} but edges.csv has no such border", b.key)
+        } else {
+            format!("touches {} in edges.csv but not in {drawing}", b.key)
+        };
+        report.blame(FaultKind::Border, a, &what);
     }
 }
 

@@ -3,15 +3,30 @@
 mod links;
 mod pixels;
 mod records;
+mod shapes;
 
 use marchland_geo::{Grid, Runs};
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
 
-use crate::{Location, Map, Method};
+use crate::{Location, Map, Method, Package};
 
 /// The fewest pixels that a location may have; Paradox games reject smaller ones.
 pub const MIN_PIXELS: u32 = 8;
+
+/// A merged region of no more cells of the lattice than this has no shape of its own, only a mark where it lies.
+pub const SPECK_CELLS: u32 = 4;
+
+/// How much a fault matters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    /// The map works, but may not be what was meant.
+    Warning,
+    /// A game cannot rely on the map.
+    Error,
+}
 
 /// The rule that a fault breaks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -38,14 +53,22 @@ pub enum FaultKind {
     FourWayCorner,
     /// A painted colour has no row in the table of definitions.
     Undefined,
-    /// The borders in the table are not those in the image.
+    /// The borders in the table are not those of the image, or of the shapes.
     Border,
-    /// A location's point or area is not that of its pixels.
+    /// A location's point or area is not that of its pixels, or of its shape.
     Measure,
+    /// A merged map's shape is missing or malformed, or its outline crosses itself.
+    Shape,
+    /// Two shapes cover the same ground.
+    Overlap,
+    /// A merged region is smaller than a pixel. It is only a warning.
+    Speck,
+    /// A merged region's point is in its shape, but not on its pixels. It is only a warning.
+    PointOffPixels,
 }
 
 /// One thing that is wrong, and where.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Fault {
     /// The rule that it breaks.
     pub kind: FaultKind,
@@ -55,6 +78,30 @@ pub struct Fault {
     pub location: Option<String>,
     /// The column and row at which to look.
     pub pixel: Option<[u32; 2]>,
+}
+
+impl Fault {
+    /// How much it matters.
+    pub fn severity(&self) -> Severity {
+        match self.kind {
+            FaultKind::Speck | FaultKind::PointOffPixels => Severity::Warning,
+            _ => Severity::Error,
+        }
+    }
+}
+
+impl Serialize for Fault {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fault = serializer.serialize_struct("Fault", 6)?;
+        // A mod's faults have a `rule` too, so that one script can read both.
+        fault.serialize_field("rule", &self.kind)?;
+        fault.serialize_field("kind", &self.kind)?;
+        fault.serialize_field("severity", &self.severity())?;
+        fault.serialize_field("message", &self.message)?;
+        fault.serialize_field("location", &self.location)?;
+        fault.serialize_field("pixel", &self.pixel)?;
+        fault.end()
+    }
 }
 
 impl std::fmt::Display for Fault {
@@ -78,6 +125,19 @@ pub fn check(map: &Map, ids: &Runs<u32>, grid: &Grid) -> Vec<Fault> {
         report.faults
     };
     wanted.par_iter().with_max_len(1).flat_map_iter(run).collect()
+}
+
+/// Every fault of a merged map's shapes. Other maps have none.
+pub(crate) fn check_shapes(package: &Package, ids: &Runs<u32>) -> Vec<Fault> {
+    let mut report = Report { grid: &package.grid, faults: Vec::new() };
+    if package.map.manifest.method == Method::Merge {
+        match package.shapes() {
+            Ok(Some(shapes)) => shapes::check(&package.map, &shapes, ids, &mut report),
+            Ok(None) => report.add(FaultKind::File, "locations.topojson is not in map.json".into(), None),
+            Err(error) => report.add(FaultKind::Shape, error.to_string(), None),
+        }
+    }
+    report.faults
 }
 
 struct Report<'a> {

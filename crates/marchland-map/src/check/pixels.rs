@@ -1,12 +1,10 @@
 //! Faults of the image, and places where the tables disagree with it.
 
-use std::collections::BTreeSet;
-
 use marchland_geo::{Pieces, Runs, contacts, four_way_corners};
 use rustc_hash::FxHashSet;
 
 use super::{FaultKind, MIN_PIXELS, Report};
-use crate::{EdgeKind, Location, Map};
+use crate::{Location, Map};
 
 pub(super) fn check(map: &Map, ids: &Runs<u32>, report: &mut Report) {
     let grid = report.grid;
@@ -60,16 +58,6 @@ pub(super) fn check(map: &Map, ids: &Runs<u32>, report: &mut Report) {
         report.add(FaultKind::FourWayCorner, "four locations meet at a corner".into(), Some(corner));
     }
 
-    let drawn: BTreeSet<_> = touching.iter().map(|contact| (contact.a, contact.b)).collect();
-    let listed = map.edges.iter().filter(|edge| edge.kind == EdgeKind::Border).map(|edge| (edge.a, edge.b)).collect();
-    for pair in drawn.symmetric_difference(&listed) {
-        if let Some((a, b)) = map.location(pair.0).zip(map.location(pair.1)) {
-            let what = if drawn.contains(pair) {
-                "but edges.csv has no such border"
-            } else {
-                "in edges.csv but not in the image"
-            };
-            report.blame(FaultKind::Border, a, &format!("touches {} {what}", b.key));
-        }
-    }
+    let drawn = touching.iter().map(|contact| (contact.a, contact.b)).collect();
+    super::links::compare_borders(map, &drawn, "the image", report);
 }

@@ -6,8 +6,10 @@ use std::path::Path;
 use std::rc::Rc;
 use std::{fs, io};
 
-use super::Fault;
+use marchland_map::Severity;
+
 use super::script::{self, Node};
+use super::{Fault, WARNINGS};
 use crate::Game;
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
@@ -65,7 +67,9 @@ impl<'a> Inspector<'a> {
     }
 
     pub fn fault_at(&mut self, rule: &'static str, at: &Spot, pixel: Option<[u32; 2]>, message: impl Display) {
-        self.faults.push(Fault { rule, file: at.file.to_string(), line: at.line, pixel, message: message.to_string() });
+        let severity = if WARNINGS.contains(&rule) { Severity::Warning } else { Severity::Error };
+        let (file, message) = (at.file.to_string(), message.to_string());
+        self.faults.push(Fault { rule, severity, file, line: at.line, pixel, message });
     }
 
     pub fn require(&mut self, holds: bool, rule: &'static str, at: &Spot, message: impl Display) {

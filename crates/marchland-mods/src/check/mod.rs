@@ -20,10 +20,14 @@ mod vic3;
 use std::fmt;
 use std::path::Path;
 
+use marchland_map::Severity;
 use serde::Serialize;
 
 use self::inspector::Inspector;
 use crate::{Error, Game};
+
+/// The rules whose faults a game runs with: it shows the key for a name, finds a place for a model, or writes to its log.
+const WARNINGS: [&str; 3] = ["unnamed", "locator", "landlocked"];
 
 /// One thing that is wrong with a mod, and where.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -31,6 +35,8 @@ use crate::{Error, Game};
 pub struct Fault {
     /// The name of the rule that it breaks, such as `four_way_corner`.
     pub rule: &'static str,
+    /// A warning, if the game fills in what is missing or only logs it.
+    pub severity: Severity,
     /// The file, by its path within the mod.
     pub file: String,
     /// The line in that file, from 1.

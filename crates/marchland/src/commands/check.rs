@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use marchland_map::Package;
+use marchland_map::{Fault, Package, Severity};
 use serde::Serialize;
 use serde_json::json;
 
@@ -15,7 +15,7 @@ Examples:
   marchland check out/world         a package
   marchland check mod/mine --json   a mod, for a script to read";
 
-/// List every fault of a package or a game's mod, with its place; exit 1 if there is one
+/// List every fault of a package or a game's mod, with its place; exit 1 if one is an error
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Check {
@@ -26,18 +26,36 @@ pub struct Check {
 impl Check {
     pub fn run(self, output: Output) -> anyhow::Result<ExitCode> {
         if let Some(game) = marchland_mods::detect(&self.package) {
-            return report(&marchland_mods::check(&self.package, game)?, "the mod", output);
+            let faults = marchland_mods::check(&self.package, game)?;
+            return report(&faults, |fault| fault.severity, "the mod", output);
         }
         let package = Package::open(&self.package)?;
-        report(&package.check()?, &counted(package.map.locations.len(), "location"), output)
+        report(&package.check()?, Fault::severity, &counted(package.map.locations.len(), "location"), output)
     }
 }
 
-fn report(faults: &[impl Serialize + Display], subject: &str, output: Output) -> anyhow::Result<ExitCode> {
+fn report<F: Serialize + Display>(
+    faults: &[F],
+    severity: impl Fn(&F) -> Severity,
+    subject: &str,
+    output: Output,
+) -> anyhow::Result<ExitCode> {
+    let (errors, warnings): (Vec<&F>, Vec<&F>) = faults.iter().partition(|fault| severity(fault) == Severity::Error);
     output.report(&json!({ "faults": faults }), |out| {
-        faults.iter().try_for_each(|fault| writeln!(out, "{fault}"))?;
-        let found = if faults.is_empty() { "No faults".into() } else { counted(faults.len(), "fault") };
+        // The errors come last, where a long list leaves them in sight.
+        for warning in &warnings {
+            writeln!(out, "warning: {warning}")?;
+        }
+        for error in &errors {
+            writeln!(out, "{error}")?;
+        }
+        let found = match (errors.len(), warnings.len()) {
+            (0, 0) => "No faults".into(),
+            (errors, 0) => counted(errors, "fault"),
+            (0, warnings) => format!("No errors and {}", counted(warnings, "warning")),
+            (errors, warnings) => format!("{} and {}", counted(errors, "error"), counted(warnings, "warning")),
+        };
         writeln!(out, "{found} in {subject}")
     })?;
-    Ok(if faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

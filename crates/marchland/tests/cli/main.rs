@@ -18,5 +18,7 @@ mod packages;
 mod painted;
 mod recipes;
 mod route;
+mod shape_faults;
 mod shapes;
+mod units;
 mod writing;

@@ -1,6 +1,10 @@
 //! Exported shapes, judged by the `geo` crate.
 
 use geo::{Area, LineString, MultiPolygon, Polygon, Validation, Winding};
+use marchland_geo::Grid;
+use marchland_geo::arcs::Topology;
+use marchland_geo::draw::Window;
+use marchland_geo::hash::Dice;
 use serde_json::Value;
 
 use crate::desk::{Desk, FRANCE};
@@ -88,4 +92,32 @@ fn each_path_keeps_to_its_budget() {
             .contains("the least that can is")
     );
     assert_eq!(desk.run(&["export", "out/map", "--to", "web", "--out", "web", "--max-bytes", "5"]).status, Some(2));
+}
+
+#[test]
+fn straightened_shapes_are_valid_however_thin_and_crowded() {
+    let grid = Grid::flat([300, 300], 1.0, false);
+    for seed in 0..20 {
+        // Long triangles, a few pixels wide, across one another.
+        let random = |draw: u64| Dice::new(seed, "slivers").with(draw).unit();
+        let triangle = |first: u64| {
+            let [tip, base] = [0, 2].map(|draw| [0, 1].map(|axis| 300.0 * random(first + draw + axis)));
+            vec![vec![tip, base, [base[0] + 9.0 * random(first + 4), base[1] + 9.0 * random(first + 5)], tip]]
+        };
+        let triangles: Vec<_> = (0..25).map(|number| triangle(6 * number)).collect();
+        let labelled: Vec<_> = triangles.iter().map(Vec::as_slice).zip(1..).collect();
+        let topology = Topology::trace(&Window::of(&grid).fill(&labelled, 26), 27);
+
+        let ring = |ring: &Vec<i32>| -> LineString {
+            topology.vertices(ring).into_iter().map(|vertex| vertex.map(f64::from)).collect()
+        };
+        let polygon = |rings: &Vec<Vec<i32>>| Polygon::new(ring(&rings[0]), rings[1..].iter().map(ring).collect());
+        let mut area = 0.0;
+        for polygons in &topology.shapes {
+            let shape: MultiPolygon = polygons.iter().map(polygon).collect();
+            assert_eq!(shape.check_validation(), Ok(()), "seed {seed}");
+            area += shape.unsigned_area();
+        }
+        assert_eq!(area, 600.0 * 600.0, "seed {seed}");
+    }
 }

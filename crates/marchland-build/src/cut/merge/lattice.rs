@@ -1,18 +1,59 @@
 //! The lattice: a fine raster of longitude and latitude on which units are snapped, split and dissolved.
 //!
 //! It always goes round the globe, so that its seam is the date line. Empty cells cost nothing, since it is stored as runs.
+//! Under a flat map, it is the image with each pixel divided.
 
 use std::sync::Arc;
 
-use marchland_geo::arcs::Topology;
+use marchland_geo::arcs::{Straightening, Topology};
 use marchland_geo::draw::Window;
-use marchland_geo::{Extent, Grid, Projection, Row, Runs, contacts, extents};
+use marchland_geo::{Extent, Grid, Pixel, Projection, Runs, contacts, extents};
 use serde::{Deserialize, Serialize};
-
-use crate::sources::Sources;
 
 /// A cell of about 5 m is still well above the slips of a digitised border.
 const MOST_PER_DEGREE: f64 = 20_000.0;
+const FEWEST_PER_DEGREE: f64 = 10.0;
+const MOST_PER_PIXEL: f64 = 100.0;
+/// A program that joins points by great circles draws a longer edge noticeably out of place.
+const LONGEST_EDGE_DEGREES: f64 = 2.0;
+/// The share of a region's area that straightening its sides may gain or lose.
+const AREA_ERROR: f64 = 0.005;
+
+/// Where the cells of a lattice lie.
+pub(super) struct Frame {
+    pub grid: Grid,
+    per_degree: f64,
+    top: i32,
+}
+
+impl Frame {
+    /// With about `cells` across a map.
+    pub fn under(map: &Grid, cells: u32) -> Self {
+        if map.projection().is_none() {
+            let wanted = f64::from(cells) / f64::from(map.width.max(map.height));
+            let per_pixel = round_down(wanted.min(MOST_PER_PIXEL));
+            return Self {
+                grid: map.resized(map.size().map(|side| side * per_pixel as u32)),
+                per_degree: per_pixel,
+                top: 0,
+            };
+        }
+        let [west, south, east, north] = Window::of(map).shown();
+        let wanted = f64::from(cells) / (east - west).max(2.0 * (north - south));
+        let per_degree = round_down(wanted.clamp(FEWEST_PER_DEGREE, MOST_PER_DEGREE));
+        let bottom = ((south + 90.0) * per_degree + 1e-6).floor();
+        let top = ((north + 90.0) * per_degree - 1e-6).ceil().max(bottom + 2.0);
+        let degrees = [-180.0, bottom / per_degree - 90.0, 180.0, top / per_degree - 90.0];
+        let size = [(360.0 * per_degree) as u32, (top - bottom) as u32];
+        Self { grid: Grid::covering(Projection::Equirectangular, degrees, size), per_degree, top: top as i32 }
+    }
+}
+
+/// The greatest of 1, 2, 5, 10, 20 and so on that is not above a number. Coordinates then have few digits.
+fn round_down(number: f64) -> f64 {
+    let round_numbers = (0..5).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * f64::from(10_u32.pow(power))));
+    round_numbers.filter(|&round| round <= number * 1.001).fold(1.0, f64::max)
+}
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Lattice {
@@ -23,41 +64,17 @@ pub(crate) struct Lattice {
     pub ids: Runs<u32>,
     /// By label.
     pub extents: Vec<Extent>,
+    /// Cells to a degree, or to a pixel of a flat map.
     per_degree: f64,
     /// The rows between the top and the south pole.
     top: i32,
 }
 
 impl Lattice {
-    /// Draws the units that a map shows. Each that has a corner there gets at least one cell.
-    pub fn of_units(sources: &Sources, map: &Grid, cells: u32) -> Self {
-        let [west, south, east, north] = Window::of(map).shown();
-        let wanted = (f64::from(cells) / (east - west).max(2.0 * (north - south))).min(MOST_PER_DEGREE);
-        let round_numbers = (1..5).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * f64::from(10_u32.pow(power))));
-        let per_degree = round_numbers.filter(|&number| number <= wanted * 1.001).fold(10.0, f64::max);
-        let bottom = ((south + 90.0) * per_degree + 1e-6).floor();
-        let top = ((north + 90.0) * per_degree - 1e-6).ceil().max(bottom + 2.0);
-        let degrees = [-180.0, bottom / per_degree - 90.0, 180.0, top / per_degree - 90.0];
-        let grid =
-            Grid::covering(Projection::Equirectangular, degrees, [(360.0 * per_degree) as u32, (top - bottom) as u32]);
-
-        let numbered = || (1..).zip(&sources.units);
-        let polygons: Vec<_> = numbered()
-            .flat_map(|(number, unit)| unit.polygons.iter().map(move |polygon| (&polygon[..], number)))
-            .collect();
-        let mut units = closed(&Window::of(&grid).fill(&polygons, 0));
-        let mut is_drawn = vec![false; sources.units.len() + 1];
-        units.iter().for_each(|(_, _, unit)| is_drawn[unit as usize] = true);
-        for (number, unit) in numbered().filter(|&(number, _)| !is_drawn[number as usize]) {
-            grid.pixel_at(unit.polygons[0][0][0]).into_iter().for_each(|cell| units.set(cell, number));
-        }
-        if east - west < 360.0 {
-            let [from, to] = [east, west].map(|lon| ((lon + 180.0).rem_euclid(360.0) * per_degree).round() as u32);
-            let beyond = if from <= to { [from..to, 0..0] } else { [from..grid.width, 0..to] };
-            (0..grid.height).for_each(|y| beyond.iter().for_each(|xs| units.paint(y, xs.clone(), 0)));
-        }
-        let extents = extents(&units, sources.units.len() + 1, &grid);
-        Self { ids: units.clone(), units: Arc::new(units), extents, grid, per_degree, top: top as i32 }
+    /// Its labels are the units, all below `count`.
+    pub(super) fn new(Frame { grid, per_degree, top }: Frame, units: Runs<u32>, count: usize) -> Self {
+        let extents = extents(&units, count, &grid);
+        Self { ids: units.clone(), units: Arc::new(units), extents, grid, per_degree, top }
     }
 
     /// The same lattice with other labels, all below `count`.
@@ -114,29 +131,20 @@ impl Lattice {
         ids
     }
 
-    /// The labels as TopoJSON.
-    pub fn to_topojson(&self) -> String {
-        let mut topology = Topology::trace(&self.ids, self.extents.len());
-        topology.transform(|[x, y]| [x, 2 * self.top - y]);
-        topology.to_topojson(2.0 * self.per_degree, |_| None)
+    /// The labels as TopoJSON. The centres of `kept_inside` stay in their shapes.
+    pub fn to_topojson(&self, kept_inside: &[Pixel]) -> String {
+        let is_flat = self.grid.projection().is_none();
+        let longest_edge = if is_flat { f64::INFINITY } else { LONGEST_EDGE_DEGREES * self.per_degree };
+        let limits = Straightening { longest_edge, area_error: AREA_ERROR, kept_inside };
+        let mut topology = Topology::trace_within(&self.ids, self.extents.len(), &limits);
+        // Vertices are in halves of a cell, and count from 180°W and 90°S.
+        let per_degree = 2.0 * self.per_degree;
+        if is_flat {
+            topology.transform(|[x, y]| [x + 180 * per_degree as i32, y + 90 * per_degree as i32]);
+            topology.reverse_rings();
+        } else {
+            topology.transform(|[x, y]| [x, 2 * self.top - y]);
+        }
+        topology.to_topojson(per_degree, |_| None)
     }
-}
-
-/// Fills the gaps of one cell between two units, which a slip of the pen leaves when it falls on the cells' centres.
-fn closed(units: &Runs<u32>) -> Runs<u32> {
-    let height = units.size()[1];
-    Runs::from_fn(units.size(), |y| {
-        let mut row: Row<u32> = units.row(y).clone();
-        let runs: Vec<_> = units.row(y).iter().collect();
-        for three in
-            runs.windows(3).filter(|three| three[1].1 == 0 && three[1].0.len() == 1 && three[0].1 != three[2].1)
-        {
-            row.paint(three[1].0.clone(), three[0].1);
-        }
-        let around = units.row(y.saturating_sub(1)).zip(units.row((y + 1).min(height - 1)));
-        for (xs, above, _) in around.filter(|&(_, above, below)| above != below && above != 0 && below != 0) {
-            units.row(y).within(xs).filter(|&(_, unit)| unit == 0).for_each(|(xs, _)| row.paint(xs, above));
-        }
-        row
-    })
 }

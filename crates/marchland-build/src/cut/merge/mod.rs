@@ -5,19 +5,24 @@ mod blocs;
 pub(crate) mod lattice;
 mod nodes;
 mod regions;
+mod sea;
 mod shards;
+mod units;
 mod value;
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use marchland_geo::{Contact, Grid};
-use marchland_map::{Class, Kind, Location};
+use marchland_map::{Class, Kind, Location, SPECK_CELLS};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use std::collections::BTreeMap;
 
 use self::lattice::Lattice;
 use self::nodes::Node;
 pub(crate) use self::regions::Regions;
+pub(crate) use self::sea::Sea;
 pub(crate) use self::value::ValueSettings;
 use super::{Board, Ground, Plot};
 use crate::describe::{self, Site, World};
@@ -34,6 +39,8 @@ use crate::sources::Sources;
 pub(crate) struct MergeSettings {
     /// About how many cells of the lattice span the map. Shapes follow their source to within one.
     cells: Count<3600, 360_000>,
+    /// Narrower gaps between units are closed. Without this, the width is judged from how well the units fit.
+    gap_km: Option<Km>,
     /// A smaller unit with no neighbour is left out.
     island_km2: Amount,
     /// A country under both of these, in its share of all value and in area, joins another.
@@ -64,7 +71,8 @@ pub(crate) fn merge(
 ) -> Result<(Board, Vec<String>)> {
     let (cut, grid) = (recipe.cut.get_ref(), &layers.grid);
     progress.stage("topology");
-    let mut lattice = Lattice::of_units(sources, grid, *recipe.merge.cells);
+    let mut warnings = Vec::new();
+    let mut lattice = units::draw(sources, grid, &recipe.merge, &mut warnings)?;
     lattice.drop_islands(*recipe.merge.island_km2);
     let units = (0..=sources.units.len() as u32).collect();
     let needs_people = !cut.split_oversized || recipe.value.counts_people();
@@ -76,13 +84,37 @@ pub(crate) fn merge(
     }
 
     progress.stage("merge");
-    let mut warnings = Vec::new();
     let blocs = blocs::form(&parts.nodes, layers, recipe, &mut warnings);
     let regions: Vec<Vec<u32>> =
         blocs.par_iter().with_max_len(1).flat_map_iter(|bloc| anneal::divide(bloc, &parts.nodes, recipe)).collect();
     let world = World::with_contacts(sources, layers, &parts.board, parts.contacts.clone());
     let names = name::name_regions(&world, &parts.locations, &parts.sites, &regions, recipe);
-    Ok((parts.dissolve(&regions, names, grid), warnings))
+    let mut board = parts.dissolve(&regions, names, grid);
+    if let Some(regions) = &mut board.regions {
+        regions.sea = Some(Arc::new(Sea::around(&board.ids, layers, recipe)));
+        warnings.extend(specks(regions, grid).map_err(|error| error.at(recipe.grid.span()))?);
+    }
+    Ok((board, warnings))
+}
+
+/// A warning of the regions that the image is too coarse for, or an error if even the lattice is for most of them.
+fn specks(regions: &Regions, grid: &Grid) -> Result<Option<String>> {
+    let (lattice, extents) = (&regions.lattice.grid, &regions.lattice.extents[1..]);
+    let shapeless = extents.iter().filter(|extent| extent.pixels <= SPECK_CELLS.into()).count();
+    if 2 * shapeless > extents.len() {
+        let error = Error::new(format!("{shapeless} of the {} regions would be only specks", extents.len()));
+        return Err(error.hint("show less with `grid.bounds`, or raise `merge.cells`"));
+    }
+    let mut names = Vec::new();
+    for (extent, name) in extents.iter().zip(&regions.names[1..]) {
+        let pixel = grid.pixel_at(lattice.centre(extent.middle)).unwrap_or_default();
+        if extent.km2 < grid.pixel_km2(pixel) {
+            names.push(name.clone());
+        }
+    }
+    let (count, first) = (names.len(), units::first_few(names));
+    Ok((count > 0)
+        .then(|| format!("regions smaller than a pixel: {count}, first {first}; raise `grid.width` to show them")))
 }
 
 /// The units or their shards, described as if they were locations so that value and names can be read from them.
@@ -111,7 +143,7 @@ impl Parts {
                 .hint("check `grid.bounds` and `merge.island_km2`"));
         }
         let plots = kept.iter().map(|&old| plot(units[old])).collect();
-        let board = board(Regions { lattice, values: Vec::new(), names: Vec::new() }, plots, &layers.grid);
+        let board = board(Regions { lattice, values: Vec::new(), names: Vec::new(), sea: None }, plots, &layers.grid);
         let world = World::new(sources, layers, &board);
         let (locations, sites) =
             if needs_people { describe::describe(&world, recipe) } else { describe::land(&world, recipe) };
@@ -144,7 +176,7 @@ impl Parts {
         let values = [0.0].into_iter().chain(order.iter().map(value)).collect();
         let names = [String::new()].into_iter().chain(order.iter().map(|&region| names[region].clone())).collect();
         let lattice = self.lattice().relabelled(&ids, regions.len() + 1);
-        board(Regions { lattice, values, names }, vec![plot(0); regions.len() + 1], grid)
+        board(Regions { lattice, values, names, sea: None }, vec![plot(0); regions.len() + 1], grid)
     }
 }
 

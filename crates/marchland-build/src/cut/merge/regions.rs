@@ -1,9 +1,12 @@
 //! What the merge knows of its regions beyond their pixels, and how that follows an edit.
 
+use std::sync::Arc;
+
 use marchland_geo::{Grid, Runs};
 use serde::{Deserialize, Serialize};
 
 use super::lattice::Lattice;
+use super::sea::Sea;
 use super::shards::onto_lattice;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -12,6 +15,8 @@ pub(crate) struct Regions {
     /// By id, after a blank. The values have a mean of 1. A region that an edit has made has no name yet.
     pub values: Vec<f64>,
     pub names: Vec<String>,
+    /// None until the regions are formed.
+    pub sea: Option<Arc<Sea>>,
 }
 
 impl Regions {
@@ -42,6 +47,6 @@ impl Regions {
         let kept = lattice.compact();
         let mean = self.values.iter().sum::<f64>() / (kept.len() - 1).max(1) as f64;
         let (values, names) = kept.iter().map(|&id| (self.values[id] / mean, self.names[id].clone())).unzip();
-        (Self { lattice, values, names }, kept)
+        (Self { lattice, values, names, sea: self.sea.clone() }, kept)
     }
 }

@@ -77,7 +77,7 @@ fn thresholds(parts: &Parts, layers: &Layers, recipe: &Settings) -> Vec<f64> {
 
 /// Divides the lattice's units as `shards`, an image of the map, does. Shard `n` gets the label after the units' own plus `n`.
 pub(super) fn onto_lattice(shards: &Runs<u32>, owners: &[u32], lattice: &Lattice, grid: &Grid) -> Runs<u32> {
-    let topology = Topology::trace(shards, owners.len());
+    let topology = Topology::trace_closely(shards, owners.len());
     let to_points = |ring: &Vec<i32>| -> Vec<Point> {
         topology
             .vertices(ring)
