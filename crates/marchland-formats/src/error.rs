@@ -82,6 +82,11 @@ impl Fault {
         Self::new(format!("it has no {what} {}; {advice}", quote(layer))).of_kind(Kind::NoSuchLayer)
     }
 
+    /// Adds another thing to try.
+    pub fn or(self, advice: &str) -> Self {
+        Self { cause: format!("{}; or, {advice}", self.cause), ..self }
+    }
+
     pub fn of_kind(self, kind: Kind) -> Self {
         Self { kind, ..self }
     }

@@ -8,7 +8,7 @@ use std::{fmt, fs, io};
 use crate::crs::Crs;
 use crate::error::{Error, Fault};
 use crate::format::Format;
-use crate::{Options, limits, text};
+use crate::{limits, text};
 
 /// The extensions of a world file, which places a plain TIFF.
 pub(crate) const WORLD_FILES: [&str; 4] = ["tfw", "tifw", "tiffw", "wld"];
@@ -118,8 +118,7 @@ pub(crate) fn crs_of_prj(files: &[File], missing: &'static str) -> Result<Crs, F
     let Some(prj) = companion(files, &["prj"]).filter(|prj| !prj.bytes.trim_ascii().is_empty()) else {
         return Ok(Crs::Undeclared(missing));
     };
-    let crs = text::decode_file(&prj.bytes, &Options::default()).and_then(|text| Crs::parse(&text));
-    crs.map_err(|fault| fault.in_companion(&prj.name))
+    Crs::parse(&text::decode_companion(&prj.bytes)).map_err(|fault| fault.in_companion(&prj.name))
 }
 
 pub(crate) fn split_extension(name: &str) -> (&str, &str) {

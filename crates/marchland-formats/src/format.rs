@@ -72,7 +72,7 @@ impl Format {
         let root = xml::root_name(head).map_or("", |(name, _)| name.rsplit(':').next().unwrap_or(name));
         match root {
             "svg" => Self::Svg,
-            "kml" | "Document" | "Folder" | "Placemark" => Self::Kml,
+            "kml" | "Document" | "Folder" | "Placemark" | "NetworkLink" | "GroundOverlay" => Self::Kml,
             _ => Self::Unreadable(mistakes::by_root(root, head)),
         }
     }

@@ -39,6 +39,8 @@ impl Image {
     pub(crate) fn of_values(size: [usize; 2], mut values: Vec<f32>) -> Self {
         let least = values.iter().copied().fold(f32::INFINITY, f32::min);
         let most = values.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+        // A mask may have one value, and no data elsewhere.
+        let least = if least == most { least.min(0.0) } else { least };
         let value_range = (least < 0.0 || most > 1.0).then_some([least, most]);
         let [black, white] = value_range.unwrap_or([0.0, 1.0]).map(f64::from);
         for value in &mut values {

@@ -14,7 +14,8 @@ pub struct Limit {
 /// The size of one file.
 pub const FILE_BYTES: Limit = Limit { most: 4 << 30, unit: "bytes", advice: "cut it down to the part that you need" };
 /// The size of the members read from one archive.
-pub const UNPACKED_BYTES: Limit = Limit { most: 3 << 30, unit: "bytes when unpacked", advice: "unpack it first" };
+pub const UNPACKED_BYTES: Limit =
+    Limit { most: 3 << 30, unit: "bytes when unpacked", advice: "unpack it first, or save a workbook as CSV" };
 /// The features or rows kept from one source.
 pub const ROWS: Limit = Limit { most: 50_000_000, unit: "rows", advice: "keep only those that you need" };
 /// The columns of one source.
@@ -28,7 +29,8 @@ pub const SOURCE_CELLS: Limit = Limit { most: 1 << 34, unit: "cells", advice: "c
 /// The pixels of an image, and the cells of a raster once cropped and reduced.
 pub const PIXELS: Limit = Limit { most: 1 << 30, unit: "pixels", advice: "crop it or lower its resolution" };
 /// The cells of a raster that must be decoded in one piece.
-pub const BLOCK_CELLS: Limit = Limit { most: 1 << 28, unit: "cells in one block", advice: "save it in smaller tiles" };
+pub const BLOCK_CELLS: Limit =
+    Limit { most: 1 << 28, unit: "cells in one block", advice: "save it in tiles, or a picture as PNG" };
 /// The depth of collections within collections, and of properties within properties.
 pub const NESTING: Limit = Limit { most: 32, unit: "levels of nesting", advice: "flatten it" };
 /// The size of a gzip file once unpacked, which it does not state.

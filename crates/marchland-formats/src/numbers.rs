@@ -69,7 +69,11 @@ fn parse_grouped(cell: &str, mark: Mark) -> Option<f64> {
         None => ("", cell.strip_prefix('+').unwrap_or(cell)),
     };
     let (whole, fraction) = digits.split_once(decimal).unwrap_or((digits, ""));
-    let groups: Vec<&str> = whole.split(|c: char| c == other || c == '\'' || c == '’' || c.is_whitespace()).collect();
+    // A number has one kind of separator, so the comma of `1 234,125` is its decimal mark.
+    let groups: Vec<&str> = match whole.contains(other) {
+        true => whole.split(other).collect(),
+        false => whole.split(|c: char| c == '\'' || c == '’' || c.is_whitespace()).collect(),
+    };
     if let [first, middle @ .., last] = &groups[..] {
         // India groups in twos above the thousands: 12,34,567.
         let is_even = [2, 3].iter().any(|&size| first.len() <= size && middle.iter().all(|group| group.len() == size));

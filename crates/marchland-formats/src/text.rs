@@ -93,3 +93,9 @@ fn encoding_of<'a>(bytes: &'a [u8], options: &Options) -> Result<(Encoding, &'a 
     let (declared, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding_rs::UTF_8, 0));
     Ok((Encoding::requested(options)?.unwrap_or(Encoding::Web(declared)), &bytes[mark..]))
 }
+
+/// Decodes a `.prj` or the like, of which only numbers and keywords are used. The recipe's `encoding` is not for it,
+/// and a name in another alphabet must not stop it.
+pub(crate) fn decode_companion(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}

@@ -31,6 +31,9 @@ test("an exported world wraps at the date line, and cannot be edited", async ({ 
   // Ten pixels to a degree: Alaska is beyond the image's edge.
   await page.mouse.click(x + 300, y);
   await expect(map.panel).toContainText("USA");
+  await map.drop(`Gold\nKey\tounces\n${map.package.near(-155, 66.5).parent}\t1 234,125\nnowhere\tn/a\n`);
+  await map.click(map.package.near(-155, 66.5));
+  await expect(map.panel.getByRole("region", { name: "mine.csv" })).toContainText("1,234.125");
   await map.press("Faults");
   await expect(map.panel).toContainText("passes every check");
   await map.press("Help and credits");

@@ -72,6 +72,15 @@ class MapPage {
     await this.page.mouse.click(...(await this.centre(point)));
   }
 
+  /** Drops a file named `mine.csv` on the page. */
+  drop(text) {
+    return this.page.evaluate((text) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], "mine.csv"));
+      dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }, text);
+  }
+
   async drag([x, y], [across, down]) {
     await this.page.mouse.move(x, y);
     await this.page.mouse.down();

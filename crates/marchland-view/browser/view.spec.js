@@ -95,25 +95,39 @@ test("every mode has a legend and colours of its own, and fetches nothing", asyn
 
 test("a dropped table colours the locations whose keys it has", async ({ map, page }) => {
   const place = map.package.near(33, 39);
-  const drop = (text) =>
-    page.evaluate((text) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([text], "mine.csv"));
-      dispatchEvent(new DragEvent("drop", { dataTransfer }));
-    }, text);
   await map.press("Layers");
   for (const layer of ["Names", "Rivers"]) await page.getByLabel(layer).uncheck();
   await page.keyboard.press("Escape");
   const middle = await map.centre(place, 20);
-  await drop(`\ufeffcolour;key;"tax; yearly"\r\n#ff00ff;${place.key};1,5\r\n#00ff00;nowhere;2\r\n`);
+  await map.drop(`\ufeffcolour;key;"tax; yearly"\r\n#ff00ff;${place.key};1,5\r\n#00ff00;nowhere;2\r\n`);
   await expect(page.getByRole("alert")).toHaveText("1 of 2 rows in mine.csv matched a key.");
   const [red, green, blue] = await map.colourAt(middle);
   expect(Math.min(red, blue)).toBeGreaterThan(green + 80);
 
   await map.press("Tax; yearly");
   await expect(page.locator("#legend .ticks")).toContainText("1.5");
-  await drop("key,tax\nnowhere,1\n");
+  await map.drop("key,tax\nnowhere,1\n");
   await expect(page.getByRole("alert")).toContainText("No row of mine.csv has the key");
+});
+
+test("a dropped table is read as the compiler reads it, and the panel has every digit", async ({ map, page }) => {
+  const [a, b, c] = [33, 36, 39].map((lon) => map.package.near(lon, 39));
+  const rows = [`${a.key};1,234;1.234.567;'=1+1;7`, `${b.key};0,875;n/a;;many`, `${c.key};n/a;12;x;9`];
+  await map.click(a);
+  await map.drop(`Taxes of 1444\r\n\r\n KEY ;rate;people;note;ships\r\n${rows.join("\r\n")}\r\n`);
+  await expect(page.getByRole("alert")).toContainText("3 of 3 rows");
+  await expect(page.getByRole("alert")).toContainText("row 5: `many` in column `ships` is not a number");
+  await expect(map.panel.getByRole("region", { name: "mine.csv" }).locator("dd")).toHaveText([
+    "1.234",
+    "1,234,567",
+    "=1+1",
+  ]);
+  await expect(page.locator("#legend .ticks span")).toHaveText(["0.875", "1.05", "1.23"]);
+
+  await map.drop(`key;tax\n${a.key};1,234\n`);
+  await expect(page.getByRole("alert")).toContainText(
+    "row 2: `1,234` in column `tax` could have decimals or thousands",
+  );
 });
 
 test("a route between two clicks is the shortest, by land or by sea", async ({ map }) => {

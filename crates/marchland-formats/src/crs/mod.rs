@@ -104,7 +104,7 @@ impl Crs {
             }
             _ => ("it is outside its coordinate system, so set `crs` to the right one".to_owned(), Kind::Other),
         };
-        let cause = format!("({x:?}, {y:?}) is not a longitude and latitude: {swapped}{advice}; or, {FLAT_ADVICE}");
+        let cause = format!("({x:?}, {y:?}) is not a longitude and latitude: {swapped}{advice}");
         Fault::new(cause).of_kind(kind)
     }
 

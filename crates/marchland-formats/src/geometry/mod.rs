@@ -6,7 +6,7 @@ pub(crate) mod rings;
 pub(crate) mod stacking;
 mod tangles;
 
-use crate::crs::Crs;
+use crate::crs::{Crs, FLAT_ADVICE};
 use crate::error::Fault;
 use extents::Extent;
 
@@ -144,7 +144,7 @@ fn convert(mut points: Vec<Point>, crs: &Crs) -> Result<Vec<Point>, Fault> {
             return Err(Fault::new("a coordinate is not a number; mend or delete the feature"));
         }
         if !matches!(crs, Crs::Plane) {
-            *point = date_line::snap(crs.to_degrees(*point)?);
+            *point = date_line::snap(crs.to_degrees(*point).map_err(|fault| fault.or(FLAT_ADVICE))?);
         }
     }
     points.dedup();

@@ -7,7 +7,7 @@ mod reduce;
 mod warp;
 
 use crate::crs::Crs;
-use crate::error::Fault;
+use crate::error::{Fault, Kind};
 use crate::{Options, limits};
 use affine::Affine;
 use reduce::Plan;
@@ -159,8 +159,10 @@ fn load(
     }
     // The middles of the outermost cells, since their edges may hang over a pole.
     let [across, down] = [width, height].map(|count| 0.5 / count as f64);
-    crs.to_degrees(layout.point_at(across, down))?;
-    crs.to_degrees(layout.point_at(1.0 - across, 1.0 - down))?;
+    for corner in [layout.point_at(across, down), layout.point_at(1.0 - across, 1.0 - down)] {
+        // A grid that has been placed has lost its system, and is no drawing.
+        crs.to_degrees(corner).map_err(|fault| fault.of_kind(Kind::Other))?;
+    }
     decode(&Plan::new(layout, options, true)?)
 }
 

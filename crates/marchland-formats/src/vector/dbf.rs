@@ -20,7 +20,7 @@ impl<'a> Dbf<'a> {
         let mut file = Cursor(bytes);
         let header: [u8; 32] = file.array()?;
         if header[0] & 7 == 4 {
-            return Err(Fault::new("it is a dBASE 7 table; save it as dBASE III"));
+            return Err(Fault::new("it is a dBASE 7 table; open the shapefile in QGIS, and export it again"));
         }
         let count = Cursor(&header[4..]).count()?;
         let [header_length, record_length] =

@@ -41,12 +41,13 @@ pub(crate) fn read(file: &File, options: &Options) -> Result<Read, Fault> {
         }
     }
     let mut statement = database.prepare(&format!("SELECT * FROM \"{}\"", layer.replace('"', "\"\"")))?;
+    let encoding = Encoding::requested(options)?.unwrap_or(Encoding::UTF_8);
     let (mut rows, mut number) = (statement.query([])?, 0);
     while let Some(row) = rows.next()? {
         number += 1;
         limits::ROWS.check(number)?;
         for &(index, column) in &attributes {
-            set_cell(row.get_ref(index)?, column, &mut builder)
+            set_cell(row.get_ref(index)?, encoding, column, &mut builder)
                 .map_err(|fault| fault.at(format!("feature {number}")))?;
         }
         builder.end_row(number, || match shape_index.map(|index| row.get_ref(index)).transpose()? {
@@ -81,6 +82,9 @@ fn layers(database: &Connection, options: &Options) -> Result<Vec<String>, Fault
     if layers.is_empty() || options.layer.is_some() {
         layers.extend(of_kind("attributes")?);
     }
+    if layers.is_empty() {
+        return Err(Fault::new("it has no shapes and no table; if it holds a raster, export that as a GeoTIFF"));
+    }
     Ok(layers)
 }
 
@@ -100,9 +104,9 @@ fn crs(database: &Connection, system: i64) -> Result<Crs, Fault> {
     }
 }
 
-fn set_cell(value: ValueRef, column: usize, builder: &mut Builder) -> Result<(), Fault> {
+fn set_cell(value: ValueRef, encoding: Encoding, column: usize, builder: &mut Builder) -> Result<(), Fault> {
     match value {
-        ValueRef::Text(bytes) => builder.set(column, Cell::Text(&Encoding::UTF_8.decode(bytes)?)),
+        ValueRef::Text(bytes) => builder.set(column, Cell::Text(&encoding.decode(bytes)?)),
         ValueRef::Integer(number) => builder.set(column, Cell::Number(&number.to_string())),
         ValueRef::Real(number) => builder.set(column, Cell::Number(&number.to_string())),
         ValueRef::Null | ValueRef::Blob(_) => Ok(()),

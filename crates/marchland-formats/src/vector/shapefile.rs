@@ -10,8 +10,9 @@ use crate::{File, Geometry, Options, Point, Read, file};
 
 pub(crate) fn read(file: &File, companions: &[File], options: &Options) -> Result<Read, Fault> {
     let companion = |extension| file::companion(companions, &[extension]);
-    let dbf = companion("dbf")
-        .ok_or_else(|| Fault::new("its .dbf is missing, which holds the columns; keep it beside the .shp"))?;
+    let dbf = companion("dbf").ok_or_else(|| {
+        Fault::new("its .dbf is missing, which holds the columns; keep it beside the .shp, or list its `url` too")
+    })?;
     let in_dbf = |fault: Fault| fault.in_companion(&dbf.name);
     let records = records(&file.bytes, companion("shx"))?;
     let crs = Crs::of_shapes(options, || file::crs_of_prj(companions, "the .prj is missing"))?;

@@ -104,6 +104,19 @@ proptest! {
     }
 
     #[test]
+    fn any_tangle_of_paths_comes_out_tidy(
+        paths in vec("M0 0([LCQAZ] (-?[0-9]{1,2}(e-?[0-9]{1,2})? ){2}([01] ){5}){1,5}", 2..4),
+        scale in "[0-9]e-?[0-9]{1,2}",
+    ) {
+        let drawn: String = paths[1..].iter().map(|path| format!(r#"<path d="{path}" stroke="red"/>"#)).collect();
+        let clip = format!(r#"<clipPath id="a"><path d="{}"/></clipPath>"#, paths[0]);
+        let text = format!(r#"<svg>{clip}<g id="b" clip-path="url(#a)" transform="scale({scale})">{drawn}</g></svg>"#);
+        if let Ok(read) = read(&file("a.svg", text), &flat()) {
+            prop_assert!(is_usable(&read.data));
+        }
+    }
+
+    #[test]
     fn any_tangle_of_rings_comes_out_tidy(
         rings in vec(vec((-12i32..=12, -3i32..=3).prop_map(|(x, y)| [x * 30, y * 30]), 0..9), 0..4),
     ) {

@@ -158,3 +158,29 @@ fn nesting_clones_and_entities_have_limits() {
     let entities = format!(r#"<!DOCTYPE svg [<!ENTITY long "{long}">]><svg><title>{often}</title></svg>"#);
     assert_refused(&file("a.svg", entities), &flat(), "repeated by entities or clones");
 }
+
+#[test]
+fn vast_arcs_and_scribbles_are_refused() {
+    for shape in
+        [r#"<path d="M0 0A1e60 1e60 0 1 1 1 1"/>"#, r#"<path d="M0 0L1e60 0A1 1 0 1 1 1 1"/>"#, r#"<circle r="1e30"/>"#]
+    {
+        assert_refused(&svg(shape), &flat(), "line 1: an arc is far too large");
+    }
+    let corners: String = (0..40_000u64).map(|step| format!("{} {} ", step * 7919 % 101, step * step % 103)).collect();
+    assert_refused(&svg(&format!(r#"<path id="a" d="M{corners}"/>"#)), &flat(), "`a` crosses itself far too often");
+}
+
+#[test]
+fn a_layer_of_rivers_is_left_out_unless_it_is_all_there_is() {
+    let rivers = format!(r#"<g id="rivers">{}</g><path d="M0 50h9" stroke="red"/>"#, squares(2));
+    assert_eq!(features(&svg(&rivers), &flat()).len(), 5);
+    assert_eq!(features(&svg(&(rivers + &square("", 0, 60, 20))), &flat()).len(), 2);
+}
+
+#[test]
+fn a_named_rectangle_as_large_as_the_page_is_a_province_if_it_has_only_an_enclave() {
+    let outer = square(r#"id="Natal""#, 0, 0, 100);
+    assert_eq!(places(&svg(&(outer.clone() + &square("", 9, 9, 2))), &flat()), ["Natal 10000", " 4"]);
+    let warnings = read(&svg(&(outer + &squares(20))), &flat()).unwrap().warnings;
+    assert_eq!(warnings, ["took rectangles as large as the page for its background: 1 in all, from `Natal`"]);
+}

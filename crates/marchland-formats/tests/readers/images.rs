@@ -64,3 +64,13 @@ fn a_tiff_that_says_where_it_lies_is_an_image_only_on_a_flat_map() {
 fn printers_colours_are_refused_by_name() {
     assert_refused(&fixture("cmyk.tif"), &none(), "CMYK");
 }
+
+#[test]
+fn a_picture_honours_its_packing_and_no_data_is_dark() {
+    let on_flat = |name| match read(&fixture(name), &flat()).unwrap().data {
+        Data::Image(image) => image,
+        _ => panic!("no image"),
+    };
+    assert_eq!([1, 2].map(|x| on_flat("plain.tif").rgb(x, 0)[0]), [0, 14]);
+    assert_eq!(on_flat("packed.tif").value_range(), Some([0.0, 100.0]));
+}

@@ -73,3 +73,23 @@ fn following_the_lists_of_layers_reaches_one_within_a_member() {
     // A layer may have its file's name.
     assert_eq!(features(&fixture("units.gpkg.zip"), &layer("units")).len(), 2);
 }
+
+#[test]
+fn a_geopackage_takes_the_encoding_that_its_refusal_asks_for() {
+    let mut database = damage::geopackage();
+    while let Some(name) = database.windows(4).position(|text| text == b"Wash") {
+        database[name + 1] = 0xe4;
+    }
+    let files = file("a.gpkg", database);
+    assert_refused(&files, &layer("units"), "set `encoding`");
+    let units = features(&files, &Options { encoding: Some("windows-1252".into()), ..layer("units") });
+    assert_eq!(units.texts("name").unwrap()[1], "Wäsh");
+}
+
+#[test]
+fn a_name_in_a_prj_needs_no_encoding() {
+    let mut files = fixture("units.shp");
+    let prj = files.iter_mut().find(|file| file.name.ends_with(".prj")).unwrap().bytes.to_mut();
+    prj.insert("PROJCS[\"B".len(), 0xe9);
+    assert_eq!(features(&files, &none()).geometries, features(&fixture("units.shp"), &none()).geometries);
+}

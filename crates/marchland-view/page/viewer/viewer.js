@@ -1,5 +1,5 @@
 /** @import { Atlas, Point } from "./data/atlas.js" */
-/** @import { Sheet } from "./data/csv.js" */
+/** @import { Column, Sheet } from "./data/csv.js" */
 /** @import { Link } from "./data/links.js" */
 /** @import { Way } from "./data/route.js" */
 /** @import { Territory } from "./data/search.js" */
@@ -11,7 +11,7 @@ import { joinSheet } from "./data/csv.js";
 import { findRoute } from "./data/route.js";
 import { drawPin, strokeEdged, trace } from "./draw/lines.js";
 import { Mark } from "./draw/table.js";
-import { byCells } from "./modes/colourings.js";
+import { byColumn } from "./modes/colourings.js";
 import { modesOf } from "./modes/modes.js";
 
 /** @typedef {{ kind: string, message: string, location: string | null, pixel: Point | null }} Fault */
@@ -50,6 +50,8 @@ export class Viewer extends EventTarget {
   locationActions = [];
   /** @type {Sheet | undefined} */
   #sheet;
+  /** The user's table, joined to the map in hand. @type {{ name: string, columns: Column[] } | undefined} */
+  ownTable;
   /** @type {WeakMap<Mode, Colouring>} */
   #colourings = new WeakMap();
   #aheadTimer = 0;
@@ -145,14 +147,13 @@ export class Viewer extends EventTarget {
   /** @param {string} key */
   #listModes(key) {
     const { atlas } = this;
-    const own = (this.#sheet ? joinSheet(this.#sheet, atlas).columns : []).map(({ title, cells }) => {
-      return {
-        key: `csv:${title}`,
-        title: this.#sheet?.name ?? "",
-        variant: title,
-        colour: () => byCells(atlas, cells),
-      };
-    });
+    this.ownTable = this.#sheet && { name: this.#sheet.name, columns: joinSheet(this.#sheet, atlas).columns };
+    const own = (this.ownTable?.columns ?? []).map((column) => ({
+      key: `csv:${column.title}`,
+      title: this.#sheet?.name ?? "",
+      variant: column.title,
+      colour: () => byColumn(atlas, column),
+    }));
     this.modes = [...modesOf(atlas), ...own];
     this.#chooseMode(key);
     this.#workAhead(this.modes, QUIET_MS);
@@ -192,20 +193,23 @@ export class Viewer extends EventTarget {
   }
 
   /**
-   * Shows the user's table, and returns how many of its rows found their key.
+   * Shows the user's table, and returns how many of its rows found their key, and what was passed over.
    * @param {Sheet} sheet
    */
   setSheet(sheet) {
-    const { matched, columns } = joinSheet(sheet, this.atlas);
+    const { matched, columns, refusals, warnings } = joinSheet(sheet, this.atlas);
     if (matched === 0) {
       throw new Error(
         `No row of ${sheet.name} has the key of a location or a group, such as ${this.atlas.columns.key[1]}.`,
       );
     }
+    if (columns.length === 0) {
+      throw new Error(`Cannot read ${sheet.name}: ${refusals[0] ?? "the rows that match a key have no values"}.`);
+    }
     this.#sheet = sheet;
     this.#listModes(`csv:${(columns.find(({ title }) => !/^(id|serial|name)$/i.test(title)) ?? columns[0]).title}`);
-    this.#changed("mode");
-    return matched;
+    this.#changed("mode", "focus");
+    return { matched, refusals, warnings };
   }
 
   /** @param {Focus} focus */

@@ -54,9 +54,17 @@ pub(super) fn read(bytes: &[u8], decoder: &mut Decoder, meaning: &Meaning, optio
     let (size, channels) = ([width as usize, height as usize], colours + usize::from(has_alpha));
     let bands = Band::several(bytes, decoder, first..first + channels)?;
     let (kind, bits) = (bands[0].kind, bands[0].bits());
+    let is_grey = channels == 1 && model == BLACK_IS_ZERO;
+    let holds_tones = !is_grey || (meaning.scale == 1.0 && meaning.offset == 0.0);
     let samples = match kind {
-        Kind::U8 => Samples::Eight(pixels(&bands, size, |bytes| bytes)?),
-        Kind::U16 => Samples::Sixteen(pixels(&bands, size, |bytes| words(&bytes))?),
+        Kind::U8 if holds_tones => {
+            let no_data = meaning.whole_no_data().filter(|_| is_grey);
+            Samples::Eight(pixels(&bands, size, |bytes| blacken(bytes, no_data))?)
+        }
+        Kind::U16 if holds_tones => {
+            let no_data = meaning.whole_no_data().filter(|_| is_grey);
+            Samples::Sixteen(pixels(&bands, size, |bytes| blacken(words(&bytes), no_data))?)
+        }
         _ if has_alpha || colours > 1 => {
             return Err(Fault::new("its colours are signed or over 16 bits deep; save it with 8 or 16 bits"));
         }
@@ -72,6 +80,11 @@ pub(super) fn read(bytes: &[u8], decoder: &mut Decoder, meaning: &Meaning, optio
         other => other,
     };
     Ok(Image::new(size, channels, samples))
+}
+
+/// A cell with no data counts as dark, as a transparent one does.
+fn blacken<T: Copy + Default + PartialEq>(levels: Vec<T>, no_data: Option<T>) -> Vec<T> {
+    levels.into_iter().map(|level| if Some(level) == no_data { T::default() } else { level }).collect()
 }
 
 fn words(bytes: &[u8]) -> Vec<u16> {

@@ -69,7 +69,7 @@ fn from_ties(ties: &[Tie]) -> Result<Option<Affine>, Fault> {
 
 fn from_world_file(world: &File) -> Result<Affine, Fault> {
     let in_world = |fault: Fault| fault.in_companion(&world.name);
-    let text = text::decode_file(&world.bytes, &Options::default()).map_err(in_world)?;
+    let text = text::decode_companion(&world.bytes);
     let numbers: Result<Vec<f64>, _> = text.split_whitespace().map(|number| number.replace(',', ".").parse()).collect();
     match numbers.as_deref() {
         Ok(&[a, d, b, e, c, f]) => Ok(Affine([a, b, c, d, e, f]).counted_from_corners()),

@@ -8,7 +8,7 @@ use quick_xml::{Reader, XmlVersion};
 
 use crate::error::{Fault, quote};
 use crate::raster::affine::Tie;
-use crate::{File, Options, file, text};
+use crate::{File, file, text};
 
 #[derive(Default)]
 pub(super) struct Sidecar {
@@ -28,7 +28,7 @@ impl Sidecar {
     }
 
     fn read(file: &File, band: usize) -> Result<Self, Fault> {
-        let text = text::decode_file(&file.bytes, &Options::default())?;
+        let text = text::decode_companion(&file.bytes);
         let (mut reader, mut sidecar) = (Reader::from_str(&text), Self::default());
         reader.config_mut().expand_empty_elements = true;
         // For each open element, the children that are wanted from it.

@@ -54,8 +54,8 @@ pub(super) fn refusal(error: netcdf_reader::Error) -> Fault {
     }
     match cause {
         Error::UnsupportedFilter(name) => Fault::new(format!(
-            "it is compressed with {name}, which cannot be read; copy it with `nccopy -F none in.nc out.nc`, or save \
-             it again with zlib"
+            "it is compressed with {name}, which cannot be read; save it again with zlib or, where NetCDF has the \
+             plug-in for {name}, copy it with `nccopy -F none in.nc out.nc`"
         )),
         _ => Fault::damaged(error),
     }

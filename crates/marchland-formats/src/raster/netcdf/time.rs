@@ -18,16 +18,20 @@ pub(super) fn slices(grid: &Grid, options: &Options) -> Result<Slices, Fault> {
     let Some((_, time)) = others.next() else { return Ok(Slices::default()) };
     let several =
         |name: &str, advice: &str| Fault::new(format!("it has several slices along {}; {advice}", quote(name)));
+    let keep_one = |name: &str| format!("keep one, as with `ncks -d {name},0 in.nc out.nc`");
     if let Some((_, other)) = others.next() {
-        return Err(several(&other.name, "cut it down to one"));
+        return Err(several(&other.name, &keep_one(&other.name)));
     }
-    let years = years(grid, &time.name)?.ok_or_else(|| several(&time.name, "cut it down to one"))?;
+    let years = years(grid, &time.name)?.ok_or_else(|| several(&time.name, &keep_one(&time.name)))?;
     let year = f64::from(options.year.ok_or_else(|| several(&time.name, "set `year`"))?);
 
     let mut steps: Vec<(usize, f64)> = years.into_iter().enumerate().collect();
     steps.sort_by(|a, b| a.1.total_cmp(&b.1));
     if steps.windows(2).any(|pair| pair[0].1 == pair[1].1) {
-        return Err(several(&time.name, "some are in the same year, so average them to one a year"));
+        return Err(several(
+            &time.name,
+            "some are in the same year, so average them, as with `cdo yearmean in.nc out.nc`",
+        ));
     }
     let (earlier, later) = steps.split_at(steps.partition_point(|&(_, at)| at <= year));
     match (earlier.last(), later.first()) {

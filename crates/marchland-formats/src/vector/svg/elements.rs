@@ -5,6 +5,7 @@ use std::ops::Index;
 
 use roxmltree::Node;
 
+use super::arcs;
 use super::names::{Name, Origin};
 use crate::error::Fault;
 use crate::limits;
@@ -108,6 +109,7 @@ impl<'a, 'input> Elements<'a, 'input> {
     fn add(&mut self, node: Node<'a, 'input>, parent: Option<usize>) -> Result<usize, Fault> {
         let index = self.all.len();
         limits::DRAWN_ELEMENTS.check(index + 1)?;
+        arcs::check(node)?;
         // No id of a sound file has a space.
         let own_id = node.attribute("id").filter(|&id| !id.is_empty() && !self.by_handle.contains_key(id));
         let handle = own_id.map_or_else(|| format!("element {index}"), str::to_owned);

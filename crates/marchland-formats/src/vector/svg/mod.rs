@@ -3,6 +3,7 @@
 //! The steps have a file each: `plain` writes the drawing out for the library, `trace` turns its paths into shapes,
 //! `scenery` leaves out what is no part of the map, and `units` gathers the shapes into features.
 
+mod arcs;
 mod elements;
 mod names;
 mod outline;

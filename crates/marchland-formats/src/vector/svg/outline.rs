@@ -13,6 +13,8 @@ use crate::geometry::rings::{self, Polygon, Ring};
 use crate::{Geometry, Point};
 
 const MOST_SIDES_OF_A_CURVE: f64 = 128.0;
+/// All the borders of 30,000 provinces, as one path, come to about a hundredth of this.
+const MOST_CROSSINGS: f64 = 1e7;
 
 /// SVG's `matrix(a b c d e f)`, with more precision than the library keeps.
 #[derive(Clone, Copy, PartialEq)]
@@ -85,6 +87,17 @@ fn add_curve(line: &mut Vec<Point>, controls: &[Point], tolerance: f64) {
         line.push(points[0]);
     }
     line.push(hull[degree]);
+}
+
+/// Whether outlines go to and fro so often that their crossings would fill the memory. Sides that sweep their box
+/// `a` times across and `b` times down cross in up to about `a × b` places.
+pub(super) fn is_scribble(outlines: &[Ring]) -> bool {
+    let extent = rings::extent(outlines.iter().flatten());
+    let sweeps = |axis: usize| {
+        let sides = outlines.iter().flat_map(|outline| outline.windows(2));
+        sides.map(|side| (side[1][axis] - side[0][axis]).abs()).sum::<f64>() / (extent[axis + 2] - extent[axis])
+    };
+    sweeps(0) * sweeps(1) > MOST_CROSSINGS
 }
 
 /// The area that `rule` paints within these outlines.

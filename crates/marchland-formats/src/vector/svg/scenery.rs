@@ -13,8 +13,21 @@ use crate::{Geometry, Options};
 /// What a backdrop is called, by its name, its class or a group's. `oceanxx` is Wikimedia's.
 const BACKDROP_NAMES: [&str; 11] =
     ["backdrop", "background", "bg", "ocean", "oceans", "oceanxx", "paper", "sea", "svgbackground", "water", "waters"];
-const MARGINALIA_NAMES: [&str; 9] =
-    ["compass", "compassrose", "credits", "labels", "legend", "northarrow", "scalebar", "text", "vignette"];
+/// What is no province, by its name or a group's.
+const ORNAMENT_NAMES: [&str; 12] = [
+    "compass",
+    "compassrose",
+    "credits",
+    "labels",
+    "lakes",
+    "legend",
+    "northarrow",
+    "rivers",
+    "roads",
+    "routes",
+    "scalebar",
+    "vignette",
+];
 
 /// A shape is a rectangle if it fills this share of its box, and the paper if it covers this share of the page.
 const NEARLY_ALL: f64 = 0.95;
@@ -39,10 +52,10 @@ pub(super) fn leave_out(
     let off_page = remove(shapes, |shape| !extents::meet(shape.geometry.extent(), page));
     warnings
         .extend(tally("left out shapes that are off the page", off_page.iter().map(|shape| label(shape, elements))));
-    remove_paper(shapes, elements, page);
+    warnings.extend(remove_paper(shapes, elements, page));
     if options.layer.is_none() {
         remove_backdrop(shapes, elements);
-        let mut ornaments = remove_marginalia(shapes, elements);
+        let mut ornaments = remove_named_ornaments(shapes, elements);
         ornaments.extend(remove_overlays(shapes, elements)?);
         if !ornaments.is_empty() {
             let names = list(&ornaments);
@@ -50,7 +63,7 @@ pub(super) fn leave_out(
         }
     }
     if fill_outlines(shapes) {
-        remove_paper(shapes, elements, page);
+        warnings.extend(remove_paper(shapes, elements, page));
         warnings.push("nothing in it is filled, so its closed outlines are taken for areas".to_owned());
     }
     Ok(warnings)
@@ -80,6 +93,10 @@ fn keep_chosen(shapes: &mut Vec<Shape>, elements: &Elements, options: &Options) 
     Ok(())
 }
 
+fn is_filled(shape: &Shape) -> bool {
+    !shape.geometry.polygons().is_empty()
+}
+
 fn groups_of(shape: &Shape) -> &[usize] {
     &shape.lineage[..shape.lineage.len() - 1]
 }
@@ -93,16 +110,17 @@ fn label(shape: &Shape, elements: &Elements) -> String {
     list([element.name().or(element.node.attribute("id")).unwrap_or(element.tag())])
 }
 
-/// Takes out the shapes that pass a test, unless that would leave none.
+/// Takes out the shapes that pass a test, unless that would leave none, or take the last filled one.
 fn remove(shapes: &mut Vec<Shape>, is_scenery: impl Fn(&Shape) -> bool) -> Vec<Shape> {
-    if shapes.iter().all(&is_scenery) {
+    let has_fills = shapes.iter().any(is_filled);
+    if shapes.iter().filter(|shape| is_filled(shape) || !has_fills).all(&is_scenery) {
         return Vec::new();
     }
     shapes.extract_if(.., |shape| is_scenery(shape)).collect()
 }
 
-/// A rectangle as large as the page, or a nameless one round all the rest.
-fn remove_paper(shapes: &mut Vec<Shape>, elements: &Elements, page: Extent) {
+/// A rectangle as large as the page, or a nameless one round all the rest. Warns of one that has a name of its own.
+fn remove_paper(shapes: &mut Vec<Shape>, elements: &Elements, page: Extent) -> Option<String> {
     let is_rectangle = |shape: &Shape| {
         let is_whole = matches!(shape.geometry.polygons(), [polygon] if polygon.len() == 1);
         is_whole && shape.geometry.area() >= NEARLY_ALL * extents::area(shape.geometry.extent())
@@ -110,15 +128,25 @@ fn remove_paper(shapes: &mut Vec<Shape>, elements: &Elements, page: Extent) {
     let covers = |shape: &Shape, extent: Extent| {
         extents::area(extents::overlap(shape.geometry.extent(), extent)) >= NEARLY_ALL * extents::area(extent)
     };
-    remove(shapes, |shape| is_rectangle(shape) && covers(shape, page));
+    let name_of = |shape: &Shape| own_element(shape, elements).name();
+    let has_own_name = |shape: &Shape| name_of(shape).is_some_and(|name| !is_backdrop_name(name));
+    // With only one shape on it, a rectangle may be a province with an enclave.
+    let is_crowded = |shapes: &[Shape]| shapes.iter().filter(|shape| is_filled(shape)).count() > 2;
 
-    let areas = || shapes.iter().filter(|shape| !shape.geometry.polygons().is_empty());
-    // With one shape on it, it may be a province with an enclave.
-    if areas().count() > 2 {
-        let all = extents::union(areas().map(|shape| shape.geometry.extent()));
-        let is_nameless = |shape: &Shape| own_element(shape, elements).name.is_none();
-        remove(shapes, |shape| is_nameless(shape) && is_rectangle(shape) && covers(shape, all));
+    let may_be_named = is_crowded(shapes);
+    let is_paper = |shape: &Shape| is_rectangle(shape) && covers(shape, page) && (may_be_named || !has_own_name(shape));
+    if shapes.iter().all(is_paper) {
+        return None;
     }
+    // Under an outline map it is the only filled shape, and still goes.
+    let paper: Vec<Shape> = shapes.extract_if(.., |shape| is_paper(shape)).collect();
+    if is_crowded(shapes) {
+        let all = extents::union(shapes.iter().filter(|shape| is_filled(shape)).map(|shape| shape.geometry.extent()));
+        remove(shapes, |shape| name_of(shape).is_none() && is_rectangle(shape) && covers(shape, all));
+    }
+    let named: Vec<String> =
+        paper.iter().filter(|shape| has_own_name(shape)).map(|shape| label(shape, elements)).collect();
+    tally("took rectangles as large as the page for its background", named.into_iter())
 }
 
 /// What is called the sea is a backdrop if most of the rest is drawn on it. Seas beside the land are places.
@@ -129,7 +157,7 @@ fn remove_backdrop(shapes: &mut Vec<Shape>, elements: &Elements) {
         let classes = element.node.attribute("class").unwrap_or_default().split_whitespace();
         let mut words = classes.chain(element.name());
         let holds_all = is_whole_map[index] && shapes.iter().all(|shape| shape.lineage.contains(&index));
-        words.any(|word| BACKDROP_NAMES.contains(&letters(word).as_str())) && !holds_all
+        words.any(is_backdrop_name) && !holds_all
     };
     let called: Vec<bool> = (0..elements.len()).map(is_called_backdrop).collect();
     let is_backdrop = |shape: &Shape| shape.lineage.iter().any(|&element| called[element]);
@@ -138,10 +166,14 @@ fn remove_backdrop(shapes: &mut Vec<Shape>, elements: &Elements) {
         return;
     }
     let beneath = shapes_beneath(&geometries(shapes), |upper, lower| backdrops[lower] && !backdrops[upper]);
-    let others = shapes.iter().filter(|shape| !is_backdrop(shape) && !shape.geometry.polygons().is_empty());
+    let others = shapes.iter().filter(|shape| !is_backdrop(shape) && is_filled(shape));
     if 2 * beneath.iter().flatten().count() > others.count() {
         remove(shapes, is_backdrop);
     }
+}
+
+fn is_backdrop_name(name: &str) -> bool {
+    BACKDROP_NAMES.contains(&letters(name).as_str())
 }
 
 fn geometries(shapes: &[Shape]) -> Vec<&Geometry> {
@@ -149,12 +181,12 @@ fn geometries(shapes: &[Shape]) -> Vec<&Geometry> {
 }
 
 /// Gives the names of what went.
-fn remove_marginalia(shapes: &mut Vec<Shape>, elements: &Elements) -> BTreeSet<String> {
-    let marginal_name = |index: usize| {
+fn remove_named_ornaments(shapes: &mut Vec<Shape>, elements: &Elements) -> BTreeSet<String> {
+    let ornament_name = |index: usize| {
         let name = elements[index].name().filter(|_| elements[index].origin() != Some(Origin::Title))?;
-        MARGINALIA_NAMES.contains(&letters(name).as_str()).then_some(name)
+        ORNAMENT_NAMES.contains(&letters(name).as_str()).then_some(name)
     };
-    let name_of = |shape: &Shape| shape.lineage.iter().find_map(|&element| marginal_name(element));
+    let name_of = |shape: &Shape| shape.lineage.iter().find_map(|&element| ornament_name(element));
     let removed = remove(shapes, |shape| name_of(shape).is_some());
     removed.iter().filter_map(name_of).map(str::to_owned).collect()
 }
@@ -182,7 +214,7 @@ fn remove_overlays(shapes: &mut Vec<Shape>, elements: &Elements) -> Result<Vec<S
     }
     let beneath = shapes_beneath(&geometries(shapes), |upper, lower| owners[upper] != owners[lower]);
     let mut layers: BTreeMap<usize, Layer> = BTreeMap::new();
-    for (index, shape) in shapes.iter().enumerate().filter(|(_, shape)| !shape.geometry.polygons().is_empty()) {
+    for (index, shape) in shapes.iter().enumerate().filter(|(_, shape)| is_filled(shape)) {
         let Some(group) = owners[index] else { continue };
         let layer = layers.entry(group).or_default();
         layer.area += shape.geometry.area();
@@ -219,7 +251,7 @@ fn fill_outlines(shapes: &mut [Shape]) -> bool {
         Geometry::Lines(lines) => lines.iter().all(|line| line.len() > 3 && line.first() == line.last()),
         _ => false,
     };
-    let has_fills = shapes.iter().any(|shape| !shape.geometry.polygons().is_empty());
+    let has_fills = shapes.iter().any(is_filled);
     if has_fills || 2 * shapes.iter().filter(|shape| is_closed(shape)).count() <= shapes.len() {
         return false;
     }

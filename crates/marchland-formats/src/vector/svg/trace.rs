@@ -7,7 +7,7 @@ use usvg::{ClipPath, Group, Node, Paint, Path, Tree};
 use super::Shape;
 use super::elements::Elements;
 use super::outline::{self, Matrix};
-use crate::error::Fault;
+use crate::error::{Fault, quote};
 use crate::geometry::rings::Polygon;
 use crate::{Geometry, Point, limits};
 
@@ -125,6 +125,10 @@ impl<'a> Tracer<'a> {
         let lines = outline::flatten(path.data(), matrix, self.tolerance);
         self.vertices += lines.iter().map(Vec::len).sum::<usize>();
         limits::VERTICES.check(self.vertices)?;
+        if outline::is_scribble(&lines) {
+            let cause = format!("the path {} crosses itself far too often; delete or hide it", quote(path.id()));
+            return Err(Fault::new(cause));
+        }
         Ok(lines)
     }
 

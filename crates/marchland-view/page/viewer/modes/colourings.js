@@ -3,7 +3,8 @@
 /** @import { Atlas, Categories, Numbers } from "../data/atlas.js" */
 
 import { wordOf } from "../data/atlas.js";
-import { compact } from "../ui/words.js";
+import { isUnknown, parseNumber } from "../table/numbers.js";
+import { compact, exact } from "../ui/words.js";
 import { along, BLANK, distinctColours, KNOWN, politicalColours, RISING } from "./palette.js";
 
 /** @typedef {{ word: string, colour: number, count: number, code: number }} Swatch */
@@ -68,10 +69,11 @@ export function byTerritory(atlas, column) {
 
 /**
  * Amounts, on a ramp that leaves out the extremes and is logarithmic where they are far apart.
- * @param {Atlas} atlas @param {Numbers} amounts @param {{ unit?: string, ramp?: number[], isLinear?: boolean, ends?: number[] }} style
+ * @param {Atlas} atlas @param {Numbers} amounts
+ * @param {{ unit?: string, ramp?: number[], isLinear?: boolean, ends?: number[], format?: typeof exact }} style
  * @returns {Colouring}
  */
-export function byAmount(atlas, amounts, { unit = "", ramp = RISING, isLinear = false, ends } = {}) {
+export function byAmount(atlas, amounts, { unit = "", ramp = RISING, isLinear = false, ends, format = compact } = {}) {
   const known = atlas.where((id) => amounts[id] !== null);
   const stride = Math.ceil(known.length / 2000);
   const sample = new Float64Array(
@@ -96,38 +98,41 @@ export function byAmount(atlas, amounts, { unit = "", ramp = RISING, isLinear = 
     compact(isLogarithmic ? Number(Math.exp(tick).toPrecision(2)) : tick),
   );
   /** @param {number} id */
-  const describe = (id) => (amounts[id] === null ? "" : `${compact(amounts[id])} ${unit}`.trim());
+  const describe = (id) => (amounts[id] === null ? "" : `${format(amounts[id])} ${unit}`.trim());
   return { colours, legend: { ramp, ticks, unit }, describe };
 }
 
 /**
- * A column that may hold anything: numbers, `#rrggbb` colours or words.
+ * A column of the recipe's own, which may hold anything. Its numbers have decimal points.
  * @param {Atlas} atlas @param {string[]} cells @returns {Colouring}
  */
 export function byCells(atlas, cells) {
-  const words = [...new Set(["", ...cells])];
-  const numbers = words.map((word) => (word ? parseNumber(word) : null));
-  const codeOf = new Map(words.map((word, code) => [word, code]));
-  const column = { words, codes: cells.map((cell) => codeOf.get(cell) ?? 0) };
-  if (words.length > 1 && !numbers.some(Number.isNaN)) {
-    return byAmount(
-      atlas,
-      column.codes.map((code) => numbers[code]),
-    );
-  }
-  if (words.every((word) => /^(#[\da-f]{6})?$/i.test(word))) {
-    const palette = words.map((word) => (word ? Number.parseInt(word.slice(1), 16) || 1 : BLANK));
-    return categorical(atlas, column, palette, true);
-  }
-  return words.length > MOST_KINDS ? byTerritory(atlas, column) : byKind(atlas, column);
+  const numbers = cells.map((cell) => parseNumber(cell, "."));
+  const isNumeric = cells.every((cell, id) => numbers[id] !== null || isUnknown(cell));
+  const hasNumbers = isNumeric && numbers.some((number) => number !== null);
+  return hasNumbers ? byAmount(atlas, numbers, { format: exact }) : byWords(atlas, cells);
 }
 
 /**
- * A comma between groups of three digits is for the eye, and any other is a decimal mark.
- * @param {string} text
+ * A column of the user's table.
+ * @param {Atlas} atlas @param {import("../data/csv.js").Column} column @returns {Colouring}
  */
-function parseNumber(text) {
-  const isGrouped = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(text);
-  const number = Number(text.replace(/,/g, isGrouped ? "" : ".").replace(/\s|%$/g, ""));
-  return Number.isFinite(number) ? number : Number.NaN;
+export function byColumn(atlas, { cells, numbers, unit }) {
+  return numbers ? byAmount(atlas, numbers, { unit, format: exact }) : byWords(atlas, cells);
+}
+
+/**
+ * Words, or `#rrggbb` colours.
+ * @param {Atlas} atlas @param {string[]} cells @returns {Colouring}
+ */
+function byWords(atlas, cells) {
+  const words = [...new Set(["", ...cells])];
+  const codeOf = new Map(words.map((word, code) => [word, code]));
+  const column = { words, codes: cells.map((cell) => codeOf.get(cell) ?? 0) };
+  const isColour = (/** @type {string} */ word) => /^#[\da-f]{6}$/i.test(word);
+  if (words.some(isColour) && words.every((word) => isColour(word) || isUnknown(word))) {
+    const palette = words.map((word) => (isColour(word) ? Number.parseInt(word.slice(1), 16) || 1 : BLANK));
+    return categorical(atlas, column, palette, true);
+  }
+  return words.length > MOST_KINDS ? byTerritory(atlas, column) : byKind(atlas, column);
 }

@@ -5,7 +5,9 @@
 import { readSheet } from "../data/csv.js";
 import { css } from "../modes/palette.js";
 import { button, byId, el, fill, row, switcher, toast } from "./dom.js";
-import { capitalised, counted, grouped } from "./words.js";
+import { capitalised, counted, grouped, sentence } from "./words.js";
+
+const MOST_REFUSALS = 2;
 
 /** @param {Viewer} viewer */
 export function addModeBar(viewer) {
@@ -34,7 +36,14 @@ export function addModeBar(viewer) {
   const take = async (file) => {
     if (!file) return;
     const sheet = await readSheet(file);
-    toast(`${grouped(viewer.setSheet(sheet))} of ${counted(sheet.rows.length, "row")} in ${file.name} matched a key.`);
+    const { matched, refusals, warnings } = viewer.setSheet(sheet);
+    const news = [
+      `${grouped(matched)} of ${counted(sheet.table.lines.length, "row")} in ${file.name} matched a key.`,
+      ...refusals.slice(0, MOST_REFUSALS).map((refusal) => `Left out a column, because of ${refusal}.`),
+      ...(refusals.length > MOST_REFUSALS ? [`${refusals.length} are left out in all.`] : []),
+      ...warnings.map((warning) => `${sentence(warning)}.`),
+    ].join(" ");
+    toast(refusals.length > 0 ? new Error(news) : news);
   };
   chooser.onchange = () => {
     take(chooser.files?.[0]).catch(toast);

@@ -8,7 +8,7 @@
 import { wordOf } from "../data/atlas.js";
 import { routeTool } from "./actions.js";
 import { button, byId, el, fill, iconButton, row, switcher } from "./dom.js";
-import { capitalised, compact, counted, grouped, sentence } from "./words.js";
+import { capitalised, compact, counted, exact, grouped, sentence } from "./words.js";
 
 const MOST_ROWS = 200;
 /** As `map.glsl` marks them. */
@@ -62,6 +62,21 @@ function linkRow(viewer, { to, kind, name, river, waterway, km }) {
   return row(viewer.atlas.columns.name[to], `${how ? `${how} · ` : ""}${grouped(km)} km`, () => viewer.visit(to));
 }
 
+/**
+ * A location's row of the user's table.
+ * @param {Viewer} viewer @param {number} id
+ */
+function ownFacts({ ownTable }, id) {
+  if (!ownTable?.columns.some(({ cells }) => cells[id])) return undefined;
+  /** @param {import("../data/csv.js").Column} column @returns {[string, string]} */
+  const fact = ({ title, cells, numbers, unit }) => {
+    const number = numbers?.[id] ?? null;
+    return [capitalised(title), number === null ? cells[id] : exact(number) + unit];
+  };
+  const { name, columns } = ownTable;
+  return el("section", { ariaLabel: name }, el("h3", {}, name), facts(columns.map(fact)));
+}
+
 /** @param {Viewer} viewer @param {number} id */
 function locationPage(viewer, id) {
   const { atlas } = viewer;
@@ -78,7 +93,7 @@ function locationPage(viewer, id) {
       ["Owner", wordOf(columns.owner, id)],
       ["Country", wordOf(columns.country, id)],
       ["People", people !== null && grouped(people) + (columns.population_estimated[id] ? " (estimated)" : "")],
-      ["Value", value !== null && compact(value)],
+      ["Value", value !== null && exact(value)],
       ["Terrain", word(columns.terrain)],
       ["Vegetation", word(columns.vegetation)],
       ["Climate", word(columns.climate)],
@@ -94,6 +109,7 @@ function locationPage(viewer, id) {
       ["Key", columns.key[id]],
       ["Id, serial", `${id}, ${columns.serial[id]}`],
     ]),
+    ownFacts(viewer, id),
     list("Groups", groups, (column) =>
       row(wordOf(column, id), column.name, () => viewer.visit({ column, code: column.codes[id] })),
     ),

@@ -1,5 +1,12 @@
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+const EXACT = new Intl.NumberFormat("en", { maximumSignificantDigits: 21 });
+
+/**
+ * With every digit, such as 1,250,000.125.
+ * @param {number} number
+ */
+export const exact = (number) => EXACT.format(number);
 
 /**
  * Such as 1.25M.
