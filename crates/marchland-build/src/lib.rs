@@ -37,6 +37,6 @@ pub use error::{Error, Excerpt, Result};
 pub use options::Options;
 pub use pipeline::{Built, build, build_and_keep};
 pub use progress::{Event, StageTime};
-pub use recipe::{Preset, Recipe, schema, starter, starter_from};
+pub use recipe::{FileOptions, Guess, Preset, Recipe, Suggestion, schema, starter, suggest};
 pub use sources::{SourceFile, source_files};
 pub use summary::{Summary, ValueSpread};

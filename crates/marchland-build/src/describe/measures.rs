@@ -117,7 +117,7 @@ impl Cells {
     }
 
     fn class(&self, layer: &Classes) -> String {
-        let counts = &mut [0_u32; 256];
+        let mut counts = vec![0_u32; layer.names.len()];
         self.slices(&layer.cells)
             .take_while(|_| layer.names.len() > 1)
             .flatten()

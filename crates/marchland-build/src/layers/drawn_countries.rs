@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use marchland_geo::hash::Dice;
-use marchland_geo::{Grid, Pieces, Row, Runs, contacts};
+use marchland_geo::{Grid, Pieces, Runs, contacts};
 use marchland_map::{Kind, fold};
 
-use super::pictures::laid;
+use super::pictures::{filled, laid};
 use super::politics::{Country, Politics, State};
 use crate::name::invent;
-use crate::sources::picture::{census, spelled};
+use crate::sources::picture::colour::{TRANSPARENT, spelled};
 use crate::sources::{Picture, Role};
 
 /// An island under this share of the land, with no border on it, belongs to the nearest country.
@@ -53,7 +53,7 @@ pub(super) fn draw(picture: &Picture, surface: &Runs<Option<Kind>>, grid: &Grid,
         let within = |reach| settled.nearest(grid, pieces.list[piece].first, reach, |other| other != 0);
         numbers[piece] = within(64).or_else(|| within(grid.width)).map_or(0, |pixel| settled.get(pixel));
     }
-    politics(by_name, filled(&pieces.painted(&numbers), &is_land, grid))
+    politics(by_name, filled(&pieces.painted(&numbers), &is_land, REACH_PIXELS, grid))
 }
 
 /// Each of the image's numbers is a country of one nameless state.
@@ -89,14 +89,10 @@ fn labels(picture: &Picture, grid: &Grid) -> (Runs<u32>, Vec<Name>) {
         let sharp = if picture.bounds.is_some() { thick.reprojected(&own, grid) } else { thick.resized(grid.size()) };
         (sharp.map(|label| label % 2), Vec::new())
     } else if picture.legend.is_empty() {
-        let colours = picture.colours();
-        let mut all: Vec<_> = census(&colours).into_iter().map(|(colour, _)| colour).collect();
-        all.sort_unstable();
-        let labels = colours.map(|colour| all.partition_point(|&other| other <= colour) as u32);
-        (
-            laid(&labels, picture, grid),
-            blank.chain(all.into_iter().map(|colour| Name::After(spelled(colour)))).collect(),
-        )
+        let palette = picture.palette();
+        let labels = palette.painted(|swatch| if swatch.colour == TRANSPARENT { 0 } else { swatch.id });
+        let names = palette.swatches.iter().map(|swatch| Name::After(spelled(swatch.colour)));
+        (laid(&labels, picture, grid), blank.chain(names).collect())
     } else {
         let names = picture.legend.iter().map(|(name, _)| Name::Given(name.clone()));
         (laid(&picture.classes(), picture, grid), blank.chain(names).collect())
@@ -111,19 +107,4 @@ fn code_of(name: &str, attempt: usize) -> String {
         Some(third) => [letters[0], letters[1], *third].into_iter().collect(),
         None => format!("{}{attempt:02}", letters[0]),
     }
-}
-
-/// Gives the land that has no country to the nearest that has.
-fn filled(countries: &Runs<u32>, is_land: &Runs<bool>, grid: &Grid) -> Runs<u32> {
-    Runs::from_fn(grid.size(), |y| {
-        let mut row = Row::default();
-        for (xs, country, is_land) in countries.row(y).zip(is_land.row(y)) {
-            for x in xs.clone().filter(|_| is_land && country == 0) {
-                let nearest = countries.nearest(grid, [x, y], REACH_PIXELS, |other| other != 0);
-                row.push(x + 1, nearest.map_or(0, |pixel| countries.get(pixel)));
-            }
-            row.push(xs.end, country);
-        }
-        row
-    })
 }

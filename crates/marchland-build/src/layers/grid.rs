@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::error::{Error, Result};
 use crate::recipe::values::{Bounds, Count, Number};
-use crate::sources::{Picture, Role, Sources};
+use crate::sources::{Basis, Frame, Picture, Role, Sources, YAxis};
 
 const DEFAULT_WIDTH: u32 = 4096;
 const MAX_PIXELS: u64 = 1 << 31;
@@ -21,8 +21,31 @@ pub(crate) struct GridSettings {
     pub height: Option<Count<64, MAX_SIDE>>,
     /// On a flat grid: whether the left edge joins the right.
     wrap: bool,
-    /// On a flat grid: the side of a pixel of the image that is cut.
+    /// On a flat grid: the side of a pixel, at the size that the map has if `width` is left out.
     km_per_pixel: Number<0, 1000>,
+    /// On a flat grid: the least x and y that it shows, and then the greatest, in the units of the sources' shapes.
+    extent: Option<Extent>,
+    /// On a flat grid: which way the shapes' y grows.
+    y_axis: Option<YAxis>,
+}
+
+/// `[least x, least y, greatest x, greatest y]`.
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[serde(try_from = "Vec<f64>")]
+struct Extent([f64; 4]);
+
+impl TryFrom<Vec<f64>> for Extent {
+    type Error = &'static str;
+
+    fn try_from(numbers: Vec<f64>) -> Result<Self, &'static str> {
+        let is_length = |length: f64| length.is_normal() && length > 0.0;
+        match numbers[..] {
+            [left, top, right, bottom] if is_length(right - left) && is_length(bottom - top) => {
+                Ok(Self([left, top, right, bottom]))
+            }
+            _ => Err("an extent is four numbers: the least x and y, and then the greatest"),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -43,24 +66,31 @@ impl GridSettings {
         self.projection == ProjectionName::Flat
     }
 
-    /// The grid. Without `bounds` it shows the source of the role that is `cut`: all of an image, or shapes with a
-    /// margin of sea.
-    pub fn lay_out(&self, sources: &Sources, cut: Role) -> Result<Grid> {
+    /// The frame of a flat grid: that which suits the source that is cut, with what the recipe says.
+    pub fn frame(&self, own: Frame) -> Frame {
+        let frame = self.extent.map_or(own, |Extent(extent)| own.showing(extent));
+        let width = self.width.map_or(frame.own_size[0], |width| *width);
+        let height = self.height.map_or_else(|| height_like(frame.own_size, width), |height| *height);
+        Frame { y_axis: self.y_axis.unwrap_or(frame.y_axis), size: [width, height], ..frame }
+    }
+
+    /// The grid. A flat one shows its `frame`. Without `bounds`, another shows the source of the role that is `cut`: all
+    /// of an image, or shapes with a margin of sea.
+    pub fn lay_out(&self, sources: &Sources, cut: Role, frame: Option<Frame>) -> Result<Grid> {
+        if let Some(Frame { own_size, size, .. }) = frame {
+            let km = self.km_per_pixel.max(1e-6) * f64::from(own_size[0]) / f64::from(size[0]);
+            return Ok(Grid::flat(within_limits(size)?, km, self.wrap));
+        }
+        if self.extent.is_some() || self.y_axis.is_some() {
+            let error = Error::new("`grid.extent` and `grid.y_axis` are for a flat grid");
+            return Err(error.hint("set `grid.projection = \"flat\"`, or on a globe use `grid.bounds`"));
+        }
         let picture = sources.pictures(cut).next();
         let width =
             self.width.map(|width| *width).or(picture.map(|picture| picture.size()[0])).unwrap_or(DEFAULT_WIDTH);
-        let like_picture = picture.filter(|picture| picture.bounds.is_none()).map(|picture| {
-            let [own_width, own_height] = picture.size().map(f64::from);
-            ((f64::from(width) * own_height / own_width).round() as u32).max(2)
-        });
+        let like_picture =
+            picture.filter(|picture| picture.bounds.is_none()).map(|picture| height_like(picture.size(), width));
         let height = self.height.map(|height| *height).or(like_picture);
-        if self.is_flat() {
-            let (Some(picture), Some(height)) = (picture, height) else {
-                return Err(Error::new(format!("a flat grid needs an image as its source of `{cut}`")));
-            };
-            let km = self.km_per_pixel.max(1e-6) * f64::from(picture.size()[0]) / f64::from(width);
-            return Ok(Grid::flat(within_limits([width, height])?, km, self.wrap));
-        }
         picture.map_or(Ok(()), |picture| self.check_placed(picture))?;
         let polygons = sources.land.iter().chain(sources.units.iter().flat_map(|unit| &unit.polygons));
         let around_shapes = || extent(polygons.map(|polygon| box_around(polygon[0].iter().copied())), self.projection);
@@ -72,17 +102,24 @@ impl GridSettings {
     }
 
     /// Checks that every image has a place, and that those which fill the grid have one shape.
-    pub fn check_pictures(&self, sources: &Sources, cut: Role) -> Result<()> {
+    pub fn check_pictures(&self, sources: &Sources, cut: Role, frame: Option<Frame>) -> Result<()> {
         sources.pictures.iter().try_for_each(|picture| self.check_placed(picture))?;
-        let mut filling = sources.pictures(cut).chain(&sources.pictures).filter(|picture| picture.bounds.is_none());
-        let Some(first) = filling.next() else { return Ok(()) };
-        let [width, height] = first.size().map(u64::from);
+        let filling = || sources.pictures(cut).chain(&sources.pictures).filter(|picture| picture.bounds.is_none());
+        let Some(first) = filling().next() else { return Ok(()) };
+        if frame.is_some_and(|frame| frame.basis == Basis::Shapes) {
+            let [width, height] = first.size();
+            return Err(first
+                .error("is an image, which does not say where it lies among the shapes")
+                .hint(format!("say what it covers in their units, as in `grid.extent = [0, 0, {width}, {height}]`")));
+        }
+        let (size, role) = frame.map_or((first.size(), first.role), |frame| (frame.own_size, cut));
+        let [width, height] = size.map(u64::from);
         let is_unlike = |other: &&Picture| {
             let [wide, high] = other.size().map(u64::from);
             (wide * height).abs_diff(high * width) > width.max(wide).max(height).max(high)
         };
-        filling.find(is_unlike).map_or(Ok(()), |other| {
-            let ([wide, high], role) = (other.size(), first.role);
+        filling().find(is_unlike).map_or(Ok(()), |other| {
+            let [wide, high] = other.size();
             let cause = format!("is {wide} × {high} pixels, another shape than the {width} × {height} of `{role}`");
             Err(other.error(&cause).hint("crop or stretch it to match"))
         })
@@ -129,6 +166,11 @@ impl GridSettings {
             }
         })
     }
+}
+
+/// The height that gives a grid the shape of an image.
+fn height_like(size: [u32; 2], width: u32) -> u32 {
+    ((f64::from(width) * f64::from(size[1]) / f64::from(size[0])).round() as u32).max(2)
 }
 
 fn within_limits([width, height]: [u32; 2]) -> Result<[u32; 2]> {

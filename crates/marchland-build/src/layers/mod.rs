@@ -3,6 +3,7 @@
 //! Shapes are drawn at full size, as runs. Smooth fields go on the *survey*, a coarser grid of about the resolution
 //! of their sources, and are interpolated where a pixel needs them.
 
+mod classes;
 mod drawn_countries;
 mod drawn_rivers;
 mod farmland;
@@ -24,15 +25,16 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::classes::{ClassId, Classes};
 pub(crate) use self::farmland::FarmlandSettings;
 pub(crate) use self::grid::GridSettings;
 pub(crate) use self::politics::{Politics, STATELESS_KM};
 pub(crate) use self::realms::Realms;
-pub(crate) use self::resample::Classes;
 pub(crate) use self::rivers::RiverSettings;
 pub(crate) use self::towns::towns_in_water;
 pub(crate) use self::waters::{Stroke, WaterSettings, part_checkerboards};
 use crate::cache::Cache;
+use crate::error::Result;
 use crate::recipe::Settings;
 use crate::recipe::values::{Count, Km};
 use crate::sources::{Need, Role, Sources};
@@ -105,9 +107,17 @@ impl Scale {
     }
 }
 
+/// Refuses what the layers could not hold, before any source is read.
+pub(crate) fn check(settings: &Settings) -> Result<()> {
+    classes::check_count(settings)?;
+    settings.rivers.check()
+}
+
 /// It has no more than four pixels to a cell's side. Only heights show a finer one than two.
 fn survey_of(grid: &Grid, settings: &Settings) -> Grid {
-    let least = if settings.has_source(Role::Elevation) || grid.pixel_count() < 1 << 20 { 1 } else { 2 };
+    let is_heightmap = settings.sources.values().any(|source| source.sea_level.is_some());
+    let has_heights = is_heightmap || settings.has_source(Role::Elevation);
+    let least = if has_heights || grid.pixel_count() < 1 << 20 { 1 } else { 2 };
     let fits = |factor: &u32| grid.pixel_count() <= u64::from(*settings.relief.cells) * u64::from(factor * factor);
     grid.coarsened((least..4).find(fits).unwrap_or(4))
 }
@@ -206,7 +216,7 @@ impl Layers {
 
 /// The cover with the glaciers on it.
 fn cover(mut cover: Classes, sources: &Sources, survey: &Grid) -> Classes {
-    let glacier = cover.number(GLACIER);
+    let glacier = cover.id(GLACIER);
     cover.paint(survey, sources.glaciers.iter().map(|polygon| (&polygon[..], glacier)));
     if let Some(ice) = pictures::mask(sources, Role::Glaciers, |name| name == GLACIER, survey) {
         cover.lay(&ice.map(|is_ice| if is_ice { glacier } else { 0 }));

@@ -1,8 +1,11 @@
 //! Carrying images onto the grid.
 
-use marchland_geo::{Grid, Raster, Runs};
+use marchland_geo::{Grid, Raster, Row, Runs};
 
 use crate::sources::{Picture, Role, Sources};
+
+/// How far a pixel with no label looks at first.
+const FIRST_REACH: u32 = 12;
 
 /// Labels of a picture's own pixels on a grid, with smooth edges where they are enlarged. 0 is outside the picture.
 pub(crate) fn laid(labels: &Runs<u32>, picture: &Picture, grid: &Grid) -> Runs<u32> {
@@ -28,11 +31,33 @@ pub(super) fn mask(
         let mask = if picture.legend.is_empty() {
             picture.mask()
         } else {
-            picture.classes().map(|class| is_wanted(&picture.legend[class as usize - 1].0))
+            picture.classes().map(|class| class != 0 && is_wanted(&picture.legend[class as usize - 1].0))
         };
         laid(&mask.map(|is_in| 1 + u32::from(is_in)), picture, grid).map(|label| label == 2)
     };
     sources.pictures(role).map(of).reduce(|all, one| all.zip(&one, |a, b| a || b))
+}
+
+/// Gives each pixel that is wanted and has the label 0 the nearest other label, at most `reach` pixels away.
+pub(crate) fn filled(labels: &Runs<u32>, is_wanted: &Runs<bool>, reach: u32, grid: &Grid) -> Runs<u32> {
+    // A narrow search is quicker, and mostly enough.
+    let nearest = |pixel| {
+        let mut reaches =
+            std::iter::successors(Some(reach.min(FIRST_REACH)), |&last| (last < reach).then(|| reach.min(4 * last)));
+        reaches.find_map(|reach| labels.nearest(grid, pixel, reach, |label| label != 0))
+    };
+    Runs::from_fn(grid.size(), |y| {
+        let mut row = Row::default();
+        for (xs, label, is_wanted) in labels.row(y).zip(is_wanted.row(y)) {
+            if is_wanted && label == 0 {
+                for x in xs.clone() {
+                    row.push(x + 1, nearest([x, y]).map_or(0, |pixel| labels.get(pixel)));
+                }
+            }
+            row.push(xs.end, label);
+        }
+        row
+    })
 }
 
 /// Lays the pictures of a role over a field.
@@ -42,7 +67,14 @@ pub(super) fn measures(
     role: Role,
     grid: &Grid,
 ) -> Option<Raster<f32>> {
-    for picture in sources.pictures(role) {
+    // A heightmap that gives the land yields to any source of the role itself.
+    let has_own = field.is_some() || sources.pictures(role).next().is_some();
+    let stands_in = |land: &&Picture| match role {
+        Role::Elevation => !has_own && land.has_relief,
+        Role::Depth => !has_own && land.has_depths(),
+        _ => false,
+    };
+    for picture in sources.pictures(Role::Land).filter(stands_in).chain(sources.pictures(role)) {
         if picture.bounds.is_none() {
             let values = picture.measures(grid.size());
             field = Some(if values.size() == grid.size() { values } else { values.interpolated(grid) });

@@ -1,81 +1,8 @@
 //! Carrying a source's raster onto the survey grid.
 
-use marchland_geo::draw::Window;
-use marchland_geo::{Grid, Point, Raster, Runs};
-use serde::{Deserialize, Serialize};
+use marchland_geo::{Grid, Raster};
 
-use super::pictures;
-use crate::sources::{ClassNumbers, Classed, Field, Role, Sources};
-
-/// A class per cell, and the names of the classes. Class 0 is "unknown", with an empty name.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Classes {
-    pub names: Vec<String>,
-    pub cells: Raster<u8>,
-}
-
-impl Classes {
-    pub fn unknown(grid: &Grid) -> Self {
-        Self { names: vec![String::new()], cells: Raster::filled(grid.size(), 0) }
-    }
-
-    /// The number of a class, which is added if it is new. Past 255 classes, the rest are unknown.
-    pub fn number(&mut self, name: &str) -> u8 {
-        if !self.names.iter().any(|known| known == name) && self.names.len() < 256 {
-            self.names.push(name.into());
-        }
-        self.names.iter().position(|known| known == name).unwrap_or(0) as u8
-    }
-
-    /// Each cell takes the class under its centre.
-    pub fn resample(sources: &[Classed], grid: &Grid) -> Self {
-        let mut classes = Self::unknown(grid);
-        for source in sources {
-            let mut table = [0; 256];
-            source.legend.iter().for_each(|(number, name)| table[usize::from(*number)] = classes.number(name));
-            match &source.numbers {
-                ClassNumbers::Raster(raster) => {
-                    let lookup = Lookup::new(raster, grid);
-                    classes.cells.update(|y, row| {
-                        lookup.each_in_row(y, row, |cell, [x, y]| {
-                            match raster.get(x.nearest, y.nearest).map(|number| table[usize::from(number as u8)]) {
-                                None | Some(0) => {}
-                                Some(class) => *cell = class,
-                            }
-                        });
-                    });
-                }
-                ClassNumbers::Shapes(shapes) => classes
-                    .paint(grid, shapes.iter().map(|(polygon, number)| (&polygon[..], table[usize::from(*number)]))),
-            }
-        }
-        classes
-    }
-
-    /// Lays the pictures of a role over the classes.
-    pub fn with_pictures(mut self, sources: &Sources, role: Role, grid: &Grid) -> Self {
-        for picture in sources.pictures(role) {
-            let table: Vec<u8> =
-                [0].into_iter().chain(picture.legend.iter().map(|(name, _)| self.number(name))).collect();
-            self.lay(&pictures::laid(&picture.classes(), picture, grid).map(|class| table[class as usize]));
-        }
-        self
-    }
-
-    /// Gives the cells in each polygon a class.
-    pub fn paint<'a>(&mut self, grid: &Grid, polygons: impl Iterator<Item = (&'a [Vec<Point>], u8)>) {
-        self.lay(&Window::of(grid).fill(&polygons.collect::<Vec<_>>(), 0));
-    }
-
-    /// Takes the classes of an image, except where they are unknown.
-    pub fn lay(&mut self, painted: &Runs<u8>) {
-        self.cells.update(|y, row| {
-            for (xs, class) in painted.row(y).iter().filter(|(_, class)| *class != 0) {
-                row[xs.start as usize..xs.end as usize].fill(class);
-            }
-        });
-    }
-}
+use crate::sources::Field;
 
 /// Interpolates measures at the cells' centres, leaving out no-data. A cell with none at all is NaN.
 pub(super) fn measures(sources: &[Field], grid: &Grid) -> Option<Raster<f32>> {
@@ -105,8 +32,8 @@ fn bilinear(raster: &marchland_formats::Raster, [x, y]: [&Tap; 2]) -> Option<f32
 }
 
 /// Where a point lies along one axis of a raster.
-struct Tap {
-    nearest: usize,
+pub(super) struct Tap {
+    pub nearest: usize,
     /// The cells whose centres are on either side, with their weights.
     around: [(usize, f32); 2],
 }
@@ -127,7 +54,7 @@ impl Tap {
     }
 }
 
-struct Lookup<'a> {
+pub(super) struct Lookup<'a> {
     raster: &'a marchland_formats::Raster,
     grid: &'a Grid,
     /// Where the grid's columns are meridians, the tap of each.
@@ -135,7 +62,7 @@ struct Lookup<'a> {
 }
 
 impl<'a> Lookup<'a> {
-    fn new(raster: &'a marchland_formats::Raster, grid: &'a Grid) -> Self {
+    pub fn new(raster: &'a marchland_formats::Raster, grid: &'a Grid) -> Self {
         let lookup = Self { raster, grid, columns: None };
         let columns = || grid.row_centres(0).into_iter().map(|[lon, _]| lookup.column(lon)).collect();
         Self { columns: grid.is_rectilinear().then(columns), ..lookup }
@@ -156,7 +83,7 @@ impl<'a> Lookup<'a> {
 
     /// Visits the cells of one of the grid's rows that are on the raster, with their taps across and down.
     #[inline]
-    fn each_in_row<T>(&self, y: u32, cells: &mut [T], visit: impl Fn(&mut T, [&Tap; 2])) {
+    pub fn each_in_row<T>(&self, y: u32, cells: &mut [T], visit: impl Fn(&mut T, [&Tap; 2])) {
         let Some(columns) = &self.columns else {
             for (cell, [lon, lat]) in cells.iter_mut().zip(self.grid.row_centres(y)) {
                 self.column(lon).zip(self.row(lat)).into_iter().for_each(|(x, y)| visit(cell, [&x, &y]));

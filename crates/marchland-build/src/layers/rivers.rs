@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::error::{Error, Result};
 use crate::sources::RiverLine;
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -14,6 +15,17 @@ use crate::sources::RiverLine;
 pub(crate) struct RiverSettings {
     /// The highest rank that each size class takes, from size 1 up.
     ranks: Vec<f64>,
+}
+
+impl RiverSettings {
+    /// A package keeps a river's size in a byte.
+    pub(super) fn check(&self) -> Result<()> {
+        if self.ranks.len() > usize::from(u8::MAX) {
+            let message = format!("`rivers.ranks` has {} sizes, which is past the limit of 255", self.ranks.len());
+            return Err(Error::new(message).hint("three or four are usual"));
+        }
+        Ok(())
+    }
 }
 
 /// The rivers on the map, from the smallest size up. One with no rank has size 1.

@@ -23,7 +23,7 @@ pub(crate) use self::load::in_plain_words;
 pub use self::presets::Preset;
 pub use self::schema::schema;
 pub use self::starter::starter;
-pub use self::suggest::starter_from;
+pub use self::suggest::{FileOptions, Guess, Suggestion, suggest};
 pub(crate) use self::texts::Texts;
 pub(crate) use self::when::{Fact, Facts, Limits, TypeRule, Weight, When};
 use crate::error::{Error, Result};

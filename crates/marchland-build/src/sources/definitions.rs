@@ -5,10 +5,13 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::path::Path;
 
 use marchland_map::Kind;
+use toml::Spanned;
 
-use super::open::Opened;
+use super::Source;
+use super::open::{Held, Opened};
 use super::picture::{Rgba, spelled};
 use crate::error::Result;
 
@@ -71,6 +74,17 @@ fn kind_of(word: &str) -> Option<Kind> {
         "lake" => Some(Kind::Lake),
         _ => None,
     }
+}
+
+/// Reads a table that no recipe names yet.
+pub(crate) fn definitions_in(path: &Path, encoding: Option<&str>) -> Result<Definitions> {
+    let mut source = Source::default();
+    source.path = Some(Spanned::new(0..0, path.display().to_string()));
+    source.encoding = encoding.map(String::from);
+    let (name, held) = (Spanned::new(0..0, "definitions".into()), Held::InMemory(marchland_formats::open(path)?));
+    let mut definitions = Definitions::new();
+    read(&Opened::read(&name, &source, &held, &[], None, false)?, &mut definitions, &mut Vec::new())?;
+    Ok(definitions)
 }
 
 pub(super) fn read(opened: &Opened, definitions: &mut Definitions, warnings: &mut Vec<String>) -> Result<()> {

@@ -1,7 +1,8 @@
-//! Sources: the recipe's files, read into plain data in longitude and latitude.
+//! Sources: the recipe's files, read into plain data in longitude and latitude, or in the pixels of a flat grid.
 
 mod definitions;
 mod download;
+mod frame;
 mod library;
 mod licence;
 mod lock;
@@ -20,7 +21,8 @@ use marchland_geo::{Grid, Point};
 use marchland_map::fold;
 use rayon::prelude::*;
 
-pub(crate) use self::definitions::{Definition, Definitions};
+pub(crate) use self::definitions::{Definition, Definitions, definitions_in};
+pub(crate) use self::frame::{Basis, Frame, YAxis, with_margin};
 pub use self::library::{SourceFile, source_files};
 pub(crate) use self::open::Need;
 pub(crate) use self::picture::Picture;
@@ -30,6 +32,17 @@ pub(crate) use self::unit_table::UnitTable;
 
 /// An outer ring and its holes.
 pub(crate) type Polygon = Vec<Vec<Point>>;
+
+/// The area of an outer ring less its holes, in the square of its points' own unit.
+pub(crate) fn area(rings: &[Vec<Point>]) -> f64 {
+    let of_ring = |ring: &Vec<Point>| {
+        // Measured from the first point, so that far-off coordinates lose no digits.
+        let near = |point: Point| [point[0] - ring[0][0], point[1] - ring[0][1]];
+        let sides = ring.windows(2).map(|side| [near(side[0]), near(side[1])]);
+        sides.map(|[from, to]| from[0] * to[1] - to[0] * from[1]).sum::<f64>().abs() / 2.0
+    };
+    (rings.first().map_or(0.0, of_ring) - rings.iter().skip(1).map(of_ring).sum::<f64>()).max(0.0)
+}
 
 /// A lake, a sea, a desert or another named expanse.
 #[derive(Debug, Clone, Default)]
@@ -110,13 +123,13 @@ pub(crate) struct Field {
 #[derive(Debug)]
 pub(crate) struct Classed {
     pub numbers: ClassNumbers,
-    pub legend: Vec<(u8, String)>,
+    pub legend: Vec<(f64, String)>,
 }
 
 #[derive(Debug)]
 pub(crate) enum ClassNumbers {
     Raster(Raster),
-    Shapes(Vec<(Polygon, u8)>),
+    Shapes(Vec<(Polygon, f64)>),
 }
 
 /// Everything that the recipe's sources hold, by role. Where several overlap, the last wins.
@@ -199,8 +212,6 @@ impl Sources {
     /// Puts the towns in order and the totals with their countries, once everything has been read.
     pub fn settle(&mut self, grid: &Grid) {
         towns::merge_repeats(&mut self.cities, grid);
-        self.is_invented =
-            !self.names.is_empty() || self.pictures(Role::Land).chain(self.pictures(Role::Units)).next().is_some();
         [&mut self.cities, &mut self.named_points]
             .into_iter()
             .for_each(|towns| towns.par_sort_by(|a, b| b.people.total_cmp(&a.people)));
@@ -236,12 +247,29 @@ impl Sources {
         &self.cities[..self.cities.partition_point(|town| town.people >= least)]
     }
 
-    /// Frees the rasters, once they are on the survey.
-    pub fn drop_rasters(&mut self) {
-        [&mut self.elevation, &mut self.depth, &mut self.land_use, &mut self.suitability, &mut self.density]
-            .into_iter()
-            .for_each(Vec::clear);
-        [&mut self.climate, &mut self.cover, &mut self.terrain].into_iter().for_each(Vec::clear);
+    /// Frees all that is of a role that [is only a layer](Role::is_only_a_layer), and the images. A warm build never
+    /// reads those, so no later stage may.
+    pub fn forget_layers(&mut self) {
+        use std::mem::take;
+        let shapes = Self {
+            land: take(&mut self.land),
+            rivers: take(&mut self.rivers),
+            glaciers: take(&mut self.glaciers),
+            polities: take(&mut self.polities),
+            districts: take(&mut self.districts),
+            ..Self::default()
+        };
+        // Shapes are many small things, and nobody need wait while they are freed.
+        rayon::spawn(move || drop(shapes));
+        for fields in
+            [&mut self.elevation, &mut self.depth, &mut self.land_use, &mut self.suitability, &mut self.density]
+        {
+            fields.clear();
+        }
+        for classes in [&mut self.climate, &mut self.cover, &mut self.terrain] {
+            classes.clear();
+        }
         self.pictures.clear();
+        self.warnings.clear();
     }
 }

@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use marchland_formats::{Data, Features, File, Filter, Geometry, Options, Raster};
+use marchland_formats::{Data, Features, File, Filter, Geometry, Options, Plane, Raster};
 use marchland_geo::Point;
 use toml::Spanned;
 
 use super::download::hash_through;
-use super::{Role, Source};
+use super::{Basis, Frame, Role, Source};
 use crate::error::{Error, Result};
 use crate::recipe::Texts;
 
@@ -26,6 +26,8 @@ pub(super) struct Opened<'a> {
     pub role: Role,
     /// Whether points are positions in an image, and not on the globe.
     pub is_flat: bool,
+    /// On a flat grid: what carries a table's points into it, unless they are its columns and rows already.
+    frame: Option<Frame>,
     pub data: Data,
     pub warnings: Vec<String>,
 }
@@ -153,6 +155,7 @@ impl<'a> Opened<'a> {
             window: need.map(|need| need.window),
             cell_degrees: need.map(|need| need.cell_degrees),
             classes: matches!(role, Role::Climate | Role::Vegetation | Role::Terrain),
+            flat: is_flat,
             ..Options::default()
         };
         let read = match held {
@@ -165,9 +168,37 @@ impl<'a> Opened<'a> {
             source,
             role,
             is_flat,
+            frame: None,
             data: read.data,
             warnings: read.warnings.iter().map(|warning| format!("{name}: {warning}")).collect(),
         })
+    }
+
+    /// Where its shapes lie, if they are in plain x and y.
+    pub fn plane(&self) -> Option<Plane> {
+        self.features().ok()?.plane()
+    }
+
+    /// Carries it into the pixels of a flat grid.
+    pub fn place(&mut self, frame: Frame) -> Result<()> {
+        self.frame = (frame.basis != Basis::Image).then_some(frame);
+        let Some(plane) = self.plane() else { return Ok(()) };
+        let frame = frame.for_source(plane);
+        let spelt = |[left, top, right, bottom]: [f64; 4]| format!("from {left},{top} to {right},{bottom}");
+        if !frame.meets(plane.extent) {
+            let what = format!("lies {}, outside the map, which is {}", spelt(plane.extent), spelt(frame.extent));
+            return Err(self
+                .error(&what)
+                .hint("the sources of a flat grid share one x and y; `grid.extent` says what it shows"));
+        }
+        if !plane.y_down && frame.dwarfs_degrees(plane.extent) {
+            let doubt = "its numbers look like degrees, but the grid is flat, so they are read as plain x and y";
+            self.warnings.push(format!("{}: {doubt}", self.name));
+        }
+        if let Data::Features(features) = &mut self.data {
+            features.geometries.iter_mut().for_each(|shape| frame.place(shape));
+        }
+        Ok(())
     }
 
     pub fn error(&self, what: &str) -> Error {
@@ -245,7 +276,8 @@ impl<'a> Opened<'a> {
             }
             _ => self.numbers(field),
         };
-        Ok(axis("lon")?.into_iter().zip(axis("lat")?).map(|(lon, lat)| Some([lon?, lat?])).collect())
+        let placed = |point: Point| self.frame.map_or(point, |frame| frame.to_grid(point));
+        Ok(axis("lon")?.into_iter().zip(axis("lat")?).map(|(lon, lat)| Some(placed([lon?, lat?]))).collect())
     }
 
     pub fn scale(&self) -> f64 {

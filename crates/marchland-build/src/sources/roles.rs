@@ -18,12 +18,17 @@ const TOTALS_REACH: f64 = 10.0;
 pub(super) fn add(mut opened: Opened, number: usize, year: i32, sources: &mut Sources) -> Result<()> {
     sources.warnings.append(&mut opened.warnings);
     let warnings = &mut sources.warnings;
-    if opened.is_flat && !matches!(opened.data, Data::Image(_)) && !opened.is_table().unwrap_or(false) {
-        let hint = "a flat grid takes images and tables; choose another `grid.projection`, or remove the source";
+    let is_of_the_earth = opened.source.is_embedded() && !opened.is_table().unwrap_or(false);
+    if opened.is_flat && (is_of_the_earth || matches!(opened.data, Data::Raster(_))) {
+        let hint =
+            "a flat grid takes images, tables and plain shapes; choose another `grid.projection`, or remove the source";
         return Err(opened.error("lies on the globe, and the grid is flat").hint(hint));
     }
     match opened.role {
-        _ if matches!(opened.data, Data::Image(_)) => sources.pictures.push(Picture::of(opened)?),
+        _ if matches!(opened.data, Data::Image(_)) => sources.pictures.push(Picture::of(opened, warnings)?),
+        _ if opened.source.sea_level.is_some() => {
+            return Err(opened.error("has a `sea_level`, which only an image can have").hint("remove that key"));
+        }
         Role::Borders => return Err(opened.error("must be an image of lines").hint("give shapes the role `units`")),
         Role::Definitions => definitions::read(&opened, &mut sources.definitions, warnings)?,
         Role::Names => {
@@ -147,13 +152,28 @@ fn classed(mut opened: Opened, warnings: &mut Vec<String>) -> Result<Classed> {
             .hint("name its class numbers, as in `legend = { forest = [1, 2], desert = [3] }`"));
     }
     if matches!(opened.data, Data::Raster(_)) {
+        refuse_blurred_numbers(&opened, &legend)?;
         return Ok(Classed { numbers: ClassNumbers::Raster(opened.into_raster()?), legend });
     }
     opened.require("class")?;
     let rows = polygons(&mut opened, warnings)?.into_iter().zip(opened.numbers("class")?);
-    let shapes = rows
-        .flat_map(|(polygons, class)| polygons.into_iter().filter_map(move |polygon| Some((polygon, class? as u8))));
+    let shapes =
+        rows.flat_map(|(polygons, class)| polygons.into_iter().filter_map(move |polygon| Some((polygon, class?))));
     Ok(Classed { numbers: ClassNumbers::Shapes(shapes.collect()), legend })
+}
+
+/// A raster's values have single precision, so past 16,777,216 neighbouring numbers are one.
+fn refuse_blurred_numbers(opened: &Opened, legend: &[(f64, String)]) -> Result<()> {
+    let mut sorted: Vec<_> = legend.iter().collect();
+    sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for ((low, low_name), (high, high_name)) in sorted.iter().zip(&sorted[1..]) {
+        if low != high && *low as f32 == *high as f32 && low_name != high_name {
+            let error =
+                opened.error(&format!("is a raster, in which the classes {low} and {high} cannot be told apart"));
+            return Err(error.hint("number its classes below 16,777,216"));
+        }
+    }
+    Ok(())
 }
 
 fn units(opened: &mut Opened, warnings: &mut Vec<String>) -> Result<Vec<Unit>> {

@@ -1,11 +1,13 @@
 //! The recipe's files between being found and being read.
 
+use marchland_formats::{Data, Plane};
+use marchland_geo::box_around;
 use rayon::prelude::*;
 use toml::Spanned;
 
 use super::library::Library;
 use super::open::{Held, Need, Opened};
-use super::{Role, Source, Sources, licence, roles, towns};
+use super::{Frame, Role, Source, Sources, licence, roles, towns};
 use crate::error::Result;
 use crate::options::Options;
 use crate::progress::Event;
@@ -35,29 +37,59 @@ impl<'a> Shelf<'a> {
         Ok(Self { recipe, entries })
     }
 
-    /// Adds the sources of the wanted roles to `sources`.
+    /// Adds the sources of the wanted roles to `sources`. A flat grid has a `frame`.
     pub fn read(
         &self,
         is_wanted: impl Fn(Role) -> bool + Sync,
         need: Option<Need>,
+        frame: Option<Frame>,
         sources: &mut Sources,
     ) -> Result<()> {
-        let (years, is_flat) = (self.recipe.settings.years(), self.recipe.settings.grid.get_ref().is_flat());
-        let wanted =
-            self.entries.par_iter().with_max_len(1).enumerate().filter(|(_, (_, _, role, _))| is_wanted(*role));
-        let read = |(number, (name, source, _, held)): (usize, &(&'a Spanned<String>, &'a Source, Role, Held))| {
-            let (opened, mut own) = (Opened::read(name, source, held, &years, need, is_flat)?, Sources::default());
-            towns::refuse_swapped(&opened, need)?;
-            roles::add(opened, number, years[0], &mut own).map(|()| own)
-        };
-        wanted.map(read).collect::<Vec<_>>().into_iter().try_for_each(|own| own.map(|own| sources.absorb(own)))
+        let wanted = self.numbers(is_wanted).into_par_iter().with_max_len(1);
+        let parts: Vec<_> = wanted.map(|number| self.take(number, self.open(number, need)?, need, frame)).collect();
+        for part in parts {
+            sources.absorb(part?);
+        }
+        Ok(())
     }
 
-    /// Whether a source of a role is a PNG or BMP image.
-    pub fn has_image(&self, wanted: Role) -> bool {
-        let is_image =
-            |held: &Held| matches!(held, Held::InMemory(files) if files.iter().any(marchland_formats::is_image));
-        self.entries.iter().any(|(_, _, role, held)| *role == wanted && is_image(held))
+    /// As [`read`](Self::read), for the role that is cut on a flat grid. Its sources set the frame.
+    pub fn read_and_frame(&self, cut: Role, sources: &mut Sources) -> Result<Frame> {
+        let numbers = self.numbers(|role| role == cut);
+        let opened: Vec<Opened> = numbers.iter().map(|&number| self.open(number, None)).collect::<Result<_>>()?;
+        let Some(own_frame) = own_frame(&opened) else {
+            return Err(opened[0].error("has no image or shapes for a flat grid to show"));
+        };
+        let frame = self.recipe.settings.grid.get_ref().frame(own_frame);
+        for (number, opened) in numbers.into_iter().zip(opened) {
+            sources.absorb(self.take(number, opened, None, Some(frame))?);
+        }
+        Ok(frame)
+    }
+
+    fn numbers(&self, is_wanted: impl Fn(Role) -> bool) -> Vec<usize> {
+        (0..self.entries.len()).filter(|&number| is_wanted(self.entries[number].2)).collect()
+    }
+
+    fn open(&self, number: usize, need: Option<Need>) -> Result<Opened<'a>> {
+        let ((name, source, _, held), settings) = (&self.entries[number], &self.recipe.settings);
+        Opened::read(name, source, held, &settings.years(), need, settings.grid.get_ref().is_flat())
+    }
+
+    /// What the role of one source takes from it.
+    fn take(&self, number: usize, mut opened: Opened, need: Option<Need>, frame: Option<Frame>) -> Result<Sources> {
+        if let Some(frame) = frame.filter(|_| !opened.source.is_embedded()) {
+            opened.place(frame)?;
+        }
+        towns::refuse_swapped(&opened, need)?;
+        let mut own = Sources::default();
+        roles::add(opened, number, self.recipe.settings.year, &mut own)?;
+        Ok(own)
+    }
+
+    /// Whether every source of a role is inside the program.
+    pub fn is_embedded(&self, wanted: Role) -> bool {
+        self.entries.iter().all(|(_, source, role, _)| *role != wanted || source.is_embedded())
     }
 
     /// A digest of every file. One too large to hold is known by its path, size and time.
@@ -75,4 +107,18 @@ impl<'a> Shelf<'a> {
     pub fn credits(&self) -> String {
         licence::credits(self.entries.iter().map(|&(name, source, ..)| (name.get_ref().as_str(), source)))
     }
+}
+
+/// The frame of the first image among some sources, or else one that holds all their shapes.
+fn own_frame(opened: &[Opened]) -> Option<Frame> {
+    for source in opened {
+        if let Data::Image(image) = &source.data {
+            return Some(Frame::of_image([image.width as u32, image.height as u32]));
+        }
+    }
+    let planes: Vec<Plane> = opened.iter().filter_map(Opened::plane).collect();
+    let corners = planes.iter().flat_map(|Plane { extent, .. }| [[extent[0], extent[1]], [extent[2], extent[3]]]);
+    let plane = Plane { extent: box_around(corners), ..*planes.first()? };
+    let shapes = opened.iter().flat_map(Opened::features).flat_map(|features| &features.geometries);
+    Some(Frame::of_shapes(plane, shapes))
 }

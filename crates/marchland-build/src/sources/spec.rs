@@ -88,7 +88,7 @@ impl Role {
     }
 }
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Source {
     /// Defaults to the table's name.
@@ -130,12 +130,15 @@ pub(crate) struct Source {
     pub replaces: OneOrMany,
     /// A name for each set of class numbers.
     #[serde(default)]
-    pub legend: BTreeMap<String, Vec<u8>>,
+    pub legend: BTreeMap<String, Vec<f64>>,
     /// In an image: a name for each colour, or for several.
     #[serde(default)]
     pub colours: BTreeMap<String, OneOrMany<Colour>>,
     /// In an image: the values that black and white stand for.
     pub range: Option<[Number<-1_000_000_000, 1_000_000_000>; 2]>,
+    /// In a heightmap: the lightest shade that is sea, from 0 for black to 255 for white. As the source of `land`, such
+    /// an image gives the heights and depths too.
+    pub sea_level: Option<Number<0, 255>>,
     /// Says that an image on a globe is drawn in the map's own projection, from edge to edge.
     #[serde(default)]
     pub on_grid: bool,
@@ -162,9 +165,13 @@ impl Source {
         })
     }
 
+    pub fn is_embedded(&self) -> bool {
+        self.path.as_ref().is_some_and(|path| path.get_ref().starts_with("embedded:"))
+    }
+
     /// Whether it is neither embedded nor a pinned download, whose slips the user cannot mend.
     pub fn is_own(&self) -> bool {
-        self.path.as_ref().map_or(self.sha256.is_none(), |path| !path.get_ref().starts_with("embedded:"))
+        if self.path.is_some() { !self.is_embedded() } else { self.sha256.is_none() }
     }
 
     pub fn is_named_for_its_role(&self, name: &Spanned<String>) -> bool {
@@ -177,6 +184,10 @@ impl Source {
         if let Some(field) = self.fields.keys().find(|field| !fields.contains(&field.get_ref().as_str())) {
             let error = Error::new(format!("the source `{name}` has no use for a field `{field}`")).at(field.span());
             return Err(error.suggest(field.get_ref(), fields.iter().copied()));
+        }
+        if self.legend.values().flatten().any(|number| !number.is_finite()) {
+            return Err(Error::new(format!("the `legend` of the source `{name}` has a class that is no number"))
+                .at(name.span()));
         }
         if self.path.is_some() == self.url.is_some() {
             return Err(Error::new(format!("the source `{name}` needs either a `path` or a `url`")).at(name.span()));

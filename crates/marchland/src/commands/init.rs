@@ -5,8 +5,8 @@ use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
 use anyhow::anyhow;
-use marchland_build::Preset;
-use serde_json::json;
+use marchland_build::{FileOptions, Preset, Suggestion};
+use serde::Serialize;
 
 use crate::output::Output;
 
@@ -23,12 +23,50 @@ pub struct Init {
     /// The file to write; it must not exist
     #[arg(long, value_name = "FILE", default_value = "map.toml")]
     out: PathBuf,
+    #[command(flatten)]
+    file: AboutTheFile,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "What the file does not say about itself")]
+struct AboutTheFile {
+    /// Which of its layers, sheets or members to read
+    #[arg(long, value_name = "NAME", requires = "from")]
+    layer: Option<String>,
+    /// The encoding of its text, or of a painted map's table, such as windows-1252
+    #[arg(long, value_name = "NAME", requires = "from")]
+    encoding: Option<String>,
+    /// Its coordinate system, such as EPSG:32632
+    #[arg(long, value_name = "SYSTEM", requires = "from", allow_hyphen_values = true)]
+    crs: Option<String>,
+    /// Where an image or raster lies on the globe, in degrees
+    #[arg(long, value_name = "WEST,SOUTH,EAST,NORTH", requires = "from", allow_hyphen_values = true, value_parser = bounds)]
+    bounds: Option<[f64; 4]>,
+    /// Names for the columns of a table with no header
+    #[arg(long, value_name = "NAME,...", requires = "from", value_delimiter = ',')]
+    columns: Option<Vec<String>>,
+    /// Its shapes are in plain x and y, and not on the globe
+    #[arg(long, requires = "from", conflicts_with_all = ["crs", "bounds"])]
+    flat: bool,
+}
+
+fn bounds(text: &str) -> Result<[f64; 4], &'static str> {
+    let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    numbers.and_then(|numbers| numbers.try_into().ok()).ok_or("write four numbers with commas, as in -10,35,30,60")
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    recipe: String,
+    #[serde(flatten)]
+    suggestion: Option<&'a Suggestion>,
 }
 
 const EXAMPLES: &str = "\
 Examples:
   marchland init world-1836 --out my.toml   start from a preset
-  marchland init --from provinces.bmp       start from a file";
+  marchland init --from provinces.bmp       start from a file
+  marchland init --from atlas.gpkg --layer counties";
 
 fn presets() -> String {
     Preset::ALL.iter().fold(format!("{EXAMPLES}\n\nPresets:"), |list, preset| {
@@ -38,8 +76,12 @@ fn presets() -> String {
 
 impl Init {
     pub fn run(self, output: Output) -> anyhow::Result<()> {
-        let text = match &self.from {
-            Some(file) => marchland_build::starter_from(file, self.out.parent().unwrap_or(&self.out))?,
+        let AboutTheFile { layer, encoding, crs, bounds, columns, flat } = self.file;
+        let options = FileOptions { layer, encoding, crs, bounds, columns, flat };
+        let home = self.out.parent().unwrap_or(&self.out);
+        let suggestion = self.from.as_ref().map(|file| marchland_build::suggest(file, home, &options)).transpose()?;
+        let text = match &suggestion {
+            Some(suggestion) => suggestion.text.clone(),
             None => marchland_build::starter(&self.preset)?,
         };
         let path = self.out.display();
@@ -50,7 +92,13 @@ impl Init {
                 _ => anyhow!("{path}: {error}"),
             }
         })?;
-        output.report(&json!({ "recipe": path.to_string() }), |out| {
+        if let Some((file, suggestion)) = self.from.as_ref().zip(suggestion.as_ref()) {
+            eprintln!("{} is taken for {}.", file.display(), suggestion.taken_for);
+            for guess in &suggestion.guesses {
+                eprintln!("  {}\n    --> {path}:{}: {}", guess.says, guess.line, guess.key);
+            }
+        }
+        output.report(&Report { recipe: path.to_string(), suggestion: suggestion.as_ref() }, |out| {
             writeln!(out, "Wrote {path}. Edit it, then run: marchland build {path}")
         })
     }

@@ -4,7 +4,7 @@ use marchland_geo::{Grid, Raster};
 use marchland_map::Kind;
 
 use super::{PreviewSettings, Rgb, mix, rgb};
-use crate::layers::Layers;
+use crate::layers::{ClassId, Layers};
 
 /// The depth at which the sea has its darkest colour.
 const DEEPEST_M: f32 = 6000.0;
@@ -32,7 +32,7 @@ pub(super) struct Row<'a> {
     y: u32,
     /// In the rows above, at and below.
     heights: [Vec<f32>; 3],
-    vegetation: [&'a [u8]; 3],
+    vegetation: [&'a [ClassId]; 3],
     ridges: Vec<f32>,
     depths: Vec<f32>,
     farmland: Vec<f32>,

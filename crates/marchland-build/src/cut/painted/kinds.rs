@@ -1,0 +1,45 @@
+//! Which provinces are land, sea and lake.
+
+use marchland_geo::{Grid, contacts};
+use marchland_map::{Class, Kind};
+
+use super::settings::Word;
+use crate::cut::Board;
+use crate::describe::{commonest, tally};
+use crate::layers;
+use crate::recipe::Settings;
+use crate::sources::{Role, Sources};
+
+/// The recipe's word comes first, then the table's, and then that of a source of `land`. A colour that the table lacks
+/// takes after its surroundings, and the rest are land.
+pub(super) fn set(board: &mut Board, words: &[Word], sources: &Sources, grid: &Grid, recipe: &Settings) {
+    let mut covers = vec![Vec::new(); board.plots.len()];
+    if !sources.land.is_empty() || sources.pictures(Role::Land).next().is_some() {
+        for (_, xs, (id, kind)) in board.ids.zip(&layers::surface(sources, grid, recipe), |id, kind| (id, kind)).iter()
+        {
+            tally(&mut covers[id as usize], kind, xs.len() as f64);
+        }
+    }
+    let mut stated = Vec::with_capacity(covers.len());
+    for ((plot, word), cover) in board.plots.iter().zip(words).zip(covers) {
+        let row = plot.colour.and_then(|colour| sources.definitions.get(&colour));
+        let is_undefined = row.is_none() && !sources.definitions.is_empty();
+        let kind = word.kind.or(row.and_then(|row| row.kind)).or(commonest(cover).flatten());
+        stated.push(kind.or((!is_undefined).then_some(Kind::Land)));
+    }
+
+    let mut surroundings = vec![Vec::new(); stated.len()];
+    for contact in contacts(&board.ids, grid).iter().filter(|contact| contact.a != 0) {
+        for [own, other] in [[contact.a, contact.b], [contact.b, contact.a]].map(|pair| pair.map(|id| id as usize)) {
+            if let (None, Some(kind), false) = (stated[own], stated[other], words[other].is_background) {
+                surroundings[own].push((kind, contact.km));
+            }
+        }
+    }
+    for (id, (plot, around)) in board.plots.iter_mut().zip(surroundings).enumerate().skip(1) {
+        let kind = stated[id].or(commonest(around)).unwrap_or(Kind::Land);
+        plot.kind = if words[id].is_background { Kind::Sea } else { kind };
+        let class = if words[id].is_impassable { Class::Impassable } else { Class::Settled };
+        plot.class = plot.is_land().then_some(class);
+    }
+}
