@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use marchland_geo::draw::Window;
 use marchland_geo::{Grid, Point};
 use marchland_map::{EdgeKind, Map};
 use toml::Spanned;
@@ -58,7 +59,31 @@ pub(super) fn check_places(layers: &Layers, findings: &mut Findings) -> Result<(
             Some(_) => {}
         }
     }
+    check_strokes(grid, findings);
+    check_emphases(&layers.survey, findings);
     waterways(recipe).try_for_each(|entry| check_rivers(entry, layers, findings))
+}
+
+fn check_strokes(grid: &Grid, findings: &mut Findings) {
+    let (settings, window) = (&findings.recipe.settings, Window::of(grid));
+    for (what, strokes) in [("channel", &settings.channels), ("isthmus", &settings.isthmuses)] {
+        for stroke in strokes {
+            if findings.is_own(stroke.key.span()) && stroke.pixels(&window).is_empty() {
+                let warning = Error::new(format!("the {what} `{}` does not cross the map", &**stroke.key.get_ref()));
+                findings.warn(warning.at(stroke.key.span()).hint("its `line` has two points or more, longitude first"));
+            }
+        }
+    }
+}
+
+fn check_emphases(survey: &Grid, findings: &mut Findings) {
+    for emphasis in &findings.recipe.settings.sizes.emphasis {
+        let mut cells = (0..survey.height).flat_map(|y| (0..survey.width).map(move |x| [x, y]));
+        if findings.is_own(emphasis.key.span()) && !cells.any(|cell| emphasis.bounds.contains(survey.centre(cell))) {
+            let warning = Error::new(format!("the emphasis `{}` is off the map", &**emphasis.key.get_ref()));
+            findings.warn(warning.at(emphasis.key.span()).hint("`bounds` are [west, south, east, north]"));
+        }
+    }
 }
 
 fn off_the_map(what: &str, [lon, lat]: Point, grid: &Grid) -> Error {

@@ -7,6 +7,7 @@ use marchland_geo::{Grid, Pieces, Pixel, Point, Runs};
 use marchland_map::Kind;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use toml::Spanned;
 
 use super::{Scale, pictures};
 use crate::recipe::Settings;
@@ -31,13 +32,13 @@ pub(crate) struct WaterSettings {
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Stroke {
-    #[serde(rename = "key")]
-    _key: Key,
+    #[schemars(with = "Key")]
+    pub key: Spanned<Key>,
     line: Vec<LonLat>,
 }
 
 impl Stroke {
-    fn pixels(&self, window: &Window) -> Vec<Pixel> {
+    pub fn pixels(&self, window: &Window) -> Vec<Pixel> {
         window.line(&self.line.iter().map(|point| point.0).collect::<Vec<_>>()).concat()
     }
 }

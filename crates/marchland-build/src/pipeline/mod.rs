@@ -48,6 +48,7 @@ fn run(recipe: &Recipe, options: &Options, mut progress: Progress) -> Result<Bui
     let ledger_file =
         options.ledger.as_deref().map(LedgerFile::new).or_else(|| LedgerFile::beside(recipe.path()?, &mut progress));
     let mut inputs = recipe.files();
+    inputs.extend_from_slice(shelf.fetched_files());
     inputs.extend(ledger_file.as_ref().map(|file| file.path.clone()));
     let writer = PackageWriter::guarded(&options.out, &Guard::new(options.force).sparing(inputs.clone()))?;
     let cache = Cache::new(options, || shelf.digest() + &settings.digest_for_the_cut());

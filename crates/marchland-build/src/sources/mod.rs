@@ -1,5 +1,6 @@
 //! Sources: the recipe's files, read into plain data in longitude and latitude, or in the pixels of a flat grid.
 
+mod decimal_marks;
 mod definitions;
 mod download;
 mod frame;

@@ -7,8 +7,8 @@ use marchland_formats::{Data, Features, File, Filter, Geometry, Options, Plane, 
 use marchland_geo::Point;
 use toml::Spanned;
 
-use super::download::hash_through;
-use super::{Basis, Frame, Role, Source};
+use super::download::digest_of;
+use super::{Basis, Frame, Role, Source, series};
 use crate::error::{Error, Result};
 use crate::recipe::Texts;
 
@@ -31,6 +31,8 @@ pub(super) struct Opened<'a> {
     pub data: Data,
     pub warnings: Vec<String>,
 }
+
+const NUMBER_FIELDS: [&str; 9] = ["lon", "lat", "population", "year", "from", "to", "rank", "class", "value"];
 
 /// A larger file is read from disk as it is needed.
 const MAX_HELD_BYTES: u64 = 1 << 30;
@@ -68,10 +70,7 @@ impl Held {
         let Some(pins) = &source.sha256 else { return Ok(held) };
         let found: Vec<String> = match &held {
             Self::InMemory(files) => files.iter().map(|file| marchland_map::sha256(&file.bytes)).collect(),
-            Self::OnDisk(place) => std::fs::File::open(place)
-                .and_then(|file| hash_through(file, &mut std::io::sink(), |_| {}))
-                .into_iter()
-                .collect(),
+            Self::OnDisk(place) => digest_of(place).into_iter().collect(),
         };
         match pins.get_ref().iter().find(|pin| !found.contains(&pin.trim().to_ascii_lowercase())) {
             Some(pin) => Err(Error::new(format!(
@@ -156,6 +155,7 @@ impl<'a> Opened<'a> {
             cell_degrees: need.map(|need| need.cell_degrees),
             classes: matches!(role, Role::Climate | Role::Vegetation | Role::Terrain),
             flat: is_flat,
+            lenient: source.skips_bad_rows(),
             ..Options::default()
         };
         let read = match held {
@@ -163,15 +163,29 @@ impl<'a> Opened<'a> {
             Held::OnDisk(path) => marchland_formats::read_path(path, &options),
         };
         let read = read.map_err(|error| Error::from(error).at(name.span()))?;
-        Ok(Self {
-            name,
-            source,
-            role,
-            is_flat,
-            frame: None,
-            data: read.data,
-            warnings: read.warnings.iter().map(|warning| format!("{name}: {warning}")).collect(),
-        })
+        let warnings = read.warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
+        let mut opened = Self { name, source, role, is_flat, frame: None, data: read.data, warnings };
+        opened.warnings.extend(opened.unread_cells());
+        Ok(opened)
+    }
+
+    /// A warning for each column in which cells that should be numbers are passed over.
+    fn unread_cells(&self) -> Vec<String> {
+        let Some(features) = self.features().ok().filter(|_| self.source.skips_bad_rows()) else { return Vec::new() };
+        let fields = self.role.fields().iter().filter(|field| NUMBER_FIELDS.contains(field));
+        let of_fields = fields.filter_map(|&field| Some((self.column(field).ok()??, self.is_in_degrees(field))));
+        let of_years = series::year_columns(features, self.source).map(|(column, _)| (column, false));
+        let warning = |(column, is_in_degrees): (&str, bool)| {
+            let read = if is_in_degrees { Features::degrees_or_gaps } else { Features::numbers_or_gaps };
+            let (_, gaps) = read(features, column).ok()?;
+            let (count, first) = (gaps.len(), features.place_of(*gaps.first()?));
+            Some(format!("{}: passed over {count} in column `{column}` that are no number, first {first}", self.name))
+        };
+        of_fields.chain(of_years).filter_map(warning).collect()
+    }
+
+    fn is_in_degrees(&self, field: &str) -> bool {
+        !self.is_flat && matches!(field, "lon" | "lat")
     }
 
     /// Where its shapes lie, if they are in plain x and y.
@@ -251,8 +265,20 @@ impl<'a> Opened<'a> {
 
     /// A field's numbers, all unknown if the source lacks it.
     pub fn numbers(&self, field: &str) -> Result<Vec<Option<f64>>> {
+        match self.column(field)? {
+            Some(column) => self.numbers_in(column, self.is_in_degrees(field)),
+            None => Ok(vec![None; self.features()?.len()]),
+        }
+    }
+
+    pub fn numbers_in(&self, column: &str, is_in_degrees: bool) -> Result<Vec<Option<f64>>> {
         let features = self.features()?;
-        let numbers = self.column(field)?.map_or(Ok(vec![None; features.len()]), |column| features.numbers(column));
+        let numbers = match (self.source.skips_bad_rows(), is_in_degrees) {
+            (false, false) => features.numbers(column),
+            (false, true) => features.degrees(column),
+            (true, false) => features.numbers_or_gaps(column).map(|(numbers, _)| numbers),
+            (true, true) => features.degrees_or_gaps(column).map(|(numbers, _)| numbers),
+        };
         numbers.map_err(|error| Error::from(error).at(self.name.span()))
     }
 
@@ -270,14 +296,9 @@ impl<'a> Opened<'a> {
             return Ok(geometries.iter().map(first).collect());
         }
         self.require("lon").and(self.require("lat"))?;
-        let axis = |field: &'static str| match self.column(field)? {
-            Some(column) if !self.is_flat => {
-                self.features()?.degrees(column).map_err(|error| Error::from(error).at(self.name.span()))
-            }
-            _ => self.numbers(field),
-        };
         let placed = |point: Point| self.frame.map_or(point, |frame| frame.to_grid(point));
-        Ok(axis("lon")?.into_iter().zip(axis("lat")?).map(|(lon, lat)| Some(placed([lon?, lat?]))).collect())
+        let rows = self.numbers("lon")?.into_iter().zip(self.numbers("lat")?);
+        Ok(rows.map(|(lon, lat)| Some(placed([lon?, lat?]))).collect())
     }
 
     pub fn scale(&self) -> f64 {

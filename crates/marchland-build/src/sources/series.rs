@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use marchland_formats::Features;
+
+use super::Source;
 use super::open::Opened;
 use crate::error::Result;
 
@@ -42,10 +45,8 @@ pub(super) fn read<K: Ord>(opened: &Opened, identity: impl Fn(usize) -> K) -> Re
     let features = opened.features()?;
     let mut figures: Vec<(usize, f64, f64)> = Vec::new();
     if !opened.source.year_columns.is_empty() {
-        for (column, year) in
-            features.columns().iter().filter_map(|column| Some((column, year_of(column, &opened.source.year_columns)?)))
-        {
-            let people = features.numbers(column)?.into_iter().enumerate();
+        for (column, year) in year_columns(features, opened.source) {
+            let people = opened.numbers_in(column, false)?.into_iter().enumerate();
             figures.extend(people.filter_map(|(row, people)| Some((row, year, people?))));
         }
         if figures.is_empty() {
@@ -62,6 +63,11 @@ pub(super) fn read<K: Ord>(opened: &Opened, identity: impl Fn(usize) -> K) -> Re
         subjects.entry(identity(row)).or_insert((row, Series::default())).1.set(year, people * opened.scale());
     }
     Ok(Some(subjects.into_values().collect()))
+}
+
+/// Each column that holds the people of one year, and that year.
+pub(super) fn year_columns<'a>(features: &'a Features, source: &'a Source) -> impl Iterator<Item = (&'a str, f64)> {
+    features.columns().iter().filter_map(|column| Some((column.as_str(), year_of(column, &source.year_columns)?)))
 }
 
 /// In a pattern, `{}` stands for a year, and `{-}` for a year BC.

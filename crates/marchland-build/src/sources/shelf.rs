@@ -1,5 +1,7 @@
 //! The recipe's files between being found and being read.
 
+use std::path::PathBuf;
+
 use marchland_formats::{Data, Plane};
 use marchland_geo::box_around;
 use rayon::prelude::*;
@@ -17,6 +19,7 @@ use crate::recipe::Recipe;
 pub(crate) struct Shelf<'a> {
     recipe: &'a Recipe,
     entries: Vec<(&'a Spanned<String>, &'a Source, Role, Held)>,
+    fetched_files: Vec<PathBuf>,
 }
 
 impl<'a> Shelf<'a> {
@@ -26,6 +29,7 @@ impl<'a> Shelf<'a> {
             |source: &Source| source.path.as_ref().map(|path| Held::local(path, source, &recipe.texts)).transpose();
         let local: Vec<_> = recipe.settings.sources.values().map(local).collect::<Result<_>>()?;
         let mut fetched = Library::open(recipe, options)?.fetch_all(listener)?;
+        let fetched_files = fetched.values().flatten().map(|(_, path)| path.clone()).collect();
         let entry = |((name, source), local): ((&'a Spanned<String>, &'a Source), Option<Held>)| {
             let held =
                 local.map_or_else(|| Held::fetched(fetched.remove(name.get_ref().as_str()).unwrap_or_default()), Ok)?;
@@ -34,7 +38,7 @@ impl<'a> Shelf<'a> {
         let mut entries: Vec<_> = recipe.settings.sources.iter().zip(local).map(entry).collect::<Result<_>>()?;
         // The source that is named for its role is the base, on which the others of that role are laid.
         entries.sort_by_key(|(name, source, ..)| !source.is_named_for_its_role(name));
-        Ok(Self { recipe, entries })
+        Ok(Self { recipe, entries, fetched_files })
     }
 
     /// Adds the sources of the wanted roles to `sources`. A flat grid has a `frame`.
@@ -82,9 +86,14 @@ impl<'a> Shelf<'a> {
             opened.place(frame)?;
         }
         towns::refuse_swapped(&opened, need)?;
-        let mut own = Sources::default();
+        let mut own = Sources { warnings: towns::idle_amendments(&opened, &self.recipe.texts)?, ..Sources::default() };
         roles::add(opened, number, self.recipe.settings.year, &mut own)?;
         Ok(own)
+    }
+
+    /// The files that stand for addresses: those in the cache, and those that the user offered.
+    pub fn fetched_files(&self) -> &[PathBuf] {
+        &self.fetched_files
     }
 
     /// Whether every source of a role is inside the program.

@@ -119,7 +119,14 @@ pub(crate) struct Source {
     #[serde(default)]
     pub year_columns: OneOrMany,
     #[serde(default)]
-    pub amend: Vec<Amendment>,
+    #[schemars(with = "Vec<Amendment>")]
+    pub amend: Vec<Spanned<Amendment>>,
+    /// Whether a row that cannot be read is left out with a warning, where it would stop the build. This is the default
+    /// for a pinned download, which nobody can correct.
+    skip_bad_rows: Option<bool>,
+    /// A town's name ends before the first of these, which leaves out notes such as `Pest (see Buda)`.
+    #[serde(default)]
+    pub name_ends_at: OneOrMany,
     /// The country code of each name that the other sources spell otherwise.
     #[serde(default)]
     pub aliases: BTreeMap<String, String>,
@@ -172,6 +179,10 @@ impl Source {
     /// Whether it is neither embedded nor a pinned download, whose slips the user cannot mend.
     pub fn is_own(&self) -> bool {
         if self.path.is_some() { !self.is_embedded() } else { self.sha256.is_none() }
+    }
+
+    pub fn skips_bad_rows(&self) -> bool {
+        self.skip_bad_rows.unwrap_or(self.url.is_some() && self.sha256.is_some())
     }
 
     pub fn is_named_for_its_role(&self, name: &Spanned<String>) -> bool {

@@ -7,10 +7,13 @@ use marchland_map::fold;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use toml::Spanned;
 
+use super::decimal_marks::{Area, Reading, is_on_globe};
 use super::open::{Need, Opened};
 use super::{Role, Town, series};
 use crate::error::{Error, Result};
+use crate::recipe::Texts;
 use crate::recipe::values::{Amount, Coordinate};
 
 /// How many years before its first figure and after its last a town is taken to stand.
@@ -33,12 +36,21 @@ pub(crate) struct Amendment {
     population: Option<Amount>,
 }
 
+impl Amendment {
+    fn moved(&self, [lon, lat]: Point) -> Point {
+        [self.lon.map_or(lon, |lon| *lon), self.lat.map_or(lat, |lat| *lat)]
+    }
+}
+
 /// `collection` numbers the source.
 pub(super) fn read(opened: &Opened, year: i32, collection: usize, warnings: &mut Vec<String>) -> Result<Vec<Town>> {
     opened.require("name")?;
     let (names, countries, points) = (opened.texts("name")?, opened.texts("country")?, opened.points()?);
     let names = &names;
-    let amendments = |row: usize| opened.source.amend.iter().filter(move |amendment| amendment.name == names[row]);
+    let amendments = |row: usize| {
+        let all = opened.source.amend.iter().map(Spanned::get_ref);
+        all.filter(move |amendment| amendment.name == names[row])
+    };
     let dated = series::read(opened, |row| (names[row], points[row].map(|point| point.map(f64::to_bits))))?;
     let is_dated = dated.is_some();
     let mut rows: Vec<(usize, f64)> = match dated {
@@ -70,37 +82,42 @@ pub(super) fn read(opened: &Opened, year: i32, collection: usize, warnings: &mut
         warnings.push(format!("{}: skipped a row of totals, {}", opened.name, opened.features()?.place_of(total)));
     }
 
-    let (mut towns, mut unplaced) = (Vec::with_capacity(rows.len()), Vec::new());
+    let area = Area::of_damaged(&points).filter(|_| is_table && !opened.is_flat);
+    let mut towns = Vec::with_capacity(rows.len());
+    let [mut unplaced, mut restored, mut astray] = [const { Vec::new() }; 3];
     for (row, people) in rows {
-        let amended = |[lon, lat]: Point| {
-            amendments(row)
-                .fold([lon, lat], |[lon, lat], fix| [fix.lon.map_or(lon, |lon| *lon), fix.lat.map_or(lat, |lat| *lat)])
-        };
-        match points[row].map(amended) {
-            Some([lon, lat]) if !opened.is_flat && !is_on_globe([lon, lat]) => {
-                let place = opened.features()?.place_of(row);
-                let hint = match is_on_globe([lat, lon]) {
-                    true => "are `lon` and `lat` swapped?",
-                    false => "a table's `lon` and `lat` are in degrees",
-                };
-                return Err(opened.error(&format!("has {lon},{lat} in {place}, which is not on the globe")).hint(hint));
-            }
-            Some([lon, lat]) => {
-                let point = [if lon > 180.0 && !opened.is_flat { lon - 360.0 } else { lon }, lat];
-                towns.push(Town {
-                    name: names[row].into(),
-                    point,
-                    people,
-                    country: countries[row].into(),
-                    collection,
-                    is_dated,
-                    is_own: opened.source.is_own(),
-                });
-            }
+        let Some(given) = points[row] else {
             // Place names may be expanses too.
-            None if is_table || opened.role == Role::Cities => unplaced.push(opened.features()?.place_of(row)),
-            None => {}
-        }
+            unplaced.extend((is_table || opened.role == Role::Cities).then_some(row));
+            continue;
+        };
+        let given = amendments(row).fold(given, |point, fix| fix.moved(point));
+        let reading = match &area {
+            Some(area) => area.read(given),
+            None if opened.is_flat || is_on_globe(given) => Reading::AsGiven,
+            None => Reading::Unknown,
+        };
+        let [lon, lat] = match reading {
+            Reading::AsGiven => given,
+            Reading::Restored(point) => {
+                restored.push(row);
+                point
+            }
+            Reading::Unknown if opened.source.skips_bad_rows() => {
+                astray.push(row);
+                continue;
+            }
+            Reading::Unknown => return Err(misplaced(opened, row, given)),
+        };
+        towns.push(Town {
+            name: bare_name(names[row], &opened.source.name_ends_at).into(),
+            point: [if lon > 180.0 && !opened.is_flat { lon - 360.0 } else { lon }, lat],
+            people,
+            country: countries[row].into(),
+            collection,
+            is_dated,
+            is_own: opened.source.is_own(),
+        });
     }
     if opened.role == Role::Cities && !points.is_empty() && points.iter().all(Option::is_none) {
         return Err(opened.error("has no points").hint("give it points, or a table with `lon` and `lat`"));
@@ -108,26 +125,47 @@ pub(super) fn read(opened: &Opened, year: i32, collection: usize, warnings: &mut
     if names.iter().all(|name| name.trim().is_empty()) {
         warnings.push(format!("{}: it has no {}", opened.name, if names.is_empty() { "rows" } else { "names" }));
     }
-    if !unplaced.is_empty() {
-        warnings.push(format!(
-            "{}: skipped {} without coordinates, first {}",
-            opened.name,
-            unplaced.len(),
-            unplaced[..unplaced.len().min(3)].join(", ")
-        ));
-    }
+    let features = opened.features()?;
+    let mut report = |rows: &[usize], what: String, spell: &dyn Fn(usize) -> String| {
+        let first: Vec<String> = rows.iter().take(3).map(|&row| spell(row)).collect();
+        warnings.extend((!rows.is_empty()).then(|| format!("{}: {what}, first {}", opened.name, first.join(", "))));
+    };
+    let named = |row: usize| format!("{} in {}", names[row], features.place_of(row));
+    report(&unplaced, format!("skipped {} without coordinates", unplaced.len()), &|row| features.place_of(row));
+    report(&restored, format!("restored the lost decimal marks of {} places", restored.len()), &named);
+    report(&astray, format!("skipped {} whose coordinates fit no place, or several", astray.len()), &named);
     Ok(towns)
 }
 
-fn is_on_globe([lon, lat]: Point) -> bool {
-    lat.abs() <= 90.0 && (-180.0..=360.0).contains(&lon)
+fn misplaced(opened: &Opened, row: usize, [lon, lat]: Point) -> Error {
+    let place = opened.features().map_or(String::new(), |features| features.place_of(row));
+    let (what, hint) = match [[lon, lat], [lat, lon]].map(is_on_globe) {
+        [true, _] => ("lies far from the rest", "has it lost a decimal mark, as others in the table have?"),
+        [false, true] => ("is not on the globe", "are `lon` and `lat` swapped?"),
+        [false, false] => ("is not on the globe", "a table's `lon` and `lat` are in degrees"),
+    };
+    opened.error(&format!("has {lon},{lat} in {place}, which {what}")).hint(hint)
+}
+
+/// A name without the notes that follow it.
+fn bare_name<'a>(name: &'a str, ends: &[String]) -> &'a str {
+    let end = ends.iter().filter_map(|end| name.find(end.as_str())).filter(|&at| at > 0).min();
+    end.map_or(name, |end| name[..end].trim_end())
+}
+
+/// A warning for each of the user's amendments that names no town.
+pub(super) fn idle_amendments(opened: &Opened, texts: &Texts) -> Result<Vec<String>> {
+    let mut own = opened.source.amend.iter().filter(|amendment| texts.is_own(&amendment.span())).peekable();
+    let names = if own.peek().is_some() { opened.texts("name")? } else { Vec::new() };
+    let idle = own.map(|amendment| amendment.get_ref().name.as_str()).filter(|name| !names.contains(name));
+    Ok(idle.map(|name| format!("{}: `amend` names {name}, and the source has no such town", opened.name)).collect())
 }
 
 /// People come whole, unless the recipe scales them.
 fn populations(opened: &Opened) -> Result<Vec<Option<f64>>> {
     let features = opened.features()?;
     let column = opened.source.fields.get("population").map_or("population", String::as_str);
-    if opened.source.scale.is_some() || column.is_empty() || !features.has(column) {
+    if opened.source.scale.is_some() || opened.source.skips_bad_rows() || column.is_empty() || !features.has(column) {
         return opened.numbers("population");
     }
     features.counts(column).map_err(|error| Error::from(error).at(opened.name.span()))

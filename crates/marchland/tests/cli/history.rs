@@ -101,3 +101,27 @@ fn offline_one_message_lists_every_missing_file() {
     assert!(listed("year=1836").contains("18.50 GB") && !listed("year=1836").contains("pasture"));
     assert!(!listed("year=1900").contains("KK10") && listed("year=1900").contains("pasture"));
 }
+
+#[test]
+fn a_bad_row_stops_only_a_table_that_the_user_can_correct() {
+    let desk = Desk::new();
+    let rows = [
+        "name\tlon\tlat\tpopulation",
+        "Iconium (see Konya)\t32,5\t37,87\t30000",
+        "Ancyra, Galatia\t32854\t39933\t40000",
+        "Gangra\t33,62\t40,6\tmany",
+        "Nowhere\t32,5\t712345\t50000",
+    ];
+    let recipe = |keys: &str| format!("{ANATOLIA}sources.cities = {{ path = 'towns.tsv', licence = 'own', {keys} }}");
+    desk.write("towns.tsv", rows.join("\n")).write("own.toml", recipe("name_ends_at = ','"));
+    assert!(desk.refused(&["build", "own.toml"]).contains("`many`"));
+
+    let keys = "skip_bad_rows = true, name_ends_at = [',', '('], amend = [{ name = 'Ikonion', lon = 32 }]";
+    let run = desk.write("map.toml", recipe(keys)).run(&["build", "map.toml"]);
+    for warning in ["decimal marks of 1 places, first Ancyra", "first Nowhere", "column `population`", "names Ikonion"]
+    {
+        assert!(run.stderr.contains(warning), "{warning}: {}", run.stderr);
+    }
+    let package = marchland_map::Package::open(desk.path("out/map")).unwrap();
+    assert_eq!([[32.854, 39.933], [32.5, 37.87]].map(|point| at(&package, point).name.as_str()), ["Ancyra", "Iconium"]);
+}

@@ -37,6 +37,8 @@ fn an_entry_that_falls_short_is_warned_of_and_an_optional_or_sound_one_is_not() 
         (r#"waterways = [{ key = "w", name = "W", rivers = "Euphrates", bounds = [0, 0, 1, 1] }]"#, "no border runs"),
         (r#"anchors = [{ key = "a", name = "A", level = "area", points = [[33, 39], [2, 48]] }]"#, "the point 2,48"),
         (r#"edits = [{ link = ["Ankara", "Athens"], kind = "route" }]"#, "ankara, which has no shore"),
+        (r#"channels = [{ key = "c", line = [[40.2, 26.4], [40.3, 26.5]] }]"#, "does not cross the map"),
+        (r#"sizes.emphasis = [{ key = "e", bounds = [0, 50, 5, 55], weight = 2 }]"#, "`e` is off the map"),
         (r#"straits = [{ key = "s", name = "S", from = [1, 50], to = [2, 51], optional = true }]"#, ""),
         (r#"resources = [{ key = "r", weight = 1, when = { vegetation = "farmland", country = "TUR" } }]"#, ""),
     ] {

@@ -5,6 +5,7 @@ use marchland_map::{Class, Kind};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use toml::Spanned;
 
 use super::atoms::Zones;
 use crate::layers::Layers;
@@ -50,16 +51,16 @@ pub(crate) struct SizeSettings {
     coast_km: Km,
     /// The share of land within that distance at which they are smallest.
     coast_share: Share,
-    emphasis: Vec<Emphasis>,
+    pub emphasis: Vec<Emphasis>,
 }
 
 /// A part of the map with more locations than its people would give it, or fewer.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Emphasis {
-    #[serde(rename = "key")]
-    _key: Key,
-    bounds: Bounds,
+pub(crate) struct Emphasis {
+    #[schemars(with = "Key")]
+    pub key: Spanned<Key>,
+    pub bounds: Bounds,
     weight: Number<0, 1000>,
 }
 

@@ -189,11 +189,7 @@ pub(super) fn digest_of(path: &Path) -> io::Result<String> {
 }
 
 /// Copies a stream, telling `on_progress` the bytes so far, and returns its SHA-256.
-pub(super) fn hash_through(
-    mut source: impl Read,
-    target: &mut impl Write,
-    on_progress: impl Fn(u64),
-) -> io::Result<String> {
+fn hash_through(mut source: impl Read, target: &mut impl Write, on_progress: impl Fn(u64)) -> io::Result<String> {
     let (mut hasher, mut buffer, mut done) = (Sha256::new(), vec![0; 1 << 18], 0);
     loop {
         let count = source.read(&mut buffer)?;
