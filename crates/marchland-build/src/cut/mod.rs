@@ -38,6 +38,8 @@ pub(crate) struct Settings {
     /// How many locations of sea and lake to aim for. Without this, they follow the size of those on land.
     pub water: Option<Count<0, MAX_LOCATIONS>>,
     pub min_pixels: Count<MIN_PIXELS, 10_000>,
+    /// Whether land with too many locations is grown again from fewer seeds. That redraws a map that has been built.
+    pub hold_count: bool,
     pub split_oversized: bool,
     pub join_small_countries: bool,
 }
@@ -59,9 +61,12 @@ impl Settings {
             Some(format!("there is room for only {made} of the {wanted} land locations; {remedy} for more"))
         } else if made.saturating_sub(places) as f64 > wanted as f64 * (1.0 + EXCESS) {
             let cause = match self.method {
+                Method::Grow if !self.hold_count => {
+                    "cities and islands have taken more; `cut.hold_count = true` redraws the map with fewer"
+                }
                 Method::Grow => {
                     "every country, waste and island needs one of its own; to join more of them, raise \
-                                 `atoms.sliver_km2`, `wastes.speck_km2` and `sizes.islet_km2`"
+                     `atoms.sliver_km2`, `wastes.speck_km2` and `sizes.islet_km2`"
                 }
                 _ => "each of `places` and `merge.regions` must be met",
             };

@@ -5,6 +5,10 @@ use marchland_map::Method;
 use super::Recipe;
 use crate::error::Result;
 
+/// A new map has no borders to keep, so it can afford to meet its count.
+pub(super) const HOLD_COUNT: &str =
+    "hold_count = true    # even if that leaves some cities without a location of their own";
+
 /// A short, commented recipe that extends a preset and builds as it stands.
 pub fn starter(preset: &str) -> Result<String> {
     let settings = Recipe::load(preset, &[])?.settings;
@@ -14,7 +18,7 @@ pub fn starter(preset: &str) -> Result<String> {
     let counts = match (cut.method, cut.land) {
         (Method::Grow, Some(land)) => {
             format!(
-                "land = {}    # locations to aim for\nwater = {}    # or leave it out, to suit the land\n",
+                "land = {}    # locations to aim for\nwater = {}    # or leave it out, to suit the land\n{HOLD_COUNT}\n",
                 *land,
                 cut.water.map_or(*land / 5, |water| *water)
             )

@@ -52,7 +52,7 @@ fn golden_grown_on_a_cone() {
 
 #[test]
 fn golden_merged() {
-    assert_golden(Desk::new().write("merged.toml", FRANCE), "merged.toml", "5ba46e8446536bfd");
+    assert_golden(Desk::new().write("merged.toml", FRANCE), "merged.toml", "59064d90b4bb23f7");
 }
 
 #[test]

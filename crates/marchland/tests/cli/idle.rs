@@ -62,15 +62,20 @@ fn an_anchored_province_stays_within_its_owner() {
 #[test]
 fn a_small_count_is_met_or_its_excess_explained() {
     let desk = Desk::new();
-    let build = |bounds: &str, count: u32| {
+    let build = |bounds: &str, cut: &str| {
         let recipe =
-            format!("format = 1\nextends = 'world'\ngrid = {{ bounds = {bounds}, width = 512 }}\ncut.land = {count}");
+            format!("format = 1\nextends = 'world'\ngrid = {{ bounds = {bounds}, width = 512 }}\ncut = {{ {cut} }}");
         let run = desk.write("map.toml", recipe).run(&["build", "map.toml", "--json"]);
         let summary: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
         (summary["land"].as_u64().unwrap(), run.stderr)
     };
-    let (made, stderr) = build("[-11, 30, 5, 44]", 100);
+    let (made, stderr) = build("[-11, 30, 5, 44]", "land = 100");
+    assert!(
+        made > 110 && stderr.contains(&format!("there are {made} land")) && stderr.contains("hold_count"),
+        "{stderr}"
+    );
+    let (made, stderr) = build("[-11, 30, 5, 44]", "land = 100, hold_count = true");
     assert!((95..=110).contains(&made) && !stderr.contains("locations"), "{made} {stderr}");
-    let (made, stderr) = build("[5, 36, 30, 52]", 5);
+    let (made, stderr) = build("[5, 36, 30, 52]", "land = 5, hold_count = true");
     assert!(stderr.contains(&format!("there are {made} land locations, and not the 5")), "{stderr}");
 }

@@ -66,7 +66,8 @@ fn cells_of_ocean_are_sea() {
         let kind = if (2..6).contains(&x) && (2..5).contains(&y) { "island" } else { "ocean" };
         (json!({ "id": n, "type": kind }), [x, y, x + 1, y + 1].map(|edge| edge as f64))
     };
-    let (report, package) = start(&with(&(0..56).map(cell).collect::<Vec<_>>()), &["map.json"]);
+    let desk = with(&(0..56).map(cell).collect::<Vec<_>>());
+    let (report, package) = start(&desk, &["map.json"]);
     assert_eq!(report["kind"], "cells");
     assert_eq!([[4.0, 3.5], [0.5, 0.5]].map(|point| at(&package, point).kind), [Kind::Land, Kind::Sea]);
 }

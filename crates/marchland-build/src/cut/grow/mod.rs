@@ -58,6 +58,9 @@ pub(crate) fn grow(
     let flooded = sown.flood(&zones, sources, ground, recipe);
     progress.stage("repair");
     let board = finish(flooded, &sea, sown.mean_km2, ground, recipe);
+    if !recipe.cut.get_ref().hold_count {
+        return Ok(board);
+    }
 
     let grow_again = |count: u32| {
         let sown = land::sow(&zones, count, sources, layers, ground, recipe);

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use super::{Guess, Suggestion};
+use crate::recipe::starter::HOLD_COUNT;
 
 /// Comments are wrapped at this many characters.
 const COMMENT_WIDTH: usize = 112;
@@ -37,6 +38,12 @@ impl Draft {
     /// Adds a line that the user should check, with a sentence on what it assumes.
     pub fn guess(&mut self, table: &str, line: impl Display, says: impl Display) {
         self.lines.push(Line { table: table.into(), text: line.to_string(), guess: Some(says.to_string()) });
+    }
+
+    /// Asks for so many grown locations on land.
+    pub fn grow(&mut self, count: impl Display) {
+        self.set("cut", format!("land = {count}    # locations to aim for"));
+        self.set("cut", HOLD_COUNT);
     }
 
     pub fn finish(self) -> Suggestion {

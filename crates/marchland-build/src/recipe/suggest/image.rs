@@ -147,10 +147,7 @@ fn grow_on(draft: &mut Draft, image: &Image, land_pixels: f64, input: &Input) {
         draft.guess("grid", format!("width = {}", (times * image.width).max(64)), says);
     }
     draft.set("cut", "method = \"grow\"");
-    draft.set(
-        "cut",
-        format!("land = {}    # locations to aim for", suiting_count(land_pixels * (times * times) as f64)),
-    );
+    draft.grow(suiting_count(land_pixels * (times * times) as f64));
 }
 
 /// A larger map gets more locations, and more pixels for each: 80 on an island of 50,000, and 1,300 on two million.

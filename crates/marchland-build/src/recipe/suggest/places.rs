@@ -109,5 +109,5 @@ fn set_earth(draft: &mut Draft, spots: Vec<Spot>, count: usize) {
             format!("The map shows the main body, and leaves out {far} that lie far off."),
         ),
     }
-    draft.set("cut", format!("land = {count}    # locations to aim for"));
+    draft.grow(count);
 }

@@ -57,7 +57,7 @@ pub(super) fn draft(coarse: &Raster, input: &Input) -> Result<Draft> {
     draft.set("", "extends = \"world\"");
     view.set_grid(&mut draft, true);
     draft.set("grid", view.bounds());
-    draft.set("cut", format!("land = {LOCATIONS}    # locations to aim for"));
+    draft.grow(LOCATIONS);
     if kind == "shares" {
         draft.set("sources", "land_use = false    # the embedded one, to which this would add");
     }

@@ -113,7 +113,7 @@ fn cells(features: &Features, count: usize, water: &Water, input: &Input) -> (Dr
     let dry = count.saturating_sub(water.rows(features, &water.values()).len());
     let mut draft = Draft::new("cells", format!("{count} cells of land and sea, on whose land locations are grown"));
     draft.set("cut", "method = \"grow\"");
-    draft.set("cut", format!("land = {}    # locations to aim for", dry.clamp(12, GROWN)));
+    draft.grow(dry.clamp(12, GROWN));
     let table = input.add_source(&mut draft, "land", true);
     (draft, table)
 }
@@ -121,7 +121,7 @@ fn cells(features: &Features, count: usize, water: &Water, input: &Input) -> (Dr
 fn coasts(input: &Input) -> (Draft, String) {
     let mut draft = Draft::new("land", "the outlines of land, on which locations are grown");
     draft.set("cut", "method = \"grow\"");
-    draft.set("cut", format!("land = {GROWN}    # locations to aim for"));
+    draft.grow(GROWN);
     let table = input.add_source(&mut draft, "land", true);
     (draft, table)
 }
