@@ -156,7 +156,6 @@ impl<'a> Opened<'a> {
             classes: matches!(role, Role::Climate | Role::Vegetation | Role::Terrain),
             flat: is_flat,
             lenient: source.skips_bad_rows(),
-            ..Options::default()
         };
         let read = match held {
             Held::InMemory(files) => marchland_formats::read(files, &options),
