@@ -1,7 +1,7 @@
 //! `world.json`: the whole board of a browser game.
 
 use marchland_geo::arcs::Topology;
-use marchland_map::{Location, Package};
+use marchland_package::{Location, Package};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 

@@ -11,7 +11,7 @@ mod svg;
 use std::path::{Path, PathBuf};
 
 use marchland_geo::arcs::Topology;
-use marchland_map::{FolderWriter, Guard, Location, Map, Package};
+use marchland_package::{FolderWriter, Guard, Location, Map, Package};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -71,7 +71,7 @@ pub struct Report {
 pub enum Error {
     /// The package cannot be read, or the file cannot be written.
     #[error(transparent)]
-    File(#[from] marchland_map::Error),
+    File(#[from] marchland_package::Error),
     /// The budget is too small for valid shapes.
     #[error("{what} cannot fit in {wanted} bytes; the least that can is {least}")]
     #[non_exhaustive]
@@ -88,7 +88,7 @@ pub enum Error {
 /// Writes one file into the folder `out`, whole or not at all.
 pub fn export(package: &Package, format: Format, out: &Path, options: &Options) -> Result<Report, Error> {
     let budget = Budget::new(format, package.map.locations.len(), options);
-    let in_pixels = || Ok::<_, Error>(Topology::trace(&checked_ids(package)?, package.map.locations.len() + 1));
+    let in_pixels = || Ok::<_, Error>(Topology::trace(&*package.checked_image()?, package.map.locations.len() + 1));
     let text = match format {
         Format::Svg => fit(in_pixels()?, 1.0, budget, |shapes| svg::draft(package, shapes))?,
         Format::Json => fit(in_pixels()?, 1.0, budget, |shapes| json::draft(package, shapes))?,
@@ -108,15 +108,6 @@ pub fn export(package: &Package, format: Format, out: &Path, options: &Options) 
     writer.add(name, text.as_bytes())?;
     writer.commit_as(kind, &[])?;
     Ok(Report { file: out.join(name), bytes: text.len() })
-}
-
-fn checked_ids(package: &Package) -> Result<marchland_geo::Runs<u32>, Error> {
-    let ids = package.ids()?;
-    let unknown = ids.iter().map(|(_, _, id)| id).find(|&id| id as usize > package.map.locations.len());
-    unknown.map_or(Ok(ids), |id| {
-        Err(marchland_map::Error::file(package.folder.join("locations.png"), format!("no location has the id {id}"))
-            .into())
-    })
 }
 
 /// A location's columns, the recipe's own among them. An empty cell is null.

@@ -3,9 +3,9 @@
 use marchland_geo::arcs::{Straightening, Topology};
 use marchland_geo::draw::Window;
 use marchland_geo::{Grid, Projection, Row, Runs};
-use marchland_map::Package;
+use marchland_package::Package;
 
-use crate::{Error, checked_ids};
+use crate::Error;
 
 /// In pixels. A longer edge would leave its place, since rows are not evenly spaced in latitude.
 const LONGEST_EDGE: f64 = 96.0;
@@ -18,7 +18,7 @@ pub(crate) fn shapes(package: &Package) -> Result<(Topology, f64, f64), Error> {
     if let Some(shapes) = package.shapes()? {
         return Ok((shapes.topology, shapes.per_degree, 1.0));
     }
-    let ids = checked_ids(package)?;
+    let ids = package.checked_image()?;
     if grid.projection().is_none() {
         return Ok((in_pixels(&ids, count), 2.0, 1.0));
     }

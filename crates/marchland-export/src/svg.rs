@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use marchland_geo::arcs::{Polygon, Topology};
-use marchland_map::Package;
+use marchland_package::Package;
 use quick_xml::escape::escape;
 use rayon::prelude::*;
 

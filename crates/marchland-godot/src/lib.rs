@@ -10,7 +10,7 @@ mod tiles;
 use std::fs;
 use std::path::Path;
 
-use marchland_map::{Error, FolderWriter, Guard, Package};
+use marchland_package::{Error, FolderWriter, Guard, Package};
 
 /// A path within the project, and what the file holds.
 type File = (String, Vec<u8>);
@@ -54,10 +54,7 @@ fn has_visible_files(folder: &Path) -> bool {
 }
 
 fn map_files(package: &Package) -> Result<Vec<File>, Error> {
-    let ids = package.ids()?;
-    if let Some((.., id)) = ids.iter().find(|run| run.2 as usize > package.map.locations.len()) {
-        return Err(Error::file(package.folder.join("locations.png"), format!("no location has the id {id}")));
-    }
+    let ids = package.checked_image()?;
     let mut images = tiles::cut(&ids);
     images.push(("relief.png".into(), relief::draw(package, &ids)?));
 

@@ -2,8 +2,8 @@
 //! nearness to land.
 
 use marchland_geo::{Grid, Raster, Runs};
-use marchland_map::image::{Layout, encode};
-use marchland_map::{Error, Location, Package};
+use marchland_package::image::{Layout, encode};
+use marchland_package::{Error, Location, Package};
 
 /// The largest texture that phones take.
 const MAX_SIDE: u32 = 4096;

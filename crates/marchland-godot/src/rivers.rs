@@ -1,6 +1,6 @@
 //! Rivers as smooth lines, in place of stairs of pixels.
 
-use marchland_map::River;
+use marchland_package::River;
 
 /// A line keeps one point for so many pixels.
 const SPACING: usize = 4;

@@ -1,7 +1,7 @@
 //! The image of ids, cut into tiles of one size: the layers of one texture.
 
 use marchland_geo::Runs;
-use marchland_map::image::{Layout, encode};
+use marchland_package::image::{Layout, encode};
 use rayon::prelude::*;
 
 use crate::File;

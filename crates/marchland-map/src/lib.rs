@@ -15,50 +15,32 @@
 //! - A [`Board`] reads a package's `tables.bin` in place, as [`LocationRef`]s, [`EdgeRef`]s and [`GroupRef`]s.
 //! - A [`Network`] holds a game's cost for each [`Step`], and a [`Search`] finds a [`Path`], [`Distances`] or [`Supply`].
 //! - With the feature `image`, a `Picker` finds the location at a pixel, or at a longitude and latitude.
-//! - With the feature `package`, tools can read, check and write every file: a `Package` is the folder, and a [`Map`]
-//!   is its tables as records that can be changed.
+//! - With the feature `package`, a `Package` reads and checks every file, a [`Map`] is its tables as records that can be
+//!   changed, and a `PackageWriter` writes them. Tools find more in the crate `marchland-package`.
 
-mod binary;
 mod board;
-#[cfg(feature = "package")]
-pub mod cell;
-#[cfg(feature = "package")]
-mod check;
-mod error;
 #[cfg(feature = "image")]
-pub mod image;
-mod manifest;
-#[cfg(feature = "package")]
-mod package;
-#[cfg(feature = "package")]
-mod package_writer;
-#[cfg(feature = "package")]
-mod place;
-mod records;
-#[cfg(feature = "package")]
-mod shapes;
-#[cfg(feature = "package")]
-mod tables;
+mod picker;
 mod travel;
-#[cfg(feature = "package")]
-mod writer;
+
+/// The PNG images of a package.
+#[cfg(feature = "image")]
+pub mod image {
+    pub use marchland_tables::image::{SEA_LEVEL, decode_heights, decode_ids};
+
+    pub use crate::picker::Picker;
+}
 
 pub use board::{Board, EdgeRef, GroupRef, LocationRef, Step};
-pub use error::Error;
-#[cfg(feature = "image")]
-pub use image::Picker;
-pub use manifest::{ColumnType, FORMAT, GridInfo, MAX_SIDE, Manifest, Method};
-pub use records::{Class, Edge, EdgeKind, Group, Kind, Location, Map, River};
-pub use travel::{Adjusted, Carriage, Costs, Depot, Distances, Leg, Network, Path, Search, Supply, SupplyRules};
 #[cfg(feature = "package")]
-pub use {
-    check::{Fault, FaultKind, MIN_PIXELS, SPECK_CELLS, Severity, check},
-    package::Package,
-    package_writer::PackageWriter,
-    place::{fold, is_key, parse_point},
-    shapes::Shapes,
-    writer::{Digests, FolderWriter, Guard, PendingFile, Record, replace_file, sha256},
+pub use marchland_package::{Fault, FaultKind, File, Guard, Package, PackageWriter, Severity, Shapes};
+pub use marchland_tables::{
+    Class, ColumnType, Edge, EdgeKind, Error, FORMAT, GridInfo, Group, Kind, Location, MAX_SIDE, Manifest, Map, Method,
+    River,
 };
+#[cfg(feature = "image")]
+pub use picker::Picker;
+pub use travel::{Adjusted, Carriage, Costs, Depot, Distances, Leg, Network, Path, Search, Supply, SupplyRules};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/runtime.md")]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use marchland_map::{FolderWriter, Guard, sha256};
+use marchland_package::{FolderWriter, Guard, sha256};
 use rayon::prelude::*;
 
 use crate::record::{self, Record, Series};
@@ -90,7 +90,7 @@ impl Draft {
         }
         let text = serde_json::to_string_pretty(&self.record).map_err(|error| Error::file(record::FILE, error))? + "\n";
         let bytes = self.files.values().map(Vec::len).sum::<usize>() + text.len();
-        self.writer.commit(marchland_map::Record { name: record::FILE.into(), text, earlier })?;
+        self.writer.commit(marchland_package::Record { name: record::FILE.into(), text, earlier })?;
         Ok(Report { files: self.files.len() + 1, bytes: bytes as u64, ..self.report })
     }
 }

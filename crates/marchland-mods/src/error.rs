@@ -11,7 +11,7 @@ use crate::Game;
 pub enum Error {
     /// A file cannot be read or written, or holds something that it must not.
     #[error(transparent)]
-    File(#[from] marchland_map::Error),
+    File(#[from] marchland_package::Error),
     /// The map is beyond the game's limits.
     #[error("this map does not fit {game}: {}\nbuild it again with {}", causes.join("; "), flags(settings))]
     DoesNotFit {
@@ -40,7 +40,7 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn file(path: impl AsRef<Path>, cause: impl Display) -> Self {
-        marchland_map::Error::file(path, cause).into()
+        marchland_package::Error::file(path, cause).into()
     }
 }
 

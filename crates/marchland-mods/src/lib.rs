@@ -1,7 +1,7 @@
 //! Marchland maps as mods for Paradox's games and for TripleA, and a check of any such mod.
 //!
 //! ```no_run
-//! use marchland_map::Package;
+//! use marchland_package::Package;
 //! use marchland_mods::{Game, Options, check, export};
 //!
 //! let folder = "mod/world".as_ref();
@@ -32,7 +32,7 @@ mod world;
 
 use std::path::{Path, PathBuf};
 
-use marchland_map::{Guard, Package};
+use marchland_package::{Guard, Package};
 
 pub use check::{Fault, check};
 pub use error::Error;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use marchland_map::Map;
+use marchland_package::Map;
 use toml::{Table, Value};
 
 use crate::world::{Colour, Province};

@@ -8,7 +8,7 @@ use std::io;
 pub enum Error {
     /// A package, recipe or folder cannot be read or written.
     #[error(transparent)]
-    File(#[from] marchland_map::Error),
+    File(#[from] marchland_package::Error),
     /// Another program listens on the port that was asked for.
     #[error("port {0} is taken; choose another with --port, or leave that out to get a free one")]
     PortTaken(u16),

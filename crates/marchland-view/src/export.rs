@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use marchland_map::{FolderWriter, Guard, Package};
+use marchland_package::{FolderWriter, Guard, Package};
 use rayon::prelude::*;
 
 use crate::scene::Scene;

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use marchland_geo::Runs;
-use marchland_map::{Error, Package};
+use marchland_package::{Error, Package};
 use serde::Serialize;
 use tokio::sync::watch;
 

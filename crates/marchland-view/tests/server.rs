@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::thread;
 
 use marchland_geo::{Grid, Runs};
-use marchland_map::image::encode_ids;
-use marchland_map::{FORMAT, GridInfo, Guard, Location, Manifest, Map, Method, Package, PackageWriter};
+use marchland_package::image::encode_ids;
+use marchland_package::{FORMAT, GridInfo, Guard, Location, Manifest, Map, Method, Package, PackageWriter};
 use marchland_view::{Builder, Server, Subject, export};
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
@@ -46,14 +46,14 @@ impl Builder for Halves {
     fn build(
         &self,
         tell: &(dyn Fn(marchland_view::News) + Sync),
-    ) -> Result<(marchland_map::Package, marchland_geo::Runs<u32>), String> {
+    ) -> Result<(marchland_package::Package, marchland_geo::Runs<u32>), String> {
         let recipe = fs::read_to_string(self.0.join("my.toml")).unwrap();
         assert!(!recipe.contains("panic"));
         if recipe.contains("fail") {
             return Err("as asked".into());
         }
         write_package(&self.0.join("out"), 16, ["West", "East\nEnd"]);
-        let package = marchland_map::Package::open(self.0.join("out")).unwrap();
+        let package = marchland_package::Package::open(self.0.join("out")).unwrap();
         let mut ids = package.ids().unwrap();
         if recipe.contains("split") {
             ids.paint(0, 0..2, 2);

@@ -55,7 +55,7 @@ fn rebuilds(bench: &Bench, world: &Cost) {
     bench.write("edited.toml", WORLD);
     bench.run(&["build", "edited.toml"]);
     let overridden = |run: usize| format!("overrides = [{{ place = \"paris\", population = {run} }}]");
-    let map = marchland_map::Package::open(bench.0.path().join("out/edited")).expect("it was built").map;
+    let map = marchland_package::Package::open(bench.0.path().join("out/edited")).expect("it was built").map;
     let joined = |run: usize| {
         let is_inland =
             |id: u32| map.location(id).is_some_and(|location| location.coastal == Some(false) && location.is_land());

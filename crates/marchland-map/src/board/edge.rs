@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use marchland_tables::binary::{Field, THOUSANDTHS, Tables};
+
 use super::{LocationRef, present};
-use crate::binary::{Field, THOUSANDTHS, Tables};
 use crate::{EdgeKind, Kind};
 
 /// A link between two locations of a [`Board`](crate::Board), usable both ways.

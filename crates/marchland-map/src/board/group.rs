@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use marchland_tables::binary::{Field, Tables};
+
 use super::LocationRef;
 use crate::Kind;
-use crate::binary::{Field, Tables};
 
 /// A set of a [`Board`](crate::Board)'s locations, such as a province or a region.
 #[derive(Clone, Copy)]

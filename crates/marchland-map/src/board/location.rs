@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use marchland_tables::binary::{Field, MILLIONTHS, THOUSANDTHS, Tables};
+
 use super::{EdgeRef, GroupRef, Step, present};
-use crate::binary::{Field, MILLIONTHS, THOUSANDTHS, Tables};
 use crate::{Class, Kind};
 
 /// One tile of a [`Board`](crate::Board). `None` means "does not apply".

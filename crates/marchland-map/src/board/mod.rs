@@ -9,11 +9,12 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use marchland_tables::binary::{self, Field, Tables};
+
 pub use edge::{EdgeRef, Step};
 pub use group::GroupRef;
 pub use location::LocationRef;
 
-use crate::binary::{self, Field, Tables};
 use crate::{Error, GridInfo, Method};
 
 /// A map's locations, edges and groups, read in place from `tables.bin`.
@@ -130,14 +131,6 @@ impl Board {
 impl fmt::Debug for Board {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "Board({}, {} locations)", self.name(), self.locations().len())
-    }
-}
-
-#[cfg(feature = "package")]
-impl crate::Map {
-    /// The bytes of the map's `tables.bin`, for [`Board::from_bytes`].
-    pub fn to_tables_bin(&self) -> Result<Vec<u8>, Error> {
-        binary::write(self).map_err(|cause| Error::file(binary::FILE, cause))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Finding a location by where it is.
 
-use marchland_map::image::encode_ids;
 use marchland_map::{LocationRef, Picker};
+use marchland_package::image::encode_ids;
 
 use crate::isles;
 

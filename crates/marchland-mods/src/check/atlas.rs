@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 use marchland_geo::{Grid, Pixel, Runs, contacts};
-use marchland_map::Kind;
+use marchland_package::Kind;
 
 use super::images::Image;
 use super::inspector::{Inspector, Row, Spot};

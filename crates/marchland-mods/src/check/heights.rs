@@ -1,6 +1,6 @@
 //! Heights: that the game will draw land as land, and can unpack them.
 
-use marchland_map::Kind;
+use marchland_package::Kind;
 
 use super::atlas::Atlas;
 use super::images::{Image, Layout};

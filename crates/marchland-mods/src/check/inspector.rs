@@ -6,7 +6,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::{fs, io};
 
-use marchland_map::Severity;
+use marchland_package::Severity;
 
 use super::script::{self, Node};
 use super::{Fault, WARNINGS};

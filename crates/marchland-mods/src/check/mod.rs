@@ -20,7 +20,7 @@ mod vic3;
 use std::fmt;
 use std::path::Path;
 
-use marchland_map::Severity;
+use marchland_package::Severity;
 use serde::Serialize;
 
 use self::inspector::Inspector;

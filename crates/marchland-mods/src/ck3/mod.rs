@@ -5,7 +5,7 @@ mod history;
 mod map_data;
 mod titles;
 
-use marchland_map::Package;
+use marchland_package::Package;
 
 use crate::Error;
 use crate::draft::Draft;

@@ -1,6 +1,6 @@
 //! What each location is, and the five tiers above it.
 
-use marchland_map::Kind;
+use marchland_package::Kind;
 
 use super::MAP_DATA;
 use crate::draft::Draft;

@@ -5,8 +5,8 @@ mod passes;
 mod places;
 mod start;
 
-use marchland_map::Package;
-use marchland_map::image::{self, Layout};
+use marchland_package::Package;
+use marchland_package::image::{self, Layout};
 
 use crate::Error;
 use crate::draft::Draft;
@@ -27,7 +27,7 @@ pub(crate) fn write(package: &Package, mappings: &Mappings, draft: &mut Draft) -
     let (mut world, metres) = (world?, metres?);
     if world.provinces.iter().all(|province| province.shores.is_empty()) {
         let cause = "this map has no coast, and Europa Universalis V crashes without a port; make some of it sea";
-        return Err(Error::file(&package.folder, cause));
+        return Err(Error::file(package.label(), cause));
     }
     passes::open(&mut world, draft);
     let (world, mut notes) = (&world, Vec::new());

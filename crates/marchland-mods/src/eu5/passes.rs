@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use marchland_map::Kind;
+use marchland_package::Kind;
 
 use crate::draft::Draft;
 use crate::world::{Link, World, slug};

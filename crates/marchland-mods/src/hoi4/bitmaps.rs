@@ -1,7 +1,7 @@
 //! The bitmaps and textures in `map/`.
 
 use marchland_geo::{Raster, Runs};
-use marchland_map::Kind;
+use marchland_package::Kind;
 
 use crate::Error;
 use crate::draft::Draft;

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use marchland_map::Kind;
+use marchland_package::Kind;
 
 use crate::world::{Cluster, Mass, World};
 

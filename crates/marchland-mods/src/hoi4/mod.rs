@@ -12,7 +12,7 @@ mod tables;
 
 use std::collections::BTreeSet;
 
-use marchland_map::Package;
+use marchland_package::Package;
 
 use crate::Error;
 use crate::draft::Draft;

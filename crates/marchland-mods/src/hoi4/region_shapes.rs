@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use marchland_geo::DisjointSets;
-use marchland_map::Kind;
+use marchland_package::Kind;
 
 use crate::world::{Cluster, Mass, Tiers, World};
 

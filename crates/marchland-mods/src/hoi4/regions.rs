@@ -1,6 +1,6 @@
 //! Strategic regions, and their weather.
 
-use marchland_map::Kind;
+use marchland_package::Kind;
 
 use super::{Theatre, hollows, region_shapes};
 use crate::draft::Draft;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use marchland_map::Kind;
+use marchland_package::Kind;
 
 use super::Theatre;
 use crate::draft::Draft;

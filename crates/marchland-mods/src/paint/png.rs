@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use marchland_geo::Runs;
-use marchland_map::image::{self, Layout};
+use marchland_package::image::{self, Layout};
 use png::{ColorType, DeflateCompression, Encoder, Filter};
 
 use crate::world::World;

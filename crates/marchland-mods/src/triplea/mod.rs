@@ -8,7 +8,7 @@ mod rules;
 mod units;
 mod xml;
 
-use marchland_map::Package;
+use marchland_package::Package;
 
 use self::board::Board;
 use crate::Error;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use marchland_geo::{Pieces, Pixel};
-use marchland_map::Method;
+use marchland_package::Method;
 
 use crate::world::{Link, World};
 

@@ -2,7 +2,7 @@
 
 use jpeg_encoder::{ColorType, Encoder};
 use marchland_geo::Raster;
-use marchland_map::image::{self, Layout};
+use marchland_package::image::{self, Layout};
 use rayon::prelude::*;
 
 use super::board::NEUTRAL;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use marchland_map::EdgeKind;
+use marchland_package::EdgeKind;
 
 use super::Board;
 use super::units::UNITS;

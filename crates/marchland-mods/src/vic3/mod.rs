@@ -3,7 +3,7 @@
 mod history;
 mod states;
 
-use marchland_map::{Kind, Package};
+use marchland_package::{Kind, Package};
 
 use crate::Error;
 use crate::draft::Draft;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use marchland_geo::Pixel;
-use marchland_map::Kind;
+use marchland_package::Kind;
 
 use super::{id, state_key};
 use crate::draft::Draft;

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_geo::{Contact, DisjointSets, Grid, Pieces, Row, Runs, contacts};
-use marchland_map::{Kind, Location, Method, Package};
+use marchland_package::{Kind, Location, Method, Package};
 
 use super::{Bounds, Limits, bounds};
 

@@ -1,7 +1,7 @@
 //! What a game asks of a map, and the settings that would make a package meet it. Ids are never resampled.
 
 use marchland_geo::{Grid, four_way_corners};
-use marchland_map::{Location, Method, Package};
+use marchland_package::{Location, Method, Package};
 
 use super::cut::Cut;
 use super::{Bounds, Province, bounds};
@@ -84,7 +84,7 @@ impl Limits {
             causes.push(format!("these have fewer pixels than {fewest}: {}", some_of(&small)));
         }
         if !locations.iter().any(Location::is_passable) {
-            return Err(Error::file(&package.folder, "this map has no passable land, so there is nothing to play on"));
+            return Err(Error::file(package.label(), "this map has no passable land, so there is nothing to play on"));
         }
         if causes.is_empty() {
             return Ok(());

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use marchland_geo::Pixel;
-use marchland_map::{Edge, EdgeKind, Kind};
+use marchland_package::{Edge, EdgeKind, Kind};
 use rayon::prelude::*;
 
 use super::World;

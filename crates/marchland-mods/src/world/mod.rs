@@ -16,7 +16,7 @@ mod specks;
 mod tiers;
 
 use marchland_geo::{Grid, Pixel, Runs, contacts};
-use marchland_map::{Kind, Method, Package};
+use marchland_package::{Kind, Method, Package};
 
 pub(crate) use self::bounds::{Bounds, bounds};
 pub(crate) use self::colour::Colour;

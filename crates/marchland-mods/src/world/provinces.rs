@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_geo::hash::Dice;
 use marchland_geo::{Extent, Grid, Runs, extents};
-use marchland_map::{Kind, Location, Map, Package, is_key};
+use marchland_package::{Kind, Location, Map, Package, is_key};
 
 use super::cut::{Cut, Part};
 use super::{Bounds, Colour, Keys, Province, bounds};
@@ -19,7 +19,7 @@ const COLOUR_COLUMN: &str = "colour";
 /// Refuses a package whose tables or image could not be trusted in a script. Returns the box of each id.
 pub(super) fn vet(package: &Package, ids: &Runs<u32>) -> Result<Vec<Bounds>, Error> {
     let Map { locations, groups, edges, .. } = &package.map;
-    let refuse = |file: &str, cause: String| Err(Error::file(package.folder.join(file), cause));
+    let refuse = |file: &str, cause: String| Err(Error::file(package.label().join(file), cause));
     let mut seen = BTreeSet::new();
     let keys = locations.iter().map(|location| ("locations.csv", &location.key));
     for (file, key) in keys.chain(groups.iter().map(|group| ("groups.csv", &group.key))) {

@@ -35,7 +35,7 @@ impl Realms {
         let numbers = draft.series("countries").for_ever(holdings.keys().copied());
         let mut list = Vec::new();
         for ((owner, provinces), number) in holdings.into_iter().zip(numbers) {
-            let too_many = || Error::file(&world.package.folder, "this map has more owners than there are tags for");
+            let too_many = || Error::file(world.package.label(), "this map has more owners than there are tags for");
             let name = if owner.is_empty() { UNCLAIMED } else { owner }.to_owned();
             let (tag, colour, capital) =
                 (tag(number).ok_or_else(too_many)?, Colour::of_name(&name), world.head(&provinces));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use marchland_geo::{Grid, Pixel, Runs};
-use marchland_map::Kind;
+use marchland_package::Kind;
 
 use super::Province;
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use marchland_map::{Group, Kind};
+use marchland_package::{Group, Kind};
 
 use super::{Keys, Province, World};
 use crate::mappings::{Mappings, WHOLE_MAP};

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use marchland_map::Method;
 use marchland_mods::{Error, Game, Options};
+use marchland_package::Method;
 
 use crate::files::contents;
 use crate::isles::{Isles, id};
@@ -79,7 +79,7 @@ fn a_modders_work_is_overwritten_only_by_force() {
     isles.map.manifest.name = "renamed".to_owned();
     let mut options = Options::default();
     let refusal = isles.export_into(Game::Ck3, &made.folder, &options);
-    let Err(Error::File(marchland_map::Error::WouldOverwrite { files, .. })) = refusal else { panic!() };
+    let Err(Error::File(marchland_package::Error::WouldOverwrite { files, .. })) = refusal else { panic!() };
     assert_eq!(files, ["history/titles/isles.txt", "history/titles/renamed.txt"]);
     assert!(before == contents(&made.folder));
 

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use marchland_geo::{Grid, Runs, contacts};
-use marchland_map::image::{Layout, encode, encode_ids};
-use marchland_map::{
+use marchland_mods::{Error, Game, Options, Report, export};
+use marchland_package::image::{Layout, encode, encode_ids};
+use marchland_package::{
     Class, Edge, EdgeKind, GridInfo, Group, Kind, Location, Manifest, Map, Method, Package, PackageWriter, River,
 };
-use marchland_mods::{Error, Game, Options, Report, export};
 use tempfile::TempDir;
 
 pub const SIDE: u32 = 256;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use marchland_geo::hash::Dice;
 use marchland_geo::{Grid, Runs, contacts, extents};
-use marchland_map::{Class, Edge, EdgeKind, GridInfo, Kind, Location, Method};
 use marchland_mods::{Error, Game, Options, check};
+use marchland_package::{Class, Edge, EdgeKind, GridInfo, Kind, Location, Method};
 use tempfile::TempDir;
 
 use crate::isles::{Isles, SIDE, id};

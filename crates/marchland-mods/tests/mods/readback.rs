@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use marchland_map::{Class, EdgeKind, Group, Kind, Location, Method};
 use marchland_mods::{Game, detect};
+use marchland_package::{Class, EdgeKind, Group, Kind, Location, Method};
 
 use crate::files::contents;
 use crate::isles::{Isles, Mod, SIDE, id};

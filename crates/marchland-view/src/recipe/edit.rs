@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use marchland_geo::Point;
-use marchland_map::{Class, EdgeKind, Location, Package, fold, is_key};
+use marchland_package::{Class, EdgeKind, Location, Package, fold, is_key};
 use serde::Deserialize;
 use toml_edit::{Array, Value};
 

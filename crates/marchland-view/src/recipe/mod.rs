@@ -7,7 +7,7 @@ mod settings;
 use std::fs;
 use std::path::PathBuf;
 
-use marchland_map::{Error, Package, replace_file};
+use marchland_package::{Error, Package, replace_file};
 use serde::{Deserialize, Serialize};
 
 use document::Entry;

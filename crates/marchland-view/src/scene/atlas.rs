@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_geo::extents;
-use marchland_map::{Edge, EdgeKind, Location, Map, Package};
+use marchland_package::{Edge, EdgeKind, Location, Map, Package};
 use serde::Serialize;
 use serde_json::{Value, json};
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_geo::Runs;
 use marchland_geo::arcs::Topology;
-use marchland_map::{EdgeKind, Location, Map, Package};
+use marchland_package::{EdgeKind, Location, Map, Package};
 use serde::Serialize;
 
 /// People are shared out by country, so that any edit moves a few everywhere. Less than this share is no news.

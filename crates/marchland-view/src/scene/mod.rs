@@ -10,7 +10,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use marchland_geo::Runs;
-use marchland_map::{Error, Package};
+use marchland_package::{Error, Package};
 use serde::Serialize;
 
 use relief::Relief;
@@ -133,6 +133,9 @@ fn json(value: &impl Serialize) -> Vec<u8> {
 
 /// A package may come from a stranger, and a link in it must not put another file on show.
 fn refuse_links_out(package: &Package) -> Result<(), Error> {
+    if package.is_in_memory() {
+        return Ok(());
+    }
     let folder = package.folder.canonicalize().map_err(|cause| Error::file(&package.folder, cause))?;
     let listed = package.map.manifest.files.keys().map(String::as_str);
     let mut names = listed.chain(["locations.csv", "edges.csv", "groups.csv", "locations.png"]);

@@ -4,7 +4,7 @@
 use std::sync::OnceLock;
 
 use marchland_geo::{Grid, Raster};
-use marchland_map::image::{Layout, decode_heights, encode};
+use marchland_package::image::{Layout, decode_heights, encode};
 
 pub(super) const HEIGHTS: &str = "heights.png";
 /// Small enough to be on screen at once.

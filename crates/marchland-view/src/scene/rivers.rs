@@ -1,6 +1,6 @@
 //! Rivers as smooth lines, in place of staircases of pixels.
 
-use marchland_map::River;
+use marchland_package::River;
 use serde::Serialize;
 
 /// One point stands for this many pixels.

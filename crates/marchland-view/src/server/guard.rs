@@ -6,7 +6,7 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use marchland_map::sha256;
+use marchland_package::sha256;
 
 #[derive(Clone)]
 pub(super) struct Guard {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use marchland_map::{Fault, Package, Severity};
+use marchland_package::{Fault, Package, Severity};
 use serde::Serialize;
 use serde_json::json;
 

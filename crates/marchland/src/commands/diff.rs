@@ -3,8 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use marchland_build::Changes;
-use marchland_map::{FolderWriter, Guard, Package};
+use marchland_package::{Changes, FolderWriter, Guard, Package};
 
 use super::Force;
 use crate::output::{Output, grouped};
@@ -35,7 +34,7 @@ pub struct Diff {
 impl Diff {
     pub fn run(self, output: Output) -> anyhow::Result<()> {
         let (old, new) = (Package::open(&self.old)?, Package::open(&self.new)?);
-        let changes = marchland_build::compare(&old, &new)?;
+        let changes = marchland_package::diff(&old, &new)?;
         if let Some(out) = &self.out {
             let guard = self.force.guard(&[&self.old, &self.new]).sparing(old.paths().chain(new.paths()));
             write_files(&changes, out, &guard)?;

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use marchland_export::Format;
-use marchland_map::{Guard, Package};
 use marchland_mods::Game;
+use marchland_package::{Guard, Package};
 use serde_json::json;
 
 use super::Force;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use marchland_map::{Edge, Location, Map, Package};
+use marchland_package::{Edge, Location, Map, Package};
 use serde_json::{Value, json};
 
 use crate::output::Output;

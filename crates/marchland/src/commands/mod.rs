@@ -15,7 +15,7 @@ mod view;
 use std::path::Path;
 use std::process::ExitCode;
 
-use marchland_map::{Guard, Location, Package, parse_point};
+use marchland_package::{Guard, Location, Package, parse_point};
 
 use crate::output::Output;
 

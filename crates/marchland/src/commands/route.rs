@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
-use marchland_map::{Board, EdgeKind, Kind, LocationRef, Network, Package, Search, Step, fold};
+use marchland_map::{Board, LocationRef, Network, Search, Step};
+use marchland_package::{EdgeKind, Kind, Package, fold};
 use serde::Serialize;
 
 use crate::output::{Output, counted, grouped};

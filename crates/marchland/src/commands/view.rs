@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use marchland_build::{Event, Options, Preset, Recipe};
 use marchland_geo::Runs;
-use marchland_map::Package;
+use marchland_package::Package;
 use marchland_view::{Builder, News, Server, Subject};
 use serde_json::json;
 
@@ -90,6 +90,6 @@ impl Builder for Rebuild {
             .and_then(|recipe| marchland_build::build_and_keep(&recipe, &options, &listener))
             .map_err(|error| error.to_string())?;
         self.force.store(false, Ordering::Relaxed);
-        Ok((built.package, built.ids))
+        Ok((Package::open(&built.package.folder).map_err(|error| error.to_string())?, built.ids))
     }
 }

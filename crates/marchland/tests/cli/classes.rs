@@ -1,6 +1,6 @@
 //! Class numbers, types and rules beyond what a byte holds.
 
-use marchland_map::Class;
+use marchland_package::Class;
 use serde_json::json;
 
 use crate::desk::{Desk, at, rectangles};

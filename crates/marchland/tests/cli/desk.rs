@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use marchland_map::image::{Layout, encode};
-use marchland_map::{Location, Package};
+use marchland_package::image::{Layout, encode};
+use marchland_package::{Location, Package};
 use tempfile::TempDir;
 
 /// The Aegean and Anatolia, at about the scale of the full world.
@@ -108,7 +108,7 @@ impl Desk {
         let files = fs::read_dir(self.path(folder)).unwrap().map(|entry| entry.unwrap());
         files
             .map(|file| {
-                (file.file_name().into_string().unwrap(), marchland_map::sha256(&fs::read(file.path()).unwrap()))
+                (file.file_name().into_string().unwrap(), marchland_package::sha256(&fs::read(file.path()).unwrap()))
             })
             .collect()
     }

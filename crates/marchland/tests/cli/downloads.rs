@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use marchland_map::sha256;
+use marchland_package::sha256;
 
 use crate::desk::Desk;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use marchland_map::{Kind, Location, Package};
+use marchland_package::{Kind, Location, Package};
 
 use crate::desk::{Desk, at};
 

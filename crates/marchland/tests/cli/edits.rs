@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use marchland_geo::hash::Dice;
-use marchland_map::{Class, EdgeKind, Kind, Map};
+use marchland_package::{Class, EdgeKind, Kind, Map};
 use serde_json::Value;
 
 use crate::desk::{ANATOLIA, Desk, FRANCE, at};
@@ -267,7 +267,7 @@ fn a_build_that_is_killed_leaves_a_whole_package_and_its_ledger() {
         _ = build.kill();
         build.wait().unwrap();
         desk.ok(&["check", "out/map"]);
-        let map = marchland_map::Package::open(desk.path("out/map")).unwrap().map;
+        let map = marchland_package::Package::open(desk.path("out/map")).unwrap().map;
         let lists_all = |file: &str| {
             std::fs::read_to_string(desk.path(file)).is_ok_and(|ledger| {
                 map.locations

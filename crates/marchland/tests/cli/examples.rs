@@ -1,6 +1,6 @@
 //! The examples, and the recipes that `init --from` writes.
 
-use marchland_map::{Method, Package};
+use marchland_package::{Method, Package};
 
 use crate::desk::{Desk, at, rectangles};
 

@@ -1,6 +1,6 @@
 //! Shapes in plain x and y, on a flat grid.
 
-use marchland_map::Kind;
+use marchland_package::Kind;
 use serde_json::json;
 
 use crate::desk::{Desk, at, rectangles};

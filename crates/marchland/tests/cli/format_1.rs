@@ -1,6 +1,7 @@
 //! What the first release wrote. Every later one must open it and build on it, so `tests/format-1` is never rewritten.
 
-use marchland_map::{Board, Package};
+use marchland_map::Board;
+use marchland_package::Package;
 
 use crate::desk::Desk;
 

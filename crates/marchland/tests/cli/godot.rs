@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use marchland_map::{Board, image};
+use marchland_map::Board;
+use marchland_package::image;
 
 use crate::desk::{ANATOLIA, Desk};
 

@@ -3,7 +3,7 @@
 //! When a change is meant to alter maps, put the digests that these tests report in their place.
 
 use marchland_geo::flood::InstructionSet;
-use marchland_map::sha256;
+use marchland_package::sha256;
 
 use crate::desk::{ANATOLIA, Desk, FRANCE};
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use marchland_map::{Class, EdgeKind, Kind};
+use marchland_package::{Class, EdgeKind, Kind};
 
 use crate::desk::{ANATOLIA, Desk, at};
 
@@ -72,7 +72,7 @@ fn the_whole_earth_wraps_and_has_the_same_bytes_on_any_thread_count() {
     }
     assert_eq!(desk.digests("1"), desk.digests("3"));
     desk.ok(&["check", "1"]);
-    let ids = marchland_map::Package::open(desk.path("1")).unwrap().ids().unwrap();
+    let ids = marchland_package::Package::open(desk.path("1")).unwrap().ids().unwrap();
     assert!((0..512).filter(|&y| ids.get([0, y]) == ids.get([1023, y])).count() > 256);
 }
 

@@ -122,6 +122,6 @@ fn a_bad_row_stops_only_a_table_that_the_user_can_correct() {
     {
         assert!(run.stderr.contains(warning), "{warning}: {}", run.stderr);
     }
-    let package = marchland_map::Package::open(desk.path("out/map")).unwrap();
+    let package = marchland_package::Package::open(desk.path("out/map")).unwrap();
     assert_eq!([[32.854, 39.933], [32.5, 37.87]].map(|point| at(&package, point).name.as_str()), ["Ancyra", "Iconium"]);
 }

@@ -1,7 +1,7 @@
 //! What `init --from` takes an image for, and what a recipe that says nothing makes of the same image.
 
-use marchland_map::image::{Layout, encode};
-use marchland_map::{Kind, Package};
+use marchland_package::image::{Layout, encode};
+use marchland_package::{Kind, Package};
 use serde_json::Value;
 
 use crate::desk::{Desk, at};

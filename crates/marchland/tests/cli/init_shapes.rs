@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use marchland_map::{Kind, Method};
+use marchland_package::{Kind, Method};
 use serde_json::{Value, json};
 
 use crate::desk::{Desk, at, rectangles};

@@ -1,6 +1,6 @@
 //! Merged maps.
 
-use marchland_map::{EdgeKind, Map};
+use marchland_package::{EdgeKind, Map};
 use serde_json::json;
 
 use crate::desk::{Desk, FRANCE, at, rectangles};

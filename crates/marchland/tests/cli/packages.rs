@@ -1,6 +1,6 @@
 //! Writing, checking and inspecting packages.
 
-use marchland_map::{FaultKind, image};
+use marchland_package::{FaultKind, image};
 
 use crate::desk::{ANATOLIA, Desk};
 
@@ -40,10 +40,10 @@ fn check_finds_each_planted_fault() {
     assert!(desk.ok(&["check", "out/map"]).starts_with("No faults"));
     let (ids, ankara) = (package.ids().unwrap(), package.map.find("ankara").unwrap());
     let (index, [x, y]) = (ankara.id as usize - 1, package.grid.pixel_at(ankara.point()).unwrap());
-    let finds = |kind: FaultKind, plant: &dyn Fn(&mut marchland_map::Map, &mut marchland_geo::Runs<u32>)| {
+    let finds = |kind: FaultKind, plant: &dyn Fn(&mut marchland_package::Map, &mut marchland_geo::Runs<u32>)| {
         let (mut map, mut ids) = (package.map.clone(), ids.clone());
         plant(&mut map, &mut ids);
-        assert!(marchland_map::check(&map, &ids, &package.grid).iter().any(|fault| fault.kind == kind), "{kind:?}");
+        assert!(marchland_package::check(&map, &ids, &package.grid).iter().any(|fault| fault.kind == kind), "{kind:?}");
     };
     finds(FaultKind::Record, &|map, _| map.locations[index].key = "istanbul".into());
     finds(FaultKind::Group, &|map, _| map.locations[index].parent = "nowhere".into());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use marchland_map::{FaultKind, Kind, Package};
+use marchland_package::{FaultKind, Kind, Package};
 
 use crate::desk::{ANATOLIA, Desk, at};
 

@@ -71,7 +71,7 @@ fn later_recipes_win_and_paths_belong_to_the_file_that_gives_them() {
                   straits = [{ key = \"bosphorus\", remove = true }]\n\
                   terrain = [{ key = \"plains\", type = \"flats\" }, { key = \"upland\", when = { elevation_m = { min = 1400 } } }]";
     desk.write("map.toml", recipe).ok(&["build", "map.toml", "--set", "year=3", "--set", "grid.projection=miller"]);
-    let map = marchland_map::Package::open(desk.path("out/map")).unwrap().map;
+    let map = marchland_package::Package::open(desk.path("out/map")).unwrap().map;
     assert_eq!((map.manifest.year, map.manifest.grid.proj.as_deref()), (3, Some("+proj=mill +lon_0=31 +R=6371008.8")));
     assert_eq!(map.find("hattusa").unwrap().point(), [34.62, 40.02]);
     let has_terrain = |name: &str| map.locations.iter().any(|location| location.terrain == name);

@@ -2,7 +2,7 @@
 
 use marchland_geo::Point;
 use marchland_geo::hash::Dice;
-use marchland_map::{EdgeKind, FaultKind, Map, Package};
+use marchland_package::{EdgeKind, FaultKind, Map, Package};
 use serde_json::{Value, json};
 
 use crate::desk::{Desk, at};

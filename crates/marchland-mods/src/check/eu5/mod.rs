@@ -5,7 +5,7 @@ mod start;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use marchland_map::Kind;
+use marchland_package::Kind;
 
 use super::atlas::{Atlas, Entry, hex_colour};
 use super::images::{Image, Layout};

@@ -1,7 +1,7 @@
 //! Ports, and the land that they serve.
 
 use marchland_geo::DisjointSets;
-use marchland_map::Kind;
+use marchland_package::Kind;
 
 use crate::check::atlas::Atlas;
 use crate::check::inspector::{Inspector, Spot};

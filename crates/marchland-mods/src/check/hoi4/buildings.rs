@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use marchland_map::Kind;
+use marchland_package::Kind;
 
 use super::states::States;
 use crate::check::atlas::Atlas;

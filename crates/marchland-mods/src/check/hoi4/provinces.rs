@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use marchland_geo::four_way_corners;
-use marchland_map::Kind;
+use marchland_package::Kind;
 
 use crate::check::atlas::{Atlas, Entry};
 use crate::check::images::{Image, Layout};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_geo::DisjointSets;
-use marchland_map::Kind;
+use marchland_package::Kind;
 
 use super::states::{States, check_members};
 use crate::check::atlas::Atlas;

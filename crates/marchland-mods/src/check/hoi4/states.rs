@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use marchland_map::Kind;
+use marchland_package::Kind;
 
 use crate::check::atlas::Atlas;
 use crate::check::inspector::Inspector;

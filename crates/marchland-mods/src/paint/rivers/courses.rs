@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use marchland_geo::Pixel;
-use marchland_map::{Kind, River};
+use marchland_package::{Kind, River};
 use rustc_hash::FxHashMap;
 
 use super::{NARROWEST, is_inland, sides};

@@ -1,0 +1,8 @@
+//! The PNG images of a package.
+
+mod encode;
+mod labels;
+
+pub use encode::{Layout, encode, encode_reusing};
+pub use labels::encode_ids;
+pub use marchland_tables::image::{SEA_LEVEL, decode_heights, decode_ids};

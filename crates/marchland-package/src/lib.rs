@@ -1,0 +1,24 @@
+//! A Marchland map package, for tools: reading, checking, comparing and writing it.
+//!
+//! - A [`Package`] is a map with its files, in a folder or held in memory. A [`Map`] is its tables as records.
+//! - [`encode_tables`] and [`image`] make the files, [`check`] lists a map's faults, and [`diff`] compares two.
+//! - [`PackageWriter`] and [`FolderWriter`] are the only ways to the disk, and never destroy someone's work.
+
+pub mod cell;
+mod check;
+mod diff;
+mod file;
+pub mod image;
+mod package;
+mod shapes;
+mod tables;
+mod writer;
+
+pub use check::{Fault, FaultKind, SPECK_CELLS, Severity, check};
+pub use diff::{Changes, diff};
+pub use file::{File, sha256};
+pub use marchland_tables::*;
+pub use package::Package;
+pub use shapes::Shapes;
+pub use tables::encode_tables;
+pub use writer::{Digests, FolderWriter, Guard, PackageWriter, PendingFile, Record, replace_file};

@@ -1,0 +1,202 @@
+//! A package, in a folder or in memory.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use marchland_geo::{Grid, Raster, Runs};
+use serde::Deserialize;
+
+use crate::writer::is_inside;
+use crate::{Error, FORMAT, Fault, FaultKind, File, Manifest, Map, River, image, sha256, tables};
+
+pub(crate) const MANIFEST: &str = "map.json";
+
+/// A map with its files. One that was opened reads the larger files from its folder on request.
+#[derive(Debug, Clone)]
+pub struct Package {
+    /// Where it is. Empty for one that is only in memory.
+    pub folder: PathBuf,
+    /// Its tables.
+    pub map: Map,
+    /// Its grid.
+    pub grid: Grid,
+    /// Its image, if it was made in memory.
+    ids: Option<Arc<Runs<u32>>>,
+    held: BTreeMap<String, File>,
+}
+
+impl Package {
+    /// A package in memory, with no files yet.
+    pub fn new(mut map: Map, grid: Grid, ids: Arc<Runs<u32>>) -> Self {
+        map.manifest.files.clear();
+        Self { folder: PathBuf::new(), map, grid, ids: Some(ids), held: BTreeMap::new() }
+    }
+
+    /// Reads the manifest and the tables.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let folder = folder.as_ref();
+        let (manifest, has_escaped_cells) = read_manifest(folder)?;
+        let grid = manifest.grid.to_grid().map_err(|cause| Error::file(folder.join(MANIFEST), cause))?;
+        let (locations, (edges, groups)) = rayon::join(
+            || parse(folder, "locations.csv", tables::read_locations),
+            || (parse(folder, "edges.csv", tables::read), parse(folder, "groups.csv", tables::read)),
+        );
+        let mut map = Map { manifest, locations: locations?, edges: edges?, groups: groups? };
+        if has_escaped_cells {
+            tables::unescape(&mut map);
+        }
+        Ok(Self { folder: folder.to_owned(), map, grid, ids: None, held: BTreeMap::new() })
+    }
+
+    /// Holds a file in memory, and lists it in the manifest.
+    pub fn add(&mut self, name: impl Into<String>, file: File) {
+        let name = name.into();
+        self.map.manifest.files.insert(name.clone(), file.digest().to_owned());
+        self.held.insert(name, file);
+    }
+
+    /// Whether it was made in memory, and so reads nothing from a folder.
+    pub fn is_in_memory(&self) -> bool {
+        self.ids.is_some()
+    }
+
+    /// What a message calls it: its folder, or else its name.
+    pub fn label(&self) -> &Path {
+        if self.has_folder() { &self.folder } else { Path::new(&self.map.manifest.name) }
+    }
+
+    fn has_folder(&self) -> bool {
+        !self.is_in_memory() || !self.folder.as_os_str().is_empty()
+    }
+
+    /// The path of each of its files, which no export of it may replace. None if it has no folder.
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        let names = self.map.manifest.files.keys().map(String::as_str).chain([MANIFEST]);
+        names.filter(|_| self.has_folder()).map(|name| self.folder.join(name))
+    }
+
+    /// The bytes of one of its files, or none if the manifest does not list it.
+    pub fn file(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
+        let is_listed = self.map.manifest.files.contains_key(name);
+        is_listed.then(|| self.read(name).map(Cow::into_owned)).transpose()
+    }
+
+    /// The id of each pixel's location; 0 is off the map. One in memory shares them.
+    pub fn image(&self) -> Result<Arc<Runs<u32>>, Error> {
+        match &self.ids {
+            Some(ids) => Ok(ids.clone()),
+            None => self.decode("locations.png", |bytes| image::decode_ids(bytes, self.grid.size())).map(Arc::new),
+        }
+    }
+
+    /// As [`image`](Self::image), but an error if a pixel has an id that no location has.
+    pub fn checked_image(&self) -> Result<Arc<Runs<u32>>, Error> {
+        let ids = self.image()?;
+        if let Some((.., id)) = ids.iter().find(|run| run.2 as usize > self.map.locations.len()) {
+            return Err(Error::file(self.label().join("locations.png"), format!("no location has the id {id}")));
+        }
+        Ok(ids)
+    }
+
+    /// A copy of the [`image`](Self::image), to change.
+    pub fn ids(&self) -> Result<Runs<u32>, Error> {
+        self.image().map(Arc::unwrap_or_clone)
+    }
+
+    /// Metres above the sea, over the same bounds as the grid, if the map has heights.
+    pub fn heights(&self) -> Result<Option<Raster<f32>>, Error> {
+        let is_listed = self.map.manifest.files.contains_key("heights.png");
+        is_listed.then(|| self.decode("heights.png", image::decode_heights)).transpose()
+    }
+
+    /// The rivers, if the map has any.
+    pub fn rivers(&self) -> Result<Vec<River>, Error> {
+        let rivers = self.file("rivers.json")?.map_or(Ok(Vec::new()), |bytes| serde_json::from_slice(&bytes));
+        rivers.map_err(|error| Error::file(self.label().join("rivers.json"), error))
+    }
+
+    /// Every fault of the package: those that [`check`](crate::check) finds, files that are missing or altered,
+    /// and those of a merged map's shapes.
+    pub fn check(&self) -> Result<Vec<Fault>, Error> {
+        let files = &self.map.manifest.files;
+        let unlisted = ["locations.png", "locations.csv", "edges.csv", "groups.csv"].into_iter();
+        let mut causes: Vec<_> = unlisted
+            .filter(|&name| !files.contains_key(name))
+            .map(|name| format!("{name} is not in {MANIFEST}"))
+            .collect();
+        causes.extend(files.iter().filter_map(|(name, digest)| match self.digest(name) {
+            Ok(found) => (found != *digest).then(|| format!("{name} has changed since it was built")),
+            Err(error) => Some(format!("{name} cannot be read: {error}")),
+        }));
+        let damage =
+            causes.into_iter().map(|message| Fault { kind: FaultKind::File, message, location: None, pixel: None });
+        let ids = self.image()?;
+        let (of_tables, of_shapes) =
+            rayon::join(|| crate::check(&self.map, &ids, &self.grid), || crate::check::check_shapes(self, &ids));
+        Ok(damage.chain(of_tables).chain(of_shapes).collect())
+    }
+
+    /// One of its files with its digest, which a held one has already.
+    pub(crate) fn load(&self, name: &str) -> Result<File, Error> {
+        match self.held.get(name) {
+            Some(file) => Ok(file.clone()),
+            None => Ok(File::new(self.read(name)?.into_owned())),
+        }
+    }
+
+    fn digest(&self, name: &str) -> io::Result<String> {
+        match self.held.get(name) {
+            Some(file) => Ok(file.digest().to_owned()),
+            None => Ok(sha256(&self.bytes(name)?)),
+        }
+    }
+
+    fn bytes(&self, name: &str) -> io::Result<Cow<'_, [u8]>> {
+        match self.held.get(name) {
+            Some(file) => Ok(file.bytes().into()),
+            None if self.is_in_memory() => Err(io::ErrorKind::NotFound.into()),
+            None => Ok(fs::read(self.folder.join(name))?.into()),
+        }
+    }
+
+    fn read(&self, name: &str) -> Result<Cow<'_, [u8]>, Error> {
+        self.bytes(name).map_err(|error| Error::file(self.label().join(name), error))
+    }
+
+    fn decode<T>(&self, name: &str, decoder: impl Fn(&[u8]) -> Result<T, String>) -> Result<T, Error> {
+        decoder(&self.read(name)?).map_err(|cause| Error::file(self.label().join(name), cause))
+    }
+}
+
+fn parse<T, E: Display>(folder: &Path, name: &str, parser: impl Fn(&[u8]) -> Result<T, E>) -> Result<T, Error> {
+    let path = folder.join(name);
+    let bytes = fs::read(&path).map_err(|error| Error::file(&path, error))?;
+    parser(&bytes).map_err(|error| Error::file(&path, error))
+}
+
+/// The manifest, and whether the package's cells are escaped. They are not in those of version 0.1.0, which have no checksum.
+pub(crate) fn read_manifest(folder: &Path) -> Result<(Manifest, bool), Error> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: u32,
+        checksum: Option<String>,
+    }
+    if !folder.join(MANIFEST).is_file() {
+        return Err(Error::file(folder, format!("not a package: there is no {MANIFEST} in it")));
+    }
+    parse(folder, MANIFEST, |bytes| {
+        let Version { format, checksum } = serde_json::from_slice(bytes).map_err(|error| error.to_string())?;
+        if format > FORMAT {
+            return Err(format!("format {format} needs a newer version of Marchland"));
+        }
+        let manifest: Manifest = serde_json::from_slice(bytes).map_err(|error| error.to_string())?;
+        match manifest.files.keys().find(|name| !is_inside(name)) {
+            Some(name) => Err(format!("`{name}` is not a file inside the package")),
+            None => Ok((manifest, checksum.is_some())),
+        }
+    })
+}

@@ -1,0 +1,233 @@
+//! Laying a map out as `tables.bin`.
+
+use std::collections::BTreeSet;
+
+use marchland_geo::Grid;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::column::{Column, ENTRY_BYTES, PADDING};
+use super::{CHECKED_FROM, FILE, Field, MAGIC, MILLIONTHS, THOUSANDTHS, VERSION};
+use crate::{Edge, Error, Group, Location, Manifest, Map};
+
+impl Map {
+    /// The bytes of the map's `tables.bin`, for `Board::from_bytes`.
+    pub fn to_tables_bin(&self) -> Result<Vec<u8>, Error> {
+        write(self).map_err(|cause| Error::file(FILE, cause))
+    }
+}
+
+fn write(map: &Map) -> Result<Vec<u8>, String> {
+    if let Some((_, location)) = (1..).zip(&map.locations).find(|(row, location)| location.id != *row) {
+        return Err(format!("{} has an id that is not the number of its row", location.key));
+    }
+    let mut draft =
+        Draft { columns: vec![Vec::new(); Field::ALL.len()], texts: Vec::new(), text_rows: FxHashMap::default() };
+    let numbers = spell_numbers(&map.manifest);
+    draft.add_manifest(&map.manifest, &numbers);
+    draft.add_edges(map)?;
+    draft.add_locations(&map.locations, &map.manifest.grid.to_grid()?);
+    draft.add_groups(map)?;
+    draft.finish()
+}
+
+/// The bounds and then the scale, as texts that read back exactly.
+fn spell_numbers(manifest: &Manifest) -> Vec<String> {
+    manifest.grid.bounds.iter().chain(&manifest.grid.km_per_pixel).map(f64::to_string).collect()
+}
+
+fn in_parts(number: f64, parts: f64) -> i64 {
+    (number * parts).round() as i64
+}
+
+/// The rows of a table, in order of some value.
+fn sorted_rows<'a, T: Sync, K: Ord + Send>(table: &'a [T], value: impl Fn(&'a T) -> K + Sync) -> Vec<u32> {
+    let mut rows: Vec<u32> = (1..=table.len() as u32).collect();
+    rows.par_sort_by_cached_key(|&row| value(&table[row as usize - 1]));
+    rows
+}
+
+struct Draft<'a> {
+    columns: Vec<Vec<Option<i64>>>,
+    texts: Vec<&'a str>,
+    text_rows: FxHashMap<&'a str, i64>,
+}
+
+impl<'a> Draft<'a> {
+    fn optional<T: Into<i64>>(&mut self, field: Field, cells: impl IntoIterator<Item = Option<T>>) {
+        self.columns[field as usize].extend(cells.into_iter().map(|cell| cell.map(T::into)));
+    }
+
+    fn numbers<T: Into<i64>>(&mut self, field: Field, cells: impl IntoIterator<Item = T>) {
+        self.optional(field, cells.into_iter().map(Some));
+    }
+
+    /// Texts are numbered as they are first met, so a column with few of them is narrow if it comes early.
+    fn texts(&mut self, field: Field, cells: impl IntoIterator<Item = &'a String>) {
+        for text in cells {
+            let row = (!text.is_empty()).then(|| {
+                *self.text_rows.entry(text).or_insert_with(|| {
+                    self.texts.push(text);
+                    self.texts.len() as i64
+                })
+            });
+            self.columns[field as usize].push(row);
+        }
+    }
+
+    /// Lists, one after another in `items`, and where each ends.
+    fn lists(&mut self, ends: Field, items: Field, lists: impl IntoIterator<Item = Vec<u32>>) {
+        for list in lists {
+            self.numbers(items, list);
+            self.numbers(ends, [self.columns[items as usize].len() as i64]);
+        }
+    }
+
+    fn add_manifest(&mut self, manifest: &'a Manifest, numbers: &'a [String]) {
+        let grid = &manifest.grid;
+        self.texts(Field::MapName, [&manifest.name]);
+        self.numbers(Field::Method, [manifest.method as u8]);
+        self.numbers(Field::Year, [manifest.year]);
+        self.numbers(Field::Width, [grid.width]);
+        self.numbers(Field::Height, [grid.height]);
+        self.numbers(Field::WrapX, [grid.wrap_x]);
+        self.texts(Field::Proj, [grid.proj.as_ref().unwrap_or(NO_TEXT)]);
+        self.texts(Field::KmPerPixel, [numbers.get(4).unwrap_or(NO_TEXT)]);
+        self.texts(Field::Bound, &numbers[..4]);
+        self.texts(Field::Level, &manifest.levels);
+    }
+
+    fn add_edges(&mut self, map: &'a Map) -> Result<(), String> {
+        let mut links = vec![Vec::new(); map.locations.len()];
+        for (row, &Edge { a, b, kind, via, .. }) in (1..).zip(&map.edges) {
+            if [a, b].into_iter().chain(via).any(|id| map.location(id).is_none()) {
+                return Err(format!("the {kind} from {a} to {b} has an unknown id"));
+            }
+            links[a as usize - 1].push((b, row));
+            links[b as usize - 1].push((a, row));
+        }
+        links.iter_mut().for_each(|links| links.sort_unstable());
+        self.lists(Field::LinksEnd, Field::Link, links.iter().map(|links| links.iter().map(|link| link.1).collect()));
+
+        let edges = || map.edges.iter();
+        self.numbers(Field::A, edges().map(|edge| edge.a));
+        self.numbers(Field::B, edges().map(|edge| edge.b));
+        self.numbers(Field::EdgeKind, edges().map(|edge| edge.kind as u8));
+        self.optional(Field::Length, edges().map(|edge| edge.length_km.map(|km| in_parts(km, THOUSANDTHS))));
+        self.numbers(Field::Distance, edges().map(|edge| in_parts(edge.distance_km, THOUSANDTHS)));
+        self.optional(Field::Via, edges().map(|edge| edge.via));
+        self.optional(Field::River, edges().map(|edge| edge.river));
+        self.texts(Field::Waterway, edges().map(|edge| &edge.waterway));
+        self.texts(Field::EdgeName, edges().map(|edge| &edge.name));
+        Ok(())
+    }
+
+    fn add_locations(&mut self, locations: &'a [Location], grid: &Grid) {
+        let all = || locations.iter();
+        self.texts(Field::Terrain, all().map(|it| &it.terrain));
+        self.texts(Field::Vegetation, all().map(|it| &it.vegetation));
+        self.texts(Field::Climate, all().map(|it| &it.climate));
+        self.texts(Field::Country, all().map(|it| &it.country));
+        self.texts(Field::Owner, all().map(|it| &it.owner));
+        for column in all().flat_map(|it| it.extra.keys()).collect::<BTreeSet<_>>() {
+            self.texts(Field::ExtraName, [column]);
+            self.texts(Field::ExtraCell, all().map(|it| it.extra.get(column).unwrap_or(NO_TEXT)));
+        }
+        self.texts(Field::Key, all().map(|it| &it.key));
+        self.texts(Field::Name, all().map(|it| &it.name));
+
+        self.numbers(Field::Serial, all().map(|it| it.serial));
+        self.numbers(Field::Kind, all().map(|it| it.kind as u8));
+        self.optional(Field::Class, all().map(|it| it.class.map(|class| class as u8)));
+        self.numbers(Field::Lon, all().map(|it| in_parts(it.lon, MILLIONTHS)));
+        self.numbers(Field::Lat, all().map(|it| in_parts(it.lat, MILLIONTHS)));
+        self.numbers(Field::Area, all().map(|it| in_parts(it.area_km2, THOUSANDTHS)));
+        self.optional(Field::Elevation, all().map(|it| it.elevation_m));
+        self.optional(Field::Coastal, all().map(|it| it.coastal));
+        self.optional(Field::Population, all().map(|it| it.population.map(|n| n.try_into().unwrap_or(i64::MAX))));
+        self.optional(Field::Estimated, all().map(|it| it.population_estimated));
+        self.optional(Field::Value, all().map(|it| it.value.map(|value| in_parts(value, MILLIONTHS))));
+
+        let pixels: Vec<_> = locations.par_iter().map(|it| grid.to_image(it.point())).collect();
+        self.numbers(Field::X, pixels.iter().map(|at| (at[0] as u32).min(grid.width - 1)));
+        self.numbers(Field::Y, pixels.iter().map(|at| (at[1] as u32).min(grid.height - 1)));
+        self.numbers(Field::ByKey, sorted_rows(locations, |it| &it.key));
+        self.numbers(Field::BySerial, sorted_rows(locations, |it| it.serial));
+    }
+
+    fn add_groups(&mut self, map: &'a Map) -> Result<(), String> {
+        let mut groups: Vec<&Group> = map.groups.iter().collect();
+        groups.sort_by_key(|group| map.manifest.levels.iter().position(|level| *level == group.level));
+        let rows: FxHashMap<&str, u32> = groups.iter().map(|group| group.key.as_str()).zip(1..).collect();
+        let parent_row = |key: &str, parent: &str, above: u32| match rows.get(parent) {
+            _ if parent.is_empty() => Ok(None),
+            Some(&row) if row > above => Ok(Some(row)),
+            _ => Err(format!("the parent of {key} is not a group of a higher level")),
+        };
+        let parents = (1..).zip(&groups).map(|(row, group)| parent_row(&group.key, &group.parent, row));
+        let parents: Vec<_> = parents.collect::<Result<_, _>>()?;
+        let homes = map.locations.iter().map(|location| parent_row(&location.key, &location.parent, 0));
+        let homes: Vec<_> = homes.collect::<Result<_, _>>()?;
+
+        self.add_tree(&homes, &parents);
+        self.optional(Field::Parent, homes);
+        self.optional(Field::GroupParent, parents);
+        self.texts(Field::GroupLevel, groups.iter().map(|group| &group.level));
+        self.texts(Field::GroupKey, groups.iter().map(|group| &group.key));
+        self.texts(Field::GroupName, groups.iter().map(|group| &group.name));
+        self.numbers(Field::GroupKind, groups.iter().map(|group| group.kind as u8));
+        self.numbers(Field::GroupByKey, sorted_rows(&groups, |group| &group.key));
+        Ok(())
+    }
+
+    /// Lists what each group holds, from the group of each location and the parent of each group.
+    fn add_tree(&mut self, homes: &[Option<u32>], parents: &[Option<u32>]) {
+        let mut children = vec![Vec::new(); parents.len()];
+        for (row, parent) in (1..).zip(parents) {
+            parent.inspect(|&parent| children[parent as usize - 1].push(row));
+        }
+        self.lists(Field::ChildrenEnd, Field::Child, children);
+
+        // Sorted by their groups from the top down, the locations of any group lie side by side.
+        let groups_above = |home: Option<u32>| std::iter::successors(home, |&row| parents[row as usize - 1]);
+        let members =
+            sorted_rows(homes, |&home| groups_above(home).collect::<Vec<_>>().into_iter().rev().collect::<Vec<_>>());
+        let (mut firsts, mut lasts) = (vec![None; parents.len()], vec![None; parents.len()]);
+        for (place, &id) in (1_u32..).zip(&members) {
+            for row in groups_above(homes[id as usize - 1]) {
+                firsts[row as usize - 1].get_or_insert(place);
+                lasts[row as usize - 1] = Some(place);
+            }
+        }
+        self.numbers(Field::Member, members);
+        self.optional(Field::MembersFirst, firsts);
+        self.optional(Field::MembersLast, lasts);
+    }
+
+    fn finish(mut self) -> Result<Vec<u8>, String> {
+        let mut utf8 = Vec::new();
+        for text in std::mem::take(&mut self.texts) {
+            utf8.extend(text.bytes());
+            self.numbers(Field::TextEnd, [utf8.len() as i64]);
+        }
+        let body_offset = CHECKED_FROM + 4 + Field::ALL.len() * ENTRY_BYTES;
+        let (mut checked, mut body) = ((Field::ALL.len() as u32).to_le_bytes().to_vec(), Vec::new());
+        let packed: Vec<_> = self.columns.par_iter().map(|cells| Column::pack(cells)).collect();
+        for (&field, packed) in Field::ALL.iter().zip(packed) {
+            let (column, bytes) = match field {
+                Field::Utf8 => {
+                    (Column { rows: utf8.len() as u32, bits: 8, ..Column::default() }, std::mem::take(&mut utf8))
+                }
+                _ => packed.ok_or_else(|| format!("a number in {} is too large", field.name()))?,
+            };
+            let offset = u32::try_from(body_offset + body.len()).map_err(|_| "the tables are larger than 4 GiB")?;
+            checked.extend(Column { offset, ..column }.to_entry(field.name()));
+            body.extend(bytes);
+        }
+        checked.extend(body);
+        checked.extend([0; PADDING]);
+        Ok([MAGIC, &VERSION.to_le_bytes()[..], &crc32fast::hash(&checked).to_le_bytes(), &checked].concat())
+    }
+}
+
+const NO_TEXT: &String = &String::new();

@@ -1,0 +1,31 @@
+//! A location as JSON.
+
+use crate::{ColumnType, Location, Map};
+
+impl ColumnType {
+    /// Whether a cell of a column of this type is a number or a flag, and so no text.
+    pub fn is_plain(column: Option<&Self>, cell: &str) -> bool {
+        column.is_some_and(|column| !column.value(cell).is_string())
+    }
+
+    /// A cell as JSON. One that is not of its column's type stays text.
+    fn value(self, cell: &str) -> serde_json::Value {
+        let typed = match self {
+            Self::Text => None,
+            Self::Number => cell.parse().ok().map(serde_json::Value::Number),
+            Self::Boolean => cell.parse().ok().map(serde_json::Value::Bool),
+        };
+        typed.unwrap_or_else(|| cell.into())
+    }
+}
+
+impl Map {
+    /// A location's columns as a JSON object, with the recipe's own among them in their types.
+    pub fn record(&self, location: &Location) -> serde_json::Value {
+        let mut record = serde_json::json!(location);
+        for (column, cell) in &location.extra {
+            record[column] = self.manifest.columns.get(column).copied().unwrap_or_default().value(cell);
+        }
+        record
+    }
+}

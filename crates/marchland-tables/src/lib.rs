@@ -1,0 +1,22 @@
+//! The records of a Marchland map, and the layout of `tables.bin`: what a game and the tools have in common.
+//!
+//! A game depends on `marchland-map` and a tool on `marchland-package`. Both give these items under their own names.
+
+pub mod binary;
+#[cfg(feature = "tools")]
+mod cut_off;
+mod error;
+#[cfg(feature = "image")]
+pub mod image;
+#[cfg(feature = "tools")]
+mod json;
+mod manifest;
+#[cfg(feature = "tools")]
+mod place;
+mod records;
+
+pub use error::Error;
+pub use manifest::{ColumnType, FORMAT, GridInfo, MAX_SIDE, MIN_PIXELS, Manifest, Method};
+#[cfg(feature = "tools")]
+pub use place::{fold, parse_point};
+pub use records::{Class, Edge, EdgeKind, Group, Kind, Location, Map, River, is_key};

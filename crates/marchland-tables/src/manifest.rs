@@ -1,0 +1,104 @@
+//! `map.json`: what a package is, and the digest of each of its files.
+
+use std::collections::BTreeMap;
+
+#[cfg(feature = "image")]
+use marchland_geo::{Grid, Projection};
+
+use crate::records::spelled;
+
+/// The version of the package format that this crate writes.
+pub const FORMAT: u32 = 1;
+/// The most pixels that an image may have along a side.
+pub const MAX_SIDE: u32 = 65_536;
+/// The fewest pixels that a location may have; Paradox games reject smaller ones.
+pub const MIN_PIXELS: u32 = 8;
+
+spelled! {
+    /// How a map's locations were made.
+    Method {
+        /// Flooded from seeds.
+        #[default]
+        Grow = "grow",
+        /// Joined from real units.
+        Merge = "merge",
+        /// Read from an image.
+        Painted = "painted",
+    }
+}
+
+spelled! {
+    /// What the cells of one of the recipe's own columns are.
+    ColumnType {
+        /// Any text, even one that looks like a number.
+        #[default]
+        Text = "text",
+        /// Whole or not.
+        Number = "number",
+        /// `true` or `false`.
+        Boolean = "boolean",
+    }
+}
+
+/// The contents of `map.json`.
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Manifest {
+    /// The version of the package format.
+    pub format: u32,
+    /// The recipe's name.
+    pub name: String,
+    /// How the locations were made.
+    pub method: Method,
+    /// The year that the map shows.
+    pub year: i32,
+    /// The image of location ids.
+    pub grid: GridInfo,
+    /// The levels of groups, from the lowest up.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub levels: Vec<String>,
+    /// The type of each of the recipe's own columns that is not text.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "BTreeMap::is_empty"))]
+    pub columns: BTreeMap<String, ColumnType>,
+    /// The SHA-256 of every other file.
+    pub files: BTreeMap<String, String>,
+}
+
+/// The size of the image, and where it lies.
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct GridInfo {
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+    /// Whether the last column touches the first.
+    pub wrap_x: bool,
+    /// A PROJ string; none on a flat grid.
+    pub proj: Option<String>,
+    /// The outer edges in the projection's metres: west, south, east and north.
+    pub bounds: [f64; 4],
+    /// The scale of a flat grid.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub km_per_pixel: Option<f64>,
+}
+
+#[cfg(feature = "image")]
+impl GridInfo {
+    /// Describes a grid.
+    pub fn of(grid: &Grid) -> Self {
+        let (width, height, wrap_x, bounds) = (grid.width, grid.height, grid.wraps, grid.bounds);
+        Self { width, height, wrap_x, proj: grid.proj(), bounds, km_per_pixel: grid.km_per_unit() }
+    }
+
+    /// The grid that is described, or what is wrong with the description.
+    pub fn to_grid(&self) -> Result<Grid, String> {
+        let size = [self.width, self.height];
+        if size.iter().any(|side| !(2..=MAX_SIDE).contains(side)) {
+            return Err(format!("the grid's width and height must be from 2 to {MAX_SIDE}"));
+        }
+        let Some(proj) = &self.proj else { return Ok(Grid::flat(size, self.km_per_pixel.unwrap_or(1.0), self.wrap_x)) };
+        let (projection, meridian) = Projection::from_proj(proj).ok_or(format!("unknown projection `{proj}`"))?;
+        Ok(Grid::on_globe(projection, meridian, self.bounds, size, self.wrap_x))
+    }
+}
