@@ -35,8 +35,8 @@ pub use board::{Board, EdgeRef, GroupRef, LocationRef, Step};
 #[cfg(feature = "package")]
 pub use marchland_package::{Fault, FaultKind, File, Guard, Package, PackageWriter, Severity, Shapes};
 pub use marchland_tables::{
-    Class, ColumnType, Edge, EdgeKind, Error, FORMAT, GridInfo, Group, Kind, Location, MAX_SIDE, Manifest, Map, Method,
-    River,
+    Cell, CellType, Class, Column, ColumnType, Edge, EdgeKind, Error, FORMAT, GridInfo, Group, Kind, Location,
+    MAX_SIDE, Manifest, Map, Method, River,
 };
 #[cfg(feature = "image")]
 pub use picker::Picker;

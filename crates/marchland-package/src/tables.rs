@@ -1,6 +1,6 @@
 //! The tables as CSV.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -36,22 +36,29 @@ pub(crate) trait Row: Clone + Serialize + Sync {
 
 impl Row for Location {
     fn change_texts(&mut self, own: &BTreeMap<String, ColumnType>, change: fn(&mut String)) {
-        let Self { key, name, terrain, vegetation, climate, country, owner, parent, extra, .. } = self;
-        let extra = extra.iter_mut().filter(|(column, text)| !ColumnType::is_plain(own.get(*column), text));
-        let fixed = [key, name, terrain, vegetation, climate, country, owner, parent];
-        fixed.into_iter().chain(extra.map(|(_, text)| text)).for_each(change);
+        for text in self.texts_mut() {
+            change(text);
+        }
+        for (column, text) in &mut self.extra {
+            if !ColumnType::is_plain(own.get(column), text) {
+                change(text);
+            }
+        }
     }
 }
 
 impl Row for Edge {
     fn change_texts(&mut self, _: &BTreeMap<String, ColumnType>, change: fn(&mut String)) {
-        [&mut self.waterway, &mut self.name].into_iter().for_each(change);
+        change(&mut self.waterway);
+        change(&mut self.name);
     }
 }
 
 impl Row for Group {
     fn change_texts(&mut self, _: &BTreeMap<String, ColumnType>, change: fn(&mut String)) {
-        [&mut self.level, &mut self.key, &mut self.name, &mut self.parent].into_iter().for_each(change);
+        for text in [&mut self.level, &mut self.key, &mut self.name, &mut self.parent] {
+            change(text);
+        }
     }
 }
 
@@ -80,8 +87,7 @@ fn lines(rows: impl IntoIterator<Item = impl Serialize>) -> csv::Result<Vec<u8>>
 
 /// Writes the locations, with the recipe's own columns after the fixed ones.
 pub(crate) fn write_locations(map: &Map) -> csv::Result<Vec<u8>> {
-    let own: BTreeSet<&str> =
-        map.locations.iter().flat_map(|location| location.extra.keys()).map(String::as_str).collect();
+    let own = map.extra_columns();
     let columns: Vec<&str> = Location::COLUMNS.into_iter().chain(own.iter().copied()).collect();
     write(map, &columns, &map.locations, |mut location| {
         let own: Vec<_> = own.iter().map(|&column| location.extra.remove(column)).collect();
@@ -109,7 +115,13 @@ pub(crate) fn read_locations(bytes: &[u8]) -> csv::Result<Vec<Location>> {
 /// Takes the apostrophes off again, in tables that have just been read.
 pub(crate) fn unescape(map: &mut Map) {
     let own = &map.manifest.columns;
-    map.locations.iter_mut().for_each(|row| row.change_texts(own, cell::unescape));
-    map.edges.iter_mut().for_each(|row| row.change_texts(own, cell::unescape));
-    map.groups.iter_mut().for_each(|row| row.change_texts(own, cell::unescape));
+    unescape_rows(&mut map.locations, own);
+    unescape_rows(&mut map.edges, own);
+    unescape_rows(&mut map.groups, own);
+}
+
+fn unescape_rows(rows: &mut [impl Row], own: &BTreeMap<String, ColumnType>) {
+    for row in rows {
+        row.change_texts(own, cell::unescape);
+    }
 }

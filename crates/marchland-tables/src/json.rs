@@ -1,6 +1,20 @@
 //! A location as JSON.
 
-use crate::{ColumnType, Location, Map};
+use crate::{Cell, ColumnType, Location, Map};
+
+impl<'a> Cell<'a> {
+    /// A JSON value as a cell, unless it is a list or an object.
+    pub fn from_json(value: &'a serde_json::Value) -> Option<Self> {
+        use serde_json::Value;
+        match value {
+            Value::Null => Some(Self::Empty),
+            Value::Bool(flag) => Some(Self::Flag(*flag)),
+            Value::Number(number) => number.as_i64().map(Self::Whole).or(number.as_f64().map(Self::Decimal)),
+            Value::String(text) => Some(Self::Text(text)),
+            Value::Array(_) | Value::Object(_) => None,
+        }
+    }
+}
 
 impl ColumnType {
     /// Whether a cell of a column of this type is a number or a flag, and so no text.

@@ -3,6 +3,7 @@
 //! A game depends on `marchland-map` and a tool on `marchland-package`. Both give these items under their own names.
 
 pub mod binary;
+mod column;
 #[cfg(feature = "tools")]
 mod cut_off;
 mod error;
@@ -10,13 +11,16 @@ mod error;
 pub mod image;
 #[cfg(feature = "tools")]
 mod json;
+mod location;
 mod manifest;
 #[cfg(feature = "tools")]
 mod place;
 mod records;
 
+pub use column::{Cell, CellType, Column};
 pub use error::Error;
+pub use location::Location;
 pub use manifest::{ColumnType, FORMAT, GridInfo, MAX_SIDE, MIN_PIXELS, Manifest, Method};
 #[cfg(feature = "tools")]
 pub use place::{fold, parse_point};
-pub use records::{Class, Edge, EdgeKind, Group, Kind, Location, Map, River, is_key};
+pub use records::{Class, Edge, EdgeKind, Group, Kind, Map, River, is_key};

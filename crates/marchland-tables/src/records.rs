@@ -1,8 +1,8 @@
 //! The rows of a package's tables. An empty text, like `None`, means "does not apply".
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use crate::Manifest;
+use crate::{Location, Manifest};
 
 /// Declares an enum that files spell in lower case.
 macro_rules! spelled {
@@ -18,6 +18,9 @@ macro_rules! spelled {
         impl $name {
             /// Every value. `tables.bin` holds a value as its place here, so new ones go last.
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            /// The word for each, in that order.
+            pub const WORDS: &[&str] = &[$($text,)*];
 
             /// The word for it in a package.
             pub fn as_str(self) -> &'static str {
@@ -74,106 +77,6 @@ spelled! {
         Canal = "canal",
         /// A sea link between merged regions.
         Route = "route",
-    }
-}
-
-/// One tile of the board.
-#[derive(Debug, Clone, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Location {
-    /// From 1; its value in the image. May change with each build.
-    pub id: u32,
-    /// Its permanent name, unique among locations and groups.
-    pub key: String,
-    /// Its permanent number.
-    pub serial: u32,
-    /// For display.
-    pub name: String,
-    /// Land, sea or lake.
-    pub kind: Kind,
-    /// On land only.
-    pub class: Option<Class>,
-    /// The longitude of a point inside it: its city, where it has one. On a flat grid, a column.
-    pub lon: f64,
-    /// The latitude of that point. On a flat grid, a row.
-    pub lat: f64,
-    /// On the sphere.
-    pub area_km2: f64,
-    /// One of the recipe's terrain types.
-    pub terrain: String,
-    /// One of the recipe's vegetation types.
-    pub vegetation: String,
-    /// One of the recipe's climates.
-    pub climate: String,
-    /// Mean height; negative for the depth of a sea.
-    pub elevation_m: Option<i32>,
-    /// Whether land touches the sea, or water touches land.
-    pub coastal: Option<bool>,
-    /// People.
-    pub population: Option<u64>,
-    /// Whether its country's total had to be estimated.
-    pub population_estimated: Option<bool>,
-    /// On a merged map, the worth that was balanced, with a mean of 1.
-    pub value: Option<f64>,
-    /// The code of today's country.
-    pub country: String,
-    /// The name of the state that holds it in the map's year.
-    pub owner: String,
-    /// The key of its group at the lowest level.
-    pub parent: String,
-    /// The recipe's own columns.
-    #[cfg_attr(feature = "serde", serde(skip))]
-    pub extra: BTreeMap<String, String>,
-}
-
-impl Location {
-    /// The columns that every `locations.csv` has, in order.
-    pub const COLUMNS: [&str; 20] = [
-        "id",
-        "key",
-        "serial",
-        "name",
-        "kind",
-        "class",
-        "lon",
-        "lat",
-        "area_km2",
-        "terrain",
-        "vegetation",
-        "climate",
-        "elevation_m",
-        "coastal",
-        "population",
-        "population_estimated",
-        "value",
-        "country",
-        "owner",
-        "parent",
-    ];
-
-    /// On a painted map, the extra column that has the colour of each location, as `#rrggbb`.
-    pub const COLOUR: &str = "colour";
-    /// On a painted map, the extra column that is `true` where the table of definitions lacks the colour.
-    pub const UNDEFINED: &str = "undefined";
-
-    /// Whether it is land.
-    pub fn is_land(&self) -> bool {
-        self.kind == Kind::Land
-    }
-
-    /// Whether it is land that can be entered.
-    pub fn is_passable(&self) -> bool {
-        self.is_land() && self.class != Some(Class::Impassable)
-    }
-
-    /// Whether a way from one land to another may pass through it.
-    pub fn is_open(&self) -> bool {
-        self.is_passable() || self.kind == Kind::Sea
-    }
-
-    /// Longitude and latitude.
-    pub fn point(&self) -> [f64; 2] {
-        [self.lon, self.lat]
     }
 }
 
@@ -261,6 +164,11 @@ impl Map {
     /// The location with an id.
     pub fn location(&self, id: u32) -> Option<&Location> {
         self.locations.get((id as usize).checked_sub(1)?)
+    }
+
+    /// The names of the recipe's own columns: those in which some location has an [`extra`](Location::extra) cell.
+    pub fn extra_columns(&self) -> BTreeSet<&str> {
+        self.locations.iter().flat_map(|location| location.extra.keys()).map(String::as_str).collect()
     }
 
     /// The groups that hold a location, from the lowest level up.

@@ -117,6 +117,12 @@ fields! {
 }
 
 impl Field {
+    /// The field that holds a column of the locations, if the file has it.
+    #[cfg(feature = "tools")]
+    pub(super) fn of_locations(column: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|field| field.name().strip_prefix("locations.") == Some(column))
+    }
+
     pub(super) fn table(self) -> &'static str {
         self.name().split_once('.').map_or("", |(table, _)| table)
     }

@@ -1,14 +1,12 @@
 //! Laying a map out as `tables.bin`.
 
-use std::collections::BTreeSet;
-
 use marchland_geo::Grid;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::column::{Column, ENTRY_BYTES, PADDING};
-use super::{CHECKED_FROM, FILE, Field, MAGIC, MILLIONTHS, THOUSANDTHS, VERSION};
-use crate::{Edge, Error, Group, Location, Manifest, Map};
+use super::{CHECKED_FROM, FILE, Field, MAGIC, THOUSANDTHS, VERSION};
+use crate::{Cell, CellType, Edge, Error, Group, Location, Manifest, Map};
 
 impl Map {
     /// The bytes of the map's `tables.bin`, for `Board::from_bytes`.
@@ -26,7 +24,7 @@ fn write(map: &Map) -> Result<Vec<u8>, String> {
     let numbers = spell_numbers(&map.manifest);
     draft.add_manifest(&map.manifest, &numbers);
     draft.add_edges(map)?;
-    draft.add_locations(&map.locations, &map.manifest.grid.to_grid()?);
+    draft.add_locations(map, &map.manifest.grid.to_grid()?);
     draft.add_groups(map)?;
     draft.finish()
 }
@@ -38,6 +36,16 @@ fn spell_numbers(manifest: &Manifest) -> Vec<String> {
 
 fn in_parts(number: f64, parts: f64) -> i64 {
     (number * parts).round() as i64
+}
+
+fn as_number(cell: Cell, cell_type: CellType) -> Option<i64> {
+    match (cell, cell_type) {
+        (Cell::Whole(number), _) => Some(number),
+        (Cell::Flag(flag), _) => Some(flag.into()),
+        (Cell::Decimal(number), CellType::Decimal(parts)) => Some(in_parts(number, parts)),
+        (Cell::Text(word), CellType::Choice(words)) => words.iter().position(|&it| it == word).map(|it| it as i64),
+        _ => None,
+    }
 }
 
 /// The rows of a table, in order of some value.
@@ -63,8 +71,8 @@ impl<'a> Draft<'a> {
     }
 
     /// Texts are numbered as they are first met, so a column with few of them is narrow if it comes early.
-    fn texts(&mut self, field: Field, cells: impl IntoIterator<Item = &'a String>) {
-        for text in cells {
+    fn texts<T: AsRef<str> + ?Sized + 'a>(&mut self, field: Field, cells: impl IntoIterator<Item = &'a T>) {
+        for text in cells.into_iter().map(T::as_ref) {
             let row = (!text.is_empty()).then(|| {
                 *self.text_rows.entry(text).or_insert_with(|| {
                     self.texts.push(text);
@@ -91,8 +99,8 @@ impl<'a> Draft<'a> {
         self.numbers(Field::Width, [grid.width]);
         self.numbers(Field::Height, [grid.height]);
         self.numbers(Field::WrapX, [grid.wrap_x]);
-        self.texts(Field::Proj, [grid.proj.as_ref().unwrap_or(NO_TEXT)]);
-        self.texts(Field::KmPerPixel, [numbers.get(4).unwrap_or(NO_TEXT)]);
+        self.texts(Field::Proj, [grid.proj.as_deref().unwrap_or("")]);
+        self.texts(Field::KmPerPixel, [numbers.get(4).map_or("", String::as_str)]);
         self.texts(Field::Bound, &numbers[..4]);
         self.texts(Field::Level, &manifest.levels);
     }
@@ -122,37 +130,35 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    fn add_locations(&mut self, locations: &'a [Location], grid: &Grid) {
-        let all = || locations.iter();
-        self.texts(Field::Terrain, all().map(|it| &it.terrain));
-        self.texts(Field::Vegetation, all().map(|it| &it.vegetation));
-        self.texts(Field::Climate, all().map(|it| &it.climate));
-        self.texts(Field::Country, all().map(|it| &it.country));
-        self.texts(Field::Owner, all().map(|it| &it.owner));
-        for column in all().flat_map(|it| it.extra.keys()).collect::<BTreeSet<_>>() {
+    fn add_locations(&mut self, map: &'a Map, grid: &Grid) {
+        let locations = &map.locations;
+        // Texts that many share come first, to get the low numbers.
+        self.add_columns(locations, |cell_type| cell_type != CellType::Text);
+        for column in map.extra_columns() {
             self.texts(Field::ExtraName, [column]);
-            self.texts(Field::ExtraCell, all().map(|it| it.extra.get(column).unwrap_or(NO_TEXT)));
+            self.texts(Field::ExtraCell, locations.iter().map(|it| it.extra.get(column).map_or("", String::as_str)));
         }
-        self.texts(Field::Key, all().map(|it| &it.key));
-        self.texts(Field::Name, all().map(|it| &it.name));
-
-        self.numbers(Field::Serial, all().map(|it| it.serial));
-        self.numbers(Field::Kind, all().map(|it| it.kind as u8));
-        self.optional(Field::Class, all().map(|it| it.class.map(|class| class as u8)));
-        self.numbers(Field::Lon, all().map(|it| in_parts(it.lon, MILLIONTHS)));
-        self.numbers(Field::Lat, all().map(|it| in_parts(it.lat, MILLIONTHS)));
-        self.numbers(Field::Area, all().map(|it| in_parts(it.area_km2, THOUSANDTHS)));
-        self.optional(Field::Elevation, all().map(|it| it.elevation_m));
-        self.optional(Field::Coastal, all().map(|it| it.coastal));
-        self.optional(Field::Population, all().map(|it| it.population.map(|n| n.try_into().unwrap_or(i64::MAX))));
-        self.optional(Field::Estimated, all().map(|it| it.population_estimated));
-        self.optional(Field::Value, all().map(|it| it.value.map(|value| in_parts(value, MILLIONTHS))));
+        self.add_columns(locations, |cell_type| cell_type == CellType::Text);
 
         let pixels: Vec<_> = locations.par_iter().map(|it| grid.to_image(it.point())).collect();
         self.numbers(Field::X, pixels.iter().map(|at| (at[0] as u32).min(grid.width - 1)));
         self.numbers(Field::Y, pixels.iter().map(|at| (at[1] as u32).min(grid.height - 1)));
         self.numbers(Field::ByKey, sorted_rows(locations, |it| &it.key));
         self.numbers(Field::BySerial, sorted_rows(locations, |it| it.serial));
+    }
+
+    /// Adds those of the locations' columns that the file has. It holds a parent as a row, with the groups.
+    fn add_columns(&mut self, locations: &'a [Location], is_wanted: impl Fn(CellType) -> bool) {
+        for column in Location::SCHEMA.iter().filter(|column| is_wanted(column.cell_type)) {
+            let Some(field) = Field::of_locations(column.name).filter(|&field| field != Field::Parent) else {
+                continue;
+            };
+            let cells = locations.iter().map(|location| column.get(location));
+            match column.cell_type {
+                CellType::Text | CellType::Category => self.texts(field, cells.map(Cell::text)),
+                cell_type => self.optional(field, cells.map(|cell| as_number(cell, cell_type))),
+            }
+        }
     }
 
     fn add_groups(&mut self, map: &'a Map) -> Result<(), String> {
@@ -229,5 +235,3 @@ impl<'a> Draft<'a> {
         Ok([MAGIC, &VERSION.to_le_bytes()[..], &crc32fast::hash(&checked).to_le_bytes(), &checked].concat())
     }
 }
-
-const NO_TEXT: &String = &String::new();
