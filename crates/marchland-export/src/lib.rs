@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use marchland_geo::arcs::Topology;
 use marchland_package::{FolderWriter, Guard, Location, Map, Package};
+use marchland_render::{owner_colours, palette};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -90,7 +91,10 @@ pub fn export(package: &Package, format: Format, out: &Path, options: &Options) 
     let budget = Budget::new(format, package.map.locations.len(), options);
     let in_pixels = || Ok::<_, Error>(Topology::trace(&*package.checked_image()?, package.map.locations.len() + 1));
     let text = match format {
-        Format::Svg => fit(in_pixels()?, 1.0, budget, |shapes| svg::draft(package, shapes))?,
+        Format::Svg => {
+            let colours = owner_colours(&package.map, &palette::OWNERS);
+            fit(in_pixels()?, 1.0, budget, |shapes| svg::draft(package, &colours, shapes))?
+        }
         Format::Json => fit(in_pixels()?, 1.0, budget, |shapes| json::draft(package, shapes))?,
         Format::GeoJson | Format::TopoJson => {
             let (topology, per_degree, grain) = lonlat::shapes(package)?;

@@ -4,24 +4,29 @@ use std::fmt::Write;
 
 use marchland_geo::arcs::{Polygon, Topology};
 use marchland_package::Package;
+use marchland_render::{OwnerColours, hex};
 use quick_xml::escape::escape;
 use rayon::prelude::*;
 
 use crate::budget::Draft;
 
-const STYLE: &str = "path{fill:#e4dcb8;stroke:#5b5140;stroke-width:.5px;stroke-linejoin:round;vector-effect:non-scaling-stroke}\
+const UNOWNED: &str = "#e4dcb8";
+/// An owner's colour is an attribute, so that any rule of a page's own wins over it.
+const STYLE: &str = "path{stroke:#5b5140;stroke-width:.5px;stroke-linejoin:round;vector-effect:non-scaling-stroke}\
                      .impassable{fill:#b3a68e}.sea,.lake{fill:#a9cbdd;stroke:#8fb5cb}";
 
-pub(crate) fn draft(package: &Package, shapes: &Topology) -> Draft {
+pub(crate) fn draft(package: &Package, colours: &OwnerColours, shapes: &Topology) -> Draft {
     let (paths, [width, height]) = (paths(shapes), package.grid.size().map(|side| 2 * side));
     let mut text = format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\">\n<style>{STYLE}</style>\n"
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" fill=\"{UNOWNED}\">\n<style>{STYLE}</style>\n"
     );
     _ = writeln!(text, "<rect width=\"{width}\" height=\"{height}\" fill=\"#a9cbdd\"/>");
     for (location, path) in package.map.locations.iter().zip(&paths) {
         let class = location.class.map_or(location.kind.as_str(), |class| class.as_str());
         let (key, name) = (as_text(&location.key), as_text(&location.name));
-        _ = writeln!(text, "<path id=\"{key}\" class=\"{class}\" d=\"{path}\"><title>{name}</title></path>");
+        let colour = colours.of_location(location).filter(|_| location.is_passable());
+        let fill = colour.map_or(String::new(), |colour| format!(" fill=\"{}\"", hex(colour)));
+        _ = writeln!(text, "<path id=\"{key}\" class=\"{class}\" d=\"{path}\"{fill}><title>{name}</title></path>");
     }
     Draft { text: text + "</svg>\n", paths: paths.iter().map(String::len).collect() }
 }

@@ -2,6 +2,7 @@
 //!
 //! The add-on and the game are the GDScript under `project/`. `docs/godot.md` is their guide.
 
+mod colours;
 mod project;
 mod relief;
 mod rivers;
@@ -61,6 +62,7 @@ fn map_files(package: &Package) -> Result<Vec<File>, Error> {
     let mut files: Vec<File> = images.iter().map(|(name, _)| (format!("{name}.import"), KEEP_FILE.into())).collect();
     files.extend(images);
     files.push(("tables.bin".into(), package.map.to_tables_bin()?));
+    files.push(("owners.json".into(), colours::owners(&package.map)));
     files.push(("rivers.json".into(), rivers::smooth(&package.rivers()?, package.grid.width)));
     files.extend(package.file("CREDITS.md")?.map(|credits| ("CREDITS.md".into(), credits)));
     Ok(files.into_iter().map(|(name, bytes)| (format!("{MAP}/{name}"), bytes)).collect())

@@ -1,6 +1,6 @@
 //! The files of the project that are the same for every map.
 
-use crate::File;
+use crate::{File, colours};
 
 macro_rules! embed {
     ($($path:literal,)*) => { [$(($path, include_str!(concat!("../project/", $path))),)*] };
@@ -40,6 +40,7 @@ const SETTINGS: &str = include_str!("../project/project.godot");
 pub(crate) fn files(title: &str) -> Vec<File> {
     let made = [
         ("project.godot", SETTINGS.replace("\"Marchland map\"", &quoted(title))),
+        ("addons/marchland/view/colours.gd", colours::script()),
         (".gitignore", ".godot/\n".into()),
         (".godot/global_script_class_cache.cfg", class_cache()),
     ];

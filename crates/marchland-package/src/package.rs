@@ -45,7 +45,7 @@ impl Package {
             || parse(folder, "locations.csv", tables::read_locations),
             || (parse(folder, "edges.csv", tables::read), parse(folder, "groups.csv", tables::read)),
         );
-        let mut map = Map { manifest, locations: locations?, edges: edges?, groups: groups? };
+        let mut map = Map::new(manifest, locations?, edges?, groups?);
         if has_escaped_cells {
             tables::unescape(&mut map);
         }

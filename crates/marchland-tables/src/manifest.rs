@@ -64,8 +64,22 @@ pub struct Manifest {
     pub files: BTreeMap<String, String>,
 }
 
+impl Manifest {
+    /// A manifest in this crate's format, with no levels, columns or files yet.
+    pub fn new(name: impl Into<String>, method: Method, year: i32, grid: GridInfo) -> Self {
+        let (levels, columns, files) = Default::default();
+        Self { format: FORMAT, name: name.into(), method, year, grid, levels, columns, files }
+    }
+}
+
+impl Default for Manifest {
+    fn default() -> Self {
+        Self::new("", Method::default(), 0, GridInfo::default())
+    }
+}
+
 /// The size of the image, and where it lies.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct GridInfo {
     /// In pixels.

@@ -108,6 +108,11 @@ impl Edge {
     /// The columns of `edges.csv`, in order.
     pub const COLUMNS: [&str; 9] = ["a", "b", "kind", "length_km", "distance_km", "via", "river", "waterway", "name"];
 
+    /// An edge between two ids, in either order, with nothing measured yet.
+    pub fn new(one: u32, other: u32, kind: EdgeKind) -> Self {
+        Self { a: one.min(other), b: one.max(other), kind, ..Self::default() }
+    }
+
     /// The end that is not `id`, if `id` is an end.
     pub fn other(&self, id: u32) -> Option<u32> {
         (id == self.a).then_some(self.b).or((id == self.b).then_some(self.a))
@@ -133,6 +138,11 @@ pub struct Group {
 impl Group {
     /// The columns of `groups.csv`, in order.
     pub const COLUMNS: [&str; 5] = ["level", "key", "name", "kind", "parent"];
+
+    /// A group with no parent yet.
+    pub fn new(level: impl Into<String>, key: impl Into<String>, name: impl Into<String>, kind: Kind) -> Self {
+        Self { level: level.into(), key: key.into(), name: name.into(), kind, parent: String::new() }
+    }
 }
 
 /// A stretch of river, as the cut saw it.
@@ -148,7 +158,7 @@ pub struct River {
 }
 
 /// The tables of a package.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Map {
     /// What kind of map it is.
     pub manifest: Manifest,
@@ -161,6 +171,11 @@ pub struct Map {
 }
 
 impl Map {
+    /// A map of these tables.
+    pub fn new(manifest: Manifest, locations: Vec<Location>, edges: Vec<Edge>, groups: Vec<Group>) -> Self {
+        Self { manifest, locations, edges, groups }
+    }
+
     /// The location with an id.
     pub fn location(&self, id: u32) -> Option<&Location> {
         self.locations.get((id as usize).checked_sub(1)?)

@@ -1,6 +1,7 @@
 //! The colours of the ground and the water, which hide the base game's painted Earth.
 
 use marchland_geo::{Grid, Raster};
+use marchland_render::{mix, palette};
 
 use super::heights::land_around;
 use crate::mappings::Mappings;
@@ -10,8 +11,6 @@ use crate::world::World;
 const MOST_WIDTH: u32 = 2048;
 /// Along each side of a pixel, in a picture that is smaller than the map.
 const MOST_SAMPLES: u32 = 4;
-const SHALLOWS: [f32; 3] = [128.0, 178.0, 196.0];
-const DEEPS: [f32; 3] = [58.0, 104.0, 146.0];
 
 pub(crate) struct Ground<'a> {
     world: &'a World<'a>,
@@ -61,9 +60,10 @@ impl<'a> Ground<'a> {
 
     /// Water all over, paler toward the land.
     pub fn water(&self, size: [u32; 2]) -> Raster<[u8; 3]> {
+        let [deeps, shallows] = [palette::DEEPS, palette::SHALLOWS].map(|colour| colour.map(f32::from));
         self.nearness.interpolated(&self.world.grid.resized(size)).map(|nearness| {
             let share = (2.0 * nearness).clamp(0.0, 1.0).sqrt();
-            [0, 1, 2].map(|channel| (DEEPS[channel] + (SHALLOWS[channel] - DEEPS[channel]) * share) as u8)
+            mix(deeps, shallows, share).map(|channel| channel as u8)
         })
     }
 }

@@ -3,24 +3,18 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, VecDeque};
 
+use marchland_render::palette;
+
 use crate::Error;
 use crate::draft::Draft;
-use crate::world::{Colour, Keys, Province, Realms, World, file_slug};
+use crate::world::{Colour, Keys, Province, Realm, Realms, World, file_slug};
 
-pub(super) const NEUTRAL: Colour = Colour([0xd8, 0xcb, 0xa8]);
 /// The game tells water from islands by these words at the start or end of a name.
 const SEA_ZONE: &str = "Sea Zone";
-/// What the first players wear. Later ones get a colour from their names.
-const COLOURS: [[u8; 3]; 8] = [
-    [0xc0, 0x39, 0x2b],
-    [0x3f, 0x7d, 0x3a],
-    [0xe0, 0x9f, 0x1f],
-    [0x7d, 0x4f, 0xa8],
-    [0x2a, 0xa1, 0x98],
-    [0x66, 0x66, 0x66],
-    [0xd9, 0x6c, 0xa5],
-    [0x8a, 0x5a, 0x2b],
-];
+/// Players' pieces mingle, so one who would have the colour of a stronger player gets it this much darker.
+const DARKER: f32 = 0.66;
+/// Colours side by side in the palette are alike. This shares no factor with its length, so it reaches them all.
+const PALETTE_STRIDE: usize = 5;
 const MOST_PRODUCTION: f64 = 10.0;
 /// A capital makes enough to place a turn's units.
 const CAPITAL_PRODUCTION: u32 = 6;
@@ -43,27 +37,37 @@ pub(super) struct Player {
     pub territories: Vec<usize>,
 }
 
+/// One who may become a player.
+struct Side {
+    name: String,
+    colour: Colour,
+    territories: Vec<usize>,
+}
+
 impl<'a> Board<'a> {
     pub fn new(world: &'a World, most_players: usize, draft: &mut Draft) -> Result<Self, Error> {
         let mut production = production(world);
         let realms = Realms::new(world, |province| province.is_passable, draft)?.list.into_iter();
-        let mut sides: Vec<_> = realms.filter(|it| !it.is_unclaimed).map(|it| (it.name, it.provinces)).collect();
+        let side = |realm: Realm| Side { name: realm.name, colour: realm.shared_colour, territories: realm.provinces };
+        let mut sides: Vec<_> = realms.filter(|realm| !realm.is_unclaimed).map(side).collect();
         if sides.len() < 2 {
             draft.note("the map has fewer than two owners, so the land is shared out among the players");
             sides = share_out(world, most_players);
         }
-        sides.sort_by_cached_key(|(_, held)| Reverse(held.iter().map(|&index| production[index]).sum::<u32>()));
-        let neutrals: Vec<_> = sides.drain(most_players.min(sides.len())..).map(|(name, _)| name).collect();
+        sides.sort_by_cached_key(|side| Reverse(side.territories.iter().map(|&index| production[index]).sum::<u32>()));
+        let neutrals: Vec<_> = sides.drain(most_players.min(sides.len())..).map(|side| side.name).collect();
         draft.note_each(&format!("only {most_players} owners play, and these are neutral"), &neutrals);
 
         let mut keys = Keys::new();
         ["neutral", "impassable"].into_iter().for_each(|taken| drop(keys.claim(taken)));
-        let (mut holders, mut players) = (vec![None; world.provinces.len()], Vec::new());
-        for (place, (name, territories)) in sides.into_iter().enumerate() {
+        let (mut holders, mut players) = (vec![None; world.provinces.len()], Vec::<Player>::new());
+        for (place, Side { name, mut colour, territories }) in sides.into_iter().enumerate() {
             territories.iter().for_each(|&index| holders[index] = Some(place));
             let capital = world.head(&territories);
             production[capital] = production[capital].max(CAPITAL_PRODUCTION);
-            let colour = COLOURS.get(place).map_or(Colour::of_name(&name), |&colour| Colour(colour));
+            while colour != Colour::BLACK && players.iter().any(|player| player.colour == colour) {
+                colour = Colour(colour.0.map(|channel| (f32::from(channel) * DARKER) as u8));
+            }
             let capitalised = |word: &str| word[..1].to_uppercase() + &word[1..];
             let name = keys.claim(&file_slug(&name)).split('_').map(capitalised).collect::<Vec<_>>().join("_");
             players.push(Player { name, colour, capital, territories });
@@ -84,7 +88,7 @@ fn production(world: &World) -> Vec<u32> {
 }
 
 /// Capitals as far apart as can be, each with the land that is nearest to it.
-fn share_out(world: &World, count: usize) -> Vec<(String, Vec<usize>)> {
+fn share_out(world: &World, count: usize) -> Vec<Side> {
     let land: Vec<usize> = world.all(|province| province.is_passable).map(|(index, _)| index).collect();
     let mut nearest = vec![(usize::MAX, 0); world.provinces.len()];
     let mut capitals = Vec::new();
@@ -101,7 +105,12 @@ fn share_out(world: &World, count: usize) -> Vec<(String, Vec<usize>)> {
         capitals.push(capital);
     }
     let held_by = |side: usize| land.iter().copied().filter(|&index| nearest[index].1 == side).collect();
-    capitals.iter().enumerate().map(|(side, &capital)| (world.provinces[capital].name.clone(), held_by(side))).collect()
+    let side = |(place, &capital): (usize, &usize)| Side {
+        name: world.provinces[capital].name.clone(),
+        colour: Colour(palette::OWNERS[PALETTE_STRIDE * place % palette::OWNERS.len()]),
+        territories: held_by(place),
+    };
+    capitals.iter().enumerate().map(side).collect()
 }
 
 /// Names that are unique and free of the point files' punctuation. Of two alike, the older keeps the plain name.

@@ -9,13 +9,14 @@ mod units;
 mod xml;
 
 use marchland_package::Package;
+use marchland_render::palette;
 
 use self::board::Board;
 use crate::Error;
 use crate::draft::Draft;
 use crate::mappings::Mappings;
 use crate::text::joined;
-use crate::world::{Limits, World};
+use crate::world::{Colour, Limits, World};
 
 /// A territory must be large enough to click on.
 const LIMITS: Limits = Limits { region_pixels: 100, ..Limits::NONE };
@@ -44,7 +45,7 @@ pub(crate) fn write(package: &Package, mappings: &Mappings, draft: &mut Draft) -
         format!("map.height={}", world.grid.height),
         format!("map.scrollWrapX={}", world.grid.wraps),
         "map.scrollWrapY=false\nmap.hasRelief=false\nmap.showCapitolMarkers=true\nunits.scale=0.5".to_owned(),
-        format!("color.Impassable=8b7764\ncolor.Neutral={}", board::NEUTRAL),
+        format!("color.Impassable={}\ncolor.Neutral={}", Colour(palette::IMPASSABLE), Colour::UNOWNED),
     ];
     let colours = board.players.iter().map(|player| format!("color.{}={}", player.name, player.colour));
     draft.add("map/map.properties", joined(settings.into_iter().chain(colours), "\n") + "\n");

@@ -5,7 +5,6 @@ use marchland_geo::Raster;
 use marchland_package::image::{self, Layout};
 use rayon::prelude::*;
 
-use super::board::NEUTRAL;
 use super::units::{UNITS, Unit};
 use super::{Board, UNIT_PIXELS};
 use crate::Error;
@@ -40,7 +39,7 @@ pub(super) fn write(board: &Board, mappings: &Mappings, draft: &mut Draft) -> Re
     draft.add("map/smallMap.jpeg", jpeg);
 
     let players = board.players.iter().map(|player| (player.name.as_str(), player.colour));
-    for (name, colour) in players.chain([("Neutral", NEUTRAL)]) {
+    for (name, colour) in players.chain([("Neutral", Colour::UNOWNED)]) {
         for (suffix, size, alpha) in FLAGS {
             draft.add(format!("map/flags/{name}{suffix}.png"), flag(colour, size, alpha));
         }

@@ -11,6 +11,8 @@ pub(crate) struct Colour(pub [u8; 3]);
 
 impl Colour {
     pub const BLACK: Self = Self([0; 3]);
+    /// For land that nobody holds.
+    pub const UNOWNED: Self = Self([0xd8, 0xcb, 0xa8]);
 
     /// Each step can be undone, so serials below 2²⁴ all get different colours, and none gets black.
     pub fn of_serial(serial: u32) -> Self {
@@ -22,7 +24,7 @@ impl Colour {
         Self::from_bits(dice.bits() as u32)
     }
 
-    /// A colour for a country or a title, which is neither very dark nor very pale.
+    /// A colour for a title or a region, which is neither very dark nor very pale.
     pub fn of_name(name: &str) -> Self {
         Self(Self::by_chance(Dice::new(0, name)).0.map(|channel| 48 + (u32::from(channel) * 170 / 255) as u8))
     }

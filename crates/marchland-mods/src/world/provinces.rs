@@ -63,7 +63,7 @@ pub(super) fn describe(package: &Package, cut: &Cut, grid: &Grid, keys: &mut Key
         province.pixel = city.unwrap_or(middle);
         province.population = location.population.unwrap_or(stand_in);
         province.serial = (id == part.origin).then_some(location.serial);
-        province.owner = if location.is_land() { owner_of(location) } else { String::new() };
+        province.owner = if location.is_land() { owner_of(location).to_owned() } else { String::new() };
         let key = own_keys.get(id as usize - 1).cloned().unwrap_or_else(|| keys.claim(&location.key));
         inherit(province, location, key)
     };
@@ -113,17 +113,18 @@ fn inherit(province: Province, location: &Location, key: String) -> Province {
 }
 
 /// Who holds a location: its owner, or on a map with none its country, or on a map with neither its highest group.
-fn ownership(map: &Map) -> impl Fn(&Location) -> String {
+pub(super) fn ownership<'a>(map: &'a Map) -> impl Fn(&'a Location) -> &'a str {
     let has_owners = map.locations.iter().any(|location| !location.owner.is_empty());
     let has_countries = map.locations.iter().any(|location| !location.country.is_empty());
     let groups: BTreeMap<_, _> = map.groups.iter().map(|group| (&group.key, group)).collect();
     move |location| match (has_owners, has_countries) {
-        (true, _) => location.owner.clone(),
-        (_, true) => location.country.clone(),
+        (true, _) => &location.owner,
+        _ if !location.is_land() => "",
+        (_, true) => &location.country,
         _ => std::iter::successors(groups.get(&location.parent), |below| groups.get(&below.parent))
             .take(map.manifest.levels.len())
             .last()
-            .map_or_else(String::new, |group| group.name.clone()),
+            .map_or("", |group| &group.name),
     }
 }
 

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use marchland_render::{colours_by, palette};
+
+use super::provinces::ownership;
 use super::{Colour, Province, World};
 use crate::Error;
 use crate::draft::Draft;
@@ -14,6 +17,9 @@ const TAG_LETTERS: &[u8] = b"QXYZJVWUKGHLMNPRST";
 pub(crate) struct Realm {
     pub name: String,
     pub tag: String,
+    /// As in the preview, where many have each colour.
+    pub shared_colour: Colour,
+    /// Nearly that, and no other realm's.
     pub colour: Colour,
     pub provinces: Vec<usize>,
     pub capital: usize,
@@ -33,13 +39,21 @@ impl Realms {
         let mut holdings: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         world.all(is_held).for_each(|(index, province)| holdings.entry(&province.owner).or_default().push(index));
         let numbers = draft.series("countries").for_ever(holdings.keys().copied());
+        let map = &world.package.map;
+        let shared_colours = colours_by(map, &palette::OWNERS, ownership(map));
+        let own_colours = shared_colours.clone().made_unique();
         let mut list = Vec::new();
         for ((owner, provinces), number) in holdings.into_iter().zip(numbers) {
             let too_many = || Error::file(world.package.label(), "this map has more owners than there are tags for");
-            let name = if owner.is_empty() { UNCLAIMED } else { owner }.to_owned();
-            let (tag, colour, capital) =
-                (tag(number).ok_or_else(too_many)?, Colour::of_name(&name), world.head(&provinces));
-            list.push(Realm { name, tag, colour, provinces, capital, is_unclaimed: owner.is_empty() });
+            list.push(Realm {
+                name: if owner.is_empty() { UNCLAIMED } else { owner }.to_owned(),
+                tag: tag(number).ok_or_else(too_many)?,
+                shared_colour: shared_colours.of_owner(owner).map_or(Colour::UNOWNED, Colour),
+                colour: own_colours.of_owner(owner).map_or(Colour::UNOWNED, Colour),
+                capital: world.head(&provinces),
+                provinces,
+                is_unclaimed: owner.is_empty(),
+            });
         }
         list.sort_by_cached_key(|realm| (realm.is_unclaimed, u64::MAX - world.population(&realm.provinces)));
         let mut holders = vec![None; world.provinces.len()];

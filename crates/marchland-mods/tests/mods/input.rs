@@ -127,3 +127,14 @@ fn an_empty_folder_is_no_mod() {
         assert!(check(&folder.path().join("absent"), game).is_err());
     }
 }
+
+#[test]
+fn the_ground_starts_from_the_shared_palette() {
+    use marchland_render::{hex, palette};
+
+    let mappings: toml::Table = include_str!("../../mappings.toml").parse().unwrap();
+    for (word, colour) in mappings["ground"].as_table().unwrap() {
+        let shared = palette::of_type(word).unwrap_or(palette::LAND);
+        assert_eq!(colour.as_str(), hex(shared).strip_prefix('#'), "{word}");
+    }
+}

@@ -90,7 +90,8 @@ func _enter_tree() -> void:
 	_owners = board.tables.texts(&"locations.owner")
 	if _owners.count("") == _owners.size():
 		_owners = board.tables.texts(&"locations.country")
-	_palette.fit(board, _owners)
+	if not _palette.read(folder.path_join("owners.json")):
+		_palette.fit(board, _owners)
 	repaint_all()
 
 

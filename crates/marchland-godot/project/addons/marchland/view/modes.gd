@@ -3,25 +3,7 @@ extends RefCounted
 ## The usual map modes, and the means to make more like them.
 
 ## Colours for the type names of the presets. A name that is not here gets a colour from its letters.
-const TYPE_COLOURS: Dictionary[String, Color] = {
-	"farmland": Color("b5bd68"),
-	"grassland": Color("9db56b"),
-	"steppe": Color("c9c088"),
-	"desert": Color("e6d3a0"),
-	"woods": Color("719a5b"),
-	"forest": Color("4d7d50"),
-	"jungle": Color("2f7048"),
-	"tundra": Color("a7ad9c"),
-	"ice": Color("edf2f4"),
-	"mountains": Color("94877b"),
-	"hills": Color("ad9d74"),
-	"plateau": Color("bda37c"),
-	"tropical": Color("3f9160"),
-	"arid": Color("e8bf78"),
-	"temperate": Color("a3c46c"),
-	"cold": Color("7fa6c0"),
-	"polar": Color("dde6ec"),
-}
+const TYPE_COLOURS := preload("colours.gd").TYPES
 const _RAMP: Array[Color] = [Color("efe6c8"), Color("ecc673"), Color("dc8347"), Color("ad3b3f"), Color("54204f")]
 
 
@@ -47,7 +29,8 @@ static func terrain(board: MarchlandBoard) -> MarchlandMode:
 		if kinds[id] != MarchlandLocation.Kind.LAND:
 			return Color.TRANSPARENT
 		var cover := _type_colour(plants[id] if plants[id] else terrains[id])
-		return cover.lerp(TYPE_COLOURS[terrains[id]], 0.4) if terrains[id] in TYPE_COLOURS else cover
+		var is_raised := terrains[id] != "plains" and terrains[id] in TYPE_COLOURS
+		return cover.lerp(TYPE_COLOURS[terrains[id]], 0.4) if is_raised else cover
 	return MarchlandMode.new("Terrain", colour_of)
 
 

@@ -2,20 +2,7 @@ class_name MarchlandPalette
 extends RefCounted
 ## A colour for each name, such that neighbours differ.
 
-const _COLOURS: Array[Color] = [
-	Color("c4655a"),
-	Color("dba756"),
-	Color("7fa863"),
-	Color("6f93c4"),
-	Color("a67bb0"),
-	Color("dccb7a"),
-	Color("58a08e"),
-	Color("d48660"),
-	Color("d493a4"),
-	Color("aab868"),
-	Color("8b86bf"),
-	Color("b3906a"),
-]
+const _COLOURS := preload("colours.gd").OWNERS
 
 ## The colours so far, by name.
 var colours: Dictionary[String, Color] = {}
@@ -37,6 +24,18 @@ func colour_of(name: String) -> Color:
 	if name not in colours:
 		colours[name] = colour_from(name)
 	return colours[name]
+
+
+## Takes the colours in an export's [code]owners.json[/code]. Returns whether there is such a file.
+func read(path: String) -> bool:
+	if not FileAccess.file_exists(path):
+		return false
+	var by_name: Variant = JSON.parse_string(FileAccess.get_file_as_string(path))
+	if by_name is not Dictionary:
+		return false
+	for name: String in by_name:
+		colours[name] = Color.from_string(str(by_name[name]), colour_from(name))
+	return true
 
 
 ## Chooses colours for a list of names that is indexed by id, each the least used among its neighbours.

@@ -1,0 +1,169 @@
+//! A colour for each owner, such that neighbours differ where the palette allows.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use marchland_geo::hash::Dice;
+use marchland_tables::{Location, Map};
+
+use crate::{Blend, Rgb};
+
+/// The parts of an owner have its colour times a number from this up.
+const DARKEST_PART: f32 = 0.9;
+const PART_RANGE: f32 = 0.18;
+/// A unique colour is this near to the palette's in each channel, which the eye hardly tells.
+const NUDGE: u64 = 5;
+/// After so many tries for a free colour, it may lie one step further off.
+const TRIES_PER_STEP: u64 = 16;
+
+/// The colours of a map's owners.
+#[derive(Debug, Clone)]
+pub struct OwnerColours<'a> {
+    /// In the order of the locations. Empty where there is none.
+    owners: Vec<&'a str>,
+    colours: BTreeMap<&'a str, Rgb>,
+}
+
+/// Colours a map's owners from a palette, such as [`OWNERS`](crate::palette::OWNERS). An empty one colours nothing.
+///
+/// On a map with no owners, the keys of the groups of the second level stand in for them.
+pub fn owner_colours<'a>(map: &'a Map, palette: &[Rgb]) -> OwnerColours<'a> {
+    if map.locations.iter().any(|location| !location.owner.is_empty()) {
+        return colours_by(map, palette, |location| &location.owner);
+    }
+    let above: BTreeMap<&str, &str> = map.groups.iter().map(|group| (&*group.key, &*group.parent)).collect();
+    colours_by(map, palette, |location| match above.get(&*location.parent) {
+        Some(group) if location.is_land() => group,
+        _ => "",
+    })
+}
+
+/// As [`owner_colours`], for any other way to tell who has a location. The empty name gets no colour.
+///
+/// In the order of their names, each takes the colour that it would share the fewest borders with so far.
+pub fn colours_by<'a>(map: &'a Map, palette: &[Rgb], owner_of: impl Fn(&'a Location) -> &'a str) -> OwnerColours<'a> {
+    let owners: Vec<&str> = map.locations.iter().map(owner_of).collect();
+    let mut neighbours: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for &owner in &owners {
+        neighbours.entry(owner).or_default();
+    }
+    for edge in &map.edges {
+        if let (Some(a), Some(b)) = (with_id(&owners, edge.a), with_id(&owners, edge.b))
+            && a != b
+        {
+            neighbours.entry(a).or_default().push(b);
+            neighbours.entry(b).or_default().push(a);
+        }
+    }
+    neighbours.remove("");
+
+    let mut choices: BTreeMap<&str, usize> = BTreeMap::new();
+    for (owner, others) in neighbours {
+        let mut clashes = vec![0; palette.len()];
+        for &choice in others.iter().filter_map(|other| choices.get(other)) {
+            clashes[choice] += 1;
+        }
+        let best = (0..palette.len()).min_by_key(|&choice| (clashes[choice], Dice::new(choice as u64, owner)));
+        choices.extend(best.map(|choice| (owner, choice)));
+    }
+    OwnerColours { owners, colours: choices.into_iter().map(|(owner, choice)| (owner, palette[choice])).collect() }
+}
+
+fn with_id<'a>(owners: &[&'a str], id: u32) -> Option<&'a str> {
+    owners.get((id as usize).checked_sub(1)?).copied()
+}
+
+impl<'a> OwnerColours<'a> {
+    /// Each owner with its colour, in the order of their names.
+    pub fn iter(&self) -> impl Iterator<Item = (&'a str, Rgb)> {
+        self.colours.iter().map(|(&owner, &colour)| (owner, colour))
+    }
+
+    /// The colour of an owner.
+    pub fn of_owner(&self, owner: &str) -> Option<Rgb> {
+        self.colours.get(owner).copied()
+    }
+
+    /// The colour of a location's owner.
+    pub fn of_location(&self, location: &Location) -> Option<Rgb> {
+        self.of_owner(with_id(&self.owners, location.id)?)
+    }
+
+    /// That colour, a little lighter or darker by the key of the `part` of its owner that the location lies in.
+    pub fn tint(&self, location: &Location, part: &str) -> Option<Blend> {
+        let shade = DARKEST_PART + PART_RANGE * Dice::new(0, part).unit() as f32;
+        Some(self.of_location(location)?.map(|channel| f32::from(channel) * shade))
+    }
+
+    /// Nudges the colours so that no two are equal, for a game that tells owners apart by them.
+    #[must_use]
+    pub fn made_unique(mut self) -> Self {
+        let mut taken = BTreeSet::new();
+        for (owner, colour) in &mut self.colours {
+            let dice = Dice::new(0, owner);
+            let mut tries = (0..).map(|number| nudged(*colour, dice.with(number), NUDGE + number / TRIES_PER_STEP));
+            *colour = tries.find(|&colour| taken.insert(colour)).expect("colours outnumber owners");
+        }
+        self
+    }
+}
+
+fn nudged(colour: Rgb, dice: Dice, reach: u64) -> Rgb {
+    std::array::from_fn(|channel| {
+        let value = u64::from(colour[channel]);
+        let (least, most) = (value.saturating_sub(reach), (value + reach).min(u8::MAX.into()));
+        (least + dice.with(channel as u64).bits() % (most - least + 1)) as u8
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use marchland_tables::{Edge, Group};
+
+    use super::*;
+
+    const PALETTE: [Rgb; 2] = [[200, 0, 0], [0, 0, 200]];
+
+    /// Locations in a line, with a letter for each one's owner and a space for none.
+    fn line(owners: &str) -> Map {
+        let mut map = Map::default();
+        map.locations.resize(owners.len(), Location::default());
+        for ((id, owner), location) in (1..).zip(owners.chars()).zip(&mut map.locations) {
+            location.id = id;
+            location.owner = owner.to_string().trim().to_owned();
+            // The first leads nowhere, as in a damaged package.
+            map.edges.push(Edge::new(id - 1, id, Default::default()));
+        }
+        map
+    }
+
+    #[test]
+    fn neighbours_differ_and_land_without_an_owner_has_no_colour() {
+        let map = line("aabc ");
+        let colours = owner_colours(&map, &PALETTE);
+        let [a, also_a, b, c, nobody] = std::array::from_fn(|index| colours.of_location(&map.locations[index]));
+        assert!(a.is_some() && a == also_a && a != b && b != c);
+        assert_eq!(nobody, None);
+        assert_eq!(owner_colours(&map, &[]).iter().count(), 0);
+    }
+
+    #[test]
+    fn groups_of_the_second_level_stand_in_for_owners() {
+        let mut map = line(" ");
+        let mut province = Group::new("province", "kent", "Kent", Default::default());
+        province.parent = "england".into();
+        map.locations[0].parent = province.key.clone();
+        map.groups.push(province);
+        assert!(owner_colours(&map, &PALETTE).of_owner("england").is_some());
+    }
+
+    #[test]
+    fn unique_colours_stay_near_the_shared_ones() {
+        let map = line("abcdefghijklmnopqrstuvwxyz");
+        let shared = owner_colours(&map, &PALETTE);
+        let unique = shared.clone().made_unique();
+        assert_eq!(unique.iter().map(|(_, colour)| colour).collect::<BTreeSet<_>>().len(), 26);
+        for ((_, was), (_, is)) in shared.iter().zip(unique.iter()) {
+            assert!((0..3).all(|channel| u64::from(was[channel].abs_diff(is[channel])) <= NUDGE));
+        }
+    }
+}
