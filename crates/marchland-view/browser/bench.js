@@ -1,13 +1,28 @@
 // Times the viewer on the full world, with software rendering: `npm run bench`. It prints, and judges nothing.
-// With a package's folder as its argument, it skips the build and the edit.
+//
+//   npm run bench                  opening, the modes, and one more edit after 200
+//   npm run bench -- --edits N     only the edits, after N of them
+//   npm run bench -- PACKAGE       only opening and the modes, with no build
 
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
 import { chromium } from "@playwright/test";
+import { send } from "./commands.js";
+import { COMMANDS, entries, pairs } from "./edits.js";
+import { Package } from "./package.js";
 import { launchOptions, run, view } from "./programs.js";
 
-const [given] = process.argv.slice(2);
+const EDITS = 200;
+const TRIES = 3;
+const SEED = 14;
+/** After a new map, the page works out its other modes. A designer takes at least this long over the next edit. */
+const PAUSE_MS = 4000;
+
+const { values, positionals } = parseArgs({ options: { edits: { type: "string" } }, allowPositionals: true });
+const [given] = positionals;
 const folder = mkdtempSync(path.join(tmpdir(), "marchland-bench-"));
 const report = (what, ms) => console.log(`${Math.round(ms).toString().padStart(7)} ms  ${what}`);
 
@@ -33,7 +48,7 @@ async function inPage(subject, work) {
 }
 
 async function settled(page) {
-  for (const selector of ["#curtain[hidden]", "#build[hidden]", "#map[aria-busy=false]"]) {
+  for (const selector of ["#curtain[hidden]", "#build[hidden][data-saving=false]", "#map[aria-busy=false]"]) {
     await page.waitForSelector(selector, { state: "attached" });
   }
 }
@@ -72,39 +87,74 @@ async function timeModes(page) {
   }
 }
 
-async function timeEdit(page) {
+/** From a command's being sent to the new borders and record on screen, and how much of that each side took. */
+async function timeEdit(page, command, [first, second]) {
+  const built = new Package(path.join(folder, "out/my"));
+  const ids = [first, second].map(({ key }) => Number(built.byKey(key).id));
+  await page.evaluate((key) => location.assign(`#place=${key}`), first.key);
+  await page.getByRole("complementary").getByText(first.key, { exact: true }).waitFor();
   await settled(page);
-  await page.getByRole("combobox").fill("Konya");
-  await page.keyboard.press("Enter");
-  await page.getByRole("button", { name: "Split" }).click();
-  await settled(page);
-  const edit = async () => {
-    // The location is in the middle of what the panel leaves free.
-    await page.mouse.click(805, 360);
-    await page.waitForSelector("#build:not([hidden])");
-    await settled(page);
-  };
   // The frames that led here must be drawn before the clock starts.
   await page.screenshot();
-  const start = await page.evaluate(() => performance.now());
-  const whole = await timed(edit);
-  const outlined = await page.evaluate(() => performance.getEntriesByName("outlined")[0].startTime);
-  report("from a split to its new borders on screen", outlined - start);
-  report("to the rebuilt map, with its names and records", whole);
+  await sleep(PAUSE_MS);
+  const record = await page.getByRole("complementary").textContent();
+
+  // Nothing polls meanwhile, since that would take the processor from what is timed.
+  await page.evaluate(() => {
+    window.shown = new Promise((resolve) => {
+      new PerformanceObserver((marks) => marks.getEntriesByName("shown").length && resolve()).observe({ type: "mark" });
+    });
+  });
+  await send(page, command(ids));
+  const times = await page.evaluate(async () => {
+    await window.shown;
+    // Reading a pixel waits until the frame has really been drawn.
+    const gl = document.querySelector("canvas").getContext("webgl2");
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+    const end = performance.now();
+    const [sent, mapped] = ["sent", "mapped"].map((name) => performance.getEntriesByName(name).at(-1).startTime);
+    const { build_ms } = await (await fetch("state.json")).json();
+    return { whole: end - sent, compile: build_ms, server: mapped - sent - build_ms, page: end - mapped };
+  });
+  if ((await page.getByRole("complementary").allTextContents())[0] === record)
+    throw new Error("the record is as it was");
+  await settled(page);
+  return times;
+}
+
+async function timeEdits(page, supply, coldMs) {
+  await settled(page);
+  for (const [kind, command] of Object.entries(COMMANDS)) {
+    const tries = [];
+    while (tries.length < TRIES) tries.push(await timeEdit(page, command, supply.next().value));
+    const [best] = tries.sort((a, b) => a.whole - b.whole);
+    const parts = ["compile", "server", "page"].map((part) => `${part} ${Math.round(best[part])}`).join(", ");
+    report(`for one more ${kind}: ${(best.whole / coldMs).toFixed(3)} of a cold build (${parts})`, best.whole);
+  }
+}
+
+async function timeLooking(page) {
+  await timeOpening(page);
+  await timeModes(page);
+}
+
+async function timeAll() {
+  const recipe = path.join(folder, "my.toml");
+  writeFileSync(recipe, 'format = 1\nextends = "world"\n');
+  const coldMs = await timed(() => run(folder, "build", "my.toml", "--no-cache"));
+  report("for a cold build", coldMs);
+  if (values.edits === undefined) await inPage("out/my", timeLooking);
+
+  const count = Number(values.edits ?? EDITS);
+  const supply = pairs(new Package(path.join(folder, "out/my")), SEED);
+  appendFileSync(recipe, entries(supply, count));
+  // A designer's next edit follows a build, which has left its ledger and its cache.
+  report(`for the first build with ${count} edits`, await timed(() => run(folder, "build", "my.toml")));
+  await inPage("my.toml", (page) => timeEdits(page, supply, coldMs));
 }
 
 try {
-  if (!given) {
-    writeFileSync(path.join(folder, "my.toml"), 'format = 1\nextends = "world"\n');
-    report("for a cold build", await timed(() => run(folder, "build", "my.toml", "--no-cache")));
-  }
-  // A designer's first edit follows a build, which has filled the cache.
-  if (!given) await run(folder, "build", "my.toml");
-  await inPage(given ? path.resolve(given) : "out/my", async (page) => {
-    await timeOpening(page);
-    await timeModes(page);
-  });
-  if (!given) await inPage("my.toml", timeEdit);
+  await (given ? inPage(path.resolve(given), timeLooking) : timeAll());
 } finally {
   rmSync(folder, { recursive: true });
 }

@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { test as base, expect } from "@playwright/test";
+import { send } from "./commands.js";
 import { Package } from "./package.js";
 import { run, view } from "./programs.js";
 
@@ -47,8 +48,12 @@ class MapPage {
 
   async settled() {
     await expect(this.page.locator("#curtain")).toBeHidden();
-    await expect(this.page.locator("#build")).toBeHidden();
+    await expect(this.page.locator("#build[hidden][data-saving=false]")).toBeAttached();
     await expect(this.page.getByRole("main")).toHaveAttribute("aria-busy", "false");
+  }
+
+  send(command) {
+    return send(this.page, command);
   }
 
   press(name) {

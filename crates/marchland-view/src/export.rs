@@ -1,6 +1,7 @@
 //! The viewer and one map as static files.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use marchland_package::{FolderWriter, Guard, Package};
 use rayon::prelude::*;
@@ -15,7 +16,7 @@ const STATE: &[u8] = br#"{"map":"map/","live":false}"#;
 ///
 /// An earlier export there is replaced, whole or not at all, and other files stay.
 pub fn export(package: &Package, out: &Path, guard: &Guard) -> Result<(), Error> {
-    let scene = Scene::new(package.clone(), None, None)?;
+    let scene = Scene::new(Arc::new(package.clone()))?;
     let writer = FolderWriter::new(out, &guard.sparing(package.paths()))?;
     writer.add("state.json", STATE)?;
     page::files().iter().try_for_each(|(name, bytes)| writer.add(name, bytes))?;

@@ -3,6 +3,7 @@
 //! The page in `page/` draws a *scene*: a package, laid out as small files that it fetches as it needs them.
 //! [`export`] writes the page and a scene into a folder. A [`Server`] serves them on this machine, and when its
 //! [`Subject`] is a recipe, it also writes the page's edits into that recipe and has a [`Builder`] rebuild the map.
+//! The page then fetches a *patch*, which holds only what has changed.
 //!
 //! ```no_run
 //! use marchland_view::{Server, Subject};

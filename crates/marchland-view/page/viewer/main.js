@@ -3,7 +3,6 @@
 import { Atlas } from "./data/atlas.js";
 import { Stage } from "./draw/stage.js";
 import { addEditor } from "./edit/editor.js";
-import { addOutlines } from "./edit/outlines.js";
 import { Session } from "./session.js";
 import { addActions } from "./ui/actions.js";
 import { addAddress } from "./ui/address.js";
@@ -23,17 +22,23 @@ export async function main() {
   (await stage.prepare(first))();
   const viewer = new Viewer(stage, first);
   for (const add of [addGestures, addSearchBox, addModeBar, addPanel, addActions]) add(viewer);
-  if (session.state.recipe) for (const add of [addEditor, addOutlines]) add(viewer, session);
+  if (session.state.recipe) addEditor(viewer, session);
   addAddress(viewer);
   byId("curtain").hidden = true;
 
   for (let address = first.address; ; ) {
     session.shown = address;
     address = await session.nextMap();
+    performance.mark("mapped");
     try {
-      const atlas = await Atlas.load(address);
+      const isNext = session.state.map === address && session.state.patches === viewer.atlas.address;
+      const atlas = await (isNext ? viewer.atlas.patched(address) : Atlas.load(address));
       (await stage.prepare(atlas))();
       viewer.setAtlas(atlas);
+      stage.drawn().then(() => {
+        performance.mark("shown");
+        session.acknowledge(atlas.address);
+      });
     } catch (error) {
       toast(error);
     }

@@ -8,8 +8,16 @@ import { fetchJson } from "./data/fetch.js";
  *   null }} Recipe
  */
 /**
- * @typedef {{ live: boolean, map: string | null, serial?: number, stage?: string | null, error?: string | null,
- *   recipe?: Recipe | null, outlines?: [number, number][][] }} State
+ * @typedef {object} State
+ * @property {boolean} live
+ * @property {string | null} map
+ * @property {string | null} [patches]
+ * @property {number} [serial]
+ * @property {string | null} [stage]
+ * @property {boolean} [saving]
+ * @property {boolean} [unsaved]
+ * @property {string | null} [error]
+ * @property {Recipe | null} [recipe]
  */
 /** @typedef {"undo" | "redo" | "rebuild" | { add: object } | { remove: Entry } | { set: object }} Command */
 
@@ -73,6 +81,15 @@ export class Session extends EventTarget {
       await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
     }
     return this.state.map;
+  }
+
+  /**
+   * Says that a map is on screen, and that the builder may have the processor to write it.
+   * @param {string} map
+   */
+  acknowledge(map) {
+    // A server that has stopped is noticed by `#follow`.
+    fetch(`shown?map=${map}`).catch(() => {});
   }
 
   /**

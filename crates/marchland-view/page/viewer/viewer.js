@@ -131,8 +131,8 @@ export class Viewer extends EventTarget {
    */
   setAtlas(atlas) {
     const { location, route, changes } = this.focus;
-    const { key } = this.atlas.columns;
-    const heir = (/** @type {number} */ id) => atlas.idOf(key[id]);
+    const old = this.atlas;
+    const heir = (/** @type {number} */ id) => atlas.heirOf(old, id);
     const { tool } = this;
     if (tool?.picked) tool.picked = tool.picked.map(heir).filter(Boolean);
     this.atlas = atlas;

@@ -62,12 +62,14 @@ impl RecipeFile {
     }
 
     /// Takes in a change from outside. That ends the history, since going back would overwrite it.
-    pub fn refresh(&mut self) -> Result<(), Error> {
+    /// Returns whether there was one.
+    pub fn refresh(&mut self) -> Result<bool, Error> {
         let now = Self::open(self.path.clone())?;
-        if now.text != self.text {
+        let is_changed = now.text != self.text;
+        if is_changed {
             *self = now;
         }
-        Ok(())
+        Ok(is_changed)
     }
 
     pub fn outline(&self) -> Outline {

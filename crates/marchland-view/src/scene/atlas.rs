@@ -2,115 +2,163 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use marchland_geo::extents;
-use marchland_package::{Edge, EdgeKind, Location, Map, Package};
+use marchland_geo::{Extent, Grid, extents};
+use marchland_package::{Edge, EdgeKind, GridInfo, Group, Kind, Location, Map, Method, Package};
 use serde::Serialize;
-use serde_json::{Value, json};
 
+use super::changes::Change;
+use super::columns::{COLUMNS, Cell, extra_cell, extra_names};
 use super::relief::HEIGHTS;
+use super::rivers::RIVERS;
 use super::tiles::{self, Pyramid};
 
+/// The columns of text in which nearly every cell differs. The others are sent as codes.
+const UNCODED: [&str; 2] = ["key", "name"];
+
+/// What is small enough to be sent whole with each patch.
+#[derive(PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct About<'a> {
+    name: &'a str,
+    method: Method,
+    year: i32,
+    grid: &'a GridInfo,
+    levels: &'a [String],
+    tile_side: u32,
+    sizes: Vec<[u32; 2]>,
+    digests: BTreeMap<&'static str, Option<&'a String>>,
+}
+
+impl<'a> About<'a> {
+    pub fn of(package: &'a Package, ids: &Pyramid) -> Self {
+        let manifest = &package.map.manifest;
+        Self {
+            name: &manifest.name,
+            method: manifest.method,
+            year: manifest.year,
+            grid: &manifest.grid,
+            levels: &manifest.levels,
+            tile_side: tiles::SIDE,
+            sizes: ids.sizes(),
+            digests: [("relief", manifest.files.get(HEIGHTS)), ("rivers", manifest.files.get(RIVERS))].into(),
+        }
+    }
+}
+
 /// What the page needs before it can draw: the grid, the records and the groups.
-pub(super) fn atlas(package: &Package, ids: &Pyramid) -> Value {
-    let Package { map, grid, .. } = package;
-    let manifest = &map.manifest;
-    let extents = &extents(ids.finest(), map.locations.len() + 1, grid)[1..];
-    let points: Vec<[f64; 2]> = map.locations.iter().map(|location| grid.to_image(location.point())).collect();
-    let tenths = |value: f64| (value * 10.0).round() / 10.0;
-    let digest = |name: &str| manifest.files.get(name);
-
-    let mut atlas = json!({
-    "name": manifest.name,
-    "method": manifest.method,
-    "year": manifest.year,
-    "grid": manifest.grid,
-    "levels": manifest.levels,
-    "tileSide": tiles::SIDE,
-    "sizes": ids.sizes(),
-    "digests": { "relief": digest(HEIGHTS), "rivers": digest("rivers.json") },
-    });
-    atlas["groups"] = map.groups.iter().map(|g| json!([g.level, g.key, g.name, g.kind, g.parent])).collect();
-    atlas["columns"] = columns(&map.locations);
-    atlas["extra"] = extra_columns(&map.locations).into_iter().collect();
-    atlas["shapes"] = Value::from_iter([
-        ("x", column(&points, |point| tenths(point[0]))),
-        ("y", column(&points, |point| tenths(point[1]))),
-        ("middleX", column(extents, |extent| extent.middle[0])),
-        ("middleY", column(extents, |extent| extent.middle[1])),
-        ("pixels", column(extents, |extent| extent.pixels)),
-    ]);
-    atlas
+#[derive(Serialize)]
+pub(super) struct Atlas<'a> {
+    #[serde(flatten)]
+    about: About<'a>,
+    changes: Option<&'a [Change]>,
+    groups: Vec<GroupRow<'a>>,
+    columns: BTreeMap<&'static str, Column<'a>>,
+    extra: BTreeMap<&'a str, Column<'a>>,
+    shapes: BTreeMap<&'static str, Vec<Cell<'static>>>,
 }
 
-fn column<'a, Row, Cell: Into<Value>>(rows: &'a [Row], cell: impl Fn(&'a Row) -> Cell) -> Value {
-    rows.iter().map(cell).collect()
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Column<'a> {
+    Plain(Vec<Cell<'a>>),
+    /// Few distinct words, and each row's place among them.
+    Coded {
+        words: Vec<&'a str>,
+        codes: Vec<usize>,
+    },
 }
 
-/// A column of few distinct words: those words, and each row's place among them.
-fn coded<'a>(locations: &'a [Location], word: impl Fn(&'a Location) -> &'a str) -> Value {
-    let words: Vec<&str> = locations.iter().map(&word).chain([""]).collect::<BTreeSet<_>>().into_iter().collect();
-    let codes = column(locations, |location| words.partition_point(|&other| other < word(location)));
-    Value::from_iter([("words", words.into()), ("codes", codes)])
-}
-
-fn columns(all: &[Location]) -> Value {
-    let flag = |flag: Option<bool>| flag.map(u8::from);
-    Value::from_iter([
-        ("key", column(all, |l| l.key.as_str())),
-        ("serial", column(all, |l| l.serial)),
-        ("name", column(all, |l| l.name.as_str())),
-        ("kind", coded(all, |l| l.kind.as_str())),
-        ("class", coded(all, |l| l.class.map_or("", |class| class.as_str()))),
-        ("lon", column(all, |l| l.lon)),
-        ("lat", column(all, |l| l.lat)),
-        ("area_km2", column(all, |l| l.area_km2)),
-        ("terrain", coded(all, |l| &l.terrain)),
-        ("vegetation", coded(all, |l| &l.vegetation)),
-        ("climate", coded(all, |l| &l.climate)),
-        ("elevation_m", column(all, |l| l.elevation_m)),
-        ("coastal", column(all, |l| flag(l.coastal))),
-        ("population", column(all, |l| l.population)),
-        ("population_estimated", column(all, |l| flag(l.population_estimated))),
-        ("value", column(all, |l| l.value)),
-        ("country", coded(all, |l| &l.country)),
-        ("owner", coded(all, |l| &l.owner)),
-        ("parent", coded(all, |l| &l.parent)),
-    ])
-}
-
-fn extra_columns(locations: &[Location]) -> BTreeMap<&str, Value> {
-    let names: BTreeSet<&String> = locations.iter().flat_map(|location| location.extra.keys()).collect();
-    let cells = |name| coded(locations, |location| location.extra.get(name).map_or("", String::as_str));
-    names.into_iter().map(|name| (name.as_str(), cells(name))).collect()
-}
-
-/// The edges. Most are plain borders, so only the others have details, by their place in the list.
-pub(super) fn links(map: &Map) -> impl Serialize {
-    #[derive(Serialize)]
-    struct Links<'a> {
-        a: Vec<u32>,
-        b: Vec<u32>,
-        km: Vec<f64>,
-        details: BTreeMap<usize, Detail<'a>>,
+impl<'a> Atlas<'a> {
+    pub fn of(package: &'a Package, ids: &Pyramid, changes: Option<&'a [Change]>) -> Self {
+        let Package { map, grid, .. } = package;
+        let mut columns = BTreeMap::new();
+        for column in &COLUMNS {
+            let cells: Vec<Cell> = map.locations.iter().map(column.cell).collect();
+            let texts: Option<Vec<&str>> = cells.iter().map(|cell| cell.as_text()).collect();
+            let texts = texts.filter(|_| !UNCODED.contains(&column.name));
+            columns.insert(column.name, texts.map_or(Column::Plain(cells), |texts| coded(&texts)));
+        }
+        let mut extra = BTreeMap::new();
+        for name in extra_names(&map.locations) {
+            let texts: Vec<&str> = map.locations.iter().map(|location| extra_cell(location, name)).collect();
+            extra.insert(name, coded(&texts));
+        }
+        let extents = extents(ids.finest(), map.locations.len() + 1, grid);
+        let mut shapes: BTreeMap<_, Vec<_>> = SHAPE_COLUMNS.into_iter().map(|name| (name, Vec::new())).collect();
+        for (location, extent) in map.locations.iter().zip(&extents[1..]) {
+            for (name, cell) in SHAPE_COLUMNS.into_iter().zip(shape_cells(location, extent, grid)) {
+                shapes.entry(name).or_default().push(cell);
+            }
+        }
+        let groups = map.groups.iter().map(GroupRow::of).collect();
+        Self { about: About::of(package, ids), changes, groups, columns, extra, shapes }
     }
-    #[derive(Serialize)]
-    struct Detail<'a> {
-        kind: EdgeKind,
-        name: &'a str,
-        river: Option<u8>,
-        waterway: &'a str,
+}
+
+fn coded<'a>(texts: &[&'a str]) -> Column<'a> {
+    let words: BTreeSet<&str> = texts.iter().copied().chain([""]).collect();
+    let words: Vec<&str> = words.into_iter().collect();
+    let codes = texts.iter().map(|text| words.partition_point(|word| word < text)).collect();
+    Column::Coded { words, codes }
+}
+
+pub(super) const SHAPE_COLUMNS: [&str; 5] = ["x", "y", "middleX", "middleY", "pixels"];
+
+/// Where a location is in the image, in the order of [`SHAPE_COLUMNS`].
+pub(super) fn shape_cells(location: &Location, extent: &Extent, grid: &Grid) -> [Cell<'static>; 5] {
+    let [x, y] = grid.to_image(location.point()).map(|axis| Cell::Number(Some((axis * 10.0).round() / 10.0)));
+    let [middle_x, middle_y] = extent.middle.map(|axis| Cell::Whole(Some(axis.into())));
+    [x, y, middle_x, middle_y, Cell::Whole(Some(extent.pixels as i64))]
+}
+
+/// A group's level, key, name, kind and parent.
+#[derive(Serialize)]
+pub(super) struct GroupRow<'a>(&'a str, &'a str, &'a str, Kind, &'a str);
+
+impl<'a> GroupRow<'a> {
+    pub fn of(group: &'a Group) -> Self {
+        Self(&group.level, &group.key, &group.name, group.kind, &group.parent)
     }
-    // An edge to nowhere is a fault to be listed, not a reason to show nothing.
-    let is_whole = |edge: &&Edge| map.location(edge.a).and(map.location(edge.b)).is_some();
-    let edges: Vec<&Edge> = map.edges.iter().filter(is_whole).collect();
-    let details = edges.iter().enumerate().filter_map(|(index, Edge { kind, name, river, waterway, .. })| {
+}
+
+/// The edges, as `viewer/data/links.js` reads them.
+#[derive(Serialize)]
+pub(super) struct Links<'a> {
+    a: Vec<u32>,
+    b: Vec<u32>,
+    km: Vec<f64>,
+    details: Vec<Option<Detail<'a>>>,
+}
+
+impl<'a> Links<'a> {
+    pub fn of(map: &'a Map) -> Self {
+        let edges = whole_edges(map);
+        Self {
+            a: edges.iter().map(|edge| edge.a).collect(),
+            b: edges.iter().map(|edge| edge.b).collect(),
+            km: edges.iter().map(|edge| edge.distance_km).collect(),
+            details: edges.into_iter().map(Detail::of).collect(),
+        }
+    }
+}
+
+/// An edge to nowhere is a fault to be listed, not a reason to show nothing.
+pub(super) fn whole_edges(map: &Map) -> Vec<&Edge> {
+    map.edges.iter().filter(|edge| map.location(edge.a).and(map.location(edge.b)).is_some()).collect()
+}
+
+#[derive(PartialEq, Serialize)]
+pub(super) struct Detail<'a> {
+    kind: EdgeKind,
+    name: &'a str,
+    river: Option<u8>,
+    waterway: &'a str,
+}
+
+impl<'a> Detail<'a> {
+    /// Most edges are plain borders, which have none.
+    pub fn of(Edge { kind, name, river, waterway, .. }: &'a Edge) -> Option<Self> {
         let is_plain = *kind == EdgeKind::Border && river.is_none() && waterway.is_empty();
-        (!is_plain).then_some((index, Detail { kind: *kind, name, river: *river, waterway }))
-    });
-    Links {
-        a: edges.iter().map(|edge| edge.a).collect(),
-        b: edges.iter().map(|edge| edge.b).collect(),
-        km: edges.iter().map(|edge| edge.distance_km).collect(),
-        details: details.collect(),
+        (!is_plain).then_some(Self { kind: *kind, name, river: *river, waterway })
     }
 }

@@ -2,6 +2,9 @@
 
 mod atlas;
 mod changes;
+mod columns;
+mod comparison;
+mod patch;
 mod relief;
 mod rivers;
 mod tiles;
@@ -9,18 +12,25 @@ mod tiles;
 use std::fmt;
 use std::sync::Arc;
 
-use marchland_geo::Runs;
-use marchland_package::{Error, Package};
+use marchland_package::{Error, FaultKind, Package};
 use serde::Serialize;
 
-use relief::Relief;
+use atlas::{About, Atlas, Links};
+use changes::Change;
+use comparison::Comparison;
+use patch::Patch;
+use relief::{HEIGHTS, Relief};
+use rivers::RIVERS;
 use tiles::{Pyramid, Tile};
+
+const IMAGE: &str = "locations.png";
 
 /// One file of a scene.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Part {
     Atlas,
     Links,
+    Patch,
     Rivers,
     Faults,
     Credits,
@@ -34,66 +44,103 @@ impl fmt::Display for Part {
         formatter.write_str(match self {
             Self::Atlas => "atlas.json",
             Self::Links => "links.json",
+            Self::Patch => "patch.json",
             Self::Rivers => "rivers.json",
             Self::Faults => "faults.json",
             Self::Credits => "credits.txt",
             Self::CoarseRelief => "relief-coarse.png",
             Self::FineRelief => "relief.png",
-            Self::Ids(Tile { level, column, row }) => return write!(formatter, "ids/{level}-{column}-{row}.bin"),
+            Self::Ids(tile) => return write!(formatter, "ids/{tile}.bin"),
         })
     }
 }
 
 /// One build of a map. It holds all that it draws from, since the next build replaces the folder.
 pub(crate) struct Scene {
-    pub package: Package,
+    pub package: Arc<Package>,
     ids: Arc<Pyramid>,
-    relief: Relief,
-    rivers: Vec<u8>,
+    relief: Arc<Relief>,
+    rivers: Arc<Vec<u8>>,
     credits: Vec<u8>,
-    /// These two are made ahead, since the page can draw nothing without them.
-    atlas: Vec<u8>,
-    links: Vec<u8>,
+    /// Since the scene before, if there was one.
+    changes: Option<Arc<[Change]>>,
+    patch: Option<Vec<u8>>,
+}
+
+/// The scene of the next build.
+pub(crate) struct Sequel {
+    pub scene: Scene,
+    /// Whether a page could not tell it from the one before. It then stands in for that one.
+    pub looks_the_same: bool,
 }
 
 impl Scene {
-    /// With the build before, the scene also tells what has changed since.
-    pub fn new(package: Package, ids: Option<Runs<u32>>, before: Option<&Scene>) -> Result<Self, Error> {
-        refuse_links_out(&package)?;
-        // Decoding the image is most of the work, and a new name or link leaves it as it was.
-        let ids = match before.filter(|old| image_of(&old.package) == image_of(&package)) {
-            Some(old) => old.ids.clone(),
-            None => Arc::new(Pyramid::new(ids.map_or_else(|| package.ids(), Ok)?)),
-        };
-        if let Some((_, _, id)) = ids.finest().iter().find(|&(_, _, id)| id as usize > package.map.locations.len()) {
-            let cause = format!("no location has the id {id}; `marchland check` lists every fault");
-            return Err(Error::file(package.folder.join("locations.png"), cause));
-        }
-
-        let since = |old: &Scene| changes::between((&old.package, old.ids.finest()), (&package, ids.finest()));
-        let (mut atlas, (changes, links)) =
-            rayon::join(|| atlas::atlas(&package, &ids), || (before.map(since), json(&atlas::links(&package.map))));
-        atlas["changes"] = serde_json::json!(changes);
-        Ok(Self {
-            atlas: json(&atlas),
-            links,
-            ids,
-            relief: Relief::new(package.file(relief::HEIGHTS)?),
-            rivers: package.file("rivers.json")?.unwrap_or_else(|| b"[]".into()),
-            credits: package.file("CREDITS.md")?.unwrap_or_default(),
-            package,
-        })
+    pub fn new(package: Arc<Package>) -> Result<Self, Error> {
+        let scene = Self::sharing(package, None)?;
+        scene.refuse_unknown(scene.ids.finest().iter().map(|(_, _, id)| id))?;
+        Ok(scene)
     }
 
-    /// The borders, in pixels, of the locations of a new image that are not as they are here.
-    pub fn outlines_of_changes(&self, ids: &Runs<u32>) -> Vec<Vec<[f32; 2]>> {
-        changes::outlines(self.ids.finest(), ids)
+    /// The scene of the next build, with what has changed since this one.
+    pub fn followed_by(&self, package: Arc<Package>) -> Result<Sequel, Error> {
+        let mut scene = Self::sharing(package.clone(), Some(self))?;
+        let comparison = Comparison::new(&self.package, self.ids.finest(), &package, scene.ids.finest());
+        match &comparison.transfers {
+            Some(transfers) => scene.refuse_unknown(transfers.iter().filter_map(|(_, _, moved)| Some(moved?.to)))?,
+            None => scene.refuse_unknown(scene.ids.finest().iter().map(|(_, _, id)| id))?,
+        }
+        let changes: Arc<[Change]> = changes::list(&comparison).into();
+        let patch = Patch::new(&comparison, &scene.ids, &changes);
+        let looks_the_same = patch.as_ref().is_some_and(|patch| patch.is_empty(&About::of(&self.package, &self.ids)));
+        if looks_the_same {
+            scene.changes.clone_from(&self.changes);
+            scene.patch.clone_from(&self.patch);
+        } else {
+            scene.changes = Some(changes.clone());
+            scene.patch = patch.as_ref().map(json);
+        }
+        Ok(Sequel { scene, looks_the_same })
+    }
+
+    /// Reads a package's image and files, except those that the scene before has too.
+    fn sharing(package: Arc<Package>, before: Option<&Self>) -> Result<Self, Error> {
+        refuse_links_out(&package)?;
+        let files = &package.map.manifest.files;
+        let holder = |name: &str| before.filter(|old| old.package.map.manifest.files.get(name) == files.get(name));
+        let has_image_file = files.contains_key(IMAGE);
+        let ids = match holder(IMAGE).filter(|old| has_image_file && old.package.grid.size() == package.grid.size()) {
+            Some(old) => old.ids.clone(),
+            None => Arc::new(Pyramid::new(package.image()?)),
+        };
+        let relief = match holder(HEIGHTS) {
+            Some(old) => old.relief.clone(),
+            None => Arc::new(Relief::new(package.file(HEIGHTS)?)),
+        };
+        let rivers = match holder(RIVERS) {
+            Some(old) => old.rivers.clone(),
+            None => Arc::new(package.file(RIVERS)?.unwrap_or_else(|| b"[]".into())),
+        };
+        let credits = package.file("CREDITS.md")?.unwrap_or_default();
+        Ok(Self { package, ids, relief, rivers, credits, changes: None, patch: None })
+    }
+
+    fn refuse_unknown(&self, mut ids: impl Iterator<Item = u32>) -> Result<(), Error> {
+        let Some(id) = ids.find(|&id| id as usize > self.package.map.locations.len()) else { return Ok(()) };
+        let cause = format!("no location has the id {id}; `marchland check` lists every fault");
+        Err(Error::file(self.package.label().join(IMAGE), cause))
+    }
+
+    /// Whether a page can get to this scene from the one before without loading it whole.
+    pub fn has_patch(&self) -> bool {
+        self.patch.is_some()
     }
 
     pub fn parts(&self) -> Vec<Part> {
-        use Part::*;
-        let whole = [Atlas, Links, Rivers, Faults, Credits, CoarseRelief, FineRelief];
-        whole.into_iter().chain(self.ids.tiles().map(Ids)).collect()
+        let mut parts = vec![Part::Atlas, Part::Links, Part::Rivers, Part::Faults, Part::Credits];
+        parts.extend([Part::CoarseRelief, Part::FineRelief]);
+        parts.extend(self.has_patch().then_some(Part::Patch));
+        parts.extend(self.ids.tiles().map(Part::Ids));
+        parts
     }
 
     pub fn part_named(&self, name: &str) -> Option<Part> {
@@ -104,27 +151,28 @@ impl Scene {
         let Self { package, .. } = self;
         let relief = |side| {
             let drawn = self.relief.draw(&package.grid, side);
-            drawn.map_err(|cause| Error::file(package.folder.join(relief::HEIGHTS), cause))
+            drawn.map_err(|cause| Error::file(package.label().join(HEIGHTS), cause))
         };
         Ok(match part {
-            Part::Atlas => self.atlas.clone(),
-            Part::Links => self.links.clone(),
+            Part::Atlas => json(&Atlas::of(package, &self.ids, self.changes.as_deref())),
+            Part::Links => json(&Links::of(&package.map)),
+            Part::Patch => self.patch.clone().unwrap_or_default(),
             Part::Rivers => {
                 let rivers = serde_json::from_slice(&self.rivers);
-                json(&rivers::smoothed(rivers.map_err(|cause| Error::file(package.folder.join("rivers.json"), cause))?))
+                json(&rivers::smoothed(rivers.map_err(|cause| Error::file(package.label().join(RIVERS), cause))?))
             }
-            Part::Faults => json(&package.check()?),
+            Part::Faults => {
+                let mut faults = package.check()?;
+                // A map that is shown before it is written has few of its files yet.
+                faults.retain(|fault| !package.is_in_memory() || fault.kind != FaultKind::File);
+                json(&faults)
+            }
             Part::Credits => self.credits.clone(),
             Part::CoarseRelief => relief(relief::COARSE_SIDE)?,
             Part::FineRelief => relief(relief::FINE_SIDE)?,
             Part::Ids(tile) => self.ids.encode(tile),
         })
     }
-}
-
-/// What tells one image of ids from another.
-fn image_of(package: &Package) -> (Option<&String>, [u32; 2]) {
-    (package.map.manifest.files.get("locations.png"), package.grid.size())
 }
 
 fn json(value: &impl Serialize) -> Vec<u8> {
@@ -138,7 +186,7 @@ fn refuse_links_out(package: &Package) -> Result<(), Error> {
     }
     let folder = package.folder.canonicalize().map_err(|cause| Error::file(&package.folder, cause))?;
     let listed = package.map.manifest.files.keys().map(String::as_str);
-    let mut names = listed.chain(["locations.csv", "edges.csv", "groups.csv", "locations.png"]);
+    let mut names = listed.chain(["locations.csv", "edges.csv", "groups.csv", IMAGE]);
     match names.find(|name| folder.join(name).canonicalize().is_ok_and(|file| !file.starts_with(&folder))) {
         Some(name) => Err(Error::file(package.folder.join(name), "it is a link to a file outside the package")),
         None => Ok(()),

@@ -3,6 +3,7 @@
 use marchland_package::River;
 use serde::Serialize;
 
+pub(super) const RIVERS: &str = "rivers.json";
 /// One point stands for this many pixels.
 const STRIDE: usize = 3;
 /// Points are whole numbers of this part of a pixel.

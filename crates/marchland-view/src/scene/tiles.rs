@@ -1,8 +1,10 @@
 //! The image of ids in small tiles, at full size and at each half of it.
 
-use std::sync::OnceLock;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
 
-use marchland_geo::Runs;
+use marchland_geo::{Row, Runs};
 
 /// A tile's width and height, except at the image's right and lower edges.
 pub(super) const SIDE: u32 = 512;
@@ -16,14 +18,23 @@ pub(crate) struct Tile {
     pub row: u32,
 }
 
+impl fmt::Display for Tile {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}-{}-{}", self.level, self.column, self.row)
+    }
+}
+
+/// By a tile's name, stretches of its rows to paint, in threes: the first texel in reading order, the length and the id.
+pub(super) type Strokes = BTreeMap<String, Vec<u32>>;
+
 pub(super) struct Pyramid {
-    finest: Runs<u32>,
+    finest: Arc<Runs<u32>>,
     /// From level 1 to the first that fits in a tile.
     coarser: Vec<OnceLock<Runs<u32>>>,
 }
 
 impl Pyramid {
-    pub fn new(finest: Runs<u32>) -> Self {
+    pub fn new(finest: Arc<Runs<u32>>) -> Self {
         let [width, height] = finest.size();
         let halvings = width.max(height).div_ceil(SIDE).next_power_of_two().ilog2();
         Self { finest, coarser: (0..halvings).map(|_| OnceLock::new()).collect() }
@@ -43,6 +54,37 @@ impl Pyramid {
             let [columns, rows] = size.map(|side| side.div_ceil(SIDE));
             (0..rows).flat_map(move |row| (0..columns).map(move |column| Tile { level, column, row }))
         })
+    }
+
+    /// The finest level with only some ids, and 0 in place of the others.
+    pub fn only(&self, is_wanted: &[bool]) -> Runs<u32> {
+        Runs::from_fn(self.finest.size(), |y| {
+            let mut row = Row::default();
+            for (xs, id) in self.finest.row(y).iter().filter(|&(_, id)| is_wanted[id as usize]) {
+                row.push(xs.start, 0);
+                row.push(xs.end, id);
+            }
+            row.push(self.finest.size()[0], 0);
+            row
+        })
+    }
+
+    /// What some new pixels of the finest level come to in the tiles of every level.
+    pub fn strokes(&self, repainted: &Runs<Option<u32>>) -> Strokes {
+        let mut strokes = Strokes::new();
+        for (level, size) in self.sizes().into_iter().enumerate() {
+            for (y, xs, id) in repainted.resized(size).iter() {
+                let Some(id) = id else { continue };
+                for column in xs.start / SIDE..xs.end.div_ceil(SIDE) {
+                    let left = column * SIDE;
+                    let width = SIDE.min(size[0] - left);
+                    let [start, end] = [xs.start.max(left) - left, xs.end.min(left + width) - left];
+                    let tile = Tile { level, column, row: y / SIDE };
+                    strokes.entry(tile.to_string()).or_default().extend([y % SIDE * width + start, end - start, id]);
+                }
+            }
+        }
+        strokes
     }
 
     fn level(&self, level: usize) -> &Runs<u32> {

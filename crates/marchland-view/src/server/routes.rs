@@ -17,12 +17,15 @@ use crate::session::Session;
 
 /// How long a request for the next state is held.
 const PATIENCE: Duration = Duration::from_secs(25);
+/// The same during a build, whose stages wake nobody.
+const STAGE_PATIENCE: Duration = Duration::from_millis(500);
 
 type Shared = State<Arc<Session>>;
 
 pub(super) fn router(session: Arc<Session>, guard: Guard) -> Router {
     Router::new()
         .route("/state.json", get(state))
+        .route("/shown", get(shown))
         .route("/recipe", post(command))
         .fallback(get(file))
         .layer(middleware::from_fn_with_state(guard, guard::admit))
@@ -37,8 +40,23 @@ struct Known {
 /// The state, as soon as it is not the one that the page knows.
 async fn state(State(session): Shared, Query(known): Query<Known>) -> Response {
     let mut states = session.state.subscribe();
-    _ = tokio::time::timeout(PATIENCE, states.wait_for(|state| Some(state.serial) != known.serial)).await;
+    let patience = if states.borrow().stage.is_some() { STAGE_PATIENCE } else { PATIENCE };
+    _ = tokio::time::timeout(patience, states.wait_for(|state| Some(state.serial) != known.serial)).await;
+    if known.serial.is_some() {
+        session.hear();
+    }
     Json(session.state.borrow().clone()).into_response()
+}
+
+#[derive(Deserialize)]
+struct OnScreen {
+    map: String,
+}
+
+/// It needs no token, since all that it can do is end a short wait.
+async fn shown(State(session): Shared, Query(on_screen): Query<OnScreen>) -> StatusCode {
+    session.acknowledge(on_screen.map);
+    StatusCode::NO_CONTENT
 }
 
 #[derive(Deserialize)]

@@ -1,11 +1,10 @@
 //! `marchland view`
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Arc;
 
 use marchland_build::{Event, Options, Preset, Recipe};
-use marchland_geo::Runs;
-use marchland_package::Package;
+use marchland_package::{File, Package};
 use marchland_view::{Builder, News, Server, Subject};
 use serde_json::json;
 
@@ -57,7 +56,7 @@ impl View {
         if path.is_file() && Preset::named(&self.subject).is_none() {
             let out = Path::new("out").join(path.file_stem().unwrap_or_default());
             let builder =
-                Box::new(Rebuild { recipe: self.subject.clone(), out: out.clone(), force: self.force.is_given.into() });
+                Box::new(Rebuild { recipe: self.subject.clone(), out: out.clone(), force: self.force.is_given });
             return Ok(Subject::Recipe { file: path, out, builder });
         }
         let recipe = Recipe::load(&self.subject, &[])?;
@@ -73,23 +72,30 @@ struct Rebuild {
     recipe: String,
     out: PathBuf,
     /// Only for the first build that succeeds. What is changed by hand after that is spared again.
-    force: AtomicBool,
+    force: bool,
 }
 
 impl Builder for Rebuild {
-    fn build(&self, tell: &(dyn Fn(News) + Sync)) -> Result<(Package, Runs<u32>), String> {
+    fn build(&mut self, tell: &(dyn Fn(News) + Sync)) -> Result<(), String> {
         let listener = |event: Event| match event {
             Event::Stage(stage) => tell(News::Stage(stage)),
-            Event::Shaped(ids) => tell(News::Shaped(ids)),
             Event::Warning(warning) => eprintln!("warning: {warning}"),
             _ => {}
         };
         let mut options = Options::new(&self.out);
-        options.force = self.force.load(Ordering::Relaxed);
+        options.force = self.force;
         let built = Recipe::load(&self.recipe, &[])
             .and_then(|recipe| marchland_build::build_and_keep(&recipe, &options, &listener))
             .map_err(|error| error.to_string())?;
-        self.force.store(false, Ordering::Relaxed);
-        Ok((Package::open(&built.package.folder).map_err(|error| error.to_string())?, built.ids))
+        self.force = false;
+        let written = Package::open(&self.out).map_err(|error| error.to_string())?;
+        let mut package = Package::new(written.map.clone(), written.grid.clone(), Arc::new(built.ids));
+        for name in ["heights.png", "rivers.json", "CREDITS.md"] {
+            if let Some(bytes) = written.file(name).map_err(|error| error.to_string())? {
+                package.add(name, File::new(bytes));
+            }
+        }
+        tell(News::Mapped(&Arc::new(package)));
+        Ok(())
     }
 }

@@ -1,7 +1,11 @@
 // A map's tables, as `src/scene/atlas.rs` writes them. Every column here is indexed by location id, from 1.
 
+/** @import { LinksFile } from "./links.js" */
+/** @import { Lineage, Patch } from "./patch.js" */
+
 import { fetchJson } from "./fetch.js";
 import { Links } from "./links.js";
+import { lineageOf, patchedAtlas, patchedLinks } from "./patch.js";
 
 /** @typedef {[number, number]} Point */
 /** @typedef {{ words: string[], codes: ArrayLike<number> }} Categories A column of words; code 0 is the empty one. */
@@ -18,7 +22,7 @@ import { Links } from "./links.js";
  * } Columns
  */
 /**
- * @typedef {object} AtlasFile
+ * @typedef {object} About
  * @property {string} name
  * @property {string} method
  * @property {number} year
@@ -27,12 +31,18 @@ import { Links } from "./links.js";
  * @property {number} tileSide
  * @property {Point[]} sizes Of each level of tiles, from the finest.
  * @property {{ relief: string | null, rivers: string | null }} digests
+ * @property {Record<string, [string, number][]>} palettes For a column of owners, the colour of each.
+ */
+/** @typedef {[string, string, string, string, string]} GroupRow */
+/**
+ * @typedef {object} Tables
  * @property {Change[] | null} changes
- * @property {[string, string, string, string, string][]} groups
+ * @property {GroupRow[]} groups
  * @property {Columns} columns
  * @property {Record<string, Categories>} extra
  * @property {Record<"x" | "y" | "middleX" | "middleY" | "pixels", number[]>} shapes
  */
+/** @typedef {About & Tables} AtlasFile */
 
 /** @param {Categories} column @param {number} id */
 export const wordOf = (column, id) => column.words[column.codes[id]];
@@ -41,17 +51,19 @@ export class Atlas {
   /** @param {string} address The folder of a scene. */
   static async load(address) {
     const [file, links] = await Promise.all([fetchJson(`${address}atlas.json`), fetchJson(`${address}links.json`)]);
+    for (const column of [file.columns, file.extra, file.shapes].flatMap(Object.values)) {
+      (column.codes ?? column).unshift(0);
+    }
     return new Atlas(address, file, links);
   }
 
   /** @type {Map<string, number> | undefined} */
   #ids;
 
-  /** @param {string} address @param {AtlasFile} file @param {import("./links.js").LinksFile} links */
-  constructor(address, file, links) {
-    for (const column of [file.columns, file.extra, file.shapes].flatMap(Object.values)) {
-      (column.codes ?? column).unshift(0);
-    }
+  /** @param {string} address @param {AtlasFile} file @param {LinksFile} links @param {Lineage} [lineage] */
+  constructor(address, file, links, lineage) {
+    /** Only a patched map has one. */
+    this.lineage = lineage;
     this.address = address;
     this.about = file;
     this.grid = file.grid;
@@ -66,16 +78,42 @@ export class Atlas {
     this.isImpassable = this.having(file.columns.class, "impassable");
     this.levels = levelsOf(file);
     /** The width of each location, were it a square, in pixels of the image. */
-    this.sides = new Float32Array(file.shapes.pixels).map(Math.sqrt);
-    const onLand = this.sides.filter((_, id) => this.isLand[id]).sort();
+    this.sides = new Float32Array(file.shapes.pixels);
+    const onLand = new Float32Array(this.end);
+    let lands = 0;
+    for (let id = 1; id < this.end; id++) {
+      this.sides[id] = Math.sqrt(this.sides[id]);
+      if (this.isLand[id]) onLand[lands++] = this.sides[id];
+    }
     /** That of a usual land location. */
-    this.usualSide = onLand[onLand.length >> 1] || 32;
+    this.usualSide = onLand.subarray(0, lands).sort()[lands >> 1] || 32;
+  }
+
+  /**
+   * The next build, from its patch. This one stays as it is.
+   * @param {string} address
+   */
+  async patched(address) {
+    /** @type {Patch} */
+    const patch = await fetchJson(`${address}patch.json`);
+    const lineage = lineageOf(patch, this.address, this.end);
+    return new Atlas(address, patchedAtlas(this.about, patch), patchedLinks(this.links.file, patch, lineage), lineage);
+  }
+
+  /**
+   * The id here of a location of an earlier build, or 0.
+   * @param {Atlas} old @param {number} id
+   */
+  heirOf(old, id) {
+    return this.lineage?.from === old.address ? this.lineage.heirs[id] : this.idOf(old.columns.key[id]);
   }
 
   /** @param {Categories} column @param {string} word */
   having({ words, codes }, word) {
     const code = words.indexOf(word);
-    return new Uint8Array(this.end).map((_, id) => Number(codes[id] === code));
+    const flags = new Uint8Array(this.end);
+    for (let id = 1; id < this.end; id++) if (codes[id] === code) flags[id] = 1;
+    return flags;
   }
 
   /** @param {(id: number) => boolean} isWanted */
@@ -137,7 +175,9 @@ function levelsOf(file) {
     const groups = [undefined, ...all.filter((group) => group.level === name)];
     const byKey = new Map(groups.map((group, code) => [group?.key, code]));
     const above = keysAbove.map((key) => byKey.get(key) ?? 0);
-    codes = new Uint32Array(codes).map((code) => above[code]);
+    const own = new Uint32Array(codes);
+    for (let id = 0; id < own.length; id++) own[id] = above[own[id]];
+    codes = own;
     keysAbove = groups.map((group) => group?.parent ?? "");
     return { name, groups, codes, words: groups.map((group) => group?.name ?? "") };
   });

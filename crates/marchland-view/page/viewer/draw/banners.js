@@ -3,6 +3,8 @@
 /** @import { Atlas, Categories } from "../data/atlas.js" */
 /** @import { Sketch } from "./tiles.js" */
 
+import { wordOf } from "../data/atlas.js";
+
 /**
  * @typedef {object} Banner Lengths are pixels of the image.
  * @property {string} text
@@ -30,19 +32,47 @@ const known = new WeakMap();
  * @param {Atlas} atlas @param {Sketch} sketch @param {Categories} territories
  */
 export function bannersOf(atlas, sketch, territories) {
-  let banners = known.get(territories);
-  if (!banners) {
-    // Merged regions are too few and too sprawling to stand for a country's shape.
-    const all = pieces(atlas, atlas.about.method === "merge" ? texels(sketch) : locations(atlas), territories.codes);
-    const largest = new Float64Array(territories.words.length);
-    for (const { code, total } of all) largest[code] = Math.max(largest[code], total);
-    banners = all
-      .filter(({ code, total }) => total > LEAST_SHARE * largest[code])
-      .map((piece) => fit(piece, territories.words[piece.code]))
-      .sort((a, b) => b.size - a.size);
-    known.set(territories, banners);
-  }
+  const banners = known.get(territories) ?? layOut(atlas, sketch, territories, () => true).sort(bySize);
+  known.set(territories, banners);
   return banners;
+}
+
+/**
+ * Hands on to a patched map the banners of the territories that the patch has left alone.
+ * @param {Atlas} atlas @param {Sketch} sketch @param {Categories} territories
+ * @param {{ atlas: Atlas, territories: Categories }} old
+ */
+export function inheritBanners(atlas, sketch, territories, old) {
+  const banners = known.get(old.territories);
+  if (!banners || !atlas.lineage) return;
+  const { heirs, origins, touched } = atlas.lineage;
+  const stale = new Set([...touched].map((id) => wordOf(territories, id)));
+  for (let id = 1; id < heirs.length; id++) if (!heirs[id]) stale.add(wordOf(old.territories, id));
+  for (let id = 1; id < atlas.end; id++) {
+    const was = origins[id];
+    const isSame =
+      wordOf(territories, id) === wordOf(old.territories, was) &&
+      atlas.isLand[id] === old.atlas.isLand[was] &&
+      atlas.links.countOf(id) === old.atlas.links.countOf(was);
+    if (!isSame) stale.add(wordOf(territories, id)).add(wordOf(old.territories, was));
+  }
+  const fresh = layOut(atlas, sketch, territories, (word) => stale.has(word));
+  known.set(territories, [...banners.filter(({ text }) => !stale.has(text)), ...fresh].sort(bySize));
+}
+
+/** @param {Banner} a @param {Banner} b */
+const bySize = (a, b) => b.size - a.size || a.x - b.x;
+
+/** @param {Atlas} atlas @param {Sketch} sketch @param {Categories} territories @param {(word: string) => boolean} isWanted */
+function layOut(atlas, sketch, { words, codes }, isWanted) {
+  // Merged regions are too few and too sprawling to stand for a country's shape.
+  const cells = atlas.about.method === "merge" ? texels(sketch) : locations(atlas);
+  const wanted = words.map((word, code) => code > 0 && isWanted(word));
+  const all = pieces(atlas, cells, codes, wanted);
+  const largest = new Float64Array(words.length);
+  for (const { code, total } of all) largest[code] = Math.max(largest[code], total);
+  const named = all.filter(({ code, total }) => total > LEAST_SHARE * largest[code]);
+  return named.map((piece) => fit(piece, words[piece.code]));
 }
 
 /**
@@ -87,16 +117,16 @@ function texels({ ids, width, side }) {
 }
 
 /**
- * The pieces of each territory on land.
- * @param {Atlas} atlas @param {Cells} cells @param {ArrayLike<number>} codes
+ * The pieces on land of each territory whose code is wanted.
+ * @param {Atlas} atlas @param {Cells} cells @param {ArrayLike<number>} codes @param {boolean[]} wanted
  */
-function pieces(atlas, cells, codes) {
+function pieces(atlas, cells, codes, wanted) {
   const isSeen = new Uint8Array(cells.count);
   /** @type {Piece[]} */
   const found = [];
   for (let seed = 0; seed < cells.count; seed++) {
     const code = codes[cells.id(seed)];
-    if (isSeen[seed] || !code || !atlas.isLand[cells.id(seed)]) continue;
+    if (isSeen[seed] || !wanted[code] || !atlas.isLand[cells.id(seed)]) continue;
     /** @type {Piece} */
     const piece = { code, xs: [], ys: [], areas: [], total: 0 };
     /** @type {number[]} */

@@ -19,17 +19,21 @@ export class Labels {
   #widths = new Map();
   #booked = new Uint8Array();
 
-  /** @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {Atlas} atlas @param {Sketch} sketch */
-  constructor(pen, camera, atlas, sketch) {
+  /**
+   * @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {Atlas} atlas @param {Sketch} sketch
+   * @param {Labels} [old] Those of the map of which this one is a patch.
+   */
+  constructor(pen, camera, atlas, sketch, old) {
     this.sketch = sketch;
     this.pen = pen;
     this.camera = camera;
     this.atlas = atlas;
     const { population } = atlas.columns;
     const { pixels } = atlas.shapes;
-    this.byRank = atlas
-      .where(() => true)
-      .sort((a, b) => (population[b] ?? 0) - (population[a] ?? 0) || pixels[b] - pixels[a]);
+    if (old) this.#widths = old.#widths;
+    /** @type {number[]} */
+    this.byRank = old && atlas.lineage ? inOldOrder(old.byRank, atlas.lineage) : atlas.where(() => true);
+    this.byRank.sort((a, b) => (population[b] ?? 0) - (population[a] ?? 0) || pixels[b] - pixels[a] || a - b);
   }
 
   /**
@@ -169,6 +173,17 @@ export class Labels {
       pen.fillText(line, left, y);
     });
   }
+}
+
+/**
+ * The new ids in an order of the old ones, which leaves a sort little to do.
+ * @param {number[]} order @param {import("../data/patch.js").Lineage} lineage
+ */
+function inOldOrder(order, { heirs, origins }) {
+  const ids = [];
+  for (let rank = 0; rank < order.length; rank++) if (heirs[order[rank]]) ids.push(heirs[order[rank]]);
+  for (let id = 1; id < origins.length; id++) if (!origins[id]) ids.push(id);
+  return ids;
 }
 
 /**

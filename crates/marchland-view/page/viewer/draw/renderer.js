@@ -17,6 +17,8 @@ const MARGIN = 24;
 const MOST_TEXELS = 3900;
 /** Texels along a side of one of the glow's. */
 const BLOCK = 4;
+/** How many deviations the blur reaches. */
+const BLUR_REACH = 2.5;
 
 /** @typedef {{ political: boolean, muted: boolean, hovered: number, ratio: number }} Look */
 
@@ -64,14 +66,14 @@ export class Renderer {
 
   /**
    * The level of tiles for a view, its window in that level's texels, and the tiles in it.
-   * @param {Camera} camera @param {Tiles} tiles
+   * @param {Camera} camera @param {Tiles} tiles @param {number[]} seen The part of the image to cover.
    */
-  static frame(camera, tiles) {
+  static frame(camera, tiles, seen = camera.bounds()) {
     const finest = Math.max(FINEST_TEXEL, Math.max(camera.width, camera.height) / MOST_TEXELS);
     const level = Math.min(Math.max(Math.ceil(Math.log2(finest / camera.scale)), 0), tiles.coarsest);
     const density = tiles.density(level);
     // Whole blocks, so that the glow does not shimmer as the map moves.
-    const edges = camera.bounds().map((edge, index) => {
+    const edges = seen.map((edge, index) => {
       const texel = edge * density[index % 2] + (index < 2 ? -MARGIN : MARGIN);
       return Math.floor(texel / BLOCK) * BLOCK;
     });
@@ -89,26 +91,38 @@ export class Renderer {
     };
   }
 
-  /** @param {Camera} camera @param {Tiles} tiles @param {Look} look */
-  draw(camera, tiles, look) {
+  /**
+   * @param {Camera} camera @param {Tiles} tiles @param {Look} look
+   * @param {number[]} [damage] If the canvas has this view already, the part of the image that has changed.
+   */
+  draw(camera, tiles, look, damage) {
     const { gl } = this;
     const { atlas } = tiles;
-    const frame = Renderer.frame(camera, tiles);
+    const locationSize = atlas.usualSide * camera.scale;
+    const glowPixels = Math.min(4 + 0.35 * locationSize, 13);
+    // A border glows this far into the image, so the same margin is drawn, and is looked at around what is drawn.
+    const reach = (BLUR_REACH * glowPixels) / camera.scale + (2 * BLOCK) / Renderer.frame(camera, tiles).density[0];
+    const part = damage ? widened(damage, reach, camera.bounds()) : camera.bounds();
+    if (part[0] >= part[2] || part[1] >= part[3]) return;
+    const frame = Renderer.frame(camera, tiles, widened(part, reach, camera.bounds()));
     const { left, top, width, height, density } = frame;
     const [across, down] = atlas.about.sizes[frame.level];
     const [first, last] = atlas.grid.wrap_x ? [0, width] : [Math.max(-left, 0), Math.min(across - left, width)];
     const limits = [first, Math.max(-top, 0), last - 1, Math.min(down - top, height) - 1];
-    const locationSize = atlas.usualSide * camera.scale;
     const reliefSize = this.#relief.width > 1 ? (camera.scale * atlas.grid.width) / this.#relief.width : 1;
     if (reliefSize > 2 && this.#grain.width === 1) this.#grain.show(grain(), [true, true]);
     this.#gather(frame, tiles);
-    const glowPixels = Math.min(4 + 0.35 * locationSize, 13);
     this.#spreadGlow([width / BLOCK, height / BLOCK], limits, (glowPixels * density[0]) / camera.scale / BLOCK);
 
     const [west, , , south] = camera.bounds();
     const pixel = 1 / (camera.scale * look.ratio);
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    if (damage) {
+      const [x, y] = [Math.floor((part[0] - west) / pixel), Math.floor((south - part[3]) / pixel)];
+      gl.enable(gl.SCISSOR_TEST);
+      gl.scissor(x, y, Math.ceil((part[2] - west) / pixel) - x, Math.ceil((south - part[1]) / pixel) - y);
+    }
     this.#passes.map.draw({
       window: this.#window,
       table: this.#table,
@@ -126,6 +140,7 @@ export class Renderer {
       muted: Number(look.muted),
       hovered: look.hovered || -1,
     });
+    gl.disable(gl.SCISSOR_TEST);
   }
 
   /**
@@ -171,4 +186,14 @@ export class Renderer {
       gain: [Math.max(2.1 * deviation, 1), 1, 1, 1],
     });
   }
+}
+
+/**
+ * A box with a margin, as far as it is within another.
+ * @param {number[]} box @param {number} margin @param {number[]} limits
+ */
+function widened(box, margin, limits) {
+  return box.map((edge, side) =>
+    side < 2 ? Math.max(edge - margin, limits[side]) : Math.min(edge + margin, limits[side]),
+  );
 }

@@ -3,7 +3,9 @@
 /** @import { Crossing } from "./lines.js" */
 
 import { fetchFile, fetchJson } from "../data/fetch.js";
+import { inheritBanners } from "./banners.js";
 import { Camera } from "./camera.js";
+import { damagedIds } from "./damage.js";
 import { Labels } from "./labels.js";
 import { crossingsOf, drawCrossings, drawRivers, riversOf } from "./lines.js";
 import { Renderer } from "./renderer.js";
@@ -13,6 +15,8 @@ import { Tiles } from "./tiles.js";
 /** How long the map must be still before it is drawn at its best, where drawing is slow. */
 const REST_MS = 160;
 const FLIGHT_MS = 550;
+/** Lines are as bold as locations are large. A change in the usual size by less than this share cannot be seen. */
+const UNSEEN_GROWTH = 0.02;
 
 /**
  * @typedef {object} Emphasis
@@ -21,12 +25,19 @@ const FLIGHT_MS = 550;
  * @property {number} selected The location that is named whatever the zoom.
  */
 
+/** @typedef {{ territories: Categories, political: boolean, atlas: Atlas, table: Int32Array } & Emphasis} Style */
+
 /** The two canvases, and when to draw on them. It sends `move` when the view changes, and `error`. */
 export class Stage extends EventTarget {
   /** @param {HTMLElement} element */
   static async create(element) {
     const [ground, overlay] = element.querySelectorAll("canvas");
-    const gl = ground.getContext("webgl2", { alpha: false, antialias: false, depth: false });
+    const gl = ground.getContext("webgl2", {
+      alpha: false,
+      antialias: false,
+      depth: false,
+      preserveDrawingBuffer: true,
+    });
     const pen = overlay.getContext("2d");
     if (!gl || !pen) {
       throw new Error(
@@ -42,12 +53,16 @@ export class Stage extends EventTarget {
   decorations = [];
   /** @type {{ atlas: Atlas, tiles: Tiles, labels: Labels, crossings: Crossing[] } | undefined} */
   #scene;
-  /** @type {{ territories: Categories, political: boolean, atlas: Atlas, table: Int32Array } & Emphasis | undefined} */
+  /** @type {Style | undefined} */
   #style;
   /** @type {import("./lines.js").River[]} */
   #rivers = [];
   #hovered = 0;
   #isGroundStale = true;
+  /** Boxes in the image where the ground has changed, though the rest of it holds. @type {number[][]} */
+  #damage = [];
+  /** The size of a usual location when the ground was last drawn whole and sharp; 0 after a draft. */
+  #drawnSide = 0;
   #frame = 0;
   #flight = 0;
   #restTimer = 0;
@@ -86,18 +101,21 @@ export class Stage extends EventTarget {
   async prepare(atlas) {
     const { camera } = this;
     const old = this.#scene?.atlas;
-    const tiles = new Tiles(this.#renderer.gl, atlas);
+    const lineage = atlas.lineage?.from === old?.address ? atlas.lineage : undefined;
+    const kept = lineage && this.#scene;
+    const tiles = kept?.tiles ?? new Tiles(this.#renderer.gl, atlas);
     const isSameGrid = JSON.stringify(old?.grid) === JSON.stringify(atlas.grid);
     const isKept = (/** @type {"relief" | "rivers"} */ part) =>
       isSameGrid && old?.about.digests[part] === atlas.about.digests[part];
     const whole = tiles.slots(tiles.coarsest, [0, 0, atlas.grid.width, atlas.grid.height]);
-    await tiles.require([...whole, ...(isSameGrid ? Renderer.frame(camera, tiles).slots : [])]);
+    if (!kept) await tiles.require([...whole, ...(isSameGrid ? Renderer.frame(camera, tiles).slots : [])]);
     return () => {
-      this.#scene?.tiles.dispose();
+      if (lineage) tiles.advance(atlas, lineage);
+      else this.#scene?.tiles.dispose();
       this.#scene = {
         atlas,
         tiles,
-        labels: new Labels(this.#pen, camera, atlas, tiles.sketch()),
+        labels: new Labels(this.#pen, camera, atlas, tiles.sketch(), kept?.labels),
         crossings: crossingsOf(atlas, tiles.sketch()),
       };
       this.#hovered = 0;
@@ -145,19 +163,42 @@ export class Stage extends EventTarget {
   /** @param {Colouring} colouring @param {Uint8Array} marks @param {Emphasis} emphasis */
   paint(colouring, marks, emphasis) {
     if (!this.#scene) return;
-    const { atlas } = this.#scene;
+    const { atlas, tiles } = this.#scene;
     const { owner, country } = atlas.columns;
     const territories = colouring.territories ?? (owner.words.length > 1 ? owner : country);
     const [old, table] = [this.#style, tableOf(atlas, colouring.colours, territories, marks)];
     this.#style = { territories, political: Boolean(colouring.territories), atlas, table, ...emphasis };
-    // Taking up a tool or using it seldom changes a colour, and without a graphics card the ground takes a second.
-    const isSame =
-      old?.atlas === atlas &&
-      old.political === this.#style.political &&
-      old.muted === emphasis.muted &&
-      old.table.every((cell, index) => cell === table[index]);
-    if (!isSame) this.#renderer.setTable(table);
-    this.redraw(!isSame);
+    this.#renderer.setTable(table);
+    if (old && atlas.lineage?.from === old.atlas.address) inheritBanners(atlas, tiles.sketch(), territories, old);
+    const damage = old && this.#damageSince(old, this.#style, tiles);
+    this.#damage.push(...(damage ?? []));
+    this.redraw(!damage);
+  }
+
+  /**
+   * Where the ground on screen has changed, unless all of it is to be drawn.
+   * An edit or a click changes little of it, and without a graphics card the whole takes a second.
+   * @param {Style} old @param {Style} style @param {Tiles} tiles
+   */
+  #damageSince(old, { atlas, table, political, muted }, tiles) {
+    const lineage = atlas.lineage?.from === old.atlas.address ? atlas.lineage : undefined;
+    const isSameLook = old.political === political && old.muted === muted && old.table[1] === table[1];
+    const isSameSize = Math.abs(this.#drawnSide / atlas.usualSide - 1) < UNSEEN_GROWTH;
+    if (!this.#isSoftware || this.#isGroundStale || !isSameLook || !isSameSize) return undefined;
+    if (!lineage && old.atlas !== atlas) return undefined;
+    const isDamaged = damagedIds(old.table, table, atlas.end, lineage?.origins);
+    // With so many, looking for them would only add to the time.
+    if (isDamaged.reduce((sum, flag) => sum + flag) > atlas.end / 4) return undefined;
+    const { level, slots } = Renderer.frame(this.camera, tiles);
+    return tiles.boxesOf(level, slots, isDamaged, lineage?.strokes ?? {});
+  }
+
+  /** Resolves when what has been asked for is on screen, or at once if nobody can see the page. */
+  async drawn() {
+    if (document.hidden) return;
+    await new Promise(requestAnimationFrame);
+    // The browser begins a frame only when it has put the one before together.
+    await new Promise(requestAnimationFrame);
   }
 
   /** @param {Categories} territories */
@@ -251,8 +292,16 @@ export class Stage extends EventTarget {
       const isDraft = this.#isSoftware && (this.#restTimer || arrival);
       const ratio = this.#fit(this.#renderer.gl.canvas, isDraft ? 0.4 : sharp);
       this.#renderer.draw(camera, tiles, { political, muted, ratio, hovered: this.#hovered });
+      this.#drawnSide = isDraft ? 0 : atlas.usualSide;
       if (!arrival && !performance.getEntriesByName("drawn").length) performance.mark("drawn");
+    } else if (this.#damage.length > 0) {
+      const around = [Math.min, Math.min, Math.max, Math.max].map((pick, side) =>
+        pick(...this.#damage.map((box) => box[side])),
+      );
+      const ratio = this.#fit(this.#renderer.gl.canvas, sharp);
+      this.#renderer.draw(camera, tiles, { political, muted, ratio, hovered: this.#hovered }, around);
     }
+    this.#damage = [];
     const pen = this.#pen;
     const ratio = this.#fit(pen.canvas, sharp);
     pen.setTransform(ratio, 0, 0, ratio, 0, 0);

@@ -8,7 +8,7 @@ export const TABLE_WIDTH = 1024;
 export const Mark = { selected: 1, route: 2, added: 3, reshaped: 4, altered: 5, fault: 6 };
 
 /** Borders between realms are the strong ones. Those of the land follow these. */
-const Realm = { sea: 0, lake: 1, nowhere: 2, land: 3 };
+export const Realm = { sea: 0, lake: 1, nowhere: 2, land: 3 };
 const IMPASSABLE = 1 << 24;
 const MARK_SHIFT = 25;
 

@@ -1,4 +1,5 @@
 /** @import { Atlas, Point } from "../data/atlas.js" */
+/** @import { Lineage } from "../data/patch.js" */
 
 import { fetchFile } from "../data/fetch.js";
 import { Texture } from "./gl.js";
@@ -6,6 +7,8 @@ import { Texture } from "./gl.js";
 /** Each takes a megabyte, twice over. */
 const MOST_TILES = 96;
 const MOST_REQUESTS = 4;
+/** A tile that has missed more patches than this is cheaper to fetch again. */
+const MOST_PATCHES = 8;
 
 /**
  * @typedef {object} Slot A tile's place, in texels of its level. Across the seam, `left` is beyond the image.
@@ -18,10 +21,21 @@ const MOST_REQUESTS = 4;
 
 /** @typedef {{ ids: Int32Array, width: number, side: Point }} Sketch The whole image in one tile, and its texels' size. */
 
-/** The image of ids, of which only the tiles in use are held. */
+/**
+ * @typedef {object} Tile
+ * @property {Int32Array} ids
+ * @property {number} edition How many patches there had been when `ids` was last right.
+ * @property {Texture} texture
+ * @property {boolean} isUploaded Whether the texture is as `ids` is.
+ */
+
+/** The image of ids, of which only the tiles in use are held. A tile takes up a patch when it is next used. */
 export class Tiles {
-  /** From the least recently used. @type {Map<string, { ids: Int32Array, texture: Texture }>} */
+  /** From the least recently used. @type {Map<string, Tile>} */
   #held = new Map();
+  #edition = 0;
+  /** The latest ones, in order. @type {Lineage[]} */
+  #patches = [];
   /** @type {Map<string, Promise<void>>} */
   #requests = new Map();
 
@@ -68,11 +82,77 @@ export class Tiles {
     return slots;
   }
 
-  /** @param {Slot} slot */
-  texture({ name }) {
+  /**
+   * Goes over to a patched map.
+   * @param {Atlas} atlas @param {Lineage} lineage
+   */
+  advance(atlas, lineage) {
+    this.atlas = atlas;
+    this.#edition++;
+    this.#patches = [...this.#patches, lineage].slice(-MOST_PATCHES);
+    this.#current(`${this.coarsest}-0-0`);
+    for (const [name, { edition }] of this.#held) if (this.#edition - edition > MOST_PATCHES) this.#drop(name);
+  }
+
+  /**
+   * A tile, if it is held, with every patch taken up.
+   * @param {string} name
+   */
+  #current(name) {
     const tile = this.#held.get(name);
-    if (tile && this.#held.delete(name)) this.#held.set(name, tile);
-    return tile?.texture;
+    if (!tile || tile.edition === this.#edition) return tile;
+    for (const { heirs, isRenumbered, strokes } of this.#patches.slice(tile.edition - this.#edition)) {
+      const own = strokes[name] ?? [];
+      if (isRenumbered) renumber(tile.ids, heirs);
+      for (let at = 0; at < own.length; at += 3) tile.ids.fill(own[at + 2], own[at], own[at] + own[at + 1]);
+      if (isRenumbered || own.length > 0) tile.isUploaded = false;
+    }
+    tile.edition = this.#edition;
+    return tile;
+  }
+
+  /** @param {string} name */
+  #drop(name) {
+    this.#held.get(name)?.texture.dispose();
+    this.#held.delete(name);
+  }
+
+  /** @param {Slot} slot */
+  texture({ name, width, height }) {
+    const tile = this.#current(name);
+    if (!tile) return undefined;
+    this.#held.delete(name);
+    this.#held.set(name, tile);
+    if (!tile.isUploaded) tile.texture.fill(width, height, tile.ids);
+    tile.isUploaded = true;
+    return tile.texture;
+  }
+
+  /**
+   * Boxes in the image around what some slots show of some locations, and of a patch's strokes.
+   * @param {number} level @param {Slot[]} slots @param {Uint8Array} isWanted By id. @param {Lineage["strokes"]} strokes
+   */
+  boxesOf(level, slots, isWanted, strokes) {
+    const density = this.density(level);
+    const hasWanted = isWanted.includes(1);
+    const boxes = [];
+    for (const { name, left, top, width } of slots) {
+      const box = [Infinity, Infinity, -Infinity, -Infinity];
+      /** @param {number} texel @param {number} length */
+      const cover = (texel, length) => {
+        const [x, y] = [left + (texel % width), top + Math.floor(texel / width)];
+        box[0] = Math.min(box[0], x);
+        box[1] = Math.min(box[1], y);
+        box[2] = Math.max(box[2], x + length);
+        box[3] = Math.max(box[3], y + 1);
+      };
+      const own = strokes[name] ?? [];
+      for (let at = 0; at < own.length; at += 3) cover(own[at], own[at + 1]);
+      const tile = this.#current(name);
+      if (tile && hasWanted) findRuns(tile.ids, width, isWanted, cover);
+      if (box[0] < box[2]) boxes.push(box.map((edge, index) => edge / density[index % 2]));
+    }
+    return boxes;
   }
 
   /**
@@ -102,6 +182,7 @@ export class Tiles {
 
   /** @param {Slot} slot */
   async #load({ name, width, height }) {
+    const edition = this.#edition;
     const { body } = await fetchFile(`${this.atlas.address}ids/${name}.bin`);
     const runs = new Uint32Array(
       await new Response(body?.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer(),
@@ -112,12 +193,11 @@ export class Tiles {
       end += (runs[index] & 255) + 1;
       ids.fill(runs[index] >>> 8, start, end);
     }
-    this.#held.set(name, { ids, texture: new Texture(this.gl, "ids").fill(width, height, ids) });
-    for (const [oldest, { texture }] of this.#held) {
+    if (this.#edition - edition > MOST_PATCHES) return;
+    this.#held.set(name, { ids, edition, texture: new Texture(this.gl, "ids"), isUploaded: false });
+    for (const oldest of this.#held.keys()) {
       if (this.#held.size <= MOST_TILES) break;
-      if (oldest === `${this.coarsest}-0-0`) continue;
-      texture.dispose();
-      this.#held.delete(oldest);
+      if (oldest !== `${this.coarsest}-0-0`) this.#drop(oldest);
     }
   }
 
@@ -129,7 +209,7 @@ export class Tiles {
     const x = this.atlas.unwrap(unwrapped, this.atlas.grid.width / 2);
     for (let level = 0; level <= this.coarsest; level++) {
       const [slot] = this.slots(level, [x, y, x + 1e-6, y + 1e-6]);
-      const tile = slot && this.#held.get(slot.name);
+      const tile = slot && this.#current(slot.name);
       const [across, down] = this.density(level);
       if (tile) return tile.ids[Math.floor(y * down - slot.top) * slot.width + Math.floor(x * across - slot.left)] ?? 0;
     }
@@ -146,5 +226,24 @@ export class Tiles {
   dispose() {
     for (const { texture } of this.#held.values()) texture.dispose();
     this.#held.clear();
+  }
+}
+
+/** @param {Int32Array} ids @param {Int32Array} heirs */
+function renumber(ids, heirs) {
+  for (let texel = 0; texel < ids.length; texel++) ids[texel] = heirs[ids[texel]];
+}
+
+/**
+ * Reports each stretch of a row that has only wanted ids.
+ * @param {Int32Array} ids @param {number} width @param {Uint8Array} isWanted
+ * @param {(texel: number, length: number) => void} report
+ */
+function findRuns(ids, width, isWanted, report) {
+  for (let texel = 0; texel < ids.length; texel++) {
+    if (isWanted[ids[texel]] === 0) continue;
+    const start = texel;
+    while ((texel + 1) % width > 0 && isWanted[ids[texel + 1]]) texel++;
+    report(start, texel + 1 - start);
   }
 }

@@ -10,12 +10,17 @@ export function addProgress(session) {
   const card = byId("build");
   const show = () => {
     const { isConnected, stage, shown } = session;
-    const { error, recipe } = session.state;
+    const { error, recipe, saving = false, unsaved } = session.state;
     const send = (/** @type {"undo" | "rebuild"} */ command) => () => session.send(command).catch(toast);
     card.hidden = isConnected && !error && (!stage || (!shown && !recipe));
+    card.dataset.saving = String(saving);
     card.classList.toggle("failed", !isConnected || Boolean(error));
     if (!isConnected) {
       fill(card, el("p", {}, el("b", {}, "The viewer has stopped"), "Run “marchland view” again to go on."));
+    } else if (error && unsaved) {
+      const buttons = el("div", { className: "buttons" }, button("Try again", send("rebuild")));
+      const news = el("p", {}, el("b", {}, "The map could not be written"), "Your edits are in the recipe.");
+      fill(card, news, el("pre", {}, error.trim()), buttons);
     } else if (error) {
       const undo = recipe?.undo && button("Undo that", send("undo"), { title: recipe.undo });
       const outcome = shown ? "This is the last good map." : "Mend the recipe, and the map will appear.";

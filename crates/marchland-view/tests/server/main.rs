@@ -1,5 +1,7 @@
 //! The server and the export, through their public faces, on a map of two locations.
 
+mod patches;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,10 +10,23 @@ use std::thread;
 use marchland_geo::{Grid, Runs};
 use marchland_package::image::encode_ids;
 use marchland_package::{FORMAT, GridInfo, Guard, Location, Manifest, Map, Method, Package, PackageWriter};
-use marchland_view::{Builder, Server, Subject, export};
+use marchland_view::{Builder, News, Server, Subject, export};
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 use ureq::http::Request;
+
+fn manifest(grid: &Grid) -> Manifest {
+    Manifest {
+        format: FORMAT,
+        name: "tiny".into(),
+        method: Method::Painted,
+        year: 1,
+        grid: GridInfo::of(grid),
+        levels: Vec::new(),
+        columns: BTreeMap::new(),
+        files: BTreeMap::new(),
+    }
+}
 
 /// Writes a flat map, 8 pixels high, whose left and right halves are a location each.
 fn write_package(folder: &Path, width: u32, [left, right]: [&str; 2]) {
@@ -20,17 +35,7 @@ fn write_package(folder: &Path, width: u32, [left, right]: [&str; 2]) {
         let (key, name, lon) = (format!("key_{id}"), name.to_owned(), f64::from(width * (2 * id - 1) / 4));
         Location { id, serial: id, key, name, lon, lat: 4.0, ..Location::default() }
     };
-    let (name, levels, files) = ("halves".into(), Vec::new(), BTreeMap::new());
-    let manifest = Manifest {
-        format: FORMAT,
-        name,
-        method: Method::Painted,
-        year: 1,
-        grid: GridInfo::of(&grid),
-        levels,
-        columns: Default::default(),
-        files,
-    };
+    let manifest = manifest(&grid);
     let map = Map { manifest, locations: vec![location(1, left), location(2, right)], edges: vec![], groups: vec![] };
     let ids = Runs::from_spans(grid.size(), 1, (0..8).map(|y| (y, width / 2..width, 2)));
     let writer = PackageWriter::new(folder).unwrap();
@@ -43,23 +48,14 @@ fn write_package(folder: &Path, width: u32, [left, right]: [&str; 2]) {
 struct Halves(PathBuf);
 
 impl Builder for Halves {
-    fn build(
-        &self,
-        tell: &(dyn Fn(marchland_view::News) + Sync),
-    ) -> Result<(marchland_package::Package, marchland_geo::Runs<u32>), String> {
+    fn build(&mut self, _: &(dyn Fn(News) + Sync)) -> Result<(), String> {
         let recipe = fs::read_to_string(self.0.join("my.toml")).unwrap();
         assert!(!recipe.contains("panic"));
         if recipe.contains("fail") {
             return Err("as asked".into());
         }
         write_package(&self.0.join("out"), 16, ["West", "East\nEnd"]);
-        let package = marchland_package::Package::open(self.0.join("out")).unwrap();
-        let mut ids = package.ids().unwrap();
-        if recipe.contains("split") {
-            ids.paint(0, 0..2, 2);
-        }
-        tell(marchland_view::News::Shaped(&ids));
-        Ok((package.clone(), package.ids().unwrap()))
+        Ok(())
     }
 }
 
@@ -71,10 +67,14 @@ struct Client {
 
 impl Client {
     fn editing(recipe: &str) -> Self {
+        Self::with(recipe, |folder| Halves(folder.into()))
+    }
+
+    fn with<B: Builder + 'static>(recipe: &str, builder: impl FnOnce(&Path) -> B) -> Self {
         let folder = tempdir().unwrap();
         let (file, out) = (folder.path().join("my.toml"), folder.path().join("out"));
         fs::write(&file, recipe).unwrap();
-        let builder = Box::new(Halves(folder.path().into()));
+        let builder = Box::new(builder(folder.path()));
         let server = Server::bind(Subject::Recipe { file, out, builder }, Some(0)).unwrap();
         let url = server.url();
         thread::spawn(|| server.run());
@@ -142,17 +142,6 @@ fn only_the_page_itself_may_read_and_only_with_the_token_may_it_write() {
     assert_eq!(client.request("recipe", &[("authorization", &bearer)], order()).0, 200);
     assert_eq!(client.recipe(), "seed = 2\n");
     assert_ne!(client.token, Client::editing("").token);
-}
-
-#[test]
-fn the_page_is_sent_the_borders_of_what_an_edit_reshapes() {
-    let client = Client::editing("");
-    assert_eq!(client.state_when(|state| state["map"].is_string())["outlines"], json!([]));
-    client.send(split()).unwrap();
-    let state = client.state_when(|state| state["stage"].is_null() && state["outlines"] != json!([]));
-    assert!(
-        state["outlines"].as_array().unwrap().iter().any(|line| line.as_array().unwrap().contains(&json!([2.0, 0.0])))
-    );
 }
 
 #[test]
