@@ -3,17 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_geo::{Extent, Grid, extents};
-use marchland_package::{Edge, EdgeKind, GridInfo, Group, Kind, Location, Map, Method, Package};
+use marchland_package::{Cell, Edge, EdgeKind, GridInfo, Group, Kind, Location, Map, Method, Package};
 use serde::Serialize;
 
 use super::changes::Change;
-use super::columns::{COLUMNS, Cell, extra_cell, extra_names};
+use super::columns::{self, extra_cell, extra_names};
 use super::relief::HEIGHTS;
 use super::rivers::RIVERS;
 use super::tiles::{self, Pyramid};
-
-/// The columns of text in which nearly every cell differs. The others are sent as codes.
-const UNCODED: [&str; 2] = ["key", "name"];
 
 /// What is small enough to be sent whole with each patch.
 #[derive(PartialEq, Serialize)]
@@ -72,11 +69,14 @@ impl<'a> Atlas<'a> {
     pub fn of(package: &'a Package, ids: &Pyramid, changes: Option<&'a [Change]>) -> Self {
         let Package { map, grid, .. } = package;
         let mut columns = BTreeMap::new();
-        for column in &COLUMNS {
-            let cells: Vec<Cell> = map.locations.iter().map(column.cell).collect();
-            let texts: Option<Vec<&str>> = cells.iter().map(|cell| cell.as_text()).collect();
-            let texts = texts.filter(|_| !UNCODED.contains(&column.name));
-            columns.insert(column.name, texts.map_or(Column::Plain(cells), |texts| coded(&texts)));
+        for column in columns::fixed() {
+            let cells = map.locations.iter().map(|location| columns::cell(column, location));
+            let sent = if columns::is_coded(column) {
+                coded(&cells.map(Cell::text).collect::<Vec<_>>())
+            } else {
+                Column::Plain(cells.collect())
+            };
+            columns.insert(column.name, sent);
         }
         let mut extra = BTreeMap::new();
         for name in extra_names(&map.locations) {
@@ -106,9 +106,9 @@ pub(super) const SHAPE_COLUMNS: [&str; 5] = ["x", "y", "middleX", "middleY", "pi
 
 /// Where a location is in the image, in the order of [`SHAPE_COLUMNS`].
 pub(super) fn shape_cells(location: &Location, extent: &Extent, grid: &Grid) -> [Cell<'static>; 5] {
-    let [x, y] = grid.to_image(location.point()).map(|axis| Cell::Number(Some((axis * 10.0).round() / 10.0)));
-    let [middle_x, middle_y] = extent.middle.map(|axis| Cell::Whole(Some(axis.into())));
-    [x, y, middle_x, middle_y, Cell::Whole(Some(extent.pixels as i64))]
+    let [x, y] = grid.to_image(location.point()).map(|axis| Cell::Decimal((axis * 10.0).round() / 10.0));
+    let [middle_x, middle_y] = extent.middle.map(|axis| Cell::Whole(axis.into()));
+    [x, y, middle_x, middle_y, Cell::Whole(extent.pixels as i64)]
 }
 
 /// A group's level, key, name, kind and parent.

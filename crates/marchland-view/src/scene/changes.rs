@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use marchland_package::{EdgeKind, Location, Map};
 use serde::Serialize;
 
-use super::columns::{COLUMNS, extra_cell};
+use super::columns::{self, extra_cell};
 use super::comparison::{Comparison, GONE};
 
 /// People are shared out by country, so that any edit moves a few everywhere. Less than this share is no news.
@@ -84,8 +84,8 @@ fn differences(old: &Location, new: &Location) -> Vec<String> {
             notes.push(format!("{column}: {was} → {is}"));
         }
     };
-    for column in &COLUMNS {
-        compare(column.name, [old, new].map(|location| (column.cell)(location).as_text().unwrap_or_default()));
+    for column in columns::fixed() {
+        compare(column.name, [old, new].map(|location| column.get(location).text()));
     }
     if old.extra != new.extra {
         for name in old.extra.keys().chain(new.extra.keys()).collect::<BTreeSet<_>>() {

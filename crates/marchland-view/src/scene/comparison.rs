@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use marchland_geo::{Row, Runs};
-use marchland_package::{Location, Package};
+use marchland_package::{Column, Location, Package};
 
-use super::columns::COLUMNS;
+use super::columns;
 
 /// The heir of a location that is not in the new build.
 pub(super) const GONE: u32 = u32::MAX;
@@ -47,9 +47,10 @@ impl<'a> Comparison<'a> {
             }
         }
 
+        let columns: Vec<_> = columns::fixed().collect();
         let is_rewritten = |&id: &u32| {
             let row = id as usize - 1;
-            matches[row].is_none_or(|old_row| !is_same_record(&old_rows[old_row], &new_rows[row]))
+            matches[row].is_none_or(|old_row| !is_same_record(&columns, &old_rows[old_row], &new_rows[row]))
         };
         let is_same_grid = old.map.manifest.grid == new.map.manifest.grid && old_ids.size() == new_ids.size();
         let (rewritten, transfers) = rayon::join(
@@ -101,8 +102,8 @@ pub(super) fn match_by_key<T>(old: &[T], new: &[T], key: impl Fn(&T) -> &str) ->
     matches
 }
 
-fn is_same_record(old: &Location, new: &Location) -> bool {
-    COLUMNS.iter().all(|column| (column.cell)(old) == (column.cell)(new)) && old.extra == new.extra
+fn is_same_record(columns: &[&Column], old: &Location, new: &Location) -> bool {
+    columns.iter().all(|column| column.get(old) == column.get(new)) && old.extra == new.extra
 }
 
 fn transfers(old: &Runs<u32>, new: &Runs<u32>, heirs: &[u32]) -> Runs<Option<Transfer>> {

@@ -5,12 +5,12 @@
 use std::collections::BTreeMap;
 
 use marchland_geo::extents;
-use marchland_package::Edge;
+use marchland_package::{Cell, Edge};
 use serde::Serialize;
 
 use super::atlas::{About, Detail, GroupRow, SHAPE_COLUMNS, shape_cells, whole_edges};
 use super::changes::Change;
-use super::columns::{COLUMNS, Cell, extra_cell, extra_names};
+use super::columns::{self, extra_cell, extra_names};
 use super::comparison::{Comparison, match_by_key};
 use super::tiles::{Pyramid, Strokes};
 
@@ -77,7 +77,7 @@ impl<'a> Patch<'a> {
             about: About::of(new, ids),
             changes,
             locations: Splice::new(kept_ids, heirs.len()),
-            columns: columns(comparison),
+            columns: fixed(comparison),
             extra,
             shapes,
             groups,
@@ -136,18 +136,17 @@ impl<Row> Table<Row> {
     }
 }
 
-fn columns<'a>(comparison: &Comparison<'a>) -> BTreeMap<&'static str, Cells<Cell<'a>>> {
-    let mut changed = vec![Vec::new(); COLUMNS.len()];
+fn fixed<'a>(comparison: &Comparison<'a>) -> BTreeMap<&'static str, Cells<Cell<'a>>> {
+    let mut changed: Vec<_> = columns::fixed().map(|column| (column, Vec::new())).collect();
     for &id in &comparison.rewritten {
         let location = &comparison.new.map.locations[id as usize - 1];
-        for (column, cells) in COLUMNS.iter().zip(&mut changed) {
-            let cell = (column.cell)(location);
-            if comparison.origin(id).map(column.cell) != Some(cell) {
-                cells.push((id as usize, cell));
+        for (column, cells) in &mut changed {
+            if comparison.origin(id).is_none_or(|old| column.get(old) != column.get(location)) {
+                cells.push((id as usize, columns::cell(column, location)));
             }
         }
     }
-    COLUMNS.iter().map(|column| column.name).zip(changed).collect()
+    changed.into_iter().map(|(column, cells)| (column.name, cells)).collect()
 }
 
 /// A new location starts with empty cells here.

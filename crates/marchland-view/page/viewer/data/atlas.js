@@ -17,7 +17,8 @@ import { lineageOf, patchedAtlas, patchedLinks } from "./patch.js";
 /**
  * @typedef {Record<"key" | "name", string[]>
  *   & Record<"serial" | "lon" | "lat" | "area_km2", number[]>
- *   & Record<"elevation_m" | "coastal" | "population" | "population_estimated" | "value", Numbers>
+ *   & Record<"elevation_m" | "population" | "value", Numbers>
+ *   & Record<"coastal" | "population_estimated", (boolean | null)[]>
  *   & Record<"kind" | "class" | "terrain" | "vegetation" | "climate" | "country" | "owner" | "parent", Categories>
  * } Columns
  */
