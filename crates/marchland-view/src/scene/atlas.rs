@@ -6,11 +6,13 @@ use marchland_geo::{Extent, Grid, extents};
 use marchland_package::{Cell, Edge, EdgeKind, GridInfo, Group, Kind, Location, Map, Method, Package};
 use serde::Serialize;
 
+use super::Scene;
 use super::changes::Change;
+use super::colours::Colours;
 use super::columns::{self, extra_cell, extra_names};
 use super::relief::HEIGHTS;
 use super::rivers::RIVERS;
-use super::tiles::{self, Pyramid};
+use super::tiles;
 
 /// What is small enough to be sent whole with each patch.
 #[derive(PartialEq, Serialize)]
@@ -24,11 +26,12 @@ pub(super) struct About<'a> {
     tile_side: u32,
     sizes: Vec<[u32; 2]>,
     digests: BTreeMap<&'static str, Option<&'a String>>,
+    colours: &'a Colours,
 }
 
 impl<'a> About<'a> {
-    pub fn of(package: &'a Package, ids: &Pyramid) -> Self {
-        let manifest = &package.map.manifest;
+    pub fn of(scene: &'a Scene) -> Self {
+        let manifest = &scene.package.map.manifest;
         Self {
             name: &manifest.name,
             method: manifest.method,
@@ -36,7 +39,8 @@ impl<'a> About<'a> {
             grid: &manifest.grid,
             levels: &manifest.levels,
             tile_side: tiles::SIDE,
-            sizes: ids.sizes(),
+            sizes: scene.ids.sizes(),
+            colours: scene.colours(),
             digests: [("relief", manifest.files.get(HEIGHTS)), ("rivers", manifest.files.get(RIVERS))].into(),
         }
     }
@@ -66,8 +70,8 @@ enum Column<'a> {
 }
 
 impl<'a> Atlas<'a> {
-    pub fn of(package: &'a Package, ids: &Pyramid, changes: Option<&'a [Change]>) -> Self {
-        let Package { map, grid, .. } = package;
+    pub fn of(scene: &'a Scene) -> Self {
+        let Package { map, grid, .. } = &*scene.package;
         let mut columns = BTreeMap::new();
         for column in columns::fixed() {
             let cells = map.locations.iter().map(|location| columns::cell(column, location));
@@ -83,7 +87,7 @@ impl<'a> Atlas<'a> {
             let texts: Vec<&str> = map.locations.iter().map(|location| extra_cell(location, name)).collect();
             extra.insert(name, coded(&texts));
         }
-        let extents = extents(ids.finest(), map.locations.len() + 1, grid);
+        let extents = extents(scene.ids.finest(), map.locations.len() + 1, grid);
         let mut shapes: BTreeMap<_, Vec<_>> = SHAPE_COLUMNS.into_iter().map(|name| (name, Vec::new())).collect();
         for (location, extent) in map.locations.iter().zip(&extents[1..]) {
             for (name, cell) in SHAPE_COLUMNS.into_iter().zip(shape_cells(location, extent, grid)) {
@@ -91,7 +95,7 @@ impl<'a> Atlas<'a> {
             }
         }
         let groups = map.groups.iter().map(GroupRow::of).collect();
-        Self { about: About::of(package, ids), changes, groups, columns, extra, shapes }
+        Self { about: About::of(scene), changes: scene.changes.as_deref(), groups, columns, extra, shapes }
     }
 }
 

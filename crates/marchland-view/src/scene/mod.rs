@@ -2,6 +2,7 @@
 
 mod atlas;
 mod changes;
+mod colours;
 mod columns;
 mod comparison;
 mod patch;
@@ -10,13 +11,14 @@ mod rivers;
 mod tiles;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use marchland_package::{Error, FaultKind, Package};
 use serde::Serialize;
 
 use atlas::{About, Atlas, Links};
 use changes::Change;
+use colours::Colours;
 use comparison::Comparison;
 use patch::Patch;
 use relief::{HEIGHTS, Relief};
@@ -62,6 +64,7 @@ pub(crate) struct Scene {
     relief: Arc<Relief>,
     rivers: Arc<Vec<u8>>,
     credits: Vec<u8>,
+    colours: OnceLock<Colours>,
     /// Since the scene before, if there was one.
     changes: Option<Arc<[Change]>>,
     patch: Option<Vec<u8>>,
@@ -84,20 +87,22 @@ impl Scene {
     /// The scene of the next build, with what has changed since this one.
     pub fn followed_by(&self, package: Arc<Package>) -> Result<Sequel, Error> {
         let mut scene = Self::sharing(package.clone(), Some(self))?;
-        let comparison = Comparison::new(&self.package, self.ids.finest(), &package, scene.ids.finest());
+        let compare = || Comparison::new(&self.package, self.ids.finest(), &package, scene.ids.finest());
+        let (comparison, _) = rayon::join(compare, || scene.colours());
         match &comparison.transfers {
             Some(transfers) => scene.refuse_unknown(transfers.iter().filter_map(|(_, _, moved)| Some(moved?.to)))?,
             None => scene.refuse_unknown(scene.ids.finest().iter().map(|(_, _, id)| id))?,
         }
         let changes: Arc<[Change]> = changes::list(&comparison).into();
-        let patch = Patch::new(&comparison, &scene.ids, &changes);
-        let looks_the_same = patch.as_ref().is_some_and(|patch| patch.is_empty(&About::of(&self.package, &self.ids)));
+        let patch = Patch::new(&comparison, &scene, &changes);
+        let looks_the_same = patch.as_ref().is_some_and(|patch| patch.is_empty(&About::of(self)));
+        let patch = patch.as_ref().map(json);
         if looks_the_same {
             scene.changes.clone_from(&self.changes);
             scene.patch.clone_from(&self.patch);
         } else {
-            scene.changes = Some(changes.clone());
-            scene.patch = patch.as_ref().map(json);
+            scene.changes = Some(changes);
+            scene.patch = patch;
         }
         Ok(Sequel { scene, looks_the_same })
     }
@@ -121,13 +126,17 @@ impl Scene {
             None => Arc::new(package.file(RIVERS)?.unwrap_or_else(|| b"[]".into())),
         };
         let credits = package.file("CREDITS.md")?.unwrap_or_default();
-        Ok(Self { package, ids, relief, rivers, credits, changes: None, patch: None })
+        Ok(Self { package, ids, relief, rivers, credits, colours: OnceLock::new(), changes: None, patch: None })
     }
 
     fn refuse_unknown(&self, mut ids: impl Iterator<Item = u32>) -> Result<(), Error> {
         let Some(id) = ids.find(|&id| id as usize > self.package.map.locations.len()) else { return Ok(()) };
         let cause = format!("no location has the id {id}; `marchland check` lists every fault");
         Err(Error::file(self.package.label().join(IMAGE), cause))
+    }
+
+    fn colours(&self) -> &Colours {
+        self.colours.get_or_init(|| Colours::of(&self.package.map))
     }
 
     /// Whether a page can get to this scene from the one before without loading it whole.
@@ -154,7 +163,7 @@ impl Scene {
             drawn.map_err(|cause| Error::file(package.label().join(HEIGHTS), cause))
         };
         Ok(match part {
-            Part::Atlas => json(&Atlas::of(package, &self.ids, self.changes.as_deref())),
+            Part::Atlas => json(&Atlas::of(self)),
             Part::Links => json(&Links::of(&package.map)),
             Part::Patch => self.patch.clone().unwrap_or_default(),
             Part::Rivers => {

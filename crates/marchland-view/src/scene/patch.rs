@@ -8,6 +8,7 @@ use marchland_geo::extents;
 use marchland_package::{Cell, Edge};
 use serde::Serialize;
 
+use super::Scene;
 use super::atlas::{About, Detail, GroupRow, SHAPE_COLUMNS, shape_cells, whole_edges};
 use super::changes::Change;
 use super::columns::{self, extra_cell, extra_names};
@@ -60,8 +61,9 @@ struct Table<Row> {
 struct LinkRow<'a>(u32, u32, f64, Option<Detail<'a>>);
 
 impl<'a> Patch<'a> {
-    /// None if it would be most of the map. Every id in `ids`, the new image, must be a location's.
-    pub fn new(comparison: &Comparison<'a>, ids: &Pyramid, changes: &'a [Change]) -> Option<Self> {
+    /// None if it would be most of the map. Every id in the new scene's image must be a location's.
+    pub fn new(comparison: &Comparison<'a>, scene: &'a Scene, changes: &'a [Change]) -> Option<Self> {
+        let ids = &scene.ids;
         let Comparison { old, new, origins, heirs, transfers, is_reshaped, .. } = comparison;
         let transfers = transfers.as_ref()?;
         let reshaped = is_reshaped[1..].iter().filter(|&&is_reshaped| is_reshaped).count();
@@ -74,7 +76,7 @@ impl<'a> Patch<'a> {
             || (links(comparison), groups(comparison), extra(comparison)),
         );
         let patch = Self {
-            about: About::of(new, ids),
+            about: About::of(scene),
             changes,
             locations: Splice::new(kept_ids, heirs.len()),
             columns: fixed(comparison),

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use marchland_geo::{Grid, Raster};
 use marchland_package::image::{Layout, decode_heights, encode};
+use marchland_render::hillshade::{Slope, Slopes};
 
 pub(super) const HEIGHTS: &str = "heights.png";
 /// Small enough to be on screen at once.
@@ -16,8 +17,8 @@ pub(super) const FINE_SIDE: u32 = 4096;
 const EXTREME_M: f32 = 8000.0;
 /// The rise that is lit half as brightly as can be, over a pixel a kilometre wide.
 const HALF_LIT_M: f32 = 75.0;
-/// The sea bed is lit as if it were this much as steep.
-const UNDER_WATER: f32 = 0.2;
+/// Few steps of steepness are enough, and compress well.
+const STEEPNESS_STEPS: f32 = 15.0;
 
 pub(super) struct Relief {
     file: Option<Vec<u8>>,
@@ -43,26 +44,17 @@ impl Relief {
         let block = source.size()[0].max(source.size()[1]).div_ceil(side);
         let heights = source.reduced(source.size().map(|side| side.div_ceil(block)));
         let grid = grid.resized(heights.size());
-        // Coarse pixels flatten the slopes, by about the root of their width.
-        let half_lit_m = 2.0 * HALF_LIT_M * (grid.pixel_km([grid.width / 2, grid.height / 2])[0] as f32).sqrt();
+        let slopes = Slopes::new(&heights, &grid, HALF_LIT_M);
         Ok(encode(grid.size(), Layout::Rgb, |y, bytes| {
             for (x, texel) in (0..).zip(bytes.as_chunks_mut().0) {
-                let ground = |dx, dy| {
-                    let metres = heights[grid.step([x, y], dx, dy).unwrap_or([x, y])];
-                    metres.max(metres * UNDER_WATER)
-                };
-                let rise = [ground(1, 0) - ground(-1, 0), ground(0, 1) - ground(0, -1)];
-                *texel = shade(heights[[x, y]], rise.map(|metres| metres / half_lit_m));
+                *texel = shade(heights[[x, y]], slopes.at([x, y]));
             }
         }))
     }
 }
 
-/// The sun is in the north-west.
-fn shade(metres: f32, [east, south]: [f32; 2]) -> [u8; 3] {
-    let saturated = |value: f32| value / (1.0 + value.abs());
+fn shade(metres: f32, slope: Slope) -> [u8; 3] {
     let height = (metres.abs() / EXTREME_M).sqrt().copysign(metres);
-    // Few steps of steepness are enough, and compress well.
-    let steepness = (saturated((east * east + south * south).sqrt()) * 15.0).round() / 15.0;
-    [0.5 + 0.5 * saturated(east + south), 0.5 + 0.5 * height, steepness].map(|share| (share * 255.0).round() as u8)
+    let steepness = (slope.steepness() * STEEPNESS_STEPS).round() / STEEPNESS_STEPS;
+    [0.5 + 0.5 * slope.light(), 0.5 + 0.5 * height, steepness].map(|share| (share * 255.0).round() as u8)
 }

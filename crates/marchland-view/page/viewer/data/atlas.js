@@ -32,8 +32,9 @@ import { lineageOf, patchedAtlas, patchedLinks } from "./patch.js";
  * @property {number} tileSide
  * @property {Point[]} sizes Of each level of tiles, from the finest.
  * @property {{ relief: string | null, rivers: string | null }} digests
- * @property {Record<string, [string, number][]>} palettes For a column of owners, the colour of each.
+ * @property {{ owners: Record<string, Palette>, types: Palette }} colours Those of `owners` are by column.
  */
+/** @typedef {[string, number][]} Palette Words, each with its colour. */
 /** @typedef {[string, string, string, string, string]} GroupRow */
 /**
  * @typedef {object} Tables

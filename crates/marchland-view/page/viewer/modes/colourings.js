@@ -5,7 +5,7 @@
 import { wordOf } from "../data/atlas.js";
 import { isUnknown, parseNumber } from "../table/numbers.js";
 import { compact, exact } from "../ui/words.js";
-import { along, BLANK, distinctColours, KNOWN, politicalColours, RISING } from "./palette.js";
+import { along, BLANK, distinctColours, politicalColours, RISING } from "./palette.js";
 
 /** @typedef {{ word: string, colour: number, count: number, code: number }} Swatch */
 /**
@@ -53,18 +53,23 @@ function categorical(atlas, column, palette, tintsWater) {
  * @param {Atlas} atlas @param {Categories} column @returns {Colouring}
  */
 export function byKind(atlas, column) {
-  const colouring = categorical(atlas, column, distinctColours(column.words), true);
-  const order = [...KNOWN.keys()].reverse();
+  const known = new Map(atlas.about.colours.types);
+  const colouring = categorical(atlas, column, distinctColours(column.words, known), true);
+  const order = [...known.keys()].reverse();
   colouring.legend.swatches.sort((a, b) => order.indexOf(b.word) - order.indexOf(a.word));
   return colouring;
 }
 
 /**
  * States or groups.
- * @param {Atlas} atlas @param {Categories} column @returns {Colouring}
+ * @param {Atlas} atlas @param {Categories} column
+ * @param {import("../data/atlas.js").Palette} [given] Their colours, if the map has them.
+ * @returns {Colouring}
  */
-export function byTerritory(atlas, column) {
-  return { ...categorical(atlas, column, politicalColours(atlas, column), false), territories: column };
+export function byTerritory(atlas, column, given) {
+  const known = new Map(given);
+  const palette = given ? column.words.map((word) => known.get(word) ?? BLANK) : politicalColours(atlas, column);
+  return { ...categorical(atlas, column, palette, false), territories: column };
 }
 
 /**

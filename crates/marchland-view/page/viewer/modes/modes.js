@@ -30,7 +30,10 @@ export function modesOf(atlas) {
   const others = Object.keys(extra).filter((key) => !/^owner_-?\d+$/.test(key));
   for (const [key, column] of Object.entries({ owner: columns.owner, ...extra })) {
     if (others.includes(key) || !isFilled(column)) continue;
-    add(key, () => byTerritory(atlas, column), { title: "Owner", variant: key.slice(6) || String(about.year) });
+    add(key, () => byTerritory(atlas, column, about.colours.owners[key]), {
+      title: "Owner",
+      variant: key.slice(6) || String(about.year),
+    });
   }
   if (isFilled(columns.country) && !about.levels.includes("country")) {
     add("country", () => byTerritory(atlas, columns.country));

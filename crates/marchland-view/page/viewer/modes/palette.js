@@ -19,47 +19,6 @@ const HUES = [
   [0xa67c58, 0xc09c74, 0x8f6850],
 ];
 
-/** The words of the presets, in the order in which a legend lists them. @type {Map<string, number>} */
-export const KNOWN = new Map(
-  Object.entries({
-    plains: 0x9dbb6c,
-    hills: 0xcdb46c,
-    plateau: 0xc98f5e,
-    mountains: 0x8c7468,
-    farmland: 0xd3cb6e,
-    grassland: 0xa3bf6c,
-    woods: 0x78a35a,
-    forest: 0x4c8250,
-    jungle: 0x2b6f48,
-    steppe: 0xcbb57c,
-    desert: 0xecd59d,
-    tundra: 0xa5aa98,
-    ice: 0xf0f4f6,
-    tropical: 0x3f9a68,
-    arid: 0xe3b968,
-    temperate: 0xa4c46a,
-    cold: 0x6f9db3,
-    polar: 0xe0e8ee,
-    settled: 0x9fba72,
-    corridor: 0xe8b650,
-    impassable: 0x7d6f66,
-    grain: 0xdcc778,
-    livestock: 0x9dbb6c,
-    horses: 0xb07c50,
-    timber: 0x47784c,
-    fish: 0x6f9fc4,
-    river_fish: 0x8cc4c0,
-    spices: 0xc4553f,
-    salt: 0xefece2,
-    stone: 0x9a968c,
-    iron: 0x5d6673,
-    gold: 0xf2b71e,
-    copper: 0xd9834a,
-    coal: 0x3f3c40,
-    furs: 0x80604e,
-  }),
-);
-
 export const RISING = [0xf3ecc8, 0xecc96f, 0xdf8a45, 0xb5423c, 0x5c1f45];
 export const DIVERGING = [0x3c69a8, 0x93b7d3, 0xf0ead2, 0xe39d5c, 0xb03a36];
 export const HEIGHTS = [0x6fa365, 0xc9c77c, 0xc8975c, 0x92664c, 0xf0ece6];
@@ -91,16 +50,17 @@ function hash(word) {
 
 /**
  * A colour for each word of a short list, all different up to thirty.
- * @param {string[]} words
+ * @param {string[]} words @param {Map<string, number>} known
  */
-export function distinctColours(words) {
+export function distinctColours(words, known) {
   /** @param {number} index */
   const spare = (index) => HUES[index % HUES.length][Math.floor(index / HUES.length) % 3];
-  return words.map((word, code) => (code ? (KNOWN.get(word) ?? spare(code - 1)) : BLANK));
+  return words.map((word, code) => (code ? (known.get(word) ?? spare(code - 1)) : BLANK));
 }
 
 /**
- * A colour for each territory, unlike its neighbours'. It starts from the name, so it seldom changes with a rebuild.
+ * A colour for each group, or each word of a long list, unlike its neighbours'. The owners' colours come with the map.
+ * It starts from the name, so it seldom changes with a rebuild.
  * @param {Atlas} atlas @param {Categories} column
  */
 export function politicalColours(atlas, { words, codes }) {
