@@ -4,12 +4,15 @@
 //! - [`Runs`] is a raster of labels, stored as runs of equal pixels; a [`Raster`] holds a smooth field.
 //! - [`draw`] turns shapes into runs, [`Pieces`] finds what is connected and [`contacts`] what touches.
 //! - [`flood`] gives each pixel to the seed that reaches it most cheaply.
+//! - [`Dijkstra`] searches any graph, and a [`Corner`] at which four labels meet tells how it can be mended.
 //! - [`arcs`] traces labels into shapes that share their borders, and simplifies them.
 //! - [`Nearby`] finds points by distance; [`hash`] and [`Noise`] stand in for chance.
 
 pub mod arcs;
 mod centres;
 mod contacts;
+mod corner;
+mod dijkstra;
 pub mod draw;
 mod enlarge;
 pub mod flood;
@@ -30,6 +33,8 @@ mod ways;
 
 pub use centres::{Extent, extents};
 pub use contacts::{Contact, contacts, four_way_corners, is_four_way, overlay};
+pub use corner::{Corner, Gift};
+pub use dijkstra::{Dijkstra, Visit};
 pub use grid::{EARTH_RADIUS_KM, Grid, Pixel, Point, Position, box_around, chord_km};
 pub use nearby::Nearby;
 pub use noise::{Noise, Octave};

@@ -198,6 +198,16 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
         values
     }
 
+    /// Its [`values`](Self::values), and the image with each pixel's place among them, from 1.
+    pub fn numbered(&self) -> (Vec<T>, Runs<u32>)
+    where
+        T: Hash + Ord,
+    {
+        let values = self.values();
+        let numbers = self.map(|value| values.partition_point(|&other| other <= value) as u32);
+        (values, numbers)
+    }
+
     /// The nearest pixel on the ground with a wanted value, at most `reach` columns and rows away.
     pub fn nearest(&self, grid: &Grid, from: Pixel, reach: u32, is_wanted: impl Fn(T) -> bool) -> Option<Pixel> {
         let [wide, high] = grid.pixel_km(from);

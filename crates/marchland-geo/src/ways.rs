@@ -1,9 +1,8 @@
 //! Cheapest paths from many starts at once, and where those of different starts meet.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BTreeMap;
 
-use crate::{Grid, Pixel, Raster};
+use crate::{Dijkstra, Grid, Pixel, Raster, Visit};
 
 const NEIGHBOURS: [(i32, i32); 8] = [(1, 0), (0, 1), (1, 1), (-1, 1), (-1, 0), (0, -1), (-1, -1), (1, -1)];
 /// Costs are whole numbers of this part of a kilometre, so that ties fall the same way everywhere.
@@ -27,6 +26,13 @@ pub struct Meeting {
     cells: [Pixel; 2],
 }
 
+impl Meeting {
+    /// Its length as a whole number, in the unit that [`Ways::km`] takes.
+    pub fn cost(&self) -> u64 {
+        (self.km * f64::from(PER_KM)) as u64
+    }
+}
+
 /// The result of Dijkstra's algorithm from labelled cells. It suits coarse grids; for fine ones there is the flood.
 #[derive(Debug, Clone)]
 pub struct Ways {
@@ -43,14 +49,14 @@ impl Ways {
         price: impl Fn(Pixel) -> Option<f32>,
     ) -> Self {
         let mut ways: Raster<Option<Way>> = Raster::filled(grid.size(), None);
-        let mut queue = BinaryHeap::new();
+        let mut search = Dijkstra::new();
         for (cell, label) in starts {
             ways[cell].get_or_insert(Way { label, ..Way::default() });
-            queue.push(Reverse((0, cell)));
+            search.start(cell, 0);
         }
         let mut meetings: BTreeMap<[u32; 2], Meeting> = BTreeMap::new();
-        while let Some(Reverse((_, cell))) = queue.pop() {
-            let Some(way) = ways[cell].filter(|way| !way.is_final) else { continue };
+        while let Some(Visit { node: cell, .. }) = search.settle() {
+            let Some(way) = ways[cell] else { continue };
             ways[cell] = Some(Way { is_final: true, ..way });
             let [wide, high] = grid.pixel_km(cell).map(|km| km as f32);
             for (dx, dy) in NEIGHBOURS {
@@ -70,12 +76,17 @@ impl Ways {
                     Some(other) if other.cost <= cost => {}
                     _ => {
                         ways[next] = Some(Way { cost, label: way.label, next: Some(cell), is_final: false });
-                        queue.push(Reverse((cost, next)));
+                        search.offer(next, cost, cell);
                     }
                 }
             }
         }
         Self { ways, meetings: meetings.into_values().collect() }
+    }
+
+    /// A sum of meetings' costs in kilometres.
+    pub fn km(cost: u64) -> f64 {
+        cost as f64 / f64::from(PER_KM)
     }
 
     /// The cells from one start of a meeting to the other.

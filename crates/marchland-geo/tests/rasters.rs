@@ -1,7 +1,9 @@
 //! Projections, drawing and runs, on cases small enough to check by eye or against a dense image.
 
 use marchland_geo::draw::Window;
-use marchland_geo::{Grid, Nearby, Pieces, Projection, Raster, Runs, chord_km, contacts, extents, four_way_corners};
+use marchland_geo::{
+    Corner, Dijkstra, Grid, Nearby, Pieces, Projection, Raster, Runs, chord_km, contacts, extents, four_way_corners,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -78,4 +80,42 @@ proptest! {
         expected.truncate(count);
         prop_assert_eq!(Nearby::new(points).closest([9.0; 3], count, f64::MAX, |_| true), expected);
     }
+}
+
+fn lettered(rows: &[&str]) -> (Runs<u32>, Grid) {
+    let size = [rows[0].len() as u32, rows.len() as u32];
+    (Runs::from_fn(size, |y| rows[y as usize].bytes().map(u32::from).collect()), Grid::flat(size, 1.0, false))
+}
+
+#[test]
+fn values_are_numbered_in_their_order() {
+    let (values, numbers) = lettered(&["zza", "mma"]).0.numbered();
+    assert_eq!(values, b"amz".map(u32::from));
+    assert_eq!([[0, 0], [2, 0], [1, 1]].map(|pixel| numbers.get(pixel)), [3, 1, 2]);
+}
+
+#[test]
+fn a_corner_is_mended_by_a_pixel_that_holds_nothing_together() {
+    // The `a` at the corner is all that joins the other two.
+    let (mut image, grid) = lettered(&["xabb", "aabb", "ccdd", "ccdd"]);
+    let corner = Corner::at([1, 1], &image, &grid).unwrap();
+    let (first, ()) = corner.cheapest_gift(&image, &grid, |_| ());
+    assert_eq!((first.pixel, first.taker, first.splits_giver), ([1, 1], b'b'.into(), true));
+
+    let (gift, _) = corner.cheapest_gift(&image, &grid, |gift| gift.splits_giver || gift.makes_corner);
+    assert_eq!((gift.pixel, gift.taker), ([1, 2], b'a'.into()));
+    image.set(gift.pixel, gift.taker);
+    assert!(Corner::at([1, 1], &image, &grid).is_none());
+}
+
+#[test]
+fn of_equal_ways_a_search_takes_that_from_the_lesser_node() {
+    let mut search = Dijkstra::new();
+    search.start('b', 0);
+    search.start('a', 0);
+    assert_eq!([(); 2].map(|()| search.settle().unwrap().node), ['a', 'b']);
+    search.offer('c', 1, 'b');
+    search.offer('c', 1, 'a');
+    assert_eq!(search.settle().unwrap().from, Some('a'));
+    assert_eq!(search.settle(), None);
 }

@@ -5,10 +5,12 @@ use std::fmt::Display;
 
 use marchland_geo::{Grid, Pixel, Runs, contacts};
 use marchland_package::Kind;
+use marchland_paradox::script::Node;
+use marchland_paradox::table::Row;
+use marchland_paradox::{Spot, definitions};
 
 use super::images::Image;
-use super::inspector::{Inspector, Row, Spot};
-use super::script::Node;
+use super::inspector::Inspector;
 
 /// A province, as the mod defines it.
 pub(super) struct Entry {
@@ -37,14 +39,12 @@ impl Entry {
         rows.retain(|row| row.cell(0) != "0");
         let mut numbers = Vec::new();
         let read = |row: Row| {
-            let (Ok(id), [Ok(red), Ok(green), Ok(blue)]) =
-                (row.cell(0).parse(), [1, 2, 3].map(|at| row.cell(at).parse()))
-            else {
+            let Some((id, colour)) = definitions::read_as_the_games_do(&row) else {
                 inspector.fault("definition", &row.at, "this is not `id;red;green;blue;…`");
                 return None;
             };
             numbers.push((id, row.at.clone()));
-            Some((Self::new(row.cell(0), [red, green, blue], &row.at), row))
+            Some((Self::new(row.cell(0), colour, &row.at), row))
         };
         let table = rows.into_iter().filter_map(read).unzip();
         inspector.require_sequence("province", numbers);
@@ -76,25 +76,26 @@ impl Atlas {
             let message = format_args!("{} has the colour of {}", entry.name, entries[first].name);
             inspector.require(first == index, "repeated_colour", &entry.at, message);
         }
+        let (found, numbers) = colours.numbered();
+        let entry_of: Vec<Option<usize>> = found.iter().map(|colour| by_colour.get(colour).copied()).collect();
         let mut strays = BTreeSet::new();
-        for (y, xs, colour @ [red, green, blue]) in colours.iter() {
+        for (y, xs, number) in numbers.iter() {
+            let colour @ [red, green, blue] = found[number as usize - 1];
             let pixel = Some([xs.start, y]);
-            match by_colour.get(&colour).filter(|_| colour != [0; 3]) {
-                Some(&index) => {
+            match entry_of[number as usize - 1].filter(|_| colour != [0; 3]) {
+                Some(index) => {
                     entries[index].pixels += xs.len() as u64;
                     entries[index].first = entries[index].first.or(pixel);
                 }
                 None if !strays.insert(colour) => {}
                 None if colour == [0; 3] => inspector.fault_at("black_pixel", &image.at, pixel, "black is no province"),
-                None => inspector.fault_at(
-                    "unknown_colour",
-                    &image.at,
-                    pixel,
-                    format!("{red};{green};{blue} is not defined"),
-                ),
+                None => {
+                    let message = format!("{red};{green};{blue} is not defined");
+                    inspector.fault_at("unknown_colour", &image.at, pixel, message);
+                }
             }
         }
-        let ids = colours.map(|colour| by_colour.get(&colour).map_or(0, |&index| index as u32 + 1));
+        let ids = numbers.map(|number| entry_of[number as usize - 1].map_or(0, |index| index as u32 + 1));
         let grid = Grid::flat(image.size, 1.0, wraps);
         for contact in contacts(&ids, &grid).into_iter().filter(|contact| contact.a != 0) {
             let [a, b] = [contact.a, contact.b].map(|id| id as usize - 1);

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_package::Kind;
+use marchland_paradox::default_map::is_range;
+use marchland_paradox::script::Node;
 
 use super::atlas::{Atlas, Entry};
 use super::inspector::Inspector;
 use super::jomini::{self, DefaultMap};
-use super::script::Node;
 use super::{descriptor, rivers};
 
 /// The prefixes of titles, from the lowest up.
@@ -93,7 +94,7 @@ fn listed(inspector: &mut Inspector, atlas: &Atlas, list: &Node) -> Vec<usize> {
     let found = atlas.find_all(inspector, list.children.iter());
     let number = |index: usize| atlas.entries[index].name.parse::<u64>().unwrap_or(0);
     match found[..] {
-        [first, last] if list.value.eq_ignore_ascii_case("range") => {
+        [first, last] if is_range(list) => {
             (0..atlas.entries.len()).filter(|&index| (number(first)..=number(last)).contains(&number(index))).collect()
         }
         _ => found,

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::inspector::{Inspector, Spot};
+use marchland_paradox::Spot;
+
+use super::inspector::Inspector;
 use crate::Game;
 
 /// Checks the descriptor, and learns from it whether the mod replaces a folder that only a whole map would.

@@ -1,11 +1,11 @@
 //! Heights: that the game will draw land as land, and can unpack them.
 
 use marchland_package::Kind;
+use marchland_paradox::script::Node;
 
 use super::atlas::Atlas;
 use super::images::{Image, Layout};
 use super::inspector::Inspector;
-use super::script::Node;
 
 /// Blames land that lies mostly under the sea, and seas that lie mostly above it. A painter's coasts are never exact,
 /// and lakes may have water of their own. `sea_level` is from 0 to 1.

@@ -4,9 +4,10 @@ use std::error::Error;
 use std::io::Cursor;
 
 use marchland_geo::{Pixel, Row, Runs};
+use marchland_paradox::Spot;
 use png::{BitDepth, ColorType};
 
-use super::inspector::{Inspector, Spot};
+use super::inspector::Inspector;
 
 const MOST_PIXELS: u64 = 1 << 29;
 

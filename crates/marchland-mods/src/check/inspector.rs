@@ -3,49 +3,19 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::path::Path;
-use std::rc::Rc;
 use std::{fs, io};
 
 use marchland_package::Severity;
+use marchland_paradox::script::{self, Mistake, Node};
+use marchland_paradox::table::{self, Row};
+use marchland_paradox::{BOM, Spot, decode};
 
-use super::script::{self, Node};
 use super::{Fault, WARNINGS};
 use crate::Game;
 
-const BOM: &[u8] = "\u{feff}".as_bytes();
 /// The later games' folders whose scripts need a byte order mark.
 const MARKED: [&str; 5] =
     ["common/", "history/", "in_game/common/", "map_data/geographical_regions/", "map_data/state_regions/"];
-
-/// A file, or a line of one.
-#[derive(Debug, Clone)]
-pub(super) struct Spot {
-    pub file: Rc<str>,
-    pub line: Option<usize>,
-}
-
-impl Spot {
-    pub fn of(file: &str) -> Self {
-        Self { file: file.into(), line: None }
-    }
-
-    pub fn on(&self, line: usize) -> Self {
-        Self { file: self.file.clone(), line: Some(line) }
-    }
-}
-
-/// A line of a table.
-pub(super) struct Row {
-    pub cells: Vec<String>,
-    pub at: Spot,
-}
-
-impl Row {
-    /// Empty if the row is too short.
-    pub fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", String::as_str)
-    }
-}
 
 pub(super) struct Inspector<'a> {
     pub folder: &'a Path,
@@ -101,22 +71,16 @@ impl<'a> Inspector<'a> {
     /// `has_bom` is whether it must start with a byte order mark, if that matters.
     pub fn text(&mut self, file: &str, has_bom: Option<bool>) -> Option<String> {
         let bytes = self.bytes(file)?;
-        if has_bom.is_some_and(|has_bom| has_bom != bytes.starts_with(BOM)) && !bytes.is_empty() {
+        if has_bom.is_some_and(|has_bom| has_bom != bytes.starts_with(BOM.as_bytes())) && !bytes.is_empty() {
             let must = if has_bom == Some(true) { "must" } else { "must not" };
             self.fault("encoding", &Spot::of(file), format_args!("it {must} start with a byte order mark"));
         }
-        Some(String::from_utf8_lossy(bytes.strip_prefix(BOM).unwrap_or(&bytes)).into_owned())
+        Some(decode(&bytes))
     }
 
     /// The rows of a table, without blank lines and comments.
     pub fn rows(&mut self, file: &str, separator: char) -> Option<Vec<Row>> {
-        let (text, spot) = (self.text(file, Some(false))?, Spot::of(file));
-        let row = |(line, text): (usize, &str)| {
-            let text = text.split('#').next().unwrap_or_default().trim();
-            let cells = text.split(separator).map(str::trim).filter(|cell| separator != ' ' || !cell.is_empty());
-            (!text.is_empty()).then(|| Row { cells: cells.map(str::to_owned).collect(), at: spot.on(line) })
-        };
-        Some((1..).zip(text.lines()).filter_map(row).collect())
+        Some(table::read(&self.text(file, Some(false))?, separator, &Spot::of(file)))
     }
 
     pub fn script(&mut self, file: &str) -> Option<Node> {
@@ -126,7 +90,7 @@ impl<'a> Inspector<'a> {
             _ => MARKED.iter().any(|folder| file.starts_with(folder)).then_some(true),
         };
         let (root, mistake) = script::parse(&self.text(file, has_bom)?, &Spot::of(file));
-        if let Some((at, message)) = mistake {
+        if let Some(Mistake { at, message }) = mistake {
             self.fault("syntax", &at, message);
         }
         Some(root)

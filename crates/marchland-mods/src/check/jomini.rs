@@ -1,10 +1,11 @@
 //! What the three games on the Jomini engine share.
 
+use marchland_paradox::script::Node;
+
 use super::atlas::Atlas;
 use super::heights;
 use super::images::{Image, Layout};
 use super::inspector::Inspector;
-use super::script::Node;
 
 /// `default.map`, which names the other files.
 pub(super) struct DefaultMap {

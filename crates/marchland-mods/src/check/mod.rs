@@ -13,7 +13,6 @@ mod images;
 mod inspector;
 mod jomini;
 mod rivers;
-mod script;
 mod triplea;
 mod vic3;
 

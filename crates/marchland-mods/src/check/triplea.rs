@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use marchland_paradox::Spot;
 use roxmltree::{Document, Node, ParsingOptions};
 
-use super::inspector::{Inspector, Spot};
+use super::inspector::Inspector;
 
 /// The attributes that name a territory, and those that name a player, by element.
 const TERRITORY_NAMES: [(&str, &str); 4] =

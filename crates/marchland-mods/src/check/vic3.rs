@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_package::Kind;
+use marchland_paradox::script::Node;
+use marchland_paradox::table::Row;
 
 use super::atlas::{Atlas, Entry};
-use super::inspector::{Inspector, Row};
+use super::inspector::Inspector;
 use super::jomini::{self, DefaultMap};
-use super::script::Node;
 use super::{descriptor, rivers};
 
 const FEWEST_PROVINCES: usize = 21;

@@ -1,10 +1,12 @@
 //! Who holds what at the start: a count for each county, and over them a king for each of the map's owners.
 
+use marchland_paradox::script::Script;
+
 use super::titles::Titles;
 use crate::Error;
 use crate::draft::Draft;
 use crate::mappings::Mappings;
-use crate::text::{Localisation, Script};
+use crate::text::Localisation;
 use crate::world::{Cluster, Realm, Realms, World};
 
 const START: &str = "1066.9.15";

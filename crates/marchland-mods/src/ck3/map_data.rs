@@ -3,10 +3,14 @@
 use std::collections::BTreeMap;
 
 use marchland_package::Kind;
+use marchland_paradox::default_map::{self, Listing};
+use marchland_paradox::definitions::{self, Named};
+use marchland_paradox::script::Script;
+use marchland_paradox::{BOM, table};
 
 use crate::draft::Draft;
 use crate::mappings::Mappings;
-use crate::text::{ADJACENCY_COLUMNS, BOM, Localisation, Script, joined, table};
+use crate::text::{ADJACENCY_COLUMNS, Localisation};
 use crate::world::{Link, Province, World};
 
 const FILES: [(&str, &str); 7] = [
@@ -39,28 +43,26 @@ pub(super) fn write(world: &World, ids: &[u32], mappings: &Mappings, names: &mut
     let those =
         |is_wanted: fn(&Province) -> bool| provinces.iter().filter(move |(_, it)| is_wanted(it)).map(|it| *it.0);
 
-    let rows = provinces.iter().map(|(id, it)| format!("{id};{};{};x;", it.colour.joined(";"), it.key));
-    draft.add("map_data/definition.csv", table(["0;0;0;0;x;x;".to_owned()].into_iter().chain(rows)));
+    let rows = provinces.iter().map(|(&number, it)| Named { number, colour: it.colour.0, name: &it.key });
+    draft.add("map_data/definition.csv", definitions::write_named(rows));
     // A barony has its title's name, and any other province that of its key.
     provinces.values().filter(|it| !it.is_passable).for_each(|it| names.add(&it.key, &it.name));
 
     let mut map = Script::new();
-    FILES.into_iter().for_each(|(key, file)| _ = map.text(key, file));
-    let lists: [(&str, Vec<u32>); 3] = [
-        ("sea_zones", those(|it| it.kind == Kind::Sea).collect()),
-        ("lakes", those(|it| it.kind == Kind::Lake).collect()),
-        ("impassable_mountains", those(|it| it.is_land() && !it.is_passable).collect()),
-    ];
-    for (key, list) in lists {
-        list.chunks(16).for_each(|line| _ = map.set(key, format_args!("LIST {{ {} }}", joined(line, " "))));
+    for (key, file) in FILES {
+        map.text(key, file);
     }
+    let mut list = |listing, is_listed| default_map::write(&mut map, listing, &Vec::from_iter(those(is_listed)));
+    list(Listing::Sea, |it| it.kind == Kind::Sea);
+    list(Listing::Lake, |it| it.kind == Kind::Lake);
+    list(Listing::Impassable, |it| it.is_land() && !it.is_passable);
     draft.add("map_data/default.map", map.plain());
 
     let strait = |Link { ends: [from, to], via, key, .. }: &Link| {
         format!("{};{};sea;{};-1;-1;-1;-1;{key}", ids[*from], ids[*to], ids[*via])
     };
     let rows = [format!("{ADJACENCY_COLUMNS};Comment")].into_iter().chain(world.straits.iter().map(strait));
-    draft.add("map_data/adjacencies.csv", table(rows.chain(["-1;-1;;-1;-1;-1;-1;-1;".to_owned()])));
+    draft.add("map_data/adjacencies.csv", table::write(rows.chain(["-1;-1;;-1;-1;-1;-1;-1;".to_owned()])));
     draft.count("straits", world.straits.len());
 
     // `map_data` is replaced as a whole, so nothing in it is inherited.

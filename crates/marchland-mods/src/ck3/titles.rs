@@ -1,8 +1,10 @@
 //! The tree of titles, from empires down to baronies.
 
+use marchland_paradox::script::Script;
+
 use crate::draft::Draft;
 use crate::mappings::Mappings;
-use crate::text::{Localisation, Script};
+use crate::text::Localisation;
 use crate::world::{Cluster, Colour, Tiers, World};
 
 /// From the lowest up: a tier's name, its plural, and the prefix of its titles.

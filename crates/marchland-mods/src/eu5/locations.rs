@@ -1,11 +1,12 @@
 //! What each location is, and the five tiers above it.
 
 use marchland_package::Kind;
+use marchland_paradox::script::Script;
 
 use super::MAP_DATA;
 use crate::draft::Draft;
 use crate::mappings::Mappings;
-use crate::text::{Localisation, Script};
+use crate::text::Localisation;
 use crate::world::{Cluster, Province, Tiers, World};
 
 /// From the lowest up.

@@ -7,13 +7,14 @@ mod start;
 
 use marchland_package::Package;
 use marchland_package::image::{self, Layout};
+use marchland_paradox::script::Script;
 
 use crate::Error;
 use crate::draft::Draft;
 use crate::mappings::Mappings;
 use crate::paint::rivers::{self, DeadEnds};
 use crate::paint::{Heights, Scale, png};
-use crate::text::{self, Localisation, Script, descriptor};
+use crate::text::{self, Localisation, descriptor};
 use crate::world::{Limits, World};
 
 /// A location in every column eats all memory, and a larger image would not fit in a texture.

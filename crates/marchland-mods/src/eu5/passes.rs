@@ -1,8 +1,6 @@
 //! Ways to the sea for land that lakes and wastes shut in, since the game wants all passable land to reach a port.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
+use marchland_geo::{Dijkstra, Visit};
 use marchland_package::Kind;
 
 use crate::draft::Draft;
@@ -35,6 +33,13 @@ pub(super) fn open(world: &mut World, draft: &mut Draft) {
     draft.note_each("straits were added across lakes, so that the land behind them reaches a port", &ferries);
 }
 
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Cost {
+    tolls: u64,
+    /// Steps from open land come first, so that each pocket is entered only once.
+    is_from_barred: bool,
+}
+
 /// All but the seas, from the cheapest to reach, and for each the next on its way to a coast.
 fn ways_to_the_sea(world: &World) -> (Vec<usize>, Vec<Option<usize>>) {
     let provinces = &world.provinces;
@@ -50,18 +55,18 @@ fn ways_to_the_sea(world: &World) -> (Vec<usize>, Vec<Option<usize>>) {
         over_straits[a].push(b);
         over_straits[b].push(a);
     }
-    let coasts = world.all(|province| !province.shores.is_empty());
-    let mut open: BinaryHeap<_> = coasts.map(|(index, _)| Reverse((toll(index), false, index, None))).collect();
-    let mut is_reached: Vec<bool> = provinces.iter().map(|province| province.kind == Kind::Sea).collect();
+    let is_ashore = |&index: &usize| provinces[index].kind != Kind::Sea;
+    let mut search = Dijkstra::new();
+    for coast in world.all(|province| !province.shores.is_empty()).map(|(index, _)| index).filter(is_ashore) {
+        search.start(coast, Cost { tolls: toll(coast), is_from_barred: false });
+    }
     let (mut order, mut toward_sea) = (Vec::new(), vec![None; provinces.len()]);
-    while let Some(Reverse((cost, _, here, from))) = open.pop() {
-        if !std::mem::replace(&mut is_reached[here], true) {
-            toward_sea[here] = from;
-            order.push(here);
-            let onward = provinces[here].neighbours.iter().chain(&over_straits[here]).filter(|&&it| !is_reached[it]);
-            // Steps from open land come first, so that each pocket is entered only once.
-            let is_barred = !provinces[here].is_passable;
-            open.extend(onward.map(|&next| Reverse((cost + toll(next), is_barred, next, Some(here)))));
+    while let Some(Visit { cost, node: here, from }) = search.settle() {
+        toward_sea[here] = from;
+        order.push(here);
+        let is_from_barred = !provinces[here].is_passable;
+        for next in provinces[here].neighbours.iter().chain(&over_straits[here]).copied().filter(is_ashore) {
+            search.offer(next, Cost { tolls: cost.tolls + toll(next), is_from_barred }, here);
         }
     }
     (order, toward_sea)

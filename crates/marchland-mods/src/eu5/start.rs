@@ -1,9 +1,11 @@
 //! The start of play. Every one of the base game's files names its own places, so every one is overridden.
 
+use marchland_paradox::script::Script;
+
 use crate::Error;
 use crate::draft::Draft;
 use crate::mappings::Mappings;
-use crate::text::{Localisation, Script};
+use crate::text::Localisation;
 use crate::world::{Realm, Realms, World};
 
 const FOLDER: &str = "main_menu/setup/start";

@@ -1,8 +1,10 @@
 //! The countries, and the bookmark that starts a game with them.
 
+use marchland_paradox::script::Script;
+
 use super::Theatre;
 use crate::draft::Draft;
-use crate::text::{Localisation, Script};
+use crate::text::Localisation;
 
 const START: &str = "1936.1.1.12";
 /// How many countries the bookmark shows.

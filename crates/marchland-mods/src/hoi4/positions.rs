@@ -1,10 +1,11 @@
 //! Where buildings and units stand.
 
 use marchland_geo::{Pixel, Raster};
+use marchland_paradox::table;
 
 use super::Theatre;
 use crate::draft::Draft;
-use crate::text::{joined, table};
+use crate::text::joined;
 
 /// What each state needs a place for, and how many places.
 const STATE_BUILDINGS: [(&str, usize); 9] = [
@@ -58,7 +59,8 @@ pub(super) fn write(theatre: &Theatre, heights: &Raster<u8>, draft: &mut Draft) 
         provinces.map(move |(province, id)| format!("{id};{stack};{};0.00;0.30", position(province.pixel)))
     });
     draft.add("map/unitstacks.txt", joined(stacks, "\r\n"));
-    let sites = table(theatre.numbered_states().map(|(id, state)| format!("{id}={{ {} }}", theatre.ids[state.head])));
+    let sites =
+        table::write(theatre.numbered_states().map(|(id, state)| format!("{id}={{ {} }}", theatre.ids[state.head])));
     draft.add("map/airports.txt", sites.clone());
     draft.add("map/rocketsites.txt", sites);
 }

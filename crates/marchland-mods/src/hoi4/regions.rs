@@ -1,10 +1,11 @@
 //! Strategic regions, and their weather.
 
 use marchland_package::Kind;
+use marchland_paradox::script::Script;
 
 use super::{Theatre, hollows, region_shapes};
 use crate::draft::Draft;
-use crate::text::{Localisation, Script, joined};
+use crate::text::{Localisation, joined};
 use crate::world::{Cluster, Tiers, World};
 
 /// The last day of each month, counted from 0.

@@ -1,8 +1,10 @@
 //! `history/states/`.
 
+use marchland_paradox::script::Script;
+
 use super::Theatre;
 use crate::draft::Draft;
-use crate::text::{Localisation, Script};
+use crate::text::Localisation;
 
 /// Each category, with the people that it starts at.
 const CATEGORIES: [(&str, u64); 8] = [

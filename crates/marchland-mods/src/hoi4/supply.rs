@@ -3,16 +3,17 @@
 use std::collections::VecDeque;
 
 use marchland_geo::DisjointSets;
+use marchland_paradox::table;
 
 use super::Theatre;
 use crate::draft::Draft;
-use crate::text::{joined, table};
+use crate::text::joined;
 
 pub(super) fn write(theatre: &Theatre, draft: &mut Draft) {
     let provinces = &theatre.world.provinces;
     let hubs: Vec<usize> =
         theatre.states.iter().map(|state| state.head).filter(|&hub| provinces[hub].is_passable).collect();
-    draft.add("map/supply_nodes.txt", table(hubs.iter().map(|&hub| format!("1 {}", theatre.ids[hub]))));
+    draft.add("map/supply_nodes.txt", table::write(hubs.iter().map(|&hub| format!("1 {}", theatre.ids[hub]))));
 
     // Track spreads from every hub at once, and a line is laid wherever it first joins two networks.
     let mut toward_hub: Vec<Option<usize>> = vec![None; provinces.len()];
@@ -41,5 +42,5 @@ pub(super) fn write(theatre: &Theatre, draft: &mut Draft) {
         lines.push([hubs[0]].into_iter().chain(beside.copied()).collect());
     }
     let row = |line: &Vec<usize>| format!("1 {} {}", line.len(), joined(line.iter().map(|&at| theatre.ids[at]), " "));
-    draft.add("map/railways.txt", table(lines.iter().map(row)));
+    draft.add("map/railways.txt", table::write(lines.iter().map(row)));
 }

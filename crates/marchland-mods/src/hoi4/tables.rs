@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 
 use marchland_package::Kind;
+use marchland_paradox::definitions::{self, Typed};
+use marchland_paradox::script::Script;
+use marchland_paradox::table;
 
 use super::Theatre;
 use crate::draft::Draft;
 use crate::mappings::Mappings;
-use crate::text::{ADJACENCY_COLUMNS, Localisation, Script, table};
+use crate::text::{ADJACENCY_COLUMNS, Localisation};
 use crate::world::{Cluster, Keys, Link};
 
 pub(super) fn write_definitions(
@@ -29,17 +32,18 @@ pub(super) fn write_definitions(
     script.list("continents", continents.values().map(|continent| &continent.key));
     draft.add("map/continent.txt", script.plain());
 
-    let mut rows = BTreeMap::from([(0, "0;0;0;0;land;false;unknown;0".to_owned())]);
+    let mut rows = Vec::new();
     for ((province, &id), continent) in world.provinces.iter().zip(&theatre.ids).zip(continent_of) {
         let terrain = match province.kind {
             Kind::Land => mappings.pick("terrain", province),
             Kind::Sea => "ocean",
             Kind::Lake => "lakes",
         };
-        let (colour, kind, is_coastal) = (province.colour.joined(";"), province.kind, world.is_coastal(province));
-        rows.insert(id, format!("{id};{colour};{kind};{is_coastal};{terrain};{continent}"));
+        let is_coastal = world.is_coastal(province);
+        rows.push(Typed { number: id, colour: province.colour.0, kind: province.kind, is_coastal, terrain, continent });
     }
-    draft.add("map/definition.csv", table(rows.values()));
+    rows.sort_by_key(|row| row.number);
+    draft.add("map/definition.csv", definitions::write_typed(rows));
 }
 
 pub(super) fn write_adjacencies(theatre: &Theatre, names: &mut Localisation, draft: &mut Draft) {
@@ -66,7 +70,7 @@ pub(super) fn write_adjacencies(theatre: &Theatre, names: &mut Localisation, dra
     }
     // Without this row the game never finishes loading.
     rows.push("-1;-1;;-1;-1;-1;-1;-1;-1".to_owned());
-    draft.add("map/adjacencies.csv", table(rows));
+    draft.add("map/adjacencies.csv", table::write(rows));
     draft.add("map/adjacency_rules.txt", rules.plain());
     draft.count("straits", world.straits.len());
     draft.count("canals", world.canals.len());

@@ -2,11 +2,11 @@
 //! needs, and an image that says where each tile lies. Rows count from the bottom throughout.
 
 use marchland_geo::{Pixel, Raster};
+use marchland_paradox::script::Script;
 use rayon::prelude::*;
 
 use super::png;
 use crate::draft::Draft;
-use crate::text::Script;
 
 const LEVELS: usize = 5;
 /// A tile's column and row are a byte each.

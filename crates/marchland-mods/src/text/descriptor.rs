@@ -1,8 +1,9 @@
 //! What the launcher reads. Write it last, since it fills the replaced folders that are still empty.
 
+use marchland_paradox::BOM;
+use marchland_paradox::script::Script;
 use serde_json::json;
 
-use super::{BOM, Script};
 use crate::Game;
 use crate::draft::Draft;
 use crate::mappings::Mappings;

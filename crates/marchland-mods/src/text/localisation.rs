@@ -2,7 +2,8 @@
 
 use std::fmt::{Display, Write};
 
-use super::BOM;
+use marchland_paradox::BOM;
+
 use crate::draft::Draft;
 use crate::world::World;
 

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use marchland_geo::Pixel;
+use marchland_paradox::script::Script;
 
-use super::Script;
 use crate::world::World;
 
 /// One kind of model.

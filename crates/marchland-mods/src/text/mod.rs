@@ -3,28 +3,22 @@
 pub(crate) mod descriptor;
 mod localisation;
 mod locators;
-mod script;
 
 use std::fmt::Display;
 
+use marchland_paradox::script::Script;
+
 pub(crate) use self::localisation::Localisation;
 pub(crate) use self::locators::Locators;
-pub(crate) use self::script::Script;
 use crate::draft::Draft;
 use crate::mappings::Mappings;
 use crate::world::World;
 
-pub(crate) const BOM: &str = "\u{feff}";
 /// The first columns of `adjacencies.csv`.
 pub(crate) const ADJACENCY_COLUMNS: &str = "From;To;Type;Through;start_x;start_y;stop_x;stop_y";
 
 pub(crate) fn joined(items: impl IntoIterator<Item = impl Display>, by: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(by)
-}
-
-/// Rows that each end as Windows ends them, which Hearts of Iron needs and the others take.
-pub(crate) fn table(rows: impl IntoIterator<Item = impl Display>) -> String {
-    rows.into_iter().map(|row| format!("{row}\r\n")).collect()
 }
 
 /// The size of the map, and the heights of white and of the sea, for the games on the Jomini engine.

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use marchland_paradox::script::Script;
+
 use super::{id, state_key};
 use crate::Error;
 use crate::draft::Draft;
 use crate::mappings::Mappings;
-use crate::text::{Localisation, Script};
+use crate::text::Localisation;
 use crate::world::{Cluster, Province, Realms, World};
 
 /// The game counts a pop in 32 bits.

@@ -4,13 +4,15 @@ mod history;
 mod states;
 
 use marchland_package::{Kind, Package};
+use marchland_paradox::script::Script;
+use marchland_paradox::{BOM, table};
 
 use crate::Error;
 use crate::draft::Draft;
 use crate::mappings::Mappings;
 use crate::paint::rivers::{self, DeadEnds};
 use crate::paint::{Ground, Heights, Scale, dds, packed, png};
-use crate::text::{self, ADJACENCY_COLUMNS, BOM, Localisation, Script, descriptor, joined, table};
+use crate::text::{self, ADJACENCY_COLUMNS, Localisation, descriptor, joined};
 use crate::world::{Cluster, Limits, Link, Province, World};
 
 /// The height map is twice the map's size, and must fit in a texture.
@@ -81,7 +83,7 @@ fn write_tables(world: &World, mappings: &Mappings, draft: &mut Draft) {
         format!("{};sea;-1;{points};;{key}", joined(ends.map(|end| id(&world.provinces[end])), ";"))
     };
     let header = format!("{ADJACENCY_COLUMNS};adjacency_rule_name;Comment");
-    draft.add("map_data/adjacencies.csv", table([header].into_iter().chain(world.straits.iter().map(row))));
+    draft.add("map_data/adjacencies.csv", table::write([header].into_iter().chain(world.straits.iter().map(row))));
     draft.count("provinces", world.provinces.len());
     draft.count("straits", world.straits.len());
 }

@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 
 use marchland_geo::Pixel;
 use marchland_package::Kind;
+use marchland_paradox::script::Script;
 
 use super::{id, state_key};
 use crate::draft::Draft;
 use crate::mappings::Mappings;
-use crate::text::{Localisation, Locators, Script};
+use crate::text::{Localisation, Locators};
 use crate::world::{Cluster, Colour, Province, Tiers, World};
 
 const HUBS: [&str; 5] = ["city", "farm", "mine", "wood", "port"];

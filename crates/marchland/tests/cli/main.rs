@@ -14,6 +14,7 @@ mod grow;
 mod help;
 mod history;
 mod idle;
+mod in_memory;
 mod init_images;
 mod init_shapes;
 mod merge;

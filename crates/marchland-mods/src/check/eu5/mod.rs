@@ -6,12 +6,13 @@ mod start;
 use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_package::Kind;
+use marchland_paradox::Spot;
+use marchland_paradox::script::Node;
 
 use super::atlas::{Atlas, Entry, hex_colour};
 use super::images::{Image, Layout};
-use super::inspector::{Inspector, Spot};
+use super::inspector::Inspector;
 use super::jomini::{self, DefaultMap};
-use super::script::Node;
 use super::{descriptor, heights, rivers};
 use crate::world::key_hash;
 

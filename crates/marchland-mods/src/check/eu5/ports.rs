@@ -2,9 +2,10 @@
 
 use marchland_geo::DisjointSets;
 use marchland_package::Kind;
+use marchland_paradox::Spot;
 
 use crate::check::atlas::Atlas;
-use crate::check::inspector::{Inspector, Spot};
+use crate::check::inspector::Inspector;
 
 /// Returns whether each location has a port.
 pub(super) fn check(inspector: &mut Inspector, atlas: &Atlas, file: &str) -> Option<Vec<bool>> {

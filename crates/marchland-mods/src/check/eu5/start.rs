@@ -1,9 +1,11 @@
 //! The start of play.
 
+use marchland_paradox::Spot;
+use marchland_paradox::script::Node;
+
 use crate::check::atlas::Atlas;
 use crate::check::descriptor;
-use crate::check::inspector::{Inspector, Spot};
-use crate::check::script::Node;
+use crate::check::inspector::Inspector;
 
 const FOLDER: &str = "main_menu/setup/start";
 /// How many files the base game has there. All of them name its own places.

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_package::Kind;
+use marchland_paradox::Spot;
 
 use super::states::States;
 use crate::check::atlas::Atlas;
-use crate::check::inspector::{Inspector, Spot};
+use crate::check::inspector::Inspector;
 
 const FILE: &str = "map/buildings.txt";
 /// Later versions end some of these in `_spawn`.

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use marchland_paradox::Spot;
+
 use super::states::{States, owner};
 use crate::check::descriptor;
-use crate::check::inspector::{Inspector, Spot};
+use crate::check::inspector::Inspector;
 
 pub(super) fn check(inspector: &mut Inspector, states: &States) {
     for folder in ["common/country_tags", "common/countries"] {

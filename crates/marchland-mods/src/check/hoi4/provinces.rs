@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 
 use marchland_geo::four_way_corners;
 use marchland_package::Kind;
+use marchland_paradox::Spot;
+use marchland_paradox::script::Node;
+use marchland_paradox::table::Row;
 
 use crate::check::atlas::{Atlas, Entry};
 use crate::check::images::{Image, Layout};
-use crate::check::inspector::{Inspector, Row, Spot};
-use crate::check::script::Node;
+use crate::check::inspector::Inspector;
 use crate::world::bounds;
 
 const DEFINITIONS: &str = "map/definition.csv";

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_geo::DisjointSets;
 use marchland_package::Kind;
+use marchland_paradox::Spot;
+use marchland_paradox::script::Node;
 
 use super::states::{States, check_members};
 use crate::check::atlas::Atlas;
-use crate::check::inspector::{Inspector, Spot};
-use crate::check::script::Node;
+use crate::check::inspector::Inspector;
 use crate::world::{Mass, masses};
 
 pub(super) fn check(inspector: &mut Inspector, atlas: &Atlas, states: &States, names: &BTreeSet<String>) {

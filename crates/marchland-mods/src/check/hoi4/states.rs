@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use marchland_package::Kind;
+use marchland_paradox::script::Node;
 
 use crate::check::atlas::Atlas;
 use crate::check::inspector::Inspector;
-use crate::check::script::Node;
 
 /// The base game's categories.
 const CATEGORIES: &str = "wasteland enclave tiny_island small_island large_island pastoral rural town large_town \

@@ -1,8 +1,11 @@
 //! Supply hubs and railways.
 
+use marchland_paradox::Spot;
+use marchland_paradox::table::Row;
+
 use super::states::States;
 use crate::check::atlas::Atlas;
-use crate::check::inspector::{Inspector, Row, Spot};
+use crate::check::inspector::Inspector;
 
 /// `links` are the ends of the straits.
 pub(super) fn check(inspector: &mut Inspector, atlas: &Atlas, states: &States, links: &[[usize; 2]]) {

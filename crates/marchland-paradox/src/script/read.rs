@@ -1,27 +1,34 @@
 //! Reading Paradox script, with the line of every entry.
 
-use super::inspector::Spot;
+use crate::Spot;
 
 const DEEPEST: usize = 128;
 
 /// `key = value`, `key = { children }` or `key = value { children }`. An item of a list has no key.
 #[derive(Debug)]
-pub(super) struct Node {
+pub struct Node {
+    /// Empty for an item of a list.
     pub key: String,
+    /// Without its quotes. Empty for a plain block.
     pub value: String,
+    /// What its braces hold.
     pub children: Vec<Node>,
+    /// The line that it starts on.
     pub at: Spot,
 }
 
 impl Node {
+    /// A block with no key.
     pub fn block(children: Vec<Self>, at: Spot) -> Self {
         Self { key: String::new(), value: String::new(), children, at }
     }
 
+    /// The entries with a key.
     pub fn all<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a Self> {
         self.children.iter().filter(move |child| child.key == key)
     }
 
+    /// The first entry with a key.
     pub fn get(&self, key: &str) -> Option<&Self> {
         self.children.iter().find(|child| child.key == key)
     }
@@ -42,8 +49,17 @@ impl Node {
     }
 }
 
+/// A fault of syntax.
+#[derive(Debug)]
+pub struct Mistake {
+    /// Its line.
+    pub at: Spot,
+    /// What is wrong.
+    pub message: &'static str,
+}
+
 /// Reads as much as it can, and tells of the first mistake.
-pub(super) fn parse(text: &str, file: &Spot) -> (Node, Option<(Spot, &'static str)>) {
+pub fn parse(text: &str, file: &Spot) -> (Node, Option<Mistake>) {
     let (mut current, mut outer) = (Node::block(Vec::new(), file.clone()), Vec::new());
     let mut tokens = (1..).zip(text.lines()).flat_map(|(line, text)| tokens(text).map(move |it| (line, it))).peekable();
     let mut mistake = None;
@@ -86,7 +102,7 @@ pub(super) fn parse(text: &str, file: &Spot) -> (Node, Option<(Spot, &'static st
         parent.children.push(current);
         current = parent;
     }
-    (current, mistake)
+    (current, mistake.map(|(at, message)| Mistake { at, message }))
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
