@@ -1,6 +1,5 @@
 // A map's tables, as `src/scene/atlas.rs` writes them. Every column here is indexed by location id, from 1.
 
-/** @import { LinksFile } from "./links.js" */
 /** @import { Lineage, Patch } from "./patch.js" */
 
 import { fetchJson } from "./fetch.js";
@@ -46,6 +45,10 @@ import { lineageOf, patchedAtlas, patchedLinks } from "./patch.js";
  */
 /** @typedef {About & Tables} AtlasFile */
 
+/** The usual side of a location is known to this part of a pixel, and up to this many pixels. */
+const SIDE_STEPS = 16;
+const LONGEST_USUAL_SIDE = 4096;
+
 /** @param {Categories} column @param {number} id */
 export const wordOf = (column, id) => column.words[column.codes[id]];
 
@@ -56,13 +59,13 @@ export class Atlas {
     for (const column of [file.columns, file.extra, file.shapes].flatMap(Object.values)) {
       (column.codes ?? column).unshift(0);
     }
-    return new Atlas(address, file, links);
+    return new Atlas(address, file, new Links(links, file.columns.key.length));
   }
 
   /** @type {Map<string, number> | undefined} */
   #ids;
 
-  /** @param {string} address @param {AtlasFile} file @param {LinksFile} links @param {Lineage} [lineage] */
+  /** @param {string} address @param {AtlasFile} file @param {Links} links @param {Lineage} [lineage] */
   constructor(address, file, links, lineage) {
     /** Only a patched map has one. */
     this.lineage = lineage;
@@ -74,21 +77,15 @@ export class Atlas {
     this.shapes = file.shapes;
     /** One more than the last id. */
     this.end = file.columns.key.length;
-    this.links = new Links(links, this.end);
+    this.links = links;
     this.isLand = this.having(file.columns.kind, "land");
     this.isLake = this.having(file.columns.kind, "lake");
     this.isImpassable = this.having(file.columns.class, "impassable");
     this.levels = levelsOf(file);
     /** The width of each location, were it a square, in pixels of the image. */
-    this.sides = new Float32Array(file.shapes.pixels);
-    const onLand = new Float32Array(this.end);
-    let lands = 0;
-    for (let id = 1; id < this.end; id++) {
-      this.sides[id] = Math.sqrt(this.sides[id]);
-      if (this.isLand[id]) onLand[lands++] = this.sides[id];
-    }
+    this.sides = sidesOf(file.shapes.pixels);
     /** That of a usual land location. */
-    this.usualSide = onLand.subarray(0, lands).sort()[lands >> 1] || 32;
+    this.usualSide = medianSide(this.sides, this.isLand) || 32;
   }
 
   /**
@@ -98,8 +95,11 @@ export class Atlas {
   async patched(address) {
     /** @type {Patch} */
     const patch = await fetchJson(`${address}patch.json`);
-    const lineage = lineageOf(patch, this.address, this.end);
-    return new Atlas(address, patchedAtlas(this.about, patch), patchedLinks(this.links.file, patch, lineage), lineage);
+    const lineage = lineageOf(this.about, this.address, patch);
+    const edges = patchedLinks(this.links.file, patch, lineage);
+    const { length } = patch.locations;
+    const links = edges === this.links.file && length === this.end ? this.links : new Links(edges, length);
+    return new Atlas(address, patchedAtlas(this.about, patch), links, lineage);
   }
 
   /**
@@ -169,18 +169,72 @@ export class Atlas {
   }
 }
 
+/** @param {number[]} pixels */
+function sidesOf(pixels) {
+  const sides = new Float32Array(pixels);
+  for (let id = 0; id < sides.length; id++) sides[id] = Math.sqrt(sides[id]);
+  return sides;
+}
+
+/**
+ * Found by counting, which is several times quicker than sorting.
+ * @param {Float32Array} sides @param {Uint8Array} isCounted
+ */
+function medianSide(sides, isCounted) {
+  const counts = new Uint32Array(SIDE_STEPS * LONGEST_USUAL_SIDE + 1);
+  let total = 0;
+  for (let id = 1; id < sides.length; id++) {
+    counts[Math.round(SIDE_STEPS * Math.min(sides[id], LONGEST_USUAL_SIDE))] += isCounted[id];
+    total += isCounted[id];
+  }
+  let step = 0;
+  for (let seen = counts[0]; seen < total && seen <= total >> 1; seen += counts[step]) step++;
+  return step / SIDE_STEPS;
+}
+
 /** @param {AtlasFile} file @returns {Level[]} */
 function levelsOf(file) {
-  const all = file.groups.map(([level, key, name, kind, parent]) => ({ level, key, name, kind, parent }));
+  const lists = file.levels.map((name) => groupsOf(file.groups, name));
   let { words: keysAbove, codes } = file.columns.parent;
-  return file.levels.map((name) => {
-    const groups = [undefined, ...all.filter((group) => group.level === name)];
-    const byKey = new Map(groups.map((group, code) => [group?.key, code]));
-    const above = keysAbove.map((key) => byKey.get(key) ?? 0);
-    const own = new Uint32Array(codes);
-    for (let id = 0; id < own.length; id++) own[id] = above[own[id]];
-    codes = own;
-    keysAbove = groups.map((group) => group?.parent ?? "");
-    return { name, groups, codes, words: groups.map((group) => group?.name ?? "") };
+  return file.levels.map((name, level) => {
+    const { groups, byKey, words, parents } = lists[level];
+    codes = lookedUp(
+      codes,
+      keysAbove.map((key) => byKey.get(key) ?? 0),
+    );
+    keysAbove = parents;
+    return { name, groups, codes, words };
   });
+}
+
+/** @typedef {{ groups: (Group | undefined)[], byKey: Map<string, number>, words: string[], parents: string[] }} GroupList */
+/** Most patches leave the groups as they are. @type {WeakMap<GroupRow[], Map<string, GroupList>>} */
+const groupLists = new WeakMap();
+
+/**
+ * The groups of one level, by code.
+ * @param {GroupRow[]} rows @param {string} wanted
+ */
+function groupsOf(rows, wanted) {
+  const lists = groupLists.get(rows) ?? new Map();
+  groupLists.set(rows, lists);
+  if (!lists.has(wanted)) {
+    /** @type {GroupList} */
+    const list = { groups: [undefined], byKey: new Map(), words: [""], parents: [""] };
+    for (const [level, key, name, kind, parent] of rows.filter((row) => row[0] === wanted)) {
+      list.byKey.set(key, list.groups.length);
+      list.groups.push({ level, key, name, kind, parent });
+      list.words.push(name);
+      list.parents.push(parent);
+    }
+    lists.set(wanted, list);
+  }
+  return /** @type {GroupList} */ (lists.get(wanted));
+}
+
+/** @param {ArrayLike<number>} codes @param {number[]} table */
+function lookedUp(codes, table) {
+  const found = new Uint32Array(codes);
+  for (let id = 0; id < found.length; id++) found[id] = table[found[id]];
+  return found;
 }

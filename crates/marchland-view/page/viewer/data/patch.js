@@ -28,13 +28,16 @@
  * @property {Int32Array} heirs By old id, the new one; 0 if the location is gone.
  * @property {Int32Array} origins By new id, the old one; 0 if the location is new.
  * @property {boolean} isRenumbered
+ * @property {number[]} reshaped The new ids that have other pixels or another point.
+ * @property {number[]} removed Old ids.
+ * @property {boolean} movesEdge Whether pixels have come from off the map, or gone there.
  * @property {Set<number>} touched The new ids that have another shape or group, or a new link.
  * @property {Strokes} strokes
  */
 
-/** @param {Patch} patch @param {string} from @param {number} oldEnd @returns {Lineage} */
-export function lineageOf({ locations, shapes, columns, links, tiles }, from, oldEnd) {
-  const heirs = new Int32Array(oldEnd);
+/** @param {AtlasFile} old @param {string} from Its address. @param {Patch} patch @returns {Lineage} */
+export function lineageOf(old, from, { locations, shapes, columns, links, tiles }) {
+  const heirs = new Int32Array(old.columns.key.length);
   const origins = new Int32Array(locations.length);
   for (const [id, oldId, count] of locations.runs) {
     for (let step = 0; step < count; step++) {
@@ -42,12 +45,22 @@ export function lineageOf({ locations, shapes, columns, links, tiles }, from, ol
       origins[id + step] = oldId + step;
     }
   }
+  const reshaped = shapes.pixels.map(([id]) => id);
+  const removed = [];
+  for (let id = heirs.indexOf(0, 1); id > 0; id = heirs.indexOf(0, id + 1)) removed.push(id);
   const touched = new Set([
-    ...[...shapes.pixels, ...columns.parent].map(([id]) => id),
+    ...reshaped,
+    ...columns.parent.map(([id]) => id),
     ...links.cells.flatMap(([, [a, b]]) => [a, b]),
   ]);
+
+  let gainedPixels = 0;
+  for (const [id, pixels] of shapes.pixels) gainedPixels += pixels - old.shapes.pixels[origins[id]];
+  for (const id of removed) gainedPixels -= old.shapes.pixels[id];
+  const erases = Object.values(tiles).some((strokes) => strokes.some((id, index) => index % 3 === 2 && id === 0));
+  const movesEdge = erases || gainedPixels !== 0;
   const isRenumbered = locations.runs.some(([id, oldId]) => id !== oldId);
-  return { from, heirs, origins, isRenumbered, touched, strokes: tiles };
+  return { from, heirs, origins, isRenumbered, reshaped, removed, movesEdge, touched, strokes: tiles };
 }
 
 /** @param {AtlasFile} old @param {Patch} patch @returns {AtlasFile} */
@@ -77,22 +90,39 @@ export function patchedAtlas(old, patch) {
 
 /** @param {LinksFile} old @param {Patch} patch @param {Lineage} lineage @returns {LinksFile} */
 export function patchedLinks(old, { links }, { heirs, isRenumbered }) {
-  const [a, b] = [old.a, old.b].map((ends) => spliced(ends, links, []));
+  if (!isRenumbered && keepsAll(links, old.a)) return old;
+  const [a, b] = [old.a, old.b].map((ends) => copied(ends, links));
   for (let edge = 0; isRenumbered && edge < links.length; edge++) {
     a[edge] = heirs[a[edge]];
     b[edge] = heirs[b[edge]];
   }
-  const km = spliced(old.km, links, []);
-  const details = spliced(old.details, links, []);
+  const km = copied(old.km, links);
+  const details = copied(old.details, links);
   for (const [edge, link] of links.cells) [a[edge], b[edge], km[edge], details[edge]] = link;
   return { a, b, km, details };
 }
 
+/** @param {Splice} splice @param {ArrayLike<unknown>} old */
+function keepsAll({ length, runs }, old) {
+  return length === old.length && runs.length === 1 && runs[0][2] === length;
+}
+
 /**
- * A column of the new table. It is put together from slices, which the engine copies far faster than a loop would.
+ * A column of the new table, which is the old one if nothing differs.
  * @template Value @param {Value[]} old @param {Splice} splice @param {Cells<Value>} cells
  */
-function spliced(old, { length, runs }, cells) {
+function spliced(old, splice, cells) {
+  if (cells.length === 0 && keepsAll(splice, old)) return old;
+  const column = copied(old, splice);
+  for (const [row, value] of cells) column[row] = value;
+  return column;
+}
+
+/**
+ * The kept rows of a column in their new places, with 0 between. The engine copies slices far faster than a loop would.
+ * @template Value @param {Value[]} old @param {Splice} splice
+ */
+function copied(old, { length, runs }) {
   const pieces = [];
   let end = 0;
   for (const [row, oldRow, count] of [...runs, [length, 0, 0]]) {
@@ -100,9 +130,7 @@ function spliced(old, { length, runs }, cells) {
     pieces.push(old.slice(oldRow, oldRow + count));
     end = row + count;
   }
-  const column = /** @type {Value[]} */ ([]).concat(...pieces);
-  for (const [row, value] of cells) column[row] = value;
-  return column;
+  return /** @type {Value[]} */ ([]).concat(...pieces);
 }
 
 /**
@@ -110,7 +138,8 @@ function spliced(old, { length, runs }, cells) {
  * @param {Categories} old @param {Splice} splice @param {Cells<string>} cells @returns {Categories}
  */
 function recoded(old, splice, cells) {
-  const codes = spliced(/** @type {number[]} */ (old.codes), splice, []);
+  if (cells.length === 0 && keepsAll(splice, old.codes)) return { ...old };
+  const codes = copied(/** @type {number[]} */ (old.codes), splice);
   const words = [...old.words];
   const codeOf = new Map(cells.length > 0 ? words.map((word, code) => [word, code]) : []);
   for (const [id, word] of cells) {

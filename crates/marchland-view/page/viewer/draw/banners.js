@@ -45,9 +45,9 @@ export function bannersOf(atlas, sketch, territories) {
 export function inheritBanners(atlas, sketch, territories, old) {
   const banners = known.get(old.territories);
   if (!banners || !atlas.lineage) return;
-  const { heirs, origins, touched } = atlas.lineage;
+  const { origins, removed, touched } = atlas.lineage;
   const stale = new Set([...touched].map((id) => wordOf(territories, id)));
-  for (let id = 1; id < heirs.length; id++) if (!heirs[id]) stale.add(wordOf(old.territories, id));
+  for (const id of removed) stale.add(wordOf(old.territories, id));
   for (let id = 1; id < atlas.end; id++) {
     const was = origins[id];
     const isSame =

@@ -19,6 +19,8 @@ const MOST_TEXELS = 3900;
 const BLOCK = 4;
 /** How many deviations the blur reaches. */
 const BLUR_REACH = 2.5;
+/** How many texels away one may still have a vote on a pixel. */
+const VOTE_REACH = 3;
 
 /** @typedef {{ political: boolean, muted: boolean, hovered: number, ratio: number }} Look */
 
@@ -93,16 +95,18 @@ export class Renderer {
 
   /**
    * @param {Camera} camera @param {Tiles} tiles @param {Look} look
-   * @param {number[]} [damage] If the canvas has this view already, the part of the image that has changed.
+   * @param {{ box: number[], movesRealms: boolean }} [damage] If the canvas has this view already, what has changed.
    */
   draw(camera, tiles, look, damage) {
     const { gl } = this;
     const { atlas } = tiles;
     const locationSize = atlas.usualSide * camera.scale;
     const glowPixels = Math.min(4 + 0.35 * locationSize, 13);
-    // A border glows this far into the image, so the same margin is drawn, and is looked at around what is drawn.
-    const reach = (BLUR_REACH * glowPixels) / camera.scale + (2 * BLOCK) / Renderer.frame(camera, tiles).density[0];
-    const part = damage ? widened(damage, reach, camera.bounds()) : camera.bounds();
+    const texel = 1 / Renderer.frame(camera, tiles).density[0];
+    // How far into the image a border between realms glows.
+    const reach = (BLUR_REACH * glowPixels) / camera.scale + 2 * BLOCK * texel;
+    const margin = damage?.movesRealms ? reach : VOTE_REACH * texel;
+    const part = damage ? widened(damage.box, margin, camera.bounds()) : camera.bounds();
     if (part[0] >= part[2] || part[1] >= part[3]) return;
     const frame = Renderer.frame(camera, tiles, widened(part, reach, camera.bounds()));
     const { left, top, width, height, density } = frame;

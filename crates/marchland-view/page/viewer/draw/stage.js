@@ -5,7 +5,7 @@
 import { fetchFile, fetchJson } from "../data/fetch.js";
 import { inheritBanners } from "./banners.js";
 import { Camera } from "./camera.js";
-import { damagedIds } from "./damage.js";
+import { damageBetween } from "./damage.js";
 import { Labels } from "./labels.js";
 import { crossingsOf, drawCrossings, drawRivers, riversOf } from "./lines.js";
 import { Renderer } from "./renderer.js";
@@ -61,6 +61,7 @@ export class Stage extends EventTarget {
   #isGroundStale = true;
   /** Boxes in the image where the ground has changed, though the rest of it holds. @type {number[][]} */
   #damage = [];
+  #haveRealmsMoved = false;
   /** The size of a usual location when the ground was last drawn whole and sharp; 0 after a draft. */
   #drawnSide = 0;
   #frame = 0;
@@ -171,7 +172,8 @@ export class Stage extends EventTarget {
     this.#renderer.setTable(table);
     if (old && atlas.lineage?.from === old.atlas.address) inheritBanners(atlas, tiles.sketch(), territories, old);
     const damage = old && this.#damageSince(old, this.#style, tiles);
-    this.#damage.push(...(damage ?? []));
+    this.#damage.push(...(damage?.boxes ?? []));
+    this.#haveRealmsMoved ||= Boolean(damage?.movesRealms);
     this.redraw(!damage);
   }
 
@@ -186,11 +188,8 @@ export class Stage extends EventTarget {
     const isSameSize = Math.abs(this.#drawnSide / atlas.usualSide - 1) < UNSEEN_GROWTH;
     if (!this.#isSoftware || this.#isGroundStale || !isSameLook || !isSameSize) return undefined;
     if (!lineage && old.atlas !== atlas) return undefined;
-    const isDamaged = damagedIds(old.table, table, atlas.end, lineage?.origins);
-    // With so many, looking for them would only add to the time.
-    if (isDamaged.reduce((sum, flag) => sum + flag) > atlas.end / 4) return undefined;
-    const { level, slots } = Renderer.frame(this.camera, tiles);
-    return tiles.boxesOf(level, slots, isDamaged, lineage?.strokes ?? {});
+    const { isDamaged, movesRealms } = damageBetween(old.table, table, atlas.end, lineage);
+    return { boxes: tiles.boxesOf(Renderer.frame(this.camera, tiles), isDamaged, lineage?.strokes ?? {}), movesRealms };
   }
 
   /** Resolves when what has been asked for is on screen, or at once if nobody can see the page. */
@@ -295,13 +294,15 @@ export class Stage extends EventTarget {
       this.#drawnSide = isDraft ? 0 : atlas.usualSide;
       if (!arrival && !performance.getEntriesByName("drawn").length) performance.mark("drawn");
     } else if (this.#damage.length > 0) {
-      const around = [Math.min, Math.min, Math.max, Math.max].map((pick, side) =>
+      const box = [Math.min, Math.min, Math.max, Math.max].map((pick, side) =>
         pick(...this.#damage.map((box) => box[side])),
       );
+      const damage = { box, movesRealms: this.#haveRealmsMoved };
       const ratio = this.#fit(this.#renderer.gl.canvas, sharp);
-      this.#renderer.draw(camera, tiles, { political, muted, ratio, hovered: this.#hovered }, around);
+      this.#renderer.draw(camera, tiles, { political, muted, ratio, hovered: this.#hovered }, damage);
     }
     this.#damage = [];
+    this.#haveRealmsMoved = false;
     const pen = this.#pen;
     const ratio = this.#fit(pen.canvas, sharp);
     pen.setTransform(ratio, 0, 0, ratio, 0, 0);

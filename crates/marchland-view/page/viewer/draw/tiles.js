@@ -129,14 +129,14 @@ export class Tiles {
   }
 
   /**
-   * Boxes in the image around what some slots show of some locations, and of a patch's strokes.
-   * @param {number} level @param {Slot[]} slots @param {Uint8Array} isWanted By id. @param {Lineage["strokes"]} strokes
+   * Boxes in the image around what a window shows of some locations, and of a patch's strokes.
+   * @param {{ level: number, slots: Slot[], left: number, top: number, width: number, height: number }} window
+   * @param {Uint8Array} isWanted By id. @param {Lineage["strokes"]} strokes
    */
-  boxesOf(level, slots, isWanted, strokes) {
-    const density = this.density(level);
-    const hasWanted = isWanted.includes(1);
+  boxesOf(window, isWanted, strokes) {
+    const density = this.density(window.level);
     const boxes = [];
-    for (const { name, left, top, width } of slots) {
+    for (const { name, left, top, width, height } of window.slots) {
       const box = [Infinity, Infinity, -Infinity, -Infinity];
       /** @param {number} texel @param {number} length */
       const cover = (texel, length) => {
@@ -149,7 +149,11 @@ export class Tiles {
       const own = strokes[name] ?? [];
       for (let at = 0; at < own.length; at += 3) cover(own[at], own[at + 1]);
       const tile = this.#current(name);
-      if (tile && hasWanted) findRuns(tile.ids, width, isWanted, cover);
+      const [from, to] = [Math.max(window.left - left, 0), Math.min(window.left + window.width - left, width)];
+      const bottom = Math.min(window.top + window.height - top, height);
+      for (let y = Math.max(window.top - top, 0); tile && y < bottom; y++) {
+        findWanted(tile.ids, y * width + from, y * width + to, isWanted, cover);
+      }
       if (box[0] < box[2]) boxes.push(box.map((edge, index) => edge / density[index % 2]));
     }
     return boxes;
@@ -235,15 +239,13 @@ function renumber(ids, heirs) {
 }
 
 /**
- * Reports each stretch of a row that has only wanted ids.
- * @param {Int32Array} ids @param {number} width @param {Uint8Array} isWanted
+ * Reports the stretch from the first wanted id among some texels to the last, if there is one.
+ * @param {Int32Array} ids @param {number} start @param {number} end @param {Uint8Array} isWanted
  * @param {(texel: number, length: number) => void} report
  */
-function findRuns(ids, width, isWanted, report) {
-  for (let texel = 0; texel < ids.length; texel++) {
-    if (isWanted[ids[texel]] === 0) continue;
-    const start = texel;
-    while ((texel + 1) % width > 0 && isWanted[ids[texel + 1]]) texel++;
-    report(start, texel + 1 - start);
-  }
+function findWanted(ids, start, end, isWanted, report) {
+  let [first, last] = [start, end - 1];
+  while (first < end && isWanted[ids[first]] === 0) first++;
+  while (last > first && isWanted[ids[last]] === 0) last--;
+  if (first < end) report(first, last + 1 - first);
 }
