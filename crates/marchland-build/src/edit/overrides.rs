@@ -18,6 +18,12 @@ use crate::error::{Error, Result};
 #[serde(transparent)]
 pub(crate) struct Override(#[schemars(with = "BTreeMap<String, Value>")] BTreeMap<Spanned<String>, Spanned<Value>>);
 
+impl Override {
+    pub fn get(&self, column: &str) -> Option<&Spanned<Value>> {
+        self.0.get(column)
+    }
+}
+
 /// Columns that follow from the map's shape or from the ledger, and the means to change each.
 const DERIVED: [(&[&str], &str); 4] = [
     (&["id", "serial", "area_km2", "lon", "lat"], "it follows from the location's shape and history"),

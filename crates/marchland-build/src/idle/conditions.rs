@@ -77,6 +77,12 @@ pub(super) fn check(sources: &Sources, layers: &Layers, findings: &mut Findings)
         {
             return Err(Error::new(format!("the rules of `{list}` are tested only on land")).at(span));
         }
+        if let Some(bounds) = when.bounds().filter(|bounds| findings.is_own(bounds.span()))
+            && !super::is_on_map(bounds.get_ref(), &layers.survey)
+        {
+            let warning = Error::new("this condition never holds, since its bounds are off the map").at(bounds.span());
+            findings.warn(warning.hint("`bounds` are [west, south, east, north]"));
+        }
         for (fact, names) in when.names() {
             if findings.is_own(names.span()) {
                 check_names(fact, names, &given(fact, moment, sources, layers, recipe), findings)?;

@@ -1,10 +1,10 @@
 //! Straits, waterways, anchors and links that match nothing on the map.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_geo::draw::Window;
 use marchland_geo::{Grid, Point};
-use marchland_map::{EdgeKind, Map};
+use marchland_map::{EdgeKind, Location, Map};
 use toml::Spanned;
 
 use super::Findings;
@@ -78,8 +78,7 @@ fn check_strokes(grid: &Grid, findings: &mut Findings) {
 
 fn check_emphases(survey: &Grid, findings: &mut Findings) {
     for emphasis in &findings.recipe.settings.sizes.emphasis {
-        let mut cells = (0..survey.height).flat_map(|y| (0..survey.width).map(move |x| [x, y]));
-        if findings.is_own(emphasis.key.span()) && !cells.any(|cell| emphasis.bounds.contains(survey.centre(cell))) {
+        if findings.is_own(emphasis.key.span()) && !super::is_on_map(&emphasis.bounds, survey) {
             let warning = Error::new(format!("the emphasis `{}` is off the map", &**emphasis.key.get_ref()));
             findings.warn(warning.at(emphasis.key.span()).hint("`bounds` are [west, south, east, north]"));
         }
@@ -126,6 +125,7 @@ pub(super) fn check_results(world: &World, map: &Map, findings: &mut Findings) -
     for entry in recipe.settings.edits.iter().filter(|entry| recipe.texts.is_own(&entry.span())) {
         check_link(entry, world, map, findings);
     }
+    check_overridden_types(map, findings);
     Ok(())
 }
 
@@ -177,5 +177,34 @@ fn check_link(entry: &Spanned<Edit>, world: &World, map: &Map, findings: &mut Fi
     if let Some(index) = ends.find(|&index| knows_coasts && !has_shore(index)) {
         let warning = Error::new(format!("this link ends in {}, which has no shore", map.locations[index].key));
         findings.warn(warning.at(entry.span()).hint("a strait, route or canal joins two shores"));
+    }
+}
+
+/// An override may bring in a type of its own, but one that is a letter away from a known type is a slip.
+fn check_overridden_types(map: &Map, findings: &mut Findings) {
+    type Column = fn(&Location) -> &str;
+    let columns: [(&str, Column); 3] =
+        [("terrain", |it| &it.terrain), ("vegetation", |it| &it.vegetation), ("climate", |it| &it.climate)];
+    for (column, read) in columns {
+        let overrides = findings.recipe.settings.overrides.iter();
+        let given: Vec<_> = overrides.filter_map(|entry| entry.get_ref().get(column)).collect();
+        if given.is_empty() {
+            continue;
+        }
+        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+        for location in &map.locations {
+            *counts.entry(read(location)).or_default() += 1;
+        }
+        for value in &given {
+            let Some(name) = value.get_ref().as_str() else { continue };
+            let own = given.iter().filter(|other| other.get_ref() == value.get_ref()).count();
+            let is_like =
+                |other: &&&str| strsim::damerau_levenshtein(&name.to_lowercase(), other) <= 1 && **other != name;
+            let meant = counts.keys().find(is_like).filter(|_| counts.get(name).is_none_or(|&count| count <= own));
+            if let Some(meant) = meant.filter(|meant| !meant.is_empty() && !name.is_empty()) {
+                let warning = Error::new(format!("only overrides give the {column} `{name}`")).at(value.span());
+                findings.warn(warning.hint(format!("did you mean `{meant}`?")));
+            }
+        }
     }
 }

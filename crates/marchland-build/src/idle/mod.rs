@@ -8,12 +8,14 @@ mod features;
 
 use std::ops::Range;
 
+use marchland_geo::Grid;
 use marchland_map::Map;
 
 use crate::describe::World;
 use crate::error::{Error, Result};
 use crate::layers::Layers;
 use crate::recipe::Recipe;
+use crate::recipe::values::Bounds;
 use crate::sources::Sources;
 
 /// What can be told before the cut. Returns warnings.
@@ -29,6 +31,13 @@ pub(crate) fn check_against_map(recipe: &Recipe, world: &World, map: &Map) -> Re
     let mut findings = Findings { recipe, warnings: Vec::new() };
     features::check_results(world, map, &mut findings)?;
     Ok(findings.warnings)
+}
+
+fn is_on_map(bounds: &Bounds, survey: &Grid) -> bool {
+    let [west, south, east, north] = bounds.0;
+    // Bounds may be smaller than a cell.
+    let has_corner = [[west, south], [east, north]].into_iter().any(|corner| survey.pixel_at(corner).is_some());
+    has_corner || (0..survey.height).any(|y| survey.row_centres(y).into_iter().any(|point| bounds.contains(point)))
 }
 
 struct Findings<'a> {

@@ -26,10 +26,23 @@ pub(crate) fn towns_in_water(sources: &Sources, layers: &Layers, settings: &Sett
         let towns = sources.notable_cities(*settings.sizes.city_people).par_iter();
         let towns: Vec<_> =
             towns.filter(|town| grid.pixel_at(town.point).is_some_and(|pixel| is_meant(town, pixel))).collect();
-        let first: Vec<_> =
-            towns.iter().take(5).map(|town| format!("{} at {},{}", town.name, town.point[0], town.point[1])).collect();
+        let first: Vec<_> = towns.iter().take(5).map(|town| spelled(town)).collect();
         (!towns.is_empty()).then(|| format!("{verb} {} cities {rest}, first {}", towns.len(), first.join("; ")))
     };
     let moved = warning(&is_moved, "moved", "from the water to the nearest land");
-    moved.into_iter().chain(warning(&is_lost, "left out", "that are far from any land")).collect()
+    let lost = warning(&is_lost, "left out", "that are far from any land");
+    moved.into_iter().chain(lost).chain(off_the_map(&sources.cities, layers)).collect()
+}
+
+/// A lost sign or a swapped pair puts a town there.
+fn off_the_map(towns: &[Town], layers: &Layers) -> Option<String> {
+    let own = || towns.iter().filter(|town| town.is_own);
+    let off: Vec<&Town> = own().filter(|town| layers.grid.pixel_near(town.point).is_none()).collect();
+    let first: Vec<String> = off.iter().take(5).map(|town| spelled(town)).collect();
+    let (count, all) = (off.len(), own().count());
+    (count > 0).then(|| format!("{count} of the {all} cities are off the map, first {}", first.join("; ")))
+}
+
+fn spelled(town: &Town) -> String {
+    format!("{} at {},{}", town.name, town.point[0], town.point[1])
 }

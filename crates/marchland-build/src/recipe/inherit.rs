@@ -3,6 +3,8 @@
 use toml::Spanned;
 use toml::de::{DeArray, DeTable, DeValue};
 
+use crate::error::{Error, Result};
+
 /// Tables merge key by key, lists of entries add up, and anything else is replaced.
 pub(super) fn overlay<'a>(base: &mut DeTable<'a>, mut top: DeTable<'a>) {
     top.remove("extends");
@@ -17,6 +19,21 @@ pub(super) fn overlay<'a>(base: &mut DeTable<'a>, mut top: DeTable<'a>) {
             .filter(|(_, source)| source.get_ref().as_bool() != Some(false))
             .collect();
     }
+}
+
+/// `sources.citys = false` would leave the cities in.
+pub(super) fn refuse_misspelt_removals(base: &DeTable, top: &DeTable) -> Result<()> {
+    let [inherited, own] = [base.get("sources"), top.get("sources")].map(|table| table?.get_ref().as_table());
+    let Some((inherited, own)) = inherited.zip(own) else { return Ok(()) };
+    for (name, _) in own.iter().filter(|(_, source)| source.get_ref().as_bool() == Some(false)) {
+        let is_like = |other: &str| (1..=2).contains(&strsim::damerau_levenshtein(name.get_ref(), other));
+        let meant = inherited.keys().find(|other| is_like(other.get_ref()));
+        if let Some(meant) = meant.filter(|_| !inherited.contains_key(name.get_ref().as_ref())) {
+            let error = Error::new(format!("no source `{name}` is inherited, so there is none to remove"));
+            return Err(error.at(name.span()).hint(format!("did you mean `{meant}`?")));
+        }
+    }
+    Ok(())
 }
 
 fn value<'t, 'a>(table: &'t mut DeTable<'a>, key: &str) -> Option<&'t mut DeValue<'a>> {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
-use super::inherit::overlay;
+use super::inherit::{overlay, refuse_misspelt_removals};
 use super::texts::Origin;
 use super::values::OneOrMany;
 use super::{Preset, Settings, Texts, presets};
@@ -87,6 +87,9 @@ pub(super) fn load(texts: &mut Texts, home: &Home, overrides: &[String]) -> Resu
             && !has_own_water
         {
             cut.remove("water");
+        }
+        if !texts.is_built_in(number) {
+            refuse_misspelt_removals(&merged, &table)?;
         }
         overlay(&mut merged, table);
     }
@@ -170,6 +173,9 @@ pub(crate) fn in_plain_words(message: &str) -> Error {
     // Serde quotes the word that it met and then those that it knows, each in backticks.
     let words: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
     match (message.split(" `").next(), words.split_first()) {
+        (Some("unknown field"), Some((&"remove", _))) => {
+            Error::new("no entry with this key is inherited, so there is none to remove").hint("check its spelling")
+        }
         (Some("unknown field"), Some((key, keys))) => {
             Error::new(format!("unknown key `{key}`")).suggest(key, keys.iter().copied())
         }

@@ -233,6 +233,10 @@ impl When {
         parts.into_iter().filter_map(|(fact, names)| Some((fact, names.as_ref()?)))
     }
 
+    pub fn bounds(&self) -> Option<&Spanned<Bounds>> {
+        self.bounds.as_ref()
+    }
+
     /// Where it asks for a sea or a lake, if it does.
     pub fn asks_for_water(&self) -> Option<Range<usize>> {
         self.kind.as_ref().filter(|kind| *kind.get_ref() != Kind::Land).map(Spanned::span)

@@ -7,20 +7,20 @@ use marchland_geo::{Point, box_around};
 /// A reading lies in a source's area if a sound point is within about so many degrees.
 const REACH_DEGREES: i32 = 2;
 
-pub(super) fn is_on_globe([lon, lat]: Point) -> bool {
+pub(crate) fn is_on_globe([lon, lat]: Point) -> bool {
     lat.abs() <= 90.0 && (-180.0..=360.0).contains(&lon)
 }
 
 /// What a table's point stands for.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Reading {
+pub(crate) enum Reading {
     AsGiven,
     Restored(Point),
     Unknown,
 }
 
 /// Where the points of a source lie that have plainly kept their marks.
-pub(super) struct Area {
+pub(crate) struct Area {
     /// The whole degrees that hold one.
     cells: BTreeSet<[i32; 2]>,
     bounds: [f64; 4],

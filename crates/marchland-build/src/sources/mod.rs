@@ -1,6 +1,6 @@
 //! Sources: the recipe's files, read into plain data in longitude and latitude, or in the pixels of a flat grid.
 
-mod decimal_marks;
+pub(crate) mod decimal_marks;
 mod definitions;
 mod download;
 mod frame;
@@ -11,6 +11,7 @@ mod offered;
 mod open;
 pub(crate) mod picture;
 mod roles;
+mod selection;
 mod series;
 mod shelf;
 mod spec;

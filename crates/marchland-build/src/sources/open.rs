@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use marchland_formats::{Data, Features, File, Filter, Geometry, Options, Plane, Raster};
+use marchland_formats::{Data, Features, File, Geometry, Options, Plane, Raster};
 use marchland_geo::Point;
 use toml::Spanned;
 
 use super::download::digest_of;
+use super::selection::{Matches, filter};
 use super::{Basis, Frame, Role, Source, series};
 use crate::error::{Error, Result};
 use crate::recipe::Texts;
@@ -30,6 +31,7 @@ pub(super) struct Opened<'a> {
     frame: Option<Frame>,
     pub data: Data,
     pub warnings: Vec<String>,
+    pub matches: Matches,
 }
 
 const NUMBER_FIELDS: [&str; 9] = ["lon", "lat", "population", "year", "from", "to", "rank", "class", "value"];
@@ -107,27 +109,6 @@ fn headless(source: &Source, role: Role) -> Option<Vec<String>> {
     }
 }
 
-/// Leaves out what `skip` and `keep` say, and states of other times, before their shapes are decoded.
-fn filter(source: &Source, role: Role, years: &[i32]) -> Option<Filter> {
-    let is_dated = matches!(role, Role::Polities | Role::Districts);
-    let [from, to] = ["from", "to"].map(|field| source.fields.get(field).cloned().unwrap_or(field.into()));
-    let (skip, keep, years) = (source.skip.clone(), source.keep.clone(), years.to_vec());
-    (is_dated || !skip.is_empty() || !keep.is_empty()).then(|| {
-        Filter::new(move |row| {
-            let matches = |text: &str, pattern: &str| {
-                pattern.strip_suffix('*').map_or(text == pattern, |start| text.starts_with(start))
-            };
-            let stands_in = |&year: &i32| {
-                row.number(&from).is_none_or(|from| from <= year.into())
-                    && row.number(&to).is_none_or(|to| to >= year.into())
-            };
-            !skip.iter().any(|(column, patterns)| patterns.iter().any(|pattern| matches(row.text(column), pattern)))
-                && keep.iter().all(|(column, limits)| row.number(column).is_none_or(|number| limits.contain(number)))
-                && (!is_dated || years.iter().any(stands_in))
-        })
-    })
-}
-
 impl<'a> Opened<'a> {
     pub fn read(
         name: &'a Spanned<String>,
@@ -138,6 +119,7 @@ impl<'a> Opened<'a> {
         is_flat: bool,
     ) -> Result<Self> {
         let role = source.role(name)?;
+        let matches = Matches::default();
         let options = Options {
             layer: source.layer.clone(),
             encoding: source.encoding.clone(),
@@ -150,7 +132,7 @@ impl<'a> Opened<'a> {
                 .map(|&field| source.fields.get(field).map_or(field, String::as_str).into())
                 .collect(),
             year: years.first().copied(),
-            filter: filter(source, role, years),
+            filter: filter(source, role, years, matches.clone()),
             window: need.map(|need| need.window),
             cell_degrees: need.map(|need| need.cell_degrees),
             classes: matches!(role, Role::Climate | Role::Vegetation | Role::Terrain),
@@ -163,7 +145,7 @@ impl<'a> Opened<'a> {
         };
         let read = read.map_err(|error| Error::from(error).at(name.span()))?;
         let warnings = read.warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
-        let mut opened = Self { name, source, role, is_flat, frame: None, data: read.data, warnings };
+        let mut opened = Self { name, source, role, is_flat, frame: None, data: read.data, warnings, matches };
         opened.warnings.extend(opened.unread_cells());
         Ok(opened)
     }
@@ -242,7 +224,7 @@ impl<'a> Opened<'a> {
     }
 
     /// The column that the recipe names for a field, or else the one of the field's own name, if there is one.
-    fn column<'f>(&'f self, field: &'f str) -> Result<Option<&'f str>> {
+    pub fn column<'f>(&'f self, field: &'f str) -> Result<Option<&'f str>> {
         let named = self.source.fields.get(field).map(String::as_str);
         Ok(named.or(self.features()?.has(field).then_some(field)).filter(|column| !column.is_empty()))
     }
@@ -260,6 +242,33 @@ impl<'a> Opened<'a> {
         let features = self.features()?;
         let texts = self.column(field)?.map_or(Ok(vec![""; features.len()]), |column| features.texts(column));
         texts.map_err(|error| Error::from(error).at(self.name.span()))
+    }
+
+    /// The names, without the blanks around them. Two stray quotes make one cell of all the rows between them, which
+    /// is refused.
+    pub fn names(&self) -> Result<Vec<&str>> {
+        let names: Vec<&str> = self.texts("name")?.into_iter().map(str::trim).collect();
+        let features = self.features()?;
+        let holds_a_row = |name: &&str| {
+            let has_cells = |separator: &char| name.matches(*separator).count() + 1 >= features.columns().len().max(2);
+            name.contains('\n') && [',', ';', '\t', '|'].iter().any(has_cells)
+        };
+        match names.iter().position(holds_a_row) {
+            Some(row) if self.is_table()? && !self.source.skips_bad_rows() => {
+                let error =
+                    self.error(&format!("has a name in {} that runs on over whole rows", features.place_of(row)));
+                Err(error.hint("a stray quote opens it and another closes it; remove both, or write the names out"))
+            }
+            _ => Ok(names),
+        }
+    }
+
+    /// A warning of the rows that have no figure in a column that the user has filled, and so count as 0.
+    pub fn unknown_figures(&self, field: &str, figures: &[Option<f64>]) -> Option<String> {
+        let column = self.column(field).ok()?.filter(|_| self.source.is_own())?;
+        let unknown: Vec<usize> = (0..figures.len()).filter(|&row| figures[row].is_none_or(|it| it < 0.0)).collect();
+        let (count, first) = (unknown.len(), self.features().ok()?.place_of(*unknown.first()?));
+        Some(format!("{}: rows with no figure in `{column}`, which count as 0: {count}, first {first}", self.name))
     }
 
     /// A field's numbers, all unknown if the source lacks it.

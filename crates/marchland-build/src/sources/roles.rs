@@ -178,15 +178,17 @@ fn refuse_blurred_numbers(opened: &Opened, legend: &[(f64, String)]) -> Result<(
 
 fn units(opened: &mut Opened, warnings: &mut Vec<String>) -> Result<Vec<Unit>> {
     let shapes = polygons(opened, warnings)?;
-    let (names, regions) = (opened.texts("name")?, opened.texts("region")?);
+    let (names, regions) = (opened.names()?, opened.texts("region")?);
     let (countries, country_names) = (opened.texts("country")?, opened.texts("country_name")?);
-    let values =
-        if opened.source.fields.contains_key("value") { opened.numbers("value")? } else { vec![None; shapes.len()] };
+    // A column that merely has this name may hold anything.
+    let is_named = opened.source.fields.contains_key("value");
+    let values = if is_named { opened.numbers("value")? } else { vec![None; shapes.len()] };
+    warnings.extend(opened.unknown_figures("value", &values).filter(|_| is_named));
     let unit = |(row, polygons): (usize, _)| Unit {
         name: names[row].into(),
-        country: countries[row].into(),
-        country_name: country_names[row].into(),
-        region: regions[row].into(),
+        country: countries[row].trim().into(),
+        country_name: country_names[row].trim().into(),
+        region: regions[row].trim().into(),
         value: values[row].unwrap_or(0.0).max(0.0),
         polygons,
         row,

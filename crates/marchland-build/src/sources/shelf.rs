@@ -87,6 +87,11 @@ impl<'a> Shelf<'a> {
         }
         towns::refuse_swapped(&opened, need)?;
         let mut own = Sources { warnings: towns::idle_amendments(&opened, &self.recipe.texts)?, ..Sources::default() };
+        // A preset's entries are for its own file, which a recipe may have replaced.
+        if self.recipe.texts.is_own(&opened.name.span()) && opened.source.is_own() {
+            let misses = opened.matches.misses(opened.source).into_iter();
+            own.warnings.extend(misses.map(|miss| format!("{}: {miss}", opened.name)));
+        }
         roles::add(opened, number, self.recipe.settings.year, &mut own)?;
         Ok(own)
     }

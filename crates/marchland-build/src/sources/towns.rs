@@ -45,7 +45,7 @@ impl Amendment {
 /// `collection` numbers the source.
 pub(super) fn read(opened: &Opened, year: i32, collection: usize, warnings: &mut Vec<String>) -> Result<Vec<Town>> {
     opened.require("name")?;
-    let (names, countries, points) = (opened.texts("name")?, opened.texts("country")?, opened.points()?);
+    let (names, countries, points) = (opened.names()?, opened.texts("country")?, opened.points()?);
     let names = &names;
     let amendments = |row: usize| {
         let all = opened.source.amend.iter().map(Spanned::get_ref);
@@ -72,7 +72,11 @@ pub(super) fn read(opened: &Opened, year: i32, collection: usize, warnings: &mut
                         .map_or(people.unwrap_or(0.0).max(0.0) * opened.scale(), |people| *people),
                 )
             };
-            populations(opened)?.into_iter().enumerate().map(people).collect()
+            let populations = populations(opened)?;
+            if opened.role == Role::Cities {
+                warnings.extend(opened.unknown_figures("population", &populations).or_else(|| unread_people(opened)));
+            }
+            populations.into_iter().enumerate().map(people).collect()
         }
     };
 
@@ -113,7 +117,7 @@ pub(super) fn read(opened: &Opened, year: i32, collection: usize, warnings: &mut
             name: bare_name(names[row], &opened.source.name_ends_at).into(),
             point: [if lon > 180.0 && !opened.is_flat { lon - 360.0 } else { lon }, lat],
             people,
-            country: countries[row].into(),
+            country: countries[row].trim().into(),
             collection,
             is_dated,
             is_own: opened.source.is_own(),
@@ -132,7 +136,7 @@ pub(super) fn read(opened: &Opened, year: i32, collection: usize, warnings: &mut
     };
     let named = |row: usize| format!("{} in {}", names[row], features.place_of(row));
     report(&unplaced, format!("skipped {} without coordinates", unplaced.len()), &|row| features.place_of(row));
-    report(&restored, format!("restored the lost decimal marks of {} places", restored.len()), &named);
+    report(&restored, format!("restored lost decimal marks in {}", restored.len()), &named);
     report(&astray, format!("skipped {} whose coordinates fit no place, or several", astray.len()), &named);
     Ok(towns)
 }
@@ -169,6 +173,15 @@ fn populations(opened: &Opened) -> Result<Vec<Option<f64>>> {
         return opened.numbers("population");
     }
     features.counts(column).map_err(|error| Error::from(error).at(opened.name.span()))
+}
+
+/// A warning of a column that looks like the towns' people, where none is read as that.
+fn unread_people(opened: &Opened) -> Option<String> {
+    const STEMS: [&str; 3] = ["pop", "inhab", "einwohner"];
+    let looks_so = |column: &&String| STEMS.iter().any(|stem| column.to_lowercase().contains(stem));
+    let is_unread = opened.column("population").ok()?.is_none() && !opened.source.fields.contains_key("population");
+    let column = opened.features().ok()?.columns().iter().find(looks_so).filter(|_| is_unread)?;
+    Some(format!("{}: its towns have no people; if `{column}` has them, name it in `fields.population`", opened.name))
 }
 
 /// The last row with coordinates, if it is called a total, or adds up those above it and can be no town.

@@ -118,8 +118,7 @@ fn a_bad_row_stops_only_a_table_that_the_user_can_correct() {
 
     let keys = "skip_bad_rows = true, name_ends_at = [',', '('], amend = [{ name = 'Ikonion', lon = 32 }]";
     let run = desk.write("map.toml", recipe(keys)).run(&["build", "map.toml"]);
-    for warning in ["decimal marks of 1 places, first Ancyra", "first Nowhere", "column `population`", "names Ikonion"]
-    {
+    for warning in ["decimal marks in 1, first Ancyra", "first Nowhere", "column `population`", "names Ikonion"] {
         assert!(run.stderr.contains(warning), "{warning}: {}", run.stderr);
     }
     let package = marchland_package::Package::open(desk.path("out/map")).unwrap();

@@ -21,6 +21,8 @@ fn an_entry_that_can_have_no_effect_is_refused_at_its_line() {
         (r#"resources = [{ key = "r", weight = 1, when.latitude = { min = 9, max = 1 } }]"#, "above `min`"),
         (r#"land_use = [{ key = "town", when.population.min = 1000 }]"#, "`population` is not known yet"),
         (r#"vegetation = [{ key = "dunes", when.coastal = true }]"#, "`coastal` is not known yet"),
+        ("sources.citys = false", "did you mean `cities`?"),
+        (r#"straits = [{ key = "bosforus", remove = true }]"#, "none to remove"),
         (r#"wastes.kinds = [{ key = "peaks", when.terrain = "mountains" }]"#, "nothing gives the terrain"),
     ] {
         let stderr = desk.write("map.toml", format!("{ANATOLIA}{entry}")).refused(&["build", "map.toml"]);
@@ -37,6 +39,9 @@ fn an_entry_that_falls_short_is_warned_of_and_an_optional_or_sound_one_is_not() 
         (r#"waterways = [{ key = "w", name = "W", rivers = "Euphrates", bounds = [0, 0, 1, 1] }]"#, "no border runs"),
         (r#"anchors = [{ key = "a", name = "A", level = "area", points = [[33, 39], [2, 48]] }]"#, "the point 2,48"),
         (r#"edits = [{ link = ["Ankara", "Athens"], kind = "route" }]"#, "ankara, which has no shore"),
+        (r#"resources = [{ key = "r", weight = 1, when.bounds = [100, 0, 110, 10] }]"#, "bounds are off the map"),
+        (r#"overrides = [{ place = "Ankara", terrain = "hils" }]"#, "did you mean `hills`?"),
+        (r#"overrides = [{ place = "Ankara", terrain = "volcano" }]"#, ""),
         (r#"channels = [{ key = "c", line = [[40.2, 26.4], [40.3, 26.5]] }]"#, "does not cross the map"),
         (r#"sizes.emphasis = [{ key = "e", bounds = [0, 50, 5, 55], weight = 2 }]"#, "`e` is off the map"),
         (r#"straits = [{ key = "s", name = "S", from = [1, 50], to = [2, 51], optional = true }]"#, ""),

@@ -87,3 +87,24 @@ fn a_recipe_that_came_through_a_word_processor_gets_a_hint() {
         assert!(message.contains(hint), "{message}");
     }
 }
+
+#[test]
+fn a_town_that_is_lost_or_has_no_people_is_named() {
+    let desk = Desk::new();
+    let build = |table: &str, keys: &str| {
+        let source = format!("sources.cities = {{ path = 'towns.csv', licence = 'own', {keys} }}");
+        desk.write("towns.csv", table).write("map.toml", format!("{}{source}", crate::desk::ANATOLIA));
+        desk.run(&["build", "map.toml"])
+    };
+    let table = "name,lon,lat,population\n Iconium ,32.5,37.87,n/a\nAncyra,-32.85,39.93,4000\nGangra,33.6,40.6,900\n";
+    let stderr = build(table, "skip = { name = ['gangra'] }, keep.size.min = 1").stderr;
+    for warning in ["no figure in `population`", "first Ancyra at -32.85", "no `name` is `gangra`", "no column `size`"]
+    {
+        assert!(stderr.contains(warning), "{warning}: {stderr}");
+    }
+    assert!(desk.read("out/map/locations.csv").contains(",Iconium,"));
+    assert!(build(&table.replace("population", "Pop. 2020"), "").stderr.contains("if `Pop. 2020` has them"));
+
+    let run = build(&table.replace("Ancyra", "\"Ancyra").replace("Gangra", "Gangra\""), "");
+    assert!(run.status == Some(1) && run.stderr.contains("runs on over whole rows"), "{}", run.stderr);
+}

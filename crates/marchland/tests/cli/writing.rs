@@ -98,6 +98,12 @@ fn not_even_force_replaces_what_the_map_is_made_from() {
         assert!(desk.refused(&["export", "map", "--to", target, "--out", out, "--force"]).contains("never replaced"));
         assert_eq!(desk.digests(out), before);
     }
+
+    // And still does when the project has moved, and the build used no cache.
+    desk.ok(&["build", "land/recipe.toml", "--out", "land/map", "--no-cache", "--set", "seed=7"]);
+    fs::rename(desk.path("land"), desk.path("moved")).unwrap();
+    let stderr = desk.refused(&["export", "moved/map", "--to", "geojson", "--out", "moved", "--force"]);
+    assert!(stderr.contains("never replaced"), "{stderr}");
 }
 
 #[test]

@@ -8,6 +8,7 @@ use super::draft::Draft;
 use super::input::Input;
 use super::view::{self, Spot, View};
 use crate::error::{Error, Result};
+use crate::sources::decimal_marks::{Area, Reading, is_on_globe};
 
 /// The Earth around them, as a share of their longer side, and in degrees at least.
 const MARGIN: f64 = 0.12;
@@ -69,8 +70,14 @@ fn towns(features: &Features, input: &Input) -> Result<Draft> {
         )));
     };
 
+    if let Some(area) = Area::of_damaged(&points.iter().map(|&(_, point)| Some(point)).collect::<Vec<_>>()) {
+        for (_, point) in &mut points {
+            if let Reading::Restored(restored) = area.read(*point) {
+                *point = restored;
+            }
+        }
+    }
     // A row of totals is off the globe too, and the build skips that.
-    let is_on_globe = |[lon, lat]: Point| lat.abs() <= 90.0 && (-180.0..=360.0).contains(&lon);
     if let Some(&(row, [x, y])) = points[..points.len().max(2) - 1].iter().find(|(_, point)| !is_on_globe(*point)) {
         if points.iter().all(|&(_, [lon, lat])| is_on_globe([lat, lon])) {
             let error = input.error(&format!("has {x},{y} in {}, which is not on the globe", features.place_of(row)));
