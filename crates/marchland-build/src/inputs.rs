@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use marchland_map::sha256;
+use marchland_package::sha256;
 
 use crate::options::Options;
 

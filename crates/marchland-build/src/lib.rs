@@ -1,4 +1,4 @@
-//! Compiles a Marchland recipe and its sources into a map package.
+//! Builds a Marchland recipe into a package on disk.
 //!
 //! ```no_run
 //! use marchland_build::{Options, Recipe, build};
@@ -9,34 +9,25 @@
 //! # Ok::<(), marchland_build::Error>(())
 //! ```
 //!
-//! Each stage is a module, and `pipeline` calls them in order.
+//! This is the compiler's host on a computer: it finds and downloads the sources, keeps the cache and the ledger's
+//! file, tells the time, and writes the package. A [`Workspace`] does that again and again with one compiler.
 
-mod cache;
-mod compare;
-mod cut;
-mod describe;
-mod edit;
-mod error;
-mod group;
-mod idle;
+mod fetch;
+mod host;
 mod inputs;
-mod layers;
-mod ledger;
-mod link;
-mod name;
+mod ledger_file;
 mod options;
-mod package;
-mod pipeline;
 mod progress;
-mod recipe;
-mod sources;
+mod store;
+mod suggest;
 mod summary;
+mod workspace;
 
-pub use compare::{Changes, compare};
-pub use error::{Error, Excerpt, Result};
+pub use fetch::{SourceFile, source_files};
+pub use marchland_compiler::{Event, FileOptions, Guess, Suggestion};
+pub use marchland_recipe::{Error, Excerpt, Preset, Recipe, Result, schema, starter};
 pub use options::Options;
-pub use pipeline::{Built, build, build_and_keep};
-pub use progress::{Event, StageTime};
-pub use recipe::{FileOptions, Guess, Preset, Recipe, Suggestion, schema, starter, suggest};
-pub use sources::{SourceFile, source_files};
+pub use progress::StageTime;
+pub use suggest::suggest;
 pub use summary::{Summary, ValueSpread};
+pub use workspace::{Workspace, build};

@@ -1,31 +1,10 @@
-//! What a build tells its caller while it runs.
+//! Passing a build's news on, and keeping its time.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use marchland_geo::Runs;
+use marchland_compiler::Event;
 use serde::Serialize;
-
-/// News from a running build.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub enum Event<'a> {
-    /// A stage has begun.
-    Stage(&'static str),
-    /// Something was repaired, or came out otherwise than the recipe asked.
-    Warning(&'a str),
-    /// The locations have their last shapes: this is the image of ids that the package will have.
-    Shaped(&'a Runs<u32>),
-    /// More of a file has arrived.
-    #[non_exhaustive]
-    Download {
-        /// Its address.
-        url: &'a str,
-        /// The bytes so far.
-        done: u64,
-        /// Its size, if the server says.
-        total: Option<u64>,
-    },
-}
 
 /// How long a stage took.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -33,38 +12,50 @@ pub enum Event<'a> {
 pub struct StageTime {
     /// The stage's name.
     pub stage: &'static str,
-    /// On the clock.
+    /// On the clock. Of stages that run side by side, the one that began last gets the time.
     pub seconds: f64,
 }
 
 pub(crate) struct Progress<'a> {
-    pub listener: &'a (dyn Fn(Event) + Sync),
-    starts: Vec<(&'static str, Instant)>,
-    pub warnings: Vec<String>,
+    listener: &'a (dyn Fn(Event) + Sync),
+    starts: Mutex<Vec<(&'static str, Instant)>>,
+    warnings: Mutex<Vec<String>>,
 }
 
 impl<'a> Progress<'a> {
     pub fn new(listener: &'a (dyn Fn(Event) + Sync)) -> Self {
-        Self { listener, starts: Vec::new(), warnings: Vec::new() }
+        Self { listener, starts: Mutex::default(), warnings: Mutex::default() }
     }
 
-    pub fn stage(&mut self, name: &'static str) {
-        (self.listener)(Event::Stage(name));
-        self.starts.push((name, Instant::now()));
+    pub fn report(&self, event: Event) {
+        match event {
+            Event::Stage(stage) => lock(&self.starts).push((stage, Instant::now())),
+            Event::Warning(warning) => lock(&self.warnings).push(warning.into()),
+            _ => {}
+        }
+        (self.listener)(event);
     }
 
-    pub fn warn(&mut self, warning: String) {
-        (self.listener)(Event::Warning(&warning));
-        self.warnings.push(warning);
+    pub fn warnings(&self) -> Vec<String> {
+        lock(&self.warnings).clone()
     }
 
-    /// The time of each stage so far.
+    /// The time of each stage so far, in the order in which they first began.
     pub fn times(&self) -> Vec<StageTime> {
-        let ends = self.starts.iter().skip(1).map(|&(_, start)| start).chain([Instant::now()]);
-        self.starts
-            .iter()
-            .zip(ends)
-            .map(|(&(stage, start), end)| StageTime { stage, seconds: (end - start).as_secs_f64() })
-            .collect()
+        let starts = lock(&self.starts);
+        let ends = starts.iter().skip(1).map(|&(_, start)| start).chain([Instant::now()]);
+        let mut times: Vec<StageTime> = Vec::new();
+        for (&(stage, start), end) in starts.iter().zip(ends) {
+            let seconds = (end - start).as_secs_f64();
+            match times.iter_mut().find(|time| time.stage == stage) {
+                Some(time) => time.seconds += seconds,
+                None => times.push(StageTime { stage, seconds }),
+            }
+        }
+        times
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

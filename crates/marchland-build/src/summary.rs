@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use marchland_map::{EdgeKind, Kind, Location, Map};
+use marchland_package::{EdgeKind, Kind, Location, Map};
 use serde::Serialize;
 
 use crate::progress::{Progress, StageTime};
@@ -38,7 +38,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub(crate) fn new(map: &Map, folder: PathBuf, progress: Progress) -> Self {
+    pub(crate) fn new(map: &Map, folder: PathBuf, progress: &Progress) -> Self {
         let locations =
             |is_wanted: fn(&Location) -> bool| map.locations.iter().filter(|location| is_wanted(location)).count();
         let groups = |level: &String| {
@@ -58,7 +58,7 @@ impl Summary {
             population: map.locations.iter().filter_map(|location| location.population).sum(),
             value: ValueSpread::of(&map.locations),
             stages: progress.times(),
-            warnings: progress.warnings,
+            warnings: progress.warnings(),
         }
     }
 }

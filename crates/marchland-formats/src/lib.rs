@@ -119,7 +119,10 @@ fn read_unpacked(file: &File, companions: &[File], options: &Options) -> Result<
             Err(Fault::new("this is the index of a shapefile; give the .shp"))
         }
         Format::Shapefile => vector::shapefile::read(file, companions, options),
+        #[cfg(feature = "geopackage")]
         Format::GeoPackage => vector::geopackage::read(file, options),
+        #[cfg(not(feature = "geopackage"))]
+        Format::GeoPackage => Err(Fault::new("this build reads no GeoPackage; save it as GeoJSON or a shapefile")),
         Format::Kml => vector::kml::read(file, options),
         Format::Svg => vector::svg::read(file, options),
         Format::Tiff => raster::geotiff::read(file, companions, options),

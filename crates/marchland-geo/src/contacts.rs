@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::runs::BAND;
-use crate::{Grid, Pixel, Runs};
+use crate::{Grid, Pixel, Runs, parallel};
 
 /// Two labels that share at least one pixel side.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -92,6 +92,6 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
                 is_wanted([above_left, above, below_left, below]).then_some([x, y])
             })
         };
-        (0..grid.height - 1).into_par_iter().with_max_len(128).flat_map_iter(in_row).collect()
+        parallel::map(grid.height as usize - 1, |y| in_row(y as u32).collect::<Vec<Pixel>>()).concat()
     }
 }

@@ -21,6 +21,7 @@ mod grid;
 pub mod hash;
 mod nearby;
 mod noise;
+pub mod parallel;
 mod pieces;
 mod projection;
 mod raster;

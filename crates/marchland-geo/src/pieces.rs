@@ -1,9 +1,7 @@
 //! Connected pieces of a raster.
 
-use rayon::prelude::*;
-
 use crate::runs::BAND;
-use crate::{DisjointSets, Grid, Pixel, Row, Runs};
+use crate::{DisjointSets, Grid, Pixel, Row, Runs, parallel};
 
 /// A largest set of equal pixels that are joined by their sides.
 #[derive(Debug, Clone, Copy)]
@@ -30,13 +28,8 @@ pub struct Pieces<T> {
 impl<T: Copy + PartialEq + Send + Sync> Pieces<T> {
     /// Finds the pieces, across the seam too.
     pub fn of(raster: &Runs<T>, grid: &Grid) -> Self {
-        let bands: Vec<Band<T>> = raster
-            .rows()
-            .par_chunks(BAND as usize)
-            .with_max_len(1)
-            .enumerate()
-            .map(|(band, rows)| Band::of(rows, band as u32 * BAND, grid))
-            .collect();
+        let rows: Vec<&[Row<T>]> = raster.rows().chunks(BAND as usize).collect();
+        let bands = parallel::tasks(rows.len(), &|band| Band::of(rows[band], band as u32 * BAND, grid));
         let mut firsts = vec![0];
         bands.iter().for_each(|band| firsts.push(firsts[firsts.len() - 1] + band.pieces.len() as u32));
         let piece_at = |y: u32, run: usize| {

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use rayon::prelude::*;
 
-use crate::{Grid, Pixel};
+use crate::{Grid, Pixel, parallel};
 
 /// Rows are blurred in bands of a fixed height, so that the rounding does not depend on the thread count.
 const BAND: usize = 64;
@@ -36,17 +36,16 @@ impl<T: Copy + Default + Send + Sync> Raster<T> {
 
     /// Changes the rows in parallel.
     pub fn update(&mut self, change: impl Fn(u32, &mut [T]) + Sync) {
-        self.cells
-            .par_chunks_mut(self.size[0] as usize)
-            .with_max_len(32)
-            .enumerate()
-            .for_each(|(y, row)| change(y as u32, row));
+        parallel::rows_mut(&mut self.cells, self.size[0] as usize, &|y, row| change(y as u32, row));
     }
 
     /// Changes every value.
-    pub fn map<U: Send>(&self, change: impl Fn(T) -> U + Sync) -> Raster<U> {
-        let cells = self.cells.par_iter().with_min_len(1 << 14).map(|&value| change(value)).collect();
-        Raster { size: self.size, cells }
+    pub fn map<U: Copy + Default + Send + Sync>(&self, change: impl Fn(T) -> U + Sync) -> Raster<U> {
+        Raster::from_rows(self.size, |y, row| {
+            for (new, &old) in row.iter_mut().zip(self.row(y)) {
+                *new = change(old);
+            }
+        })
     }
 
     /// Width and height.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// One row of [`Runs`](crate::Runs). Neighbouring runs always differ.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Row<T> {
     /// Each run's end column, exclusive, and its value.

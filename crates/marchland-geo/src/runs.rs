@@ -4,17 +4,16 @@ use std::borrow::Cow;
 use std::hash::Hash;
 use std::ops::Range;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::grid::rescale;
-use crate::{Grid, Pixel, Raster, Row};
+use crate::{Grid, Pixel, Raster, Row, parallel};
 
 /// The rows that one thread takes at a time.
 pub(crate) const BAND: u32 = 128;
 
 /// A raster of labels.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Runs<T> {
     width: u32,
@@ -29,7 +28,12 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
 
     /// Builds the rows in parallel. Each must be as long as the width.
     pub fn from_fn([width, height]: [u32; 2], row: impl Fn(u32) -> Row<T> + Sync + Send) -> Self {
-        Self::from_rows(width, (0..height).into_par_iter().with_max_len(64).map(row).collect())
+        Self::from_rows(width, Self::rows_of(height, &row))
+    }
+
+    /// Not generic over the function, so that it is compiled once for each type of value.
+    fn rows_of(height: u32, row: &(dyn Fn(u32) -> Row<T> + Sync)) -> Vec<Row<T>> {
+        parallel::map(height as usize, |y| row(y as u32))
     }
 
     /// Paints stretches of rows over a background, in order.
@@ -177,14 +181,8 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
             }
             sums
         };
-        self.rows
-            .par_chunks(BAND as usize)
-            .with_max_len(1)
-            .enumerate()
-            .map(in_band)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .flatten()
+        let bands: Vec<&[Row<T>]> = self.rows.chunks(BAND as usize).collect();
+        parallel::tasks(bands.len(), &|band| in_band((band, bands[band]))).into_iter().flatten()
     }
 
     /// The values that it has, in order.
@@ -193,7 +191,7 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
         T: Hash + Ord,
     {
         let mut values: Vec<T> = self.by_band(|(): &mut (), _, _, _| {}).map(|(value, ())| value).collect();
-        values.par_sort_unstable();
+        values.sort_unstable();
         values.dedup();
         values
     }

@@ -16,7 +16,7 @@ use warp::Frame;
 /// A grid of numbers in longitude and latitude, with rows from the north.
 ///
 /// Its columns may run past 180° (a file from 0° to 360°, say), so wrap a longitude into `west..west + 360`.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Raster {
     /// Columns.
     pub width: usize,
@@ -34,7 +34,7 @@ pub struct Raster {
 }
 
 /// Values in the smallest type that holds them, with the one that means no data.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 enum Samples {
     U8(Vec<u8>, Option<u8>),
     I16(Vec<i16>, Option<i16>),

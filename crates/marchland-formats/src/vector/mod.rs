@@ -4,6 +4,7 @@ mod cursor;
 mod curves;
 mod dbf;
 mod geojson;
+#[cfg(feature = "geopackage")]
 pub(crate) mod geopackage;
 pub(crate) mod json;
 pub(crate) mod kml;
@@ -12,4 +13,5 @@ pub(crate) mod script;
 pub(crate) mod shapefile;
 pub(crate) mod svg;
 mod topojson;
+#[cfg(feature = "geopackage")]
 mod wkb;

@@ -1,10 +1,8 @@
 //! `marchland view`
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use marchland_build::{Event, Options, Preset, Recipe};
-use marchland_package::{File, Package};
+use marchland_build::{Event, Options, Preset, Recipe, Workspace};
 use marchland_view::{Builder, News, Server, Subject};
 use serde_json::json;
 
@@ -55,8 +53,12 @@ impl View {
         // A recipe with a mistake in it still opens, so that the page can show the message and follow the mending.
         if path.is_file() && Preset::named(&self.subject).is_none() {
             let out = Path::new("out").join(path.file_stem().unwrap_or_default());
-            let builder =
-                Box::new(Rebuild { recipe: self.subject.clone(), out: out.clone(), force: self.force.is_given });
+            let builder = Box::new(Rebuild {
+                workspace: Workspace::default(),
+                recipe: self.subject.clone(),
+                out: out.clone(),
+                force: self.force.is_given,
+            });
             return Ok(Subject::Recipe { file: path, out, builder });
         }
         let recipe = Recipe::load(&self.subject, &[])?;
@@ -69,6 +71,7 @@ impl View {
 }
 
 struct Rebuild {
+    workspace: Workspace,
     recipe: String,
     out: PathBuf,
     /// Only for the first build that succeeds. What is changed by hand after that is spared again.
@@ -79,23 +82,15 @@ impl Builder for Rebuild {
     fn build(&mut self, tell: &(dyn Fn(News) + Sync)) -> Result<(), String> {
         let listener = |event: Event| match event {
             Event::Stage(stage) => tell(News::Stage(stage)),
+            Event::Mapped(package) => tell(News::Mapped(package)),
             Event::Warning(warning) => eprintln!("warning: {warning}"),
             _ => {}
         };
         let mut options = Options::new(&self.out);
         options.force = self.force;
-        let built = Recipe::load(&self.recipe, &[])
-            .and_then(|recipe| marchland_build::build_and_keep(&recipe, &options, &listener))
-            .map_err(|error| error.to_string())?;
+        let recipe = Recipe::load(&self.recipe, &[]).map_err(|error| error.to_string())?;
+        self.workspace.build(&recipe, &options, &listener).map_err(|error| error.to_string())?;
         self.force = false;
-        let written = Package::open(&self.out).map_err(|error| error.to_string())?;
-        let mut package = Package::new(written.map.clone(), written.grid.clone(), Arc::new(built.ids));
-        for name in ["heights.png", "rivers.json", "CREDITS.md"] {
-            if let Some(bytes) = written.file(name).map_err(|error| error.to_string())? {
-                package.add(name, File::new(bytes));
-            }
-        }
-        tell(News::Mapped(&Arc::new(package)));
         Ok(())
     }
 }

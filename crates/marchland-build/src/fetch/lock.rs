@@ -1,0 +1,52 @@
+//! `RECIPE.lock`: the pins of the addresses that a recipe does not pin itself.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::{fs, io};
+
+use marchland_package::replace_file;
+
+use marchland_recipe::{Error, Result};
+
+const HEADING: &str = "# The SHA-256 of each address at its first download. Keep this file with the recipe.\n";
+
+pub(super) struct Lock {
+    pub path: PathBuf,
+    text: String,
+    pins: BTreeMap<String, String>,
+}
+
+impl Lock {
+    pub fn read(path: PathBuf) -> Result<Self> {
+        let failed = |cause: &dyn std::fmt::Display| Error::new(format!("{}: {cause}", path.display()));
+        let text = match fs::read_to_string(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
+            read => read.map_err(|error| failed(&error))?,
+        };
+        let pins = toml::from_str(&text).map_err(|error| failed(&error.message()))?;
+        Ok(Self { path, text, pins })
+    }
+
+    pub fn pin(&self, url: &str) -> Option<&String> {
+        self.pins.get(url)
+    }
+
+    /// Adds a line at the end, so that whatever the user has written in the file stays.
+    pub fn add(&mut self, url: &str, digest: &str) -> Result<()> {
+        // Another run may have pinned it meanwhile.
+        *self = Self::read(self.path.clone())?;
+        if self.pins.contains_key(url) {
+            return Ok(());
+        }
+        let mut text = if self.text.is_empty() { HEADING.to_owned() } else { self.text.clone() };
+        if !text.ends_with('\n') {
+            text.push('\n');
+        }
+        text += &format!("{} = \"{digest}\"\n", serde_json::Value::from(url));
+        replace_file(&self.path, self.text.as_bytes(), text.as_bytes())
+            .map_err(|error| Error::new(format!("{}: {error}", self.path.display())))?;
+        self.pins.insert(url.into(), digest.into());
+        self.text = text;
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! Finding a recipe's sources: inside the program, on disk, in the folders offered, in the cache, or on the network.
+
+mod download;
+mod library;
+mod lock;
+mod offered;
+
+use std::path::{Path, PathBuf};
+
+use marchland_compiler::Blob;
+use marchland_formats::File;
+use marchland_package::sha256;
+use marchland_recipe::tables::Source;
+use marchland_recipe::{Error, Recipe, Result, Spanned};
+
+pub(crate) use self::library::Library;
+pub use self::library::{SourceFile, source_files};
+
+/// What starts the path of a file inside the program.
+const EMBEDDED: &str = "embedded:";
+/// A larger file is read from disk as it is needed.
+const MAX_HELD_BYTES: u64 = 1 << 30;
+
+/// A file inside the program, with its name.
+pub(crate) fn embedded(wanted: &str) -> Result<(&'static str, &'static [u8])> {
+    let all = || marchland_earth::FILES.iter().chain(marchland_atlas::FILES);
+    let missing =
+        || Error::new(format!("no file `{wanted}` is embedded")).suggest(wanted, all().map(|(name, _)| *name));
+    all().find(|(name, _)| *name == wanted).copied().ok_or_else(missing)
+}
+
+/// The file at a source's `path`, checked against its pins.
+pub(crate) fn local(path: &Spanned<String>, source: &Source, recipe: &Recipe) -> Result<Blob> {
+    let place = recipe.resolve(path);
+    if let Some(name) = path.get_ref().strip_prefix(EMBEDDED) {
+        let (name, bytes) = embedded(name).map_err(|error| error.at(path.span()))?;
+        check_pins(path, source, || vec![sha256(bytes)])?;
+        Ok(Blob::of_constant(name, bytes))
+    } else if is_large(&place) {
+        check_pins(path, source, || download::digest_of(&place).into_iter().collect())?;
+        Ok(streamed(place))
+    } else {
+        let files = marchland_formats::open(&place).map_err(|error| Error::new(error).at(path.span()))?;
+        check_pins(path, source, || files.iter().map(|file| sha256(&file.bytes)).collect())?;
+        Ok(Blob::of_files(files))
+    }
+}
+
+fn check_pins(path: &Spanned<String>, source: &Source, digests: impl FnOnce() -> Vec<String>) -> Result<()> {
+    let Some(pins) = &source.sha256 else { return Ok(()) };
+    let found = digests();
+    match pins.get_ref().iter().find(|pin| !found.contains(&pin.trim().to_ascii_lowercase())) {
+        Some(pin) => {
+            let message = format!("{path} has changed: its SHA-256 is {}, and the recipe pins {pin}", found.join(", "));
+            Err(Error::new(message).at(pins.span()))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Files that have been fetched, each with the name that its address gives it.
+pub(crate) fn fetched(files: Vec<(String, PathBuf)>) -> Result<Blob> {
+    if let [(_, path)] = &files[..]
+        && is_large(path)
+    {
+        return Ok(streamed(path.clone()));
+    }
+    let read = |(name, path): (String, PathBuf)| {
+        let bytes = std::fs::read(&path).map_err(|error| Error::new(format!("{}: {error}", path.display())))?;
+        Ok(File { name, bytes: bytes.into() })
+    };
+    files.into_iter().map(read).collect::<Result<_>>().map(Blob::of_files)
+}
+
+/// A file that is read only when it is needed, and is known by its path, size and time.
+pub(crate) fn streamed(path: PathBuf) -> Blob {
+    let state = path.metadata().ok().map(|file| (file.len(), file.modified().ok()));
+    Blob::known_as((path.clone(), state), move |options| marchland_formats::read_path(&path, options))
+}
+
+fn is_large(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.len() > MAX_HELD_BYTES)
+}
+
+/// Whether a text is a SHA-256 in hexadecimal.
+pub(crate) fn is_digest(text: &str) -> bool {
+    text.len() == 64 && text.bytes().all(|digit| digit.is_ascii_hexdigit())
+}

@@ -1,0 +1,52 @@
+//! The files that `--data` offers in place of downloads.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use percent_encoding::percent_decode_str;
+
+use super::download::digest_of;
+use marchland_recipe::{Error, Result};
+
+/// Each file, with its digest once that has been needed.
+pub(super) struct Offered(Vec<(PathBuf, OnceLock<Option<String>>)>);
+
+impl Offered {
+    pub fn in_folders(folders: &[PathBuf]) -> Result<Self> {
+        let mut files = Vec::new();
+        for folder in folders {
+            let entries = fs::read_dir(folder).map_err(|error| Error::new(format!("{}: {error}", folder.display())))?;
+            let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+            paths.retain(|path| path.is_file());
+            paths.sort();
+            files.extend(paths.into_iter().map(|path| (path, OnceLock::new())));
+        }
+        Ok(Self(files))
+    }
+
+    /// The first file that is named as a browser would save an address.
+    pub fn named_like(&self, url: &str) -> Option<&Path> {
+        self.0.iter().map(|(path, _)| path.as_path()).find(|path| is_named_like(path, url))
+    }
+
+    /// A file with a digest. To spare hashing, those named like the address are tried first, and then the smallest.
+    pub fn with_digest(&self, url: &str, pin: &str) -> Option<&Path> {
+        let mut files: Vec<_> = self.0.iter().collect();
+        files.sort_by_cached_key(|(path, _)| (!is_named_like(path, url), path.metadata().map_or(0, |file| file.len())));
+        let found = files
+            .into_iter()
+            .find(|(path, digest)| digest.get_or_init(|| digest_of(path).ok()).as_deref() == Some(pin));
+        found.map(|(path, _)| path.as_path())
+    }
+}
+
+fn is_named_like(path: &Path, url: &str) -> bool {
+    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(file_name(url)))
+}
+
+/// The last part of an address's path.
+pub(super) fn file_name(url: &str) -> String {
+    let name = url.split(['?', '#']).next().and_then(|path| path.rsplit('/').next()).unwrap_or(url);
+    percent_decode_str(name).decode_utf8_lossy().into_owned()
+}

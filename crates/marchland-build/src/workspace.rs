@@ -1,0 +1,73 @@
+//! One build, from finding the sources to putting the package and the ledger in place.
+
+use marchland_compiler::{Compiled, Compiler, Event, Host, Ledger};
+use marchland_package::{Guard, PackageWriter};
+use marchland_recipe::{Recipe, Result};
+
+use crate::host::Computer;
+use crate::ledger_file::{Known, LedgerFile};
+use crate::options::Options;
+use crate::progress::Progress;
+use crate::summary::Summary;
+
+/// Builds a recipe on the current thread pool. If it fails, the package and the ledger stay as they were.
+pub fn build(recipe: &Recipe, options: &Options, listener: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
+    let mut workspace = Workspace { compiler: Compiler::transient(), ledger: None };
+    let summary = workspace.build(recipe, options, listener);
+    rayon::spawn(move || drop(workspace));
+    summary
+}
+
+/// Builds a recipe again each time that it changes. It holds the results of its stages, so that a build does only
+/// what the change calls for, and it reports each map with [`Event::Mapped`] before it writes it.
+pub struct Workspace {
+    compiler: Compiler,
+    /// What the last build wrote.
+    ledger: Option<Known>,
+}
+
+impl Default for Workspace {
+    fn default() -> Self {
+        Self { compiler: Compiler::resident(), ledger: None }
+    }
+}
+
+impl Workspace {
+    /// As [`build`], with the same bytes.
+    pub fn build(&mut self, recipe: &Recipe, options: &Options, listener: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
+        self.try_build(recipe, options, &Progress::new(listener)).map_err(|error| recipe.locate(error))
+    }
+
+    fn try_build(&mut self, recipe: &Recipe, options: &Options, progress: &Progress) -> Result<Summary> {
+        progress.report(Event::Stage("files"));
+        let host = Computer::open(recipe, options, progress)?;
+        let ledger_file = match &options.ledger {
+            Some(path) => Some(LedgerFile::new(path)),
+            None => recipe.path().and_then(|recipe| LedgerFile::beside(recipe, progress)),
+        };
+        let mut inputs = recipe.files();
+        inputs.extend_from_slice(host.fetched_files());
+        inputs.extend(ledger_file.as_ref().map(|file| file.path.clone()));
+        let writer = PackageWriter::guarded(&options.out, &Guard::new(options.force).sparing(inputs.clone()))?;
+
+        self.ledger = match &ledger_file {
+            Some(file) => file.read(&options.out, self.ledger.take())?,
+            None => None,
+        };
+        let empty = Ledger::default();
+        let ledger = self.ledger.as_ref().map_or(&empty, |known| &known.ledger);
+        let Compiled { package, ledger, .. } = self.compiler.compile(&host, recipe, ledger)?;
+
+        host.report(Event::Stage("write"));
+        let put_package = || Ok(writer.write(&package)?);
+        match &ledger_file {
+            Some(file) => self.ledger = Some(file.write_around(ledger, put_package)?),
+            None => put_package()?,
+        }
+        options.remember_inputs(&inputs);
+        let summary = Summary::new(&package.map, options.out.clone(), progress);
+        // Freeing a million small things takes time, for which nobody need wait.
+        rayon::spawn(move || drop(package));
+        Ok(summary)
+    }
+}

@@ -1,0 +1,127 @@
+//! Corridors: the ways that caravans would take through a waste.
+//!
+//! Paths of least cost spread from every settlement at once, and where two settlements' paths meet there is a possible
+//! road. Roads over open land exist already. One through a waste is built, shortest first, if it saves a long detour.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use marchland_geo::draw::{Window, crossed};
+use marchland_geo::hash::Dice;
+use marchland_geo::{Grid, Meeting, Noise, Octave, Pieces, Pixel, Raster, Ways};
+
+use super::GrowPlan;
+use crate::layers::Layers;
+
+/// Roads are planned on a grid this many times as coarse as the survey.
+const COARSENESS: u32 = 3;
+
+/// The cells of the survey along the middle of every corridor, the given routes among them.
+/// `hardship` is 1 on open land, more in a waste, and `None` where no road can go. `lands` numbers the pieces of open land.
+pub(super) fn find(
+    hardship: impl Fn(Pixel) -> Option<f32> + Sync,
+    lands: &Pieces<bool>,
+    settlements: &[Pixel],
+    layers: &Layers,
+    plan: &GrowPlan,
+) -> Vec<Pixel> {
+    let (survey, settings) = (&layers.survey, plan.corridors);
+    let grid = survey.coarsened(COARSENESS);
+    let relief = layers.ridges.as_ref().map(|ridges| ridges.map(f32::abs).reduced(grid.size()));
+    // Without it, a road over flat sand would follow the eight directions of the grid.
+    let wander = Noise::new(Dice::new(plan.seed, "corridors"), &[Octave { pixels: 5.0, strength: 0.4 }]).exponential();
+    let terrain = Raster::from_fn(grid.size(), |cell| {
+        let hardship = hardship(survey.pixel_from(&grid, cell))?;
+        let roughness = 1.0 + relief.as_ref().map_or(0.0, |relief| relief[cell]) / *settings.rough_m as f32;
+        Some((hardship * roughness * wander.at(cell), hardship > 1.0))
+    });
+
+    // A settlement gives way only to one on the same piece of open land, so every oasis gets its road.
+    let mut taken_by = Raster::filled(grid.size(), None);
+    let (mut towns, mut homes) = (Vec::new(), Vec::new());
+    let places = settlements.iter().map(|&pixel| survey.pixel_from(&layers.grid, pixel));
+    let places: Vec<_> = places.map(|place| (grid.pixel_from(survey, place), lands.image.get(place))).collect();
+    for (cell, home) in
+        places.into_iter().filter(|&(_, land)| lands.list[land as usize].value).map(|(cell, land)| (cell, Some(land)))
+    {
+        if terrain[cell].is_some() && taken_by[cell] != home {
+            grid.around(cell, *settings.spacing_km).for_each(|(near, _)| taken_by[near] = home);
+            towns.push(cell);
+            homes.push(home);
+        }
+    }
+
+    let ways = Ways::spread(&grid, towns.iter().copied().zip(0..), |cell| terrain[cell].map(|(price, _)| price));
+    let crosses_waste = |road: &&Meeting| {
+        let is_waste = |&cell: &Pixel| terrain[cell].is_some_and(|(_, is_waste)| is_waste);
+        homes[road.labels[0] as usize] != homes[road.labels[1] as usize] || ways.path(road).iter().any(is_waste)
+    };
+    let (through_waste, open) = ways.meetings.iter().partition(crosses_waste);
+    let built = worth_building(open, through_waste, towns.len(), *settings.detour);
+    let window = Window::of(survey);
+    let given = layers.routes.iter().flat_map(|route| window.line(route)).flatten();
+    given.chain(built.into_iter().flat_map(|road| smoothed(&ways.path(road), &grid, survey))).collect()
+}
+
+/// The roads through wastes that a greedy spanner keeps.
+fn worth_building<'a>(
+    open: Vec<&Meeting>,
+    mut through_waste: Vec<&'a Meeting>,
+    towns: usize,
+    detour: f64,
+) -> Vec<&'a Meeting> {
+    let mut network = vec![Vec::new(); towns];
+    let build = |network: &mut [Vec<(u32, f64)>], &Meeting { labels: [a, b], km, .. }: &Meeting| {
+        network[a as usize].push((b, km));
+        network[b as usize].push((a, km));
+    };
+    open.into_iter().for_each(|road| build(&mut network, road));
+    through_waste.sort_by(|a, b| a.km.total_cmp(&b.km));
+    through_waste.retain(|road| {
+        let is_needed = !is_within(&network, road.labels, road.km * detour);
+        if is_needed {
+            build(&mut network, road);
+        }
+        is_needed
+    });
+    through_waste
+}
+
+fn is_within(network: &[Vec<(u32, f64)>], [from, to]: [u32; 2], budget_km: f64) -> bool {
+    let mut seen = rustc_hash::FxHashSet::default();
+    // The bits of positive numbers are in the numbers' own order.
+    let mut queue = BinaryHeap::from([Reverse((0, from))]);
+    while let Some(Reverse((km, town))) = queue.pop().filter(|Reverse((km, _))| f64::from_bits(*km) <= budget_km) {
+        if town == to {
+            return true;
+        }
+        if seen.insert(town) {
+            queue.extend(
+                network[town as usize]
+                    .iter()
+                    .map(|&(next, step)| Reverse(((f64::from_bits(km) + step).to_bits(), next))),
+            );
+        }
+    }
+    false
+}
+
+/// A path of coarse cells as a curve on the survey.
+fn smoothed(path: &[Pixel], grid: &Grid, survey: &Grid) -> Vec<Pixel> {
+    let stretch = [0, 1].map(|axis| f64::from(survey.size()[axis]) / f64::from(grid.size()[axis]));
+    let mut points: Vec<[f64; 2]> =
+        path.iter().map(|cell| [0, 1].map(|axis| (f64::from(cell[axis]) + 0.5) * stretch[axis])).collect();
+    for i in 1..points.len() {
+        let turns = ((points[i][0] - points[i - 1][0]) / f64::from(survey.width)).round();
+        points[i][0] -= turns * f64::from(survey.width);
+    }
+    for _ in 0..2 {
+        let old = points.clone();
+        for (point, around) in points[1..].iter_mut().zip(old.windows(3)) {
+            *point = [0, 1].map(|axis| (around[0][axis] + 2.0 * around[1][axis] + around[2][axis]) / 4.0);
+        }
+    }
+    let mut cells = Vec::new();
+    points.windows(2).for_each(|step| crossed(step[0], step[1], |x, y| cells.extend(survey.pixel(x, y))));
+    cells
+}

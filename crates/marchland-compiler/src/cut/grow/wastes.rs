@@ -1,0 +1,152 @@
+//! Classes: land is settled, impassable, or a corridor through what is impassable.
+//!
+//! The share of waste around each cell is a smooth field, and a pixel is impassable where that field, interpolated
+//! and roughened, passes one half. So the edge shows no trace of the cells.
+
+use marchland_geo::hash::Dice;
+use marchland_geo::{Grid, Noise, Pieces, Pixel, Raster, Row, Runs};
+use marchland_package::{Class, Kind};
+
+use super::GrowPlan;
+use super::corridors;
+use crate::cut::absorb::Neighbours;
+use crate::layers::{Layers, noise_of};
+use crate::sources::{Town, Towns};
+use marchland_geo::parallel;
+
+/// The most that noise may move the share, so that it makes no specks far from an edge.
+const MAX_ROUGHNESS: f32 = 0.4;
+/// Land under this share is seldom closed by the noise.
+const SURELY_OPEN: f32 = 0.35;
+
+/// The class of each pixel of land, and `None` elsewhere.
+pub(super) fn classify(
+    surface: &Runs<Option<Kind>>,
+    towns: &Towns,
+    layers: &Layers,
+    plan: &GrowPlan,
+) -> Runs<Option<Class>> {
+    let (grid, survey, settings) = (&layers.grid, &layers.survey, plan.wastes);
+    let is_land = surface.map(|kind| kind == Some(Kind::Land));
+    let land = is_land.resized(survey.size()).to_raster();
+    let kinds = layers.last_rule(settings.conditions());
+    if kinds.cells().iter().all(Option::is_none) {
+        return is_land.map(|is_land| is_land.then_some(Class::Settled));
+    }
+    let waste_at = |cell: Pixel| kinds[cell].filter(|_| land[cell]).map(|kind| &settings.kinds[usize::from(kind)]);
+    let mut unsettled = share_on_land(&land, survey, *settings.blur_km, |cell| waste_at(cell).is_some());
+
+    let oases = towns.named_points.iter().filter(|place| place.people >= settings.oasis_people.max(1.0));
+    let settled: Vec<&Town> = towns.cities.iter().chain(oases).collect();
+    let towns: Vec<Pixel> = parallel::each(&settled, |town| grid.pixel_at(town.point)).into_iter().flatten().collect();
+    let in_survey: Vec<Pixel> = towns.iter().map(|&town| survey.pixel_from(grid, town)).collect();
+    clear(&mut unsettled, survey, &in_survey, *settings.oasis_km);
+    let rivers = layers.rivers.iter().filter(|river| u32::from(river.size) >= *settings.river_size);
+    let banks = rivers.flat_map(|river| river.pixels.iter().step_by(2)).map(|&pixel| survey.pixel_from(grid, pixel));
+    let banks: Vec<Pixel> = banks.filter(|&cell| waste_at(cell).is_none_or(|waste| waste.crossing.is_some())).collect();
+    clear(&mut unsettled, survey, &banks, *settings.river_km);
+
+    let mut impassable = unsettled.map(|share| share);
+    let hardship = |cell: Pixel| match waste_at(cell) {
+        Some(waste) if unsettled[cell] > 0.5 => waste.crossing.map(|crossing| *crossing as f32),
+        _ => land[cell].then_some(1.0),
+    };
+    let is_open = Runs::from_fn(survey.size(), |y| unsettled.row(y).iter().map(|&share| share < SURELY_OPEN).collect());
+    let lands =
+        Pieces::of(&is_open.zip(&is_land.resized(survey.size()), |is_open, is_land| is_open && is_land), survey);
+    let roads = corridors::find(hardship, &lands, &towns, layers, plan);
+    clear(&mut impassable, survey, &roads, *plan.corridors.width_km / 2.0);
+
+    let noise = noise_of(&settings.noise, Dice::new(plan.seed, "wastes"), 1.0);
+    let classes =
+        Runs::from_fn(grid.size(), |y| classify_row(is_land.row(y), y, [&unsettled, &impassable], &noise, grid));
+    drop_specks(&classes, &towns, grid, layers.scale.km2(*settings.speck_km2))
+}
+
+/// The share of the land around each cell that is chosen, leaving water out.
+fn share_on_land(land: &Raster<bool>, survey: &Grid, km: f64, is_chosen: impl Fn(Pixel) -> bool + Sync) -> Raster<f32> {
+    let all = land.map(f32::from).blurred(survey, km);
+    let mut share = Raster::from_fn(survey.size(), |cell| f32::from(is_chosen(cell))).blurred(survey, km);
+    share.update(|y, row| row.iter_mut().zip(all.row(y)).for_each(|(share, all)| *share /= all.max(0.01)));
+    share
+}
+
+/// Presses cones into the field that bring it under one half within `km` of some cells.
+fn clear(share: &mut Raster<f32>, survey: &Grid, centres: &[Pixel], km: f64) {
+    let is_near_waste = |&centre: &Pixel| {
+        let reach = (km / survey.pixel_km2(centre).sqrt()) as i32;
+        let probes = [(0, 0), (reach, 0), (-reach, 0), (0, reach), (0, -reach)].into_iter();
+        km > 0.0 && probes.filter_map(|(dx, dy)| survey.step(centre, dx, dy)).any(|cell| share[cell] > 0.01)
+    };
+    let near = parallel::each(centres, |&centre| Some(centre).filter(is_near_waste));
+    let mut centres: Vec<Pixel> = near.into_iter().flatten().collect();
+    centres.sort_unstable_by_key(|&[x, y]| (y, x));
+    centres.dedup();
+    let reach = centres.iter().map(|&centre| survey.reach(centre, 2.0 * km)).max().unwrap_or(0);
+    share.update(|y, row| {
+        let near = &centres[centres.partition_point(|centre| centre[1] + reach < y)..];
+        for &centre in near.iter().take_while(|centre| centre[1] <= y + reach) {
+            let [wide, high] = survey.pixel_km(centre).map(|side| side / (2.0 * km));
+            let down = f64::from(centre[1].abs_diff(y)) * high;
+            let columns = if down > 1.0 { -1 } else { ((1.0 - down * down).sqrt() / wide).min(512.0) as i32 };
+            for (dx, [x, _]) in (-columns..=columns).filter_map(|dx| Some((f64::from(dx), survey.step(centre, dx, 0)?)))
+            {
+                row[x as usize] = row[x as usize].min((dx * dx * wide * wide + down * down).sqrt() as f32);
+            }
+        }
+    });
+}
+
+fn classify_row(
+    is_land: &Row<bool>,
+    y: u32,
+    shares: [&Raster<f32>; 2],
+    noise: &Noise,
+    grid: &Grid,
+) -> Row<Option<Class>> {
+    let mut row = Row::default();
+    let (mut unsettled, mut impassable) = ([0.0; 128], [0.0; 128]);
+    for (xs, is_land) in is_land.iter() {
+        for start in xs.clone().step_by(unsettled.len()).filter(|_| is_land) {
+            let count = unsettled.len().min((xs.end - start) as usize);
+            shares[0].interpolate_row(grid, [start, y], &mut unsettled[..count]);
+            if unsettled[..count].iter().all(|&share| share <= 0.5 - MAX_ROUGHNESS) {
+                row.push(start + count as u32, Some(Class::Settled));
+                continue;
+            }
+            shares[1].interpolate_row(grid, [start, y], &mut impassable[..count]);
+            for (x, shares) in (start..).zip(unsettled.into_iter().zip(impassable)).take(count) {
+                let half = 0.5 + noise.at([x, y]).clamp(-MAX_ROUGHNESS, MAX_ROUGHNESS);
+                let class = if shares.1 > half {
+                    Class::Impassable
+                } else if shares.0 > half {
+                    Class::Corridor
+                } else {
+                    Class::Settled
+                };
+                row.push(x + 1, Some(class));
+            }
+        }
+        row.push(xs.end, None);
+    }
+    row
+}
+
+/// Small wastes open up and small holes fill, except that a settlement keeps its opening and an islet its class.
+fn drop_specks(classes: &Runs<Option<Class>>, towns: &[Pixel], grid: &Grid, speck_km2: f64) -> Runs<Option<Class>> {
+    let pieces = Pieces::of(classes, grid);
+    let mut has_town = vec![false; pieces.list.len()];
+    for home in parallel::each(towns, |&town| pieces.image.get(town)) {
+        has_town[home as usize] = true;
+    }
+    let class = |piece: usize| pieces.list[piece].value;
+    let is_speck = |piece: usize| {
+        class(piece).is_some()
+            && pieces.list[piece].km2 < speck_km2
+            && !(has_town[piece] && class(piece) == Some(Class::Settled))
+    };
+    // A scrap of corridor or of open land stays passable if it can, or it would cut the way that it is on.
+    let suits = |_, host: usize| class(host).map(|class| u8::from(class != Class::Impassable));
+    let hosts = Neighbours::of(&pieces, grid).absorb(&pieces, is_speck, suits);
+    pieces.painted(&hosts.into_iter().map(class).collect::<Vec<_>>())
+}

@@ -1,0 +1,126 @@
+//! Shards: the flood breaks each rich unit along its rivers and ridges, so that regions can take a part of it.
+//! Where all its shards end up together, no trace of them is left.
+
+use marchland_geo::arcs::Topology;
+use marchland_geo::draw::Window;
+use marchland_geo::flood::Seed;
+use marchland_geo::hash::Dice;
+use marchland_geo::{Grid, Pieces, Point, Row, Runs};
+
+use super::lattice::Lattice;
+use super::{MergePlan, Node, board_of_parts, regions_of};
+use crate::cut::scatter::Scatter;
+use crate::cut::{Board, Plot};
+use crate::ids::{ByLocation, LocationId};
+use crate::layers::{CostSurface, Layers};
+use marchland_recipe::Result;
+
+/// What a shard is worth, as a share of a region.
+const SHARD_VALUE: f64 = 0.09;
+/// A shard has at least about this many pixels of the map.
+const SHARD_PIXELS: f64 = 24.0;
+
+/// A board with shards in place of the rich units.
+pub(crate) fn shatter(
+    units: &Board,
+    nodes: &ByLocation<Node>,
+    layers: &Layers,
+    costs: &CostSurface,
+    plan: &MergePlan,
+) -> Result<Board> {
+    let (grid, regions) = (&layers.grid, regions_of(units));
+    let threshold = thresholds(nodes, layers, plan);
+    let is_rich = |label: u32| LocationId::of_label(label).is_some_and(|id| nodes[id].value > threshold[id]);
+    let shard_km2 = |label: u32| {
+        let of_unit =
+            |id| nodes[id].km2 / nodes[id].value * SHARD_VALUE * threshold[id] / plan.merge.split_above.max(1e-9);
+        LocationId::of_label(label).map_or(f64::MAX, of_unit)
+    };
+
+    let pieces = Pieces::of(&units.image().map(|label| if is_rich(label) { label } else { 0 }), grid);
+    let is_wanted = |piece: &marchland_geo::Piece<u32>| {
+        piece.value != 0 && piece.km2 > shard_km2(piece.value) / 4.0 && piece.pixels as f64 > SHARD_PIXELS
+    };
+    let zones = pieces.painted(
+        &(1..).zip(&pieces.list).map(|(zone, piece)| if is_wanted(piece) { zone } else { 0 }).collect::<Vec<_>>(),
+    );
+    let ids = std::iter::once(0).chain(pieces.list.iter().map(|piece| piece.value));
+    let zone_plots: Vec<Plot> = ids.map(|atom| Plot { atom, ..Plot::default() }).collect();
+    let wanted = || pieces.list.iter().filter(|piece| is_wanted(piece));
+    let count: f64 =
+        wanted().map(|piece| (piece.km2 / shard_km2(piece.value)).min(piece.pixels as f64 / SHARD_PIXELS).ceil()).sum();
+    let mut scatter = Scatter::new(grid, &zones, &zone_plots, count as u32);
+    let size_km2 =
+        |pixel, zone: u32| shard_km2(zone_plots[zone as usize].atom).max(SHARD_PIXELS * grid.pixel_km2(pixel));
+    let finest_km2 = wanted().map(|piece| piece.km2).sum::<f64>() / count.max(1.0) / 4.0;
+    scatter.fill(
+        count as u32,
+        Dice::new(plan.seed, "shards"),
+        |_| true,
+        size_km2,
+        if count > 0.0 { finest_km2 } else { f64::MAX },
+    );
+    let plots = scatter.plots;
+    let seeds: Vec<Seed> =
+        (0..).zip(&plots).filter_map(|(label, plot)| Some(Seed { pixel: plot.seed?, label })).collect();
+    let shards =
+        costs.flood(&zones, &seeds).without_spurs(|from, to| plots[from as usize].atom == plots[to as usize].atom);
+
+    let owners: Vec<u32> = plots.iter().map(|plot| plot.atom).collect();
+    let ids = onto_lattice(&shards, &owners, &regions.lattice, grid);
+    let labels = (0..=nodes.len() as u32).chain(owners.iter().copied());
+    let of_labels: Vec<u32> = labels.map(|label| LocationId::of_label(label).map_or(0, |id| nodes[id].unit)).collect();
+    board_of_parts(regions.lattice.with(ids, of_labels.len()), &of_labels, regions.unit_values.clone(), grid)
+}
+
+/// The value above which each unit is split. It is lower in a country that the recipe gives more than its share.
+fn thresholds(nodes: &ByLocation<Node>, layers: &Layers, plan: &MergePlan) -> ByLocation<f64> {
+    let countries = &layers.politics.countries;
+    let mut values = vec![0.0; countries.len()];
+    for node in nodes.values() {
+        values[node.country as usize] += node.value;
+    }
+    let region_value = |country: usize| {
+        plan.merge.regions.get(&countries[country].code).map_or(1.0, |count| values[country] / f64::from(**count))
+    };
+    nodes.values().iter().map(|node| *plan.merge.split_above * region_value(node.country as usize).max(1e-3)).collect()
+}
+
+/// Divides the lattice's units as `shards`, an image of the map, does. Shard `n` gets the label after the units' own plus `n`.
+pub(super) fn onto_lattice(shards: &Runs<u32>, owners: &[u32], lattice: &Lattice, grid: &Grid) -> Runs<u32> {
+    let topology = Topology::trace_closely(shards, owners.len());
+    let to_points = |ring: &Vec<i32>| -> Vec<Point> {
+        topology
+            .vertices(ring)
+            .into_iter()
+            .map(|vertex| grid.to_unwrapped_point(vertex.map(|axis| f64::from(axis) / 2.0)))
+            .collect()
+    };
+    let polygons: Vec<(Vec<Vec<Point>>, u32)> = (0..)
+        .zip(&topology.shapes)
+        .flat_map(|(shard, polygons)| polygons.iter().map(move |rings| (rings.iter().map(to_points).collect(), shard)))
+        .collect();
+    let drawn = Window::of(&lattice.grid)
+        .fill(&polygons.iter().map(|(rings, shard)| (&rings[..], *shard)).collect::<Vec<_>>(), 0);
+
+    let first = lattice.extents.len() as u32;
+    let mut is_shattered = vec![false; lattice.extents.len()];
+    owners[1..].iter().for_each(|&id| is_shattered[id as usize] = true);
+    Runs::from_fn(lattice.grid.size(), |y| {
+        let mut row = Row::default();
+        for (xs, id, shard) in lattice.ids.row(y).zip(drawn.row(y)) {
+            if !is_shattered[id as usize] || owners[shard as usize] == id {
+                row.push(xs.end, if is_shattered[id as usize] { first + shard } else { id });
+                continue;
+            }
+            // The image is coarser than the lattice, and leaves out a fringe and the islets. They go to the nearest shard.
+            let nearest = grid.pixel_at(lattice.grid.centre([xs.start + xs.len() as u32 / 2, y])).and_then(|pixel| {
+                [2, 16, 200]
+                    .into_iter()
+                    .find_map(|reach| shards.nearest(grid, pixel, reach, |shard| owners[shard as usize] == id))
+            });
+            row.push(xs.end, nearest.map_or(id, |pixel| first + shards.get(pixel)));
+        }
+        row
+    })
+}

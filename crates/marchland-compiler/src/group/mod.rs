@@ -1,0 +1,113 @@
+//! Group: locations into provinces, provinces into areas, and so on. Land, sea and lakes never mix.
+
+mod anchors;
+mod cluster;
+mod graph;
+mod members;
+mod moves;
+mod names;
+
+use marchland_package::Kind;
+use marchland_recipe::tables::{Anchor, Level};
+use marchland_recipe::{Result, Spanned};
+
+pub(crate) use self::anchors::home_of;
+use self::graph::Graph;
+pub(crate) use self::members::{Member, members};
+pub(crate) use self::moves::regroup;
+pub(crate) use self::names::name_groups;
+use crate::cut::Board;
+use crate::ids::{ByLocation, LocationId};
+use crate::layers::Layers;
+use crate::link::Links;
+
+#[derive(Debug, Hash)]
+pub(crate) struct GroupPlan<'a> {
+    /// From the lowest up.
+    pub levels: Vec<&'a Level>,
+    pub anchors: &'a [Spanned<Anchor>],
+}
+
+/// The groups of one level.
+pub(crate) struct Tier(Vec<Cluster>);
+
+/// A group that has no name yet.
+struct Cluster {
+    kind: Kind,
+    /// Indices into the tier below, or at the lowest level into the locations.
+    members: Vec<u32>,
+    locations: Vec<LocationId>,
+    /// The index of the anchor that it grew around.
+    anchor: Option<usize>,
+}
+
+/// A tier for each of the plan's levels.
+pub(crate) fn form(
+    members: &ByLocation<Member>,
+    links: &Links,
+    board: &Board,
+    layers: &Layers,
+    plan: &GroupPlan,
+) -> Result<Vec<Tier>> {
+    let mut graph = Graph::of_locations(members, &links.edges);
+    let mut tiers = Vec::new();
+    for level in &plan.levels {
+        graph.link_overseas(layers.scale.km(level.overseas_km.map_or(0.0, |km| *km)));
+        let all_anchors = plan.anchors.iter().map(Spanned::get_ref).enumerate();
+        let (numbers, anchors): (Vec<usize>, Vec<&Anchor>) =
+            all_anchors.filter(|(_, it)| it.level == *level.key).unzip();
+        let claims = anchors::claims(&anchors, level, &graph, board);
+
+        let mut anchored = vec![Vec::new(); anchors.len()];
+        for (node, claim) in (0..).zip(&claims) {
+            if let Some(anchor) = claim {
+                anchored[*anchor].push(node);
+            }
+        }
+        let anchored = anchored.into_iter().zip(numbers.into_iter().map(Some)).filter(|(nodes, _)| !nodes.is_empty());
+        let free = cluster::cluster(&graph, level, |node| claims[node].is_none(), tiers.is_empty());
+        let (sets, anchors): (Vec<Vec<u32>>, Vec<_>) = anchored.chain(free.into_iter().map(|it| (it, None))).unzip();
+
+        graph = graph.contracted(&sets);
+        let mut clusters = Vec::with_capacity(sets.len());
+        for ((members, anchor), node) in sets.into_iter().zip(anchors).zip(&graph.nodes) {
+            clusters.push(Cluster { kind: node.kind, members, locations: node.locations.clone(), anchor });
+        }
+        tiers.push(Tier(clusters));
+    }
+    Ok(tiers)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::sketch::{Outcome, Project};
+
+    const PAIRS: &str = "levels = [{ key = 'province', least = 2, enough = 2, most = 2, within = ['owner'] }]\n";
+
+    fn grouped(lines: &str) -> Outcome {
+        Project::painted(&["abcd~", "abcd~"]).with(PAIRS).with(lines).compile()
+    }
+
+    fn together(map: &Outcome, a: &str, b: &str) -> bool {
+        map.by_key(a).parent == map.by_key(b).parent
+    }
+
+    #[test]
+    fn groups_are_formed_within_the_owners_that_overrides_give() {
+        let map = grouped("overrides = [{ place = 'b', owner = 'Mercia' }, { place = 'c', owner = 'Mercia' }]");
+        assert_eq!([("a", "b"), ("b", "c"), ("c", "d")].map(|(a, b)| together(&map, a, b)), [false, true, false]);
+    }
+
+    #[test]
+    fn an_anchor_names_its_group_and_a_move_can_empty_another() {
+        let anchor =
+            "anchors = [{ key = 'west', name = 'West', level = 'province', points = [[4, 4]], reach_km = 1e-3 }]";
+        let map = grouped(&anchor.replace("1e-3", "20000"));
+        assert!(["a", "d"].iter().all(|key| map.by_key(key).parent == "west"));
+
+        let moves: Vec<_> = ["b", "c", "d"].iter().map(|key| format!("{{ move = '{key}', group = 'west' }}")).collect();
+        let map = grouped(&format!("{anchor}\nedits = [{}]", moves.join(", ")));
+        let provinces = map.package.map.groups.iter().filter(|group| group.level == "province");
+        assert_eq!(provinces.map(|group| group.name.as_str()).collect::<Vec<_>>(), ["West", "Sea"]);
+    }
+}

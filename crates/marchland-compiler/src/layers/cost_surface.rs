@@ -1,0 +1,90 @@
+//! What it costs the flood to cross each pixel of land. Fronts slow down on rivers and ridges, so they meet there.
+
+use std::sync::Arc;
+
+use marchland_geo::flood::{Seed, TILE, flood};
+use marchland_geo::hash::Dice;
+use marchland_geo::{Grid, Noise, Octave, Pixel, Raster, Runs, parallel};
+
+use marchland_recipe::tables::{BorderSettings, Octaves};
+
+use super::Layers;
+
+/// The cost of level ground. It leaves room in a byte for easier ground and for rivers.
+const LEVEL: f32 = 6.0;
+
+/// The noise of some octaves on a grid with `shrink` pixels to a cell.
+pub(crate) fn noise_of(Octaves(octaves): &Octaves, dice: Dice, shrink: f64) -> Noise {
+    let octaves = octaves.iter().map(|(pixels, strength)| Octave { pixels: **pixels / shrink, strength: **strength });
+    Noise::new(dice, &octaves.collect::<Vec<_>>())
+}
+
+pub(crate) struct CostSurface {
+    pub grid: Grid,
+    /// The cost before noise, on the survey.
+    relief: Option<Arc<Raster<f32>>>,
+    noise: Option<Noise>,
+    /// The cost of each river pixel, and 0 elsewhere.
+    rivers: Runs<u8>,
+}
+
+impl CostSurface {
+    /// The costs at full size.
+    pub fn new(layers: &Layers, settings: &BorderSettings, seed: u64) -> Self {
+        let noise = noise_of(&settings.noise, Dice::new(seed, "borders"), 1.0).exponential();
+        let [least, most] = settings.ridge_limits.map(|limit| *limit as f32);
+        let ridge_m = *settings.ridge_m as f32;
+        let cost =
+            |ridge: f32| if ridge == 0.0 { LEVEL } else { LEVEL * libm::expf(ridge / ridge_m).min(most).max(least) };
+        let (rivers, relief) = parallel::join(
+            || rivers(&layers.grid, layers, settings),
+            || layers.ridges.as_ref().map(|ridges| Arc::new(ridges.map(cost))),
+        );
+        Self { grid: layers.grid.clone(), relief, noise: Some(noise), rivers }
+    }
+
+    /// The costs on a coarser grid of the map, as its rivers and ridges alone make them.
+    pub fn without_noise(&self, grid: &Grid, layers: &Layers, settings: &BorderSettings) -> Self {
+        Self { grid: grid.clone(), relief: self.relief.clone(), noise: None, rivers: rivers(grid, layers, settings) }
+    }
+
+    pub fn is_river(&self, pixel: Pixel) -> bool {
+        self.rivers.get(pixel) != 0
+    }
+
+    /// Floods `zones` at these costs.
+    pub fn flood(&self, zones: &Runs<u32>, seeds: &[Seed]) -> Runs<u32> {
+        flood(&self.grid, zones, seeds, |start, costs| self.fill(start, costs))
+    }
+
+    fn fill(&self, [start, y]: Pixel, costs: &mut [u8]) {
+        let mut smooth = [LEVEL; TILE as usize];
+        if let Some(relief) = &self.relief {
+            relief.interpolate_row(&self.grid, [start, y], &mut smooth[..costs.len()]);
+        }
+        if let Some(noise) = &self.noise {
+            smooth.iter_mut().zip(noise.stretch([start, y])).for_each(|(smooth, noise)| *smooth *= noise);
+        }
+        // Adding 2²³ leaves the rounded number in the lowest bits, which unlike a cast is done with vectors.
+        costs
+            .iter_mut()
+            .zip(smooth)
+            .for_each(|(cost, smooth)| *cost = (smooth.clamp(1.0, 16.0 * LEVEL) + 8_388_608.0).to_bits() as u8);
+        for (xs, river) in self.rivers.row(y).within(start..start + costs.len() as u32).filter(|(_, river)| *river != 0)
+        {
+            costs[(xs.start - start) as usize..(xs.end - start) as usize]
+                .iter_mut()
+                .for_each(|cost| *cost = river.max(*cost));
+        }
+    }
+}
+
+fn rivers(grid: &Grid, layers: &Layers, settings: &BorderSettings) -> Runs<u8> {
+    let shrink = f64::from(layers.grid.width) / f64::from(grid.width);
+    let spans = layers.rivers.iter().flat_map(|river| {
+        let pixels = settings.river_pixels.iter().take(river.size.into()).next_back().map_or(0.0, |pixels| **pixels);
+        let cost = (f64::from(LEVEL) * pixels / shrink) as u8;
+        river.pixels.iter().map(|&pixel| grid.pixel_from(&layers.grid, pixel)).map(move |[x, y]| (y, x..x + 1, cost))
+    });
+    Runs::from_spans(grid.size(), 0, spans)
+}

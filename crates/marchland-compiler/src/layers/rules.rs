@@ -1,0 +1,109 @@
+//! Testing the recipe's rules on the cells of the survey, before there are locations.
+
+use std::num::NonZeroU32;
+
+use marchland_geo::hash::Dice;
+use marchland_geo::{Noise, Octave, Raster};
+use rustc_hash::FxHashMap;
+
+use super::{ClassId, Classes, Layers};
+use marchland_recipe::{Facts, TypeRule, When};
+
+/// How a limit on latitude wanders, in cells and degrees.
+const WOBBLE: [Octave; 3] = [
+    Octave { pixels: 48.0, strength: 0.6 },
+    Octave { pixels: 12.0, strength: 0.4 },
+    Octave { pixels: 3.0, strength: 0.3 },
+];
+
+/// A rule's index in its list. It is stored from 1, so that "no rule" takes no room.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct RuleIndex(NonZeroU32);
+
+impl From<RuleIndex> for usize {
+    fn from(RuleIndex(from_one): RuleIndex) -> Self {
+        from_one.get() as usize - 1
+    }
+}
+
+/// A cover that no rule speaks of is a type by its own name.
+pub(super) fn natural_vegetation(layers: &Layers, rules: &[TypeRule]) -> Classes {
+    let mut types = layers.cover.clone();
+    let by_rule: Vec<ClassId> = rules.iter().map(|rule| types.id(rule.name())).collect();
+    let rules = Rules::new(layers, rules.iter().map(|rule| &rule.when));
+    types.cells.update(|y, row| rules.test_row(y, |x, rule| row[x] = by_rule[usize::from(rule)]));
+    types
+}
+
+impl Layers {
+    /// For each cell of the survey, the last of the conditions that holds there.
+    pub fn last_rule<'a>(&'a self, conditions: impl Iterator<Item = &'a When>) -> Raster<Option<RuleIndex>> {
+        let rules = Rules::new(self, conditions);
+        Raster::from_rows(self.survey.size(), |y, row| rules.test_row(y, |x, rule| row[x] = Some(rule)))
+    }
+}
+
+/// Conditions, and the layers that they ask about.
+struct Rules<'a> {
+    layers: &'a Layers,
+    conditions: Vec<(RuleIndex, &'a When)>,
+    wobble: Noise,
+}
+
+impl<'a> Rules<'a> {
+    fn new(layers: &'a Layers, conditions: impl Iterator<Item = &'a When>) -> Self {
+        let indices = (1..=u32::MAX).filter_map(NonZeroU32::new).map(RuleIndex);
+        let wobble = Noise::new(Dice::new(0, "latitudes"), &WOBBLE);
+        Self { layers, conditions: indices.zip(conditions).collect(), wobble }
+    }
+
+    fn class_layers(&self) -> [&'a Classes; 4] {
+        [&self.layers.cover, &self.layers.vegetation, &self.layers.climate, &self.layers.terrain]
+    }
+
+    /// The conditions that a combination of classes allows, from the last to the first.
+    fn allowed(&self, classes: [ClassId; 4]) -> Vec<(RuleIndex, &'a When)> {
+        let layers = self.class_layers();
+        let [cover, vegetation, climate, terrain] =
+            [0, 1, 2, 3].map(|i| layers[i].names[usize::from(classes[i])].as_str());
+        let facts = Facts { cover, vegetation, climate, terrain, ..Facts::default() };
+        self.conditions.iter().rev().filter(|(_, when)| when.holds_for_types(&facts)).copied().collect()
+    }
+
+    /// Reports each column of a row in which a condition holds, with the last that does.
+    fn test_row(&self, y: u32, mut report: impl FnMut(usize, RuleIndex)) {
+        let layers = self.layers;
+        let [cover, vegetation, climate, terrain] = self.class_layers().map(|layer| layer.cells.row(y));
+        let classes: Vec<[ClassId; 4]> =
+            (0..cover.len()).map(|x| [cover[x], vegetation[x], climate[x], terrain[x]]).collect();
+        let points = layers.survey.row_centres(y);
+        let [heights, ridges, farmland] =
+            [&layers.heights, &layers.ridges, &layers.farmland].map(|field| Some(field.as_ref()?.row(y)));
+        let wobble_degrees = layers.scale.km(1.0);
+
+        // Names are compared once for each combination of classes in the row.
+        let mut tabled = FxHashMap::default();
+        let mut end = 0;
+        for run in classes.chunk_by(|a, b| a == b) {
+            let allowed = tabled.entry(run[0]).or_insert_with(|| self.allowed(run[0]));
+            end += run.len();
+            if allowed.is_empty() {
+                continue;
+            }
+            for x in end - run.len()..end {
+                let measure = |field: Option<&[f32]>| field.map(|values| f64::from(values[x]));
+                let facts = Facts {
+                    elevation_m: measure(heights),
+                    relief_m: measure(ridges).map(f64::abs),
+                    farmland: measure(farmland).unwrap_or(0.0),
+                    point: layers.survey.projection().map(|_| points[x]),
+                    wobble: wobble_degrees * f64::from(self.wobble.at([x as u32, y])),
+                    ..Facts::default()
+                };
+                if let Some(&(rule, _)) = allowed.iter().find(|(_, when)| when.holds_for_measures(&facts)) {
+                    report(x, rule);
+                }
+            }
+        }
+    }
+}

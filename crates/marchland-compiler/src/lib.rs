@@ -1,0 +1,44 @@
+//! Marchland's compiler: a recipe and its sources in, a package in memory out.
+//!
+//! It touches no disk, network or clock. All that it knows of the outside comes through a [`Host`], so it runs as
+//! well in a browser's tab as behind the command line, whose host is the crate `marchland-build`.
+//!
+//! ```text
+//! sources ─► layers ─► cut ─► edit ─► measure ─► name ─► record ─► link ─► group ─► package
+//! ```
+//!
+//! Each stage is a module of plain functions, and imports only those before it. `pipeline` calls them in order,
+//! through the memo, which remembers each result by its inputs.
+
+// What every stage may use.
+mod host;
+mod ids;
+mod invented_names;
+mod ledger;
+mod memo;
+mod tally;
+
+// The stages.
+mod cut;
+mod edit;
+mod group;
+mod layers;
+mod link;
+mod measure;
+mod name;
+mod package;
+mod record;
+mod sources;
+
+// What calls them.
+mod pipeline;
+mod suggest;
+
+#[cfg(test)]
+mod sketch;
+
+pub use host::{Blob, Event, Host, Store};
+pub use ledger::Ledger;
+pub use memo::Digest;
+pub use pipeline::{Compiled, Compiler, try_source};
+pub use suggest::{FileOptions, Folder, Guess, Suggestion, suggest};

@@ -1,0 +1,93 @@
+//! Which location each town is in.
+//!
+//! A town in the water first moves to the nearest land. Few edits move a coast, so that is a step of its own.
+
+use marchland_geo::{Pixel, Runs, parallel};
+use marchland_recipe::Result;
+use marchland_recipe::values::Number;
+use serde::{Deserialize, Serialize};
+
+use crate::cut::Board;
+use crate::ids::{ByLocation, CityId};
+use crate::layers::Canvas;
+use crate::sources::{Town, Towns};
+
+/// Towns are looked up in strips of this many to a degree, which spares the processor's cache.
+const STRIPS_PER_DEGREE: f64 = 16.0;
+
+/// Whether each pixel is in a location on land.
+#[derive(Debug, Hash)]
+pub(crate) struct LandMask(pub Runs<bool>);
+
+impl LandMask {
+    pub fn of(board: &Board) -> Result<Self> {
+        Ok(Self(board.image().map(|label| board.is_land(label))))
+    }
+}
+
+/// The towns that are on land or near it, each as its place in its list and its pixel, from north to south.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Landings {
+    cities: Vec<(u32, Pixel)>,
+    named_points: Vec<(u32, Pixel)>,
+}
+
+pub(crate) fn find_landings(
+    LandMask(land): &LandMask,
+    towns: &Towns,
+    canvas: &Canvas,
+    offshore_km: &Number<0, 500>,
+) -> Result<Landings> {
+    let grid = &canvas.grid;
+    let landings = |towns: &[Town]| {
+        let mut order: Vec<u32> = (0..towns.len() as u32).collect();
+        order.sort_by_cached_key(|&index| -(towns[index as usize].point[1] * STRIPS_PER_DEGREE) as i32);
+        let landing = |&index: &u32| {
+            let pixel = grid.pixel_near(towns[index as usize].point)?;
+            Some((index, land.nearest(grid, pixel, grid.reach(pixel, **offshore_km).max(2), |is_land| is_land)?))
+        };
+        parallel::each(&order, landing).into_iter().flatten().collect()
+    };
+    Ok(Landings { cities: landings(&towns.cities), named_points: landings(&towns.named_points) })
+}
+
+#[derive(Debug)]
+pub(crate) struct Homes {
+    /// The one that the location grew from, and then the others by falling population.
+    pub cities: ByLocation<Vec<CityId>>,
+    /// The largest named point, by its place in their list.
+    pub named_point: ByLocation<Option<u32>>,
+}
+
+pub(crate) fn house(board: &Board, landings: &Landings, towns: &Towns) -> Result<Homes> {
+    let homes = |landings: &[(u32, Pixel)], count: usize| {
+        let mut homes = vec![None; count];
+        for (&(index, _), home) in landings.iter().zip(parallel::each(landings, |&(_, pixel)| board.at(pixel))) {
+            homes[index as usize] = home;
+        }
+        homes
+    };
+    let mut city_homes = homes(&landings.cities, towns.cities.len());
+    let mut cities = board.plots().filled(Vec::new());
+    for (id, plot) in board.plots().iter() {
+        if let Some(city) = plot.city {
+            cities[id].push(city);
+            city_homes[city.0 as usize] = None;
+        }
+    }
+    for (index, home) in (0..).zip(city_homes) {
+        if let Some(home) = home {
+            cities[home].push(CityId(index));
+        }
+    }
+
+    let mut named_point = board.plots().filled(None);
+    for ((index, point), home) in
+        (0..).zip(&towns.named_points).zip(homes(&landings.named_points, towns.named_points.len()))
+    {
+        if let Some(home) = home.filter(|&home| named_point[home].is_none() && !point.name.trim().is_empty()) {
+            named_point[home] = Some(index);
+        }
+    }
+    Ok(Homes { cities, named_point })
+}

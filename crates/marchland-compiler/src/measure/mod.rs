@@ -1,0 +1,57 @@
+//! Measure: what each location is like, and who lives there.
+//!
+//! [`measure`] reads the layers under each location, [`classify`] gives it its types by the recipe's rules,
+//! [`house`] finds its towns, and [`populate`] its people. A [`World`] holds all of these.
+
+mod homes;
+mod measures;
+mod people;
+mod sites;
+mod value;
+
+use std::sync::Arc;
+
+use marchland_recipe::{Facts, Result};
+
+pub(crate) use self::homes::{Homes, LandMask, find_landings, house};
+pub(crate) use self::measures::{Measures, measure, stretches};
+pub(crate) use self::people::{Census, Population, populate, take_census};
+pub(crate) use self::sites::{Site, TypePlan, classify};
+pub(crate) use self::value::appraise;
+use crate::cut::Board;
+use crate::ids::{ByLocation, LocationId};
+use crate::layers::Layers;
+use crate::sources::Towns;
+
+/// A board, with all that has been measured on it.
+pub(crate) struct World {
+    pub layers: Arc<Layers>,
+    pub towns: Arc<Towns>,
+    pub board: Arc<Board>,
+    pub sites: Arc<ByLocation<Site>>,
+    pub homes: Arc<Homes>,
+    /// None on water, and on a map with no source of people.
+    pub people: Arc<ByLocation<Option<Population>>>,
+}
+
+impl World {
+    pub fn gather(
+        layers: Arc<Layers>,
+        towns: Arc<Towns>,
+        board: Arc<Board>,
+        sites: Arc<ByLocation<Site>>,
+        homes: Arc<Homes>,
+        people: Arc<ByLocation<Option<Population>>>,
+    ) -> Result<Self> {
+        Ok(Self { layers, towns, board, sites, homes, people })
+    }
+
+    pub fn population(&self, id: LocationId) -> Option<u64> {
+        self.people[id].map(|population| population.people)
+    }
+
+    /// All that a rule can ask about a location.
+    pub fn facts(&self, id: LocationId) -> Facts<'_> {
+        self.sites[id].facts(self.people[id])
+    }
+}

@@ -1,0 +1,105 @@
+//! What each part of a merged map is worth: a blend of its weighted area, its people and a field of its source.
+
+use std::collections::BTreeMap;
+
+use marchland_recipe::tables::ValueSettings;
+use marchland_recipe::{Error, Result, Weight};
+
+use super::{Population, Site};
+use crate::cut::Board;
+use crate::cut::merge::{Node, unit_of};
+use crate::ids::{ByLocation, LocationId};
+use crate::layers::Layers;
+
+/// One measure in the blend.
+struct Ingredient<'a> {
+    share: f64,
+    measure: &'a dyn Fn(LocationId) -> f64,
+    /// What to say if the map has none of it.
+    lack: &'static str,
+}
+
+/// The parts as a graph, with values that add up to `regions`. `people` are given if the value depends on them.
+pub(crate) fn appraise(
+    parts: &Board,
+    sites: &ByLocation<Site>,
+    people: Option<&ByLocation<Option<Population>>>,
+    layers: &Layers,
+    settings: &ValueSettings,
+    regions: u32,
+) -> Result<ByLocation<Node>> {
+    let population = |id: LocationId| people.and_then(|people| people[id]);
+    let weight = |weights: &[Weight], id: LocationId| Weight::product(weights, &sites[id].facts(population(id)));
+    let mut unit_km2 = vec![0.0; layers.politics.states.len()];
+    for (id, site) in sites.iter() {
+        unit_km2[unit_of(parts, id).0 as usize] += site.area_km2;
+    }
+    let ingredients = [
+        Ingredient {
+            share: *settings.area,
+            measure: &|id| sites[id].area_km2 * weight(&settings.area_weights, id),
+            lack: "`value.area_weights` leave no land",
+        },
+        Ingredient {
+            share: *settings.population,
+            measure: &|id| population(id).map_or(0.0, |population| population.people as f64),
+            lack: "`value.population` needs a source of `country_population` or `cities`",
+        },
+        Ingredient {
+            share: *settings.field,
+            measure: &|id| {
+                let (unit, value) = unit_of(parts, id);
+                value * sites[id].area_km2 / f64::max(unit_km2[unit as usize], 1e-9)
+            },
+            lack: "`value.field` needs `fields.value` in the source of `units`",
+        },
+    ];
+    let mut values = sites.filled(0.0);
+    for Ingredient { share, measure, lack } in ingredients.into_iter().filter(|it| it.share > 0.0) {
+        let total: f64 = sites.ids().map(measure).sum();
+        if total <= 0.0 {
+            return Err(Error::new(lack));
+        }
+        for id in sites.ids() {
+            values[id] += share * measure(id) / total * weight(&settings.weights, id);
+        }
+    }
+    let mean = values.values().iter().sum::<f64>() / f64::from(regions);
+    if !mean.is_normal() {
+        let error = Error::new("nothing on the map has any value");
+        return Err(error.hint("give `value.area`, `value.population` or `value.field` a weight"));
+    }
+    Ok(graph(parts, sites, |id| values[id] / mean, layers))
+}
+
+fn graph(
+    parts: &Board,
+    sites: &ByLocation<Site>,
+    value: impl Fn(LocationId) -> f64,
+    layers: &Layers,
+) -> ByLocation<Node> {
+    let mut parents = BTreeMap::new();
+    let node = |(id, site): (LocationId, &Site)| {
+        let (unit, _) = unit_of(parts, id);
+        let state = &layers.politics.states[unit as usize];
+        let next = parents.len() as u32 + 1;
+        let has_parent = !state.region.is_empty();
+        Node {
+            value: value(id),
+            km2: site.area_km2.max(1e-6),
+            centre: site.centre,
+            point: site.point,
+            unit,
+            parent: if has_parent { *parents.entry((state.country, &state.region)).or_insert(next) } else { 0 },
+            country: state.country,
+            links: Vec::new(),
+        }
+    };
+    let mut nodes: ByLocation<Node> = sites.iter().map(node).collect();
+    for border in parts.borders() {
+        let [a, b] = border.ends;
+        nodes[a].links.push((b.index() as u32, border.km));
+        nodes[b].links.push((a.index() as u32, border.km));
+    }
+    nodes
+}

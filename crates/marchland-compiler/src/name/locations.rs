@@ -1,0 +1,86 @@
+//! The names of locations.
+
+use marchland_geo::hash::Dice;
+use marchland_recipe::Result;
+use marchland_recipe::tables::NameSettings;
+use rustc_hash::FxHashSet;
+
+use super::Namesakes;
+use super::auction::auction;
+use super::bids::Bidder;
+use super::invented::name_the_rest;
+use super::words::Words;
+use crate::ids::{ByLocation, LocationId};
+use crate::invented_names::invent;
+use crate::measure::World;
+use crate::sources::{Gazetteer, Town};
+
+/// A city of the map's own time comes before any later namesake, however large.
+const CITY_STANDING: f64 = 1e10;
+
+#[derive(Debug, Hash)]
+pub(crate) struct NamePlan<'a> {
+    pub names: &'a NameSettings,
+    pub year: i32,
+    pub seed: u64,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Name {
+    pub text: String,
+    /// Among namesakes, the one with the highest gets the bare key. None where there is no town.
+    pub standing: Option<f64>,
+}
+
+/// In an invented world, `old` has the name that each location's key had, and places are not named after their
+/// surroundings.
+pub(crate) fn name_locations(
+    world: &World,
+    namesakes: &Namesakes,
+    gazetteer: &Gazetteer,
+    old: Option<&ByLocation<Option<String>>>,
+    plan: &NamePlan,
+) -> Result<ByLocation<Name>> {
+    let mut names = world.sites.map(|id, _| {
+        let after_town = after_town(id, world, plan);
+        world.board.given_name(id).map_or(after_town.clone(), |given| Name { text: given.into(), ..after_town })
+    });
+    if let Some(old) = old {
+        name_the_rest(&mut names, old, &gazetteer.stock, world, namesakes, plan);
+    }
+
+    let nameless: Vec<LocationId> = names.ids().filter(|&id| names[id].text.is_empty()).collect();
+    let bidder = Bidder::new(world, namesakes, gazetteer, &names, Words(plan.names));
+    let bids = marchland_geo::parallel::each(&nameless, |&id| bidder.bids(id));
+    let mut taken: FxHashSet<&str> = names.values().iter().map(|name| name.text.as_str()).collect();
+    let won = auction(&bids, &mut taken);
+
+    let mut invented = FxHashSet::default();
+    let mut new_name = |id: LocationId| {
+        let mut attempts = (0..).map(|attempt| invent(dice_at(id, world, plan).with(attempt)));
+        attempts.find(|name| !taken.contains(name.as_str()) && invented.insert(name.clone())).unwrap_or_default()
+    };
+    let texts: Vec<String> =
+        nameless.iter().zip(won).map(|(&id, won)| won.map_or_else(|| new_name(id), String::from)).collect();
+    for (id, text) in nameless.into_iter().zip(texts) {
+        names[id].text = text;
+    }
+    Ok(names)
+}
+
+/// The name of a location's largest city, or else of the largest named point in it. It is empty if there is neither.
+pub(super) fn after_town(id: LocationId, world: &World, plan: &NamePlan) -> Name {
+    let cities = &world.homes.cities[id];
+    let city = cities.iter().map(|&city| &world.towns[city]).find(|city| !city.name.trim().is_empty());
+    let town: Option<&Town> = city.or(world.homes.named_point[id].map(|it| &world.towns.named_points[it as usize]));
+    Name {
+        text: town.map_or("", |town| Words(plan.names).of_town(&town.name, plan.year)).into(),
+        standing: town.map(|town| town.people + if cities.is_empty() { 0.0 } else { CITY_STANDING }),
+    }
+}
+
+/// Chance that belongs to a place, so that no other location's name depends on it.
+pub(super) fn dice_at(id: LocationId, world: &World, plan: &NamePlan) -> Dice {
+    let [lon, lat] = world.sites[id].point;
+    Dice::new(plan.seed, "names").with(lon.to_bits()).with(lat.to_bits())
+}

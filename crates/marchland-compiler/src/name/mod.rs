@@ -1,0 +1,55 @@
+//! Name: what a player reads, and the keys that a game's scripts use.
+//!
+//! Whatever has no settlement to be named after makes bids for names from its surroundings, and each name goes to
+//! its best bid. A location inherits its key from the ledger, or else gets one from its name.
+
+pub(crate) mod auction;
+mod bids;
+mod expanses;
+mod heirs;
+mod invented;
+pub(crate) mod keys;
+mod locations;
+mod namesakes;
+mod regions;
+pub(crate) mod sets;
+mod words;
+
+pub(crate) use self::expanses::find_expanses;
+pub(crate) use self::heirs::{find_heirs, old_names, refuse_moved_keys};
+pub(crate) use self::keys::{Identity, give_keys};
+pub(crate) use self::locations::{Name, NamePlan, name_locations};
+pub(crate) use self::namesakes::Namesakes;
+pub(crate) use self::regions::name_regions;
+
+#[cfg(test)]
+mod tests {
+    use crate::sketch::Project;
+
+    const ISLE: [&str; 4] = ["~~~~~~~~~~", "~aaaaaaaa~", "~aaaaaaaa~", "~~~~~~~~~~"];
+
+    #[test]
+    fn of_two_namesakes_the_larger_has_the_bare_key() {
+        let towns = [("Newton", [12, 16], 50_000), ("Newton", [66, 16], 90_000)];
+        let map = Project::grown(&ISLE, 2).with_towns(&towns).compile();
+        assert_eq!([[12, 16], [66, 16]].map(|pixel| map.at(pixel).key.as_str()), ["newton_2", "newton"]);
+    }
+
+    #[test]
+    fn a_key_outlives_a_change_of_name_and_is_never_given_again() {
+        let with_town = |name| Project::grown(&ISLE, 2).with_towns(&[(name, [12, 16], 50_000)]);
+        let first = with_town("Ely").compile();
+        let renamed = with_town("Elig").compile_on(&first.ledger);
+        assert_eq!((renamed.at([12, 16]).key.as_str(), renamed.at([12, 16]).name.as_str()), ("ely", "Elig"));
+
+        let joined = with_town("Ely").with("edits = [{ join = ['66,16', 'ely'] }]").compile_on(&first.ledger);
+        assert!(joined.ledger.entries()["ely"].is_retired);
+    }
+
+    #[test]
+    fn an_invented_world_takes_names_from_the_users_stock_first() {
+        let map = Project::grown(&ISLE, 3).with_source("names", "names.txt", "Avalon\nLyonesse\n").compile();
+        let land = map.locations().iter().filter(|location| location.is_land());
+        assert_eq!(land.filter(|location| ["Avalon", "Lyonesse"].contains(&location.name.as_str())).count(), 2);
+    }
+}

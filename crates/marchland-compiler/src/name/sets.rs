@@ -1,0 +1,170 @@
+//! The names that a set of locations bids for, as a group or a merged region does.
+//!
+//! Likeness is the share of all the locations of a set and a namesake that they have in common.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use marchland_geo::Point;
+use marchland_package::Kind;
+use marchland_recipe::tables::NameSettings;
+
+use super::Namesakes;
+use super::auction::Bid;
+use super::namesakes::{Namesake, Sort, middle};
+use super::words::{Words, fill};
+use crate::ids::{ByLocation, LocationId};
+use crate::measure::World;
+
+/// A set takes a namesake's name outright at this likeness, and bids that much more for it.
+pub(super) const SAME: f64 = 0.58;
+const OUTRIGHT_BONUS: f64 = 0.1;
+/// At this likeness it may still, at a share of the worth, but a name with a direction is better.
+const ALIKE: f64 = 0.35;
+const ALIKE_SHARE: f64 = 0.6;
+/// It takes the name with a direction if this share of it lies in the namesake, and with less at half the worth.
+const MOSTLY: f64 = 0.65;
+/// It takes no direction if it is this much of the namesake.
+const NEARLY_ALL: f64 = 0.8;
+/// A name with a direction is worth this, and the second more at full likeness.
+const DIRECTED_WORTH: f64 = 0.2;
+const DIRECTED_LIKENESS_WORTH: f64 = 0.45;
+/// The share of that for any direction that fits at all, and the rest for a perfect fit.
+const ANY_FIT_SHARE: f64 = 0.7;
+const PERFECT_FIT_SHARE: f64 = 0.3;
+/// A sort's bonus counts in full from a likeness of one in this many.
+const BONUS_RAMP: f64 = 4.0;
+/// The second of two namesakes must hold this share of the set, and two names are this much clumsier than one.
+const LEAST_SECOND_SHARE: f64 = 0.2;
+const PAIR_LOSS: f64 = 0.22;
+/// Lakes named after their shores: the least worth, which beats any one lake's name; the part that does not depend on
+/// how much of that land the shores are; and what a perfect direction adds to [`ANY_FIT_SHARE`].
+const LAKES_WORTH: f64 = 0.06;
+const SHORES_WORTH: f64 = 0.3;
+const LAKES_FIT_SHARE: f64 = 0.2;
+/// A province is well named after its chief town. A larger set is so only when nothing else fits, or after the next two.
+const CHIEF_OF_PROVINCE_WORTH: f64 = 0.45;
+const CHIEF_WORTHS: [f64; 3] = [0.05, 0.02, 0.01];
+
+/// What a set may be named after in each of its locations.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Notable<'a> {
+    pub name: &'a str,
+    pub population: Option<u64>,
+}
+
+/// A namesake, and the weight of a set's locations that lie in it.
+#[derive(Clone, Copy)]
+struct Overlap<'a> {
+    namesake: &'a Namesake,
+    shared: f64,
+}
+
+pub(crate) struct SetBidder<'a> {
+    pub world: &'a World,
+    pub namesakes: &'a Namesakes,
+    pub notables: &'a ByLocation<Notable<'a>>,
+    pub settings: &'a NameSettings,
+    /// Whether the sets are of the lowest level, and so too small to be named after two things.
+    pub is_lowest: bool,
+}
+
+impl SetBidder<'_> {
+    pub fn bids(&self, kind: Kind, members: &[LocationId]) -> Vec<Bid> {
+        let overlaps = self.overlaps(members);
+        let centre = middle(members, self.world);
+        let size: f64 = members.iter().map(|&id| self.namesakes.weights[id]).sum();
+        let is_several_lakes = kind == Kind::Lake && size > 1.0 && overlaps.first().is_none_or(|it| it.shared < size);
+        let mut bids = Vec::new();
+        if is_several_lakes {
+            bids = self.after_shores(members, centre);
+        } else {
+            bids.extend(overlaps.iter().flat_map(|&overlap| self.after_one(overlap, size, centre)));
+            if !self.is_lowest {
+                bids.extend((0..overlaps.len()).filter_map(|rank| self.after_two(&overlaps[rank..], size)));
+            }
+        }
+        let mut worths = CHIEF_WORTHS;
+        if kind == Kind::Land && self.is_lowest {
+            worths[0] = CHIEF_OF_PROVINCE_WORTH;
+        }
+        bids.extend(
+            self.chiefs(members).into_iter().zip(worths).map(|(id, worth)| Bid::new(self.notables[id].name, worth)),
+        );
+        bids
+    }
+
+    /// A set's locations from the most notable down: by people, and then by area.
+    pub fn chiefs(&self, members: &[LocationId]) -> Vec<LocationId> {
+        let mut ids = members.to_vec();
+        ids.sort_by_cached_key(|&id| Reverse((self.notables[id].population, self.world.sites[id].area_km2.to_bits())));
+        ids
+    }
+
+    /// The namesakes of some locations, from the one with the most of them down.
+    fn overlaps(&self, members: &[LocationId]) -> Vec<Overlap<'_>> {
+        let mut weights: BTreeMap<usize, f64> = BTreeMap::new();
+        for &id in members {
+            for &number in &self.namesakes.covering[id] {
+                *weights.entry(number).or_default() += self.namesakes.weights[id];
+            }
+        }
+        let overlap = |(number, shared): (usize, f64)| Overlap { namesake: &self.namesakes.list[number], shared };
+        let mut overlaps: Vec<Overlap> = weights.into_iter().map(overlap).collect();
+        overlaps.sort_by(|a, b| b.shared.total_cmp(&a.shared));
+        overlaps
+    }
+
+    fn after_one(&self, Overlap { namesake, shared }: Overlap, size: f64, centre: Point) -> Vec<Bid> {
+        let (words, bonus, is_water) = (Words(self.settings), namesake.sort.bonus(), namesake.sort == Sort::Waters);
+        let likeness = shared / (size + namesake.size - shared);
+        let mut bids = Vec::new();
+        if likeness >= ALIKE || is_water && shared > MOSTLY * namesake.size {
+            let is_outright = likeness >= SAME && shared >= MOSTLY * namesake.size;
+            let worth = if is_outright { likeness + OUTRIGHT_BONUS } else { ALIKE_SHARE * likeness };
+            bids.push(Bid::new(&namesake.name, bonus + worth));
+        }
+        if shared / size >= ALIKE && shared < NEARLY_ALL * namesake.size {
+            let offset = namesake.offset(centre, &self.world.board.grid);
+            let directed =
+                if is_water { words.sectors(&namesake.name, offset) } else { words.directed(&namesake.name, offset) };
+            let full = DIRECTED_WORTH + DIRECTED_LIKENESS_WORTH * likeness + bonus * (BONUS_RAMP * likeness).min(1.0);
+            let worth = if shared / size >= MOSTLY { full } else { full / 2.0 };
+            bids.extend(
+                directed.into_iter().map(|bid| bid.valued(|fit| worth * (ANY_FIT_SHARE + PERFECT_FIT_SHARE * fit))),
+            );
+        }
+        bids
+    }
+
+    /// The first of `overlaps` together with the next of its sort.
+    fn after_two(&self, overlaps: &[Overlap], size: f64) -> Option<Bid> {
+        let (first, rest) = overlaps.split_first().filter(|(first, _)| first.namesake.sort != Sort::Feature)?;
+        let one = first.namesake;
+        let second = rest.iter().find(|it| it.namesake.sort == one.sort && it.namesake.name != one.name)?;
+        let (other, both) = (second.namesake, first.shared + second.shared);
+        let likeness = both / (size + one.size + other.size - both);
+        let joint = self.settings.pair.replace("{}", "");
+        let reads_well = !one.name.contains(&joint) && !other.name.contains(&joint);
+        (second.shared / size >= LEAST_SECOND_SHARE && likeness >= ALIKE && reads_well).then(|| {
+            Bid::new(fill(&self.settings.pair, &[&one.name, &other.name]), likeness + one.sort.bonus() - PAIR_LOSS)
+        })
+    }
+
+    /// Several lakes are named after the smallest land that holds most of them.
+    fn after_shores(&self, members: &[LocationId], centre: Point) -> Vec<Bid> {
+        let shores: Vec<LocationId> =
+            members.iter().filter_map(|&id| self.namesakes.shores[id].first().copied()).collect();
+        let mut bids = Vec::new();
+        for Overlap { namesake: land, shared } in self.overlaps(&shores) {
+            let share = shared / shores.len() as f64;
+            let worth = share * share * (SHORES_WORTH + shared / land.size);
+            let directed = Words(self.settings).directed(&land.name, land.offset(centre, &self.world.board.grid));
+            let directed = directed.into_iter().map(|bid| bid.valued(|fit| ANY_FIT_SHARE + LAKES_FIT_SHARE * fit));
+            for stem in directed.chain([Bid::new(&land.name, 1.0)]) {
+                bids.push(Bid::new(fill(&self.settings.lakes, &[&stem.name]), LAKES_WORTH + worth * stem.worth));
+            }
+        }
+        bids
+    }
+}

@@ -1,0 +1,81 @@
+//! Making names from the recipe's words.
+
+use std::f64::consts::TAU;
+use std::ops::Deref;
+
+use marchland_recipe::tables::NameSettings;
+
+use super::auction::Bid;
+
+/// Nearer the middle than this, in radii of the namesake, "central" fits better than a direction.
+const CENTRAL_RADIUS: f64 = 0.7;
+/// How many eighths of a turn a direction reaches. The four plain ones read best, so they get the wider sectors.
+const PLAIN_SECTOR: f64 = 1.6;
+const DIAGONAL_SECTOR: f64 = 0.9;
+/// A direction that fits worse is not offered.
+const LEAST_FIT: f64 = 0.2;
+
+/// A pattern with a name in place of each `{}`.
+pub(super) fn fill(pattern: &str, names: &[&str]) -> String {
+    let mut filled = String::with_capacity(pattern.len() + names.iter().map(|name| name.len()).sum::<usize>());
+    for (index, words) in pattern.split("{}").enumerate() {
+        filled += words;
+        filled += names.get(index).unwrap_or(&"");
+    }
+    filled
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Words<'a>(pub &'a NameSettings);
+
+impl Deref for Words<'_> {
+    type Target = NameSettings;
+
+    fn deref(&self) -> &NameSettings {
+        self.0
+    }
+}
+
+impl<'a> Words<'a> {
+    /// A source's name as a player should read it.
+    pub fn tidy(self, name: &'a str) -> &'a str {
+        let stem = |pattern: &String| {
+            let (before, after) = pattern.split_once("{}")?;
+            name.strip_prefix(before)?.strip_suffix(after).filter(|stem| !stem.trim().is_empty())
+        };
+        self.0.respell.get(name).map(String::as_str).or_else(|| self.shorten.iter().find_map(stem)).unwrap_or(name)
+    }
+
+    /// A town's name in a year.
+    pub fn of_town(self, name: &'a str, year: i32) -> &'a str {
+        let applying = self.0.former.iter().filter(|former| year <= former.until && former.name == name);
+        applying.min_by_key(|former| former.until).map_or(self.tidy(name), |former| &former.was)
+    }
+
+    /// For each word of a name, whether it is a direction.
+    pub fn directions_in(self, name: &'a str) -> impl Iterator<Item = bool> {
+        let is_direction = move |word| self.direction_words.iter().any(|known| known.eq_ignore_ascii_case(word));
+        name.split([' ', '-']).map(is_direction)
+    }
+
+    /// Names for something that lies at `offset` from the middle of its namesake, in units of the namesake's radius,
+    /// each with how well it fits from 0 to 1. There are none for a name that has a direction already.
+    pub fn directed(self, name: &str, offset: [f64; 2]) -> Vec<Bid> {
+        let has_direction = self.directions_in(name).any(|is_direction| is_direction);
+        if has_direction { Vec::new() } else { self.sectors(name, offset) }
+    }
+
+    /// As [`directed`](Self::directed), for any name. Oceans can bear it: there is an Eastern North Pacific.
+    pub fn sectors(self, name: &str, [east, north]: [f64; 2]) -> Vec<Bid> {
+        let distance = (east * east + north * north).sqrt() / CENTRAL_RADIUS;
+        let eighths = libm::atan2(north, east) / TAU * 8.0;
+        let toward = |eighth: f64| {
+            let width = if eighth % 2.0 == 0.0 { PLAIN_SECTOR } else { DIAGONAL_SECTOR };
+            let fit = (1.0 - (eighths - eighth).abs() / width) * distance.min(1.0);
+            (&self.0.directions[eighth.rem_euclid(8.0) as usize], fit)
+        };
+        let patterns = [(&self.0.central, 1.0 - distance), toward(eighths.floor()), toward(eighths.floor() + 1.0)];
+        let fitting = patterns.into_iter().filter(|&(_, fit)| fit > LEAST_FIT);
+        fitting.map(|(pattern, fit)| Bid { name: fill(pattern, &[name]), worth: fit }).collect()
+    }
+}

@@ -1,0 +1,202 @@
+//! The preview's ink: coasts, borders and rivers, measured at full size so that they come out smooth.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use marchland_geo::hash::Dice;
+use marchland_geo::{Grid, Runs, parallel};
+use marchland_package::{Kind, Map};
+use marchland_render::{Blend, owner_colours};
+
+use crate::measure::World;
+use crate::memo::Digest;
+use marchland_recipe::values::Colour;
+
+/// How much of a pixel each sort of line covers, where it runs straight through.
+const COAST: f32 = 0.42;
+const COUNTRY: f32 = 0.8;
+const REGION: f32 = 0.6;
+const PROVINCE: f32 = 0.36;
+const LOCATION: f32 = 0.14;
+const SEA_PROVINCE: f32 = 0.13;
+const SEA_LOCATION: f32 = 0.06;
+const RIVER_PER_SIZE: f32 = 0.27;
+
+/// What covers one pixel of the canvas, each from 0 to about 1.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Marks {
+    pub land: f32,
+    pub lake: f32,
+    pub impassable: f32,
+    pub off_map: f32,
+    pub coast: f32,
+    pub borders: f32,
+    pub sea_borders: f32,
+    pub rivers: f32,
+    /// The colours of the owners, each weighted by its share, and the sum of those shares.
+    pub tint: (Blend, f32),
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Tile {
+    /// None off the map.
+    kind: Option<Kind>,
+    is_impassable: bool,
+    /// Hashes of keys and names, which unlike ids stay the same from build to build.
+    key: u64,
+    province: u64,
+    owner: u64,
+    tint: Option<Blend>,
+}
+
+pub(super) struct Ink<'a> {
+    ids: Cow<'a, Runs<u32>>,
+    canvas: &'a Grid,
+    /// By id.
+    tiles: Vec<Tile>,
+    /// A hash of each tile.
+    looks: Vec<Dice>,
+    /// For each row of the canvas, the columns that rivers pass and their sizes.
+    rivers: Vec<Vec<(u32, u8)>>,
+    /// Pixels of the grid to one of the canvas.
+    factor: u32,
+    /// Whether each location is as large as a province of others.
+    is_coarse: bool,
+    /// How many times as strong the lesser borders are drawn, where locations are large enough to bear it.
+    boldness: f32,
+}
+
+impl<'a> Ink<'a> {
+    /// Each owner's land is tinted from `palette`, unless that is empty.
+    pub fn new(map: &Map, world: &'a World, canvas: &'a Grid, palette: &[Colour]) -> Self {
+        let number = |text: &str| Dice::new(0, text).bits() >> 1;
+        let (board, is_coarse) = (&world.board, !world.board.is_fine_grained());
+        let palette: Vec<_> = palette.iter().map(|colour| colour.0).collect();
+        let colours = (!palette.is_empty()).then(|| owner_colours(map, &palette));
+        let mut tiles = vec![Tile::default()];
+        tiles.extend(parallel::each(&map.locations, |location| {
+            let province = if is_coarse { &location.key } else { &location.parent };
+            Tile {
+                kind: Some(location.kind),
+                is_impassable: location.is_land() && !location.is_passable(),
+                key: number(&location.key),
+                province: number(province),
+                owner: number(&location.owner),
+                tint: colours.as_ref().and_then(|colours| colours.tint(location, province)),
+            }
+        }));
+        // A board may have no locations for the sea, and then none for land that it leaves out.
+        let first_blank = tiles.len() as u32;
+        tiles.extend([Kind::Land, Kind::Sea, Kind::Lake].map(|kind| Tile {
+            kind: Some(kind),
+            owner: u64::MAX,
+            ..Tile::default()
+        }));
+        let with_blanks =
+            |id: u32, kind: Option<Kind>| kind.filter(|_| id == 0).map_or(id, |kind| first_blank + kind as u32);
+        let ids = match board.has_water_locations() {
+            true => Cow::Borrowed(&**board.image()),
+            false => Cow::Owned(board.image().zip(&world.layers.surface, with_blanks)),
+        };
+        let factor =
+            world.layers.grid.width.div_ceil(canvas.width).max(world.layers.grid.height.div_ceil(canvas.height));
+        let mut rivers = vec![Vec::new(); canvas.height as usize];
+        for river in &world.layers.rivers {
+            river.pixels.iter().for_each(|&[x, y]| rivers[(y / factor) as usize].push((x / factor, river.size)));
+        }
+        let land: Vec<_> = board.plots().ids().filter(|&id| board.plot(id).is_land()).collect();
+        let pixels: f64 = land.iter().map(|&id| board.extent(id).pixels as f64).sum();
+        let width = (pixels / land.len().max(1) as f64).sqrt() / f64::from(factor);
+        let boldness = if is_coarse { 1.0 } else { ((width / 5.0).floor() as f32 / 2.0).clamp(1.0, 2.0) };
+        Self { looks: tiles.iter().map(Tile::look).collect(), ids, canvas, tiles, rivers, factor, is_coarse, boldness }
+    }
+
+    /// A digest of all that the marks of some rows depend on, apart from the layers.
+    pub fn digest(&self, rows: Range<u32>) -> Digest {
+        let mut words = vec![self.boldness.to_bits().into(), self.is_coarse.into()];
+        for y in rows.start * self.factor..(rows.end * self.factor + 1).min(self.ids.size()[1]) {
+            words.extend(self.ids.row(y).iter().map(|(xs, id)| self.looks[id as usize].with(xs.end.into()).bits()));
+        }
+        Digest::of(&words)
+    }
+
+    pub fn row(&self, y: u32) -> Vec<Marks> {
+        let (ids, factor) = (&self.ids, self.factor);
+        let mut marks = vec![Marks::default(); self.canvas.width as usize];
+        let (side, height) = (1.0 / factor as f32, ids.size()[1]);
+        for y in (y * factor..(y + 1) * factor).map(|y| y.min(height - 1)) {
+            let mut left = None;
+            for (xs, id) in ids.row(y).iter() {
+                let tile = &self.tiles[id as usize];
+                if tile.kind != Some(Kind::Sea) {
+                    self.spread(&mut marks, xs.clone(), |marks, pixels| tile.cover(marks, pixels * side * side));
+                }
+                if let Some(left) = left.replace(id) {
+                    self.line(&mut marks[(xs.start / factor) as usize], [left, id], side);
+                }
+            }
+            for (xs, a, b) in ids.row(y).zip(ids.row((y + 1).min(height - 1))).filter(|(_, a, b)| a != b) {
+                self.spread(&mut marks, xs, |marks, pixels| self.line(marks, [a, b], pixels * side));
+            }
+        }
+        self.rivers[y as usize]
+            .iter()
+            .for_each(|&(x, size)| marks[x as usize].rivers += f32::from(size) * RIVER_PER_SIZE * side);
+        marks
+    }
+
+    /// Visits the canvas pixels under some columns of the grid, with how many columns each has.
+    #[inline]
+    fn spread(&self, marks: &mut [Marks], xs: Range<u32>, mut visit: impl FnMut(&mut Marks, f32)) {
+        for column in xs.start / self.factor..xs.end.div_ceil(self.factor) {
+            let pixels = xs.end.min((column + 1) * self.factor) - xs.start.max(column * self.factor);
+            visit(&mut marks[column as usize], pixels as f32);
+        }
+    }
+
+    #[inline]
+    fn line(&self, marks: &mut Marks, ids: [u32; 2], length: f32) {
+        let (a, b) = (&self.tiles[ids[0] as usize], &self.tiles[ids[1] as usize]);
+        let (mark, weight) = match [a.kind == Some(Kind::Land), b.kind == Some(Kind::Land)] {
+            [true, true] if a.owner.max(b.owner) == u64::MAX => (&mut marks.borders, PROVINCE),
+            [true, true] if a.owner != b.owner => (&mut marks.borders, COUNTRY),
+            [true, true] if self.is_coarse => (&mut marks.borders, REGION),
+            [true, true] if a.province != b.province || a.is_impassable != b.is_impassable => {
+                (&mut marks.borders, PROVINCE)
+            }
+            [true, true] => (&mut marks.borders, LOCATION),
+            [false, false] if a.province != b.province => (&mut marks.sea_borders, SEA_PROVINCE),
+            [false, false] => (&mut marks.sea_borders, SEA_LOCATION),
+            _ => (&mut marks.coast, COAST),
+        };
+        // A staircase is longer than its line.
+        *mark += 0.8 * (weight * self.boldness).min(weight.max(0.62)) * length;
+    }
+}
+
+impl Tile {
+    fn look(&self) -> Dice {
+        let tint = self.tint.into_iter().flatten().map(|channel| channel.to_bits().into());
+        let own = [
+            self.kind.map_or(0, |kind| 1 + kind as u64),
+            self.is_impassable.into(),
+            self.key,
+            self.province,
+            self.owner,
+        ];
+        own.into_iter().chain(tint).fold(Dice::new(0, ""), Dice::with)
+    }
+
+    #[inline]
+    fn cover(&self, marks: &mut Marks, share: f32) {
+        match self.kind {
+            None => marks.off_map += share,
+            Some(Kind::Land) => marks.land += share,
+            Some(_) => marks.lake += share,
+        }
+        if let Some(tint) = self.tint {
+            marks.tint = ([0, 1, 2].map(|channel| marks.tint.0[channel] + share * tint[channel]), marks.tint.1 + share);
+        }
+        marks.impassable += if self.is_impassable { share } else { 0.0 };
+    }
+}

@@ -1,0 +1,52 @@
+//! `preview.png`: the map as a poster. A backdrop is painted from the layers, and ink from the ids is laid over it.
+
+mod backdrop;
+mod ink;
+
+use marchland_package::image::{self, Layout};
+use marchland_package::{File, Map};
+use marchland_recipe::tables::PreviewSettings;
+use marchland_recipe::values::Colour;
+use marchland_render::{Blend, mix};
+
+use self::backdrop::Backdrop;
+use self::ink::Ink;
+use crate::measure::World;
+use crate::memo::Parts;
+
+#[inline]
+fn rgb(Colour([red, green, blue]): Colour) -> Blend {
+    [red.into(), green.into(), blue.into()]
+}
+
+/// `bands` must belong to the world's layers and to the settings.
+pub(crate) fn paint(map: &Map, world: &World, is_political: bool, settings: &PreviewSettings, bands: &Parts) -> File {
+    let grid = &world.board.grid;
+    let canvas = grid.coarsened(grid.width.max(grid.height).div_ceil(*settings.side));
+    let backdrop = Backdrop::new(&world.layers, &canvas, settings);
+    let ink = Ink::new(map, world, &canvas, if is_political { &settings.owners } else { &[] });
+    let [fresh_water, borders, paper] = [settings.fresh_water, settings.borders, settings.paper].map(rgb);
+    let fill = |y: u32, bytes: &mut [u8]| {
+        let row = backdrop.row(y);
+        for ((x, out), marks) in (0..).zip(bytes.as_chunks_mut().0).zip(&ink.row(y)) {
+            let water = || mix(mix(row.sea(x), [255.0; 3], marks.sea_borders), fresh_water, marks.lake * 4.0);
+            let land = || {
+                // Impassable land is hatched, as on a paper map.
+                let hatch = if (x + y).is_multiple_of(4) { 0.55 } else { 0.2 };
+                let land = mix(row.land(x, marks.tint, marks.impassable * hatch), borders, marks.borders);
+                mix(land, mix(fresh_water, borders, 0.15), marks.rivers)
+            };
+            let colour = match marks.land {
+                ..=0.0 => water(),
+                0.999.. => land(),
+                share => mix(water(), land(), share),
+            };
+            let colour = mix(mix(colour, borders, marks.coast), paper, marks.off_map);
+            *out = [colour[0] as u8, colour[1] as u8, colour[2] as u8];
+        }
+    };
+    // A band whose ink is as it was is the same band.
+    File::new(image::encode_reusing(canvas.size(), Layout::Rgb, fill, |rows, compress| {
+        bands.keep(|| (rows.clone(), ink.digest(rows.clone())), compress)
+    }))
+}

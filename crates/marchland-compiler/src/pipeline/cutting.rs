@@ -1,0 +1,76 @@
+//! From the layers to the board as it is cut, by each method.
+
+use marchland_recipe::Result;
+use marchland_recipe::tables::Role;
+
+use super::describing::{Measured, People};
+use super::groundwork::Start;
+use super::{Boards, Run, plans};
+use crate::cut::merge::{self, Node};
+use crate::cut::{self, Board, Partition, grow, painted};
+use crate::ids::ByLocation;
+use crate::memo::{ByValue, Lazy, Output, Stage, WithLog};
+use crate::{measure, name};
+
+impl Run<'_> {
+    pub(super) fn cut(&self) -> Result<Output<Board>> {
+        let (memo, ground) = (self.memo, self.ground);
+        let plan = plans::grow(self.settings);
+        match &ground.start {
+            Start::Seeds => {
+                let inputs = (&ground.towns, &ground.layers, self.costs, &plan, WithLog);
+                self.carve_places(&memo.stage("grow", inputs, grow::grow).stored())
+            }
+            Start::Provinces(provinces) => {
+                let inputs = (provinces, &ground.towns, &ground.layers, Lazy(self.costs), &plan, WithLog);
+                self.carve_places(&memo.stage("background", inputs, painted::divide_background).stored())
+            }
+            Start::Units(units) => self.merge(units),
+        }
+    }
+
+    fn merge(&self, units: &Output<Board>) -> Result<Output<Board>> {
+        let (memo, settings, layers) = (self.memo, self.settings, &self.ground.layers);
+        let plan = plans::merge(settings);
+        let mut parts = Boards { cut: units.clone(), edited: None };
+        let mut measured = self.measure(&parts)?;
+        if settings.cut.get_ref().split_oversized {
+            let world = settings.value.counts_people().then(|| self.populate(&measured)).transpose()?;
+            let nodes = self.appraise(&measured, world.as_ref().map(|world| &world.people))?;
+            parts.cut =
+                memo.stage("shards", (units, &nodes, layers, self.costs, &plan), merge::shatter).stored().run()?;
+            measured = self.measure(&parts)?;
+        }
+        let world = self.populate(&measured)?;
+        let nodes = self.appraise(&measured, settings.value.counts_people().then_some(&world.people))?;
+        let members = memo.stage("merge", (&nodes, layers, &plan, WithLog), merge::form_regions).stored().run()?;
+
+        let namesakes = self.find_namesakes(&parts, &measured, &world.whole)?;
+        let plan = plans::names(settings);
+        let names =
+            memo.stage("name", (&world.whole, &namesakes, &members, &plan), name::name_regions).stored().run()?;
+        let names = names.known_by_content();
+
+        let earth = (!settings.has_source(Role::Land)).then(|| self.host.built_in("land.zip")).transpose()?;
+        let inputs = (&parts.cut, &nodes, &members, &names, layers, earth.as_ref(), WithLog);
+        self.carve_places(&memo.stage("dissolve", inputs, merge::dissolve))
+    }
+
+    fn appraise(&self, measured: &Measured, people: Option<&Output<People>>) -> Result<Output<ByLocation<Node>>> {
+        let regions = ByValue(self.settings.cut.get_ref().land());
+        let inputs = (&measured.board, &measured.sites, people, &self.ground.layers, &self.settings.value, regions);
+        self.memo.stage("value", inputs, measure::appraise).run()
+    }
+
+    fn carve_places(&self, partition: &Stage<Partition>) -> Result<Output<Board>> {
+        let plan = plans::places(self.settings);
+        let inputs = (partition, &self.ground.towns, &self.ground.canvas, Lazy(self.costs), &plan);
+        let board = self.memo.stage("places", inputs, cut::carve_places).stored().run()?;
+
+        let own_places = self.settings.places.iter().filter(|place| !place.get_ref().optional).count();
+        if let Some(warning) = cut::miscount(&board, self.settings.cut.get_ref(), own_places) {
+            self.memo.warn(&warning);
+        }
+        Ok(board)
+    }
+}

@@ -1,0 +1,137 @@
+//! From the sources to the layers. A source is read only if something that needs it is not remembered, and a
+//! transient compiler frees them all on leaving here.
+
+use marchland_package::Method;
+use marchland_recipe::tables::{Role, Source};
+use marchland_recipe::{Recipe, Result, Spanned};
+
+use super::plans;
+use crate::cut::{Board, Partition, merge, painted};
+use crate::host::{Blob, Host};
+use crate::layers::{self, Canvas, Layers};
+use crate::measure::{Census, take_census};
+use crate::memo::{Memo, Output, Stage, WithLog};
+use crate::sources::{self, Contents, Gazetteer, SourcePlan, Towns};
+
+/// All that later stages know of the sources.
+pub(super) struct Groundwork {
+    pub canvas: Output<Canvas>,
+    pub layers: Output<Layers>,
+    pub towns: Output<Towns>,
+    pub gazetteer: Output<Gazetteer>,
+    pub census: Output<Census>,
+    pub start: Start,
+    pub credits: String,
+}
+
+/// What a method starts its cut from, beside the layers.
+pub(super) enum Start {
+    Seeds,
+    Units(Output<Board>),
+    Provinces(Output<Partition>),
+}
+
+impl Groundwork {
+    pub fn lay(memo: &Memo, host: &dyn Host, recipe: &Recipe) -> Result<Self> {
+        let settings = recipe.settings();
+        let (grid, cut) = (settings.grid.get_ref(), settings.cut.get_ref());
+        let all = source_plans(host, recipe)?;
+
+        // The source that is cut may set the grid, which says what is needed of the rest. Embedded shapes within given
+        // bounds do not, so they are read side by side with the rest.
+        let is_cut = |plan: &SourcePlan| plan.role == cut.role();
+        let is_own = |plan: &SourcePlan| is_cut(plan) && !plan.source.is_embedded();
+        let sets_grid = grid.bounds.is_none() || grid.is_flat() || all.iter().any(is_own);
+        let (first, rest): (Vec<_>, Vec<_>) = all.iter().partition(|plan| sets_grid && is_cut(plan));
+        let base = memo.stage("sources", (&first[..], grid.is_flat().then_some(grid), WithLog), sources::read_base);
+        let plan = plans::canvas(settings);
+        let canvas = memo.stage("grid", (sets_grid.then_some(&base), &plan), Canvas::lay_out).stored().run()?;
+
+        let need = canvas.need();
+        let read = |plan| memo.stage("sources", (plan, Some(&need), WithLog), sources::read);
+        let rest: Vec<(Role, Stage<Contents>)> = rest.into_iter().map(|plan| (plan.role, read(plan))).collect();
+        let each =
+            sets_grid.then_some((cut.role(), &base)).into_iter().chain(rest.iter().map(|(role, it)| (*role, it)));
+        let each: Vec<(Role, &Stage<Contents>)> = each.collect();
+        let such = |is_wanted: &dyn Fn(Role) -> bool| -> Vec<&Stage<Contents>> {
+            each.iter().filter(|(role, _)| is_wanted(*role)).map(|&(_, stage)| stage).collect()
+        };
+        let of = |roles: &[Role]| such(&|role| roles.contains(&role));
+
+        let inputs = (of(&[Role::Cities, Role::PlaceNames]), &canvas);
+        let towns = memo.stage("towns", inputs, |all, canvas| Ok(Towns::gather(&all, &canvas.grid))).stored();
+        let inputs = (of(&[Role::Lakes, Role::Seas, Role::PlaceNames, Role::Names]),);
+        let gazetteer = memo.stage("gazetteer", inputs, Gazetteer::gather).stored();
+
+        let plan = plans::painted(settings);
+        let inputs = (of(&[Role::Units, Role::Definitions, Role::Land, Role::Lakes]), &canvas, &plan, WithLog);
+        let provinces = memo.stage("provinces", inputs, painted::import).stored();
+        let surface = memo.stage("provinces", (&provinces,), |provinces| Ok(provinces.surface()));
+
+        let plan = plans::layers(settings);
+        let inputs = (
+            such(&is_drawn),
+            &canvas,
+            (cut.method == Method::Painted).then_some(&surface),
+            plan.realms.is_some().then_some(&towns),
+            &plan,
+            WithLog,
+        );
+        let layers = memo.stage("layers", inputs, layers::draw).stored();
+        if !layers.is_remembered() {
+            Stage::prepare_all(&such(&|_| true));
+        }
+
+        let start = match cut.method {
+            Method::Merge => {
+                let inputs = (of(&[Role::Units]), &canvas, &settings.merge, WithLog);
+                Start::Units(memo.stage("topology", inputs, merge::draw_units).stored().run()?)
+            }
+            Method::Painted => Start::Provinces(provinces.run()?),
+            _ => Start::Seeds,
+        };
+        let (towns, gazetteer, layers) = (towns.run()?, gazetteer.run()?, layers.run()?);
+        let inputs = (&towns, &layers, &settings.sizes.city_people, &settings.people.offshore_km, WithLog);
+        memo.stage("towns", inputs, layers::warn_of_stray_towns).stored().run()?;
+        let census = memo.stage("people", (of(&[Role::Units]), &towns, &layers), take_census).stored().run()?;
+        let credits = recipe.credits(all.iter().map(|plan| plan.name));
+        Ok(Self { canvas: canvas.clone(), layers, towns, gazetteer, census, start, credits })
+    }
+}
+
+/// Whether the layers are drawn from sources of a role.
+fn is_drawn(role: Role) -> bool {
+    !matches!(role, Role::Cities | Role::PlaceNames | Role::Names | Role::Seas | Role::Definitions)
+}
+
+/// The source that is named for its role comes first, and the others of that role are laid on it.
+fn source_plans<'a>(host: &dyn Host, recipe: &'a Recipe) -> Result<Vec<SourcePlan<'a>>> {
+    let mut entries: Vec<_> = recipe.settings().sources.iter().collect();
+    entries.sort_by_key(|(name, source)| !source.is_named_for_its_role(name));
+    let plan =
+        |(name, source): (&'a Spanned<String>, _)| source_plan(name, source, host.source(name.get_ref())?, recipe);
+    entries.into_iter().map(plan).collect()
+}
+
+fn source_plan<'a>(
+    name: &'a Spanned<String>,
+    source: &'a Source,
+    blob: Blob,
+    recipe: &Recipe,
+) -> Result<SourcePlan<'a>> {
+    Ok(SourcePlan {
+        name: name.get_ref(),
+        source,
+        role: source.role(name)?,
+        blob,
+        years: recipe.settings().years(),
+        is_flat: recipe.settings().grid.get_ref().is_flat(),
+        is_own_table: recipe.is_own(name.span()),
+        is_own_amendment: source.amend.iter().map(|amendment| recipe.is_own(amendment.span())).collect(),
+    })
+}
+
+/// Says whether some files can be read as one of a recipe's sources, so that a host need not keep what cannot.
+pub fn try_source(name: &Spanned<String>, source: &Source, blob: Blob, recipe: &Recipe) -> Result<()> {
+    sources::try_reading(&source_plan(name, source, blob, recipe)?)
+}

@@ -1,0 +1,53 @@
+//! Entries of the user's own that have no effect.
+//!
+//! One that cannot have any, such as a misspelt type or a strait off the map, is refused. One that has less than it
+//! asks for, or none on this cut alone, gets a warning. A preset's entries are for the whole Earth, and pass in silence.
+
+mod conditions;
+mod features;
+
+use std::ops::Range;
+
+use marchland_geo::Grid;
+use marchland_package::Map;
+
+use marchland_recipe::values::Bounds;
+use marchland_recipe::{Error, Recipe, Result};
+
+use super::groundwork::Groundwork;
+use crate::cut::Board;
+use crate::memo::Memo;
+
+/// What the layers can tell.
+pub(super) fn before_the_cut(recipe: &Recipe, ground: &Groundwork, memo: &Memo) -> Result<()> {
+    let findings = Findings { recipe, memo };
+    conditions::check(ground, &findings)?;
+    features::check_places(&ground.layers, &findings)
+}
+
+/// What only the finished map can tell.
+pub(super) fn on_the_map(recipe: &Recipe, map: &Map, board: &Board, memo: &Memo) -> Result<()> {
+    features::check_results(board, map, &Findings { recipe, memo })
+}
+
+fn is_on_map(bounds: &Bounds, survey: &Grid) -> bool {
+    let [west, south, east, north] = bounds.0;
+    // Bounds may be smaller than a cell.
+    let has_corner = [[west, south], [east, north]].into_iter().any(|corner| survey.pixel_at(corner).is_some());
+    has_corner || (0..survey.height).any(|y| survey.row_centres(y).into_iter().any(|point| bounds.contains(point)))
+}
+
+struct Findings<'a> {
+    recipe: &'a Recipe,
+    memo: &'a Memo<'a>,
+}
+
+impl Findings<'_> {
+    fn is_own(&self, span: Range<usize>) -> bool {
+        self.recipe.is_own(span)
+    }
+
+    fn warn(&self, warning: Error) {
+        self.memo.warn(&self.recipe.locate(warning).to_string());
+    }
+}

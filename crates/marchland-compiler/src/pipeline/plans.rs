@@ -1,0 +1,134 @@
+//! Each stage's plan: just those of the recipe's settings that the stage may see, and so that it is remembered by.
+
+use std::collections::BTreeSet;
+
+use marchland_package::Method;
+use marchland_recipe::Settings;
+use marchland_recipe::tables::Role;
+
+use crate::cut::PlacePlan;
+use crate::cut::grow::GrowPlan;
+use crate::cut::merge::MergePlan;
+use crate::cut::painted::PaintedPlan;
+use crate::group::GroupPlan;
+use crate::layers::{CanvasPlan, LayerPlan, RealmPlan, UnitsAre, WaterPlan};
+use crate::link::LinkPlan;
+use crate::measure::TypePlan;
+use crate::name::NamePlan;
+use crate::record::RecordPlan;
+
+pub(super) fn canvas(settings: &Settings) -> CanvasPlan<'_> {
+    let is_heightmap = settings.sources.values().any(|source| source.sea_level.is_some());
+    CanvasPlan {
+        grid: settings.grid.get_ref(),
+        cut: settings.cut.get_ref().role(),
+        cells: *settings.relief.cells,
+        has_heights: is_heightmap || settings.has_source(Role::Elevation),
+    }
+}
+
+fn waters(settings: &Settings) -> WaterPlan<'_> {
+    WaterPlan {
+        waters: &settings.waters,
+        channels: &settings.channels,
+        isthmuses: &settings.isthmuses,
+        min_pixels: min_pixels(settings),
+        most_lakes: settings.cut.get_ref().most_lakes(),
+    }
+}
+
+pub(super) fn layers(settings: &Settings) -> LayerPlan<'_> {
+    let mut own_sources = settings.sources.iter().filter(|(_, source)| !source.is_embedded());
+    let may_draw_countries = own_sources.any(|(name, it)| matches!(it.role(name), Ok(Role::Borders | Role::Units)));
+    let realms = || RealmPlan {
+        years: settings.years(),
+        bend_km: settings.atoms.bend_km,
+        shore_km: settings.atoms.shore_km,
+        borders: &settings.borders,
+        seed: settings.seed,
+    };
+    LayerPlan {
+        waters: waters(settings),
+        relief: &settings.relief,
+        farmland: &settings.farmland,
+        rivers: &settings.rivers,
+        vegetation: &settings.vegetation,
+        units: match settings.cut.get_ref().method {
+            Method::Merge => UnitsAre::Parts,
+            Method::Painted => UnitsAre::Locations,
+            _ => UnitsAre::States,
+        },
+        realms: settings.has_source(Role::Polities).then(realms),
+        seed: may_draw_countries.then_some(settings.seed),
+    }
+}
+
+pub(super) fn grow(settings: &Settings) -> GrowPlan<'_> {
+    let cut = settings.cut.get_ref();
+    GrowPlan {
+        land: cut.land(),
+        water: cut.water.map(|water| *water),
+        hold_count: cut.hold_count,
+        min_pixels: min_pixels(settings),
+        seed: settings.seed,
+        atoms: &settings.atoms,
+        wastes: &settings.wastes,
+        corridors: &settings.corridors,
+        sizes: &settings.sizes,
+        borders: &settings.borders,
+        offshore_km: settings.people.offshore_km,
+    }
+}
+
+pub(super) fn merge(settings: &Settings) -> MergePlan<'_> {
+    let cut = settings.cut.get_ref();
+    MergePlan {
+        regions: cut.land(),
+        join_small_countries: cut.join_small_countries,
+        merge: &settings.merge,
+        seed: settings.seed,
+    }
+}
+
+pub(super) fn painted(settings: &Settings) -> PaintedPlan<'_> {
+    PaintedPlan { painted: &settings.painted, waters: waters(settings), min_pixels: min_pixels(settings) }
+}
+
+pub(super) fn places(settings: &Settings) -> PlacePlan<'_> {
+    PlacePlan {
+        places: &settings.places,
+        offshore_km: settings.people.offshore_km,
+        oasis_km: settings.wastes.oasis_km,
+        min_pixels: min_pixels(settings),
+    }
+}
+
+pub(super) fn min_pixels(settings: &Settings) -> u32 {
+    *settings.cut.get_ref().min_pixels
+}
+
+pub(super) fn types(settings: &Settings) -> TypePlan<'_> {
+    TypePlan { terrain: &settings.terrain, land_use: &settings.land_use }
+}
+
+pub(super) fn names(settings: &Settings) -> NamePlan<'_> {
+    NamePlan { names: &settings.names, year: settings.year, seed: settings.seed }
+}
+
+/// The keys that the recipe itself gives, to its places and anchors.
+pub(super) fn own_keys(settings: &Settings) -> BTreeSet<&str> {
+    let places = settings.places.iter().map(|place| &*place.get_ref().key);
+    places.chain(settings.anchors.iter().map(|anchor| &*anchor.get_ref().key)).collect()
+}
+
+pub(super) fn records(settings: &Settings) -> RecordPlan<'_> {
+    RecordPlan { resources: &settings.resources, seed: settings.seed }
+}
+
+pub(super) fn links(settings: &Settings) -> LinkPlan<'_> {
+    LinkPlan { links: &settings.links, crossings: settings.crossings(), waterways: &settings.waterways }
+}
+
+pub(super) fn groups(settings: &Settings) -> GroupPlan<'_> {
+    GroupPlan { levels: settings.levels(), anchors: &settings.anchors }
+}

@@ -1,0 +1,102 @@
+//! `[[overrides]]`: setting what the rules got wrong, or columns of the recipe's own.
+
+use std::collections::BTreeMap;
+
+use marchland_package::{Cell, CellType, Column, ColumnType, Location, Map, is_key};
+use marchland_recipe::tables::Override;
+use marchland_recipe::{Error, Result, Spanned};
+use serde_json::Value;
+
+use super::locate;
+use crate::cut::Board;
+
+/// Places are looked up before any override has renamed them.
+pub(crate) fn apply_overrides(map: &mut Map, board: &Board, overrides: &[Spanned<Override>]) -> Result<()> {
+    let place_of = |entry: &Spanned<Override>| {
+        let missing = || Error::new("the key `place` is missing").at(entry.span());
+        let place = entry.get_ref().get("place").ok_or_else(missing)?;
+        let text = place.get_ref().as_str().ok_or_else(|| Error::new("a `place` is a text").at(place.span()))?;
+        locate(&Spanned::new(place.span(), text.into()), map, board)
+    };
+    let ids: Vec<_> = overrides.iter().map(place_of).collect::<Result<_>>()?;
+    for (entry, id) in overrides.iter().zip(ids) {
+        for (column, value) in entry.get_ref().0.iter().filter(|(column, _)| column.get_ref() != "place") {
+            let location = &mut map.locations[id.index()];
+            set(location, column.get_ref(), value.get_ref()).map_err(|error| error.at(column.span()))?;
+        }
+    }
+    map.manifest.columns.extend(column_types(overrides));
+    Ok(())
+}
+
+/// The recipe's own columns in which every value is a number, or every one is true or false.
+fn column_types(overrides: &[Spanned<Override>]) -> BTreeMap<String, ColumnType> {
+    let mut types = BTreeMap::new();
+    for (column, value) in overrides.iter().flat_map(|entry| &entry.get_ref().0) {
+        let own = match value.get_ref() {
+            Value::Number(_) => ColumnType::Number,
+            Value::Bool(_) => ColumnType::Boolean,
+            // An empty text clears a cell of any type.
+            Value::String(text) if text.is_empty() => continue,
+            _ => ColumnType::Text,
+        };
+        let shared = types.entry(column.get_ref().clone()).or_insert(own);
+        if *shared != own {
+            *shared = ColumnType::Text;
+        }
+    }
+    types.retain(|column, own| *own != ColumnType::Text && !Location::COLUMNS.contains(&column.as_str()));
+    types
+}
+
+fn set(location: &mut Location, name: &str, value: &Value) -> Result<()> {
+    let cell = match value {
+        Value::String(text) => Cell::Text(text),
+        Value::Bool(flag) => Cell::Flag(*flag),
+        Value::Number(number) => number.as_i64().map_or(Cell::Decimal(number.as_f64().unwrap_or(0.0)), Cell::Whole),
+        _ => return Err(Error::new("a column holds a text, a number, true or false")),
+    };
+    let Some(column) = Column::named(name) else {
+        refuse_misspelt(name)?;
+        location.extra.insert(name.into(), value.as_str().map_or_else(|| value.to_string(), String::from));
+        return Ok(());
+    };
+    match (name, cell) {
+        _ if !column.is_overridable() => {
+            Err(Error::new(format!("`{name}` cannot be overridden")).hint(other_means(name)))
+        }
+        ("name", Cell::Text(text)) if text.trim().is_empty() => Err(Error::new("a name cannot be empty")),
+        ("class", _) if !location.is_land() => {
+            Err(Error::new(format!("{} is water, which has no class", location.key)))
+        }
+        // `tables.bin` has 32 bits for it.
+        ("population", Cell::Whole(people)) if people > u32::MAX.into() => {
+            Err(Error::new(format!("a location has at most {} people", u32::MAX)))
+        }
+        _ => column.set(location, cell).map_err(|message| match column.cell_type {
+            CellType::Choice(words) => Error::new(message).suggest(cell.text(), words.iter().copied()),
+            _ => Error::new(message),
+        }),
+    }
+}
+
+/// How to change a column that follows from the map's shapes or from the ledger.
+fn other_means(column: &str) -> &'static str {
+    match column {
+        "key" => "give the location a key with an entry in [[places]]",
+        "kind" => "use an edit with `make`",
+        "parent" => "use an edit with `move` and `group`",
+        _ => "it follows from the location's shape and history",
+    }
+}
+
+/// A new column must not be a slip for one that every location has.
+fn refuse_misspelt(name: &str) -> Result<()> {
+    let allowed_slips = usize::from(name.len() > 4);
+    let is_meant = |known: &&str| strsim::damerau_levenshtein(known, &name.to_lowercase()) <= allowed_slips;
+    if !is_key(name) || Location::COLUMNS.iter().any(is_meant) {
+        let error = Error::new(format!("`{name}` is not a column, and cannot be the name of a new one"));
+        return Err(error.suggest(name, Location::COLUMNS));
+    }
+    Ok(())
+}

@@ -1,0 +1,110 @@
+//! Errors as data: what is wrong, where in the recipe, and what to try.
+
+use std::fmt;
+use std::ops::Range;
+
+use serde::Serialize;
+
+/// The result of anything that a recipe or its sources can make fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a recipe cannot be built.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Error {
+    /// The cause.
+    pub message: String,
+    /// What to try.
+    pub hint: Option<String>,
+    /// The line of the recipe at fault.
+    pub excerpt: Option<Box<Excerpt>>,
+    /// What is at fault, until that is turned into an excerpt.
+    #[serde(skip)]
+    pub(crate) subject: Option<Subject>,
+}
+
+/// A part of a recipe. What outlives one reading of the recipe names a table, since lines move.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Subject {
+    Span(Range<usize>),
+    Grid,
+    Source(String),
+}
+
+/// A marked stretch of one line of a recipe.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Excerpt {
+    /// A path, a preset's name, or `--set`.
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+    /// From 1, in characters.
+    pub column: usize,
+    /// Of the mark, in characters.
+    pub length: usize,
+    /// The whole line.
+    pub text: String,
+}
+
+impl Error {
+    /// An error that is about no part of the recipe yet.
+    pub fn new(message: impl fmt::Display) -> Self {
+        Self { message: message.to_string(), hint: None, excerpt: None, subject: None }
+    }
+
+    /// Points at a part of the recipe, unless a more exact one is known.
+    pub fn at(self, span: Range<usize>) -> Self {
+        self.about(Subject::Span(span))
+    }
+
+    /// Likewise, at the table `[grid]`.
+    pub fn at_grid(self) -> Self {
+        self.about(Subject::Grid)
+    }
+
+    /// Likewise, at the table of a source.
+    pub fn at_source(self, name: &str) -> Self {
+        self.about(Subject::Source(name.into()))
+    }
+
+    fn about(self, subject: Subject) -> Self {
+        Self { subject: self.subject.or(Some(subject)), ..self }
+    }
+
+    /// Says what to try.
+    pub fn hint(self, hint: impl fmt::Display) -> Self {
+        Self { hint: Some(hint.to_string()), ..self }
+    }
+
+    /// Hints at the choice that `word` most resembles, or else lists them.
+    pub fn suggest<'a>(self, word: &str, choices: impl IntoIterator<Item = &'a str>) -> Self {
+        let choices: Vec<&str> = choices.into_iter().collect();
+        let likeness = |choice: &str| strsim::jaro_winkler(&word.to_lowercase(), &choice.to_lowercase());
+        match choices.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+            Some(best) if likeness(best) > 0.8 => self.hint(format!("did you mean `{best}`?")),
+            Some(_) if choices.len() <= 40 => self.hint(format!("the choices are {}", choices.join(", "))),
+            _ => self,
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.message)?;
+        if let Some(Excerpt { file, line, column, length, text }) = self.excerpt.as_deref() {
+            let margin = " ".repeat(line.to_string().len());
+            let mark = " ".repeat(column - 1) + &"^".repeat(*length);
+            write!(formatter, "\n{margin}--> {file}:{line}:{column}\n{line} | {text}\n{margin} | {mark}")?;
+        }
+        self.hint.iter().try_for_each(|hint| write!(formatter, "\nhint: {hint}"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<marchland_tables::Error> for Error {
+    fn from(error: marchland_tables::Error) -> Self {
+        Self::new(error)
+    }
+}

@@ -1,0 +1,40 @@
+//! Where a recipe's own files come from.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+/// A place that holds recipes: the disk, or in a test or a browser, memory.
+pub trait Files {
+    /// At most `most` bytes of a file.
+    fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>>;
+
+    /// One name for a file however its path is spelled, or none if there is no such file.
+    fn identify(&self, path: &Path) -> Option<PathBuf>;
+}
+
+pub(crate) struct Disk;
+
+impl Files for Disk {
+    fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)?.take(most).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn identify(&self, path: &Path) -> Option<PathBuf> {
+        path.is_file().then(|| path.canonicalize().unwrap_or_else(|_| path.to_owned()))
+    }
+}
+
+/// One text, which may extend presets.
+pub(crate) struct OneText<'a>(pub &'a Path, pub &'a str);
+
+impl Files for OneText<'_> {
+    fn read(&self, _: &Path, _: u64) -> io::Result<Vec<u8>> {
+        Ok(self.1.into())
+    }
+
+    fn identify(&self, path: &Path) -> Option<PathBuf> {
+        (path == self.0).then(|| path.to_owned())
+    }
+}

@@ -1,0 +1,55 @@
+//! `[names]`: the words from which names are made.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::TypeRule;
+use crate::values::Key;
+
+/// The words from which names are made. In a pattern, `{}` stands for a name.
+#[derive(Debug, Clone, Hash, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NameSettings {
+    /// Patterns for the eight directions, from the east anticlockwise.
+    pub directions: [String; 8],
+    pub central: String,
+    /// For two namesakes at once.
+    pub pair: String,
+    /// For a sea and the land nearest to a part of it.
+    pub offshore: String,
+    /// For a lake that has no name of its own.
+    pub lake: String,
+    /// For a group of lakes, after the land that they lie in.
+    pub lakes: String,
+    /// For a sea that has none.
+    pub sea: String,
+    /// For the land along a river.
+    pub valley: String,
+    /// Rules whose types are patterns, for land that is named after something nearby.
+    pub landforms: Vec<TypeRule>,
+    /// A name with one of these words takes no direction before it.
+    pub direction_words: Vec<String>,
+    /// Values of `kind` in `place_names` that name nothing.
+    pub ignored_kinds: Vec<String>,
+    /// Patterns that are cut down to their `{}` in the names of units and settlements.
+    pub shorten: Vec<String>,
+    /// Better names for some units, regions and features.
+    pub respell: BTreeMap<String, String>,
+    /// Whether a unit that is named only by a direction gets its country's name after it.
+    pub qualify: bool,
+    /// What some towns were called before.
+    pub former: Vec<Former>,
+}
+
+#[derive(Debug, Clone, Hash, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Former {
+    #[serde(rename = "key")]
+    _key: Key,
+    pub name: String,
+    pub was: String,
+    /// The last year of the old name.
+    pub until: i32,
+}
