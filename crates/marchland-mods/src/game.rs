@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 /// A game that takes map mods.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Game {
     /// Hearts of Iron IV.
     Hoi4,

@@ -106,8 +106,9 @@ pub(crate) fn read_locations(bytes: &[u8]) -> csv::Result<Vec<Location>> {
         let record = record?;
         let extra =
             header.iter().zip(&record).filter(|(column, cell)| !cell.is_empty() && !Location::COLUMNS.contains(column));
-        let extra = extra.map(|(column, cell)| (column.to_owned(), cell.to_owned())).collect();
-        Ok(Location { extra, ..record.deserialize(Some(&header))? })
+        let mut location: Location = record.deserialize(Some(&header))?;
+        location.extra = extra.map(|(column, cell)| (column.to_owned(), cell.to_owned())).collect();
+        Ok(location)
     };
     reader.records().map(read_one).collect()
 }

@@ -17,6 +17,7 @@ macro_rules! location {
         /// One tile of the board.
         #[derive(Debug, Clone, Default, PartialEq)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[non_exhaustive]
         pub struct Location {
             $($(#[$doc])* pub $name: $type,)*
             /// The recipe's own columns.

@@ -16,6 +16,7 @@ pub const MIN_PIXELS: u32 = 8;
 
 spelled! {
     /// How a map's locations were made.
+    #[non_exhaustive]
     Method {
         /// Flooded from seeds.
         #[default]
@@ -29,6 +30,7 @@ spelled! {
 
 spelled! {
     /// What the cells of one of the recipe's own columns are.
+    #[non_exhaustive]
     ColumnType {
         /// Any text, even one that looks like a number.
         #[default]
@@ -43,6 +45,7 @@ spelled! {
 /// The contents of `map.json`.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Manifest {
     /// The version of the package format.
     pub format: u32,

@@ -67,6 +67,7 @@ spelled! {
 
 spelled! {
     /// How two locations are joined.
+    #[non_exhaustive]
     EdgeKind {
         /// They touch.
         #[default]
@@ -83,6 +84,7 @@ spelled! {
 /// A link between two locations, usable both ways.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Edge {
     /// The lesser id.
     pub a: u32,
@@ -122,6 +124,7 @@ impl Edge {
 /// A set of locations, or of groups of the level below.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Group {
     /// Such as `province`.
     pub level: String,
@@ -159,6 +162,7 @@ pub struct River {
 
 /// The tables of a package.
 #[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Map {
     /// What kind of map it is.
     pub manifest: Manifest,

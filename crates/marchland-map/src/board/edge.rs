@@ -123,9 +123,9 @@ impl<'a> Step<'a> {
     pub fn is_by_sea(self, is_open: impl FnOnce(&str) -> bool) -> bool {
         match self.edge.kind() {
             EdgeKind::Border => self.from().kind() == Kind::Sea && self.to().kind() == Kind::Sea,
-            EdgeKind::Strait => false,
             EdgeKind::Canal => is_open(self.edge.name().unwrap_or_default()),
             EdgeKind::Route => true,
+            _ => false,
         }
     }
 

@@ -14,39 +14,44 @@ fn text(cell: Option<&str>) -> String {
 
 /// Reads every cell of a board back into records.
 pub fn records(board: &Board) -> (Vec<Location>, Vec<Edge>) {
-    let locations = board.locations().map(|it| Location {
-        id: it.id(),
-        key: it.key().into(),
-        serial: it.serial(),
-        name: it.name().into(),
-        kind: it.kind(),
-        class: it.class(),
-        lon: it.point()[0],
-        lat: it.point()[1],
-        area_km2: it.area_km2(),
-        terrain: text(it.terrain()),
-        vegetation: text(it.vegetation()),
-        climate: text(it.climate()),
-        elevation_m: it.elevation_m(),
-        coastal: it.is_coastal().then_some(true),
-        population: it.population(),
-        population_estimated: it.is_population_estimated().then_some(true),
-        value: it.value(),
-        country: text(it.country()),
-        owner: text(it.owner()),
-        parent: text(it.parent().map(|group| group.key())),
-        extra: board.extra_columns().filter_map(|column| Some((column.into(), it.extra(column)?.into()))).collect(),
+    let locations = board.locations().map(|it| {
+        let mut location = Location::default();
+        location.id = it.id();
+        location.key = it.key().into();
+        location.serial = it.serial();
+        location.name = it.name().into();
+        location.kind = it.kind();
+        location.class = it.class();
+        location.lon = it.point()[0];
+        location.lat = it.point()[1];
+        location.area_km2 = it.area_km2();
+        location.terrain = text(it.terrain());
+        location.vegetation = text(it.vegetation());
+        location.climate = text(it.climate());
+        location.elevation_m = it.elevation_m();
+        location.coastal = it.is_coastal().then_some(true);
+        location.population = it.population();
+        location.population_estimated = it.is_population_estimated().then_some(true);
+        location.value = it.value();
+        location.country = text(it.country());
+        location.owner = text(it.owner());
+        location.parent = text(it.parent().map(|group| group.key()));
+        location.extra =
+            board.extra_columns().filter_map(|column| Some((column.into(), it.extra(column)?.into()))).collect();
+        location
     });
-    let edges = board.edges().map(|it| Edge {
-        a: it.ends()[0].id(),
-        b: it.ends()[1].id(),
-        kind: it.kind(),
-        length_km: it.length_km(),
-        distance_km: it.distance_km(),
-        via: it.via().map(LocationRef::id),
-        river: it.river(),
-        waterway: text(it.waterway()),
-        name: text(it.name()),
+    let edges = board.edges().map(|it| {
+        let mut edge = Edge::default();
+        edge.a = it.ends()[0].id();
+        edge.b = it.ends()[1].id();
+        edge.kind = it.kind();
+        edge.length_km = it.length_km();
+        edge.distance_km = it.distance_km();
+        edge.via = it.via().map(LocationRef::id);
+        edge.river = it.river();
+        edge.waterway = text(it.waterway());
+        edge.name = text(it.name());
+        edge
     });
     (locations.collect(), edges.collect())
 }
@@ -99,7 +104,7 @@ fn groups_are_walked_up_and_down() {
 
 #[test]
 fn a_map_with_nothing_on_it_is_an_empty_board() {
-    let board = isles::board_of(&Map { manifest: isles::manifest(), locations: vec![], edges: vec![], groups: vec![] });
+    let board = isles::board_of(&Map::new(isles::manifest(), vec![], vec![], vec![]));
     assert_eq!((board.locations().len(), board.edges().len(), board.by_key("aldby")), (0, 0, None));
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use marchland_geo::{Grid, Projection, Runs, contacts};
-use marchland_map::{Board, Class, Edge, EdgeKind, FORMAT, GridInfo, Group, Kind, Location, Manifest, Map, Method};
+use marchland_map::{Board, Class, Edge, EdgeKind, GridInfo, Group, Kind, Location, Manifest, Map, Method};
 
 /// A letter is a location, and a degree square. The seas W and E meet only through the canal at c.
 const PICTURE: [&str; 4] = [
@@ -40,59 +40,64 @@ fn location(id: u32, key: &str) -> Location {
         "aldby" | "brae" | "dunn" | "inch" => "north",
         _ => "south",
     };
-    Location {
-        id,
-        key: key.to_lowercase(),
-        serial: 500 - 7 * id,
-        name: key[..1].to_uppercase() + &key[1..].replace('_', " "),
-        kind,
-        class: (kind == Kind::Land).then_some(if key == "mount" { Class::Impassable } else { Class::Settled }),
-        lon: f64::from(xs.start) + 0.5,
-        lat: 3.5 - f64::from(y),
-        area_km2: 12_345.678,
-        parent: parent.into(),
-        ..Location::default()
-    }
+    let mut location = Location::default();
+    location.id = id;
+    location.key = key.to_lowercase();
+    location.serial = 500 - 7 * id;
+    location.name = key[..1].to_uppercase() + &key[1..].replace('_', " ");
+    location.kind = kind;
+    location.class = (kind == Kind::Land).then_some(if key == "mount" { Class::Impassable } else { Class::Settled });
+    location.lon = f64::from(xs.start) + 0.5;
+    location.lat = 3.5 - f64::from(y);
+    location.area_km2 = 12_345.678;
+    location.parent = parent.into();
+    location
 }
 
 pub fn map() -> Map {
     let mut locations: Vec<_> = (1..).zip(KEYS).map(|(id, key)| location(id, key)).collect();
-    locations[0] = Location {
-        name: "Áldby 港".into(),
-        terrain: "hills".into(),
-        vegetation: "woods".into(),
-        climate: "oceanic".into(),
-        elevation_m: Some(-3),
-        coastal: Some(true),
-        population: Some(9_000_000_000),
-        population_estimated: Some(true),
-        value: Some(1.25),
-        country: "ISL".into(),
-        owner: "The Isles".into(),
-        extra: BTreeMap::from([("resource".into(), "fish".into()), ("forts".into(), "2".into())]),
-        ..locations[0].clone()
-    };
+    let aldby = &mut locations[0];
+    aldby.name = "Áldby 港".into();
+    aldby.terrain = "hills".into();
+    aldby.vegetation = "woods".into();
+    aldby.climate = "oceanic".into();
+    aldby.elevation_m = Some(-3);
+    aldby.coastal = Some(true);
+    aldby.population = Some(9_000_000_000);
+    aldby.population_estimated = Some(true);
+    aldby.value = Some(1.25);
+    aldby.country = "ISL".into();
+    aldby.owner = "The Isles".into();
+    aldby.extra = BTreeMap::from([("resource".into(), "fish".into()), ("forts".into(), "2".into())]);
     locations[1].extra.insert("resource".into(), "wool".into());
 
-    let edge = |a: u32, b: u32, kind| Edge { a, b, kind, distance_km: 100.0, ..Edge::default() };
+    let edge = |a: u32, b: u32, kind| {
+        let mut edge = Edge::new(a, b, kind);
+        edge.distance_km = 100.0;
+        edge.length_km = (kind == EdgeKind::Border).then_some(111.2);
+        edge
+    };
     let touching = contacts(&ids(), &grid()).into_iter().filter(|contact| contact.a != 0);
-    let mut edges: Vec<_> = touching
-        .map(|contact| Edge { length_km: Some(111.2), ..edge(contact.a, contact.b, EdgeKind::Border) })
-        .collect();
+    let mut edges: Vec<_> = touching.map(|contact| edge(contact.a, contact.b, EdgeKind::Border)).collect();
     for edge in edges.iter_mut().filter(|edge| [('a', 'b'), ('c', 'f')].contains(&letters(edge))) {
         (edge.river, edge.waterway) = (Some(3), "Tay".into());
     }
-    edges.push(Edge { via: Some(id_of('E')), name: "Sound".into(), ..edge(id_of('d'), id_of('i'), EdgeKind::Strait) });
-    edges.push(Edge { via: Some(id_of('L')), ..edge(id_of('c'), id_of('g'), EdgeKind::Strait) });
-    edges.push(Edge { via: Some(id_of('c')), name: "Cut".into(), ..edge(id_of('W'), id_of('E'), EdgeKind::Canal) });
+    for (a, b, kind, via, name) in [
+        ('d', 'i', EdgeKind::Strait, 'E', "Sound"),
+        ('c', 'g', EdgeKind::Strait, 'L', ""),
+        ('W', 'E', EdgeKind::Canal, 'c', "Cut"),
+    ] {
+        let mut crossing = edge(id_of(a), id_of(b), kind);
+        crossing.via = Some(id_of(via));
+        crossing.name = name.into();
+        edges.push(crossing);
+    }
     edges.sort_by_key(|edge| (edge.a, edge.b, edge.kind));
 
-    let group = |level: &str, key: &str, kind, parent: &str| Group {
-        level: level.into(),
-        key: key.into(),
-        name: key.to_uppercase(),
-        kind,
-        parent: parent.into(),
+    let group = |level: &str, key: &str, kind, parent: &str| {
+        let mut group = Group::new(level, key, key.to_uppercase(), kind);
+        group.parent = parent.into();
+        group
     };
     let groups = vec![
         group("province", "south", Kind::Land, "isles"),
@@ -101,7 +106,7 @@ pub fn map() -> Map {
         group("area", "ocean", Kind::Sea, ""),
         group("area", "isles", Kind::Land, ""),
     ];
-    Map { manifest: manifest(), locations, edges, groups }
+    Map::new(manifest(), locations, edges, groups)
 }
 
 fn letters(edge: &Edge) -> (char, char) {
@@ -109,16 +114,9 @@ fn letters(edge: &Edge) -> (char, char) {
 }
 
 pub fn manifest() -> Manifest {
-    Manifest {
-        format: FORMAT,
-        name: "isles".into(),
-        method: Method::Painted,
-        year: -44,
-        grid: GridInfo::of(&grid()),
-        levels: vec!["province".into(), "area".into()],
-        columns: Default::default(),
-        files: BTreeMap::new(),
-    }
+    let mut manifest = Manifest::new("isles", Method::Painted, -44, GridInfo::of(&grid()));
+    manifest.levels = vec!["province".into(), "area".into()];
+    manifest
 }
 
 pub fn board_of(map: &Map) -> Board {

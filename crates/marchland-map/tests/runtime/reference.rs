@@ -26,15 +26,12 @@ fn case() -> impl Strategy<Value = Case> {
     };
     (2..40_u32).prop_flat_map(move |count| (Just(count), edges(count))).prop_map(|(count, mut edges)| {
         edges.retain(|&(a, b, _), _| a < b);
-        let map = Map {
-            manifest: isles::manifest(),
-            locations: (1..=count).map(|id| Location { id, key: format!("l{id}"), ..Location::default() }).collect(),
-            edges: edges
-                .keys()
-                .map(|&(a, b, kind)| Edge { a, b, kind: EdgeKind::ALL[kind], ..Edge::default() })
-                .collect(),
-            groups: Vec::new(),
-        };
+        let mut map = Map::new(isles::manifest(), vec![Location::default(); count as usize], Vec::new(), Vec::new());
+        for (id, location) in (1..).zip(&mut map.locations) {
+            location.id = id;
+            location.key = format!("l{id}");
+        }
+        map.edges.extend(edges.keys().map(|&(a, b, kind)| Edge::new(a, b, EdgeKind::ALL[kind])));
         Case { board: isles::board_of(&map), costs: edges.into_values().collect() }
     })
 }

@@ -112,8 +112,8 @@ impl Limits {
         let causes = vec![format!("its provinces are too tangled to mend near the pixels {}", some_of(&pixels))];
         let remedy = match package.map.manifest.method {
             Method::Painted => "give each province there one solid shape".to_owned(),
-            Method::Grow => format!("cut.min_pixels={}", 4 * self.fewest_pixels),
             Method::Merge => "cut.join_small_countries=true".to_owned(),
+            _ => format!("cut.min_pixels={}", 4 * self.fewest_pixels),
         };
         Err(refusal(package, game, causes, vec![remedy]))
     }
@@ -158,9 +158,9 @@ impl Limits {
 
     fn against_specks(&self, package: &Package, has_specks: bool) -> Option<String> {
         match package.map.manifest.method {
-            Method::Grow => Some(format!("cut.min_pixels={}", self.fewest_pixels.max(8))),
             Method::Merge => has_specks.then(|| "cut.join_small_countries=true".to_owned()),
             Method::Painted => has_specks.then(|| "enlarge those provinces or paint them out".to_owned()),
+            _ => Some(format!("cut.min_pixels={}", self.fewest_pixels.max(8))),
         }
     }
 }
@@ -178,8 +178,8 @@ fn scaled_counts(package: &Package, aim: usize, count: usize) -> Vec<String> {
     let land = package.map.locations.iter().filter(|location| location.is_land()).count();
     let setting = |key: &str, now: usize| format!("cut.{key}={}", (now * aim).div_ceil(count).max(1));
     match package.map.manifest.method {
-        Method::Grow => vec![setting("land", land), setting("water", package.map.locations.len() - land)],
         Method::Merge => vec![setting("land", land)],
         Method::Painted => vec![format!("give it about {aim} colours")],
+        _ => vec![setting("land", land), setting("water", package.map.locations.len() - land)],
     }
 }

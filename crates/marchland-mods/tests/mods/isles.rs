@@ -61,23 +61,22 @@ fn location(column: u32, row: u32) -> Location {
         _ => (Kind::Land, Some(Class::Settled), ""),
     };
     let on_land = |name: &str| if kind == Kind::Land { name.to_owned() } else { String::new() };
-    Location {
-        id: id(column, row),
-        serial: id(column, row),
-        key: format!("p{column}_{row}"),
-        name: format!("Place {column}-{row}"),
-        kind,
-        class,
-        lon: f64::from(column * BRICK) + 4.5,
-        lat: f64::from(row * BRICK) + 8.5,
-        terrain: on_land(if column == 4 { "mountains" } else { "plains" }),
-        vegetation: on_land(if row < 5 { "forest" } else { "farmland" }),
-        climate: on_land("temperate"),
-        population: (class == Some(Class::Settled)).then_some(1000 * u64::from(id(column, row))),
-        owner: owner.to_owned(),
-        parent: group_key(0, kind, column, row),
-        ..Location::default()
-    }
+    let mut location = Location::default();
+    location.id = id(column, row);
+    location.serial = id(column, row);
+    location.key = format!("p{column}_{row}");
+    location.name = format!("Place {column}-{row}");
+    location.kind = kind;
+    location.class = class;
+    location.lon = f64::from(column * BRICK) + 4.5;
+    location.lat = f64::from(row * BRICK) + 8.5;
+    location.terrain = on_land(if column == 4 { "mountains" } else { "plains" });
+    location.vegetation = on_land(if row < 5 { "forest" } else { "farmland" });
+    location.climate = on_land("temperate");
+    location.population = (class == Some(Class::Settled)).then_some(1000 * u64::from(id(column, row)));
+    location.owner = owner.to_owned();
+    location.parent = group_key(0, kind, column, row);
+    location
 }
 
 /// A river to the sea, a tributary that meets it on a diagonal, a braid, and a river that ends on dry land.
@@ -105,26 +104,24 @@ impl Isles {
         for (level, (name, _)) in LEVELS.into_iter().enumerate() {
             for (index, &Location { kind, .. }) in (0..).zip(&locations) {
                 let [key, parent] = [level, level + 1].map(|level| group_key(level, kind, index % 16, index / 16));
-                let group = Group { level: name.to_owned(), name: key.to_uppercase(), key, kind, parent };
+                let mut group = Group::new(name, &key, key.to_uppercase(), kind);
+                group.parent = parent;
                 groups.extend((!groups.contains(&group)).then_some(group));
             }
         }
-        let link = |kind, a, b, via, name: &str| Edge { kind, a, b, via, name: name.to_owned(), ..Edge::default() };
+        let link = |kind, a, b, via, name: &str| {
+            let mut edge = Edge::new(a, b, kind);
+            edge.via = via;
+            edge.name = name.to_owned();
+            edge
+        };
         let mut edges: Vec<_> =
             contacts(&ids, &grid).iter().map(|it| link(EdgeKind::Border, it.a, it.b, None, "")).collect();
         edges.push(link(EdgeKind::Strait, id(12, 7), id(12, 9), Some(id(11, 8)), "The Sound"));
         edges.push(link(EdgeKind::Canal, id(9, 3), id(9, 5), Some(id(9, 4)), "The Cut"));
-        let manifest = Manifest {
-            format: 1,
-            name: "isles".to_owned(),
-            method: Method::Grow,
-            year: 1444,
-            grid: GridInfo::of(&grid),
-            levels: LEVELS.map(|(name, _)| name.to_owned()).to_vec(),
-            columns: Default::default(),
-            files: Default::default(),
-        };
-        Self { map: Map { manifest, locations, edges, groups }, ids, has_relief: true }
+        let mut manifest = Manifest::new("isles", Method::Grow, 1444, GridInfo::of(&grid));
+        manifest.levels = LEVELS.map(|(name, _)| name.to_owned()).to_vec();
+        Self { map: Map::new(manifest, locations, edges, groups), ids, has_relief: true }
     }
 
     pub fn location(&mut self, column: u32, row: u32) -> &mut Location {

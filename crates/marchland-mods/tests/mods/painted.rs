@@ -16,22 +16,23 @@ fn painted(ids: Runs<u32>, serial: impl Fn(u32) -> u32, kind: impl Fn(u32) -> Ki
     let (grid, mut isles) = (Grid::flat(ids.size(), 1.0, false), Isles { has_relief: false, ..Isles::new() });
     let count = ids.iter().map(|(_, _, id)| id).max().unwrap();
     let measures = extents(&ids, count as usize + 1, &grid);
-    let location = |id: u32| Location {
-        id,
-        serial: serial(id),
-        key: format!("p{id}"),
-        name: format!("Place {id}"),
-        kind: kind(id),
-        class: (kind(id) == Kind::Land).then_some(Class::Settled),
-        lon: f64::from(measures[id as usize].middle[0]) + 0.5,
-        lat: f64::from(measures[id as usize].middle[1]) + 0.5,
-        extra: [("colour".to_owned(), format!("#10{id:04x}"))].into(),
-        ..Location::default()
+    let location = |id: u32| {
+        let mut location = Location::default();
+        location.id = id;
+        location.serial = serial(id);
+        location.key = format!("p{id}");
+        location.name = format!("Place {id}");
+        location.kind = kind(id);
+        location.class = (kind(id) == Kind::Land).then_some(Class::Settled);
+        location.lon = f64::from(measures[id as usize].middle[0]) + 0.5;
+        location.lat = f64::from(measures[id as usize].middle[1]) + 0.5;
+        location.extra = [("colour".to_owned(), format!("#10{id:04x}"))].into();
+        location
     };
     let map = &mut isles.map;
     (map.locations, map.groups) = ((1..=count).map(location).collect(), Vec::new());
     let borders = contacts(&ids, &grid).into_iter().filter(|it| it.a != 0);
-    map.edges = borders.map(|it| Edge { kind: EdgeKind::Border, a: it.a, b: it.b, ..Edge::default() }).collect();
+    map.edges = borders.map(|it| Edge::new(it.a, it.b, EdgeKind::Border)).collect();
     (map.manifest.method, map.manifest.grid, map.manifest.levels) = (Method::Painted, GridInfo::of(&grid), Vec::new());
     Isles { ids, ..isles }
 }

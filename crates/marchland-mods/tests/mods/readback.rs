@@ -170,8 +170,9 @@ fn islands_whose_middle_is_at_sea_join_a_strategic_region_that_holds_it() {
     }
     let model = isles.map.groups.iter().find(|group| group.kind == Kind::Land).unwrap().clone();
     for (key, level, parent) in [("sound", "area", "sounds"), ("sounds", "region", "")] {
-        let [key, level, parent] = [key, level, parent].map(str::to_owned);
-        isles.map.groups.push(Group { key, level, parent, ..model.clone() });
+        let mut group = Group::new(level, key, &model.name, model.kind);
+        group.parent = parent.to_owned();
+        isles.map.groups.push(group);
     }
     let made = isles.export(Game::Hoi4);
     made.assert_sound();

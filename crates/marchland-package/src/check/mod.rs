@@ -66,6 +66,7 @@ pub enum FaultKind {
 
 /// One thing that is wrong, and where.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Fault {
     /// The rule that it breaks.
     pub kind: FaultKind,

@@ -51,7 +51,8 @@ impl PackageWriter {
 
     /// Adds the manifest, listing the files so far, and puts the package in place. Returns the manifest as written.
     pub fn commit(self, manifest: &Manifest) -> Result<Manifest, Error> {
-        let manifest = Manifest { files: self.writer.digests(), ..manifest.clone() };
+        let mut manifest = manifest.clone();
+        manifest.files = self.writer.digests();
         let record =
             Record { name: MANIFEST.into(), text: with_checksum(&manifest), earlier: written_in(&self.folder) };
         self.writer.commit(record)?;

@@ -2,41 +2,37 @@
 
 mod patches;
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::thread;
 
 use marchland_geo::{Grid, Runs};
 use marchland_package::image::encode_ids;
-use marchland_package::{FORMAT, GridInfo, Guard, Location, Manifest, Map, Method, Package, PackageWriter};
+use marchland_package::{GridInfo, Guard, Location, Manifest, Map, Method, Package, PackageWriter};
 use marchland_view::{Builder, News, Server, Subject, export};
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 use ureq::http::Request;
 
 fn manifest(grid: &Grid) -> Manifest {
-    Manifest {
-        format: FORMAT,
-        name: "tiny".into(),
-        method: Method::Painted,
-        year: 1,
-        grid: GridInfo::of(grid),
-        levels: Vec::new(),
-        columns: BTreeMap::new(),
-        files: BTreeMap::new(),
-    }
+    Manifest::new("tiny", Method::Painted, 1, GridInfo::of(grid))
 }
 
 /// Writes a flat map, 8 pixels high, whose left and right halves are a location each.
 fn write_package(folder: &Path, width: u32, [left, right]: [&str; 2]) {
     let grid = Grid::flat([width, 8], 1.0, false);
     let location = |id: u32, name: &str| {
-        let (key, name, lon) = (format!("key_{id}"), name.to_owned(), f64::from(width * (2 * id - 1) / 4));
-        Location { id, serial: id, key, name, lon, lat: 4.0, ..Location::default() }
+        let mut location = Location::default();
+        location.id = id;
+        location.serial = id;
+        location.key = format!("key_{id}");
+        location.name = name.to_owned();
+        location.lon = f64::from(width * (2 * id - 1) / 4);
+        location.lat = 4.0;
+        location
     };
     let manifest = manifest(&grid);
-    let map = Map { manifest, locations: vec![location(1, left), location(2, right)], edges: vec![], groups: vec![] };
+    let map = Map::new(manifest, vec![location(1, left), location(2, right)], vec![], vec![]);
     let ids = Runs::from_spans(grid.size(), 1, (0..8).map(|y| (y, width / 2..width, 2)));
     let writer = PackageWriter::new(folder).unwrap();
     writer.add("locations.png", &encode_ids(&ids)).unwrap();

@@ -21,16 +21,20 @@ fn drawn(text: &str) -> Package {
     let rows: Vec<&str> = words.next().unwrap().split('/').collect();
     let grid = Grid::flat([rows[0].len() as u32, rows.len() as u32], 1.0, false);
     let mut ids = Runs::filled(grid.size(), 0);
-    let mut map = Map { manifest: manifest(&grid), locations: vec![], edges: vec![], groups: vec![] };
+    let mut map = Map::new(manifest(&grid), vec![], vec![], vec![]);
     let id_of = |map: &Map, key: &str| map.locations.iter().find(|known| known.key == key).map(|known| known.id);
     for (y, row) in (0..).zip(&rows) {
         for (x, letter) in (0..).zip(row.chars()).filter(|&(_, letter)| letter != '.') {
             let key = letter.to_string();
             let id = id_of(&map, &key).unwrap_or(map.locations.len() as u32 + 1);
             if id as usize > map.locations.len() {
-                let parent = format!("{key}_province");
-                map.groups.push(Group { key: parent.clone(), ..Group::default() });
-                map.locations.push(Location { id, name: key.to_uppercase(), key, parent, ..Location::default() });
+                let mut location = Location::default();
+                location.id = id;
+                location.name = key.to_uppercase();
+                location.parent = format!("{key}_province");
+                location.key = key;
+                map.groups.push(Group::new("", &location.parent, "", location.kind));
+                map.locations.push(location);
             }
             ids.set([x, y], id);
         }
@@ -44,7 +48,7 @@ fn drawn(text: &str) -> Package {
             map.locations[id as usize - 1].extra = BTreeMap::from([("faith".into(), faith.into())]);
         } else if let Some((a, b)) = word.split_once('-') {
             let [a, b] = [a, b].map(|key| id_of(&map, key).unwrap());
-            map.edges.push(Edge { a, b, kind: EdgeKind::Strait, ..Edge::default() });
+            map.edges.push(Edge::new(a, b, EdgeKind::Strait));
         }
     }
     Package::new(map, grid, Arc::new(ids))
