@@ -8,7 +8,7 @@ use marchland_formats::{File, Options, Read};
 use marchland_package::Package;
 use marchland_recipe::Result;
 
-use crate::memo::Digest;
+use crate::digest::Digest;
 
 /// Gives the compiler its files, keeps its results, and hears of its progress.
 pub trait Host: Sync {

@@ -11,6 +11,7 @@
 //! through the memo, which remembers each result by its inputs.
 
 // What every stage may use.
+mod digest;
 mod host;
 mod ids;
 mod invented_names;
@@ -39,6 +40,6 @@ mod sketch;
 
 pub use host::{Blob, Event, Host, Store};
 pub use ledger::Ledger;
-pub use memo::Digest;
+pub use digest::Digest;
 pub use pipeline::{Compiled, Compiler, try_source};
 pub use suggest::{FileOptions, Folder, Guess, Suggestion, suggest};

@@ -26,6 +26,22 @@ pub fn each<'a, S: Sync, T: Send>(things: &'a [S], item: impl Fn(&'a S) -> T + S
     map(things.len(), |index| item(&things[index]))
 }
 
+/// As [`each`], but works through the things by their `rank`, which can spare the processor's cache.
+pub fn each_in_order_of<'a, S: Sync, T: Default + Send>(
+    things: &'a [S],
+    rank: impl Fn(&S) -> u32,
+    item: impl Fn(&'a S) -> T + Sync,
+) -> Vec<T> {
+    let mut order: Vec<u64> = (0..).zip(things).map(|(index, thing)| u64::from(rank(thing)) << 32 | index).collect();
+    order.sort_unstable();
+    let index = |ranked: &u64| *ranked as u32 as usize;
+    let mut results: Vec<T> = things.iter().map(|_| T::default()).collect();
+    for (ranked, result) in order.iter().zip(each(&order, |ranked| item(&things[index(ranked)]))) {
+        results[index(ranked)] = result;
+    }
+    results
+}
+
 /// As [`map`], for a few long tasks, each of which may go to another thread.
 pub fn tasks<T: Send>(count: usize, task: &(dyn Fn(usize) -> T + Sync)) -> Vec<T> {
     let slots: Vec<Mutex<Option<T>>> = (0..count).map(|_| Mutex::new(None)).collect();

@@ -26,13 +26,6 @@ pub struct Meeting {
     cells: [Pixel; 2],
 }
 
-impl Meeting {
-    /// Its length as a whole number, in the unit that [`Ways::km`] takes.
-    pub fn cost(&self) -> u64 {
-        (self.km * f64::from(PER_KM)) as u64
-    }
-}
-
 /// The result of Dijkstra's algorithm from labelled cells. It suits coarse grids; for fine ones there is the flood.
 #[derive(Debug, Clone)]
 pub struct Ways {
@@ -82,11 +75,6 @@ impl Ways {
             }
         }
         Self { ways, meetings: meetings.into_values().collect() }
-    }
-
-    /// A sum of meetings' costs in kilometres.
-    pub fn km(cost: u64) -> f64 {
-        cost as f64 / f64::from(PER_KM)
     }
 
     /// The cells from one start of a meeting to the other.

@@ -42,34 +42,35 @@ pub fn owner_colours<'a>(map: &'a Map, palette: &[Rgb]) -> OwnerColours<'a> {
 /// In the order of their names, each takes the colour that it would share the fewest borders with so far.
 pub fn colours_by<'a>(map: &'a Map, palette: &[Rgb], owner_of: impl Fn(&'a Location) -> &'a str) -> OwnerColours<'a> {
     let owners: Vec<&str> = map.locations.iter().map(owner_of).collect();
-    let mut neighbours: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for &owner in &owners {
-        neighbours.entry(owner).or_default();
-    }
+    let mut names: Vec<&str> = owners.chunk_by(|a, b| a == b).map(|run| run[0]).collect();
+    names.sort_unstable();
+    names.dedup();
+    let numbers: Vec<usize> = owners.iter().map(|owner| names.partition_point(|name| name < owner)).collect();
+
+    let mut neighbours = vec![Vec::new(); names.len()];
     for edge in &map.edges {
-        if let (Some(a), Some(b)) = (with_id(&owners, edge.a), with_id(&owners, edge.b))
+        if let (Some(a), Some(b)) = (with_id(&numbers, edge.a), with_id(&numbers, edge.b))
             && a != b
         {
-            neighbours.entry(a).or_default().push(b);
-            neighbours.entry(b).or_default().push(a);
+            neighbours[a].push(b);
+            neighbours[b].push(a);
         }
     }
-    neighbours.remove("");
 
-    let mut choices: BTreeMap<&str, usize> = BTreeMap::new();
-    for (owner, others) in neighbours {
+    let mut choices: Vec<Option<usize>> = vec![None; names.len()];
+    for (number, &name) in names.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
         let mut clashes = vec![0; palette.len()];
-        for &choice in others.iter().filter_map(|other| choices.get(other)) {
+        for choice in neighbours[number].iter().filter_map(|&other| choices[other]) {
             clashes[choice] += 1;
         }
-        let best = (0..palette.len()).min_by_key(|&choice| (clashes[choice], Dice::new(choice as u64, owner)));
-        choices.extend(best.map(|choice| (owner, choice)));
+        choices[number] = (0..palette.len()).min_by_key(|&choice| (clashes[choice], Dice::new(choice as u64, name)));
     }
-    OwnerColours { owners, colours: choices.into_iter().map(|(owner, choice)| (owner, palette[choice])).collect() }
+    let colours = names.into_iter().zip(choices).filter_map(|(name, choice)| Some((name, palette[choice?])));
+    OwnerColours { owners, colours: colours.collect() }
 }
 
-fn with_id<'a>(owners: &[&'a str], id: u32) -> Option<&'a str> {
-    owners.get((id as usize).checked_sub(1)?).copied()
+fn with_id<T: Copy>(by_location: &[T], id: u32) -> Option<T> {
+    by_location.get((id as usize).checked_sub(1)?).copied()
 }
 
 impl<'a> OwnerColours<'a> {

@@ -231,6 +231,11 @@ impl Board {
         self.register.pins.get(self.plots[id].pin? as usize)
     }
 
+    /// Whether faults in its shapes are the user's to keep, and no reason to refuse it.
+    pub fn keeps_faults(&self) -> bool {
+        self.register.keeps_faults
+    }
+
     /// The table that came with the map, which is empty for most.
     pub fn definitions(&self) -> &Definitions {
         &self.register.definitions
@@ -291,6 +296,16 @@ impl Board {
     /// What `earlier` has for a location that edits have left as it was. `earlier` is of the board before the edits.
     pub fn carried<'a, T>(&self, id: LocationId, earlier: Option<&'a ByLocation<T>>) -> Option<&'a T> {
         Some(&earlier?[self.origins[id]?])
+    }
+
+    /// By the label that it had before the edits, each location that they have left as it was.
+    pub fn successors(&self) -> Vec<Option<LocationId>> {
+        let kept = || self.origins.iter().filter_map(|(id, origin)| Some((origin.as_ref()?.label() as usize, id)));
+        let mut successors = vec![None; kept().map(|(old, _)| old + 1).max().unwrap_or(0)];
+        for (old, id) in kept() {
+            successors[old] = Some(id);
+        }
+        successors
     }
 
     /// A raster of this board's labels, without the locations that are [`carried`](Self::carried).

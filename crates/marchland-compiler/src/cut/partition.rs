@@ -71,6 +71,8 @@ pub(crate) struct Register {
     pub places: Vec<(Pin, Point)>,
     /// A painted map's table.
     pub definitions: Arc<Definitions>,
+    /// Whether the shapes are the user's own work, whose faults are theirs to keep.
+    pub keeps_faults: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

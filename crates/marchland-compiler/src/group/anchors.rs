@@ -1,19 +1,26 @@
 //! Groups that grow around named points, which a game supplies.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use marchland_geo::{Point, chord_km};
+use marchland_geo::{Dijkstra, Point, Visit, chord_km};
+use marchland_recipe::tables::{Anchor, Level};
 
 use super::graph::Graph;
 use crate::cut::Board;
 use crate::ids::LocationId;
-use marchland_recipe::tables::{Anchor, Level};
 
 /// How far from land an anchor's point may lie.
 const OFFSHORE_KM: f64 = 50.0;
 /// A kilometre over water counts as this many over land.
 const OVERSEAS: f64 = 2.0;
+
+/// An anchor's claim to a node. The least one wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Claim {
+    /// Along the graph.
+    metres: u64,
+    /// Of two points in one node, the one nearer its middle wins. The bits of a distance are in its own order.
+    off_centre: u64,
+    anchor: usize,
+}
 
 /// The location that an anchor's point means.
 pub(crate) fn home_of(point: Point, board: &Board) -> Option<LocationId> {
@@ -29,30 +36,30 @@ pub(super) fn claims(anchors: &[&Anchor], level: &Level, graph: &Graph, board: &
             node_of[id] = number;
         }
     }
+    let binding = |node: u32| graph.nodes[node as usize].guides.binding(level);
     let mut bounds = vec![None; anchors.len()];
-    let mut queue = BinaryHeap::new();
-    for (number, anchor) in anchors.iter().enumerate() {
-        for point in anchor.points() {
+    let mut search = Dijkstra::new();
+    for (anchor, entry) in anchors.iter().enumerate() {
+        for point in entry.points() {
             let Some(start) = home_of(point, board).map(|id| node_of[id]) else { continue };
-            let node = &graph.nodes[start as usize];
-            bounds[number].get_or_insert(node.guides.binding(level));
-            // A node with a point in it is claimed before any other, by the point nearest its middle.
-            let km = chord_km(board.grid.position(point), node.centre);
-            queue.push(Reverse((0, km.to_bits(), number, start)));
+            if *bounds[anchor].get_or_insert(binding(start)) == binding(start) {
+                let km = chord_km(board.grid.position(point), graph.nodes[start as usize].centre);
+                search.start(start, Claim { metres: 0, off_centre: km.to_bits(), anchor });
+            }
         }
     }
     let mut claims = vec![None; graph.nodes.len()];
-    while let Some(Reverse((metres, _, anchor, number))) = queue.pop() {
-        let node = &graph.nodes[number as usize];
-        let is_in_reach = anchors[anchor].reach_km.is_none_or(|km| metres as f64 <= *km * 1e3);
-        if claims[number as usize].is_some() || !is_in_reach || bounds[anchor] != Some(node.guides.binding(level)) {
-            continue;
-        }
+    while let Some(Visit { node: number, cost: Claim { metres, anchor, .. }, .. }) = search.settle() {
         claims[number as usize] = Some(anchor);
+        let node = &graph.nodes[number as usize];
         for &(next, border_km) in &node.links {
             let slowness = if border_km > 0.0 { 1.0 } else { OVERSEAS };
             let km = chord_km(node.centre, graph.nodes[next as usize].centre) * slowness;
-            queue.push(Reverse((metres + 1 + (km * 1e3) as u64, 0, anchor, next)));
+            let metres = metres + 1 + (km * 1e3) as u64;
+            let is_in_reach = anchors[anchor].reach_km.is_none_or(|km| metres as f64 <= *km * 1e3);
+            if is_in_reach && bounds[anchor] == Some(binding(next)) {
+                search.offer(next, Claim { metres, off_centre: 0, anchor }, number);
+            }
         }
     }
     claims

@@ -18,6 +18,9 @@ use crate::name::keys::{Keys, stem};
 use crate::name::sets::{Notable, SetBidder};
 use crate::tally::tally;
 
+/// The ledger, hashed, since every member of every group is looked up in it.
+type Entries<'a> = FxHashMap<&'a str, &'a Entry>;
+
 /// The rows of `groups.csv`, from the lowest level up, and the key of each location's group.
 pub(crate) struct Hierarchy {
     pub groups: Vec<Group>,
@@ -39,12 +42,12 @@ pub(crate) fn name_groups(
     let bidder = |height: usize| SetBidder { world, namesakes, notables: &notables, settings, is_lowest: height == 0 };
     let names_of = |height: usize| names(&tiers[height], plan.levels[height], locations, &bidder(height), plan);
     let location_keys = || locations.iter().map(|location| location.key.as_str());
-    let (names, reserved) = parallel::join(
-        || parallel::tasks(tiers.len(), &names_of),
-        || location_keys().chain(plan.anchors.iter().map(|anchor| &*anchor.get_ref().key)).collect::<FxHashSet<_>>(),
-    );
+    let anchor_keys = plan.anchors.iter().map(|anchor| &*anchor.get_ref().key);
+    let reserve = || location_keys().chain(anchor_keys).collect::<FxHashSet<_>>();
+    let index = || ledger.entries().iter().map(|(key, entry)| (key.as_str(), entry)).collect::<Entries>();
+    let (names, (reserved, entries)) = parallel::join(|| parallel::tasks(tiers.len(), &names_of), || (reserve(), index()));
 
-    let is_reserved = |key: &str| reserved.contains(key) || ledger.entries().contains_key(key);
+    let is_reserved = |key: &str| reserved.contains(key) || entries.contains_key(key);
     let mut keys = Keys::reserving(&is_reserved);
     let mut hierarchy = Hierarchy { groups: Vec::new(), parents: vec![String::new(); locations.len()] };
     let mut first_below = None;
@@ -53,7 +56,7 @@ pub(crate) fn name_groups(
             None => location_keys().collect(),
             Some(first) => hierarchy.groups[first..].iter().map(|group| group.key.as_str()).collect(),
         };
-        let heirs = heirs(clusters, level, &below, ledger, &reserved);
+        let heirs = heirs(clusters, level, &below, &entries, &reserved);
         let first = hierarchy.groups.len();
         for ((cluster, name), heir) in clusters.iter().zip(names).zip(heirs) {
             let anchored = cluster.anchor.map(|anchor| &*plan.anchors[anchor].get_ref().key);
@@ -67,13 +70,7 @@ pub(crate) fn name_groups(
                     Some(first) => hierarchy.groups[first + member as usize].parent.clone_from(&key),
                 }
             }
-            hierarchy.groups.push(Group {
-                level: level.key.to_string(),
-                key,
-                name,
-                kind: cluster.kind,
-                ..Group::default()
-            });
+            hierarchy.groups.push(Group::new(level.key.to_string(), key, name, cluster.kind));
         }
         first_below = Some(first);
     }
@@ -114,28 +111,28 @@ fn heirs<'a>(
     clusters: &[Cluster],
     level: &Level,
     below: &[&str],
-    ledger: &'a Ledger,
+    entries: &Entries<'a>,
     reserved: &FxHashSet<&str>,
 ) -> Vec<Option<&'a str>> {
-    let is_open = |(key, entry): &(&String, &Entry)| entry.level == *level.key && !reserved.contains(key.as_str());
-    let old: FxHashMap<_, _> = ledger.entries().iter().filter(is_open).collect();
+    let is_open = |key: &str, entry: &Entry| entry.level == *level.key && !reserved.contains(key);
     let votes_of = |cluster: &Cluster| {
         let mut votes = Vec::new();
         for &member in cluster.members.iter().filter(|_| cluster.anchor.is_none()) {
-            let parent = ledger.entries().get(below[member as usize]).and_then(|it| old.get_key_value(&it.parent));
-            if let Some((&key, _)) = parent.filter(|(_, entry)| entry.is_water == (cluster.kind != Kind::Land)) {
+            let parent = entries.get(below[member as usize]).and_then(|it| entries.get_key_value(it.parent.as_str()));
+            let is_water = cluster.kind != Kind::Land;
+            if let Some((&key, _)) = parent.filter(|(key, entry)| is_open(key, entry) && entry.is_water == is_water) {
                 tally(&mut votes, key, 1);
             }
         }
         votes
     };
-    let mut claims: BTreeMap<&String, Vec<Claim>> = BTreeMap::new();
+    let mut claims: BTreeMap<&str, Vec<Claim>> = BTreeMap::new();
     for (heir, votes) in parallel::each(clusters, votes_of).into_iter().enumerate() {
         for (key, votes) in votes {
             let votes = u32::min(votes, Claim::CERTAIN - 1);
-            claims.entry(key).or_default().push(Claim { heir, votes, is_retired: old[key].is_retired });
+            claims.entry(key).or_default().push(Claim { heir, votes, is_retired: entries[key].is_retired });
         }
     }
-    let (keys, claims): (Vec<&String>, Vec<Vec<Claim>>) = claims.into_iter().unzip();
-    best_matching(&claims, clusters.len()).into_iter().map(|claimant| Some(keys[claimant?].as_str())).collect()
+    let (keys, claims): (Vec<&str>, Vec<Vec<Claim>>) = claims.into_iter().unzip();
+    best_matching(&claims, clusters.len()).into_iter().map(|claimant| Some(keys[claimant?])).collect()
 }

@@ -14,7 +14,7 @@ use marchland_geo::{Grid, Point};
 use marchland_package::{Map, fold};
 use marchland_recipe::values::hash_bits;
 
-use crate::memo::Digest;
+use crate::digest::Digest;
 use crate::tally::rounded;
 
 /// One key, and what last held it.

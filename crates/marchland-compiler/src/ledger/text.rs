@@ -177,7 +177,7 @@ mod tests {
     fn a_column_of_the_users_own_is_kept_through_a_build() {
         let project = Project::painted(&["aabb", "aabb"]);
         let text = String::from_utf8(project.compile().ledger.to_csv()).unwrap();
-        let noted: String = text.lines().map(|line| format!("{line},note on {}\n", &line[..2])).collect();
+        let noted: String = text.lines().map(|line| format!("{line},note on {}\n", &line[..1])).collect();
         let ledger = Ledger::from_csv(noted.as_bytes()).unwrap();
         assert_eq!(String::from_utf8(project.compile_on(&ledger).ledger.to_csv()).unwrap(), noted);
     }

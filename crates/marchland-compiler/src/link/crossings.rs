@@ -33,5 +33,5 @@ pub(crate) fn crossing_edge(crossing: &Crossing, kind: EdgeKind, board: &Board) 
     let crossed: Vec<Pixel> = line.iter().copied().filter(|&pixel| is_crossed(image.get(pixel))).collect();
     let beside = || image.nearest(&board.grid, line[line.len() / 2], SLACK, is_crossed);
     let via = crossed.get(crossed.len() / 2).copied().or_else(beside).map(|pixel| image.get(pixel));
-    (ends[0] != ends[1]).then(|| Edge { via, name: crossing.name.clone(), ..super::edge(kind, ends) })
+    (ends[0] != ends[1]).then(|| super::crossing(kind, ends, via, &crossing.name))
 }

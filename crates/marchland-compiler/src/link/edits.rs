@@ -1,6 +1,6 @@
 //! The edits that add and remove links.
 
-use marchland_package::{Edge, EdgeKind, Map};
+use marchland_package::{EdgeKind, Map};
 use marchland_recipe::tables::{Edit, Reference};
 use marchland_recipe::{Error, Result, Spanned};
 
@@ -39,12 +39,9 @@ fn link(map: &mut Map, board: &Board, ends: [LocationId; 2], kind: Option<EdgeKi
     let line = pixels.map_or(Vec::new(), |(from, to)| grid.between(from, to));
     let passed = line.into_iter().filter_map(|pixel| board.at(pixel));
     let crossed: Vec<LocationId> = passed.filter(|&id| board.plot(id).is_land() != joins_land).collect();
-    let edge = Edge {
-        distance_km: rounded(grid.distance_km(from.point(), to.point()), 1),
-        via: crossed.get(crossed.len() / 2).map(|id| id.label()),
-        name: name.into(),
-        ..super::edge(kind, ends)
-    };
+    let via = crossed.get(crossed.len() / 2).map(|id| id.label());
+    let mut edge = super::crossing(kind, ends, via, name);
+    edge.distance_km = rounded(grid.distance_km(from.point(), to.point()), 1);
     match map.edges.binary_search_by_key(&(edge.a, edge.b, kind), |edge| (edge.a, edge.b, edge.kind)) {
         Ok(index) => map.edges[index] = edge,
         Err(index) => map.edges.insert(index, edge),

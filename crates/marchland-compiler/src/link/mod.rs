@@ -20,11 +20,12 @@ use marchland_recipe::{Result, Spanned};
 
 pub(crate) use self::crossings::{crossing_edge, landing, shore_of};
 pub(crate) use self::edits::relink;
+use self::rivers::Courses;
+pub(crate) use self::rivers::trace_courses;
 use self::straits::Gaps;
 pub(crate) use self::straits::find_gaps;
 use crate::cut::{Board, Border};
 use crate::ids::{ByLocation, LocationId};
-use crate::layers::Layers;
 use crate::tally::rounded;
 
 /// A shorter length is given to the metre, and a longer to a tenth of a kilometre.
@@ -82,10 +83,9 @@ impl Links {
 }
 
 /// The borders, the recipe's crossings, and the straits across the `gaps` between landmasses.
-pub(crate) fn find(board: &Board, layers: &Layers, gaps: Option<&Gaps>, plan: &LinkPlan) -> Result<Found> {
-    let border = |border: &Border| Edge { length_km: Some(border.km), ..edge(EdgeKind::Border, border.ends) };
+pub(crate) fn find(board: &Board, courses: &Courses, gaps: Option<&Gaps>, plan: &LinkPlan) -> Result<Found> {
     let mut edges = parallel::each(board.borders(), border);
-    rivers::mark(&mut edges, board, layers, plan);
+    rivers::mark(&mut edges, courses, plan);
     for (kind, crossings) in plan.crossings {
         edges.extend(crossings.iter().filter_map(|crossing| crossing_edge(crossing.get_ref(), kind, board)));
     }
@@ -125,7 +125,21 @@ fn overseas(board: &Board) -> EdgeKind {
 }
 
 fn edge(kind: EdgeKind, [a, b]: [LocationId; 2]) -> Edge {
-    Edge { a: a.min(b).label(), b: a.max(b).label(), kind, ..Edge::default() }
+    Edge::new(a.label(), b.label(), kind)
+}
+
+fn border(border: &Border) -> Edge {
+    let mut edge = edge(EdgeKind::Border, border.ends);
+    edge.length_km = Some(border.km);
+    edge
+}
+
+/// An edge over what lies between its ends. `via` is the label of that.
+fn crossing(kind: EdgeKind, ends: [LocationId; 2], via: Option<u32>, name: &str) -> Edge {
+    let mut edge = edge(kind, ends);
+    edge.via = via;
+    edge.name = name.into();
+    edge
 }
 
 pub(crate) fn ends(edge: &Edge) -> [LocationId; 2] {

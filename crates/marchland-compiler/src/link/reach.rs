@@ -1,9 +1,6 @@
 //! The last guarantee that no passable land is cut off: an oasis gets a corridor, and an island in a lake a ferry.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use marchland_geo::{DisjointSets, Grid, Nearby};
+use marchland_geo::{Dijkstra, DisjointSets, Grid, Nearby, Visit};
 use marchland_package::{Edge, EdgeKind, Kind};
 
 use super::{Waypoint, ends};
@@ -84,22 +81,18 @@ struct Joiner<'a> {
 impl Joiner<'_> {
     /// The shortest chain of locations from passable land of another part back to `start`.
     fn way_out(&mut self, start: LocationId) -> Option<Vec<LocationId>> {
-        let mut previous = rustc_hash::FxHashMap::default();
-        let mut queue = BinaryHeap::from([Reverse((0, start, start))]);
-        while let Some(Reverse((cost, id, from))) = queue.pop() {
-            if previous.contains_key(&id) {
-                continue;
-            }
-            previous.insert(id, from);
+        let mut search = Dijkstra::new();
+        search.start(start, 0);
+        while let Some(Visit { node: id, cost, .. }) = search.settle() {
             let is_home = self.parts.are_one(id, start);
             if !is_home && self.waypoints[id].is_passable {
-                return Some(std::iter::successors(Some(id), |id| (*id != start).then(|| previous[id])).collect());
+                return Some(search.way_back(id).collect());
             }
             for &next in &self.neighbours[id] {
                 let is_free = is_home && self.parts.are_one(next, start);
                 let km = || self.grid.distance_km(self.waypoints[id].point, self.waypoints[next].point);
                 let metres = if is_free { 0 } else { 1 + (1e3 * km()) as u64 };
-                queue.push(Reverse((cost + metres, next, id)));
+                search.offer(next, cost + metres, id);
             }
         }
         None
@@ -134,7 +127,7 @@ impl Joiner<'_> {
                     self.done.opened.extend((!waypoint.is_passable).then_some(id));
                     waypoint.is_passable = true;
                     if let Some(other) = shore.filter(|other| !self.neighbours[id].contains(other)) {
-                        self.done.ferries.push(Edge { via: lake, ..super::edge(overseas, [other, id]) });
+                        self.done.ferries.push(super::crossing(overseas, [other, id], lake, ""));
                     }
                     (shore, lake) = (Some(id), None);
                 }

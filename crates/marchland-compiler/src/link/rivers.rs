@@ -4,16 +4,18 @@ use std::f64::consts::FRAC_PI_4;
 
 use marchland_geo::parallel;
 use marchland_package::{Edge, River};
-use marchland_recipe::Spanned;
+use marchland_recipe::{Result, Spanned};
 use marchland_recipe::tables::Waterway;
+use serde::{Deserialize, Serialize};
 
 use super::LinkPlan;
 use crate::cut::Board;
+use crate::ids::LocationId;
 use crate::layers::Layers;
 use crate::tally::{commonest, tally};
 
 /// A stretch of a border along one river.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 struct Bank {
     /// The labels on its two sides, the lesser first.
     pair: (u32, u32),
@@ -21,9 +23,54 @@ struct Bank {
     waterway: Option<usize>,
 }
 
+/// In the order of the rivers.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Courses(Vec<Course>);
+
+/// One river's way over the board.
+#[derive(Debug, Default, Serialize, Deserialize)]
+struct Course {
+    /// How far it runs between each pair of land locations.
+    banks: Vec<(Bank, f64)>,
+    /// The labels that it runs in or beside.
+    passed: Vec<u32>,
+}
+
+impl Course {
+    /// The same course under the labels of a later board, unless an edit has touched it.
+    fn carried(&self, successors: &[Option<LocationId>]) -> Option<Self> {
+        let label = |old: u32| successors.get(old as usize).copied().flatten().map(LocationId::label);
+        let bank = |&(bank, km): &(Bank, f64)| {
+            let (a, b) = (label(bank.pair.0)?, label(bank.pair.1)?);
+            Some((Bank { pair: (a.min(b), a.max(b)), ..bank }, km))
+        };
+        let passed = self.passed.iter().map(|&old| label(old)).collect::<Option<_>>()?;
+        Some(Self { banks: self.banks.iter().map(bank).collect::<Option<_>>()?, passed })
+    }
+
+    fn pass(&mut self, label: u32) {
+        if !self.passed.iter().rev().any(|&known| known == label) {
+            self.passed.push(label);
+        }
+    }
+}
+
+/// The course of each river. `earlier` are those over the board before its edits.
+pub(crate) fn trace_courses(
+    board: &Board,
+    layers: &Layers,
+    waterways: &[Spanned<Waterway>],
+    earlier: Option<&Courses>,
+) -> Result<Courses> {
+    let successors = board.successors();
+    let carried = |number: usize| earlier?.0[number].carried(&successors);
+    let course = |number: usize| carried(number).unwrap_or_else(|| trace(&layers.rivers[number], board, waterways));
+    Ok(Courses(parallel::map(layers.rivers.len(), course)))
+}
+
 /// `borders` are in order of their ends.
-pub(super) fn mark(borders: &mut [Edge], board: &Board, layers: &Layers, plan: &LinkPlan) {
-    let mut found = parallel::each(&layers.rivers, |river| banks(river, board, plan.waterways)).concat();
+pub(super) fn mark(borders: &mut [Edge], Courses(courses): &Courses, plan: &LinkPlan) {
+    let mut found: Vec<(Bank, f64)> = courses.iter().flat_map(|course| &course.banks).copied().collect();
     found.sort_by_key(|(bank, _)| bank.pair);
     for banks in found.chunk_by(|a, b| a.0.pair == b.0.pair) {
         let Ok(index) = borders.binary_search_by_key(&banks[0].0.pair, |edge| (edge.a, edge.b)) else { continue };
@@ -41,25 +88,25 @@ pub(super) fn mark(borders: &mut [Edge], board: &Board, layers: &Layers, plan: &
     }
 }
 
-/// How far a river runs between each pair of land locations.
-fn banks(river: &River, board: &Board, waterways: &[Spanned<Waterway>]) -> Vec<(Bank, f64)> {
+fn trace(river: &River, board: &Board, waterways: &[Spanned<Waterway>]) -> Course {
     let (grid, image) = (&board.grid, board.image());
     let waterways = waterways.iter().map(Spanned::get_ref).enumerate();
     let named: Vec<_> = waterways.filter(|(_, waterway)| waterway.rivers().contains(&river.name)).collect();
-    let mut found = Vec::new();
+    let mut course = Course::default();
     for &pixel in &river.pixels {
         let [left, own, right] = image.row(pixel[1]).around(pixel[0]);
+        course.pass(own);
         if !board.is_land(own) {
             continue;
         }
         let upright = [1, -1].into_iter().filter_map(|dy| Some(image.get(grid.step(pixel, 0, dy)?)));
-        let mut beside = [right, left].into_iter().chain(upright);
+        let mut beside = [right, left].into_iter().chain(upright).inspect(|&other| course.pass(other));
         let Some(other) = beside.find(|&other| other != own && board.is_land(other)) else { continue };
         let is_here = |waterway: &Waterway| waterway.bounds.is_none_or(|bounds| bounds.contains(grid.centre(pixel)));
         let waterway = named.iter().find(|(_, waterway)| is_here(waterway)).map(|&(index, _)| index);
         let bank = Bank { pair: (own.min(other), own.max(other)), size: river.size, waterway };
         // A staircase of pixels is on average 4/π as long as its line.
-        tally(&mut found, bank, grid.pixel_km2(pixel).sqrt() * FRAC_PI_4);
+        tally(&mut course.banks, bank, grid.pixel_km2(pixel).sqrt() * FRAC_PI_4);
     }
-    found
+    course
 }

@@ -45,7 +45,7 @@ pub(super) fn across(Gaps(gaps): &Gaps, board: &Board) -> Vec<Edge> {
         let (land, water): (Vec<_>, Vec<_>) = line.partition(|&id| board.plot(id).is_land());
         if !water.is_empty() && land.iter().all(|id| [a, b].contains(id)) {
             let via = Some(water[water.len() / 2].label());
-            straits.insert(gap.masses, Edge { via, ..super::edge(EdgeKind::Strait, [a, b]) });
+            straits.insert(gap.masses, super::crossing(EdgeKind::Strait, [a, b], via, ""));
         }
     }
     straits.into_values().filter(|edge| edge.a != edge.b && !board.touch(super::ends(edge))).collect()

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use marchland_geo::parallel;
 use marchland_recipe::Result;
 
-use super::digest::DigestHasher;
+use crate::digest::DigestHasher;
 use super::{Evolving, Log, Memo, Output, Stage};
 
 /// A stage that is being worked out.

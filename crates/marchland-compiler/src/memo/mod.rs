@@ -4,7 +4,6 @@
 //! as a table of the recipe, or the result of another stage, whose key then stands for it. Keys are therefore known
 //! before anything is worked out, and a stage is not run if all that need it are remembered.
 
-mod digest;
 mod inputs;
 mod log;
 mod output;
@@ -17,13 +16,13 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use marchland_recipe::Result;
 use rustc_hash::FxHashMap;
 
-pub use self::digest::Digest;
 pub(crate) use self::inputs::{ByValue, Lazy, Shared, WithLog};
 use self::inputs::{Context, Inputs};
 pub(crate) use self::log::Log;
 use self::log::Warnings;
 pub(crate) use self::output::{Evolving, Output};
 pub(crate) use self::stored::{Slot, Storable};
+use crate::digest::Digest;
 use crate::host::{Event, Host, Store};
 
 /// A result stays for this many compiles after the last that could have used it, so that an undo is quick.

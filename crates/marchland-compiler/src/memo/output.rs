@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::Digest;
+use crate::digest::Digest;
 
 /// What a stage has made.
 #[derive(Debug)]

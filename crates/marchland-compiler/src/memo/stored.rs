@@ -5,7 +5,7 @@ use std::hash::Hash;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Digest;
+use crate::digest::Digest;
 use crate::host::Store;
 
 /// One entry of a store.

@@ -46,7 +46,8 @@ pub(crate) fn find_heirs(board: &Board, towns: &Towns, ledger: &Ledger) -> Resul
         Vec::new()
     } else {
         let marks = Marks::of(board, towns);
-        parallel::each(&old, |(_, entry)| claims_of(entry, board, &marks))
+        // Serials were given out along the map, so the same rows of the image are read again and again.
+        parallel::each_in_order_of(&old, |(_, entry)| entry.serial, |(_, entry)| claims_of(entry, board, &marks))
     };
     let claimants = ByLocation::from(best_matching(&claims, board.plots().len()));
     Ok(claimants.map(|id, claimant| match board.place(id) {

@@ -1,6 +1,6 @@
 //! The last look at a map before it becomes a package.
 
-use marchland_package::{FaultKind, Map, Method};
+use marchland_package::{FaultKind, Map};
 use marchland_recipe::{Error, Result};
 
 use crate::cut::Board;
@@ -16,7 +16,7 @@ const PAINTED_FAULTS: [(FaultKind, &str); 4] = [
 pub(crate) fn examine(map: &Map, board: &Board, is_repaired: bool) -> Result<Vec<String>> {
     let mut faults = marchland_package::check(map, board.image(), &board.grid);
     let mut warnings = Vec::new();
-    for (kind, what) in PAINTED_FAULTS.into_iter().filter(|_| map.manifest.method == Method::Painted) {
+    for (kind, what) in PAINTED_FAULTS.into_iter().filter(|_| board.keeps_faults()) {
         let found: Vec<String> = faults.extract_if(.., |it| it.kind == kind).map(|fault| fault.to_string()).collect();
         let can_repair = kind != FaultKind::Undefined && !is_repaired;
         let remedy = if can_repair { ", and `painted.repair = true` mends them" } else { "" };

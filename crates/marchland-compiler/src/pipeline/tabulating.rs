@@ -22,7 +22,7 @@ impl Run<'_> {
     pub(super) fn tabulate(&self, boards: &Boards) -> Result<Tables> {
         let (memo, settings, board) = (self.memo, self.settings, boards.last());
         let measured = self.measure(boards)?;
-        let (named, found) = parallel::join(|| self.name(boards, &measured), || self.find_links(&measured));
+        let (named, found) = parallel::join(|| self.name(boards, &measured), || self.find_links(boards, &measured));
         let (named, found) = (named?, found?);
 
         memo.begin("records");
@@ -74,11 +74,15 @@ impl Run<'_> {
         Map::new(manifest, locations, Vec::new(), Vec::new())
     }
 
-    fn find_links(&self, Measured { board, land, .. }: &Measured) -> Result<Output<Found>> {
+    fn find_links(&self, boards: &Boards, Measured { board, land, .. }: &Measured) -> Result<Output<Found>> {
         let (memo, layers) = (self.memo, &self.ground.layers);
         let gaps = memo.stage("link", (land, layers, &self.settings.links.strait_km), link::find_gaps).stored();
         let plan = plans::links(self.settings);
-        memo.stage("link", (board, layers, board.has_water_locations().then_some(&gaps), &plan), link::find).run()
+        let inputs = (&boards.cut, layers, plan.waterways, None::<&Output<_>>);
+        let unedited = memo.stage("link", inputs, link::trace_courses).stored();
+        let edited = memo.stage("link", (board, layers, plan.waterways, Some(&unedited)), link::trace_courses);
+        let courses = if boards.edited.is_some() { &edited } else { &unedited };
+        memo.stage("link", (board, courses, board.has_water_locations().then_some(&gaps), &plan), link::find).run()
     }
 
     fn add_files_of_the_ground(&self, package: &mut Package) -> Result<()> {

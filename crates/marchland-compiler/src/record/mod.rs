@@ -30,28 +30,26 @@ pub(crate) fn join(
     plan: &RecordPlan,
 ) -> Vec<Location> {
     let rows = world.sites.map(|id, site| {
-        let mut row = Location {
-            id: id.label(),
-            key: identities[id].key.clone(),
-            serial: identities[id].serial,
-            name: names[id].text.clone(),
-            kind: site.kind,
-            class: site.class,
-            lon: site.point[0],
-            lat: site.point[1],
-            area_km2: site.area_km2,
-            terrain: site.terrain.to_string(),
-            vegetation: site.vegetation.to_string(),
-            climate: site.climate.to_string(),
-            elevation_m: site.elevation_m,
-            coastal: Some(site.is_coastal),
-            population: world.population(id),
-            population_estimated: world.people[id].map(|population| population.is_estimated),
-            value: world.board.value(id).map(|value| rounded(value, VALUE_DIGITS)),
-            country: site.country_code.to_string(),
-            owner: site.owner.to_string(),
-            ..Location::default()
-        };
+        let mut row = Location::default();
+        row.id = id.label();
+        row.key = identities[id].key.clone();
+        row.serial = identities[id].serial;
+        row.name = names[id].text.clone();
+        row.kind = site.kind;
+        row.class = site.class;
+        row.lon = site.point[0];
+        row.lat = site.point[1];
+        row.area_km2 = site.area_km2;
+        row.terrain = site.terrain.to_string();
+        row.vegetation = site.vegetation.to_string();
+        row.climate = site.climate.to_string();
+        row.elevation_m = site.elevation_m;
+        row.coastal = Some(site.is_coastal);
+        row.population = world.population(id);
+        row.population_estimated = world.people[id].map(|population| population.is_estimated);
+        row.value = world.board.value(id).map(|value| rounded(value, VALUE_DIGITS));
+        row.country = site.country_code.to_string();
+        row.owner = site.owner.to_string();
         add_extra_columns(&mut row, id, world);
         if let Some(resource) = resources::draw(&row.key, id, world, plan) {
             row.extra.insert("resource".into(), resource.into());

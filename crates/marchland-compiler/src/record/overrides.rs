@@ -50,12 +50,7 @@ fn column_types(overrides: &[Spanned<Override>]) -> BTreeMap<String, ColumnType>
 }
 
 fn set(location: &mut Location, name: &str, value: &Value) -> Result<()> {
-    let cell = match value {
-        Value::String(text) => Cell::Text(text),
-        Value::Bool(flag) => Cell::Flag(*flag),
-        Value::Number(number) => number.as_i64().map_or(Cell::Decimal(number.as_f64().unwrap_or(0.0)), Cell::Whole),
-        _ => return Err(Error::new("a column holds a text, a number, true or false")),
-    };
+    let cell = Cell::from_json(value).ok_or_else(|| Error::new("a column holds a text, a number, true or false"))?;
     let Some(column) = Column::named(name) else {
         refuse_misspelt(name)?;
         location.extra.insert(name.into(), value.as_str().map_or_else(|| value.to_string(), String::from));

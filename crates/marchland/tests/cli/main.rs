@@ -22,6 +22,7 @@ mod own_data;
 mod packages;
 mod painted;
 mod recipes;
+mod resident;
 mod route;
 mod shape_faults;
 mod shapes;

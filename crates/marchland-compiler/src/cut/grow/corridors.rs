@@ -3,12 +3,9 @@
 //! Paths of least cost spread from every settlement at once, and where two settlements' paths meet there is a possible
 //! road. Roads over open land exist already. One through a waste is built, shortest first, if it saves a long detour.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use marchland_geo::draw::{Window, crossed};
 use marchland_geo::hash::Dice;
-use marchland_geo::{Grid, Meeting, Noise, Octave, Pieces, Pixel, Raster, Ways};
+use marchland_geo::{Dijkstra, Grid, Meeting, Noise, Octave, Pieces, Pixel, Raster, Visit, Ways};
 
 use super::GrowPlan;
 use crate::layers::Layers;
@@ -88,19 +85,16 @@ fn worth_building<'a>(
 }
 
 fn is_within(network: &[Vec<(u32, f64)>], [from, to]: [u32; 2], budget_km: f64) -> bool {
-    let mut seen = rustc_hash::FxHashSet::default();
     // The bits of positive numbers are in the numbers' own order.
-    let mut queue = BinaryHeap::from([Reverse((0, from))]);
-    while let Some(Reverse((km, town))) = queue.pop().filter(|Reverse((km, _))| f64::from_bits(*km) <= budget_km) {
-        if town == to {
-            return true;
+    let mut search = Dijkstra::new();
+    search.start(from, 0);
+    while let Some(Visit { node: town, cost, .. }) = search.settle() {
+        let km = f64::from_bits(cost);
+        if km > budget_km || town == to {
+            return km <= budget_km;
         }
-        if seen.insert(town) {
-            queue.extend(
-                network[town as usize]
-                    .iter()
-                    .map(|&(next, step)| Reverse(((f64::from_bits(km) + step).to_bits(), next))),
-            );
+        for &(next, step_km) in &network[town as usize] {
+            search.offer(next, (km + step_km).to_bits(), town);
         }
     }
     false

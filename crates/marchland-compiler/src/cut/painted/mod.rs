@@ -63,6 +63,7 @@ pub(crate) fn import(sources: Vec<&Contents>, canvas: &Canvas, plan: &PaintedPla
         mend::mend(&mut partition, &sources.definitions, is_as_painted, grid, min_pixels, &mut warnings);
     }
     partition.register.definitions = Arc::new(sources.definitions.clone());
+    partition.register.keeps_faults = true;
     log.warn_all(warnings);
     Ok(partition)
 }

@@ -9,7 +9,7 @@ use marchland_package::{Kind, Map};
 use marchland_render::{Blend, owner_colours};
 
 use crate::measure::World;
-use crate::memo::Digest;
+use crate::digest::Digest;
 use marchland_recipe::values::Colour;
 
 /// How much of a pixel each sort of line covers, where it runs straight through.

@@ -59,8 +59,7 @@ impl Palette {
     }
 
     pub fn of(image: &Runs<Rgba>) -> Self {
-        let colours = image.values();
-        let ids = image.map(|colour| colours.partition_point(|&other| other <= colour) as u32);
+        let (colours, ids) = image.numbered();
         let swatches = (1..).zip(colours).map(|(id, colour)| Swatch { id, colour, block: 1, ..Swatch::default() });
         let mut palette = Self { ids, swatches: swatches.collect() };
         palette.measure_rows();

@@ -15,7 +15,7 @@ impl Digest {
         Self::with(|hasher| value.hash(hasher))
     }
 
-    pub(super) fn with(feed: impl FnOnce(&mut DigestHasher)) -> Self {
+    pub(crate) fn with(feed: impl FnOnce(&mut DigestHasher)) -> Self {
         let mut hasher = DigestHasher { state: Xxh3::new(), pending: Vec::new() };
         feed(&mut hasher);
         hasher.state.update(&hasher.pending);
