@@ -1,6 +1,6 @@
 //! Pronounceable names for places that no source names.
 
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 
 const ONSETS: [&str; 28] = [
     "b", "br", "c", "d", "dr", "f", "g", "gl", "h", "k", "l", "m", "n", "p", "r", "s", "st", "t", "th", "tr", "v", "w",
@@ -14,15 +14,15 @@ const ENDINGS: [&str; 20] = [
 ];
 
 /// One of about six million names.
-pub(crate) fn invent(dice: Dice) -> String {
-    let is_long = dice.with(0).bits().is_multiple_of(3);
+pub(crate) fn invent(rng: HashRng) -> String {
+    let is_long = rng.with(0).bits().is_multiple_of(3);
     let parts: &[&[&str]] = if is_long {
         &[&ONSETS, &VOWELS, &BRIDGES, &VOWELS, &BRIDGES, &ENDINGS]
     } else {
         &[&ONSETS, &VOWELS, &BRIDGES, &ENDINGS]
     };
     let mut name: String =
-        (1..).zip(parts).map(|(i, choices)| choices[(dice.with(i).bits() % choices.len() as u64) as usize]).collect();
+        (1..).zip(parts).map(|(i, choices)| choices[(rng.with(i).bits() % choices.len() as u64) as usize]).collect();
     name[..1].make_ascii_uppercase();
     name
 }

@@ -38,8 +38,8 @@ mod suggest;
 #[cfg(test)]
 mod sketch;
 
+pub use digest::Digest;
 pub use host::{Blob, Event, Host, Store};
 pub use ledger::Ledger;
-pub use digest::Digest;
 pub use pipeline::{Compiled, Compiler, try_source};
 pub use suggest::{FileOptions, Folder, Guess, Suggestion, suggest};

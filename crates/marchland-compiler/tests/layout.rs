@@ -86,7 +86,8 @@ fn only_the_cut_knows_the_method() {
 
 #[test]
 fn nothing_touches_a_disk_a_network_or_a_clock() {
-    let forbidden = ["fs::", "std::net", "std::env", "std::process", "std::time", ".exists()", ".is_file()", "println!"];
+    let forbidden =
+        ["fs::", "std::net", "std::env", "std::process", "std::time", ".exists()", ".is_file()", "println!"];
     for (_, path, code) in sources() {
         for call in forbidden {
             assert!(!code.contains(call), "{path} uses {call}");

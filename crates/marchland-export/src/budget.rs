@@ -13,12 +13,12 @@ const COAST_FIRST: f64 = 30.0;
 const EXHAUSTED: f64 = 1e18;
 
 /// A file's text, and the length of each location's path in it.
-pub(crate) struct Draft {
+pub(crate) struct Rendering {
     pub text: String,
     pub paths: Vec<usize>,
 }
 
-impl Draft {
+impl Rendering {
     pub fn of(text: String) -> Self {
         Self { text, paths: Vec::new() }
     }
@@ -55,14 +55,14 @@ pub(crate) fn fit(
     topology: Topology,
     grain: f64,
     budget: Budget,
-    draft: impl Fn(&Topology) -> Draft,
+    draft: impl Fn(&Topology) -> Rendering,
 ) -> Result<String, Error> {
     let owners = topology.owners();
     let mut shapes = Simplifier::new(topology);
     let mut overall = grain * grain;
     let mut by_location = vec![overall; shapes.topology().shapes.len()];
     loop {
-        let Draft { text, paths } = draft(shapes.topology());
+        let Rendering { text, paths } = draft(shapes.topology());
         let oversized: Vec<usize> =
             (1..).zip(&paths).filter(|&(_, &bytes)| bytes > budget.path).map(|(id, _)| id).collect();
         let is_too_large = text.len() > budget.file;

@@ -1,14 +1,14 @@
 //! `world.json`: the whole board of a browser game.
 
 use marchland_geo::arcs::Topology;
+use marchland_geo::parallel;
 use marchland_package::{Location, Package};
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use crate::budget::Draft;
+use crate::budget::Rendering;
 use crate::{record, svg};
 
-pub(crate) fn draft(package: &Package, shapes: &Topology) -> Draft {
+pub(crate) fn draft(package: &Package, shapes: &Topology) -> Rendering {
     let (map, grid, paths) = (&package.map, &package.grid, svg::paths(shapes));
     let location = |(location, path): (&Location, &String)| {
         let mut record = record(map, location);
@@ -16,8 +16,8 @@ pub(crate) fn draft(package: &Package, shapes: &Topology) -> Draft {
         (record["x"], record["y"], record["path"]) = (x.into(), y.into(), path.as_str().into());
         compact(record)
     };
-    let locations: Vec<String> = map.locations.par_iter().zip(&paths).map(location).collect();
-    let links: Vec<String> = map.edges.par_iter().map(|edge| compact(json!(edge))).collect();
+    let locations: Vec<String> = parallel::map(paths.len(), |index| location((&map.locations[index], &paths[index])));
+    let links: Vec<String> = parallel::each(&map.edges, |edge| compact(json!(edge)));
     let groups: Vec<String> = map.groups.iter().map(|group| compact(json!(group))).collect();
     let text = format!(
         r#"{{"name":{},"year":{},"width":{},"height":{},"wrap_x":{},"locations":[{}],"links":[{}],"groups":[{}]}}"#,
@@ -31,7 +31,7 @@ pub(crate) fn draft(package: &Package, shapes: &Topology) -> Draft {
         groups.join(","),
     );
     // Escaped, the file stays data even when it is pasted into a page's <script>.
-    Draft { text: text.replace('<', "\\u003c") + "\n", paths: paths.iter().map(String::len).collect() }
+    Rendering { text: text.replace('<', "\\u003c") + "\n", paths: paths.iter().map(String::len).collect() }
 }
 
 /// An object without the members that do not apply.

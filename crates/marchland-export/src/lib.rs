@@ -16,7 +16,7 @@ use marchland_render::{owner_colours, palette};
 use serde::Serialize;
 use serde_json::Value;
 
-use self::budget::{Budget, Draft, fit};
+use self::budget::{Budget, Rendering, fit};
 
 /// What to write.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -101,8 +101,8 @@ pub fn export(package: &Package, format: Format, out: &Path, options: &Options) 
             let records: Vec<String> =
                 package.map.locations.iter().map(|location| record(&package.map, location).to_string()).collect();
             let draft = |shapes: &Topology| match format {
-                Format::GeoJson => Draft::of(geojson::write(shapes, per_degree, &records)),
-                _ => Draft::of(shapes.to_topojson(per_degree, |id| Some(records[id - 1].clone()))),
+                Format::GeoJson => Rendering::of(geojson::write(shapes, per_degree, &records)),
+                _ => Rendering::of(shapes.to_topojson(per_degree, |id| Some(records[id - 1].clone()))),
             };
             fit(topology, grain, budget, draft)?
         }

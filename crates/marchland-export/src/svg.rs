@@ -3,19 +3,19 @@
 use std::fmt::Write;
 
 use marchland_geo::arcs::{Polygon, Topology};
+use marchland_geo::parallel;
 use marchland_package::Package;
 use marchland_render::{OwnerColours, hex};
 use quick_xml::escape::escape;
-use rayon::prelude::*;
 
-use crate::budget::Draft;
+use crate::budget::Rendering;
 
 const UNOWNED: &str = "#e4dcb8";
 /// An owner's colour is an attribute, so that any rule of a page's own wins over it.
 const STYLE: &str = "path{stroke:#5b5140;stroke-width:.5px;stroke-linejoin:round;vector-effect:non-scaling-stroke}\
                      .impassable{fill:#b3a68e}.sea,.lake{fill:#a9cbdd;stroke:#8fb5cb}";
 
-pub(crate) fn draft(package: &Package, colours: &OwnerColours, shapes: &Topology) -> Draft {
+pub(crate) fn draft(package: &Package, colours: &OwnerColours, shapes: &Topology) -> Rendering {
     let (paths, [width, height]) = (paths(shapes), package.grid.size().map(|side| 2 * side));
     let mut text = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" fill=\"{UNOWNED}\">\n<style>{STYLE}</style>\n"
@@ -28,7 +28,7 @@ pub(crate) fn draft(package: &Package, colours: &OwnerColours, shapes: &Topology
         let fill = colour.map_or(String::new(), |colour| format!(" fill=\"{}\"", hex(colour)));
         _ = writeln!(text, "<path id=\"{key}\" class=\"{class}\" d=\"{path}\"{fill}><title>{name}</title></path>");
     }
-    Draft { text: text + "</svg>\n", paths: paths.iter().map(String::len).collect() }
+    Rendering { text: text + "</svg>\n", paths: paths.iter().map(String::len).collect() }
 }
 
 /// XML has no way to write most control characters.
@@ -54,5 +54,5 @@ pub(crate) fn paths(shapes: &Topology) -> Vec<String> {
         }
         text
     };
-    shapes.shapes[1..].par_iter().map(path).collect()
+    parallel::each(&shapes.shapes[1..], path)
 }

@@ -3,9 +3,7 @@
 use std::f64::consts::TAU;
 use std::ops::Range;
 
-use rayon::prelude::*;
-
-use crate::Projection;
+use crate::{Projection, parallel};
 
 /// The mean radius of the Earth.
 pub const EARTH_RADIUS_KM: f64 = 6371.0088;
@@ -96,7 +94,8 @@ impl Grid {
         let columns = width.div_ceil(grid.scale_span);
         let centre =
             |i: u32| [(f64::from(i % columns) + 0.5) * f64::from(grid.scale_span), f64::from(i / columns) + 0.5];
-        grid.scales = (0..columns * height).into_par_iter().map(|i| grid.measure(centre(i))).collect();
+        grid.scales =
+            parallel::map((columns * height) as usize, |i| grid.measure(centre(i as u32))).into_iter().collect();
         grid
     }
 

@@ -2,10 +2,10 @@
 
 /// A source of repeatable chance. Each [`with`](Self::with) derives an independent one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Dice(u64);
+pub struct HashRng(u64);
 
-impl Dice {
-    /// The dice that a seed gives for one purpose.
+impl HashRng {
+    /// The generator that a seed gives for one purpose.
     pub fn new(seed: u64, purpose: &str) -> Self {
         Self(0).with(seed).with_text(purpose)
     }
@@ -23,7 +23,7 @@ impl Dice {
     /// Mixes in a text.
     #[must_use]
     pub fn with_text(self, text: &str) -> Self {
-        text.bytes().fold(self.with(text.len() as u64), |dice, byte| dice.with(byte.into()))
+        text.bytes().fold(self.with(text.len() as u64), |rng, byte| rng.with(byte.into()))
     }
 
     /// Sixty-four evenly spread bits.

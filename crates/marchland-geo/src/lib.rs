@@ -29,8 +29,8 @@ mod reproject;
 mod row;
 mod runs;
 mod sets;
+mod shortest_paths;
 mod spurs;
-mod ways;
 
 pub use centres::{Extent, extents};
 pub use contacts::{Contact, contacts, four_way_corners, is_four_way, overlay};
@@ -45,4 +45,4 @@ pub use raster::Raster;
 pub use row::Row;
 pub use runs::Runs;
 pub use sets::DisjointSets;
-pub use ways::{Meeting, Ways};
+pub use shortest_paths::{Meeting, ShortestPaths};

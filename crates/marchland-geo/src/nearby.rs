@@ -1,6 +1,6 @@
 //! Finding points by distance.
 
-use crate::{Position, chord_km};
+use crate::{Position, chord_km, parallel};
 
 /// Below this many points a branch is searched whole.
 const LEAF: usize = 8;
@@ -19,7 +19,7 @@ impl Nearby {
             if points.len() > LEAF {
                 let (below, _, above) =
                     points.select_nth_unstable_by(points.len() / 2, |a, b| a.0[axis].total_cmp(&b.0[axis]));
-                rayon::join(|| arrange(below, (axis + 1) % 3), || arrange(above, (axis + 1) % 3));
+                parallel::join(|| arrange(below, (axis + 1) % 3), || arrange(above, (axis + 1) % 3));
             }
         }
         let mut points: Vec<_> = points.into_iter().collect();

@@ -1,6 +1,6 @@
 //! Smooth noise, computed once for a square and repeated over the map.
 
-use crate::hash::Dice;
+use crate::hash::HashRng;
 use crate::{Pixel, Raster};
 
 /// Many locations wide, so that the repetition cannot be seen, yet small enough to stay in the processor's cache.
@@ -22,16 +22,16 @@ pub struct Noise {
 }
 
 impl Noise {
-    /// The noise that some dice give.
-    pub fn new(dice: Dice, octaves: &[Octave]) -> Self {
+    /// The noise that a generator gives.
+    pub fn new(rng: HashRng, octaves: &[Octave]) -> Self {
         let mut square = Raster::filled([SIDE; 2], 0.0);
         for (i, octave) in octaves.iter().enumerate() {
             let knots = (f64::from(SIDE) / octave.pixels).round().clamp(1.0, SIDE.into()) as u32;
-            let dice = dice.with(i as u64);
+            let rng = rng.with(i as u64);
             // A uniform value between these limits has the wanted deviation, once interpolation has taken its share.
             let limit = octave.strength * 2.1;
             let values = Raster::from_fn([knots; 2], |[x, y]| {
-                ((dice.with(x.into()).with(y.into()).unit() * 2.0 - 1.0) * limit) as f32
+                ((rng.with(x.into()).with(y.into()).unit() * 2.0 - 1.0) * limit) as f32
             });
             let taps: Vec<_> = (0..SIDE).map(|pixel| catmull_rom(pixel, knots)).collect();
             square.update(|y, row| {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use marchland_geo::flood::{COST_LIMIT, InstructionSet, Seed, Steps, flood_with};
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, Pixel, Projection, Raster, Runs};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -41,8 +41,8 @@ fn assert_agrees(grid: &Grid, zones: &Raster<u32>, seeds: &[Seed], costs: &Raste
     expected
 }
 
-fn roll(dice: Dice, [x, y]: Pixel, sides: u32) -> u32 {
-    (dice.with(x.into()).with(y.into()).bits() % u64::from(sides)) as u32
+fn roll(rng: HashRng, [x, y]: Pixel, sides: u32) -> u32 {
+    (rng.with(x.into()).with(y.into()).bits() % u64::from(sides)) as u32
 }
 
 proptest! {
@@ -55,11 +55,11 @@ proptest! {
     ) {
         let east = if wraps { 180.0 } else { 20.0 };
         let grid = Grid::covering(Projection::Gall, [-180.0, -56.0, east, 80.0], [width, height]);
-        let dice = Dice::new(seed, "flood");
-        let zones = Raster::from_fn(grid.size(), |pixel| roll(dice.with(1), pixel.map(|axis| axis / patch), 6).min(2));
-        let costs = Raster::from_fn(grid.size(), |pixel| 1 + roll(dice.with(2), pixel, dearest) as u8);
+        let rng = HashRng::new(seed, "flood");
+        let zones = Raster::from_fn(grid.size(), |pixel| roll(rng.with(1), pixel.map(|axis| axis / patch), 6).min(2));
+        let costs = Raster::from_fn(grid.size(), |pixel| 1 + roll(rng.with(2), pixel, dearest) as u8);
         let seeds: Vec<_> = (0..count)
-            .map(|i| Seed { pixel: [roll(dice, [i, 0], width), roll(dice, [i, 1], height)], label: 1 + roll(dice, [i, 2], 1 << 22) })
+            .map(|i| Seed { pixel: [roll(rng, [i, 0], width), roll(rng, [i, 1], height)], label: 1 + roll(rng, [i, 2], 1 << 22) })
             .collect();
         assert_agrees(&grid, &zones, &seeds, &costs);
     }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use marchland_geo::parallel;
 use marchland_package::{FolderWriter, Guard, sha256};
-use rayon::prelude::*;
 
 use crate::record::{self, Record, Series};
 use crate::report::some_of;
@@ -82,7 +82,8 @@ impl Draft {
     }
 
     pub fn commit(mut self) -> Result<Report, Error> {
-        self.files.par_iter().try_for_each(|(path, bytes)| self.writer.add(path, bytes))?;
+        let files: Vec<_> = self.files.iter().collect();
+        parallel::each(&files, |(path, bytes)| self.writer.add(path, bytes)).into_iter().collect::<Result<(), _>>()?;
         let mut earlier = std::mem::replace(&mut self.record.files, self.writer.digests());
         // The record's numbers have been taken over, so it may be replaced even if it was merged by hand.
         if let Ok(bytes) = fs::read(self.report.folder.join(record::FILE)) {

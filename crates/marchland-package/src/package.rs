@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use marchland_geo::{Grid, Raster, Runs};
+use marchland_geo::{Grid, Raster, Runs, parallel};
 use serde::Deserialize;
 
 use crate::writer::is_inside;
@@ -41,7 +41,7 @@ impl Package {
         let folder = folder.as_ref();
         let (manifest, has_escaped_cells) = read_manifest(folder)?;
         let grid = manifest.grid.to_grid().map_err(|cause| Error::file(folder.join(MANIFEST), cause))?;
-        let (locations, (edges, groups)) = rayon::join(
+        let (locations, (edges, groups)) = parallel::join(
             || parse(folder, "locations.csv", tables::read_locations),
             || (parse(folder, "edges.csv", tables::read), parse(folder, "groups.csv", tables::read)),
         );
@@ -136,7 +136,7 @@ impl Package {
             causes.into_iter().map(|message| Fault { kind: FaultKind::File, message, location: None, pixel: None });
         let ids = self.image()?;
         let (of_tables, of_shapes) =
-            rayon::join(|| crate::check(&self.map, &ids, &self.grid), || crate::check::check_shapes(self, &ids));
+            parallel::join(|| crate::check(&self.map, &ids, &self.grid), || crate::check::check_shapes(self, &ids));
         Ok(damage.chain(of_tables).chain(of_shapes).collect())
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
+use marchland_geo::parallel;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -24,7 +24,7 @@ pub fn encode_tables(map: &Map) -> Result<Vec<(&'static str, File)>, Error> {
         Ok((name, File::new(bytes?)))
     };
     let names = [binary::FILE, "locations.csv", "edges.csv", "groups.csv"];
-    let files: Vec<_> = names.into_par_iter().with_max_len(1).map(encode).collect();
+    let files: Vec<_> = parallel::each(&names, |&name| encode(name));
     files.into_iter().collect()
 }
 
@@ -75,7 +75,8 @@ pub(crate) fn write<T: Row, R: Serialize>(
         cells(row)
     };
     let mut parts = vec![lines([columns])];
-    parts.par_extend(rows.par_chunks(BATCH).map(|rows| lines(rows.iter().map(escaped))));
+    let batches: Vec<&[T]> = rows.chunks(BATCH).collect();
+    parts.extend(parallel::each(&batches, |rows| lines(rows.iter().map(escaped))));
     Ok(parts.into_iter().collect::<csv::Result<Vec<_>>>()?.concat())
 }
 

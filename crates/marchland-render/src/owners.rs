@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_tables::{Location, Map};
 
 use crate::{Blend, Rgb};
@@ -63,7 +63,7 @@ pub fn colours_by<'a>(map: &'a Map, palette: &[Rgb], owner_of: impl Fn(&'a Locat
         for choice in neighbours[number].iter().filter_map(|&other| choices[other]) {
             clashes[choice] += 1;
         }
-        choices[number] = (0..palette.len()).min_by_key(|&choice| (clashes[choice], Dice::new(choice as u64, name)));
+        choices[number] = (0..palette.len()).min_by_key(|&choice| (clashes[choice], HashRng::new(choice as u64, name)));
     }
     let colours = names.into_iter().zip(choices).filter_map(|(name, choice)| Some((name, palette[choice?])));
     OwnerColours { owners, colours: colours.collect() }
@@ -91,7 +91,7 @@ impl<'a> OwnerColours<'a> {
 
     /// That colour, a little lighter or darker by the key of the `part` of its owner that the location lies in.
     pub fn tint(&self, location: &Location, part: &str) -> Option<Blend> {
-        let shade = DARKEST_PART + PART_RANGE * Dice::new(0, part).unit() as f32;
+        let shade = DARKEST_PART + PART_RANGE * HashRng::new(0, part).unit() as f32;
         Some(self.of_location(location)?.map(|channel| f32::from(channel) * shade))
     }
 
@@ -100,19 +100,19 @@ impl<'a> OwnerColours<'a> {
     pub fn made_unique(mut self) -> Self {
         let mut taken = BTreeSet::new();
         for (owner, colour) in &mut self.colours {
-            let dice = Dice::new(0, owner);
-            let mut tries = (0..).map(|number| nudged(*colour, dice.with(number), NUDGE + number / TRIES_PER_STEP));
+            let rng = HashRng::new(0, owner);
+            let mut tries = (0..).map(|number| nudged(*colour, rng.with(number), NUDGE + number / TRIES_PER_STEP));
             *colour = tries.find(|&colour| taken.insert(colour)).expect("colours outnumber owners");
         }
         self
     }
 }
 
-fn nudged(colour: Rgb, dice: Dice, reach: u64) -> Rgb {
+fn nudged(colour: Rgb, rng: HashRng, reach: u64) -> Rgb {
     std::array::from_fn(|channel| {
         let value = u64::from(colour[channel]);
         let (least, most) = (value.saturating_sub(reach), (value + reach).min(u8::MAX.into()));
-        (least + dice.with(channel as u64).bits() % (most - least + 1)) as u8
+        (least + rng.with(channel as u64).bits() % (most - least + 1)) as u8
     })
 }
 

@@ -133,8 +133,8 @@ fn bricks(count: u32, per_side: u32) -> impl Iterator<Item = String> {
 
 fn towns(count: u32) -> impl Iterator<Item = String> {
     once("name,lon,lat,population\n".into()).chain((0..count).map(|index| {
-        let dice = marchland_geo::hash::Dice::new(index.into(), "towns");
-        let [lon, lat] = [0, 1].map(|axis| 1.0 + 8.0 * dice.with(axis).unit());
+        let rng = marchland_geo::hash::HashRng::new(index.into(), "towns");
+        let [lon, lat] = [0, 1].map(|axis| 1.0 + 8.0 * rng.with(axis).unit());
         format!("Town {index},{lon:.4},{:.4},{}\n", 40.0 + lat, 10_000_000 / (index + 1))
     }))
 }

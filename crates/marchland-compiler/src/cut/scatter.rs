@@ -4,7 +4,7 @@
 
 use marchland_geo::draw::Window;
 use marchland_geo::flood::Seed;
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, Pixel, Position, Runs, chord_km, extents};
 use rayon::prelude::*;
 
@@ -119,12 +119,12 @@ impl<'a> Scatter<'a> {
     pub fn fill(
         &mut self,
         count: u32,
-        dice: Dice,
+        rng: HashRng,
         is_wanted: impl Fn(u32) -> bool + Sync,
         size_km2: impl Fn(Pixel, u32) -> f64 + Sync,
         finest_km2: f64,
     ) {
-        let mut darts = self.throw(dice, finest_km2, |pixel| {
+        let mut darts = self.throw(rng, finest_km2, |pixel| {
             let zone = Some(self.zones.get(pixel)).filter(|&zone| zone != 0 && is_wanted(zone))?;
             Some((zone, size_km2(pixel, zone)))
         });
@@ -143,7 +143,7 @@ impl<'a> Scatter<'a> {
     }
 
     /// One dart in each leaf of a quadtree over longitude and latitude, whose leaves follow the wanted size.
-    fn throw(&self, dice: Dice, finest_km2: f64, target: impl Fn(Pixel) -> Option<(u32, f64)> + Sync) -> Vec<Dart> {
+    fn throw(&self, rng: HashRng, finest_km2: f64, target: impl Fn(Pixel) -> Option<(u32, f64)> + Sync) -> Vec<Dart> {
         let [west, south, east, north] = Window::of(self.grid).degrees();
         // Where little of the map is wanted, the rest must not be searched finely.
         let finest_km2 = finest_km2.max(self.grid.km2() / 2e6);
@@ -154,8 +154,8 @@ impl<'a> Scatter<'a> {
         let descend = |root: ([i64; 2], f64)| {
             let (mut darts, mut squares) = (Vec::new(), vec![root]);
             while let Some(([x, y], side)) = squares.pop() {
-                let dice = dice.with(side.to_bits()).with(x as u64).with(y as u64);
-                let point = [(x as f64 + dice.with(1).unit()) * side, (y as f64 + dice.with(2).unit()) * side];
+                let rng = rng.with(side.to_bits()).with(x as u64).with(y as u64);
+                let point = [(x as f64 + rng.with(1).unit()) * side, (y as f64 + rng.with(2).unit()) * side];
                 let [wide, high] = self.grid.offset_km([0.0, point[1] - side / 2.0], [side, point[1] + side / 2.0]);
                 let km2 = (wide * high).abs();
                 let is_inside = (west..east).contains(&point[0]) && (south..north).contains(&point[1]);
@@ -165,9 +165,9 @@ impl<'a> Scatter<'a> {
                     .and_then(|pixel| Some((pixel, target(pixel)?)));
                 match hit {
                     Some((pixel, (zone, size))) if km2 * DARTS <= 1.5 * size => {
-                        if dice.with(3).unit() < km2 * DARTS / size {
+                        if rng.with(3).unit() < km2 * DARTS / size {
                             darts.push(Dart {
-                                order: dice.bits(),
+                                order: rng.bits(),
                                 ..Dart::new(self.grid, pixel, zone, size.sqrt(), None)
                             });
                         }

@@ -45,7 +45,8 @@ pub(crate) fn name_groups(
     let anchor_keys = plan.anchors.iter().map(|anchor| &*anchor.get_ref().key);
     let reserve = || location_keys().chain(anchor_keys).collect::<FxHashSet<_>>();
     let index = || ledger.entries().iter().map(|(key, entry)| (key.as_str(), entry)).collect::<Entries>();
-    let (names, (reserved, entries)) = parallel::join(|| parallel::tasks(tiers.len(), &names_of), || (reserve(), index()));
+    let (names, (reserved, entries)) =
+        parallel::join(|| parallel::tasks(tiers.len(), &names_of), || (reserve(), index()));
 
     let is_reserved = |key: &str| reserved.contains(key) || entries.contains_key(key);
     let mut keys = Keys::reserving(&is_reserved);

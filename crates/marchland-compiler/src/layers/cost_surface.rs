@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use marchland_geo::flood::{Seed, TILE, flood};
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, Noise, Octave, Pixel, Raster, Runs, parallel};
 
 use marchland_recipe::tables::{BorderSettings, Octaves};
@@ -14,9 +14,9 @@ use super::Layers;
 const LEVEL: f32 = 6.0;
 
 /// The noise of some octaves on a grid with `shrink` pixels to a cell.
-pub(crate) fn noise_of(Octaves(octaves): &Octaves, dice: Dice, shrink: f64) -> Noise {
+pub(crate) fn noise_of(Octaves(octaves): &Octaves, rng: HashRng, shrink: f64) -> Noise {
     let octaves = octaves.iter().map(|(pixels, strength)| Octave { pixels: **pixels / shrink, strength: **strength });
-    Noise::new(dice, &octaves.collect::<Vec<_>>())
+    Noise::new(rng, &octaves.collect::<Vec<_>>())
 }
 
 pub(crate) struct CostSurface {
@@ -31,7 +31,7 @@ pub(crate) struct CostSurface {
 impl CostSurface {
     /// The costs at full size.
     pub fn new(layers: &Layers, settings: &BorderSettings, seed: u64) -> Self {
-        let noise = noise_of(&settings.noise, Dice::new(seed, "borders"), 1.0).exponential();
+        let noise = noise_of(&settings.noise, HashRng::new(seed, "borders"), 1.0).exponential();
         let [least, most] = settings.ridge_limits.map(|limit| *limit as f32);
         let ridge_m = *settings.ridge_m as f32;
         let cost =

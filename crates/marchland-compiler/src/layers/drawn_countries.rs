@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, Pieces, Runs, contacts};
 use marchland_package::{Kind, fold};
 
@@ -43,8 +43,8 @@ pub(super) fn draw(picture: &Picture, surface: &Runs<Option<Kind>>, grid: &Grid,
     for (piece, own) in pieces.list.iter().enumerate().filter(|&(piece, _)| is_solid(piece) && !is_islet(piece)) {
         let name = match names.get(own.value as usize) {
             Some(Name::Given(name)) => name.clone(),
-            Some(Name::After(colour)) => invent(Dice::new(seed, "countries").with_text(colour)),
-            None => invent(Dice::new(seed, "countries").with(own.first[0].into()).with(own.first[1].into())),
+            Some(Name::After(colour)) => invent(HashRng::new(seed, "countries").with_text(colour)),
+            None => invent(HashRng::new(seed, "countries").with(own.first[0].into()).with(own.first[1].into())),
         };
         let next = by_name.len() as u32 + 1;
         numbers[piece] = *by_name.entry(name).or_insert(next);

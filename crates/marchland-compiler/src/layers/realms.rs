@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use marchland_geo::draw::Window;
 use marchland_geo::flood::Seed;
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_geo::{Pixel, Raster, Runs, box_around, parallel};
 use marchland_package::Kind;
 use serde::{Deserialize, Serialize};
@@ -71,10 +71,11 @@ impl Realms {
         };
 
         // Every square of the lattice is sown, so that islands and thin coasts get their seed too.
-        let (dice, [columns, rows]) = (Dice::new(plan.seed, "realms"), grid.size().map(|side| side.div_ceil(spacing)));
+        let (rng, [columns, rows]) =
+            (HashRng::new(plan.seed, "realms"), grid.size().map(|side| side.div_ceil(spacing)));
         let sow = |index: u32| {
             let square = [index % columns, index / columns];
-            let jitter = |axis: usize| (dice.with(index.into()).with(axis as u64).bits() % u64::from(spacing)) as u32;
+            let jitter = |axis: usize| (rng.with(index.into()).with(axis as u64).bits() % u64::from(spacing)) as u32;
             let pixel = [0, 1].map(|axis| (square[axis] * spacing + jitter(axis)).min(grid.size()[axis] - 1));
             is_near_border(pixel).then(|| layers.surface.nearest(grid, pixel, spacing / 2, is_land))?
         };

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_geo::{Noise, Octave, Raster};
 use rustc_hash::FxHashMap;
 
@@ -53,7 +53,7 @@ struct Rules<'a> {
 impl<'a> Rules<'a> {
     fn new(layers: &'a Layers, conditions: impl Iterator<Item = &'a When>) -> Self {
         let indices = (1..=u32::MAX).filter_map(NonZeroU32::new).map(RuleIndex);
-        let wobble = Noise::new(Dice::new(0, "latitudes"), &WOBBLE);
+        let wobble = Noise::new(HashRng::new(0, "latitudes"), &WOBBLE);
         Self { layers, conditions: indices.zip(conditions).collect(), wobble }
     }
 

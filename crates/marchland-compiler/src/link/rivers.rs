@@ -4,8 +4,8 @@ use std::f64::consts::FRAC_PI_4;
 
 use marchland_geo::parallel;
 use marchland_package::{Edge, River};
-use marchland_recipe::{Result, Spanned};
 use marchland_recipe::tables::Waterway;
+use marchland_recipe::{Result, Spanned};
 use serde::{Deserialize, Serialize};
 
 use super::LinkPlan;

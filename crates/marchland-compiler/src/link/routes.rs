@@ -1,6 +1,6 @@
 //! Sea routes on a board that has no sea locations to sail through.
 
-use marchland_geo::{DisjointSets, Grid, Raster, Ways};
+use marchland_geo::{DisjointSets, Grid, Raster, ShortestPaths};
 use marchland_package::{Edge, EdgeKind};
 use marchland_recipe::tables::LinkSettings;
 use rustc_hash::FxHashSet;
@@ -70,7 +70,7 @@ fn across(board: &Board, sea: &Sea) -> Vec<Passage> {
         }
     }
     let ports = board.ports().iter().map(|&(pixel, id)| (coarse.pixel_from(grid, pixel), id.index() as u32));
-    let meetings = Ways::spread(&coarse, ports, |cell| is_sea[cell].then_some(1.0)).meetings;
+    let meetings = ShortestPaths::spread(&coarse, ports, |cell| is_sea[cell].then_some(1.0)).meetings;
     let mut passages: Vec<Passage> = meetings
         .iter()
         .map(|way| Passage { ends: way.labels.map(|it| LocationId::of_index(it as usize)), km: way.km })

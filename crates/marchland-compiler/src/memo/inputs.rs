@@ -6,8 +6,8 @@ use std::sync::Arc;
 use marchland_geo::parallel;
 use marchland_recipe::Result;
 
-use crate::digest::DigestHasher;
 use super::{Evolving, Log, Memo, Output, Stage};
+use crate::digest::DigestHasher;
 
 /// A stage that is being worked out.
 pub(crate) struct Context<'a>(Log<'a>);

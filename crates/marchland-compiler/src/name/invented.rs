@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_package::{Kind, fold};
 use rustc_hash::FxHashSet;
 
-use super::locations::dice_at;
+use super::locations::rng_at;
 use super::words::fill;
 use super::{Name, NamePlan, Namesakes};
 use crate::ids::{ByLocation, LocationId};
@@ -23,7 +23,7 @@ pub(super) fn name_the_rest(
     namesakes: &Namesakes,
     plan: &NamePlan,
 ) {
-    let place_in_stock = |name: &str| Dice::new(plan.seed, "listed names").with_text(name).bits();
+    let place_in_stock = |name: &str| HashRng::new(plan.seed, "listed names").with_text(name).bits();
     let mut stock: BTreeMap<u64, &String> = list.iter().map(|name| (place_in_stock(name), name)).collect();
     let mut taken: FxHashSet<String> = names.values().iter().map(|name| fold(&name.text)).collect();
     // A newcomer must not take the name of a key that is still to come.
@@ -41,14 +41,14 @@ pub(super) fn name_the_rest(
             Kind::Sea => &plan.names.sea,
             Kind::Lake => &plan.names.lake,
         };
-        let dice = dice_at(id, world, plan);
-        let start = old[id].as_deref().map_or(dice.bits(), place_in_stock);
+        let rng = rng_at(id, world, plan);
+        let start = old[id].as_deref().map_or(rng.bits(), place_in_stock);
         let listed = std::iter::from_fn(|| {
             let (&next, _) = stock.range(start..).next().or(stock.first_key_value()).filter(|_| site.is_land())?;
             stock.remove(&next).cloned()
         });
         let shores = namesakes.shores[id].iter().map(|&land| names[land].text.clone());
-        let new = shores.chain((0..).map(|attempt| invent(dice.with(attempt)))).map(|stem| fill(pattern, &[&stem]));
+        let new = shores.chain((0..).map(|attempt| invent(rng.with(attempt)))).map(|stem| fill(pattern, &[&stem]));
         let is_free =
             |name: &String| (old[id].as_ref() == Some(name) || !spoken_for.contains(name)) && taken.insert(fold(name));
         names[id].text = listed.chain(old[id].clone()).chain(new).find(is_free).unwrap_or_default();

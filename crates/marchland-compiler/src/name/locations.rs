@@ -1,6 +1,6 @@
 //! The names of locations.
 
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_recipe::Result;
 use marchland_recipe::tables::NameSettings;
 use rustc_hash::FxHashSet;
@@ -57,7 +57,7 @@ pub(crate) fn name_locations(
 
     let mut invented = FxHashSet::default();
     let mut new_name = |id: LocationId| {
-        let mut attempts = (0..).map(|attempt| invent(dice_at(id, world, plan).with(attempt)));
+        let mut attempts = (0..).map(|attempt| invent(rng_at(id, world, plan).with(attempt)));
         attempts.find(|name| !taken.contains(name.as_str()) && invented.insert(name.clone())).unwrap_or_default()
     };
     let texts: Vec<String> =
@@ -80,7 +80,7 @@ pub(super) fn after_town(id: LocationId, world: &World, plan: &NamePlan) -> Name
 }
 
 /// Chance that belongs to a place, so that no other location's name depends on it.
-pub(super) fn dice_at(id: LocationId, world: &World, plan: &NamePlan) -> Dice {
+pub(super) fn rng_at(id: LocationId, world: &World, plan: &NamePlan) -> HashRng {
     let [lon, lat] = world.sites[id].point;
-    Dice::new(plan.seed, "names").with(lon.to_bits()).with(lat.to_bits())
+    HashRng::new(plan.seed, "names").with(lon.to_bits()).with(lat.to_bits())
 }

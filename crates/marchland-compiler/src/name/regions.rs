@@ -1,6 +1,6 @@
 //! The names of merged regions, as sets of the parts that they are made of.
 
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_geo::parallel;
 use marchland_package::Kind;
 use marchland_recipe::Result;
@@ -44,9 +44,9 @@ pub(crate) fn name_regions(
     let mut last_resort = |part: LocationId| {
         let site = &world.sites[part];
         let unit = &world.layers.politics.states[site.state as usize].name;
-        let dice = Dice::new(plan.seed, "names").with(site.point[0].to_bits());
+        let rng = HashRng::new(plan.seed, "names").with(site.point[0].to_bits());
         let attempt =
-            |number| if unit.trim().is_empty() { invent(dice.with(number)) } else { format!("{unit} {number}") };
+            |number| if unit.trim().is_empty() { invent(rng.with(number)) } else { format!("{unit} {number}") };
         (2..)
             .map(attempt)
             .find(|name| !taken.contains(name.as_str()) && numbered.insert(name.clone()))

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use marchland_formats::Features;
 
-use super::draft::{Draft, quoted};
+use super::draft::{RecipeText, quoted};
 
 // The best come first. Case, spaces and punctuation do not count.
 const NAMES: &[&str] = &[
@@ -124,7 +124,7 @@ pub(super) fn of_units(features: &Features) -> Vec<(&'static str, Option<&str>)>
 }
 
 /// Writes `fields`, and says which columns it names.
-pub(super) fn set_fields(draft: &mut Draft, table: &str, fields: &[(&str, Option<&str>)]) {
+pub(super) fn set_fields(draft: &mut RecipeText, table: &str, fields: &[(&str, Option<&str>)]) {
     let (mut entries, mut phrases) = (Vec::new(), Vec::new());
     for (field, column) in fields.iter().filter_map(|&(field, column)| Some((field, column?))) {
         entries.push(format!("{field} = {}", quoted(column)));

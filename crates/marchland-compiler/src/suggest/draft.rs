@@ -10,7 +10,7 @@ const COMMENT_WIDTH: usize = 112;
 /// The order of the tables. Contents come after these.
 const TABLES: [&str; 4] = ["", "grid", "cut", "painted"];
 
-pub(super) struct Draft {
+pub(super) struct RecipeText {
     kind: &'static str,
     taken_for: String,
     lines: Vec<Line>,
@@ -23,7 +23,7 @@ struct Line {
     guess: Option<String>,
 }
 
-impl Draft {
+impl RecipeText {
     pub fn new(kind: &'static str, taken_for: impl Display) -> Self {
         let mut draft = Self { kind, taken_for: taken_for.to_string(), lines: Vec::new() };
         draft.set("", "format = 1");

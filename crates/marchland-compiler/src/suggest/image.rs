@@ -4,7 +4,7 @@ use marchland_formats::Image;
 use marchland_geo::contacts;
 use marchland_package::Kind;
 
-use super::draft::{Draft, few};
+use super::draft::{RecipeText, few};
 use super::input::Input;
 use super::painted::{self, Table};
 use crate::cut::painted::Reading;
@@ -32,7 +32,7 @@ const SMALL_SIDE: [usize; 2] = [384, 1536];
 const PEAK_M: f64 = 4000.0;
 const DEEP_M: f64 = -3000.0;
 
-pub(super) fn draft(image: &Image, input: &Input) -> Result<Draft> {
+pub(super) fn draft(image: &Image, input: &Input) -> Result<RecipeText> {
     let palette = Palette::of_image(image);
     if image.width.min(image.height) < 2 || image.width * image.height < 64 {
         return Err(input.error(&format!("is {} × {} pixels, which is too small for a map", image.width, image.height)));
@@ -104,8 +104,8 @@ fn has_plain_sea(coast: &Coast) -> bool {
     coast.main.share(wet) >= PLAIN_SEA_SHARE && (stands_out || coast.kinds.len() <= GROUND_COLOURS)
 }
 
-fn of_mask(coast: &Coast, image: &Image, input: &Input) -> Draft {
-    let mut draft = Draft::new("mask", "a mask of land and sea");
+fn of_mask(coast: &Coast, image: &Image, input: &Input) -> RecipeText {
+    let mut draft = RecipeText::new("mask", "a mask of land and sea");
     let spelt = |kind| few(coast.colours(kind).into_iter().map(spelled));
     let since = coast.evidence.map_or(String::new(), |evidence| format!(", since {evidence}"));
     let mut says = format!("The land is {}. The sea is {}{since}.", spelt(Kind::Land), spelt(Kind::Sea));
@@ -120,9 +120,9 @@ fn of_mask(coast: &Coast, image: &Image, input: &Input) -> Draft {
     draft
 }
 
-fn of_heightmap(heightmap: Heightmap, image: &Image, input: &Input) -> Draft {
+fn of_heightmap(heightmap: Heightmap, image: &Image, input: &Input) -> RecipeText {
     let Heightmap { sea_level, evidence, sea_share, lightest } = heightmap;
-    let mut draft = Draft::new("heightmap", "a heightmap, which gives both the land and its heights");
+    let mut draft = RecipeText::new("heightmap", "a heightmap, which gives both the land and its heights");
     grow_on(&mut draft, image, (1.0 - sea_share) * (image.width * image.height) as f64, input);
     let table = input.add_source(&mut draft, "land", false);
     let percent = (100.0 * sea_share).round();
@@ -139,7 +139,7 @@ fn of_heightmap(heightmap: Heightmap, image: &Image, input: &Input) -> Draft {
     draft
 }
 
-fn grow_on(draft: &mut Draft, image: &Image, land_pixels: f64, input: &Input) {
+fn grow_on(draft: &mut RecipeText, image: &Image, land_pixels: f64, input: &Input) {
     set_grid(draft, input);
     let longer = image.width.max(image.height);
     let times = if longer < SMALL_SIDE[0] { SMALL_SIDE[1] / longer } else { 1 };
@@ -158,7 +158,7 @@ fn suiting_count(land_pixels: f64) -> u32 {
 }
 
 /// A flat grid, unless the image has been given a place on the globe.
-pub(super) fn set_grid(draft: &mut Draft, input: &Input) {
+pub(super) fn set_grid(draft: &mut RecipeText, input: &Input) {
     if input.given.bounds.is_some() {
         draft.set("grid", "projection = \"equirectangular\"");
     } else {
@@ -166,7 +166,7 @@ pub(super) fn set_grid(draft: &mut Draft, input: &Input) {
     }
 }
 
-pub(super) fn set_flat_grid(draft: &mut Draft) {
+pub(super) fn set_flat_grid(draft: &mut RecipeText) {
     draft.set("grid", "projection = \"flat\"");
     draft.set("grid", "wrap = false    # true joins the left edge to the right");
     draft.set("grid", "km_per_pixel = 2");

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use marchland_formats::{Data, Options};
 
-use super::draft::{Draft, list, quoted};
+use super::draft::{RecipeText, list, quoted};
 use super::{FileOptions, Folder};
 use crate::host::Blob;
 use marchland_recipe::values::{Bounds, Number};
@@ -75,7 +75,7 @@ impl<'a> Input<'a> {
     }
 
     /// Starts the table of the file's source, and returns the table's name.
-    pub fn add_source(&self, draft: &mut Draft, name: &str, has_text: bool) -> String {
+    pub fn add_source(&self, draft: &mut RecipeText, name: &str, has_text: bool) -> String {
         let table = self.add_file(draft, name, self.file);
         let FileOptions { layer, encoding, crs, bounds, columns, .. } = self.given;
         for (key, text) in [("layer", layer), ("crs", crs), ("encoding", if has_text { encoding } else { &None })] {
@@ -93,7 +93,7 @@ impl<'a> Input<'a> {
     }
 
     /// As [`add_source`](Self::add_source), for any file, and with none of the options.
-    pub fn add_file(&self, draft: &mut Draft, name: &str, file: &Path) -> String {
+    pub fn add_file(&self, draft: &mut RecipeText, name: &str, file: &Path) -> String {
         let table = format!("sources.{name}");
         draft.set(&table, format!("path = {}", quoted(&self.folder.path_in_recipe(file))));
         draft.set(&table, LICENCE);

@@ -1,6 +1,6 @@
 //! The recipe that `marchland init --from` writes: a guess at what a file is, and at the map that its owner wants.
 //!
-//! `input` reads the file, and `image`, `shapes`, `places` or `raster` decides what it is and fills in a [`Draft`].
+//! `input` reads the file, and `image`, `shapes`, `places` or `raster` decides what it is and fills in a [`RecipeText`].
 //! Each guess is recorded with the line that holds it, so the recipe and the command can both say what to change.
 
 mod columns;
@@ -21,7 +21,7 @@ use std::path::Path;
 use marchland_formats::{Data, Geometry};
 use serde::Serialize;
 
-use self::draft::Draft;
+use self::draft::RecipeText;
 use self::input::Input;
 use crate::host::Blob;
 use marchland_recipe::Result;
@@ -88,7 +88,7 @@ pub trait Folder {
 /// A commented recipe that builds a map from `file`.
 pub fn suggest(file: &Path, folder: &dyn Folder, options: &FileOptions) -> Result<Suggestion> {
     let (input, data) = Input::read(file, folder, options)?;
-    let draft: Draft = match &data {
+    let draft: RecipeText = match &data {
         Data::Image(image) => image::draft(image, &input)?,
         Data::Raster(raster) => raster::draft(raster, &input)?,
         Data::Features(features) if features.geometries.iter().any(|shape| matches!(shape, Geometry::Polygons(_))) => {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::default_map;
-use super::draft::{Draft, few, list, quoted};
+use super::draft::{RecipeText, few, list, quoted};
 use super::image::set_grid;
 use super::input::{Input, with_flags};
 use crate::cut::painted::Reading;
@@ -44,11 +44,11 @@ impl Table {
     }
 }
 
-pub(super) fn draft(reading: &Reading, table: Option<Table>, palette: &Palette, input: &Input) -> Draft {
+pub(super) fn draft(reading: &Reading, table: Option<Table>, palette: &Palette, input: &Input) -> RecipeText {
     let is_outlined = !reading.outlines.is_empty();
     let each = if reading.by == By::Area { "each enclosed area" } else { "each colour" };
     let outlined = if is_outlined { " with outlines" } else { "" };
-    let mut draft = Draft::new("painted", format!("a painted map{outlined}, in which {each} is a province"));
+    let mut draft = RecipeText::new("painted", format!("a painted map{outlined}, in which {each} is a province"));
     set_grid(&mut draft, input);
     draft.set("cut", "method = \"painted\"");
     draft.set(
@@ -96,7 +96,7 @@ pub(super) fn draft(reading: &Reading, table: Option<Table>, palette: &Palette, 
     draft
 }
 
-fn set_water(draft: &mut Draft, reading: &Reading, knows_water: bool) {
+fn set_water(draft: &mut RecipeText, reading: &Reading, knows_water: bool) {
     let line = format!("background = {}", list(&reading.background));
     let how = "To make more of it sea, add a colour, or a pixel as \"X,Y\".";
     let things = reading.background.iter().map(ToString::to_string).map(|pick| match pick.contains(',') {

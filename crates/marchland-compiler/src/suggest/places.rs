@@ -4,7 +4,7 @@ use marchland_formats::{Features, Geometry};
 use marchland_geo::{Point, box_around};
 
 use super::columns::{self, LATITUDES, LONGITUDES, POPULATIONS};
-use super::draft::Draft;
+use super::draft::RecipeText;
 use super::input::Input;
 use super::view::{self, Spot, View};
 use crate::sources::decimal_marks::{Area, Reading, is_on_globe};
@@ -17,7 +17,7 @@ const LEAST_MARGIN: f64 = 0.3;
 pub(super) const LOCATIONS: usize = 300;
 const LOCATIONS_FOR_A_TOWN: usize = 3;
 
-pub(super) fn draft(features: &Features, input: &Input) -> Result<Draft> {
+pub(super) fn draft(features: &Features, input: &Input) -> Result<RecipeText> {
     if features.plane().is_some() {
         return Err(without_a_map(input, "only points or lines in plain x and y"));
     }
@@ -36,8 +36,8 @@ fn without_a_map(input: &Input, what: &str) -> Error {
     input.error(&format!("has {what}, and no land to put them on")).hint(hint)
 }
 
-fn rivers(spots: Vec<Spot>, input: &Input) -> Draft {
-    let mut draft = Draft::new("rivers", "rivers, in place of those of that part of the Earth");
+fn rivers(spots: Vec<Spot>, input: &Input) -> RecipeText {
+    let mut draft = RecipeText::new("rivers", "rivers, in place of those of that part of the Earth");
     set_earth(&mut draft, spots, LOCATIONS);
     draft.set("sources", "rivers = false    # the embedded ones");
     let table = input.add_source(&mut draft, "lines", true);
@@ -49,7 +49,7 @@ fn rivers(spots: Vec<Spot>, input: &Input) -> Draft {
     draft
 }
 
-fn towns(features: &Features, input: &Input) -> Result<Draft> {
+fn towns(features: &Features, input: &Input) -> Result<RecipeText> {
     let [lon, lat] = [LONGITUDES, LATITUDES].map(|names| columns::find(features, names));
     let mut points: Vec<(usize, Point)> = Vec::new();
     for (row, shape) in features.geometries.iter().enumerate() {
@@ -95,7 +95,8 @@ fn towns(features: &Features, input: &Input) -> Result<Draft> {
     }
     points.retain(|&(_, point)| is_on_globe(point));
 
-    let mut draft = Draft::new("towns", format!("{} towns, in place of those of that part of the Earth", points.len()));
+    let mut draft =
+        RecipeText::new("towns", format!("{} towns, in place of those of that part of the Earth", points.len()));
     let count = (points.len() * LOCATIONS_FOR_A_TOWN).clamp(50, 20_000);
     let spots = points.into_iter().map(|(row, [lon, lat])| Spot { edges: [lon, lat, lon, lat], weight: 1.0, row });
     set_earth(&mut draft, spots.collect(), count);
@@ -108,7 +109,7 @@ fn towns(features: &Features, input: &Input) -> Result<Draft> {
     Ok(draft)
 }
 
-fn set_earth(draft: &mut Draft, spots: Vec<Spot>, count: usize) {
+fn set_earth(draft: &mut RecipeText, spots: Vec<Spot>, count: usize) {
     let (main, outliers) = View::of_main_body(spots);
     let view = main.widened(MARGIN, LEAST_MARGIN);
     draft.set("", "extends = \"world\"");

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use marchland_formats::{Data, Raster};
 
-use super::draft::Draft;
+use super::draft::RecipeText;
 use super::input::{Input, with_flags};
 use super::places::LOCATIONS;
 use super::view::View;
@@ -19,7 +19,7 @@ const CROWDED: f64 = 0.2;
 /// No ground is higher than this.
 const HIGHEST_M: f32 = 9000.0;
 
-pub(super) fn draft(coarse: &Raster, input: &Input) -> Result<Draft> {
+pub(super) fn draft(coarse: &Raster, input: &Input) -> Result<RecipeText> {
     // A small raster was reduced to a few cells, which say little.
     let finer = match coarse.width.min(coarse.height) < SAMPLED / 2 {
         true => {
@@ -51,7 +51,7 @@ pub(super) fn draft(coarse: &Raster, input: &Input) -> Result<Draft> {
     } else {
         ("heights", "elevation", "heights in metres")
     };
-    let mut draft = Draft::new(kind, format!("{what}, on that part of the Earth"));
+    let mut draft = RecipeText::new(kind, format!("{what}, on that part of the Earth"));
     let east = raster.west + raster.width as f64 * raster.cell_width;
     let view = View([raster.west, raster.north - raster.height as f64 * raster.cell_height, east, raster.north]);
     draft.set("", "extends = \"world\"");

@@ -6,7 +6,7 @@ use marchland_formats::{Features, Plane};
 use marchland_geo::box_around;
 
 use super::columns;
-use super::draft::{Draft, few, key, list, number};
+use super::draft::{RecipeText, few, key, list, number};
 use super::image::set_flat_grid;
 use super::input::Input;
 use super::levels::{Sketch, Skip, polygons_of};
@@ -30,7 +30,7 @@ const TILING_SHARE: f64 = 0.9;
 const MARGIN: f64 = 0.04;
 const LEAST_MARGIN: f64 = 0.001;
 
-pub(super) fn draft(features: &Features, input: &Input) -> Draft {
+pub(super) fn draft(features: &Features, input: &Input) -> RecipeText {
     let sketch = Sketch::of(features);
     let mut rows: Vec<usize> = (0..features.len()).filter(|&row| !polygons_of(features, row).is_empty()).collect();
     let name = columns::name(features);
@@ -75,8 +75,9 @@ pub(super) fn draft(features: &Features, input: &Input) -> Draft {
     draft
 }
 
-fn units(features: &Features, rows: &[usize], input: &Input) -> (Draft, String) {
-    let mut draft = Draft::new("units", format!("{} units, which are merged into regions of equal area", rows.len()));
+fn units(features: &Features, rows: &[usize], input: &Input) -> (RecipeText, String) {
+    let mut draft =
+        RecipeText::new("units", format!("{} units, which are merged into regions of equal area", rows.len()));
     let fields = columns::of_units(features);
     let country = fields.iter().find_map(|&(field, column)| column.filter(|_| field == "country"));
     let countries = country.map_or(1, |column| columns::distinct(features, column).len());
@@ -88,8 +89,8 @@ fn units(features: &Features, rows: &[usize], input: &Input) -> (Draft, String) 
     (draft, table)
 }
 
-fn provinces(features: &Features, count: usize, water: Option<&Water>, input: &Input) -> (Draft, String) {
-    let mut draft = Draft::new("provinces", format!("{count} provinces, each of which is a location"));
+fn provinces(features: &Features, count: usize, water: Option<&Water>, input: &Input) -> (RecipeText, String) {
+    let mut draft = RecipeText::new("provinces", format!("{count} provinces, each of which is a location"));
     let says = "What no shape covers is sea. To join the shapes into regions, write \"merge\" and a count as `land`.";
     draft.guess("cut", "method = \"painted\"", says);
     let table = input.add_source(&mut draft, "units", true);
@@ -110,24 +111,25 @@ fn provinces(features: &Features, count: usize, water: Option<&Water>, input: &I
     (draft, table)
 }
 
-fn cells(features: &Features, count: usize, water: &Water, input: &Input) -> (Draft, String) {
+fn cells(features: &Features, count: usize, water: &Water, input: &Input) -> (RecipeText, String) {
     let dry = count.saturating_sub(water.rows(features, &water.values()).len());
-    let mut draft = Draft::new("cells", format!("{count} cells of land and sea, on whose land locations are grown"));
+    let mut draft =
+        RecipeText::new("cells", format!("{count} cells of land and sea, on whose land locations are grown"));
     draft.set("cut", "method = \"grow\"");
     draft.grow(dry.clamp(12, GROWN));
     let table = input.add_source(&mut draft, "land", true);
     (draft, table)
 }
 
-fn coasts(input: &Input) -> (Draft, String) {
-    let mut draft = Draft::new("land", "the outlines of land, on which locations are grown");
+fn coasts(input: &Input) -> (RecipeText, String) {
+    let mut draft = RecipeText::new("land", "the outlines of land, on which locations are grown");
     draft.set("cut", "method = \"grow\"");
     draft.grow(GROWN);
     let table = input.add_source(&mut draft, "land", true);
     (draft, table)
 }
 
-fn set_plane(draft: &mut Draft, plane: Plane, features: &Features) {
+fn set_plane(draft: &mut RecipeText, plane: Plane, features: &Features) {
     set_flat_grid(draft);
     let extent = with_margin(plane, features.geometries.iter()).map(number).join(", ");
     draft.set("grid", format!("extent = [{extent}]    # the least x and y, and the greatest"));
@@ -142,7 +144,7 @@ fn set_plane(draft: &mut Draft, plane: Plane, features: &Features) {
     draft.guess("grid", format!("y_axis = \"{axis}\""), says);
 }
 
-fn set_globe(draft: &mut Draft, features: &Features, rows: &[usize], name: Option<&str>) {
+fn set_globe(draft: &mut RecipeText, features: &Features, rows: &[usize], name: Option<&str>) {
     let mut spots = Vec::new();
     for &row in rows {
         for polygon in polygons_of(features, row) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_geo::box_around;
 
-use super::draft::Draft;
+use super::draft::RecipeText;
 
 /// The main body starts as the box that leaves out this share of the ground on each side.
 const CORE_TRIM: f64 = 0.2;
@@ -125,7 +125,7 @@ impl View {
     }
 
     /// Writes a projection and a width that suit it. Data that end at its edges `fill` a rectangle only on a cylinder.
-    pub fn set_grid(self, draft: &mut Draft, fills: bool) {
+    pub fn set_grid(self, draft: &mut RecipeText, fills: bool) {
         let ([_, south, _, north], [wide, high]) = (self.0, self.spans());
         let (middle, poleward) = (south.midpoint(north), south.abs().max(north.abs()));
         let is_polar = wide > WORLD_DEGREES && (south > POLAR_LATITUDE || north < -POLAR_LATITUDE) && !fills;

@@ -4,12 +4,11 @@
 //! replaces each such stretch by its chord. The tolerance grows with the chord's length, so a winding coast keeps its
 //! detail. A chord is taken only if it passes over no other vertex, which keeps the topology valid (Saalfeld, 1999).
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::obstacles::Obstacles;
 use super::{Topology, Vertex, arc_number, turn};
-use crate::Pixel;
+use crate::{Pixel, parallel};
 
 /// In halves of a pixel: the zigzag's width, and a little for a junction that lies off the line.
 const TOLERANCE: f64 = 2.5;
@@ -43,7 +42,7 @@ impl Topology {
             lines.push(Line { vertices, first_number, obstacles: &obstacles, longest: 2.0 * limits.longest_edge });
             first_number += vertices.len();
         }
-        let mut straight: Vec<Option<Vec<Vertex>>> = lines.par_iter().map(Line::straightened).collect();
+        let mut straight: Vec<Option<Vec<Vertex>>> = parallel::each(&lines, Line::straightened);
 
         self.refuse_collapses(&mut straight);
         if limits.area_error.is_finite() {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::straighten::square_distance;
 use super::{Polygon, Ring, Straightening, Topology, Vertex, arc_number};
-use crate::{Grid, Pieces, Runs};
+use crate::{Grid, Pieces, Runs, parallel};
 
 /// In halves of a pixel.
 const TOLERANCE: f64 = 0.68;
@@ -72,13 +72,11 @@ impl Topology {
                 references[piece as usize].push(reference);
             }
         }
-        let mut topology = Self {
-            arcs: trails.par_iter().map(|trail| to_arc(&trail.vertices)).collect(),
-            shapes: vec![Vec::new(); count],
-        };
+        let mut topology =
+            Self { arcs: parallel::each(&trails, |trail| to_arc(&trail.vertices)), shapes: vec![Vec::new(); count] };
         let mut order: Vec<usize> = (0..pieces.list.len()).filter(|&piece| pieces.list[piece].value != 0).collect();
         order.sort_by_key(|&piece| std::cmp::Reverse(pieces.list[piece].pixels));
-        let polygons: Vec<Polygon> = order.par_iter().map(|&piece| topology.polygon(&references[piece])).collect();
+        let polygons: Vec<Polygon> = parallel::each(&order, |&piece| topology.polygon(&references[piece]));
         order
             .into_iter()
             .zip(polygons)

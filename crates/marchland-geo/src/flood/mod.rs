@@ -13,7 +13,7 @@ use std::sync::Mutex;
 use fearless_simd::Level;
 use rayon::prelude::*;
 
-use self::tile::{Letter, Tile};
+use self::tile::{Message, Tile};
 use crate::{Grid, Pixel, Row, Runs};
 
 /// The side of a tile. [`Steps`] are constant within one.
@@ -96,28 +96,28 @@ pub fn flood_with(
     seeds: &[Seed],
     costs: impl Fn(Pixel, &mut [u8]) + Sync,
 ) -> Runs<u32> {
-    let post = Post::new(grid, zones);
+    let mailboxes = Mailboxes::new(grid, zones);
     for seed in seeds {
-        post.send(seed.pixel, Letter::seed(seed.pixel.map(|axis| axis % TILE), seed.label));
+        mailboxes.send(seed.pixel, Message::seed(seed.pixel.map(|axis| axis % TILE), seed.label));
     }
-    let mut tiles: Vec<Option<Tile>> = post.boxes.iter().map(|_| None).collect();
+    let mut tiles: Vec<Option<Tile>> = mailboxes.boxes.iter().map(|_| None).collect();
     let visit = |(index, tile): (usize, &mut Option<Tile>)| {
-        let letters = post.collect(index);
-        if letters.is_empty() {
+        let messages = mailboxes.collect(index);
+        if messages.is_empty() {
             return false;
         }
-        let origin = [index as u32 % post.columns * TILE, index as u32 / post.columns * TILE];
+        let origin = [index as u32 % mailboxes.columns * TILE, index as u32 / mailboxes.columns * TILE];
         let tile = tile.get_or_insert_with(|| Tile::new(grid, origin, zones, &costs));
-        tile.visit(instructions.0, &letters, |side, news| post.forward(origin, side, news));
+        tile.visit(instructions.0, &messages, |side, news| mailboxes.forward(origin, side, news));
         true
     };
     // A row of tiles is finished before the next, while it is still in the cache.
     let settle = |(row, tiles): (usize, &mut [Option<Tile>])| {
-        let first = row * post.columns as usize;
+        let first = row * mailboxes.columns as usize;
         let forth = tiles.iter_mut().enumerate().fold(false, |any, (i, tile)| visit((first + i, tile)) | any);
         tiles.iter_mut().enumerate().rev().fold(forth, |any, (i, tile)| visit((first + i, tile)) | any)
     };
-    let columns = post.columns as usize;
+    let columns = mailboxes.columns as usize;
     while tiles.par_chunks_mut(columns).enumerate().map(settle).reduce(|| false, |a, b| a | b) {
         tiles.par_chunks_mut(columns).enumerate().rev().for_each(|row| _ = settle(row));
     }
@@ -135,13 +135,13 @@ pub fn flood_with(
 }
 
 /// A mailbox for each tile that has anything to flood.
-struct Post<'a> {
+struct Mailboxes<'a> {
     grid: &'a Grid,
     columns: u32,
-    boxes: Vec<Option<Mutex<Vec<Letter>>>>,
+    boxes: Vec<Option<Mutex<Vec<Message>>>>,
 }
 
-impl<'a> Post<'a> {
+impl<'a> Mailboxes<'a> {
     fn new(grid: &'a Grid, zones: &Runs<u32>) -> Self {
         let columns = grid.width.div_ceil(TILE);
         let boxes_of = |rows: &[Row<u32>]| {
@@ -154,7 +154,7 @@ impl<'a> Post<'a> {
         Self { grid, columns, boxes: zones.rows().par_chunks(TILE as usize).flat_map_iter(boxes_of).collect() }
     }
 
-    fn with_box(&self, index: usize, change: impl FnOnce(&mut Vec<Letter>)) {
+    fn with_box(&self, index: usize, change: impl FnOnce(&mut Vec<Message>)) {
         if let Some(mailbox) = &self.boxes[index] {
             change(&mut mailbox.lock().expect("nothing panics while it holds a mailbox"));
         }
@@ -164,18 +164,18 @@ impl<'a> Post<'a> {
         (y / TILE * self.columns + x / TILE) as usize
     }
 
-    fn send(&self, to: Pixel, letter: Letter) {
-        self.with_box(self.index(to), |letters| letters.push(letter));
+    fn send(&self, to: Pixel, message: Message) {
+        self.with_box(self.index(to), |messages| messages.push(message));
     }
 
-    fn collect(&self, index: usize) -> Vec<Letter> {
+    fn collect(&self, index: usize) -> Vec<Message> {
         let mut found = Vec::new();
-        self.with_box(index, |letters| found = std::mem::take(letters));
+        self.with_box(index, |messages| found = std::mem::take(messages));
         found
     }
 
     /// Passes news from the rim of the tile at `origin` to its neighbour on one side or corner.
-    fn forward(&self, origin: Pixel, side: [i32; 2], news: &[Letter]) {
+    fn forward(&self, origin: Pixel, side: [i32; 2], news: &[Message]) {
         let beyond = |axis: usize| match side[axis] {
             1 => TILE.min(self.grid.size()[axis] - origin[axis]) as i32,
             back_or_level => back_or_level,
@@ -183,7 +183,9 @@ impl<'a> Post<'a> {
         let offset = [beyond(0), beyond(1)];
         if let Some(entry) = self.grid.step(origin, offset[0], offset[1]) {
             let shift = [0, 1].map(|axis| (entry[axis] % TILE) as i32 - offset[axis]);
-            self.with_box(self.index(entry), |letters| letters.extend(news.iter().map(|letter| letter.shifted(shift))));
+            self.with_box(self.index(entry), |messages| {
+                messages.extend(news.iter().map(|message| message.shifted(shift)))
+            });
         }
     }
 }

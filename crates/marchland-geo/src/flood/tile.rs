@@ -7,12 +7,12 @@ use super::{Steps, TILE};
 use crate::{Grid, Pixel, Row, Runs};
 
 const LABEL_MASK: u32 = (1 << LABEL_BITS) - 1;
-/// Stands in a letter for the zone of a seed, which is not a step away but on the pixel itself.
+/// Stands in a message for the zone of a seed, which is not a step away but on the pixel itself.
 const SEED: u32 = u32::MAX;
 
 /// News that a label has reached a pixel just outside a tile, or starts inside it.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Letter {
+pub(super) struct Message {
     /// Column and row, counted from the tile's corner.
     at: [i16; 2],
     zone: u32,
@@ -20,7 +20,7 @@ pub(super) struct Letter {
     label: u32,
 }
 
-impl Letter {
+impl Message {
     pub fn seed(at: Pixel, label: u32) -> Self {
         Self { at: at.map(|axis| axis as i16), zone: SEED, cost: 0, label }
     }
@@ -69,9 +69,9 @@ impl Tile {
         }
     }
 
-    /// Takes in the letters, floods until still, and gives `send` the news for each side and corner.
-    pub fn visit(&mut self, level: Level, letters: &[Letter], mut send: impl FnMut([i32; 2], &[Letter])) {
-        let offers = self.offers(letters);
+    /// Takes in the messages, floods until still, and gives `send` the news for each side and corner.
+    pub fn visit(&mut self, level: Level, messages: &[Message], mut send: impl FnMut([i32; 2], &[Message])) {
+        let offers = self.offers(messages);
         if offers.is_empty() {
             return;
         }
@@ -97,7 +97,7 @@ impl Tile {
                 if self.paths.cells()[cell] != before.cells()[cell] {
                     let (cost, label) = self.path(cell);
                     let at = [(cell % SIDE) as i16, (cell / SIDE) as i16];
-                    news.push(Letter { at, zone: self.ground.cells()[cell] >> 8, cost, label });
+                    news.push(Message { at, zone: self.ground.cells()[cell] >> 8, cost, label });
                 }
             }
             if !news.is_empty() {
@@ -112,29 +112,29 @@ impl Tile {
         (path >> LABEL_BITS, if path == UNREACHED { 0 } else { self.labels[(path & LABEL_MASK) as usize] })
     }
 
-    /// The cell, cost and label of each path in the letters that beats the one known.
-    fn offers(&self, letters: &[Letter]) -> Vec<(usize, u32, u32)> {
+    /// The cell, cost and label of each path in the messages that beats the one known.
+    fn offers(&self, messages: &[Message]) -> Vec<(usize, u32, u32)> {
         let mut offers = Vec::new();
-        for letter in letters {
-            let reach = i16::from(letter.zone != SEED);
+        for message in messages {
+            let reach = i16::from(message.zone != SEED);
             let [xs, ys] = [0, 1].map(|axis| {
-                (letter.at[axis] - reach).max(0)..(letter.at[axis] + reach + 1).min(self.size[axis] as i16)
+                (message.at[axis] - reach).max(0)..(message.at[axis] + reach + 1).min(self.size[axis] as i16)
             });
             for y in ys {
                 for x in xs.clone() {
                     let cell = y as usize * SIDE + x as usize;
                     let ground = self.ground.cells()[cell];
-                    let length = match (x != letter.at[0], y != letter.at[1]) {
+                    let length = match (x != message.at[0], y != message.at[1]) {
                         (false, false) => 0,
                         (true, false) => self.steps.across,
                         (false, true) => self.steps.down,
                         (true, true) => self.steps.diagonal,
                     };
-                    let cost = letter.cost + length * (ground & 0xff);
-                    let is_open = if letter.zone == SEED { ground != 0 } else { ground >> 8 == letter.zone };
+                    let cost = message.cost + length * (ground & 0xff);
+                    let is_open = if message.zone == SEED { ground != 0 } else { ground >> 8 == message.zone };
                     let is_near = cost <= self.paths.cells()[cell] >> LABEL_BITS;
-                    if is_open && is_near && (cost, letter.label) < self.path(cell) {
-                        offers.push((cell, cost, letter.label));
+                    if is_open && is_near && (cost, message.label) < self.path(cell) {
+                        offers.push((cell, cost, message.label));
                     }
                 }
             }

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
-
 use crate::Error;
 use crate::draft::Draft;
 use crate::mappings::Mappings;
@@ -11,6 +9,7 @@ use crate::paint::rivers::{self, DeadEnds};
 use crate::paint::{Ground, Heights, Scale, dds, packed, png};
 use crate::text::{self, Locators};
 use crate::world::{Province, World};
+use marchland_geo::parallel;
 
 /// White is 51 high and the sea 3.8, which is 19 in 255.
 const SCALE: Scale = Scale { floor: 0.0, shallows: 15.0, beach: 21.0, peak: 200.0 };
@@ -65,6 +64,7 @@ fn write_masks(world: &World, mappings: &Mappings, draft: &mut Draft) {
         let mask = world.image.map(|index| whites[index as usize]);
         (format!("gfx/map/terrain/{name}_mask.png"), png::grey(mask.size(), |y, row| mask.row(y).decode(0, row)))
     };
-    let masks: Vec<_> = materials.iter().copied().collect::<BTreeSet<_>>().into_par_iter().map(mask).collect();
+    let masks: Vec<_> =
+        parallel::each(&Vec::from_iter(materials.iter().copied().collect::<BTreeSet<_>>()), |&it| mask(it));
     masks.into_iter().for_each(|(path, image)| draft.add(path, image));
 }

@@ -5,6 +5,7 @@ mod passes;
 mod places;
 mod start;
 
+use marchland_geo::parallel;
 use marchland_package::Package;
 use marchland_package::image::{self, Layout};
 use marchland_paradox::script::Script;
@@ -24,7 +25,7 @@ const SCALE: Scale = Scale { floor: 0.0, shallows: 5000.0, beach: 5600.0, peak: 
 const MAP_DATA: &str = "in_game/map_data";
 
 pub(crate) fn write(package: &Package, mappings: &Mappings, draft: &mut Draft) -> Result<(), Error> {
-    let (world, metres) = rayon::join(|| World::new(package, &LIMITS, draft), || package.heights());
+    let (world, metres) = parallel::join(|| World::new(package, &LIMITS, draft), || package.heights());
     let (mut world, metres) = (world?, metres?);
     if world.provinces.iter().all(|province| province.shores.is_empty()) {
         let cause = "this map has no coast, and Europa Universalis V crashes without a port; make some of it sea";
@@ -34,7 +35,7 @@ pub(crate) fn write(package: &Package, mappings: &Mappings, draft: &mut Draft) -
     let (world, mut notes) = (&world, Vec::new());
     let heights = Heights::with(world, metres);
     let (images, scripts) =
-        rayon::join(|| images(world, &heights, mappings, &mut notes), || write_scripts(world, mappings, draft));
+        parallel::join(|| images(world, &heights, mappings, &mut notes), || write_scripts(world, mappings, draft));
     scripts?;
     images?.into_iter().for_each(|(path, image)| draft.add(path, image));
     draft.notes().extend(notes);
@@ -59,7 +60,7 @@ fn images(
         let indices = rivers::draw(world, heights, mappings, DeadEnds::Dropped, notes);
         indices.map(|indices| png::indexed(&indices, &rivers::palette()))
     };
-    let (rivers, (locations, relief)) = rayon::join(rivers, || rayon::join(|| png::provinces(world), relief));
+    let (rivers, (locations, relief)) = parallel::join(rivers, || parallel::join(|| png::provinces(world), relief));
     Ok([
         (format!("{MAP_DATA}/rivers.png"), rivers?),
         (format!("{MAP_DATA}/locations.png"), locations),

@@ -1,9 +1,8 @@
 //! The packed heights of Crusader Kings and Victoria: a tile for each cell of the map, with no more samples than it
 //! needs, and an image that says where each tile lies. Rows count from the bottom throughout.
 
-use marchland_geo::{Pixel, Raster};
+use marchland_geo::{Pixel, Raster, parallel};
 use marchland_paradox::script::Script;
-use rayon::prelude::*;
 
 use super::png;
 use crate::draft::Draft;
@@ -20,7 +19,7 @@ pub(crate) fn write(heights: &Raster<u8>, least_cell: u32, beach: u8, wraps: boo
     let mut sizes = std::iter::successors(Some(least_cell), |cell| Some(cell * 2));
     let cell = sizes.find(|&cell| count(cell).iter().product::<u32>() <= MOST_TILES).unwrap_or(least_cell);
     let source = Source { heights, cell, beach, wraps };
-    let (plain, (atlas, indirection)) = rayon::join(
+    let (plain, (atlas, indirection)) = parallel::join(
         || png::grey(heights.size(), |y, row| row.copy_from_slice(heights.row(y))),
         || Atlas::pack(&source, count(cell)),
     );
@@ -105,7 +104,7 @@ impl Atlas {
     /// Also returns each cell's column, row, step and level.
     fn pack(source: &Source, [across, up]: [u32; 2]) -> (Self, Vec<[u8; 4]>) {
         let cells: Vec<Pixel> = (0..up).flat_map(|y| (0..across).map(move |x| [x, y])).collect();
-        let levels: Vec<_> = cells.par_iter().map(|&cell| source.level(cell)).collect();
+        let levels: Vec<_> = parallel::each(&cells, |&cell| source.level(cell));
         let mut tiles: [Vec<_>; LEVELS] = Default::default();
         tiles[LEVELS - 1].push(None);
         let place = |(&cell, level): (&Pixel, Option<usize>)| {

@@ -19,7 +19,7 @@ const MOST_PRODUCTION: f64 = 10.0;
 /// A capital makes enough to place a turn's units.
 const CAPITAL_PRODUCTION: u32 = 6;
 
-pub(super) struct Board<'a> {
+pub(super) struct Territories<'a> {
     pub world: &'a World<'a>,
     /// By province, as are the next two. A name is the territory's id.
     pub names: Vec<String>,
@@ -44,7 +44,7 @@ struct Side {
     territories: Vec<usize>,
 }
 
-impl<'a> Board<'a> {
+impl<'a> Territories<'a> {
     pub fn new(world: &'a World, most_players: usize, draft: &mut Draft) -> Result<Self, Error> {
         let mut production = production(world);
         let realms = Realms::new(world, |province| province.is_passable, draft)?.list.into_iter();

@@ -11,7 +11,7 @@ mod xml;
 use marchland_package::Package;
 use marchland_render::palette;
 
-use self::board::Board;
+use self::board::Territories;
 use crate::Error;
 use crate::draft::Draft;
 use crate::mappings::Mappings;
@@ -32,7 +32,7 @@ pub(crate) fn write(package: &Package, mappings: &Mappings, draft: &mut Draft) -
     draft.note_each("canals join waters that nearly touch, through", &lands);
     world.canals.extend(narrows);
     let world = &world;
-    let board = Board::new(world, mappings.number("players").into(), draft)?;
+    let board = Territories::new(world, mappings.number("players").into(), draft)?;
     let slug = &world.slug;
     // Quoted, or YAML would read a map called `no` as false.
     draft.add("map.yml", format!("map_name: \"{slug}\"\ngames:\n- game_name: \"{slug}\"\n  file_name: {slug}.xml\n"));

@@ -1,9 +1,8 @@
 //! The three files of points: each territory's polygons, its centre, and the places for its units.
 
-use marchland_geo::{Grid, Piece, Pieces, Pixel, Runs};
-use rayon::prelude::*;
+use marchland_geo::{Grid, Piece, Pieces, Pixel, Runs, parallel};
 
-use super::{Board, UNIT_PIXELS};
+use super::{Territories, UNIT_PIXELS};
 use crate::draft::Draft;
 use crate::text::joined;
 use crate::world::World;
@@ -12,12 +11,12 @@ use crate::world::World;
 const REACH: i32 = 3;
 const MOST_PLACES: usize = 12;
 
-pub(super) fn write(board: &Board, draft: &mut Draft) {
+pub(super) fn write(board: &Territories, draft: &mut Draft) {
     let world = board.world;
     // A polygon cannot cross the seam.
     let pieces = Pieces::of(&world.image, &Grid::flat(world.grid.size(), 1.0, false));
     let outline = |piece: &Piece<u32>| format!(" < {} >", points(trace(&pieces.image, piece.first)));
-    let outlines: Vec<String> = pieces.list.par_iter().map(outline).collect();
+    let outlines: Vec<String> = parallel::each(&pieces.list, outline);
     let mut polygons = vec![String::new(); world.provinces.len()];
     pieces.list.iter().zip(outlines).for_each(|(piece, outline)| polygons[piece.value as usize] += &outline);
 

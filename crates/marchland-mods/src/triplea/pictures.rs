@@ -1,12 +1,11 @@
 //! The picture of the map, and the players' flags and units.
 
 use jpeg_encoder::{ColorType, Encoder};
-use marchland_geo::Raster;
+use marchland_geo::{Raster, parallel};
 use marchland_package::image::{self, Layout};
-use rayon::prelude::*;
 
 use super::units::{UNITS, Unit};
-use super::{Board, UNIT_PIXELS};
+use super::{Territories, UNIT_PIXELS};
 use crate::Error;
 use crate::draft::Draft;
 use crate::mappings::Mappings;
@@ -20,7 +19,7 @@ const INK: [u8; 3] = [30, 36, 44];
 const FLAGS: [(&str, [u32; 2], u8); 4] =
     [("", [32, 20], 255), ("_small", [12, 8], 255), ("_large", [48, 30], 255), ("_fade", [32, 20], 110)];
 
-pub(super) fn write(board: &Board, mappings: &Mappings, draft: &mut Draft) -> Result<(), Error> {
+pub(super) fn write(board: &Territories, mappings: &Mappings, draft: &mut Draft) -> Result<(), Error> {
     let (ground, size) = (Ground::of(board.world, mappings), board.world.grid.size());
     let mut picture = ground.picture(size);
     picture.update(|y, row| {
@@ -58,7 +57,9 @@ fn tiles(picture: &Raster<[u8; 3]>) -> Vec<(String, Vec<u8>)> {
         });
         (format!("map/baseTiles/{column}_{row}.png"), image)
     };
-    (0..width.div_ceil(TILE) * height.div_ceil(TILE)).into_par_iter().map(tile).collect()
+    parallel::map((width.div_ceil(TILE) * height.div_ceil(TILE)) as usize, |index| tile(index as u32))
+        .into_iter()
+        .collect()
 }
 
 fn with_alpha([red, green, blue]: [u8; 3], alpha: u8) -> [u8; 4] {

@@ -6,7 +6,7 @@ use std::fmt::Display;
 
 use marchland_package::EdgeKind;
 
-use super::Board;
+use super::Territories;
 use super::units::UNITS;
 use super::xml::{Attributes, Xml};
 use crate::world::{Keys, bounds};
@@ -36,7 +36,7 @@ const TURN: [(&str, &str); 6] = [
 const GARRISON: [(&str, u32); 5] = [("factory", 1), ("infantry", 4), ("artillery", 1), ("armour", 2), ("fighter", 1)];
 const FLEET: [&str; 2] = ["transport", "destroyer"];
 
-pub(super) fn game(board: &Board) -> String {
+pub(super) fn game(board: &Territories) -> String {
     let (slug, mut xml) = (&board.world.slug, Xml::new(PROLOGUE));
     xml.branch("game", &[], |xml| {
         xml.leaf("info", &[("name", slug), ("version", &"1.0")]);
@@ -63,7 +63,7 @@ pub(super) fn game(board: &Board) -> String {
     xml.text
 }
 
-fn map(board: &Board, xml: &mut Xml) {
+fn map(board: &Territories, xml: &mut Xml) {
     let (world, names) = (board.world, &board.names);
     // Polygons have no holes, so an enclave must come after the territory around it.
     let boxes = bounds(&world.image, names.len());
@@ -83,7 +83,7 @@ fn map(board: &Board, xml: &mut Xml) {
     pairs.into_iter().for_each(|(a, b)| xml.leaf("connection", &[("t1", &names[a]), ("t2", &names[b])]));
 }
 
-fn game_play(board: &Board, xml: &mut Xml) {
+fn game_play(board: &Territories, xml: &mut Xml) {
     for (name, class, display) in DELEGATES {
         let class = format!("{ENGINE}.delegate.{class}");
         xml.leaf("delegate", &[("name", &name), ("javaClass", &class), ("display", &display)]);
@@ -102,7 +102,7 @@ fn game_play(board: &Board, xml: &mut Xml) {
     });
 }
 
-fn production(board: &Board, xml: &mut Xml) {
+fn production(board: &Territories, xml: &mut Xml) {
     let rules = UNITS.each_ref().map(|unit| format!("buy_{}", unit.name));
     for (unit, rule) in UNITS.iter().zip(&rules) {
         xml.branch("productionRule", &[("name", rule)], |xml| {
@@ -127,7 +127,7 @@ fn attach(xml: &mut Xml, class: &str, suffix: &str, (kind, to): (&str, &str), op
     });
 }
 
-fn attachments(board: &Board, xml: &mut Xml) {
+fn attachments(board: &Territories, xml: &mut Xml) {
     let (world, names) = (board.world, &board.names);
     for unit in &UNITS {
         let options: Vec<_> = unit.options.split(' ').filter_map(|option| option.split_once('=')).collect();
@@ -155,7 +155,7 @@ fn attachments(board: &Board, xml: &mut Xml) {
     }
 }
 
-fn initialize(board: &Board, xml: &mut Xml) {
+fn initialize(board: &Territories, xml: &mut Xml) {
     let (world, names) = (board.world, &board.names);
     xml.branch("ownerInitialize", &[], |xml| {
         for (name, holder) in names.iter().zip(&board.holders).filter_map(|(name, holder)| Some((name, (*holder)?))) {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 
 const MASK: u32 = 0xff_ffff;
 
@@ -20,13 +20,13 @@ impl Colour {
         Self::from_bits((mixed ^ (mixed >> 11)).wrapping_mul(0x85_ebcb))
     }
 
-    pub fn by_chance(dice: Dice) -> Self {
-        Self::from_bits(dice.bits() as u32)
+    pub fn by_chance(rng: HashRng) -> Self {
+        Self::from_bits(rng.bits() as u32)
     }
 
     /// A colour for a title or a region, which is neither very dark nor very pale.
     pub fn of_name(name: &str) -> Self {
-        Self(Self::by_chance(Dice::new(0, name)).0.map(|channel| 48 + (u32::from(channel) * 170 / 255) as u8))
+        Self(Self::by_chance(HashRng::new(0, name)).0.map(|channel| 48 + (u32::from(channel) * 170 / 255) as u8))
     }
 
     /// Reads six hexadecimal digits, with or without a `#`.

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use marchland_geo::Pixel;
+use marchland_geo::{Pixel, parallel};
 use marchland_package::{Edge, EdgeKind, Kind};
-use rayon::prelude::*;
 
 use super::World;
 use super::keys::slug;
@@ -27,7 +26,7 @@ pub(crate) struct Link {
 /// The straits and the canals.
 pub(super) fn find(world: &World, draft: &mut Draft) -> (Vec<Link>, Vec<Link>) {
     let edges: Vec<&Edge> = world.package.map.edges.iter().filter(|edge| edge.kind != EdgeKind::Border).collect();
-    let placed: Vec<_> = edges.par_iter().map(|edge| place(world, edge)).collect();
+    let placed: Vec<_> = parallel::each(&edges, |edge| place(world, edge));
     let (mut straits, mut canals, mut sailed, mut lost) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let mut linked = BTreeSet::new();
     for (edge, link) in edges.into_iter().zip(placed) {

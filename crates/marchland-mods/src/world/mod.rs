@@ -15,7 +15,7 @@ mod shores;
 mod specks;
 mod tiers;
 
-use marchland_geo::{Grid, Pixel, Runs, contacts};
+use marchland_geo::{Grid, Pixel, Runs, contacts, parallel};
 use marchland_package::{Kind, Method, Package};
 
 pub(crate) use self::bounds::{Bounds, bounds};
@@ -112,7 +112,7 @@ impl<'a> World<'a> {
         let mut provinces = provinces::describe(package, &cut, &grid, &mut keys, draft);
         limits.admit_provinces(package, &provinces, draft.game())?;
         let image = cut.ids.map(|id| id - 1);
-        let (touching, shores) = rayon::join(|| contacts(&image, &grid), || shores::find(&image, &grid, &provinces));
+        let (touching, shores) = parallel::join(|| contacts(&image, &grid), || shores::find(&image, &grid, &provinces));
         for contact in touching {
             provinces[contact.a as usize].neighbours.push(contact.b as usize);
             provinces[contact.b as usize].neighbours.push(contact.a as usize);

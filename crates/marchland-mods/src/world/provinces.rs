@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_geo::{Extent, Grid, Runs, extents};
 use marchland_package::{Kind, Location, Map, Package, is_key};
 
@@ -150,8 +150,8 @@ fn give_colours(provinces: &mut [Province], map: &Map) -> Vec<String> {
     order.sort_by_cached_key(|province| (painted(province).is_none(), province.serial.is_none(), province.serial));
     let mut taken = BTreeSet::from([Colour::BLACK]);
     for province in order {
-        let dice = Dice::new(0, &province.key);
-        let spare = (0..).map(|attempt| Colour::by_chance(dice.with(attempt)));
+        let rng = HashRng::new(0, &province.key);
+        let spare = (0..).map(|attempt| Colour::by_chance(rng.with(attempt)));
         let mut wishes = painted(province).into_iter().chain(province.serial.map(Colour::of_serial)).chain(spare);
         province.colour = wishes.find(|&colour| taken.insert(colour)).expect("colours outnumber provinces");
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, Runs, contacts, extents};
 use marchland_mods::{Error, Game, Options, check};
 use marchland_package::{Class, Edge, EdgeKind, GridInfo, Kind, Location, Method};
@@ -113,8 +113,8 @@ fn a_refusal_says_what_to_do_to_the_image() {
 }
 
 /// Cells around scattered points, with noise on them and perhaps a blank band.
-fn scribble(dice: Dice, size @ [width, height]: [u32; 2]) -> Runs<u32> {
-    let roll = |number: u32, sides: u32| (dice.with(number.into()).bits() % u64::from(sides)) as u32;
+fn scribble(rng: HashRng, size @ [width, height]: [u32; 2]) -> Runs<u32> {
+    let roll = |number: u32, sides: u32| (rng.with(number.into()).bits() % u64::from(sides)) as u32;
     let points: Vec<_> = (0..2 + roll(0, 90)).map(|n| [roll(2 * n + 1, width), roll(2 * n + 2, height)]).collect();
     let nearest = |x: u32, y: u32| {
         (1..).zip(&points).min_by_key(|(_, at)| at[0].abs_diff(x).pow(2) + at[1].abs_diff(y).pow(2)).unwrap().0
@@ -133,14 +133,14 @@ fn any_scribble_is_a_sound_mod_or_is_refused() {
     let sizes = [[256, 256], [512, 256], [301, 77], [33, 130], [256, 256], [7, 5], [40, 2]];
     let (mut exported, mut faults) = (0, Vec::new());
     for (seed, size) in (0..28).zip(sizes.into_iter().cycle()) {
-        let dice = Dice::new(seed, "scribble");
-        let kind = |id: u32| match dice.with_text("kind").with(id.into()).bits() % 10 {
+        let rng = HashRng::new(seed, "scribble");
+        let kind = |id: u32| match rng.with_text("kind").with(id.into()).bits() % 10 {
             _ if id == 1 => Kind::Land,
             0..3 => Kind::Sea,
             3 => Kind::Lake,
             _ => Kind::Land,
         };
-        let isles = painted(scribble(dice, size), |id| 3 * id, kind);
+        let isles = painted(scribble(rng, size), |id| 3 * id, kind);
         for game in Game::ALL {
             let home = TempDir::new().unwrap();
             match isles.export_into(game, &home.path().join("mod"), &Options::default()) {

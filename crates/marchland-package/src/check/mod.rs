@@ -5,8 +5,7 @@ mod pixels;
 mod records;
 mod shapes;
 
-use marchland_geo::{Grid, Runs};
-use rayon::prelude::*;
+use marchland_geo::{Grid, Runs, parallel};
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
@@ -122,7 +121,7 @@ pub fn check(map: &Map, ids: &Runs<u32>, grid: &Grid) -> Vec<Fault> {
         check(&mut report);
         report.faults
     };
-    wanted.par_iter().with_max_len(1).flat_map_iter(run).collect()
+    parallel::each(wanted, run).into_iter().flatten().collect()
 }
 
 /// Every fault of a merged map's shapes. Other maps have none.

@@ -1,6 +1,6 @@
 //! Faults of the image, and places where the tables disagree with it.
 
-use marchland_geo::{Pieces, Runs, contacts, four_way_corners};
+use marchland_geo::{Pieces, Runs, contacts, four_way_corners, parallel};
 use rustc_hash::FxHashSet;
 
 use super::{FaultKind, Report};
@@ -8,7 +8,7 @@ use crate::{Location, MIN_PIXELS, Map};
 
 pub(super) fn check(map: &Map, ids: &Runs<u32>, report: &mut Report) {
     let grid = report.grid;
-    let ((pieces, masses), (touching, corners)) = rayon::join(
+    let ((pieces, masses), (touching, corners)) = parallel::join(
         || (Pieces::of(ids, grid), Pieces::of(&ids.map(|id| map.location(id).is_some_and(Location::is_land)), grid)),
         || (contacts(ids, grid), four_way_corners(ids, grid)),
     );

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use marchland_geo::parallel;
 use miniz_oxide::deflate::core::{CompressorOxide, TDEFLFlush, compress_to_output, create_comp_flags_from_zip_params};
-use rayon::prelude::*;
 
 /// Bands of about this many bytes are compressed apart, whatever the number of threads.
 const BAND_BYTES: usize = 1 << 20;
@@ -62,7 +62,7 @@ pub(super) fn assemble(
         let checksum = deflated.split_off(deflated.len().saturating_sub(4)).try_into().map_or(0, u32::from_be_bytes);
         Band { deflated, checksum, length: (rows.len() * (row_bytes + 1)) as u64 }
     };
-    let bands: Vec<Band> = (0..height.div_ceil(band_rows)).into_par_iter().with_max_len(1).map(band).collect();
+    let bands: Vec<Band> = parallel::tasks(height.div_ceil(band_rows) as usize, &|index| band(index as u32));
 
     let mut stream = Vec::with_capacity(bands.iter().map(|band| band.deflated.len()).sum::<usize>() + 6);
     stream.extend([0x78, 0x01]);

@@ -4,11 +4,10 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use rayon::prelude::*;
-
 use super::swap::Step;
 use super::{Digests, Record, sha256};
 use crate::Error;
+use marchland_geo::parallel;
 
 /// What a writer may do to the files that it finds in its folder.
 #[derive(Debug, Clone, Default)]
@@ -60,7 +59,7 @@ impl Guard {
             let path = folder.join(name);
             look(&path, wanted, was_written).map_err(|error| Error::file(&path, error))
         };
-        let found: Vec<Result<Found, Error>> = names.par_iter().map(|name| look_at(name)).collect();
+        let found: Vec<Result<Found, Error>> = parallel::each(&names, |name| look_at(name));
 
         let inputs: BTreeSet<PathBuf> = self.inputs.iter().map(|input| resolved(input)).collect();
         let (mut steps, mut in_the_way) = (Vec::new(), Vec::new());

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
+use marchland_geo::parallel;
 use serde::Serialize;
 
 use super::guard::with_unix_line_ends;
@@ -36,7 +36,7 @@ impl PackageWriter {
 
     /// Adds the three tables, as CSV and as `tables.bin`.
     pub fn add_tables(&self, map: &Map) -> Result<(), Error> {
-        encode_tables(map)?.par_iter().try_for_each(|(name, file)| self.writer.add_file(name, file))
+        parallel::each(&encode_tables(map)?, |(name, file)| self.writer.add_file(name, file)).into_iter().collect()
     }
 
     /// Adds every file of a package, and puts it in place.
@@ -44,7 +44,7 @@ impl PackageWriter {
         let names: Vec<&String> = package.map.manifest.files.keys().collect();
         let add = |name: &&String| self.writer.add_file(name, &package.load(name)?);
         // All are tried, so that the first error is the same in every run.
-        let outcomes: Vec<Result<(), Error>> = names.par_iter().with_max_len(1).map(add).collect();
+        let outcomes: Vec<Result<(), Error>> = parallel::each(&names, add);
         outcomes.into_iter().collect::<Result<(), Error>>()?;
         self.commit(&package.map.manifest).map(drop)
     }

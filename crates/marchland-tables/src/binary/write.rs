@@ -20,7 +20,7 @@ fn write(map: &Map) -> Result<Vec<u8>, String> {
         return Err(format!("{} has an id that is not the number of its row", location.key));
     }
     let mut draft =
-        Draft { columns: vec![Vec::new(); Field::ALL.len()], texts: Vec::new(), text_rows: FxHashMap::default() };
+        Encoder { columns: vec![Vec::new(); Field::ALL.len()], texts: Vec::new(), text_rows: FxHashMap::default() };
     let numbers = spell_numbers(&map.manifest);
     draft.add_manifest(&map.manifest, &numbers);
     draft.add_edges(map)?;
@@ -55,13 +55,13 @@ fn sorted_rows<'a, T: Sync, K: Ord + Send>(table: &'a [T], value: impl Fn(&'a T)
     rows
 }
 
-struct Draft<'a> {
+struct Encoder<'a> {
     columns: Vec<Vec<Option<i64>>>,
     texts: Vec<&'a str>,
     text_rows: FxHashMap<&'a str, i64>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> Encoder<'a> {
     fn optional<T: Into<i64>>(&mut self, field: Field, cells: impl IntoIterator<Item = Option<T>>) {
         self.columns[field as usize].extend(cells.into_iter().map(|cell| cell.map(T::into)));
     }

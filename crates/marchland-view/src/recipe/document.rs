@@ -25,7 +25,7 @@ impl List {
 }
 
 /// An entry to be added.
-pub(super) struct Draft {
+pub(super) struct NewEntry {
     pub list: List,
     /// What it does, in words. It becomes the entry's comment.
     pub title: String,
@@ -53,7 +53,7 @@ pub(super) fn parse(text: &str) -> Result<Document<&str>, String> {
     Document::parse(text).map_err(|error| format!("the recipe must be mended first: {error}"))
 }
 
-pub(super) fn append(text: &str, draft: &Draft) -> Result<String, String> {
+pub(super) fn append(text: &str, draft: &NewEntry) -> Result<String, String> {
     let mut document = parse(text)?.into_mut();
     if let Some(inline) = document.get_mut(draft.list.key()).and_then(Item::as_array_mut) {
         let mut entry = Value::from(draft.fields.iter().cloned().collect::<InlineTable>());

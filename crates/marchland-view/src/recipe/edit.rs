@@ -10,7 +10,7 @@ use marchland_package::{Class, EdgeKind, Location, Package, fold, is_key};
 use serde::Deserialize;
 use toml_edit::{Array, Value};
 
-use super::document::{Draft, List};
+use super::document::{List, NewEntry};
 use super::settings::to_toml;
 
 const POINTS_PER_LINE: usize = 5;
@@ -26,7 +26,7 @@ pub(crate) enum Edit {
     Split { id: u32 },
     Give { id: u32, shape: Shape },
     Paint { class: Class, shape: Shape },
-    Make { ground: Ground, shape: Shape },
+    Make { ground: Element, shape: Shape },
     Link { ids: [u32; 2], kind: Option<EdgeKind>, name: Option<String> },
     Unlink { ids: [u32; 2] },
     Move { id: u32, group: String },
@@ -36,7 +36,7 @@ pub(crate) enum Edit {
 
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Ground {
+pub(crate) enum Element {
     Land,
     Water,
 }
@@ -56,7 +56,7 @@ fn field(key: &str, value: impl Into<Value>) -> (String, Value) {
 }
 
 impl Edit {
-    pub(super) fn draft(self, shown: &Package) -> Result<Draft, String> {
+    pub(super) fn draft(self, shown: &Package) -> Result<NewEntry, String> {
         let find = |id| shown.map.location(id).ok_or_else(|| format!("no location has the id {id}"));
         let several = |key: &str, ids: &[u32]| {
             let locations = ids.iter().map(|&id| find(id)).collect::<Result<Vec<_>, _>>()?;
@@ -66,7 +66,7 @@ impl Edit {
             let names: Vec<_> = locations.iter().map(|location| location.name.as_str()).collect();
             Ok((names.join(" and "), field(key, locations.into_iter().map(place).collect::<Array>())))
         };
-        let edit = |title, fields| Ok(Draft { list: List::Edits, title, fields });
+        let edit = |title, fields| Ok(NewEntry { list: List::Edits, title, fields });
         let shaped = |title: String, first, shape: Shape| {
             edit(title + &shape.whereabouts(shown), [vec![first], shape.fields(shown)?].concat())
         };
@@ -85,8 +85,8 @@ impl Edit {
             }
             Self::Make { ground, shape } => {
                 let ground = match ground {
-                    Ground::Land => "land",
-                    Ground::Water => "water",
+                    Element::Land => "land",
+                    Element::Water => "water",
                 };
                 shaped(format!("Make {ground}"), field("make", ground), shape)
             }
@@ -139,7 +139,7 @@ fn point(shown: &Package, position: Position) -> Result<Point, String> {
     Ok(roundings.find(is_near).unwrap_or(exact))
 }
 
-fn new_place(shown: &Package, name: &str, at: Position) -> Result<Draft, String> {
+fn new_place(shown: &Package, name: &str, at: Position) -> Result<NewEntry, String> {
     let [lon, lat] = point(shown, at)?;
     let stem = Some(fold(name)).filter(|key| is_key(key)).unwrap_or_else(|| fold(&format!("place {name}")));
     // An entry with the key of another would replace that one.
@@ -152,10 +152,10 @@ fn new_place(shown: &Package, name: &str, at: Position) -> Result<Draft, String>
         key = format!("{stem}_{number}");
     }
     let fields = vec![field("key", key), field("name", name), field("lon", lon), field("lat", lat)];
-    Ok(Draft { list: List::Places, title: format!("Add {name}"), fields })
+    Ok(NewEntry { list: List::Places, title: format!("Add {name}"), fields })
 }
 
-fn new_override(location: &Location, columns: &BTreeMap<String, serde_json::Value>) -> Result<Draft, String> {
+fn new_override(location: &Location, columns: &BTreeMap<String, serde_json::Value>) -> Result<NewEntry, String> {
     if columns.is_empty() {
         return Err("no column was changed".into());
     }
@@ -167,7 +167,7 @@ fn new_override(location: &Location, columns: &BTreeMap<String, serde_json::Valu
         fields.push(field(column, to_toml(value).ok_or_else(|| format!("`{column}` cannot be {value}"))?));
     }
     let names: Vec<_> = columns.keys().map(String::as_str).collect();
-    Ok(Draft { list: List::Overrides, title: format!("Set the {} of {}", names.join(", "), location.name), fields })
+    Ok(NewEntry { list: List::Overrides, title: format!("Set the {} of {}", names.join(", "), location.name), fields })
 }
 
 impl Shape {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use document::Entry;
 use edit::Edit;
-use settings::Settings;
+use settings::SettingValues;
 
 /// All that the page can ask of a recipe. None of it can name a source or a path.
 #[derive(Debug, Deserialize)]
@@ -20,7 +20,7 @@ use settings::Settings;
 pub(crate) enum Command {
     Add(Edit),
     Remove(Entry),
-    Set(Settings),
+    Set(SettingValues),
     Undo,
     Redo,
     Rebuild,
@@ -30,7 +30,7 @@ pub(crate) enum Command {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub(crate) struct Outline {
     name: String,
-    settings: Settings,
+    settings: SettingValues,
     entries: Vec<Entry>,
     /// What undoing would take back, and what redoing would do again.
     undo: Option<String>,
@@ -76,7 +76,7 @@ impl RecipeFile {
         let change = |versions: &[Version]| versions.last().map(|version| version.change.clone());
         Outline {
             name: self.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            settings: Settings::of(&self.text),
+            settings: SettingValues::of(&self.text),
             entries: document::entries(&self.text),
             undo: change(&self.earlier),
             redo: change(&self.later),

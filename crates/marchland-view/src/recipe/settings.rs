@@ -26,9 +26,9 @@ const KEYS: [&str; 13] = [
 
 /// Values by their dotted keys. Null stands for what the recipe inherits.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Settings(BTreeMap<String, Json>);
+pub(crate) struct SettingValues(BTreeMap<String, Json>);
 
-impl Settings {
+impl SettingValues {
     /// Those that a recipe sets itself.
     pub(super) fn of(text: &str) -> Self {
         let Ok(document) = parse(text) else { return Self::default() };

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use marchland_geo::{Row, Runs};
+use marchland_geo::{Row, Runs, parallel};
 use marchland_package::{Column, Location, Package};
 
 use super::columns;
@@ -53,7 +53,7 @@ impl<'a> Comparison<'a> {
             matches[row].is_none_or(|old_row| !is_same_record(&columns, &old_rows[old_row], &new_rows[row]))
         };
         let is_same_grid = old.map.manifest.grid == new.map.manifest.grid && old_ids.size() == new_ids.size();
-        let (rewritten, transfers) = rayon::join(
+        let (rewritten, transfers) = parallel::join(
             || (1..=new_rows.len() as u32).filter(is_rewritten).collect(),
             || is_same_grid.then(|| transfers(old_ids, new_ids, &heirs)),
         );

@@ -13,6 +13,7 @@ mod tiles;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use marchland_geo::parallel;
 use marchland_package::{Error, FaultKind, Package};
 use serde::Serialize;
 
@@ -88,7 +89,7 @@ impl Scene {
     pub fn followed_by(&self, package: Arc<Package>) -> Result<Sequel, Error> {
         let mut scene = Self::sharing(package.clone(), Some(self))?;
         let compare = || Comparison::new(&self.package, self.ids.finest(), &package, scene.ids.finest());
-        let (comparison, _) = rayon::join(compare, || scene.colours());
+        let (comparison, _) = parallel::join(compare, || scene.colours());
         match &comparison.transfers {
             Some(transfers) => scene.refuse_unknown(transfers.iter().filter_map(|(_, _, moved)| Some(moved?.to)))?,
             None => scene.refuse_unknown(scene.ids.finest().iter().map(|(_, _, id)| id))?,

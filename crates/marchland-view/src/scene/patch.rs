@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use marchland_geo::extents;
+use marchland_geo::{extents, parallel};
 use marchland_package::{Cell, Edge};
 use serde::Serialize;
 
@@ -71,7 +71,7 @@ impl<'a> Patch<'a> {
             return None;
         }
         let kept_ids = (0..).zip(origins).map(|(id, &origin)| (id == 0 || origin > 0).then_some(origin as usize));
-        let ((shapes, tiles), (links, groups, extra)) = rayon::join(
+        let ((shapes, tiles), (links, groups, extra)) = parallel::join(
             || (shapes(comparison, ids), ids.strokes(&transfers.map(|transfer| Some(transfer?.to)))),
             || (links(comparison), groups(comparison), extra(comparison)),
         );

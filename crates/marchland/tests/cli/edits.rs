@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_package::{Class, EdgeKind, Kind, Map};
 use serde_json::Value;
 
@@ -158,9 +158,9 @@ fn a_cached_build_of_random_edits_has_the_bytes_of_an_uncached_one() {
     let desk = Desk::new();
     for case in 0..6 {
         let edit = |index: u64| {
-            let dice = Dice::new(case, "edits").with(index);
+            let rng = HashRng::new(case, "edits").with(index);
             let (lon, lat, km) =
-                (27.0 + 11.0 * dice.with(0).unit(), 36.5 + 4.5 * dice.with(1).unit(), 8 + dice.with(2).bits() % 40);
+                (27.0 + 11.0 * rng.with(0).unit(), 36.5 + 4.5 * rng.with(1).unit(), 8 + rng.with(2).bits() % 40);
             let brush = format!("brush = [[{lon}, {lat}], [{}, {}]], km = {km}", lon + 0.7, lat + 0.4);
             let kinds = [
                 format!("split = \"{lon},{lat}\""),
@@ -170,7 +170,7 @@ fn a_cached_build_of_random_edits_has_the_bytes_of_an_uncached_one() {
             ];
             format!(
                 "[[edits]]\n{}\n",
-                kinds[(dice.with(3).bits() % 4) as usize].replace(", brush", "\nbrush").replace(", km", "\nkm")
+                kinds[(rng.with(3).bits() % 4) as usize].replace(", brush", "\nbrush").replace(", km", "\nkm")
             )
         };
         desk.write("map.toml", ANATOLIA.to_owned() + &(0..4).map(edit).collect::<String>());

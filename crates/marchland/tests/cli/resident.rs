@@ -5,7 +5,7 @@
 use std::sync::Mutex;
 
 use marchland_build::{Event, Options, Recipe, Workspace, build};
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_package::{Location, Map, Package};
 use serde_json::{Value, json};
 
@@ -23,7 +23,7 @@ struct Project {
     towns: Vec<String>,
 }
 
-struct Chance(Dice, u64);
+struct Chance(HashRng, u64);
 
 impl Chance {
     fn below(&mut self, count: usize) -> usize {
@@ -163,7 +163,7 @@ fn outcome(desk: &Desk, side: &str, workspace: Option<&mut Workspace>) -> Result
 fn assert_no_history_shows(desk: &Desk, recipe: &str, first_town: &str) {
     let trial: Option<u64> = std::env::var("MARCHLAND_TRIAL").ok().map(|it| it.parse().unwrap());
     let steps = trial.map_or(STEPS, |_| STEPS_OF_A_TRIAL);
-    let mut chance = Chance(Dice::new(trial.unwrap_or(0), first_town), 0);
+    let mut chance = Chance(HashRng::new(trial.unwrap_or(0), first_town), 0);
     let mut project = Project { recipe: toml::from_str(recipe).unwrap(), towns: vec![first_town.into()] };
     project.recipe["sources"]["more_towns"] = json!({ "role": "cities", "path": "towns.csv", "licence": "own" });
 

@@ -4,7 +4,7 @@ use geo::{Area, LineString, MultiPolygon, Polygon, Validation, Winding};
 use marchland_geo::Grid;
 use marchland_geo::arcs::Topology;
 use marchland_geo::draw::Window;
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use serde_json::Value;
 
 use crate::desk::{Desk, FRANCE};
@@ -99,7 +99,7 @@ fn straightened_shapes_are_valid_however_thin_and_crowded() {
     let grid = Grid::flat([300, 300], 1.0, false);
     for seed in 0..20 {
         // Long triangles, a few pixels wide, across one another.
-        let random = |draw: u64| Dice::new(seed, "slivers").with(draw).unit();
+        let random = |draw: u64| HashRng::new(seed, "slivers").with(draw).unit();
         let triangle = |first: u64| {
             let [tip, base] = [0, 2].map(|draw| [0, 1].map(|axis| 300.0 * random(first + draw + axis)));
             vec![vec![tip, base, [base[0] + 9.0 * random(first + 4), base[1] + 9.0 * random(first + 5)], tip]]

@@ -1,7 +1,7 @@
 //! Units as real files have them: on one another, with gaps between them, far from the sea and without names.
 
 use marchland_geo::Point;
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_package::{EdgeKind, FaultKind, Map, Package};
 use serde_json::{Value, json};
 
@@ -76,7 +76,7 @@ fn simplified_apart(units: &[Unit], degrees: f64) -> Vec<Unit> {
         for step in 0..4 * corners.len() {
             let (from, to) = (corners[step / 4], corners[(step / 4 + 1) % corners.len()]);
             let slip =
-                |axis: usize| Dice::new(0, "slip").with(number).with((2 * step + axis) as u64).unit() * 2.0 - 1.0;
+                |axis: usize| HashRng::new(0, "slip").with(number).with((2 * step + axis) as u64).unit() * 2.0 - 1.0;
             let share = (step % 4) as f64 / 4.0;
             ring.push([0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis]) + degrees * slip(axis)));
         }

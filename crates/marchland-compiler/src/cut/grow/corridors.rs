@@ -4,8 +4,8 @@
 //! road. Roads over open land exist already. One through a waste is built, shortest first, if it saves a long detour.
 
 use marchland_geo::draw::{Window, crossed};
-use marchland_geo::hash::Dice;
-use marchland_geo::{Dijkstra, Grid, Meeting, Noise, Octave, Pieces, Pixel, Raster, Visit, Ways};
+use marchland_geo::hash::HashRng;
+use marchland_geo::{Dijkstra, Grid, Meeting, Noise, Octave, Pieces, Pixel, Raster, ShortestPaths, Visit};
 
 use super::GrowPlan;
 use crate::layers::Layers;
@@ -26,7 +26,8 @@ pub(super) fn find(
     let grid = survey.coarsened(COARSENESS);
     let relief = layers.ridges.as_ref().map(|ridges| ridges.map(f32::abs).reduced(grid.size()));
     // Without it, a road over flat sand would follow the eight directions of the grid.
-    let wander = Noise::new(Dice::new(plan.seed, "corridors"), &[Octave { pixels: 5.0, strength: 0.4 }]).exponential();
+    let wander =
+        Noise::new(HashRng::new(plan.seed, "corridors"), &[Octave { pixels: 5.0, strength: 0.4 }]).exponential();
     let terrain = Raster::from_fn(grid.size(), |cell| {
         let hardship = hardship(survey.pixel_from(&grid, cell))?;
         let roughness = 1.0 + relief.as_ref().map_or(0.0, |relief| relief[cell]) / *settings.rough_m as f32;
@@ -48,16 +49,17 @@ pub(super) fn find(
         }
     }
 
-    let ways = Ways::spread(&grid, towns.iter().copied().zip(0..), |cell| terrain[cell].map(|(price, _)| price));
+    let paths =
+        ShortestPaths::spread(&grid, towns.iter().copied().zip(0..), |cell| terrain[cell].map(|(price, _)| price));
     let crosses_waste = |road: &&Meeting| {
         let is_waste = |&cell: &Pixel| terrain[cell].is_some_and(|(_, is_waste)| is_waste);
-        homes[road.labels[0] as usize] != homes[road.labels[1] as usize] || ways.path(road).iter().any(is_waste)
+        homes[road.labels[0] as usize] != homes[road.labels[1] as usize] || paths.path(road).iter().any(is_waste)
     };
-    let (through_waste, open) = ways.meetings.iter().partition(crosses_waste);
+    let (through_waste, open) = paths.meetings.iter().partition(crosses_waste);
     let built = worth_building(open, through_waste, towns.len(), *settings.detour);
     let window = Window::of(survey);
     let given = layers.routes.iter().flat_map(|route| window.line(route)).flatten();
-    given.chain(built.into_iter().flat_map(|road| smoothed(&ways.path(road), &grid, survey))).collect()
+    given.chain(built.into_iter().flat_map(|road| smoothed(&paths.path(road), &grid, survey))).collect()
 }
 
 /// The roads through wastes that a greedy spanner keeps.

@@ -1,7 +1,7 @@
 //! The land's locations: cities first, then free seeds, and one flood at full size.
 
 use marchland_geo::flood::Seed;
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_geo::{Pixel, extents};
 use marchland_package::Class;
 
@@ -64,7 +64,7 @@ pub(super) fn sow(
         is_wanted(zone).then(|| Dart::new(grid, pixel, zone, room * size_km2(pixel, zone).sqrt(), Some(number)))
     };
     scatter.land(&mut parallel::each(&cities, dart).into_iter().flatten().collect::<Vec<_>>(), 1.0, count);
-    scatter.fill(count, Dice::new(plan.seed, "land"), is_wanted, size_km2, sizes.mean_km2 / 3.0);
+    scatter.fill(count, HashRng::new(plan.seed, "land"), is_wanted, size_km2, sizes.mean_km2 / 3.0);
 
     let mut plots = scatter.plots;
     let coarse = layers.grid_for(sizes.mean_km2, 9.0);
@@ -124,8 +124,7 @@ impl Sown {
             flooded.get(pixel) != label && grid.sides(pixel).any(|side| flooded.get(side) == label)
         };
         settled.filter(is_astray).collect::<Vec<_>>().into_iter().for_each(|(label, pixel)| flooded.set(pixel, label));
-        let moored: Vec<u32> =
-            self.islet_hosts.iter().map(|mooring| mooring.map_or(0, |pixel| flooded.get(pixel))).collect();
+        let moored: Vec<u32> = self.islet_hosts.iter().map(|host| host.map_or(0, |pixel| flooded.get(pixel))).collect();
         let flooded = flooded.zip(&zones.image, |label, zone| label.max(moored[zone as usize]));
         Partition::of_flood(&flooded, self.plots.clone(), &zones.image, &zones.plots())
     }

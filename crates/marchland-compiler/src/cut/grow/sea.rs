@@ -2,7 +2,7 @@
 //! the calm borders that water should have.
 
 use marchland_geo::flood::{Seed, flood};
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, Pieces, Pixel, Runs};
 use marchland_package::Kind;
 
@@ -36,7 +36,7 @@ pub(super) fn cut(surface: &Runs<Option<Kind>>, layers: &Layers, plan: &GrowPlan
     let mut scatter = Scatter::new(grid, &zones, &zone_plots, count);
     scatter.fill(
         count,
-        Dice::new(plan.seed, "water"),
+        HashRng::new(plan.seed, "water"),
         |_| true,
         |pixel, _| sizes.km2(pixel, None),
         sizes.mean_km2 / 12.0,
@@ -45,7 +45,7 @@ pub(super) fn cut(surface: &Runs<Option<Kind>>, layers: &Layers, plan: &GrowPlan
 
     let (wet, shore) = (touched(&zones, grid, coarse), touched(&zones.map(|zone| u32::from(zone == 0)), grid, coarse));
     let shrink = f64::from(grid.width) / f64::from(coarse.width);
-    let noise = noise_of(&plan.borders.sea_noise, Dice::new(plan.seed, "sea borders"), shrink).exponential();
+    let noise = noise_of(&plan.borders.sea_noise, HashRng::new(plan.seed, "sea borders"), shrink).exponential();
     let spread = |seeds: &[Seed]| {
         flood(coarse, &wet, seeds, |[start, y], costs| {
             for (xs, is_shore) in shore.row(y).within(start..start + costs.len() as u32) {

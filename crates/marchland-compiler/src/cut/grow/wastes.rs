@@ -3,7 +3,7 @@
 //! The share of waste around each cell is a smooth field, and a pixel is impassable where that field, interpolated
 //! and roughened, passes one half. So the edge shows no trace of the cells.
 
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, Noise, Pieces, Pixel, Raster, Row, Runs};
 use marchland_package::{Class, Kind};
 
@@ -57,7 +57,7 @@ pub(super) fn classify(
     let roads = corridors::find(hardship, &lands, &towns, layers, plan);
     clear(&mut impassable, survey, &roads, *plan.corridors.width_km / 2.0);
 
-    let noise = noise_of(&settings.noise, Dice::new(plan.seed, "wastes"), 1.0);
+    let noise = noise_of(&settings.noise, HashRng::new(plan.seed, "wastes"), 1.0);
     let classes =
         Runs::from_fn(grid.size(), |y| classify_row(is_land.row(y), y, [&unsettled, &impassable], &noise, grid));
     drop_specks(&classes, &towns, grid, layers.scale.km2(*settings.speck_km2))

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_geo::{DisjointSets, Nearby};
 use rustc_hash::FxHashMap;
 
@@ -31,7 +31,7 @@ pub(super) fn divide(bloc: &Bloc, all: &[Node], plan: &MergePlan) -> Vec<Vec<u32
     }
     let nodes = connected(bloc, all);
     let mut division = Division::new(&nodes, greedy(&nodes, bloc.regions), bloc.regions, plan);
-    division.anneal(Dice::new(plan.seed, "regions").with(nodes[0].unit.into()));
+    division.anneal(HashRng::new(plan.seed, "regions").with(nodes[0].unit.into()));
     let mut regions = vec![Vec::new(); bloc.regions];
     bloc.nodes.iter().zip(division.homes).for_each(|(&node, home)| regions[home].push(node));
     regions
@@ -161,14 +161,14 @@ impl<'a> Division<'a> {
         }
     }
 
-    fn anneal(&mut self, dice: Dice) {
+    fn anneal(&mut self, rng: HashRng) {
         let counted = self.nodes.len().min((self.nodes.len() * FINE_NODES * self.values.len()).isqrt());
         let (moves, [hot, cold]) = (MOVES_PER_NODE * counted, TEMPERATURES);
         let (cooling, mut temperature) = (libm::pow(cold / hot, 1.0 / moves as f64), hot);
         let mut party = Vec::new();
         for step in 0..moves {
             temperature *= cooling;
-            let list = dice.with(step as u64);
+            let list = rng.with(step as u64);
             let pick = |bits: u64, count: usize| (((bits & 0xff_ffff) * count as u64) >> 24) as usize;
             let node = pick(list.bits(), self.nodes.len());
             let links = &self.nodes[node].links;

@@ -4,7 +4,7 @@
 use marchland_geo::arcs::Topology;
 use marchland_geo::draw::Window;
 use marchland_geo::flood::Seed;
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, Pieces, Point, Row, Runs};
 
 use super::lattice::Lattice;
@@ -55,7 +55,7 @@ pub(crate) fn shatter(
     let finest_km2 = wanted().map(|piece| piece.km2).sum::<f64>() / count.max(1.0) / 4.0;
     scatter.fill(
         count as u32,
-        Dice::new(plan.seed, "shards"),
+        HashRng::new(plan.seed, "shards"),
         |_| true,
         size_km2,
         if count > 0.0 { finest_km2 } else { f64::MAX },

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use marchland_geo::hash::Dice;
+use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, Runs, parallel};
 use marchland_package::{Kind, Map};
 use marchland_render::{Blend, owner_colours};
 
-use crate::measure::World;
 use crate::digest::Digest;
+use crate::measure::World;
 use marchland_recipe::values::Colour;
 
 /// How much of a pixel each sort of line covers, where it runs straight through.
@@ -55,7 +55,7 @@ pub(super) struct Ink<'a> {
     /// By id.
     tiles: Vec<Tile>,
     /// A hash of each tile.
-    looks: Vec<Dice>,
+    looks: Vec<HashRng>,
     /// For each row of the canvas, the columns that rivers pass and their sizes.
     rivers: Vec<Vec<(u32, u8)>>,
     /// Pixels of the grid to one of the canvas.
@@ -69,7 +69,7 @@ pub(super) struct Ink<'a> {
 impl<'a> Ink<'a> {
     /// Each owner's land is tinted from `palette`, unless that is empty.
     pub fn new(map: &Map, world: &'a World, canvas: &'a Grid, palette: &[Colour]) -> Self {
-        let number = |text: &str| Dice::new(0, text).bits() >> 1;
+        let number = |text: &str| HashRng::new(0, text).bits() >> 1;
         let (board, is_coarse) = (&world.board, !world.board.is_fine_grained());
         let palette: Vec<_> = palette.iter().map(|colour| colour.0).collect();
         let colours = (!palette.is_empty()).then(|| owner_colours(map, &palette));
@@ -175,7 +175,7 @@ impl<'a> Ink<'a> {
 }
 
 impl Tile {
-    fn look(&self) -> Dice {
+    fn look(&self) -> HashRng {
         let tint = self.tint.into_iter().flatten().map(|channel| channel.to_bits().into());
         let own = [
             self.kind.map_or(0, |kind| 1 + kind as u64),
@@ -184,7 +184,7 @@ impl Tile {
             self.province,
             self.owner,
         ];
-        own.into_iter().chain(tint).fold(Dice::new(0, ""), Dice::with)
+        own.into_iter().chain(tint).fold(HashRng::new(0, ""), HashRng::with)
     }
 
     #[inline]

@@ -7,7 +7,7 @@ mod sweep;
 
 use std::collections::BTreeSet;
 
-use marchland_geo::{Pixel, Runs};
+use marchland_geo::{Pixel, Runs, parallel};
 
 use self::rings::Sides;
 use super::{FaultKind, Report};
@@ -19,7 +19,7 @@ pub(super) fn check(map: &Map, shapes: &Shapes, ids: &Runs<u32>, report: &mut Re
 
     let points: Vec<_> = map.locations.iter().map(|location| shapes.to_position(location.point())).collect();
     let (crossings, swept) =
-        rayon::join(|| crossings::find(&shapes.topology.arcs), || sweep::sweep(&shapes.topology, &sides, &points));
+        parallel::join(|| crossings::find(&shapes.topology.arcs), || sweep::sweep(&shapes.topology, &sides, &points));
     let mut clashes: Vec<Clash> = crossings.iter().map(|crossing| crossing.clash(&sides)).collect();
     // Where lines cross, the sweep finds the same faults again.
     if clashes.is_empty() {
