@@ -16,7 +16,6 @@ use std::path::Path;
 use std::{env, fs};
 
 use anyhow::{Result, bail};
-
 use originals::Originals;
 
 /// A derived file's name and content.

@@ -32,18 +32,17 @@ mod text;
 mod vector;
 mod xml;
 
+use std::path::Path;
+
 pub use error::Error;
+use error::Fault;
 pub use features::{Features, Plane, Row};
 pub use file::{File, open};
+use format::Format;
 pub use geometry::{Geometry, Point};
 pub use image::{Image, is_image};
 pub use options::{Filter, Options};
 pub use raster::Raster;
-
-use std::path::Path;
-
-use error::Fault;
-use format::Format;
 
 /// What a source holds.
 #[derive(Debug)]

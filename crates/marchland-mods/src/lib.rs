@@ -32,11 +32,10 @@ mod world;
 
 use std::path::{Path, PathBuf};
 
-use marchland_package::{Guard, Package};
-
 pub use check::{Fault, check};
 pub use error::Error;
 pub use game::{Game, detect};
+use marchland_package::{Guard, Package};
 pub use report::Report;
 
 /// How to export.

@@ -8,12 +8,18 @@ use std::iter::once;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
+use marchland_package::{Class, Edge, EdgeKind, Location, Map, Package};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use wait4::Wait4;
 
 /// Each figure is from the quickest of this many runs.
 const RUNS: usize = 3;
+/// So many are in the recipe that is built again.
+const EDITS: usize = 200;
+const KINDS: [&str; 3] = ["split", "join", "override"];
+/// A smaller location might be too small to split.
+const LEAST_KM2: f64 = 1500.0;
 const WORLD: &str = "format = 1\nextends = \"world\"\n";
 
 struct Cost {
@@ -50,23 +56,37 @@ fn threads(bench: &Bench) {
     println!("  one thread's work: {:.1}% of it", 100.0 * (2.0 * two.seconds - two.cpu_seconds) / one.seconds);
 }
 
-/// Each run has an edit that the cache has not seen.
+/// Each run is a new process, and has one edit that the cache has not seen.
 fn rebuilds(bench: &Bench, world: &Cost) {
     bench.write("edited.toml", WORLD);
     bench.run(&["build", "edited.toml"]);
-    let overridden = |run: usize| format!("overrides = [{{ place = \"paris\", population = {run} }}]");
-    let map = marchland_package::Package::open(bench.0.path().join("out/edited")).expect("it was built").map;
-    let joined = |run: usize| {
-        let is_inland =
-            |id: u32| map.location(id).is_some_and(|location| location.coastal == Some(false) && location.is_land());
-        let edge = map.edges.iter().filter(|edge| is_inland(edge.a) && is_inland(edge.b)).nth(9000 * (run + 1));
-        let [a, b] = edge.map_or([0; 2], |edge| [edge.a, edge.b]).map(|id| &map.locations[id as usize - 1].key);
-        format!("edits = [{{ join = [\"{a}\", \"{b}\"] }}]")
-    };
-    for (name, edit) in [("an override", &overridden as &dyn Fn(usize) -> String), ("a join", &joined)] {
-        let cost =
-            bench.best(&["build", "edited.toml"], |run| bench.write("edited.toml", &(WORLD.to_owned() + &edit(run))));
-        cost.print(&format!("world after {name}"), Some(world));
+    let pairs = neighbours(&Package::open(bench.0.path().join("out/edited")).expect("it was built").map);
+    let (earlier, later) = pairs.split_at(EDITS);
+    let entries = KINDS.iter().cycle().zip(earlier).map(|(kind, pair)| entry(kind, pair));
+    let recipe: String = once(WORLD.into()).chain(entries).collect();
+    bench.write("edited.toml", &recipe);
+    bench.run(&["build", "edited.toml"]).print(&format!("world after {EDITS} new edits"), Some(world));
+    for (kind, pairs) in KINDS.iter().zip(later.chunks(RUNS)) {
+        let add = |run: usize| bench.write("edited.toml", &(recipe.clone() + &entry(kind, &pairs[run])));
+        bench.best(&["build", "edited.toml"], add).print(&format!("and one more {kind}"), Some(world));
+    }
+}
+
+/// The points of pairs of neighbours, spread over the map.
+fn neighbours(map: &Map) -> Vec<[String; 2]> {
+    let is_fit = |end: &&Location| end.class == Some(Class::Settled) && end.area_km2 > LEAST_KM2;
+    let borders = map.edges.iter().filter(|edge| edge.kind == EdgeKind::Border);
+    let ends = |edge: &Edge| Some([map.location(edge.a).filter(is_fit)?, map.location(edge.b).filter(is_fit)?]);
+    let pairs: Vec<_> = borders.filter_map(ends).filter(|[a, b]| a.parent == b.parent).collect();
+    let spread = pairs.iter().step_by(pairs.len() / (EDITS + KINDS.len() * RUNS));
+    spread.map(|pair| pair.map(|end| format!("\"{},{}\"", end.lon, end.lat))).collect()
+}
+
+fn entry(kind: &str, [first, second]: &[String; 2]) -> String {
+    match kind {
+        "split" => format!("[[edits]]\nsplit = {first}\n"),
+        "join" => format!("[[edits]]\njoin = [{first}, {second}]\n"),
+        _ => format!("[[overrides]]\nplace = {first}\npopulation = 1234\n"),
     }
 }
 

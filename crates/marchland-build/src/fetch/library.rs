@@ -4,7 +4,11 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use marchland_compiler::Event;
+use marchland_recipe::Recipe;
 use marchland_recipe::Spanned;
+use marchland_recipe::tables::Source;
+use marchland_recipe::{Error, Result};
 use serde::Serialize;
 
 use super::download::{Partial, Request, digest_of};
@@ -12,10 +16,6 @@ use super::lock::Lock;
 use super::offered::{Offered, file_name};
 use super::{EMBEDDED, embedded, fetched, is_digest};
 use crate::options::Options;
-use marchland_compiler::Event;
-use marchland_recipe::Recipe;
-use marchland_recipe::tables::Source;
-use marchland_recipe::{Error, Result};
 
 /// A larger download needs the user's consent.
 const LARGE_BYTES: u64 = 1_000_000_000;

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::{fs, io};
 
 use marchland_package::replace_file;
-
 use marchland_recipe::{Error, Result};
 
 const HEADING: &str = "# The SHA-256 of each address at its first download. Keep this file with the recipe.\n";

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use marchland_recipe::{Error, Result};
 use percent_encoding::percent_decode_str;
 
 use super::download::digest_of;
-use marchland_recipe::{Error, Result};
 
 /// Each file, with its digest once that has been needed.
 pub(super) struct Offered(Vec<(PathBuf, OnceLock<Option<String>>)>);

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use marchland_geo::{Grid, Pieces, Runs};
-use rustc_hash::FxHashMap;
+use marchland_geo::{Grid, Pieces, Runs, parallel};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::absorb::Neighbours;
 use super::{Partition, corners};
-use marchland_geo::parallel;
 
 /// A stray piece with this share of its location's pixels becomes a location itself.
 const LARGE_SHARE: f64 = 0.35;
@@ -54,8 +53,7 @@ pub(crate) fn repair_changes(partition: &mut Partition, before: &Runs<u32>, grid
 
 fn mend(partition: &mut Partition, grid: &Grid, min_pixels: u32, scope: &Scope) {
     for _ in 0..MAX_ROUNDS {
-        let masses = Pieces::of(&partition.ids.map(|id| id != 0 && partition.plot(id).is_land()), grid);
-        let pixels = mend_pieces(partition, &masses, grid, min_pixels.into(), scope);
+        let pixels = mend_pieces(partition, grid, min_pixels.into(), scope);
         if corners::mend(partition, grid, pixels, min_pixels.into(), scope) == corners::Outcome::Clean {
             break;
         }
@@ -63,15 +61,9 @@ fn mend(partition: &mut Partition, grid: &Grid, min_pixels: u32, scope: &Scope) 
 }
 
 /// Returns how many pixels each plot then has in the scope's rows.
-fn mend_pieces(
-    partition: &mut Partition,
-    masses: &Pieces<bool>,
-    grid: &Grid,
-    min_pixels: u64,
-    scope: &Scope,
-) -> Vec<u64> {
+fn mend_pieces(partition: &mut Partition, grid: &Grid, min_pixels: u64, scope: &Scope) -> Vec<u64> {
     let pieces = Pieces::of(&partition.ids.only_rows(scope.rows.clone()), grid);
-    let mut is_kept = kept_pieces(partition, &pieces, masses, min_pixels);
+    let mut is_kept = kept_pieces(partition, &pieces, &masses_of(&pieces, partition, grid, scope), min_pixels);
     is_kept.iter_mut().zip(&pieces.list).for_each(|(is_kept, piece)| *is_kept |= !scope.has(piece.value));
     let count = |partition: &Partition, ids: &[u32]| {
         let mut pixels = vec![0; partition.plots.len()];
@@ -103,9 +95,20 @@ fn mend_pieces(
     count(partition, &ids)
 }
 
+/// The landmass or body of water of each piece. Finding them takes the whole image, and after most edits there is no
+/// need, since no location is in pieces.
+fn masses_of(pieces: &Pieces<u32>, partition: &Partition, grid: &Grid, scope: &Scope) -> Vec<u32> {
+    let mut seen = FxHashSet::default();
+    if pieces.list.iter().filter(|piece| scope.has(piece.value)).all(|piece| seen.insert(piece.value)) {
+        return vec![0; pieces.list.len()];
+    }
+    let masses = Pieces::of(&partition.ids.map(|id| id != 0 && partition.plot(id).is_land()), grid);
+    parallel::each(&pieces.list, |piece| masses.image.get(piece.first))
+}
+
 /// A location keeps one piece on each landmass: that of its seed, or else the largest. One that is too small keeps none.
-fn kept_pieces(partition: &Partition, pieces: &Pieces<u32>, masses: &Pieces<bool>, min_pixels: u64) -> Vec<bool> {
-    let homes = parallel::each(&pieces.list, |piece| (piece.value, masses.image.get(piece.first)));
+fn kept_pieces(partition: &Partition, pieces: &Pieces<u32>, masses: &[u32], min_pixels: u64) -> Vec<bool> {
+    let homes: Vec<_> = pieces.list.iter().zip(masses).map(|(piece, &mass)| (piece.value, mass)).collect();
     let seeds = parallel::each(&partition.plots, |plot| Some(pieces.image.get(plot.seed?) as usize));
     let mut best = FxHashMap::default();
     for (number, piece) in pieces.list.iter().enumerate() {

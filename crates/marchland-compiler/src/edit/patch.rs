@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use marchland_geo::{Extent, Runs, parallel};
+use marchland_recipe::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::cut::{Board, Partition, Pin, Plot};
-use marchland_recipe::Result;
 
 /// A row, some of its columns, and their new label.
 type Stroke = (u32, Range<u32>, u32);

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use marchland_geo::draw::Window;
 use marchland_geo::{Grid, Point, Raster, Runs};
+use marchland_recipe::tables::Role;
 use serde::{Deserialize, Serialize};
 
 use super::pictures;
 use super::resample::Lookup;
 use crate::sources::{ClassNumbers, Classed, Contents};
-use marchland_recipe::tables::Role;
 
 /// The number of a class in its layer. 0 is "unknown".
 pub(crate) type ClassId = u16;

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use marchland_geo::flood::{Seed, TILE, flood};
 use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, Noise, Octave, Pixel, Raster, Runs, parallel};
-
 use marchland_recipe::tables::{BorderSettings, Octaves};
 
 use super::Layers;

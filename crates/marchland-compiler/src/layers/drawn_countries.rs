@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, Pieces, Runs, contacts};
 use marchland_package::{Kind, fold};
+use marchland_recipe::tables::Role;
 
 use super::pictures::{filled, laid};
 use super::politics::{Country, Politics, State};
 use crate::invented_names::invent;
 use crate::sources::Picture;
 use crate::sources::picture::colour::{TRANSPARENT, spelled};
-use marchland_recipe::tables::Role;
 
 /// An island under this share of the land, with no border on it, belongs to the nearest country.
 const ISLAND_SHARE: f64 = 0.02;

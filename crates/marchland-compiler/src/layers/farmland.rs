@@ -1,11 +1,11 @@
 //! Farmland from coarse shares. Each share is spread over the best land near it, so no trace of its cell is left.
 
 use marchland_geo::{Grid, Raster};
+use marchland_recipe::tables::FarmlandSettings;
+use marchland_recipe::tables::Role;
 
 use super::{pictures, resample};
 use crate::sources::Contents;
-use marchland_recipe::tables::FarmlandSettings;
-use marchland_recipe::tables::Role;
 
 /// The sum of the `land_use` sources. With a source of `suitability`, it is moved to where the land is best.
 pub(super) fn draw(

@@ -1,9 +1,9 @@
 //! Carrying images onto the grid.
 
 use marchland_geo::{Grid, Raster, Row, Runs};
+use marchland_recipe::tables::Role;
 
 use crate::sources::{Contents, Picture};
-use marchland_recipe::tables::Role;
 
 /// How far a pixel with no label looks at first.
 const FIRST_REACH: u32 = 12;

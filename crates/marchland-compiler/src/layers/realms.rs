@@ -11,12 +11,12 @@ use marchland_geo::flood::Seed;
 use marchland_geo::hash::HashRng;
 use marchland_geo::{Pixel, Raster, Runs, box_around, parallel};
 use marchland_package::Kind;
+use marchland_recipe::tables::BorderSettings;
+use marchland_recipe::values::{Km, Number};
 use serde::{Deserialize, Serialize};
 
 use super::{CostSurface, Layers};
 use crate::sources::{Polity, Town};
-use marchland_recipe::tables::BorderSettings;
-use marchland_recipe::values::{Km, Number};
 
 /// Borders are bent within blocks of this many spacings of the seeds.
 const BLOCK_SPACINGS: u32 = 3;

@@ -3,9 +3,9 @@
 use marchland_geo::draw::Window;
 use marchland_geo::{Grid, parallel};
 use marchland_package::River;
+use marchland_recipe::tables::RiverSettings;
 
 use crate::sources::RiverLine;
-use marchland_recipe::tables::RiverSettings;
 
 /// The rivers on the map, from the smallest size up. One with no rank has size 1.
 pub(super) fn trace(lines: &[&RiverLine], grid: &Grid, settings: &RiverSettings) -> Vec<River> {

@@ -4,10 +4,10 @@ use std::num::NonZeroU32;
 
 use marchland_geo::hash::HashRng;
 use marchland_geo::{Noise, Octave, Raster};
+use marchland_recipe::{Facts, TypeRule, When};
 use rustc_hash::FxHashMap;
 
 use super::{ClassId, Classes, Layers};
-use marchland_recipe::{Facts, TypeRule, When};
 
 /// How a limit on latitude wanders, in cells and degrees.
 const WOBBLE: [Octave; 3] = [

@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use marchland_geo::draw::Window;
 use marchland_geo::{Grid, Pieces, Pixel, Point, Runs};
 use marchland_package::Kind;
+use marchland_recipe::tables::Role;
+use marchland_recipe::tables::{Stroke, WaterSettings};
 
 use super::{Scale, pictures};
 use crate::sources::{Contents, Picture, Polygon};
-use marchland_recipe::tables::Role;
-use marchland_recipe::tables::{Stroke, WaterSettings};
 
 /// An inlet is reopened across at most this many pixels of land.
 const INLET_GAP: u32 = 3;

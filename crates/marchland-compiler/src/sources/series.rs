@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use marchland_formats::Features;
-
-use super::open::Opened;
 use marchland_recipe::Result;
 use marchland_recipe::tables::Source;
+
+use super::open::Opened;
 
 /// Years and people, in order.
 #[derive(Debug, Clone, Default)]

@@ -2,8 +2,9 @@
 
 use std::fmt::Display;
 
-use super::{Guess, Suggestion};
 use marchland_recipe::HOLD_COUNT;
+
+use super::{Guess, Suggestion};
 
 /// Comments are wrapped at this many characters.
 const COMMENT_WIDTH: usize = 112;

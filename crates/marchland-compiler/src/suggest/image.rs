@@ -3,6 +3,8 @@
 use marchland_formats::Image;
 use marchland_geo::contacts;
 use marchland_package::Kind;
+use marchland_recipe::Result;
+use marchland_recipe::tables::{By, PaintedSettings};
 
 use super::draft::{RecipeText, few};
 use super::input::Input;
@@ -10,8 +12,6 @@ use super::painted::{self, Table};
 use crate::cut::painted::Reading;
 use crate::sources::picture::colour::{TRANSPARENT, is_blue, spelled};
 use crate::sources::picture::{Coast, Heightmap, Palette, Swatch};
-use marchland_recipe::Result;
-use marchland_recipe::tables::{By, PaintedSettings};
 
 /// An image with more flat colours than this is no plain mask.
 const MASK_COLOURS: usize = 4;

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use marchland_formats::{Data, Options};
+use marchland_recipe::values::{Bounds, Number};
+use marchland_recipe::{Error, Result};
 
 use super::draft::{RecipeText, list, quoted};
 use super::{FileOptions, Folder};
 use crate::host::Blob;
-use marchland_recipe::values::{Bounds, Number};
-use marchland_recipe::{Error, Result};
 
 /// The columns by which a table's header is found under a title.
 const WANTED: [&str; 7] = ["name", "lon", "lat", "longitude", "latitude", "x", "y"];

@@ -19,12 +19,12 @@ mod water;
 use std::path::Path;
 
 use marchland_formats::{Data, Geometry};
+use marchland_recipe::Result;
 use serde::Serialize;
 
 use self::draft::RecipeText;
 use self::input::Input;
 use crate::host::Blob;
-use marchland_recipe::Result;
 
 /// What a file does not say about itself. Each is written into the recipe as the key of the same name.
 #[derive(Debug, Clone, Default)]

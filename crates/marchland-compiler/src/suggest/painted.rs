@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use marchland_recipe::Result;
+use marchland_recipe::tables::By;
+
 use super::default_map;
 use super::draft::{RecipeText, few, list, quoted};
 use super::image::set_grid;
@@ -10,8 +13,6 @@ use crate::cut::painted::Reading;
 use crate::sources::picture::Palette;
 use crate::sources::picture::colour::{Rgba, spelled};
 use crate::sources::{Definitions, definitions_in};
-use marchland_recipe::Result;
-use marchland_recipe::tables::By;
 
 /// A table is of an image if it has the colours of this share of it.
 const DEFINED_SHARE: f64 = 0.25;

@@ -2,13 +2,13 @@
 
 use marchland_formats::{Features, Geometry};
 use marchland_geo::{Point, box_around};
+use marchland_recipe::{Error, Result};
 
 use super::columns::{self, LATITUDES, LONGITUDES, POPULATIONS};
 use super::draft::RecipeText;
 use super::input::Input;
 use super::view::{self, Spot, View};
 use crate::sources::decimal_marks::{Area, Reading, is_on_globe};
-use marchland_recipe::{Error, Result};
 
 /// The Earth around them, as a share of their longer side, and in degrees at least.
 const MARGIN: f64 = 0.12;

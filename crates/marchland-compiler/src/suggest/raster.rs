@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use marchland_formats::{Data, Raster};
+use marchland_recipe::{Error, Result};
 
 use super::draft::RecipeText;
 use super::input::{Input, with_flags};
 use super::places::LOCATIONS;
 use super::view::View;
-use marchland_recipe::{Error, Result};
 
 /// The cells along a raster's shorter side that are looked at.
 const SAMPLED: usize = 256;

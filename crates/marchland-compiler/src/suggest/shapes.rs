@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use marchland_formats::{Features, Plane};
 use marchland_geo::box_around;
+use marchland_recipe::tables::YAxis;
 
 use super::columns;
 use super::draft::{RecipeText, few, key, list, number};
@@ -13,7 +14,6 @@ use super::levels::{Sketch, Skip, polygons_of};
 use super::view::{self, Spot, View};
 use super::water::Water;
 use crate::sources::{area, with_margin};
-use marchland_recipe::tables::YAxis;
 
 /// Fewer named shapes than this are coasts, and not units to merge.
 const LEAST_UNITS: usize = 8;

@@ -4,15 +4,15 @@ mod builder;
 mod column;
 mod gaps;
 
+use std::sync::OnceLock;
+
 pub(crate) use builder::Builder;
 pub(crate) use column::Cell;
-
-use std::sync::OnceLock;
+use column::Column;
 
 use crate::Geometry;
 use crate::error::{Error, Fault, list, quote};
 use crate::numbers::{self, Mark, Reading};
-use column::Column;
 
 const AMBIGUOUS: &str =
     "could have decimals or thousands; take out the thousands separators or, if it has decimals, add a 0 at its end";

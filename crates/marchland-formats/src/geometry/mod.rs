@@ -6,9 +6,10 @@ pub(crate) mod rings;
 pub(crate) mod stacking;
 mod tangles;
 
+use extents::Extent;
+
 use crate::crs::{Crs, FLAT_ADVICE};
 use crate::error::Fault;
-use extents::Extent;
 
 /// Longitude and latitude, in degrees; or x and y on a [`Plane`](crate::Plane).
 pub type Point = [f64; 2];

@@ -6,12 +6,13 @@ pub(crate) mod netcdf;
 mod reduce;
 mod warp;
 
-use crate::crs::Crs;
-use crate::error::{Fault, Kind};
-use crate::{Options, limits};
 use affine::Affine;
 use reduce::Plan;
 use warp::Frame;
+
+use crate::crs::Crs;
+use crate::error::{Fault, Kind};
+use crate::{Options, limits};
 
 /// A grid of numbers in longitude and latitude, with rows from the north.
 ///

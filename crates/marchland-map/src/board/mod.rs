@@ -9,11 +9,10 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use marchland_tables::binary::{self, Field, Tables};
-
 pub use edge::{EdgeRef, Step};
 pub use group::GroupRef;
 pub use location::LocationRef;
+use marchland_tables::binary::{self, Field, Tables};
 
 use crate::{Error, GridInfo, Method};
 

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use marchland_geo::parallel;
+
 use crate::Error;
 use crate::draft::Draft;
 use crate::mappings::Mappings;
@@ -9,7 +11,6 @@ use crate::paint::rivers::{self, DeadEnds};
 use crate::paint::{Ground, Heights, Scale, dds, packed, png};
 use crate::text::{self, Locators};
 use crate::world::{Province, World};
-use marchland_geo::parallel;
 
 /// White is 51 high and the sea 3.8, which is 19 in 255.
 const SCALE: Scale = Scale { floor: 0.0, shallows: 15.0, beach: 21.0, peak: 200.0 };

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
+use marchland_geo::parallel;
+
 use super::swap::Step;
 use super::{Digests, Record, sha256};
 use crate::Error;
-use marchland_geo::parallel;
 
 /// What a writer may do to the files that it finds in its folder.
 #[derive(Debug, Clone, Default)]

@@ -7,11 +7,10 @@ mod settings;
 use std::fs;
 use std::path::PathBuf;
 
-use marchland_package::{Error, Package, replace_file};
-use serde::{Deserialize, Serialize};
-
 use document::Entry;
 use edit::Edit;
+use marchland_package::{Error, Package, replace_file};
+use serde::{Deserialize, Serialize};
 use settings::SettingValues;
 
 /// All that the page can ask of a recipe. None of it can name a source or a path.

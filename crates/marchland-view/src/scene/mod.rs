@@ -13,17 +13,16 @@ mod tiles;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use marchland_geo::parallel;
-use marchland_package::{Error, FaultKind, Package};
-use serde::Serialize;
-
 use atlas::{About, Atlas, Links};
 use changes::Change;
 use colours::Colours;
 use comparison::Comparison;
+use marchland_geo::parallel;
+use marchland_package::{Error, FaultKind, Package};
 use patch::Patch;
 use relief::{HEIGHTS, Relief};
 use rivers::RIVERS;
+use serde::Serialize;
 use tiles::{Pyramid, Tile};
 
 const IMAGE: &str = "locations.png";

@@ -8,9 +8,10 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 use std::thread;
 
+use guard::Guard;
+
 use crate::session::{Follower, Session};
 use crate::{Error, Subject};
-use guard::Guard;
 
 /// Tried first, so that addresses stay good from one run to the next.
 const USUAL_PORT: u16 = 4737;

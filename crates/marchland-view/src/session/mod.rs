@@ -8,12 +8,11 @@ use std::path::Path;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+pub(crate) use follower::Follower;
 use marchland_package::{Error, Package};
 use serde::Serialize;
-use tokio::sync::watch;
-
-pub(crate) use follower::Follower;
 pub use subject::{Builder, News, Subject};
+use tokio::sync::watch;
 
 use crate::recipe::{Command, Outline, RecipeFile};
 use crate::scene::{Scene, Sequel};

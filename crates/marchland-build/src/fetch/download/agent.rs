@@ -3,10 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use marchland_recipe::{Error, Result};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Proxy};
-
-use marchland_recipe::{Error, Result};
 
 /// For connecting, and for each read.
 pub(super) const TIMEOUT: Duration = Duration::from_secs(30);

@@ -7,12 +7,12 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 
+use marchland_compiler::Event;
+use marchland_recipe::{Error, Result};
 use sha2::{Digest, Sha256};
 use ureq::http::{Response, StatusCode, header};
 
 pub(super) use self::partial::Partial;
-use marchland_compiler::Event;
-use marchland_recipe::{Error, Result};
 
 /// How many tries in a row may bring the download no further.
 const ATTEMPTS: u32 = 3;

@@ -5,9 +5,9 @@ use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use marchland_package::sha256;
+use marchland_recipe::{Error, Result};
 
 use super::digest_of;
-use marchland_recipe::{Error, Result};
 
 /// How much of a reply is searched for the signs of a web page.
 const HEAD_BYTES: u64 = 1024;

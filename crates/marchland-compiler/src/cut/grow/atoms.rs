@@ -3,16 +3,16 @@
 
 use std::collections::BTreeSet;
 
+use marchland_geo::parallel;
 use marchland_geo::{Pieces, Runs};
 use marchland_package::{Class, Kind};
+use marchland_recipe::tables::AtomSettings;
 
 use super::GrowPlan;
 use crate::cut::Plot;
 use crate::cut::absorb::Neighbours;
 use crate::layers::{Layers, STATELESS_KM};
 use crate::sources::Towns;
-use marchland_geo::parallel;
-use marchland_recipe::tables::AtomSettings;
 
 /// Land in zones, which are numbered from 1.
 pub(super) struct Zones {

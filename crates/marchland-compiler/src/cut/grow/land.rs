@@ -2,6 +2,7 @@
 
 use marchland_geo::flood::Seed;
 use marchland_geo::hash::HashRng;
+use marchland_geo::parallel;
 use marchland_geo::{Pixel, extents};
 use marchland_package::Class;
 
@@ -14,7 +15,6 @@ use crate::cut::{Partition, Plot};
 use crate::ids::CityId;
 use crate::layers::{CostSurface, Layers};
 use crate::sources::{Town, Towns};
-use marchland_geo::parallel;
 
 /// A great city's seed covers the pixels this near, and so both banks of its river.
 const GREAT_CITY_PIXELS: f64 = 2.5;

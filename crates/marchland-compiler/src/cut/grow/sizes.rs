@@ -1,14 +1,14 @@
 //! How large a location should be in each place: small where many live and along coasts, large where few do.
 
+use marchland_geo::parallel;
 use marchland_geo::{Grid, Pixel, Raster, Runs};
 use marchland_package::{Class, Kind};
+use marchland_recipe::tables::SizeSettings;
 
 use super::GrowPlan;
 use super::atoms::Zones;
 use crate::layers::Layers;
 use crate::sources::Towns;
-use marchland_geo::parallel;
-use marchland_recipe::tables::SizeSettings;
 
 /// Sizes are planned on a grid this many times as coarse as the survey.
 const COARSENESS: u32 = 4;

@@ -4,6 +4,7 @@
 //! and roughened, passes one half. So the edge shows no trace of the cells.
 
 use marchland_geo::hash::HashRng;
+use marchland_geo::parallel;
 use marchland_geo::{Grid, Noise, Pieces, Pixel, Raster, Row, Runs};
 use marchland_package::{Class, Kind};
 
@@ -12,7 +13,6 @@ use super::corridors;
 use crate::cut::absorb::Neighbours;
 use crate::layers::{Layers, noise_of};
 use crate::sources::{Town, Towns};
-use marchland_geo::parallel;
 
 /// The most that noise may move the share, so that it makes no specks far from an edge.
 const MAX_ROUGHNESS: f32 = 0.4;

@@ -4,11 +4,11 @@
 
 use std::collections::{BTreeMap, BinaryHeap};
 
+use marchland_geo::parallel;
 use marchland_geo::{DisjointSets, Nearby};
 
 use super::{MergePlan, Node};
 use crate::layers::Layers;
-use marchland_geo::parallel;
 
 /// When countries are joined, a bloc's regions must be worth between these.
 const EVEN: [f64; 2] = [0.86, 1.24];

@@ -6,6 +6,7 @@ use marchland_geo::draw::Window;
 use marchland_geo::flood::Seed;
 use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, Pieces, Point, Row, Runs};
+use marchland_recipe::Result;
 
 use super::lattice::Lattice;
 use super::{MergePlan, Node, board_of_parts, regions_of};
@@ -13,7 +14,6 @@ use crate::cut::scatter::Scatter;
 use crate::cut::{Board, Plot};
 use crate::ids::{ByLocation, LocationId};
 use crate::layers::{CostSurface, Layers};
-use marchland_recipe::Result;
 
 /// What a shard is worth, as a share of a region.
 const SHARD_VALUE: f64 = 0.09;

@@ -2,16 +2,15 @@
 
 use marchland_geo::{Grid, Pieces, contacts};
 use marchland_package::Kind;
+use marchland_recipe::Result;
 
 use super::picks::Directive;
-
 use crate::cut::grow::{GrowPlan, grow};
 use crate::cut::{Partition, Plot, repair_changes};
 use crate::layers::pictures::filled;
 use crate::layers::{CostSurface, Layers};
 use crate::memo::{Lazy, Log};
 use crate::sources::Towns;
-use marchland_recipe::Result;
 
 /// The atom of the background's plots until they are divided. That of every province is 0.
 const BACKGROUND: u32 = 1;

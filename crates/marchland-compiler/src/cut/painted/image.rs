@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use marchland_geo::{Grid, Nearby};
 use marchland_package::Kind;
+use marchland_recipe::Result;
+use marchland_recipe::tables::Role;
+use marchland_recipe::tables::{By, PaintedSettings, Pick};
 
 use super::areas::Areas;
 use super::picks::{Directive, Marks};
@@ -11,9 +14,6 @@ use super::{Provinces, Reading, first_few};
 use crate::cut::{Partition, Plot};
 use crate::sources::picture::colour::{TRANSPARENT, opaque, spelled};
 use crate::sources::{Contents, Definitions, Picture};
-use marchland_recipe::Result;
-use marchland_recipe::tables::Role;
-use marchland_recipe::tables::{By, PaintedSettings, Pick};
 
 /// An island, or a corner of the sea, that is under this share of a usual province is part of the nearest like it.
 const SCRAP_SHARE: f64 = 0.1;

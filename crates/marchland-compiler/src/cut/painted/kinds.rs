@@ -2,15 +2,14 @@
 
 use marchland_geo::{Grid, contacts};
 use marchland_package::{Class, Kind};
-
-use super::picks::Directive;
+use marchland_recipe::tables::Role;
 
 use super::PaintedPlan;
+use super::picks::Directive;
 use crate::cut::Partition;
 use crate::layers;
 use crate::sources::Contents;
 use crate::tally::{commonest, tally};
-use marchland_recipe::tables::Role;
 
 /// The recipe's word comes first, then the table's, and then that of a source of `land`. A colour that the table lacks
 /// takes after its surroundings, and the rest are land.

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use marchland_recipe::tables::MAX_LOCATIONS;
+use marchland_recipe::tables::{By, PaintedSettings, Pick};
+
 use super::areas::Areas;
 use super::picks::Marks;
 use crate::sources::picture::colour::{Rgba, TRANSPARENT, is_blue, is_grey, opaque, unlikeness};
 use crate::sources::picture::{Palette, outlines};
-use marchland_recipe::tables::MAX_LOCATIONS;
-use marchland_recipe::tables::{By, PaintedSettings, Pick};
 
 /// A colour with this share of the image's edge is its background. So is one with the second share, and a grey with
 /// the third, if it is far larger than a province.

@@ -2,15 +2,14 @@
 
 use marchland_geo::draw::Window;
 use marchland_geo::{Grid, Pieces, Runs, contacts};
+use marchland_recipe::{Error, Result};
 
 use super::picks::{Directive, Marks};
 use super::{PaintedPlan, Provinces};
-
 use crate::cut::{Partition, Pin, Plot};
 use crate::layers::pictures::filled;
 use crate::sources::picture::outlines::wide_parts;
 use crate::sources::{Unit, area};
-use marchland_recipe::{Error, Result};
 
 /// Where a square of this many pixels does not fit between two shapes, they were meant to touch.
 const GAP_PIXELS: u32 = 3;

@@ -2,7 +2,6 @@
 
 use marchland_geo::{Grid, Raster};
 use marchland_package::Kind;
-
 use marchland_recipe::tables::PreviewSettings;
 use marchland_render::{Blend, hillshade, mix};
 

@@ -6,11 +6,11 @@ use std::ops::Range;
 use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, Runs, parallel};
 use marchland_package::{Kind, Map};
+use marchland_recipe::values::Colour;
 use marchland_render::{Blend, owner_colours};
 
 use crate::digest::Digest;
 use crate::measure::World;
-use marchland_recipe::values::Colour;
 
 /// How much of a pixel each sort of line covers, where it runs straight through.
 const COAST: f32 = 0.42;

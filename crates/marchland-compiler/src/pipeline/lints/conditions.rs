@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::Findings;
-use crate::layers::Layers;
-use crate::pipeline::groundwork::{Groundwork, Start};
 use marchland_recipe::values::OneOrMany;
 use marchland_recipe::{Error, Result};
 use marchland_recipe::{Fact, Settings, Spanned, TypeRule, When};
+
+use super::Findings;
+use crate::layers::Layers;
+use crate::pipeline::groundwork::{Groundwork, Start};
 
 /// When a list of rules is tested, from the earliest on. Each moment knows all that the one before it does.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use marchland_geo::draw::Window;
 use marchland_geo::{Grid, Point};
 use marchland_package::{EdgeKind, Location, Map};
-
 use marchland_recipe::tables::{Anchor, Crossing, Edit, Waterway};
 use marchland_recipe::{Error, Recipe, Result, Spanned};
 

@@ -10,7 +10,6 @@ use std::ops::Range;
 
 use marchland_geo::Grid;
 use marchland_package::Map;
-
 use marchland_recipe::values::Bounds;
 use marchland_recipe::{Error, Recipe, Result};
 

@@ -11,6 +11,8 @@ use std::sync::OnceLock;
 use marchland_formats::{Data, Image};
 use marchland_geo::{Grid, Projection, Raster, Row, Runs};
 use marchland_package::Kind;
+use marchland_recipe::tables::Role;
+use marchland_recipe::{Error, Result};
 
 pub(crate) use self::coast::Coast;
 pub(crate) use self::colour::{Rgba, spelled};
@@ -18,8 +20,6 @@ use self::colour::{TRANSPARENT, opaque, paint_of, tone, unlikeness};
 pub(crate) use self::heightmap::Heightmap;
 pub(crate) use self::palette::{Palette, Swatch};
 use super::open::Opened;
-use marchland_recipe::tables::Role;
-use marchland_recipe::{Error, Result};
 
 /// A pixel this near to a colour of the legend is that colour, and not a blend at an edge.
 const SAME_COLOUR: u32 = 12 * 12;

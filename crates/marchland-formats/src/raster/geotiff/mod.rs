@@ -10,14 +10,14 @@ mod sidecar;
 
 use std::io::Cursor;
 
+use band::{Band, Kind};
+use sidecar::Sidecar;
 use tiff::tags::Tag;
 
 use super::reduce::Plan;
 use super::{Raster, load, metres_per};
 use crate::error::Fault;
 use crate::{Data, File, Options, Read, file};
-use band::{Band, Kind};
-use sidecar::Sidecar;
 
 type Decoder<'a> = tiff::decoder::Decoder<Cursor<&'a [u8]>>;
 

@@ -9,15 +9,15 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 
+use filters::refusal;
 use netcdf_reader::{NcFile, NcOpenOptions, NcSliceInfo, NcSliceInfoElem, NcType, NcVariable};
+use scope::{Scope, Variable};
 
 use super::reduce::Area;
 use super::{Layout, load, metres_per};
 use crate::crs::Crs;
 use crate::error::{Fault, quote};
 use crate::{Data, File, Options, Read};
-use filters::refusal;
-use scope::{Scope, Variable};
 
 const REGRID: &str = "regrid it, as with `cdo remapbil,global_0.1 in.nc out.nc`";
 

@@ -12,15 +12,15 @@ mod scenery;
 mod trace;
 mod units;
 
+use elements::Elements;
 use roxmltree::Node;
+use units::Unit;
 
 use crate::crs::{Crs, FLAT_ADVICE};
 use crate::error::{Fault, Kind};
 use crate::features::{Builder, Cell};
 use crate::geometry::extents::{self, Extent};
 use crate::{File, Geometry, Options, Plane, Read, limits, xml};
-use elements::Elements;
-use units::Unit;
 
 /// One path, rectangle, circle or the like, in the drawing's own units.
 struct Shape {

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use marchland_recipe::{Error, Result};
+
 use super::list::{UnitList, first_few};
 use super::overlaps::Overlaps;
 use crate::sources::UnitTable;
-use marchland_recipe::{Error, Result};
 
 /// A longer list is no advice.
 const MOST_VALUES: usize = 40;

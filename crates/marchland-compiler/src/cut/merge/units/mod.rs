@@ -9,6 +9,8 @@ mod stack;
 mod tolerance;
 
 use marchland_geo::{Grid, Runs};
+use marchland_recipe::Result;
+use marchland_recipe::tables::MergeSettings;
 
 use self::list::UnitList;
 pub(super) use self::list::first_few;
@@ -16,8 +18,6 @@ use self::overlaps::Overlaps;
 use self::stack::Stack;
 use super::lattice::{Frame, Lattice};
 use crate::sources::Contents;
-use marchland_recipe::Result;
-use marchland_recipe::tables::MergeSettings;
 
 /// How many cells a unit that is smaller than one may be moved, to find one that it can have.
 const SPECK_REACH: u32 = 16;

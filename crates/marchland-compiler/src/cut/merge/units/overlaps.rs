@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use marchland_geo::parallel;
 use marchland_geo::{DisjointSets, Grid};
 
 use super::list::{UnitList, first_few};
 use super::stack::{Span, Stack};
-use marchland_geo::parallel;
 
 /// Two shapes that agree on this share of their ground are the same, and one with this share in another is inside it.
 const NEARLY_ALL: f64 = 0.9;

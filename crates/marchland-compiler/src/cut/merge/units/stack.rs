@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use marchland_geo::draw::Window;
+use marchland_geo::parallel;
 use marchland_geo::{Grid, Runs};
 
 use super::list::{UnitList, ring_size};
 use crate::sources::Polygon;
-use marchland_geo::parallel;
 
 /// A row, some of its columns, and a unit.
 pub(super) type Span = (u32, Range<u32>, u32);

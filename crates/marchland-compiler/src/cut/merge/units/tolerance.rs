@@ -3,11 +3,11 @@
 //! Where each side of a border was simplified by itself, the sides overlap as often and as widely as they part. So the
 //! overlaps measure the gaps. A file whose borders agree has none, and its narrow waters are taken to be real.
 
+use marchland_geo::parallel;
 use marchland_geo::{Contact, Grid};
 
 use super::list::UnitList;
 use super::overlaps::Overlaps;
-use marchland_geo::parallel;
 
 /// The widest gaps are about this many times as wide as the overlap along a typical border is on average.
 const GAP_PER_OVERLAP: f64 = 10.0;
