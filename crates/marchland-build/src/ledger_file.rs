@@ -55,11 +55,7 @@ impl LedgerFile {
                 false => self.next.abandon(),
             }
         }
-        let text = match fs::read(&self.path) {
-            Ok(text) => text,
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            Err(error) => return Err(self.failed(error)),
-        };
+        let Some(text) = self.text()? else { return Ok(None) };
         if let Some(known) = known.filter(|known| known.text == text) {
             return Ok(Some(known));
         }
@@ -68,13 +64,35 @@ impl LedgerFile {
         Ok(Some(Known { ledger, text }))
     }
 
-    /// Writes a ledger, together with the package that `put_package` puts in place.
-    pub fn write_around(&self, ledger: Ledger, put_package: impl FnOnce() -> Result<()>) -> Result<Known> {
+    fn text(&self) -> Result<Option<Vec<u8>>> {
+        match fs::read(&self.path) {
+            Ok(text) => Ok(Some(text)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(self.failed(error)),
+        }
+    }
+
+    /// Writes a ledger, together with the package that `put_package` puts in place. If the file is no longer the
+    /// `basis` that the build read, it is left as it is, and there is no result.
+    pub fn write_around(
+        &self,
+        ledger: Ledger,
+        basis: Option<&Known>,
+        put_package: impl FnOnce() -> Result<()>,
+    ) -> Result<Option<Known>> {
+        let is_as_read = || Result::<_>::Ok(self.text()?.as_ref() == basis.map(|known| &known.text));
         let text = ledger.to_csv();
+        if !is_as_read()? {
+            return Ok(None);
+        }
         let staged = self.next.stage(&text).map_err(|error| self.failed(error));
-        staged.and_then(|()| put_package()).inspect_err(|_| self.next.abandon())?;
+        let put = staged.and_then(|()| put_package()).and_then(|()| is_as_read());
+        if !put.inspect_err(|_| self.next.abandon())? {
+            self.next.abandon();
+            return Ok(None);
+        }
         self.commit()?;
-        Ok(Known { ledger, text })
+        Ok(Some(Known { ledger, text }))
     }
 
     fn commit(&self) -> Result<()> {

@@ -30,6 +30,8 @@ impl<'a> Progress<'a> {
     pub fn report(&self, event: Event) {
         match event {
             Event::Stage(stage) => lock(&self.starts).push((stage, Instant::now())),
+            // A build that starts again gives its warnings again.
+            Event::Warning(warning) if lock(&self.warnings).iter().any(|told| told == warning) => return,
             Event::Warning(warning) => lock(&self.warnings).push(warning.into()),
             _ => {}
         }

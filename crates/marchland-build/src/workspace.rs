@@ -2,13 +2,16 @@
 
 use marchland_compiler::{Compiled, Compiler, Event, Host, Ledger};
 use marchland_package::{Guard, PackageWriter};
-use marchland_recipe::{Recipe, Result};
+use marchland_recipe::{Error, Recipe, Result};
 
 use crate::host::Computer;
 use crate::ledger_file::{Known, LedgerFile};
 use crate::options::Options;
 use crate::progress::Progress;
 use crate::summary::Summary;
+
+/// A build starts again if someone changes its ledger meanwhile, so many times in all.
+const ATTEMPTS: usize = 3;
 
 /// Builds a recipe on the current thread pool. If it fails, the package and the ledger stay as they were.
 pub fn build(recipe: &Recipe, options: &Options, listener: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
@@ -35,10 +38,18 @@ impl Default for Workspace {
 impl Workspace {
     /// As [`build`], with the same bytes.
     pub fn build(&mut self, recipe: &Recipe, options: &Options, listener: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
-        self.try_build(recipe, options, &Progress::new(listener)).map_err(|error| recipe.locate(error))
+        let progress = Progress::new(listener);
+        for _ in 0..ATTEMPTS {
+            if let Some(summary) = self.attempt(recipe, options, &progress).map_err(|error| recipe.locate(error))? {
+                return Ok(summary);
+            }
+        }
+        let error = Error::new("the ledger kept changing during the build, and has been left as it is");
+        Err(error.hint("stop any other build of this recipe, and build again"))
     }
 
-    fn try_build(&mut self, recipe: &Recipe, options: &Options, progress: &Progress) -> Result<Summary> {
+    /// None if the ledger has changed since it was read.
+    fn attempt(&mut self, recipe: &Recipe, options: &Options, progress: &Progress) -> Result<Option<Summary>> {
         progress.report(Event::Stage("files"));
         let host = Computer::open(recipe, options, progress)?;
         let ledger_file = match &options.ledger {
@@ -61,13 +72,16 @@ impl Workspace {
         host.report(Event::Stage("write"));
         let put_package = || Ok(writer.write(&package)?);
         match &ledger_file {
-            Some(file) => self.ledger = Some(file.write_around(ledger, put_package)?),
+            Some(file) => match file.write_around(ledger, self.ledger.as_ref(), put_package)? {
+                Some(written) => self.ledger = Some(written),
+                None => return Ok(None),
+            },
             None => put_package()?,
         }
         options.remember_inputs(&inputs);
         let summary = Summary::new(&package.map, options.out.clone(), progress);
         // Freeing a million small things takes time, for which nobody need wait.
         rayon::spawn(move || drop(package));
-        Ok(summary)
+        Ok(Some(summary))
     }
 }

@@ -216,3 +216,33 @@ fn on_a_merged_map() {
 fn on_a_painted_map() {
     assert_on_example("painted-map", ["[grid]", "[preview]\nside = 256\n[grid]"], "Ely,200,150,90000");
 }
+
+#[test]
+fn a_change_to_the_ledger_during_a_build_is_kept() {
+    let desk = Desk::new();
+    desk.copy("../../examples/painted-map", ".").ok(&["build", "recipe.toml"]);
+    let recipe = Recipe::load(desk.path("recipe.toml").to_str().unwrap(), &[]).unwrap();
+    let mut options = Options::new(desk.path("out/recipe"));
+    options.cache = desk.path("cache");
+    let build_while_saving = |text: &(dyn Fn() -> String + Sync)| {
+        let listener = |event: Event| {
+            if matches!(event, Event::Stage("write")) {
+                desk.write("recipe.ledger.csv", text());
+            }
+        };
+        build(&recipe, &options, &listener).map_err(|error| error.to_string())
+    };
+
+    let renamed = desk.read("recipe.ledger.csv").replace("\naledory,", "\naledory_mine,");
+    build_while_saving(&|| renamed.clone()).unwrap();
+    assert!(desk.read("recipe.ledger.csv").contains("\naledory_mine,"));
+    assert!(desk.read("out/recipe/locations.csv").contains(",aledory_mine,"));
+
+    let conflicted = renamed.clone() + "<<<<<<< HEAD\n";
+    assert!(build_while_saving(&|| conflicted.clone()).unwrap_err().contains("it has not been touched"));
+    assert_eq!(desk.read("recipe.ledger.csv"), conflicted);
+
+    desk.write("recipe.ledger.csv", &renamed);
+    let restless = || desk.read("recipe.ledger.csv") + "\n";
+    assert!(build_while_saving(&restless).unwrap_err().contains("kept changing"));
+}
