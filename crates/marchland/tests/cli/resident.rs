@@ -209,7 +209,7 @@ fn on_a_drawn_map() {
 
 #[test]
 fn on_a_merged_map() {
-    assert_on_example("real-country", ["width = 1024", "width = 384\n[merge]\ncells = 1500"], "Veio,12.4,42.2,90000");
+    assert_on_example("real-country", ["width = 1024", "width = 384\n[merge]\ncells = 4000"], "Veio,12.4,42.2,90000");
 }
 
 #[test]
