@@ -14,6 +14,9 @@ use crate::layers::{Canvas, CostSurface};
 use crate::memo::Lazy;
 use crate::sources::Towns;
 
+/// The radius of the land that a place in a waste is given, however coarse the map.
+const LEAST_OASIS_PIXELS: f64 = 3.0;
+
 #[derive(Debug, Hash)]
 pub(crate) struct PlacePlan<'a> {
     pub places: &'a [Spanned<Place>],
@@ -106,7 +109,7 @@ fn carve(partition: &mut Partition, newcomers: &[(Seed, u32)], costs: &CostSurfa
     let mut zones: Runs<u32> =
         partition.ids.map(|id| if rivals.contains(&id) { partition.plot(id).atom + 1 } else { 0 });
     for (seed, host) in newcomers.iter().filter(|&&(_, host)| !is_settled(host)) {
-        let radius_km = oasis_km.max(3.0 * grid.pixel_km2(seed.pixel).sqrt());
+        let radius_km = oasis_km.max(LEAST_OASIS_PIXELS * grid.pixel_km2(seed.pixel).sqrt());
         let oasis: Vec<Pixel> = grid
             .around(seed.pixel, radius_km)
             .map(|(pixel, _)| pixel)

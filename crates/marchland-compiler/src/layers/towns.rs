@@ -9,6 +9,10 @@ use super::Layers;
 use crate::memo::Log;
 use crate::sources::{Town, Towns};
 
+/// A town is lost at sea this far out, which does not count one whose island is only too small to draw.
+const LOST_REACHES: f64 = 8.0;
+const LOST_PIXELS: u32 = 24;
+
 /// Tells of the user's own towns that are moved ashore, and of the notable towns that are too far out for that.
 pub(crate) fn warn_of_stray_towns(
     towns: &Towns,
@@ -24,8 +28,7 @@ pub(crate) fn warn_of_stray_towns(
     let is_near_land = |pixel: Pixel| has_land(pixel, grid.reach(pixel, offshore_km).max(2));
     let is_moved = |town: &Town, pixel: Pixel| town.is_own && !has_land(pixel, 0) && is_near_land(pixel);
     let is_lost = |town: &Town, pixel: Pixel| {
-        // Far enough not to count those whose island is only too small to draw.
-        let reach = grid.reach(pixel, 8.0 * offshore_km).max(24);
+        let reach = grid.reach(pixel, LOST_REACHES * offshore_km).max(LOST_PIXELS);
         let is_inside = |axis: usize| (reach..grid.size()[axis].saturating_sub(reach)).contains(&pixel[axis]);
         if town.is_own { !is_near_land(pixel) } else { !has_land(pixel, reach) && is_inside(0) && is_inside(1) }
     };

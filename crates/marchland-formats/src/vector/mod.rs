@@ -1,6 +1,7 @@
 //! Formats that hold shapes.
 
 mod cursor;
+#[cfg(feature = "geopackage")]
 mod curves;
 mod dbf;
 mod geojson;

@@ -18,6 +18,12 @@ use crate::sources::{Town, Towns};
 
 /// A great city's seed covers the pixels this near, and so both banks of its river.
 const GREAT_CITY_PIXELS: f64 = 2.5;
+/// An island is an islet if so many would fit in a mean location, whatever the recipe says.
+const ISLETS_PER_MEAN: f64 = 30.0;
+/// So many of the smaller locations would fit in a mean one.
+const FINEST_PER_MEAN: f64 = 3.0;
+/// Seeds are balanced on a grid on which a mean location is so many cells wide.
+const BALANCING_CELLS: f64 = 9.0;
 
 /// The seeds of the land.
 pub(super) struct Sown {
@@ -47,7 +53,7 @@ pub(super) fn sow(
     let cities: Vec<(CityId, &Town, Pixel, u32)> = parallel::map(notable.len(), sited).into_iter().flatten().collect();
 
     let is_great = |town: &Town| town.people >= *settings.great_city_people;
-    let islet_km2 = layers.scale.km2(*settings.islet_km2).max(sizes.mean_km2 / 30.0);
+    let islet_km2 = layers.scale.km2(*settings.islet_km2).max(sizes.mean_km2 / ISLETS_PER_MEAN);
     let mut is_islet: Vec<bool> = zones.list.iter().map(|zone| zone.is_island && zone.km2 < islet_km2).collect();
     cities.iter().filter(|(_, town, ..)| is_great(town)).for_each(|&(.., zone)| is_islet[zone as usize] = false);
     let reach_km = layers.scale.km(*settings.islet_reach_km).max(sizes.mean_km2.sqrt() / 2.0);
@@ -64,10 +70,10 @@ pub(super) fn sow(
         is_wanted(zone).then(|| Dart::new(grid, pixel, zone, room * size_km2(pixel, zone).sqrt(), Some(number)))
     };
     scatter.land(&mut parallel::each(&cities, dart).into_iter().flatten().collect::<Vec<_>>(), 1.0, count);
-    scatter.fill(count, HashRng::new(plan.seed, "land"), is_wanted, size_km2, sizes.mean_km2 / 3.0);
+    scatter.fill(count, HashRng::new(plan.seed, "land"), is_wanted, size_km2, sizes.mean_km2 / FINEST_PER_MEAN);
 
     let mut plots = scatter.plots;
-    let coarse = layers.grid_for(sizes.mean_km2, 9.0);
+    let coarse = layers.grid_for(sizes.mean_km2, BALANCING_CELLS);
     let (costs, coarse_zones) =
         (costs.without_noise(&coarse, layers, plan.borders), zones.image.resized(coarse.size()));
     for _ in 0..*settings.rounds {

@@ -18,6 +18,10 @@ const OPEN: f32 = 16.0;
 const SHORE: f32 = 1.6;
 /// A location of water against one of land, where the recipe does not count them.
 const TIMES_AS_LARGE: f64 = 7.0;
+/// So many locations on a coast would fit in a mean one.
+const FINEST_PER_MEAN: f64 = 12.0;
+/// The sea is flooded on a grid on which a mean location is so many cells wide.
+const FLOODING_CELLS: f64 = 20.0;
 
 /// A sound partition of the water, on which all land is one plot.
 pub(super) fn cut(surface: &Runs<Option<Kind>>, layers: &Layers, plan: &GrowPlan) -> Partition {
@@ -32,14 +36,14 @@ pub(super) fn cut(surface: &Runs<Option<Kind>>, layers: &Layers, plan: &GrowPlan
     let zones = bodies.painted(&numbers);
 
     let sizes = Sizes::on_water(surface, count, layers, plan);
-    let coarse = &layers.grid_for(sizes.mean_km2, 20.0);
+    let coarse = &layers.grid_for(sizes.mean_km2, FLOODING_CELLS);
     let mut scatter = Scatter::new(grid, &zones, &zone_plots, count);
     scatter.fill(
         count,
         HashRng::new(plan.seed, "water"),
         |_| true,
         |pixel, _| sizes.km2(pixel, None),
-        sizes.mean_km2 / 12.0,
+        sizes.mean_km2 / FINEST_PER_MEAN,
     );
     let mut plots = scatter.plots;
 

@@ -14,6 +14,15 @@ use crate::sources::Towns;
 const COARSENESS: u32 = 4;
 /// Below this many times `min_pixels`, repair would take back many of the locations.
 const LEAST_PIXELS: f64 = 4.0;
+/// People and emphasis are blurred over so many widths of a mean location.
+const DENSITY_BLUR: f64 = 0.8;
+const EMPHASIS_BLUR: f64 = 3.0;
+/// Empty land counts as having this share of the mean density.
+const LEAST_DENSITY: f64 = 0.01;
+/// A town on a small island has its people spread as if this share of its surroundings were land.
+const LEAST_LAND: f32 = 0.3;
+/// A cell of the sea counts as all coast if one part in this many is land.
+const ISLAND_WEIGHT: f32 = 8.0;
 
 /// The wanted area of a location, by place.
 pub(super) struct Sizes<'a> {
@@ -53,12 +62,12 @@ impl<'a> Sizes<'a> {
 
         let is_settled = zones.image.map(|zone| zones.list[zone as usize].plot.class == Some(Class::Settled));
         let settled = coverage(&is_settled, &layers.survey, &coarse);
-        let density = density(towns, layers, &coarse, &settled, settings, 0.8 * mean_km2.sqrt());
+        let density = density(towns, layers, &coarse, &settled, settings, DENSITY_BLUR * mean_km2.sqrt());
         let emphasis = Raster::from_fn(coarse.size(), |cell| {
             let applying = settings.emphasis.iter().filter(|emphasis| emphasis.bounds.contains(coarse.centre(cell)));
             applying.map(|emphasis| *emphasis.weight as f32).product::<f32>()
         });
-        let emphasis = emphasis.blurred(&coarse, 3.0 * mean_km2.sqrt());
+        let emphasis = emphasis.blurred(&coarse, EMPHASIS_BLUR * mean_km2.sqrt());
         let weights = Raster::from_fn(coarse.size(), |cell| {
             emphasis[cell] * libm::powf(density[cell], *settings.contrast as f32)
         });
@@ -73,7 +82,8 @@ impl<'a> Sizes<'a> {
         let water = coverage(&surface.map(|kind| kind.is_some_and(|kind| kind != Kind::Land)), &layers.survey, &coarse);
         let land = coverage(&surface.map(|kind| kind == Some(Kind::Land)), &layers.survey, &coarse);
         // An island counts for more than its area, since it is what ships make for.
-        let nearness = land.map(|share| (share * 8.0).min(1.0)).blurred(&coarse, layers.scale.km(*settings.coast_km));
+        let nearness =
+            land.map(|share| (share * ISLAND_WEIGHT).min(1.0)).blurred(&coarse, layers.scale.km(*settings.coast_km));
         let closeness = |share: f32| (share.max(0.0) / (*settings.coast_share as f32).max(1e-3)).min(1.0);
         let weights = nearness.map(|share| libm::powf(*settings.ocean as f32, closeness(share).sqrt()));
         let km2 = scale_to_count(&weights, &water, &coarse, [0.0, coarse.km2()], count);
@@ -118,9 +128,9 @@ fn density(
     towns.into_iter().for_each(|(cell, count)| people[cell] += (count / coarse.pixel_km2(cell)) as f32);
     let (total, km2) = cells(settled, coarse)
         .fold((0.0, 0.0), |sums, (cell, km2)| (sums.0 + f64::from(people[cell]) * km2, sums.1 + km2));
-    let floor = if total > 0.0 { rounded(0.01 * total / km2) as f32 } else { 1.0 };
+    let floor = if total > 0.0 { rounded(LEAST_DENSITY * total / km2) as f32 } else { 1.0 };
     let (people, land) = (people.blurred(coarse, blur_km), settled.blurred(coarse, blur_km));
-    Raster::from_fn(coarse.size(), |cell| floor + people[cell].max(0.0) / land[cell].max(0.3))
+    Raster::from_fn(coarse.size(), |cell| floor + people[cell].max(0.0) / land[cell].max(LEAST_LAND))
 }
 
 /// Areas in inverse proportion to `weights`, within `limits`, such that about `count` of them fill what is covered.

@@ -23,6 +23,15 @@ const CEILING: f64 = 1.22;
 const EXCESS: f64 = 12.0;
 /// A region this many times as rich as the bloc's mean tries harder moves.
 const STUCK: f64 = 1.25;
+/// An island is linked with so many nodes, within this share of a region's width.
+const ISLAND_LINKS: usize = 3;
+const ISLAND_REACH: f64 = 0.7;
+/// What a host's merely touching a guest counts for, against having all of its border.
+const LEAST_CONTACT: f64 = 0.4;
+/// A move that costs so many temperatures is refused without a draw.
+const HOPELESS: f64 = 12.0;
+/// Where a bloc's mean is over the ceiling, a region has no excess up to this multiple of it.
+const ALLOWANCE: f64 = 1.05;
 
 /// The nodes of each of the bloc's regions.
 pub(super) fn divide(bloc: &Bloc, all: &[Node], plan: &MergePlan) -> Vec<Vec<u32>> {
@@ -53,7 +62,9 @@ fn connected(bloc: &Bloc, all: &[Node]) -> Vec<Node> {
     let masses = parts.clone().into_numbers();
     let mainland = commonest(masses.iter().map(|&mass| (mass, 1.0)));
     for a in (0..nodes.len()).filter(|&node| Some(masses[node]) != mainland) {
-        for (b, _) in nearby.closest(nodes[a].centre, 3, 0.7 * width_km, |other| masses[other as usize] != masses[a]) {
+        for (b, _) in nearby.closest(nodes[a].centre, ISLAND_LINKS, ISLAND_REACH * width_km, |other| {
+            masses[other as usize] != masses[a]
+        }) {
             parts.join(a as u32, b);
             nodes[a].links.push((b, 0.0));
             nodes[b as usize].links.push((a as u32, 0.0));
@@ -94,8 +105,9 @@ fn greedy(nodes: &[Node], count: usize) -> Vec<usize> {
         groups[guest as usize].1.iter().for_each(|&(other, km)| tally(&mut borders, sets.find(other), km));
         borders.retain(|&(other, _)| other != guest);
         let perimeter: f64 = borders.iter().map(|(_, km)| km).sum::<f64>() + 1e-9;
-        let price =
-            |&(host, km): &(u32, f64)| (groups[host as usize].0 + f64::from_bits(value)) / (0.4 + km / perimeter);
+        let price = |&(host, km): &(u32, f64)| {
+            (groups[host as usize].0 + f64::from_bits(value)) / (LEAST_CONTACT + km / perimeter)
+        };
         let Some(&(host, _)) = borders.iter().min_by(|a, b| price(a).total_cmp(&price(b))) else { continue };
         let (host_value, links) = std::mem::take(&mut groups[host as usize]);
         borders.extend(links);
@@ -183,7 +195,8 @@ impl<'a> Division<'a> {
                 &mut party,
             );
             let is_accepted = |change: f64| {
-                change <= 0.0 || change < 12.0 * temperature && list.with(1).unit() < libm::exp(-change / temperature)
+                change <= 0.0
+                    || change < HOPELESS * temperature && list.with(1).unit() < libm::exp(-change / temperature)
             };
             if party.len() == self.sizes[from] || !is_accepted(self.change(&party, from, to)) {
                 continue;
@@ -245,7 +258,7 @@ impl<'a> Division<'a> {
     }
 
     fn unevenness(&self, value: f64) -> f64 {
-        let (miss, excess) = (value - self.target, (value - CEILING.max(1.05 * self.target)).max(0.0));
+        let (miss, excess) = (value - self.target, (value - CEILING.max(ALLOWANCE * self.target)).max(0.0));
         // A bloc whose regions are all poor is held to the same proportions as any other.
         (miss * miss + EXCESS * excess * excess) / (self.target * self.target).min(1.0)
     }

@@ -12,6 +12,13 @@ use crate::layers::Layers;
 
 /// When countries are joined, a bloc's regions must be worth between these.
 const EVEN: [f64; 2] = [0.86, 1.24];
+/// The price of a partner: for the misfit of the two together, for the root of its value, and against the length of
+/// their border in widths of the country. The first and the last count only up to a limit.
+const MISFIT_COST: f64 = 2.0;
+const PARTNER_COST: f64 = 0.25;
+const CONTACT_GAIN: f64 = 0.25;
+const MOST_MISFIT: f64 = 0.2;
+const MOST_CONTACT: f64 = 1.5;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Bloc {
@@ -56,7 +63,9 @@ pub(super) fn form(nodes: &[Node], layers: &Layers, plan: &MergePlan, warnings: 
         let unfit = |bloc: &Bloc| (misfit(bloc.value) > 0.0).then_some(bloc.value);
         // A good partner makes an even bloc, is small, and shares much of the border.
         let price = |a: &Bloc, b: &Bloc, km: f64| {
-            2.0 * misfit(a.value + b.value).min(0.2) + 0.25 * b.value.sqrt() - 0.25 * (km / a.km2.sqrt()).min(1.5)
+            let unevenness = misfit(a.value + b.value).min(MOST_MISFIT);
+            let contact = (km / a.km2.sqrt()).min(MOST_CONTACT);
+            MISFIT_COST * unevenness + PARTNER_COST * b.value.sqrt() - CONTACT_GAIN * contact
         };
         blocs.join_while(unfit, price, 1);
         while blocs.live() > count {

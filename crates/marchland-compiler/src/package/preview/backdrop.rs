@@ -15,6 +15,11 @@ const BARE_M: [f32; 2] = [1800.0, 7000.0];
 
 /// How much of the ground an owner's colour hides.
 const TINT: f32 = 0.78;
+/// Without depths, the sea gets a shelf. So many would span the map, and it ends where one part in the second is land.
+const SHELVES_PER_MAP: f64 = 70.0;
+const SHELF_STEEPNESS: f32 = 1.8;
+/// How much of the vegetation's colour farmland hides.
+const FARMLAND_COVER: f32 = 0.8;
 
 pub(super) struct Backdrop<'a> {
     layers: &'a Layers,
@@ -53,8 +58,8 @@ impl<'a> Backdrop<'a> {
             let coarse = canvas.coarsened(4);
             let land =
                 layers.surface.resized(coarse.size()).map(|kind| f32::from(kind == Some(Kind::Land))).to_raster();
-            let depth = |share: f32| (1.0 - 1.8 * share).max(0.0);
-            land.blurred(&coarse, coarse.km2().sqrt() / 70.0)
+            let depth = |share: f32| (1.0 - SHELF_STEEPNESS * share).max(0.0);
+            land.blurred(&coarse, coarse.km2().sqrt() / SHELVES_PER_MAP)
                 .map(|share| -DEEPEST_M / 3.0 * depth(share) * depth(share) * depth(share))
         });
         Self { layers, canvas, settings, colours, columns, shelf }
@@ -109,7 +114,7 @@ impl Row<'_> {
 
         let ([above, here, below], at) = (&self.heights, x as usize);
         let each = 1.0 / owned.max(1e-6);
-        let colour = mix(colour, rgb(settings.farmland), 0.8 * self.farmland[at]);
+        let colour = mix(colour, rgb(settings.farmland), FARMLAND_COVER * self.farmland[at]);
         let colour = mix(colour, rgb(settings.peaks), (here[at] - BARE_M[0]) / (BARE_M[1] - BARE_M[0]));
         let colour = mix(colour, [tint[0] * each, tint[1] * each, tint[2] * each], TINT * (3.0 * owned).min(1.0));
         let colour = mix(colour, rgb(settings.impassable), impassable);

@@ -21,6 +21,11 @@ const LOCATION: f32 = 0.14;
 const SEA_PROVINCE: f32 = 0.13;
 const SEA_LOCATION: f32 = 0.06;
 const RIVER_PER_SIZE: f32 = 0.27;
+/// A staircase of pixels is longer than its line.
+const LINE_PER_STAIRCASE: f32 = 0.8;
+/// Lines get half a step bolder for each so many pixels of a mean location's width, but no darker than this.
+const PIXELS_PER_BOLDER: f64 = 5.0;
+const MOST_BOLDENED: f32 = 0.62;
 
 /// What covers one pixel of the canvas, each from 0 to about 1.
 #[derive(Debug, Clone, Copy, Default)]
@@ -107,7 +112,7 @@ impl<'a> Ink<'a> {
         let land: Vec<_> = board.plots().ids().filter(|&id| board.plot(id).is_land()).collect();
         let pixels: f64 = land.iter().map(|&id| board.extent(id).pixels as f64).sum();
         let width = (pixels / land.len().max(1) as f64).sqrt() / f64::from(factor);
-        let boldness = if is_coarse { 1.0 } else { ((width / 5.0).floor() as f32 / 2.0).clamp(1.0, 2.0) };
+        let boldness = if is_coarse { 1.0 } else { ((width / PIXELS_PER_BOLDER).floor() as f32 / 2.0).clamp(1.0, 2.0) };
         Self { looks: tiles.iter().map(Tile::look).collect(), ids, canvas, tiles, rivers, factor, is_coarse, boldness }
     }
 
@@ -169,8 +174,7 @@ impl<'a> Ink<'a> {
             [false, false] => (&mut marks.sea_borders, SEA_LOCATION),
             _ => (&mut marks.coast, COAST),
         };
-        // A staircase is longer than its line.
-        *mark += 0.8 * (weight * self.boldness).min(weight.max(0.62)) * length;
+        *mark += LINE_PER_STAIRCASE * (weight * self.boldness).min(weight.max(MOST_BOLDENED)) * length;
     }
 }
 

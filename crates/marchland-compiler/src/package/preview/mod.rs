@@ -14,6 +14,14 @@ use self::ink::Ink;
 use crate::measure::World;
 use crate::memo::Parts;
 
+/// A pixel that is one part in this many lake has a lake's colour in full.
+const LAKE_BOOST: f32 = 4.0;
+/// How much of its own colour impassable land has, on the lines of its hatching and between them.
+const ON_HATCH: f32 = 0.55;
+const OFF_HATCH: f32 = 0.2;
+/// A thin river needs a darker colour than a lake.
+const RIVER_DARKENING: f32 = 0.15;
+
 #[inline]
 fn rgb(Colour([red, green, blue]): Colour) -> Blend {
     [red.into(), green.into(), blue.into()]
@@ -29,12 +37,12 @@ pub(crate) fn paint(map: &Map, world: &World, is_political: bool, settings: &Pre
     let fill = |y: u32, bytes: &mut [u8]| {
         let row = backdrop.row(y);
         for ((x, out), marks) in (0..).zip(bytes.as_chunks_mut().0).zip(&ink.row(y)) {
-            let water = || mix(mix(row.sea(x), [255.0; 3], marks.sea_borders), fresh_water, marks.lake * 4.0);
+            let water = || mix(mix(row.sea(x), [255.0; 3], marks.sea_borders), fresh_water, marks.lake * LAKE_BOOST);
             let land = || {
                 // Impassable land is hatched, as on a paper map.
-                let hatch = if (x + y).is_multiple_of(4) { 0.55 } else { 0.2 };
+                let hatch = if (x + y).is_multiple_of(4) { ON_HATCH } else { OFF_HATCH };
                 let land = mix(row.land(x, marks.tint, marks.impassable * hatch), borders, marks.borders);
-                mix(land, mix(fresh_water, borders, 0.15), marks.rivers)
+                mix(land, mix(fresh_water, borders, RIVER_DARKENING), marks.rivers)
             };
             let colour = match marks.land {
                 ..=0.0 => water(),
