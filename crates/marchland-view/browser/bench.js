@@ -24,6 +24,8 @@ const PAUSE_MS = 4000;
 const { values, positionals } = parseArgs({ options: { edits: { type: "string" } }, allowPositionals: true });
 const [given] = positionals;
 const folder = mkdtempSync(path.join(tmpdir(), "marchland-bench-"));
+// A cache from an earlier run would hold the very edits that are timed.
+process.env.MARCHLAND_CACHE = path.join(folder, "cache");
 const report = (what, ms) => console.log(`${Math.round(ms).toString().padStart(7)} ms  ${what}`);
 
 async function timed(work) {
