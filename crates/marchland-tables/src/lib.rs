@@ -22,5 +22,5 @@ pub use error::Error;
 pub use location::Location;
 pub use manifest::{ColumnType, FORMAT, GridInfo, MAX_SIDE, MIN_PIXELS, Manifest, Method};
 #[cfg(feature = "tools")]
-pub use place::{fold, parse_point};
+pub use place::{fold, likely_meanings, parse_point};
 pub use records::{Class, Edge, EdgeKind, Group, Kind, Map, River, is_key};
