@@ -1,19 +1,20 @@
 //! `marchland diff`
 
+use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use marchland_package::{Changes, FolderWriter, Guard, Package};
+use marchland_package::{Changes, FolderWriter, GroupChange, GroupSize, Guard, LevelChanges, Package};
 
 use super::Force;
-use crate::output::{Output, grouped};
+use crate::output::{Output, counted, grouped};
 
 /// How many of each kind of change are listed for a person.
 const LISTED: usize = 20;
 
 const EXAMPLES: &str = "\
 Examples:
-  marchland diff out/atlas out/next                 the keys that came, went or changed
+  marchland diff out/atlas out/next                 the locations and groups that came, went or changed
   marchland diff out/atlas out/next --out changes   also a picture, and each key's successors";
 
 /// Show what a rebuild changed
@@ -72,15 +73,46 @@ fn describe(changes: &Changes, out: &mut dyn Write) -> io::Result<()> {
         ("renamed", arrows(&changes.renamed)),
         ("regrouped", arrows(&changes.regrouped)),
     ];
-    if sections.iter().all(|(_, lines)| lines.is_empty()) {
-        return writeln!(out, "No location was added, retired, reshaped, renamed or regrouped");
+    let mut levels = changes.levels.iter().filter(|level| !level.is_empty()).peekable();
+    if sections.iter().all(|(_, lines)| lines.is_empty()) && levels.peek().is_none() {
+        return writeln!(out, "No location or group was added, retired, reshaped, renamed or regrouped");
     }
-    for (heading, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
-        writeln!(out, "{} {heading}", grouped(lines.len()))?;
-        lines.iter().take(LISTED).try_for_each(|line| writeln!(out, "  {line}"))?;
-        if lines.len() > LISTED {
-            writeln!(out, "  and more, which --json lists")?;
-        }
+    for (heading, lines) in &sections {
+        list(heading, lines, "", out)?;
+    }
+    levels.try_for_each(|level| describe_level(level, out))
+}
+
+fn describe_level(changes: &LevelChanges, out: &mut dyn Write) -> io::Result<()> {
+    let LevelChanges { level, moved_locations, .. } = changes;
+    match moved_locations {
+        0 => writeln!(out, "Level {level}:")?,
+        _ => writeln!(out, "Level {level}: {} in another {level}", counted(*moved_locations, "location"))?,
+    }
+    let sizes = |groups: &[GroupSize]| largest_first(groups.iter().map(|it| (it.key.clone(), it.locations)));
+    let arrow = |it: &GroupChange| (format!("{}: {} → {}", it.key, it.old, it.new), it.locations);
+    list("added", &sizes(&changes.added), "  ", out)?;
+    list("retired", &sizes(&changes.retired), "  ", out)?;
+    list("renamed", &largest_first(changes.renamed.iter().map(arrow)), "  ", out)?;
+    list("regrouped", &largest_first(changes.regrouped.iter().map(arrow)), "  ", out)
+}
+
+/// A line for each change and the count of locations that it carries, so that a long list is cut at the least.
+fn largest_first(changes: impl Iterator<Item = (String, usize)>) -> Vec<String> {
+    let mut changes: Vec<_> = changes.collect();
+    changes.sort_by_key(|&(_, locations)| Reverse(locations));
+    changes.into_iter().map(|(what, locations)| format!("{what} ({})", counted(locations, "location"))).collect()
+}
+
+fn list(heading: &str, lines: &[String], indent: &str, out: &mut dyn Write) -> io::Result<()> {
+    if !lines.is_empty() {
+        writeln!(out, "{indent}{} {heading}", grouped(lines.len()))?;
+    }
+    for line in lines.iter().take(LISTED) {
+        writeln!(out, "{indent}  {line}")?;
+    }
+    if lines.len() > LISTED {
+        writeln!(out, "{indent}  and more, which --json lists")?;
     }
     Ok(())
 }

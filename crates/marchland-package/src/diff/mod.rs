@@ -1,10 +1,13 @@
 //! What changed between two builds. Locations are matched by key.
 
+mod levels;
+
 use std::collections::BTreeMap;
 
 use marchland_geo::{Grid, Runs};
 use serde::Serialize;
 
+pub use self::levels::{GroupChange, GroupSize, LevelChanges};
 use crate::image::{self, Layout};
 use crate::{Error, Location, Map, Package};
 
@@ -36,6 +39,8 @@ pub struct Changes {
     pub renamed: Vec<[String; 3]>,
     /// Each key whose group has changed, with its old and new groups.
     pub regrouped: Vec<[String; 3]>,
+    /// What has changed among the groups of each level, from the lowest up.
+    pub levels: Vec<LevelChanges>,
     /// For each old key that has lost ground, who has it now: a game moves its saves by these shares.
     pub successors: BTreeMap<String, Vec<(String, f64)>>,
     /// A PNG of the new map: added locations green, ground of retired ones red, other ground that changed hands orange.
@@ -87,6 +92,7 @@ pub fn diff(old: &Package, new: &Package) -> Result<Changes, Error> {
     changes.reshaped.sort();
     changes.renamed.sort();
     changes.regrouped.sort();
+    changes.levels = levels::compare(&old.map, &new.map);
 
     let colours = before.zip(&after, |was, is| match new.map.location(is) {
         Some(location) if !old_keys.contains_key(location.key.as_str()) => ADDED,
