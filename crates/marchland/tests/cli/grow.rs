@@ -138,3 +138,11 @@ fn new_bounds_drop_a_presets_count_of_water_and_keep_the_users() {
     desk.write("base.toml", "format = 1\nextends = \"world\"\ncut.water = 120");
     assert!(water(&ANATOLIA.replace(", water = 40", "").replace("world", "base.toml")).abs_diff(120) < 10);
 }
+
+#[test]
+fn a_great_city_on_a_river_keeps_its_location_on_a_coarse_grid() {
+    let package = Desk::new().build("map", "format = 1\nextends = \"world\"\ngrid.width = 2048\n");
+    for (key, point) in [("paris", [2.35, 48.85]), ("moscow", [37.62, 55.75]), ("sydney", [151.2, -33.87])] {
+        assert_eq!(at(&package, point).key, key);
+    }
+}

@@ -8,6 +8,7 @@ use marchland_package::Class;
 
 use super::GrowPlan;
 use super::atoms::Zones;
+use super::cities::{Seat, secure_cores};
 use super::islets;
 use super::sizes::Sizes;
 use crate::cut::scatter::{Dart, Scatter, centre_seeds};
@@ -18,6 +19,8 @@ use crate::sources::{Town, Towns};
 
 /// A great city's seed covers the pixels this near, and so both banks of its river.
 const GREAT_CITY_PIXELS: f64 = 2.5;
+/// On a coarse grid it covers no less than this. One pixel might be all river, and win no other.
+const LEAST_GREAT_CITY_PIXELS: f64 = 1.5;
 /// An island is an islet if so many would fit in a mean location, whatever the recipe says.
 const ISLETS_PER_MEAN: f64 = 30.0;
 /// So many of the smaller locations would fit in a mean one.
@@ -30,6 +33,8 @@ pub(super) struct Sown {
     plots: Vec<Plot>,
     /// For each zone that is an islet, the pixel whose location it joins.
     islet_hosts: Vec<Option<Pixel>>,
+    /// From the largest city down.
+    pub seats: Vec<Seat>,
     pub mean_km2: f64,
 }
 
@@ -79,7 +84,12 @@ pub(super) fn sow(
     for _ in 0..*settings.rounds {
         centre_seeds(&mut plots, &zones.image, grid, &coarse, |seeds| costs.flood(&coarse_zones, seeds));
     }
-    Sown { plots, islet_hosts, mean_km2: sizes.mean_km2 }
+    let seat = |(label, plot): (u32, &Plot)| {
+        let (city, pixel) = plot.city.zip(plot.seed)?;
+        Some(Seat { city, label, pixel, is_great: is_great(&towns[city]) })
+    };
+    let seats = (0..).zip(&plots).filter_map(seat).collect();
+    Sown { plots, islet_hosts, seats, mean_km2: sizes.mean_km2 }
 }
 
 /// A town's pixel. Coasts and borders are drawn less exactly than towns, so it moves to the nearest settled land of its
@@ -97,15 +107,18 @@ fn site(town: &Town, zones: &Zones, layers: &Layers, plan: &GrowPlan) -> Option<
 }
 
 impl Sown {
-    pub fn flood(&self, zones: &Zones, towns: &Towns, costs: &CostSurface, plan: &GrowPlan) -> Partition {
+    pub fn flood(&self, zones: &Zones, costs: &CostSurface, plan: &GrowPlan) -> Partition {
         let grid = &costs.grid;
+        let great: Vec<u32> = self.seats.iter().filter(|seat| seat.is_great).map(|seat| seat.label).collect();
         let seeds_of = |(label, plot): (usize, &Plot)| {
             let (label, mut seeds) = (label as u32, Vec::new());
             let Some(pixel) = plot.seed else { return seeds };
             let is_here = |other: &Pixel| zones.image.get(*other) == zones.image.get(pixel);
-            if plot.city.is_some_and(|city| towns[city].people >= *plan.sizes.great_city_people) {
-                let near =
-                    grid.around(pixel, (GREAT_CITY_PIXELS * grid.pixel_km2(pixel).sqrt()).min(*plan.offshore_km / 2.0));
+            if great.binary_search(&label).is_ok() {
+                let pixel_km = grid.pixel_km2(pixel).sqrt();
+                let km =
+                    (*plan.offshore_km / 2.0).clamp(LEAST_GREAT_CITY_PIXELS * pixel_km, GREAT_CITY_PIXELS * pixel_km);
+                let near = grid.around(pixel, km);
                 seeds.extend(near.map(|(pixel, _)| pixel).filter(is_here).map(|pixel| Seed { pixel, label }));
             } else {
                 // A seed in a river would spread along both banks, and the river would be no border.
@@ -130,6 +143,7 @@ impl Sown {
             flooded.get(pixel) != label && grid.sides(pixel).any(|side| flooded.get(side) == label)
         };
         settled.filter(is_astray).collect::<Vec<_>>().into_iter().for_each(|(label, pixel)| flooded.set(pixel, label));
+        secure_cores(&mut flooded, &self.seats, &zones.image, grid, plan.min_pixels);
         let moored: Vec<u32> = self.islet_hosts.iter().map(|host| host.map_or(0, |pixel| flooded.get(pixel))).collect();
         let flooded = flooded.zip(&zones.image, |label, zone| label.max(moored[zone as usize]));
         Partition::of_flood(&flooded, self.plots.clone(), &zones.image, &zones.plots())

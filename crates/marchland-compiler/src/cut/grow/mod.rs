@@ -1,6 +1,7 @@
 //! Grow: locations are flooded from seeds. The sea is cut by itself, so that nothing on land can redraw it.
 
 mod atoms;
+mod cities;
 mod corridors;
 mod islets;
 mod land;
@@ -14,6 +15,7 @@ use marchland_recipe::tables::{AtomSettings, BorderSettings, CorridorSettings, S
 use marchland_recipe::values::Number;
 use marchland_recipe::{Error, Result};
 
+use self::land::Sown;
 use super::{Partition, repair, repair_changes, split};
 use crate::layers::{CostSurface, Layers};
 use crate::memo::Log;
@@ -69,16 +71,16 @@ pub(crate) fn grow(
     };
     let ((zones, sown), sea) = parallel::join(land, || sea::cut(surface, layers, plan));
     log.step("flood");
-    let flooded = sown.flood(&zones, towns, costs, plan);
+    let flooded = sown.flood(&zones, costs, plan);
     log.step("repair");
-    let partition = finish(flooded, &sea, sown.mean_km2, costs, plan);
+    let partition = finish(flooded, &sea, &sown, costs, plan);
     if !plan.hold_count {
         return Ok(partition);
     }
 
     let grow_again = |count: u32| {
         let sown = land::sow(&zones, count, towns, layers, costs, plan);
-        finish(sown.flood(&zones, towns, costs, plan), &sea, sown.mean_km2, costs, plan)
+        finish(sown.flood(&zones, costs, plan), &sea, &sown, costs, plan)
     };
     Ok(nearest_to_count(partition, wanted, &layers.grid, grow_again))
 }
@@ -117,9 +119,9 @@ fn nearest_to_count(first: Partition, wanted: u32, grid: &Grid, grow: impl Fn(u3
 }
 
 /// Adds the sea to the flooded land, repairs it, and splits what is too large.
-fn finish(mut partition: Partition, sea: &Partition, mean_km2: f64, costs: &CostSurface, plan: &GrowPlan) -> Partition {
+fn finish(mut partition: Partition, sea: &Partition, sown: &Sown, costs: &CostSurface, plan: &GrowPlan) -> Partition {
     lay_in_sea(&mut partition, sea);
-    let limit_km2 = plan.sizes.split_km2(mean_km2);
+    let limit_km2 = plan.sizes.split_km2(sown.mean_km2);
     let (grid, min_pixels) = (&costs.grid, plan.min_pixels);
     repair(&mut partition, grid, min_pixels);
     for _ in 0..MAX_SPLIT_ROUNDS {
@@ -132,6 +134,7 @@ fn finish(mut partition: Partition, sea: &Partition, mean_km2: f64, costs: &Cost
         let before = std::mem::replace(&mut partition.ids, divided);
         repair_changes(&mut partition, &before, grid, min_pixels);
     }
+    cities::reseat_absorbed(&mut partition, &sown.seats);
     partition
 }
 
