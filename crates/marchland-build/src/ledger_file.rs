@@ -1,16 +1,22 @@
 //! The ledger's file.
 //!
 //! A new ledger waits beside the old one until its package is in place, and then takes the old one's name. If a build is
-//! killed between the two, the next finds it waiting and finishes the job.
+//! killed between the two, the next finds it waiting and finishes the job. Builds that share a ledger take turns.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use marchland_compiler::{Event, Ledger};
-use marchland_package::{Package, PendingFile};
+use marchland_package::{FileLock, PendingFile};
 use marchland_recipe::{Error, Result};
 
 use crate::progress::Progress;
+
+/// A build that waits for another says so after the first, and gives up after the second.
+const QUIET_WAIT: Duration = Duration::from_secs(2);
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
+const GLANCE: Duration = Duration::from_millis(25);
 
 /// A ledger with its text, so that a file which has not changed need not be parsed again.
 pub(crate) struct Known {
@@ -46,15 +52,44 @@ impl LedgerFile {
         Error::new(format!("{}: {error}", self.path.display()))
     }
 
-    /// The ledger, if there is a file yet. `package` is the folder that it was last built into.
-    pub fn read(&self, package: &Path, known: Option<Known>) -> Result<Option<Known>> {
-        if let Some(text) = self.next.waiting() {
-            let waiting = Ledger::from_csv(&text).ok().zip(Package::open(package).ok());
-            match waiting.is_some_and(|(ledger, package)| ledger.describes(&package.map)) {
-                true => self.commit()?,
-                false => self.next.abandon(),
+    /// Keeps other builds from the ledger for as long as the result lives.
+    pub fn wait_for_turn(&self, progress: &Progress) -> Result<FileLock> {
+        let start = Instant::now();
+        loop {
+            if let Some(lock) = FileLock::try_beside(&self.path) {
+                return Ok(lock);
+            }
+            if start.elapsed() > LONGEST_WAIT {
+                return Err(self
+                    .failed("another build is using this ledger")
+                    .hint("let it end or stop it, and build again"));
+            }
+            if start.elapsed() > QUIET_WAIT {
+                progress
+                    .report(Event::Warning(&format!("waiting for another build that uses {}", self.path.display())));
+            }
+            std::thread::sleep(GLANCE);
+        }
+    }
+
+    /// The ledger, if there is a file yet.
+    pub fn read(&self, known: Option<Known>) -> Result<Option<Known>> {
+        let known = self.parse(known)?;
+        let Some(text) = self.next.waiting() else { return Ok(known) };
+        // Its further rows do no harm, even if its package never got into place.
+        match Ledger::from_csv(&text) {
+            Ok(ledger) if known.as_ref().is_none_or(|known| ledger.follows(&known.ledger)) => {
+                self.commit()?;
+                Ok(Some(Known { ledger, text }))
+            }
+            _ => {
+                self.next.abandon();
+                Ok(known)
             }
         }
+    }
+
+    fn parse(&self, known: Option<Known>) -> Result<Option<Known>> {
         let Some(text) = self.text()? else { return Ok(None) };
         if let Some(known) = known.filter(|known| known.text == text) {
             return Ok(Some(known));
@@ -72,27 +107,29 @@ impl LedgerFile {
         }
     }
 
-    /// Writes a ledger, together with the package that `put_package` puts in place. If the file is no longer the
-    /// `basis` that the build read, it is left as it is, and there is no result.
+    /// Writes a new ledger, if there is one, together with the package that `put_package` puts in place. If the file is
+    /// no longer what is `known` of it, it is left as it is, and the answer is false.
     pub fn write_around(
         &self,
-        ledger: Ledger,
-        basis: Option<&Known>,
+        ledger: Option<Ledger>,
+        known: &mut Option<Known>,
         put_package: impl FnOnce() -> Result<()>,
-    ) -> Result<Option<Known>> {
-        let is_as_read = || Result::<_>::Ok(self.text()?.as_ref() == basis.map(|known| &known.text));
-        let text = ledger.to_csv();
+    ) -> Result<bool> {
+        let is_as_read = || Result::<_>::Ok(self.text()?.as_ref() == known.as_ref().map(|known| &known.text));
         if !is_as_read()? {
-            return Ok(None);
+            return Ok(false);
         }
+        let Some(ledger) = ledger else { return put_package().map(|()| true) };
+        let text = ledger.to_csv();
         let staged = self.next.stage(&text).map_err(|error| self.failed(error));
         let put = staged.and_then(|()| put_package()).and_then(|()| is_as_read());
         if !put.inspect_err(|_| self.next.abandon())? {
             self.next.abandon();
-            return Ok(None);
+            return Ok(false);
         }
         self.commit()?;
-        Ok(Some(Known { ledger, text }))
+        *known = Some(Known { ledger, text });
+        Ok(true)
     }
 
     fn commit(&self) -> Result<()> {

@@ -18,13 +18,14 @@ mod inputs;
 mod ledger_file;
 mod options;
 mod progress;
+mod renumbering;
 mod store;
 mod suggest;
 mod summary;
 mod workspace;
 
 pub use fetch::{SourceFile, source_files};
-pub use marchland_compiler::{Event, FileOptions, Guess, Suggestion};
+pub use marchland_compiler::{Event, FileOptions, Guess, Ledger, Suggestion};
 pub use marchland_recipe::{Error, Excerpt, Preset, Recipe, Result, schema, starter};
 pub use options::Options;
 pub use progress::StageTime;

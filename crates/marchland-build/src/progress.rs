@@ -30,12 +30,19 @@ impl<'a> Progress<'a> {
     pub fn report(&self, event: Event) {
         match event {
             Event::Stage(stage) => lock(&self.starts).push((stage, Instant::now())),
-            // A build that starts again gives its warnings again.
-            Event::Warning(warning) if lock(&self.warnings).iter().any(|told| told == warning) => return,
-            Event::Warning(warning) => lock(&self.warnings).push(warning.into()),
+            Event::Warning(warning) if !self.is_new(warning) => return,
+            Event::Unmet(warning) if !self.is_new(&warning.to_string()) => return,
             _ => {}
         }
         (self.listener)(event);
+    }
+
+    /// Notes a warning. A build that starts again gives its warnings again.
+    fn is_new(&self, warning: &str) -> bool {
+        let mut told = lock(&self.warnings);
+        let is_new = !told.iter().any(|told| told == warning);
+        told.extend(is_new.then(|| warning.to_owned()));
+        is_new
     }
 
     pub fn warnings(&self) -> Vec<String> {

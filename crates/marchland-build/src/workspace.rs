@@ -8,12 +8,14 @@ use crate::host::Computer;
 use crate::ledger_file::{Known, LedgerFile};
 use crate::options::Options;
 use crate::progress::Progress;
+use crate::renumbering;
 use crate::summary::Summary;
 
 /// A build starts again if someone changes its ledger meanwhile, so many times in all.
 const ATTEMPTS: usize = 3;
 
-/// Builds a recipe on the current thread pool. If it fails, the package and the ledger stay as they were.
+/// Builds a recipe on the current thread pool. A failure to compile or to write leaves the package and the ledger as
+/// they were.
 pub fn build(recipe: &Recipe, options: &Options, listener: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
     let mut workspace = Workspace { compiler: Compiler::transient(), ledger: None };
     let summary = workspace.build(recipe, options, listener);
@@ -48,6 +50,11 @@ impl Workspace {
         Err(error.hint("stop any other build of this recipe, and build again"))
     }
 
+    /// The ledger as the last build left it.
+    pub fn ledger(&self) -> Option<&Ledger> {
+        self.ledger.as_ref().map(|known| &known.ledger)
+    }
+
     /// None if the ledger has changed since it was read.
     fn attempt(&mut self, recipe: &Recipe, options: &Options, progress: &Progress) -> Result<Option<Summary>> {
         progress.report(Event::Stage("files"));
@@ -59,24 +66,31 @@ impl Workspace {
         let mut inputs = recipe.files();
         inputs.extend_from_slice(host.fetched_files());
         inputs.extend(ledger_file.as_ref().map(|file| file.path.clone()));
+        let _turn = ledger_file.as_ref().map(|file| file.wait_for_turn(progress)).transpose()?;
         let writer = PackageWriter::guarded(&options.out, &Guard::new(options.force).sparing(inputs.clone()))?;
 
         self.ledger = match &ledger_file {
-            Some(file) => file.read(&options.out, self.ledger.take())?,
+            Some(file) => file.read(self.ledger.take())?,
             None => None,
         };
         let empty = Ledger::default();
-        let ledger = self.ledger.as_ref().map_or(&empty, |known| &known.ledger);
-        let Compiled { package, ledger, .. } = self.compiler.compile(&host, recipe, ledger)?;
+        let old = self.ledger.as_ref().map_or(&empty, |known| &known.ledger);
+        let Compiled { package, ledger, is_new_cut, .. } = self.compiler.compile(&host, recipe, old)?;
+        if let Some(file) = ledger_file.as_ref().filter(|_| is_new_cut && !options.force) {
+            renumbering::compare_with_package(&package, old, &file.path, &options.out, progress)?;
+            if self.ledger.is_none() && options.ledger.is_none() {
+                renumbering::look_for_strays(&package, &file.path, progress)?;
+            }
+        }
 
         host.report(Event::Stage("write"));
         let put_package = || Ok(writer.write(&package)?);
-        match &ledger_file {
-            Some(file) => match file.write_around(ledger, self.ledger.as_ref(), put_package)? {
-                Some(written) => self.ledger = Some(written),
-                None => return Ok(None),
-            },
-            None => put_package()?,
+        let is_written = match &ledger_file {
+            Some(file) => file.write_around(ledger, &mut self.ledger, put_package)?,
+            None => put_package().map(|()| true)?,
+        };
+        if !is_written {
+            return Ok(None);
         }
         options.remember_inputs(&inputs);
         let summary = Summary::new(&package.map, options.out.clone(), progress);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use marchland_formats::{File, Options, Read};
 use marchland_package::Package;
-use marchland_recipe::Result;
+use marchland_recipe::{Error, Result};
 
 use crate::digest::Digest;
 
@@ -48,6 +48,9 @@ pub enum Event<'a> {
     Stage(&'static str),
     /// Something was repaired, or came out otherwise than the recipe asked.
     Warning(&'a str),
+    /// An entry of hand work has been left out, since what it names is gone or no longer allows it. It is a warning
+    /// that says which line it is about.
+    Unmet(&'a Error),
     /// A resident compiler has the tables and the image of ids, and goes on to encode them. Of files, the package
     /// has only those that the layers give, and the credits.
     Mapped(&'a Arc<Package>),

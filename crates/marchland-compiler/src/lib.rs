@@ -4,8 +4,11 @@
 //! well in a browser's tab as behind the command line, whose host is the crate `marchland-build`.
 //!
 //! ```text
-//! sources ─► layers ─► cut ─► edit ─► measure ─► name ─► record ─► link ─► group ─► package
+//! sources ─► layers ─► cut ─► measure ─► name ─► link ─► group ─► hand ─► package
 //! ```
+//!
+//! The cut is named, keyed and grouped by itself. `hand` then makes the recipe's places, edits and overrides in order,
+//! reshaping the board with `edit` and filling the rows with `record`.
 //!
 //! Each stage is a module of plain functions, and imports only those before it. `pipeline` calls them in order,
 //! through the memo, which remembers each result by its inputs.
@@ -23,6 +26,7 @@ mod tally;
 mod cut;
 mod edit;
 mod group;
+mod hand;
 mod layers;
 mod link;
 mod measure;

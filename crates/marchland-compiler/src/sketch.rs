@@ -142,7 +142,12 @@ impl Project {
         let host = TestHost { files: self.files.clone(), ..TestHost::default() };
         let compiled = compiler.compile(&host, &Recipe::from_text("map", &self.recipe)?, ledger)?;
         let (warnings, stages) = (host.take_warnings(), host.take_stages());
-        Ok(Outcome { package: compiled.package, ledger: compiled.ledger, warnings, stages })
+        Ok(Outcome {
+            package: compiled.package,
+            ledger: compiled.ledger.unwrap_or_else(|| ledger.clone()),
+            warnings,
+            stages,
+        })
     }
 
     pub fn compile_on(&self, ledger: &Ledger) -> Outcome {
@@ -236,6 +241,7 @@ impl Host for TestHost {
         match event {
             Event::Stage(stage) => self.stages.lock().unwrap().push(stage),
             Event::Warning(warning) => self.warnings.lock().unwrap().push(warning.into()),
+            Event::Unmet(warning) => self.warnings.lock().unwrap().push(warning.to_string()),
             _ => {}
         }
     }

@@ -18,6 +18,9 @@ pub struct Error {
     pub hint: Option<String>,
     /// The line of the recipe at fault.
     pub excerpt: Option<Box<Excerpt>>,
+    /// What else is wrong, where one run has found several faults.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<Error>,
     /// What is at fault, until that is turned into an excerpt.
     #[serde(skip)]
     pub(crate) subject: Option<Subject>,
@@ -50,7 +53,13 @@ pub struct Excerpt {
 impl Error {
     /// An error that is about no part of the recipe yet.
     pub fn new(message: impl fmt::Display) -> Self {
-        Self { message: message.to_string(), hint: None, excerpt: None, subject: None }
+        Self { message: message.to_string(), hint: None, excerpt: None, others: Vec::new(), subject: None }
+    }
+
+    /// Fails with all of some errors, if there are any.
+    pub fn all(errors: impl IntoIterator<Item = Self>) -> Result<()> {
+        let mut errors = errors.into_iter();
+        errors.next().map_or(Ok(()), |first| Err(Self { others: errors.collect(), ..first }))
     }
 
     /// Points at a part of the recipe, unless a more exact one is known.
@@ -97,7 +106,10 @@ impl fmt::Display for Error {
             let mark = " ".repeat(column - 1) + &"^".repeat(*length);
             write!(formatter, "\n{margin}--> {file}:{line}:{column}\n{line} | {text}\n{margin} | {mark}")?;
         }
-        self.hint.iter().try_for_each(|hint| write!(formatter, "\nhint: {hint}"))
+        if let Some(hint) = &self.hint {
+            write!(formatter, "\nhint: {hint}")?;
+        }
+        self.others.iter().try_for_each(|other| write!(formatter, "\n\nerror: {other}"))
     }
 }
 

@@ -76,6 +76,7 @@ pub(super) fn load(files: &dyn Files, texts: &mut Texts, home: &Home, overrides:
                 .hint("write it in a recipe; `marchland init` starts one"));
         }
     }
+    texts.order.clone_from(&order);
     let mut merged = DeTable::new();
     let mut has_own_water = false;
     for number in order {

@@ -8,6 +8,7 @@ use toml::Spanned;
 use crate::error::Subject;
 use crate::files::{Disk, OneText};
 use crate::load::{self, Home};
+use crate::tables::HandWork;
 use crate::texts::Texts;
 use crate::{Error, Files, Result, Settings, licence};
 
@@ -65,6 +66,21 @@ impl Recipe {
         &self.settings
     }
 
+    /// Its places, edits and overrides in the order in which they were written, after those of the recipes that it
+    /// extends. An `optional` place is not among them, since it is a part of the cut.
+    pub fn hand_work(&self) -> Vec<Spanned<HandWork<'_>>> {
+        fn spanned<'a, T>(entry: &'a Spanned<T>, wrap: fn(&'a T) -> HandWork<'a>) -> Spanned<HandWork<'a>> {
+            Spanned::new(entry.span(), wrap(entry.get_ref()))
+        }
+        let Settings { places, edits, overrides, .. } = &self.settings;
+        let places = places.iter().filter(|place| !place.get_ref().optional);
+        let mut entries: Vec<_> = places.map(|it| spanned(it, HandWork::Place)).collect();
+        entries.extend(edits.iter().map(|it| spanned(it, HandWork::Edit)));
+        entries.extend(overrides.iter().map(|it| spanned(it, HandWork::Override)));
+        entries.sort_by_key(|entry| (self.texts.turn_of(&entry.span()), entry.span().start));
+        entries
+    }
+
     /// Its own file, those that it extends, and the paths of its sources.
     pub fn files(&self) -> Vec<PathBuf> {
         let sources = self.settings.sources.values().filter(|source| !source.is_embedded());
@@ -95,6 +111,7 @@ impl Recipe {
             Some(Subject::Source(name)) => self.settings.sources.get_key_value(name.as_str()).map(|it| it.0.span()),
             _ => None,
         };
+        error.others = error.others.into_iter().map(|other| self.locate(other)).collect();
         error.subject = span.map(Subject::Span).or(error.subject);
         self.texts.locate(error)
     }

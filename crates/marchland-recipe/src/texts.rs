@@ -14,6 +14,8 @@ const CONTEXT: usize = 100;
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Texts {
     list: Vec<Text>,
+    /// Their numbers, in the order in which they were merged.
+    pub(super) order: Vec<usize>,
 }
 
 /// Where a text comes from.
@@ -64,6 +66,12 @@ impl Texts {
     /// Whether the user wrote what stands at a span, and not a preset.
     pub fn is_own(&self, span: &Range<usize>) -> bool {
         self.holding(span).is_some_and(|text| matches!(text.origin, Origin::File(_) | Origin::CommandLine))
+    }
+
+    /// How many texts were merged before the one that holds a span.
+    pub fn turn_of(&self, span: &Range<usize>) -> Option<usize> {
+        let number = self.list.iter().rposition(|text| text.start <= span.start)?;
+        self.order.iter().position(|&merged| merged == number)
     }
 
     /// The files among them.

@@ -18,6 +18,7 @@ pub fn with_progress<T>(job: impl FnOnce(&(dyn Fn(Event) + Sync)) -> marchland_b
             spinner.set_message(stage);
         }
         Event::Warning(warning) => spinner.suspend(|| eprintln!("warning: {warning}")),
+        Event::Unmet(warning) => spinner.suspend(|| eprintln!("warning: {warning}")),
         Event::Download { url, done, total, .. } => {
             let of = total.map_or(String::new(), |total| format!(" of {}", DecimalBytes(total)));
             spinner.set_message(format!("{}{of}  {url}", DecimalBytes(done)));

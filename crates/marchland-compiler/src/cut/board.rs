@@ -34,6 +34,8 @@ pub(crate) struct Board {
     borders: Vec<Border>,
     /// After edits, the id that each location had before them, if they have left it as it was.
     origins: ByLocation<Option<LocationId>>,
+    /// The label that each had in the partition.
+    labels: ByLocation<u32>,
     register: Register,
     regions: Option<Box<Regions>>,
     /// Of merged regions: pixels of sea off their coasts, and a cell well inside each.
@@ -106,6 +108,7 @@ impl Board {
             extents: order.values().iter().map(|&label| extents[label as usize]).collect(),
             borders,
             origins: order.values().iter().map(|&label| origin(label)).collect(),
+            labels: order,
             register: partition.register.clone(),
             regions: None,
             ports: Vec::new(),
@@ -114,11 +117,11 @@ impl Board {
     }
 
     fn of_regions(partition: &Partition, regions: &Regions, grid: &Grid) -> Self {
-        let (regions, image, plots) = match regions.compacted() {
-            None => (regions.clone(), partition.ids.clone(), partition.plots[1..].to_vec()),
+        let (regions, image, kept) = match regions.compacted() {
+            None => (regions.clone(), partition.ids.clone(), (0..partition.plots.len()).collect()),
             Some((regions, kept)) => {
                 let image = regions.lattice.picture(grid);
-                (regions, image, kept[1..].iter().map(|&label| partition.plots[label]).collect())
+                (regions, image, kept)
             }
         };
         let lattice = &regions.lattice;
@@ -127,7 +130,8 @@ impl Board {
         let sea = regions.sea.as_deref();
         Self {
             grid: grid.clone(),
-            plots: plots.into(),
+            plots: kept[1..].iter().map(|&label| partition.plots[label]).collect(),
+            labels: kept[1..].iter().map(|&label| label as u32).collect(),
             borders: borders(&contacts(&lattice.ids, &lattice.grid), &labels),
             origins: extents.filled(None),
             extents,
@@ -137,12 +141,6 @@ impl Board {
             image: Arc::new(image),
             regions: Some(Box::new(regions)),
         }
-    }
-
-    /// With more pins, to which its plots refer already.
-    pub fn with_pins(mut self, pins: &[Pin]) -> Self {
-        self.register.pins.extend_from_slice(pins);
-        self
     }
 
     /// A copy to make edits on. Its labels are this board's ids.
@@ -164,6 +162,11 @@ impl Board {
 
     pub fn plots(&self) -> &ByLocation<Plot> {
         &self.plots
+    }
+
+    /// The label that each location had in the partition that the board was made from.
+    pub fn labels(&self) -> &ByLocation<u32> {
+        &self.labels
     }
 
     pub fn plot(&self, id: LocationId) -> &Plot {
@@ -245,7 +248,7 @@ impl Board {
         self.definitions().get(&self.plots[id].colour?)
     }
 
-    /// The name that a location has from the cut or from an edit, before any town's.
+    /// The name that a location has from the cut, before any town's.
     pub fn given_name(&self, id: LocationId) -> Option<&str> {
         let defined = self.definition(id).map(|row| row.name.as_str()).filter(|name| !name.is_empty());
         let of_region = || self.regions.as_ref()?.names.get(id.label() as usize).filter(|name| !name.is_empty());

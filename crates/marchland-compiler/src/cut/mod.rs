@@ -5,6 +5,7 @@
 
 mod absorb;
 mod board;
+pub(crate) mod body;
 mod corners;
 pub(crate) mod grow;
 pub(crate) mod merge;
@@ -20,16 +21,15 @@ use marchland_recipe::tables::CutSettings;
 
 pub(crate) use self::board::{Board, Border};
 pub(crate) use self::partition::{Partition, Pin, Plot};
-pub(crate) use self::places::{PlacePlan, carve_places};
+pub(crate) use self::places::{Homeless, PlacePlan, Settled, Settler, Takes, carve_places, settle};
 pub(crate) use self::repair::{repair, repair_changes};
 
 /// The shares by which a count may be missed without a word.
 const SHORTFALL: f64 = 0.05;
 const EXCESS: f64 = 0.1;
 
-/// A warning, if a board has clearly fewer or more locations on land than were asked for. Each of the recipe's own
-/// `places` may add one.
-pub(crate) fn miscount(board: &Board, settings: &CutSettings, places: usize) -> Option<String> {
+/// A warning, if a board has clearly fewer or more locations on land than were asked for.
+pub(crate) fn miscount(board: &Board, settings: &CutSettings) -> Option<String> {
     let made = board.plots().values().iter().filter(|plot| plot.is_land()).count();
     let wanted = settings.land() as usize;
     if settings.method == Method::Painted {
@@ -48,8 +48,8 @@ pub(crate) fn miscount(board: &Board, settings: &CutSettings, places: usize) -> 
             "every country, waste and island needs one of its own; to join more of them, raise \
              `atoms.sliver_km2`, `wastes.speck_km2` and `sizes.islet_km2`"
         }
-        _ => "each of `places` and `merge.regions` must be met",
+        _ => "each of `merge.regions` must be met",
     };
-    let is_excess = made.saturating_sub(places) as f64 > wanted as f64 * (1.0 + EXCESS);
+    let is_excess = made as f64 > wanted as f64 * (1.0 + EXCESS);
     is_excess.then(|| format!("there are {made} land locations, and not the {wanted} of `cut.land`, since {cause}"))
 }

@@ -25,7 +25,7 @@ pub(crate) struct Plot {
     pub city: Option<CityId>,
     /// The number of the recipe's place at its seed.
     pub place: Option<u32>,
-    /// The number of the name and key that an edit has fixed for it.
+    /// The number of the name and key that its shape came with.
     pub pin: Option<u32>,
     /// On a painted map, its colour.
     pub colour: Option<Rgba>,
@@ -56,7 +56,7 @@ impl Plot {
     }
 }
 
-/// A name and a key that a location keeps, whatever it takes in.
+/// A name and a key that a location is given.
 #[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub(crate) struct Pin {
     pub name: String,

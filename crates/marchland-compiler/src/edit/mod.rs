@@ -1,39 +1,35 @@
 //! Edit: the hand work that moves borders and coasts. It comes after the cut, so each edit alters only its surroundings.
 //!
 //! An edit becomes a [`Step`] once the places that it names are found. The step gives a [`Patch`], which is what is
-//! remembered, so a recipe's earlier edits cost next to nothing. Edits that change only tables belong to the stages
-//! that make those tables.
+//! remembered, so a recipe's earlier edits cost next to nothing. The stage `hand` makes the steps, in order.
 
 mod coast;
 mod patch;
 mod reshape;
 mod shapes;
+mod split;
 
 use marchland_geo::Pixel;
 use marchland_package::Class;
 use marchland_recipe::tables::{Element, Shape};
+use marchland_recipe::values::LonLat;
 
-pub(crate) use self::patch::{Patch, Revision};
-pub(crate) use self::reshape::{check_join, reshape};
+pub(crate) use self::patch::{Change, Patch, Revision};
+pub(crate) use self::reshape::reshape;
+use crate::cut::Settler;
 
 /// An edit whose places are labels of the partition that it is made on.
 #[derive(Debug, Hash)]
-pub(crate) enum Step<'a> {
+pub(crate) enum Step {
+    Settle(Vec<Settler>),
     /// The first takes in the others.
-    Join(Vec<u32>, Option<Pinning>),
-    Split(u32),
+    Join(Vec<u32>),
+    /// The label stays with a pixel of the exact raster. An empty line leaves the border to the ground.
+    Split(u32, Pixel, Vec<LonLat>),
     /// With the taker as the recipe names it, for messages.
-    Give(u32, &'a str, &'a Shape),
-    Paint(Class, &'a Shape),
-    Make(Element, &'a Shape),
-}
-
-/// What keeps a location's name and key through a join.
-#[derive(Debug, Hash)]
-pub(crate) struct Pinning {
-    /// The number of its pin.
-    pub pin: u32,
-    pub seed: Option<Pixel>,
+    Give(u32, String, Shape),
+    Paint(Class, Shape),
+    Make(Element, Shape),
 }
 
 #[cfg(test)]
@@ -63,6 +59,27 @@ mod tests {
         let map = edited("split = 'b'");
         assert_eq!(map.count(), 5);
         assert_eq!([[15, 8], [32, 8]].map(|pixel| map.at(pixel).key.as_str()), ["a", "c"]);
+    }
+
+    #[test]
+    fn a_split_is_fair_whatever_the_shape() {
+        let spit = ["aaaa~~~~~~~~~~~~", "aaaaaaaaaaaaaaaa", "aaaa~~~~~~~~~~~~", "aaaa~~~~~~~~~~~~", "aaaa~~~~~~~~~~~~"];
+        let isles = ["aaaa~~~~~~a", "aaaa~~~~~~~", "aaaa~~~~a~~", "aaaa~~~~~~~"];
+        let ring = ["aaaaaa", "a~~~~a", "a~~~~a", "aaaaaa"];
+        for rows in [&spit[..], &isles, &ring] {
+            let town = [("Ely", [1, 1], 50_000)];
+            let map = Project::painted(rows).with_towns(&town).with("edits = [{ split = 'a' }]").compile();
+            let parts: Vec<f64> = map.locations().iter().filter(|it| it.is_land()).map(|it| it.area_km2).collect();
+            assert!(parts.len() == 2 && parts[0].max(parts[1]) <= 2.0 * parts[0].min(parts[1]), "{rows:?} {parts:?}");
+        }
+    }
+
+    #[test]
+    fn a_split_follows_a_line_beyond_its_ends() {
+        let map = edited("split = 'b', line = [[20, 6], [20, 9], [21, 10]]");
+        let [west, east, south] = [[19, 0], [20, 0], [24, 15]].map(|pixel| map.at(pixel).key.as_str());
+        assert!(map.count() == 5 && east == "b" && west != "b" && south == west);
+        assert!(project("split = 'b', line = [[2, 0], [2, 9]]").refusal().contains("does not cross"));
     }
 
     #[test]

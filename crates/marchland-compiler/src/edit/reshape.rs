@@ -2,13 +2,14 @@
 
 use marchland_geo::{Extent, Grid, Pieces, Runs, extents};
 use marchland_package::{Class, Kind};
-use marchland_recipe::tables::{Element, Reference, Shape};
+use marchland_recipe::tables::{Element, Shape};
 use marchland_recipe::{Error, Result};
 
-use super::{Patch, Pinning, Revision, Step, coast, shapes};
-use crate::cut::{Partition, Plot, split};
+use super::{Patch, Revision, Step, coast, shapes, split};
+use crate::cut::{Partition, PlacePlan, Plot, settle};
 use crate::layers::{Canvas, CostSurface};
 use crate::memo::Lazy;
+use crate::sources::Towns;
 
 /// Painting this share of a location paints all of it.
 const NEARLY_ALL: f64 = 0.85;
@@ -16,34 +17,30 @@ const NEARLY_ALL: f64 = 0.85;
 pub(crate) fn reshape(
     before: &Revision,
     step: &Step,
+    towns: &Towns,
     canvas: &Canvas,
     costs: Lazy<CostSurface>,
-    min_pixels: u32,
+    plan: &PlacePlan,
 ) -> Result<Patch> {
-    let mut editor = Editor { partition: before.partition.clone(), grid: &canvas.grid, min_pixels };
-    match *step {
-        Step::Join(ref labels, ref pinning) => editor.join(labels, pinning.as_ref()),
-        Step::Split(label) => editor.split(label, costs.get()?),
-        Step::Give(taker, name, shape) => editor.give(taker, name, shape),
-        Step::Paint(class, shape) => editor.paint(class, shape),
-        Step::Make(element, shape) => editor.make(element, shape),
+    let (before, grid, min_pixels) = (&before.partition, &canvas.grid, plan.min_pixels);
+    let editor = || Editor { partition: before.clone(), grid, min_pixels };
+    let mut settled = Vec::new();
+    let after = match step {
+        Step::Settle(settlers) => {
+            let after;
+            (after, settled) = settle(before, settlers, towns, grid, &costs, plan)?;
+            Ok(after)
+        }
+        Step::Join(labels) => editor().join(labels),
+        Step::Split(label, kept, line) if line.is_empty() => {
+            split::fairly(before, *label, *kept, costs.get()?, min_pixels)
+        }
+        Step::Split(label, kept, line) => split::along(line, before, *label, *kept, grid, min_pixels),
+        Step::Give(taker, name, shape) => editor().give(*taker, name, shape),
+        Step::Paint(class, shape) => editor().paint(*class, shape),
+        Step::Make(element, shape) => editor().make(*element, shape),
     }?;
-    Ok(Patch::between(&before.partition, editor.partition))
-}
-
-/// Refuses, at its own name, a place that cannot be in a join.
-pub(crate) fn check_join(places: &[Reference], labels: &[u32], partition: &Partition) -> Result<()> {
-    for (index, &label) in labels.iter().enumerate().skip(1) {
-        let fault = if labels[..index].contains(&label) {
-            "is in this join already, under another name"
-        } else if partition.plot(label).is_land() != partition.plot(labels[0]).is_land() {
-            "cannot be joined, since land and water do not mix"
-        } else {
-            continue;
-        };
-        return Err(Error::new(format!("`{}` {fault}", places[index])).at(places[index].span()));
-    }
-    Ok(())
+    Ok(Patch::between(before, after, settled, grid))
 }
 
 struct Editor<'a> {
@@ -66,26 +63,41 @@ impl Editor<'_> {
         extents(labels, self.partition.plots.len(), grid)
     }
 
-    /// Takes a new exact raster, and repairs it. Fails with `idle` if that leaves nothing changed.
-    fn redraw(&mut self, labels: Runs<u32>, idle: &str) -> Result<()> {
-        match self.partition.redraw_soundly(labels, self.grid, self.min_pixels) {
+    /// Takes a new exact raster, and repairs it. Fails with `undone` if it differs, and repair takes all of that back.
+    fn redraw(&mut self, labels: Runs<u32>, undone: &str) -> Result<()> {
+        match labels == *self.exact().1 || self.partition.redraw_soundly(labels, self.grid, self.min_pixels) {
             true => Ok(()),
-            false => Err(Error::new(format!("this edit changes nothing: {idle}"))),
+            false => Err(Error::new(format!("this edit changes nothing: {undone}"))),
         }
     }
 
-    fn join(&mut self, labels: &[u32], pinning: Option<&Pinning>) -> Result<()> {
+    /// The pixels of the exact raster that a shape covers.
+    fn area(&self, shape: &Shape) -> Result<Runs<bool>> {
+        let area = shapes::mask(shape, self.exact().0);
+        let is_any = area.iter().any(|(.., is_inside)| is_inside);
+        match is_any {
+            true => Ok(area),
+            false => Err(Error::new("this shape is off the map, or smaller than a pixel").hint("the order is LON,LAT")),
+        }
+    }
+
+    /// Refuses an area that has no ground of a sort.
+    fn require(&self, is_land: bool, area: &Runs<bool>) -> Result<()> {
+        let suits = |label: u32, is_inside: bool| is_inside && label != 0 && self.is_land(label) == is_land;
+        match self.exact().1.zip(area, suits).iter().any(|(.., suits)| suits) {
+            true => Ok(()),
+            false => Err(Error::new(format!("there is no {} in this shape", if is_land { "land" } else { "water" }))),
+        }
+    }
+
+    fn join(mut self, labels: &[u32]) -> Result<Partition> {
         if !self.partition.allows_exclaves() && self.has_exclave(labels) {
             let error = Error::new("these places do not touch, so they cannot be one location");
             return Err(error.hint("join those between them too"));
         }
-        if let Some(&Pinning { pin, seed }) = pinning {
-            let plot = &mut self.partition.plots[labels[0] as usize];
-            *plot = Plot { pin: Some(pin), seed, ..*plot };
-        }
         let joined = self.exact().1.map(|label| if labels.contains(&label) { labels[0] } else { label });
         self.partition.redraw(joined, self.grid);
-        Ok(())
+        Ok(self.partition)
     }
 
     /// Whether some locations together have two pieces on one landmass, or in one body of water.
@@ -101,35 +113,27 @@ impl Editor<'_> {
         homes.windows(2).any(|pair| pair[0] == pair[1])
     }
 
-    fn split(&mut self, label: u32, costs: &CostSurface) -> Result<()> {
-        let first_new = self.partition.plots.len() as u32;
-        let halves = split::halves(&mut self.partition, &[label], None, costs);
-        self.redraw(self.partition.divided(label, &halves, self.grid), "the location is too small to split")?;
-        match self.exact().1.iter().any(|(_, _, label)| label >= first_new) {
-            true => Ok(()),
-            false => Err(Error::new("the location is too small to split")),
-        }
-    }
-
-    fn give(&mut self, taker: u32, name: &str, shape: &Shape) -> Result<()> {
-        let (grid, labels) = self.exact();
+    fn give(mut self, taker: u32, name: &str, shape: &Shape) -> Result<Partition> {
+        let area = self.area(shape)?;
+        self.require(self.is_land(taker), &area)?;
         let is_given = |label: u32| label != 0 && self.is_land(label) == self.is_land(taker);
-        let area = shapes::mask(shape, grid);
-        let given = labels.zip(&area, |label, is_inside| if is_inside && is_given(label) { taker } else { label });
+        let given =
+            self.exact().1.zip(&area, |label, is_inside| if is_inside && is_given(label) { taker } else { label });
         let before = self.extents();
-        self.redraw(given, "the area is the location's already, or does not touch it")?;
+        self.redraw(given, &format!("the area does not touch `{name}`"))?;
         // Repair makes a location of its own of an area that lies apart.
         let after = self.extents();
         if after[taker as usize].pixels <= before[taker as usize].pixels && after.len() > before.len() {
             return Err(Error::new(format!("the area does not touch `{name}`")));
         }
-        Ok(())
+        Ok(self.partition)
     }
 
-    fn paint(&mut self, class: Class, shape: &Shape) -> Result<()> {
+    fn paint(mut self, class: Class, shape: &Shape) -> Result<Partition> {
+        let area = self.area(shape)?;
+        self.require(true, &area)?;
         let (grid, labels) = self.exact();
         let is_changed = |label: u32| self.partition.plot(label).class.is_some_and(|old| old != class);
-        let area = shapes::mask(shape, grid);
         let painted = labels.zip(&area, |label, is_inside| if is_inside && is_changed(label) { label } else { 0 });
         let wholes = self.extents();
         let parts = extents(&painted, wholes.len(), grid);
@@ -146,13 +150,18 @@ impl Editor<'_> {
             }
         }
         let relabel = |label: u32, painted: u32| if painted == 0 { label } else { new_labels[label as usize] };
-        let outcome =
-            self.redraw(self.exact().1.zip(&painted, relabel), "the area has no land of another class, or too little");
-        if is_any_whole { Ok(()) } else { outcome }
+        match self.redraw(self.exact().1.zip(&painted, relabel), "the area has too little land of another class") {
+            Err(error) if !is_any_whole => Err(error),
+            _ => Ok(self.partition),
+        }
     }
 
-    fn make(&mut self, element: Element, shape: &Shape) -> Result<()> {
-        let has_water = self.partition.has_water_locations();
+    fn make(mut self, element: Element, shape: &Shape) -> Result<Partition> {
+        let (area, has_water) = (self.area(shape)?, self.partition.has_water_locations());
+        let is_true = |label: u32, is_inside: bool| !is_inside || self.is_land(label) == (element == Element::Land);
+        if self.exact().1.zip(&area, is_true).iter().all(|(.., is_true)| is_true) {
+            return Ok(self.partition);
+        }
         let land = self.partition.add(Plot { kind: Kind::Land, class: Some(Class::Settled), ..Plot::default() });
         let lake = self.partition.add(Plot { kind: Kind::Lake, ..Plot::default() });
         let water = if has_water { lake } else { 0 };
@@ -162,15 +171,16 @@ impl Editor<'_> {
             _ => label,
         };
         let (grid, labels) = self.exact();
-        let area = shapes::mask(shape, grid);
         let mut labels = labels.zip(&area, change);
         if has_water {
             coast::smooth_coast(&mut labels, &area, grid, |label| self.is_land(label), [land, water], self.min_pixels);
         }
-        self.redraw(labels, "the area is that already, or too small")?;
+        if !self.partition.redraw_soundly(labels, self.grid, self.min_pixels) {
+            return Err(Error::new("this edit changes nothing: the area is too small"));
+        }
         if has_water {
             coast::open_lakes_to_sea(&mut self.partition, self.grid);
         }
-        Ok(())
+        Ok(self.partition)
     }
 }

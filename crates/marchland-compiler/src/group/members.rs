@@ -1,34 +1,55 @@
-//! What grouping needs to know of each location. Most overrides leave it as it was, and then nothing is regrouped.
-
-use std::hash::{Hash, Hasher};
+//! What grouping needs to know of each location.
 
 use marchland_geo::Position;
-use marchland_package::{Kind, Location};
+use marchland_geo::hash::HashRng;
+use marchland_package::Kind;
+use marchland_recipe::Result;
 use marchland_recipe::tables::{Guide, Level};
-use marchland_recipe::values::hash_bits;
-use rustc_hash::FxHashMap;
 
 use crate::ids::ByLocation;
-use crate::measure::World;
+use crate::layers::Layers;
+use crate::link::Links;
+use crate::measure::{Site, World};
 use crate::name::Namesakes;
 
 const GUIDES: usize = 8;
 
 /// For each [`Guide`], a number for what something belongs to.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Guides(pub [u32; GUIDES]);
+pub(crate) struct Guides(pub(super) [u64; GUIDES]);
 
 impl Guides {
-    pub fn get(&self, guide: Guide) -> u32 {
+    pub(super) fn get(&self, guide: Guide) -> u64 {
         self.0[guide as usize]
     }
 
-    fn set(&mut self, guide: Guide, number: u32) {
-        self.0[guide as usize] = number;
+    fn set(&mut self, guide: Guide, number: impl Into<u64>) {
+        self.0[guide as usize] = number.into();
+    }
+
+    /// For a guide that goes by a name.
+    pub fn set_name(&mut self, guide: Guide, name: &str) {
+        self.set(guide, HashRng::new(0, name).bits());
+    }
+
+    pub fn set_passable(&mut self, is_passable: bool) {
+        self.set(Guide::Class, is_passable);
+    }
+
+    /// Takes all but the waters from a site.
+    pub fn measure(&mut self, site: &Site, layers: &Layers) {
+        let politics = &layers.politics;
+        self.set(Guide::Country, site.country);
+        self.set(Guide::Unit, site.state);
+        self.set_name(Guide::Region, &politics.states[site.state as usize].region);
+        self.set_name(Guide::Subregion, &politics.countries[site.country as usize].subregion);
+        self.set_passable(site.is_passable());
+        self.set_name(Guide::Climate, &site.climate);
+        self.set_name(Guide::Owner, &site.owner);
     }
 
     /// Only those that a level is `within`. Nodes may share a group only if they agree in these.
-    pub fn binding(&self, level: &Level) -> Self {
+    pub(super) fn binding(&self, level: &Level) -> Self {
         let mut binding = Self::default();
         for &guide in &level.within {
             binding.set(guide, self.get(guide));
@@ -45,33 +66,15 @@ pub(crate) struct Member {
     pub(super) guides: Guides,
 }
 
-impl Hash for Member {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.kind, self.guides).hash(state);
-        hash_bits(self.centre.into_iter().chain([self.km2]), state);
-    }
-}
-
-/// `locations` are the rows, with their overrides.
-pub(crate) fn members(world: &World, locations: &[Location], namesakes: &Namesakes) -> ByLocation<Member> {
-    let politics = &world.layers.politics;
-    let mut numbers = FxHashMap::default();
-    let mut number = |text| {
-        let next = numbers.len() as u32;
-        *numbers.entry(text).or_insert(next)
-    };
-    let mut members = Vec::with_capacity(locations.len());
-    for ((id, site), location) in world.sites.iter().zip(locations) {
+pub(crate) fn members(world: &World, links: &Links, namesakes: &Namesakes) -> Result<ByLocation<Member>> {
+    let mut members = world.sites.map(|id, site| {
         let mut guides = Guides::default();
-        guides.set(Guide::Country, site.country);
-        guides.set(Guide::Unit, site.state);
-        guides.set(Guide::Region, number(&politics.states[site.state as usize].region));
-        guides.set(Guide::Subregion, number(&politics.countries[site.country as usize].subregion));
-        guides.set(Guide::Class, location.is_passable().into());
-        guides.set(Guide::Climate, number(&location.climate));
-        guides.set(Guide::Waters, namesakes.waters_of(id).map_or(u32::MAX, |namesake| namesake as u32));
-        guides.set(Guide::Owner, number(&location.owner));
-        members.push(Member { kind: site.kind, centre: site.centre, km2: site.area_km2, guides });
+        guides.measure(site, &world.layers);
+        guides.set(Guide::Waters, namesakes.waters_of(id).map_or(u64::MAX, |namesake| namesake as u64));
+        Member { kind: site.kind, centre: site.centre, km2: site.area_km2, guides }
+    });
+    for &id in &links.opened {
+        members[id].guides.set_passable(true);
     }
-    members.into()
+    Ok(members)
 }

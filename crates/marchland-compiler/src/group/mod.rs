@@ -1,11 +1,15 @@
 //! Group: locations into provinces, provinces into areas, and so on. Land, sea and lakes never mix.
+//!
+//! Groups are formed on the cut alone. Hand work then changes a [`Tree`] of them, one member at a time.
 
 mod anchors;
 mod cluster;
 mod graph;
+mod keys;
 mod members;
-mod moves;
 mod names;
+mod rehome;
+mod tree;
 
 use marchland_package::Kind;
 use marchland_recipe::tables::{Anchor, Level};
@@ -13,9 +17,11 @@ use marchland_recipe::{Result, Spanned};
 
 pub(crate) use self::anchors::home_of;
 use self::graph::Graph;
+pub(crate) use self::keys::{GroupKeys, key_groups};
+use self::members::Guides;
 pub(crate) use self::members::{Member, members};
-pub(crate) use self::moves::regroup;
-pub(crate) use self::names::name_groups;
+pub(crate) use self::names::{Headings, name_groups};
+pub(crate) use self::tree::{Knot, Tree};
 use crate::cut::Board;
 use crate::ids::{ByLocation, LocationId};
 use crate::layers::Layers;
@@ -37,6 +43,7 @@ struct Cluster {
     /// Indices into the tier below, or at the lowest level into the locations.
     members: Vec<u32>,
     locations: Vec<LocationId>,
+    guides: Guides,
     /// The index of the anchor that it grew around.
     anchor: Option<usize>,
 }
@@ -71,7 +78,13 @@ pub(crate) fn form(
         graph = graph.contracted(&sets);
         let mut clusters = Vec::with_capacity(sets.len());
         for ((members, anchor), node) in sets.into_iter().zip(anchors).zip(&graph.nodes) {
-            clusters.push(Cluster { kind: node.kind, members, locations: node.locations.clone(), anchor });
+            clusters.push(Cluster {
+                kind: node.kind,
+                members,
+                locations: node.locations.clone(),
+                guides: node.guides,
+                anchor,
+            });
         }
         tiers.push(Tier(clusters));
     }

@@ -1,5 +1,6 @@
 //! What it costs the flood to cross each pixel of land. Fronts slow down on rivers and ridges, so they meet there.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use marchland_geo::flood::{Seed, TILE, flood};
@@ -54,6 +55,17 @@ impl CostSurface {
     /// Floods `zones` at these costs.
     pub fn flood(&self, zones: &Runs<u32>, seeds: &[Seed]) -> Runs<u32> {
         flood(&self.grid, zones, seeds, |start, costs| self.fill(start, costs))
+    }
+
+    /// The cost of each pixel in a stretch of a row.
+    pub fn along(&self, y: u32, xs: Range<u32>) -> Vec<u8> {
+        let (first, mut costs) = (xs.start / TILE * TILE, Vec::new());
+        for start in (first..xs.end).step_by(TILE as usize) {
+            let mut tile = vec![0; TILE.min(self.grid.width - start) as usize];
+            self.fill([start, y], &mut tile);
+            costs.extend(tile);
+        }
+        costs[(xs.start - first) as usize..(xs.end - first) as usize].to_vec()
     }
 
     fn fill(&self, [start, y]: Pixel, costs: &mut [u8]) {

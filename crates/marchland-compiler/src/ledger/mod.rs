@@ -1,65 +1,113 @@
-//! The ledger: every key and serial ever given, with where its location lay. It is what makes them permanent.
+//! The ledger: every key and serial ever given, and the entries of hand work that have been made.
 //!
-//! A location is recorded as a few points in longitude and latitude, so its key also outlives a change of width,
-//! projection or bounds. A group is recorded by its members.
+//! A key has a *home*, a point on the ground, and goes to whatever holds that point. Where several homes lie in one
+//! location, the oldest key wins. Rows are only ever added, and a younger row cannot outrank an older, so a map that has
+//! been built once gets the same keys ever after.
 
-pub(crate) mod matching;
-mod text;
+mod claims;
+mod draft;
+mod format_1;
+mod home;
+mod reading;
+mod writing;
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 
-use marchland_geo::{Grid, Point};
-use marchland_package::{Map, fold};
-use marchland_recipe::values::hash_bits;
+use marchland_package::{Location, Package};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use self::claims::{Claim, oldest_first};
+pub(crate) use self::draft::Draft;
+pub(crate) use self::home::Home;
 use crate::digest::Digest;
-use crate::tally::rounded;
 
-/// One key, and what last held it.
-#[derive(Debug, Clone, Default, PartialEq)]
+/// What made a key.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Hash)]
+pub(crate) enum Origin {
+    #[default]
+    Cut,
+    /// An edit, which left the key to Marchland.
+    Edit,
+    /// The recipe gave the key itself, so nothing else may inherit it by lying there.
+    Recipe,
+    /// Format 1 does not say.
+    Unknown,
+}
+
+/// A key. It has a further row if it is given another mark or serial.
+#[derive(Debug, Clone, Default, PartialEq, Hash)]
 pub(crate) struct Entry {
+    pub key: String,
     /// 0 for a group.
     pub serial: u32,
     /// Empty for a location.
     pub level: String,
     pub is_water: bool,
-    pub is_retired: bool,
-    pub parent: String,
-    /// A location's, before any edit or override. Edits find it by this, and an invented one is kept.
+    pub origin: Origin,
+    /// Its age: the keys of one cut share a turn, and each later row has a later one.
+    pub turn: u32,
+    /// As it was first called. An invented name is kept.
     pub name: String,
-    /// The name of the city that it grew from, or the colour that it is painted.
-    pub city: String,
-    /// Its seed, and then points spread over it.
-    pub points: Vec<Point>,
+    /// What it is known by besides its home: its town's name in plain letters, or the colour that it is painted.
+    /// A group that an edit made has the key of its first member.
+    pub mark: String,
+    pub home: Option<Home>,
+    /// For hand work, the key of the cut that it is filed under. So two branches add their rows in different places.
+    pub beside: String,
     /// Its cells in the columns that the user has added.
     pub notes: Vec<String>,
 }
 
-impl Hash for Entry {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        let Self { serial, level, is_water, is_retired, parent, name, city, points, notes } = self;
-        (serial, level, is_water, is_retired, parent, name, city, points.len(), notes).hash(state);
-        hash_bits(points.iter().flatten().copied(), state);
+impl Entry {
+    pub fn is_location(&self) -> bool {
+        self.level.is_empty()
+    }
+
+    pub fn is_painted(&self) -> bool {
+        self.mark.starts_with('#')
+    }
+
+    pub fn is_town(&self) -> bool {
+        self.is_location() && !self.is_water && !self.mark.is_empty() && !self.is_painted()
     }
 }
+
+/// That an entry of hand work has been made. If a later cut has no room for it, that is the cut's doing and no mistake.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Deed {
+    /// On a flat grid, the width of the image in which its points were given.
+    pub width: Option<u32>,
+    /// As for an [`Entry`].
+    pub beside: String,
+    pub notes: Vec<String>,
+}
+
+/// By the fingerprints of their entries.
+pub(crate) type Deeds = BTreeMap<u64, Deed>;
 
 /// The keys that a recipe's builds have given. A first build takes an empty one.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Ledger {
-    entries: BTreeMap<String, Entry>,
-    /// On a flat grid, the width of the image in which the points lie.
-    width: Option<u32>,
+    /// From the oldest on.
+    entries: Vec<Entry>,
+    deeds: Deeds,
     /// The names of the columns that the user has added.
     note_columns: Vec<String>,
-    /// Of all the rest. Several stages take the ledger, and it is large.
+    /// Format 1 has no deeds, so this one stands for that of every entry.
+    presumed: Option<Deed>,
+    /// Whether its file must be written again even if nothing is added.
+    is_untidy: bool,
+    /// The numbers of each key's rows, and of the first row that has each serial.
+    rows: FxHashMap<String, Vec<usize>>,
+    serials: FxHashMap<u32, usize>,
+    /// Of the entries, which are all that a remembered stage may read.
     digest: Digest,
 }
 
 impl Default for Ledger {
     fn default() -> Self {
-        Self::new(BTreeMap::new(), None, Vec::new())
+        Self::new(Vec::new(), Deeds::new(), Vec::new())
     }
 }
 
@@ -70,49 +118,72 @@ impl Hash for Ledger {
 }
 
 impl Ledger {
-    fn new(entries: BTreeMap<String, Entry>, width: Option<u32>, note_columns: Vec<String>) -> Self {
-        Self { digest: Digest::of(&(&entries, width, &note_columns)), entries, width, note_columns }
+    fn new(mut entries: Vec<Entry>, deeds: Deeds, note_columns: Vec<String>) -> Self {
+        entries.sort_by(|a, b| (a.turn, a.serial, &a.key).cmp(&(b.turn, b.serial, &b.key)));
+        let mut rows: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+        let mut serials = FxHashMap::default();
+        rows.reserve(entries.len());
+        for (row, entry) in entries.iter().enumerate() {
+            rows.entry(entry.key.clone()).or_default().push(row);
+            serials.entry(entry.serial).or_insert(row);
+        }
+        let digest = Digest::of(&entries);
+        Self { entries, deeds, note_columns, presumed: None, is_untidy: false, rows, serials, digest }
     }
 
-    /// Whether its live keys and serials are just those of a map.
-    pub fn describes(&self, map: &Map) -> bool {
-        let live = self.entries.iter().filter(|(_, entry)| !entry.is_retired).map(|(key, entry)| (key, entry.serial));
-        let locations = map.locations.iter().map(|location| (&location.key, location.serial));
-        live.eq(locations.chain(map.groups.iter().map(|group| (&group.key, 0))).collect::<BTreeMap<_, _>>())
+    /// Whether a key has ever been given.
+    pub fn has_key(&self, key: &str) -> bool {
+        self.rows.contains_key(key)
     }
 
-    pub(crate) fn entries(&self) -> &BTreeMap<String, Entry> {
+    /// Whether it has given a location's key together with its serial.
+    pub fn knows(&self, location: &Location) -> bool {
+        self.rows_of(&location.key).any(|entry| entry.serial == location.serial)
+    }
+
+    /// Whether it has every key that an earlier one has.
+    pub fn follows(&self, earlier: &Self) -> bool {
+        earlier.entries.iter().all(|entry| self.has_key(&entry.key))
+    }
+
+    /// The share of a package's locations that have the home of one of its keys. It is 1 for a map that it has seen.
+    pub fn coverage(&self, package: &Package) -> f64 {
+        let Ok(ids) = package.image() else { return 0.0 };
+        let homes = self.entries.iter().filter_map(|entry| entry.home?.pixel(&package.grid));
+        let housed: FxHashSet<u32> = homes.map(|pixel| ids.get(pixel)).filter(|&id| id != 0).collect();
+        housed.len() as f64 / package.map.locations.len().max(1) as f64
+    }
+
+    pub(crate) fn entries(&self) -> &[Entry] {
         &self.entries
     }
 
-    /// The ledger that follows this one.
-    pub(crate) fn with_entries(&self, entries: BTreeMap<String, Entry>) -> Self {
-        Self::new(entries, self.width, self.note_columns.clone())
+    pub(crate) fn rows_of(&self, key: &str) -> impl Iterator<Item = &Entry> {
+        self.rows.get(key).into_iter().flatten().map(|&row| &self.entries[row])
     }
 
-    /// The ledger for a grid. Points on a flat one follow its width.
-    pub(crate) fn on(&self, grid: &Grid) -> Cow<'_, Self> {
-        let width = grid.projection().is_none().then_some(grid.width);
-        if width == self.width {
-            return Cow::Borrowed(self);
-        }
-        let mut entries = self.entries.clone();
-        if let Some((old, new)) = self.width.zip(width) {
-            for axis in entries.values_mut().flat_map(|entry| &mut entry.points).flatten() {
-                *axis = rounded(*axis * f64::from(new) / f64::from(old), 2);
-            }
-        }
-        Cow::Owned(Self::new(entries, width, self.note_columns.clone()))
+    /// The key that a serial was first given to.
+    pub(crate) fn owner_of(&self, serial: u32) -> Option<&str> {
+        self.serials.get(&serial).map(|&row| self.entries[row].key.as_str())
     }
 
-    /// The entry of a key, or else of the one location that is meant by a name.
-    pub(crate) fn find(&self, place: &str) -> Option<&Entry> {
-        self.entries.get(place).or_else(|| {
-            let mut named = self.entries.values().filter(|entry| entry.name == place);
-            match (named.next(), named.next()) {
-                (only, None) => only,
-                _ => self.entries.get(&fold(place)).filter(|entry| entry.name == place),
-            }
-        })
+    pub(crate) fn deed(&self, fingerprint: u64) -> Option<&Deed> {
+        self.deeds.get(&fingerprint).or(self.presumed.as_ref())
+    }
+
+    /// Whether it was read from a file of format 1.
+    pub(crate) fn is_migrated(&self) -> bool {
+        self.presumed.is_some()
+    }
+
+    /// The ledger that follows this one, unless this one will do.
+    pub(crate) fn extended(&self, entries: Vec<Entry>, mut deeds: Deeds) -> Option<Self> {
+        deeds.retain(|fingerprint, _| !self.deeds.contains_key(fingerprint));
+        if entries.is_empty() && deeds.is_empty() && !self.is_untidy {
+            return None;
+        }
+        deeds.extend(self.deeds.clone());
+        let entries = self.entries.iter().cloned().chain(entries).collect();
+        Some(Self::new(entries, deeds, self.note_columns.clone()))
     }
 }

@@ -1,32 +1,20 @@
 //! The edits that add and remove links.
 
-use marchland_package::{EdgeKind, Map};
-use marchland_recipe::tables::{Edit, Reference};
-use marchland_recipe::{Error, Result, Spanned};
+use marchland_package::{Edge, EdgeKind, Map};
+use marchland_recipe::{Error, Result};
 
 use crate::cut::Board;
 use crate::ids::LocationId;
-use crate::record::locate;
 use crate::tally::rounded;
 
-/// It is an error to remove the only way to some land.
-pub(crate) fn relink(map: &mut Map, board: &Board, edits: &[Spanned<Edit>]) -> Result<()> {
-    let ends = |map: &Map, [from, to]: &[Reference; 2]| {
-        let (from, to) = (locate(from, map, board)?, locate(to, map, board)?);
-        Ok::<_, Error>([from.min(to), from.max(to)])
-    };
-    for entry in edits {
-        let done = match entry.get_ref() {
-            Edit::Link(places, kind, name) => ends(map, places).and_then(|ends| link(map, board, ends, *kind, name)),
-            Edit::Unlink(places) => ends(map, places).and_then(|ends| unlink(map, ends)),
-            _ => Ok(()),
-        };
-        done.map_err(|error| error.at(entry.span()))?;
-    }
-    Ok(())
-}
-
-fn link(map: &mut Map, board: &Board, ends: [LocationId; 2], kind: Option<EdgeKind>, name: &str) -> Result<()> {
+/// The lesser of the `ends` comes first.
+pub(crate) fn link(
+    map: &mut Map,
+    board: &Board,
+    ends: [LocationId; 2],
+    kind: Option<EdgeKind>,
+    name: &str,
+) -> Result<()> {
     let [from, to] = ends.map(|id| &map.locations[id.index()]);
     let kind = kind.unwrap_or(if from.is_land() { super::overseas(board) } else { EdgeKind::Canal });
     let joins_land = kind != EdgeKind::Canal;
@@ -49,15 +37,14 @@ fn link(map: &mut Map, board: &Board, ends: [LocationId; 2], kind: Option<EdgeKi
     Ok(())
 }
 
-fn unlink(map: &mut Map, ends: [LocationId; 2]) -> Result<()> {
-    let count = map.edges.len();
-    map.edges.retain(|edge| super::ends(edge) != ends || edge.kind == EdgeKind::Border);
-    if map.edges.len() == count {
-        let error = Error::new("there is no strait, canal or route between these places");
-        return Err(error.hint("a border goes only with its pixels"));
+/// It is an error to remove the only way to some land.
+pub(crate) fn unlink(map: &mut Map, ends: [LocationId; 2]) -> Result<()> {
+    let is_cut = |edge: &mut Edge| super::ends(edge) == ends && edge.kind != EdgeKind::Border;
+    let cut: Vec<Edge> = map.edges.extract_if(.., is_cut).collect();
+    if cut.is_empty() || map.cut_off().is_empty() {
+        return Ok(());
     }
-    if !map.cut_off().is_empty() {
-        return Err(Error::new("this would cut land off from the rest of the map").hint("add another link first"));
-    }
-    Ok(())
+    map.edges.extend(cut);
+    map.edges.sort_by_key(|edge| (edge.a, edge.b, edge.kind));
+    Err(Error::new("this would cut land off from the rest of the map").hint("add another link first"))
 }

@@ -19,13 +19,13 @@ use marchland_recipe::values::hash_bits;
 use marchland_recipe::{Result, Spanned};
 
 pub(crate) use self::crossings::{crossing_edge, landing, shore_of};
-pub(crate) use self::edits::relink;
-use self::rivers::Courses;
-pub(crate) use self::rivers::trace_courses;
+pub(crate) use self::edits::{link, unlink};
+pub(crate) use self::rivers::{Courses, trace_courses};
 use self::straits::Gaps;
 pub(crate) use self::straits::find_gaps;
 use crate::cut::{Board, Border};
 use crate::ids::{ByLocation, LocationId};
+use crate::measure::Site;
 use crate::tally::rounded;
 
 /// A shorter length is given to the metre, and a longer to a tenth of a kilometre.
@@ -51,6 +51,10 @@ impl Waypoint {
         Self { kind: location.kind, is_passable: location.is_passable(), point: location.point() }
     }
 
+    pub fn of_site(site: &Site) -> Self {
+        Self { kind: site.kind, is_passable: site.is_passable(), point: site.point }
+    }
+
     /// Whether a way from one land to another may pass through it.
     fn is_open(&self) -> bool {
         self.is_passable || self.kind == Kind::Sea
@@ -71,7 +75,7 @@ pub(crate) struct Links {
     /// In order of their ends.
     pub edges: Vec<Edge>,
     /// The impassable locations that cut others off, and so must be corridors.
-    opened: Vec<LocationId>,
+    pub opened: Vec<LocationId>,
 }
 
 impl Links {

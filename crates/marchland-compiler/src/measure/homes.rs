@@ -32,6 +32,20 @@ pub(crate) struct Landings {
     named_points: Vec<(u32, Pixel)>,
 }
 
+impl Landings {
+    /// The towns with a name whose pixels are wanted: the cities from the largest down, and then the named points.
+    pub fn among<'a>(&self, towns: &'a Towns, is_wanted: impl Fn(Pixel) -> bool) -> Vec<(&'a Town, Pixel)> {
+        let mut found = Vec::new();
+        for (landings, towns) in [(&self.cities, &towns.cities), (&self.named_points, &towns.named_points)] {
+            let mut wanted: Vec<_> = landings.iter().filter(|&&(_, pixel)| is_wanted(pixel)).collect();
+            wanted.sort_unstable();
+            found.extend(wanted.into_iter().map(|&(index, pixel)| (&towns[index as usize], pixel)));
+        }
+        found.retain(|(town, _)| !town.name.trim().is_empty());
+        found
+    }
+}
+
 pub(crate) fn find_landings(
     LandMask(land): &LandMask,
     towns: &Towns,

@@ -184,7 +184,7 @@ fn rivers(image: &Runs<u32>, count: usize, layers: &Layers) -> ByLocation<Vec<(u
 type Stretch = (u32, Range<u32>);
 
 /// The runs of each of `count` locations in a raster of their labels, in reading order.
-pub(crate) fn stretches(labels: &Runs<u32>, count: usize) -> ByLocation<Vec<Stretch>> {
+fn stretches(labels: &Runs<u32>, count: usize) -> ByLocation<Vec<Stretch>> {
     let mut all = ByLocation::from(vec![Vec::new(); count]);
     for (label, mut batch) in labels.by_band(|batch: &mut Vec<Stretch>, y, xs, _| batch.push((y, xs))) {
         match LocationId::of_label(label) {

@@ -13,15 +13,15 @@ use std::sync::Arc;
 
 use marchland_recipe::{Facts, Result};
 
-pub(crate) use self::homes::{Homes, LandMask, find_landings, house};
-pub(crate) use self::measures::{Measures, measure, stretches};
+pub(crate) use self::homes::{Homes, LandMask, Landings, find_landings, house};
+pub(crate) use self::measures::{Measures, measure};
 pub(crate) use self::people::{Census, Population, populate, take_census};
 pub(crate) use self::sites::{Site, TypePlan, classify};
 pub(crate) use self::value::appraise;
 use crate::cut::Board;
 use crate::ids::{ByLocation, LocationId};
 use crate::layers::Layers;
-use crate::sources::Towns;
+use crate::sources::{Town, Towns};
 
 /// A board, with all that has been measured on it.
 pub(crate) struct World {
@@ -48,6 +48,13 @@ impl World {
 
     pub fn population(&self, id: LocationId) -> Option<u64> {
         self.people[id].map(|population| population.people)
+    }
+
+    /// A location's chief city, or else the largest named point in it.
+    pub fn town(&self, id: LocationId) -> Option<&Town> {
+        let mut cities = self.homes.cities[id].iter().map(|&city| &self.towns[city]);
+        let city = cities.find(|city| !city.name.trim().is_empty());
+        city.or(self.homes.named_point[id].map(|index| &self.towns.named_points[index as usize]))
     }
 
     /// All that a rule can ask about a location.

@@ -153,6 +153,13 @@ impl<T: Send + Sync + 'static> Stage<'_, T> {
         Self { codec: Some(Codec { save: T::save, load: T::load }), ..self }
     }
 
+    pub fn stored_if(self, is_worth_it: bool) -> Self
+    where
+        T: Storable,
+    {
+        if is_worth_it { self.stored() } else { self }
+    }
+
     /// Whether running it would take none of its inputs.
     pub fn is_remembered(&self) -> bool {
         self.output.get().is_some() || self.slot().is_some_and(|slot| slot.is_filled())

@@ -33,6 +33,11 @@ impl<T> Output<T> {
         Self { key: Digest::of(&*self.value), value: self.value.clone(), warnings: Arc::default() }
     }
 
+    /// Whether the two are known to have one value.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+
     pub fn shared(&self) -> Arc<T> {
         self.value.clone()
     }

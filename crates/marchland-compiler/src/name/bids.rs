@@ -1,6 +1,6 @@
 //! The names that a location with no settlement bids for. A bid's worth is about 1 for a name that plainly suits.
 
-use marchland_geo::{Nearby, Point};
+use marchland_geo::{Nearby, Point, Position};
 use marchland_package::Kind;
 use marchland_recipe::TypeRule;
 
@@ -65,6 +65,22 @@ struct Lender<'a> {
     point: Point,
 }
 
+/// What is to be named: a location of the cut, or one that hand work has made in it.
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    pub id: LocationId,
+    pub kind: Kind,
+    pub point: Point,
+    pub centre: Position,
+}
+
+impl Spot {
+    pub fn of(id: LocationId, world: &World) -> Self {
+        let site = &world.sites[id];
+        Self { id, kind: site.kind, point: site.point, centre: site.centre }
+    }
+}
+
 pub(super) struct Bidder<'a> {
     world: &'a World,
     namesakes: &'a Namesakes,
@@ -84,7 +100,7 @@ impl<'a> Bidder<'a> {
         names: &'a ByLocation<Name>,
         words: Words<'a>,
     ) -> Self {
-        let named = names.iter().filter(|(_, name)| !name.text.is_empty());
+        let named = names.iter().filter(|(_, name)| name.may_be_borrowed());
         let mut lenders: Vec<_> =
             named.map(|(id, name)| Lender { name: &name.text, point: world.sites[id].point }).collect();
         let settlements = lenders.len() as u32;
@@ -97,21 +113,21 @@ impl<'a> Bidder<'a> {
         Self { world, namesakes, names, words, lenders, settlements, nearby }
     }
 
-    pub fn bids(&self, id: LocationId) -> Vec<Bid> {
-        match self.namesakes.waters_of(id) {
-            _ if self.world.sites[id].is_land() => self.on_land(id),
-            Some(waters) => self.in_named_waters(id, &self.namesakes.list[waters]),
-            None => self.in_nameless_waters(id),
+    pub fn bids(&self, spot: Spot) -> Vec<Bid> {
+        match self.namesakes.waters_of(spot.id) {
+            _ if spot.kind == Kind::Land => self.on_land(spot),
+            Some(waters) => self.in_named_waters(spot, &self.namesakes.list[waters]),
+            None => self.in_nameless_waters(spot),
         }
     }
 
     /// The nearest names to borrow, each with its distance in widths of the location.
-    fn near(&self, id: LocationId) -> impl Iterator<Item = (Lender<'a>, f64)> {
-        let site = &self.world.sites[id];
-        let width_km = site.area_km2.sqrt().max(self.world.layers.scale.km(LEAST_WIDTH_KM));
-        let reach_km = BORROWING_REACH * width_km * if site.is_land() { 1.0 } else { REACH_OVER_WATER };
-        let may_lend = |number: u32| site.is_land() || number < self.settlements;
-        let found = self.nearby.closest(site.centre, NEAR_NAMES, reach_km, may_lend);
+    fn near(&self, spot: Spot) -> impl Iterator<Item = (Lender<'a>, f64)> {
+        let is_land = spot.kind == Kind::Land;
+        let width_km = self.world.sites[spot.id].area_km2.sqrt().max(self.world.layers.scale.km(LEAST_WIDTH_KM));
+        let reach_km = BORROWING_REACH * width_km * if is_land { 1.0 } else { REACH_OVER_WATER };
+        let may_lend = |number: u32| is_land || number < self.settlements;
+        let found = self.nearby.closest(spot.centre, NEAR_NAMES, reach_km, may_lend);
         found.into_iter().map(move |(number, km)| (self.lenders[number as usize], km / width_km))
     }
 
@@ -126,14 +142,15 @@ impl<'a> Bidder<'a> {
         self.directed(&name, offset, worth).chain([Bid::new(name, bare)])
     }
 
-    fn on_land(&self, id: LocationId) -> Vec<Bid> {
-        let (site, grid) = (&self.world.sites[id], &self.world.board.grid);
-        let landform = TypeRule::choose(&self.words.0.landforms, &self.world.facts(id)).unwrap_or("{}");
+    fn on_land(&self, spot: Spot) -> Vec<Bid> {
+        let (site, grid) = (&self.world.sites[spot.id], &self.world.board.grid);
+        let landform = TypeRule::choose(&self.words.0.landforms, &self.world.facts(spot.id)).unwrap_or("{}");
         let mut bids = Vec::new();
-        for namesake in self.namesakes.covering[id].iter().map(|&number| &self.namesakes.list[number]) {
+        let covering = self.namesakes.covering[spot.id].iter().map(|&number| &self.namesakes.list[number]);
+        for namesake in covering.filter(|namesake| namesake.sort != Sort::Waters) {
             let alone = if namesake.sort == Sort::Feature { FEATURE_WORTH } else { POLITICAL_WORTH };
             let worth = alone / libm::pow(namesake.members as f64, SHARING_POWER);
-            let offset = namesake.offset(site.point, grid);
+            let offset = namesake.offset(spot.point, grid);
             if namesake.members > MOST_FOR_A_BARE_NAME {
                 bids.extend(self.directed(&namesake.name, offset, worth));
             } else {
@@ -152,12 +169,12 @@ impl<'a> Bidder<'a> {
             let worth = RIVER_WORTH + RIVER_PIXEL_WORTH * f64::from(pixels.min(MOST_RIVER_PIXELS));
             let middle = grid.centre(river.pixels[river.pixels.len() / 2]);
             let radius_km = grid.distance_km(middle, grid.centre(river.pixels[0])).max(1.0) / 2.0;
-            let offset = grid.offset_km(middle, site.point).map(|km| km / radius_km);
+            let offset = grid.offset_km(middle, spot.point).map(|km| km / radius_km);
             bids.extend(self.directed_and_bare(fill(&self.words.valley, &[&river.name]), offset, worth));
             bids.extend(self.directed_and_bare(fill(landform, &[&river.name]), offset, RIVER_LANDFORM_SHARE * worth));
         }
-        for (lender, widths) in self.near(id) {
-            let [east, north] = grid.offset_km(lender.point, site.point);
+        for (lender, widths) in self.near(spot) {
+            let [east, north] = grid.offset_km(lender.point, spot.point);
             let length = (east * east + north * north).sqrt().max(1e-9);
             let worth = 1.0 / (1.0 + FADING_PER_WIDTH * widths);
             bids.extend(self.directed_and_bare(fill(landform, &[lender.name]), [east / length, north / length], worth));
@@ -166,36 +183,37 @@ impl<'a> Bidder<'a> {
     }
 
     /// The names on a location's shore and then those near it, each with its distance in widths and its worth.
-    fn lands(&self, id: LocationId) -> impl Iterator<Item = (&str, f64, f64)> {
-        let on_shore = self.namesakes.shores[id].iter().map(|&land| self.names[land].text.as_str());
-        let on_shore = on_shore.filter(|name| !name.is_empty()).take(NEAR_NAMES).map(|name| (name, 0.0));
-        let all = on_shore.chain(self.near(id).map(|(lender, widths)| (lender.name, widths)));
+    fn lands(&self, spot: Spot) -> impl Iterator<Item = (&str, f64, f64)> {
+        let on_shore = self.namesakes.shores[spot.id].iter().map(|&land| &self.names[land]);
+        let on_shore = on_shore.filter(|name| name.may_be_borrowed()).take(NEAR_NAMES).map(|name| (&*name.text, 0.0));
+        let all = on_shore.chain(self.near(spot).map(|(lender, widths)| (lender.name, widths)));
         let worth = |rank: u32, widths: f64| SHORE_WORTH / (1.0 + widths) - RANK_LOSS * f64::from(rank);
         (0..).zip(all).map(move |(rank, (name, widths))| (name, widths, worth(rank, widths)))
     }
 
-    fn in_nameless_waters(&self, id: LocationId) -> Vec<Bid> {
-        let site = &self.world.sites[id];
-        let pattern = if site.kind == Kind::Lake { &self.words.lake } else { &self.words.sea };
+    fn in_nameless_waters(&self, spot: Spot) -> Vec<Bid> {
+        let site = &self.world.sites[spot.id];
+        let pattern = self.words.pattern_for(spot.kind);
         let word = pattern.replace("{}", "");
         let reads_well = |name: &str| !name.contains(word.trim());
 
         let rivers = site.rivers.iter().map(|&(river, _)| self.world.layers.rivers[river as usize].name.as_str());
-        let stems = self.lands(id).map(|(name, _, worth)| (name, worth)).chain(rivers.map(|name| (name, INFLOW_WORTH)));
+        let stems =
+            self.lands(spot).map(|(name, _, worth)| (name, worth)).chain(rivers.map(|name| (name, INFLOW_WORTH)));
         let mut bids = Vec::new();
         for (stem, worth) in stems.filter(|(stem, _)| !stem.is_empty() && reads_well(stem)) {
             bids.push(Bid::new(fill(pattern, &[stem]), worth / stem.split(' ').count() as f64));
         }
-        for (lender, _) in self.near(id).filter(|(lender, _)| reads_well(lender.name)) {
-            let offset = self.world.board.grid.offset_km(lender.point, site.point);
+        for (lender, _) in self.near(spot).filter(|(lender, _)| reads_well(lender.name)) {
+            let offset = self.world.board.grid.offset_km(lender.point, spot.point);
             let directed = self.words.directed(&fill(pattern, &[lender.name]), offset);
             bids.extend(directed.into_iter().map(|bid| bid.valued(|fit| LAST_RESORT_WORTH * fit)));
         }
         bids
     }
 
-    fn in_named_waters(&self, id: LocationId, waters: &Namesake) -> Vec<Bid> {
-        let (point, grid) = (self.world.sites[id].point, &self.world.board.grid);
+    fn in_named_waters(&self, spot: Spot, waters: &Namesake) -> Vec<Bid> {
+        let (point, grid) = (spot.point, &self.world.board.grid);
         let mut bids = Vec::new();
         if waters.members == 1 {
             bids.push(Bid::new(&waters.name, WHOLE_WATERS_WORTH));
@@ -203,7 +221,7 @@ impl<'a> Bidder<'a> {
             let directed = self.words.directed(&waters.name, waters.offset(point, grid));
             bids.extend(directed.into_iter().map(|bid| bid.valued(|fit| DIRECTED_WATERS_WORTH + fit)));
         }
-        for (land, widths, worth) in self.lands(id) {
+        for (land, widths, worth) in self.lands(spot) {
             if widths < OFFSHORE_WIDTHS && land != waters.name {
                 bids.push(Bid::new(fill(&self.words.offshore, &[&waters.name, land]), worth));
             }

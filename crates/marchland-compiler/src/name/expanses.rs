@@ -15,17 +15,15 @@ pub(super) fn waters(gazetteer: &Gazetteer) -> Vec<&Expanse> {
     gazetteer.seas.iter().chain(&gazetteer.lakes).collect()
 }
 
-/// For land, numbers of the gazetteer's features; for water, of its [`waters`]. `earlier` is of the board before its
-/// edits.
+/// For land, numbers of the gazetteer's features; for water, of its [`waters`].
 pub(crate) fn find_expanses(
     board: &Board,
     measures: &ByLocation<Arc<Measures>>,
     gazetteer: &Gazetteer,
-    earlier: Option<&ByLocation<Vec<u32>>>,
 ) -> Result<ByLocation<Vec<u32>>> {
-    let mut found = measures.map(|id, _| board.carried(id, earlier).cloned().unwrap_or_default());
+    let mut found = measures.filled(Vec::new());
     for (is_land, expanses) in [(true, gazetteer.features.iter().collect()), (false, waters(gazetteer))] {
-        let is_wanted = |&id: &LocationId| board.plot(id).is_land() == is_land && board.carried(id, earlier).is_none();
+        let is_wanted = |&id: &LocationId| board.plot(id).is_land() == is_land;
         let ids: Vec<LocationId> = measures.ids().filter(is_wanted).collect();
         let mut points = parallel::each(&ids, |&id| (id, board.grid.point_under(measures[id].centre)));
         points.sort_by(|a, b| a.1[0].total_cmp(&b.1[0]));

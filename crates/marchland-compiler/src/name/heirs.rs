@@ -1,111 +1,159 @@
-//! Which key of the ledger each location inherits.
+//! Which key of the ledger each location of the cut inherits.
 
-use marchland_geo::{Grid, Point, parallel};
-use marchland_recipe::tables::Place;
-use marchland_recipe::values::spelled;
-use marchland_recipe::{Error, Result, Spanned};
+use marchland_geo::{Pixel, parallel};
+use marchland_package::fold;
+use marchland_recipe::Result;
+use marchland_recipe::values::{Amount, spelled};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Identity;
 use crate::cut::Board;
 use crate::ids::{ByLocation, LocationId};
-use crate::ledger::matching::{Claim, best_matching};
-use crate::ledger::{Entry, Ledger};
-use crate::sources::Towns;
-use crate::tally::tally;
+use crate::ledger::{Claim, Entry, Ledger, Origin, oldest_first};
+use crate::measure::World;
 
-/// A city is the same one if it has the same name and is this near.
-const SAME_CITY_KM: f64 = 40.0;
-/// A place of the recipe may be moved this far and keep its key.
-const SAME_PLACE_KM: f64 = 300.0;
-/// The votes of the same city or the same colour, which outweigh even a shared seed.
-const SAME_MARK: u32 = 2 * Claim::CERTAIN;
+/// A town is the same one if it has the same name and is this near, or within so many pixels.
+const SAME_TOWN_KM: f64 = 40.0;
+const SAME_TOWN_PIXELS: f64 = 2.0;
 
-/// Refuses a place of the recipe that would carry a key off from where the game knows it.
-pub(crate) fn refuse_moved_keys(places: &[Spanned<Place>], ledger: &Ledger, grid: &Grid) -> Result<()> {
-    for entry in places {
-        let place = entry.get_ref();
-        let is_elsewhere =
-            |old: &Entry| old.points.iter().all(|&it| grid.distance_km(it, place.point()) > SAME_PLACE_KM);
-        if ledger.entries().get(&*place.key).is_some_and(is_elsewhere) {
-            let error = Error::new(format!("the ledger has given the key `{}` to another place", place.key));
-            return Err(error
-                .at(entry.span())
-                .hint("choose another key; or to move this one, delete its row from the ledger"));
-        }
-    }
-    Ok(())
+/// What a location is known by in the ledger.
+#[derive(Debug, Clone)]
+pub(crate) struct Token {
+    /// On the exact raster: its city, or else its middle, which the next cut is least likely to give to another.
+    pub home: Pixel,
+    /// Its colour, or its town's name in plain letters.
+    pub mark: String,
+    /// A colour or a city is what the location is, so it takes no key that merely lies in it.
+    pub is_binding: bool,
 }
 
-/// Each location's key from the recipe, or else from the ledger. The serial is 0 if the ledger has none for it.
-pub(crate) fn find_heirs(board: &Board, towns: &Towns, ledger: &Ledger) -> Result<ByLocation<Option<Identity>>> {
-    let given: FxHashSet<&str> = board.plots().ids().filter_map(|id| Some(board.place(id)?.0.key.as_str())).collect();
-    let is_open = |(key, entry): &(&String, &Entry)| entry.level.is_empty() && !given.contains(key.as_str());
-    let old: Vec<(&String, &Entry)> = ledger.entries().iter().filter(is_open).collect();
-    let claims = if old.is_empty() {
-        Vec::new()
-    } else {
-        let marks = Marks::of(board, towns);
-        // Serials were given out along the map, so the same rows of the image are read again and again.
-        parallel::each_in_order_of(&old, |(_, entry)| entry.serial, |(_, entry)| claims_of(entry, board, &marks))
-    };
-    let claimants = ByLocation::from(best_matching(&claims, board.plots().len()));
-    Ok(claimants.map(|id, claimant| match board.place(id) {
-        Some((place, _)) => {
-            let serial = ledger.entries().get(&place.key).map_or(0, |entry| entry.serial);
-            Some(Identity { key: place.key.clone(), serial })
+/// A city binds its location's key if it has `city_people`.
+pub(crate) fn find_tokens(world: &World, city_people: &Amount) -> Result<ByLocation<Token>> {
+    let board = &world.board;
+    let (grid, labels) = board.exact();
+    let notable = world.towns.notable_cities(**city_people).len();
+    Ok(board.plots().map(|id, plot| {
+        let middle = board.extent(id).middle;
+        if let Some(colour) = plot.colour {
+            return Token { home: board.seed(id), mark: spelled(colour), is_binding: true };
         }
-        None => claimant.map(|index| Identity { key: old[index].0.clone(), serial: old[index].1.serial }),
+        let has_own_name = board.given_name(id).is_some() && plot.city.is_none();
+        let Some(town) = world.town(id).filter(|_| !has_own_name) else {
+            let home = if plot.is_fixed() { board.seed(id) } else { middle };
+            return Token { home, mark: String::new(), is_binding: false };
+        };
+        let is_notable = world.homes.cities[id].first().is_some_and(|city| (city.0 as usize) < notable);
+        let at_town = || grid.pixel_at(town.point).filter(|&pixel| is_notable && labels.get(pixel) == id.label());
+        let home = if plot.is_fixed() { board.seed(id) } else { at_town().unwrap_or(middle) };
+        let mark = fold(&town.name);
+        Token { home, is_binding: is_notable && !mark.is_empty(), mark }
     }))
 }
 
-/// The name that each location's key had.
-pub(crate) fn old_names(heirs: &ByLocation<Option<Identity>>, ledger: &Ledger) -> Result<ByLocation<Option<String>>> {
-    Ok(heirs.map(|_, heir| Some(ledger.entries().get(&heir.as_ref()?.key)?.name.clone())))
+/// The number of each location's row in the ledger, if it inherits one. None inherits the key of one of the `anchors`.
+pub(crate) fn find_heirs(
+    board: &Board,
+    tokens: &ByLocation<Token>,
+    ledger: &Ledger,
+    anchors: &[&str],
+) -> Result<ByLocation<Option<usize>>> {
+    let mut heirs = vec![None; tokens.len()];
+    let places = tokens.ids().filter_map(|id| Some(board.place(id)?.0.key.as_str()));
+    let given: FxHashSet<&str> = places.chain(anchors.iter().copied()).collect();
+    let is_open = |entry: &Entry| !given.contains(entry.key.as_str());
+    let estate = Estate::of(board, tokens);
+    let entries = ledger.entries();
+    let claims_by = |claim: &(dyn Fn(&Entry) -> Option<(LocationId, u8)> + Sync)| {
+        let claim_of = |row: usize| {
+            let entry = Some(&entries[row]).filter(|entry| entry.is_location() && is_open(entry))?;
+            let (id, likeness) = claim(entry).filter(|&(id, _)| board.plot(id).place.is_none())?;
+            Some(Claim { row, heir: id.index(), likeness })
+        };
+        parallel::map(entries.len(), claim_of).into_iter().flatten().collect()
+    };
+    oldest_first(claims_by(&|entry| estate.claim(entry)), &mut heirs, ledger);
+    oldest_first(claims_by(&|entry| estate.claim_if_repainted(entry)), &mut heirs, ledger);
+    Ok(heirs.into())
 }
 
-/// What locations are known by, besides where they lie.
-struct Marks<'a> {
-    cities: FxHashMap<&'a str, Vec<(LocationId, Point)>>,
-    colours: FxHashMap<String, LocationId>,
+/// The name that each location's key was born with.
+pub(crate) fn old_names(heirs: &ByLocation<Option<usize>>, ledger: &Ledger) -> Result<ByLocation<Option<String>>> {
+    Ok(heirs.map(|_, row| Some(ledger.entries()[(*row)?].name.clone())))
 }
 
-impl<'a> Marks<'a> {
-    fn of(board: &Board, towns: &'a Towns) -> Self {
-        let mut marks = Self { cities: FxHashMap::default(), colours: FxHashMap::default() };
-        for (id, plot) in board.plots().iter() {
-            if let Some(city) = plot.city.map(|city| &towns[city]) {
-                marks.cities.entry(&city.name).or_default().push((id, city.point));
-            }
-            marks.colours.extend(plot.colour.map(|colour| (spelled(colour), id)));
-        }
-        marks
-    }
+/// How well a row suits a location.
+mod likeness {
+    pub const SAME_SPOT_AND_MARK: u8 = 4;
+    pub const SAME_BINDING_MARK: u8 = 3;
+    pub const SAME_SPOT: u8 = 2;
+    pub const SAME_NAME: u8 = 1;
+    pub const HOLDS_HOME: u8 = 0;
 }
 
-/// Each of an entry's points is a vote for the location that now holds it.
-fn claims_of(entry: &Entry, board: &Board, marks: &Marks) -> Vec<Claim> {
-    let (grid, labels) = board.exact();
-    let mut votes: Vec<(LocationId, u32)> = Vec::new();
-    votes.extend(marks.colours.get(&entry.city).map(|&id| (id, SAME_MARK)));
-    for (rank, &point) in entry.points.iter().enumerate() {
-        let Some(pixel) = grid.pixel_at(point) else { continue };
-        let Some(id) = LocationId::of_label(labels.get(pixel)) else { continue };
-        let is_seed = rank == 0 && board.seed(id) == pixel;
-        tally(&mut votes, id, if is_seed { Claim::CERTAIN } else { 1 });
-        // No other key can have a better claim to this location, so the other points need not vote.
-        if is_seed && !board.plot(id).is_fixed() {
-            break;
+struct Estate<'a> {
+    board: &'a Board,
+    tokens: &'a ByLocation<Token>,
+    /// The locations with each binding mark.
+    marked: FxHashMap<&'a str, Vec<LocationId>>,
+}
+
+impl<'a> Estate<'a> {
+    fn of(board: &'a Board, tokens: &'a ByLocation<Token>) -> Self {
+        let mut marked: FxHashMap<&str, Vec<LocationId>> = FxHashMap::default();
+        for (id, token) in tokens.iter().filter(|(_, token)| token.is_binding) {
+            marked.entry(&token.mark).or_default().push(id);
         }
+        Self { board, tokens, marked }
     }
-    for &(id, point) in marks.cities.get(entry.city.as_str()).into_iter().flatten() {
-        if grid.distance_km(point, entry.points[0]) < SAME_CITY_KM {
-            tally(&mut votes, id, SAME_MARK);
+
+    fn suits(&self, id: LocationId, entry: &Entry) -> bool {
+        self.board.plot(id).is_land() != entry.is_water
+    }
+
+    /// The location that holds a row's home, and whether that is the very spot that it is known by.
+    fn holder(&self, entry: &Entry) -> Option<(LocationId, bool)> {
+        let board = self.board;
+        let suits = |label| LocationId::of_label(label).is_some_and(|id| self.suits(id, entry));
+        let pixel = entry.home?.pixel_among(board.exact(), &board.grid, suits)?;
+        let id = LocationId::of_label(board.exact().1.get(pixel))?;
+        Some((id, [self.tokens[id].home, board.seed(id)].contains(&pixel)))
+    }
+
+    /// The location with a row's colour, or with its town.
+    fn bearer(&self, entry: &Entry) -> Option<LocationId> {
+        let mut bearers = self.marked.get(entry.mark.as_str())?.iter().copied().filter(|&id| self.suits(id, entry));
+        if entry.is_painted() {
+            return bearers.next();
         }
+        let (grid, home) = (self.board.exact().0, entry.home?.point(&self.board.grid)?);
+        let km = |id: LocationId| grid.distance_km(home, grid.centre(self.tokens[id].home));
+        let reach_km =
+            |id: LocationId| SAME_TOWN_KM.max(SAME_TOWN_PIXELS * grid.pixel_km2(self.tokens[id].home).sqrt());
+        bearers.filter(|&id| km(id) < reach_km(id)).min_by(|&a, &b| km(a).total_cmp(&km(b)))
     }
-    let may_inherit = |id: LocationId| board.plot(id).place.is_none() && board.plot(id).is_land() != entry.is_water;
-    // A retired key comes back only if its place does.
-    let is_enough = |votes: u32| !entry.is_retired || votes as usize > entry.points.len() * 2 / 3;
-    let heeded = votes.into_iter().filter(|&(id, votes)| may_inherit(id) && is_enough(votes));
-    heeded.map(|(id, votes)| Claim { heir: id.index(), votes, is_retired: entry.is_retired }).collect()
+
+    /// The one location that a row falls to.
+    fn claim(&self, entry: &Entry) -> Option<(LocationId, u8)> {
+        let by_mark = || self.bearer(entry).map(|id| (id, likeness::SAME_BINDING_MARK));
+        let Some((id, is_same_spot)) = self.holder(entry).filter(|_| entry.origin != Origin::Recipe) else {
+            return by_mark();
+        };
+        let token = &self.tokens[id];
+        let is_same_mark = token.mark == entry.mark;
+        if is_same_spot && is_same_mark {
+            return Some((id, likeness::SAME_SPOT_AND_MARK));
+        }
+        let is_same_name = is_same_mark && !token.mark.is_empty() || self.board.given_name(id) == Some(&entry.name);
+        by_mark().or(match () {
+            () if is_same_spot => Some((id, likeness::SAME_SPOT)),
+            () if is_same_name => Some((id, likeness::SAME_NAME)),
+            () if token.is_binding => None,
+            () => Some((id, likeness::HOLDS_HOME)),
+        })
+    }
+
+    /// A colour that is gone leaves its key to a new one in its place.
+    fn claim_if_repainted(&self, entry: &Entry) -> Option<(LocationId, u8)> {
+        let is_gone = entry.is_painted() && !self.marked.contains_key(entry.mark.as_str());
+        Some((is_gone.then(|| self.holder(entry))??.0, likeness::HOLDS_HOME))
+    }
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use marchland_geo::hash::HashRng;
-use marchland_package::{Kind, fold};
+use marchland_package::fold;
 use rustc_hash::FxHashSet;
 
 use super::locations::rng_at;
-use super::words::fill;
+use super::words::{Words, fill};
 use super::{Name, NamePlan, Namesakes};
 use crate::ids::{ByLocation, LocationId};
 use crate::invented_names::invent;
@@ -36,11 +36,7 @@ pub(super) fn name_the_rest(
 
     for id in order {
         let site = &world.sites[id];
-        let pattern = match site.kind {
-            Kind::Land => "{}",
-            Kind::Sea => &plan.names.sea,
-            Kind::Lake => &plan.names.lake,
-        };
+        let pattern = Words(plan.names).pattern_for(site.kind);
         let rng = rng_at(id, world, plan);
         let start = old[id].as_deref().map_or(rng.bits(), place_in_stock);
         let listed = std::iter::from_fn(|| {

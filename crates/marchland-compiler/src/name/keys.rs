@@ -1,17 +1,30 @@
-//! Keys, which are names in plain letters made unique, and serials.
+//! The keys and serials of the cut. A new key is a name in plain letters, made unique.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use marchland_package::fold;
 use marchland_recipe::Result;
-use rustc_hash::{FxHashMap, FxHashSet};
+use marchland_recipe::values::{Amount, LonLat};
+use rustc_hash::FxHashMap;
 
 use super::Name;
+use super::heirs::Token;
 use crate::ids::{ByLocation, LocationId};
-use crate::ledger::Ledger;
+use crate::ledger::{Draft, Entry, Home, Ledger, Origin};
 use crate::measure::World;
+use crate::memo::Log;
 
 const MAX_LENGTH: usize = 48;
+
+#[derive(Debug, Hash)]
+pub(crate) struct KeyPlan<'a> {
+    /// The keys that the recipe itself gives, with their points if they are places.
+    pub own_keys: BTreeMap<&'a str, Option<LonLat>>,
+    /// Those of its anchors, and of its levels.
+    pub anchors: Vec<&'a str>,
+    pub levels: Vec<&'a str>,
+    pub great_city_people: Amount,
+}
 
 /// What a game knows a location by.
 #[derive(Debug, Clone, Default)]
@@ -20,53 +33,96 @@ pub(crate) struct Identity {
     pub serial: u32,
 }
 
-/// A location is one of the `heirs`, or else gets a new key. No key of the ledger or the recipe is issued again.
+pub(crate) struct Keyed {
+    pub identities: ByLocation<Identity>,
+    /// The rows to add to the ledger.
+    pub births: Vec<Entry>,
+}
+
+/// A location has the key of its place or of its row among the `heirs`, or else a new one.
 pub(crate) fn give_keys(
     world: &World,
     names: &ByLocation<Name>,
-    heirs: &ByLocation<Option<Identity>>,
+    tokens: &ByLocation<Token>,
+    heirs: &ByLocation<Option<usize>>,
     ledger: &Ledger,
-    recipes_keys: &BTreeSet<&str>,
-) -> Result<ByLocation<Identity>> {
+    plan: &KeyPlan,
+    log: Log,
+) -> Result<Keyed> {
     let board = &world.board;
-    // A village's key always has its country, which leaves the short keys to cities and to the recipe's places.
-    let is_village = |id| names[id].standing.is_some() && board.plot(id).city.is_none() && board.is_fine_grained();
-    let mut identities = heirs.map(|id, heir| {
-        let wanted = || match board.pin(id) {
-            Some(pin) => stem(&pin.key),
-            None if is_village(id) => stem(&format!("{} {}", names[id].text, world.sites[id].country_code)),
-            None => stem(&names[id].text),
-        };
-        heir.clone().unwrap_or_else(|| Identity { key: wanted(), serial: 0 })
+    let mut draft = Draft::new(ledger, &[]);
+    let mut identities = heirs.map(|id, row| {
+        let key = board.place(id).map(|(place, _)| &place.key).or(row.map(|row| &ledger.entries()[row].key));
+        Identity { key: key.cloned().unwrap_or_default(), serial: 0 }
     });
+    key_newcomers(&mut identities, world, names, plan, &mut draft);
 
-    let mut newcomers: Vec<LocationId> = heirs.ids().filter(|&id| heirs[id].is_none()).collect();
+    // A painted map's table has the last word on its numbers.
+    draft.reserve_serials(board.definitions().values().map(|row| row.number));
+    for id in identities.ids() {
+        let (key, token) = (&identities[id].key, &tokens[id]);
+        let old = board.definition(id).map(|row| row.number).or_else(|| draft.old_serial(key));
+        let serial = old.unwrap_or_else(|| draft.next_serial());
+        log.warn_all(old.is_none().then(|| draft.renumbering(key, serial)).flatten());
+        let is_recorded = |entry: &Entry| entry.serial == serial && (!token.is_binding || entry.mark == token.mark);
+        if !ledger.rows_of(key).any(is_recorded) {
+            draft.add(Entry {
+                key: key.clone(),
+                serial,
+                is_water: !board.plot(id).is_land(),
+                origin: if board.place(id).is_some() { Origin::Recipe } else { Origin::Cut },
+                name: names[id].text.clone(),
+                mark: token.mark.clone(),
+                home: Some(Home::at(token.home, board.exact().0, &board.grid)),
+                ..Entry::default()
+            });
+        }
+        identities[id].serial = serial;
+    }
+    Ok(Keyed { identities, births: draft.into_entries() })
+}
+
+/// The greatest of some namesakes has the bare key, and a great city's waits for it even while it has no location.
+fn key_newcomers(
+    identities: &mut ByLocation<Identity>,
+    world: &World,
+    names: &ByLocation<Name>,
+    plan: &KeyPlan,
+    draft: &mut Draft,
+) {
+    let board = &world.board;
+    let mut newcomers: Vec<LocationId> = identities.ids().filter(|&id| identities[id].key.is_empty()).collect();
+    if newcomers.is_empty() {
+        return;
+    }
     let standing = |id: LocationId| names[id].standing.unwrap_or(-1.0);
     let is_pinned = |id: LocationId| board.plot(id).pin.is_some();
     newcomers.sort_by(|&a, &b| is_pinned(b).cmp(&is_pinned(a)).then(standing(b).total_cmp(&standing(a))));
-    let is_reserved = |key: &str| recipes_keys.contains(key) || ledger.entries().contains_key(key);
-    let mut keys = Keys::reserving(&is_reserved);
-    for id in newcomers {
-        let site = &world.sites[id];
-        let state = world.layers.politics.states[site.state as usize].name.as_str();
-        let qualifiers: &[&str] = if is_village(id) { &[state] } else { &[&site.country_code, state] };
-        identities[id].key = keys.issue(&identities[id].key, qualifiers);
-    }
-    give_serials(&mut identities, world, ledger);
-    Ok(identities)
-}
 
-/// A location has its number in a painted map's table, or its key's serial, or else a new one.
-fn give_serials(identities: &mut ByLocation<Identity>, world: &World, ledger: &Ledger) {
-    let defined: BTreeSet<u32> = world.board.definitions().values().map(|row| row.number).collect();
-    let given = ledger.entries().values().map(|entry| entry.serial).chain(defined.last().copied());
-    let mut last = given.max().unwrap_or(0);
-    for id in identities.ids() {
-        let inherited = Some(identities[id].serial).filter(|serial| *serial != 0 && !defined.contains(serial));
-        identities[id].serial = world.board.definition(id).map(|row| row.number).or(inherited).unwrap_or_else(|| {
-            last += 1;
-            last
-        });
+    let great = world.towns.cities.iter().take_while(|city| city.people >= *plan.great_city_people);
+    let mut greatest = FxHashMap::default();
+    for city in great.filter(|city| board.grid.pixel_at(city.point).is_some() && board.is_fine_grained()) {
+        greatest.entry(stem(&city.name)).or_insert(city.people);
+    }
+    for id in newcomers {
+        let (site, town) = (&world.sites[id], world.town(id));
+        let state = world.layers.politics.states[site.state as usize].name.as_str();
+        // A village's key always has its country, which leaves the short keys to cities and to the recipe's places.
+        let is_village = names[id].standing.is_some() && board.plot(id).city.is_none() && board.is_fine_grained();
+        let is_great = town.is_some_and(|town| town.people >= *plan.great_city_people);
+        let wanted = match board.pin(id) {
+            Some(pin) => stem(&pin.key),
+            None if is_village && !is_great => stem(&format!("{} {}", names[id].text, site.country_code)),
+            None => stem(&names[id].text),
+        };
+        let is_its_own_place = |LonLat(point)| board.land_near(point, 0.0) == Some(id) && board.plot(id).city.is_some();
+        let is_the_recipes =
+            |key: &str| plan.own_keys.get(key).is_some_and(|point| !point.is_some_and(is_its_own_place));
+        let is_a_greater_citys =
+            |key: &str| town.zip(greatest.get(key)).is_some_and(|(town, &people)| town.people < people);
+        let is_barred = |key: &str| is_the_recipes(key) || board.given_name(id).is_none() && is_a_greater_citys(key);
+        let qualifiers: &[&str] = if is_village && !is_great { &[state] } else { &[&site.country_code, state] };
+        identities[id].key = draft.new_key(&wanted, qualifiers, is_barred);
     }
 }
 
@@ -81,38 +137,12 @@ pub(crate) fn stem(name: &str) -> String {
     }
 }
 
-/// The keys that have been given out.
-pub(crate) struct Keys<'a> {
-    is_reserved: &'a dyn Fn(&str) -> bool,
-    issued: FxHashSet<String>,
-    /// The last number that each stem was given, so that many namesakes do not each count from the start.
-    counts: FxHashMap<String, u32>,
-}
-
-impl<'a> Keys<'a> {
-    pub fn reserving(is_reserved: &'a dyn Fn(&str) -> bool) -> Self {
-        Self { is_reserved, issued: FxHashSet::default(), counts: FxHashMap::default() }
-    }
-
-    /// A new key from a [`stem`]. If it is taken, the first of `qualifiers` that makes it new is added, or else a number.
-    pub fn issue(&mut self, stem: &str, qualifiers: &[&str]) -> String {
-        let words = qualifiers.iter().map(|qualifier| fold(qualifier)).filter(|word| !word.is_empty() && word != stem);
-        let next_number = || self.counts.entry(stem.into()).and_modify(|last| *last += 1).or_insert(2).to_string();
-        let suffixes = words.chain(std::iter::repeat_with(next_number));
-        let mut keys = std::iter::once(stem.to_owned()).chain(suffixes.map(|suffix| format!("{stem}_{suffix}")));
-        keys.find(|key| !(self.is_reserved)(key) && self.issued.insert(key.clone())).unwrap_or_default()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_taken_key_gets_a_qualifier_and_then_a_number() {
-        let mut keys = Keys::reserving(&|key| key == "cordoba");
-        let issued = [(); 3].map(|()| keys.issue(&stem("Córdoba"), &["ARG"]));
-        assert_eq!(issued, ["cordoba_arg", "cordoba_2", "cordoba_3"]);
-        assert_eq!(stem("12°N"), "place_12n");
+    fn a_stem_is_a_well_formed_key() {
+        assert_eq!(["Córdoba", "12°N", "?"].map(stem), ["cordoba", "place_12n", "place"]);
     }
 }

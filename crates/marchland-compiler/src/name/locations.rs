@@ -7,13 +7,13 @@ use rustc_hash::FxHashSet;
 
 use super::Namesakes;
 use super::auction::auction;
-use super::bids::Bidder;
+use super::bids::{Bidder, Spot};
 use super::invented::name_the_rest;
 use super::words::Words;
 use crate::ids::{ByLocation, LocationId};
 use crate::invented_names::invent;
 use crate::measure::World;
-use crate::sources::{Gazetteer, Town};
+use crate::sources::Gazetteer;
 
 /// A city of the map's own time comes before any later namesake, however large.
 const CITY_STANDING: f64 = 1e10;
@@ -30,6 +30,14 @@ pub(crate) struct Name {
     pub text: String,
     /// Among namesakes, the one with the highest gets the bare key. None where there is no town.
     pub standing: Option<f64>,
+    /// Whether it is made from another name.
+    is_borrowed: bool,
+}
+
+impl Name {
+    pub(super) fn may_be_borrowed(&self) -> bool {
+        !self.text.is_empty() && !self.is_borrowed
+    }
 }
 
 /// In an invented world, `old` has the name that each location's key had, and places are not named after their
@@ -51,7 +59,7 @@ pub(crate) fn name_locations(
 
     let nameless: Vec<LocationId> = names.ids().filter(|&id| names[id].text.is_empty()).collect();
     let bidder = Bidder::new(world, namesakes, gazetteer, &names, Words(plan.names));
-    let bids = marchland_geo::parallel::each(&nameless, |&id| bidder.bids(id));
+    let bids = marchland_geo::parallel::each(&nameless, |&id| bidder.bids(Spot::of(id, world)));
     let mut taken: FxHashSet<&str> = names.values().iter().map(|name| name.text.as_str()).collect();
     let won = auction(&bids, &mut taken);
 
@@ -63,19 +71,18 @@ pub(crate) fn name_locations(
     let texts: Vec<String> =
         nameless.iter().zip(won).map(|(&id, won)| won.map_or_else(|| new_name(id), String::from)).collect();
     for (id, text) in nameless.into_iter().zip(texts) {
-        names[id].text = text;
+        names[id] = Name { text, is_borrowed: true, ..names[id] };
     }
     Ok(names)
 }
 
-/// The name of a location's largest city, or else of the largest named point in it. It is empty if there is neither.
+/// It is empty if the location has no town.
 pub(super) fn after_town(id: LocationId, world: &World, plan: &NamePlan) -> Name {
-    let cities = &world.homes.cities[id];
-    let city = cities.iter().map(|&city| &world.towns[city]).find(|city| !city.name.trim().is_empty());
-    let town: Option<&Town> = city.or(world.homes.named_point[id].map(|it| &world.towns.named_points[it as usize]));
+    let (cities, town) = (&world.homes.cities[id], world.town(id));
     Name {
         text: town.map_or("", |town| Words(plan.names).of_town(&town.name, plan.year)).into(),
         standing: town.map(|town| town.people + if cities.is_empty() { 0.0 } else { CITY_STANDING }),
+        is_borrowed: false,
     }
 }
 

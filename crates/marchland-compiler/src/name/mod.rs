@@ -11,16 +11,25 @@ mod invented;
 pub(crate) mod keys;
 mod locations;
 mod namesakes;
+mod newcomers;
 mod regions;
 pub(crate) mod sets;
 mod words;
 
 pub(crate) use self::expanses::find_expanses;
-pub(crate) use self::heirs::{find_heirs, old_names, refuse_moved_keys};
-pub(crate) use self::keys::{Identity, give_keys};
+pub(crate) use self::heirs::{Token, find_heirs, find_tokens, old_names};
+pub(crate) use self::keys::{KeyPlan, Keyed, give_keys};
 pub(crate) use self::locations::{Name, NamePlan, name_locations};
 pub(crate) use self::namesakes::Namesakes;
+pub(crate) use self::newcomers::{LazyBidder, Namer};
 pub(crate) use self::regions::name_regions;
+use crate::layers::Layers;
+use crate::sources::Gazetteer;
+
+/// Whether places are given names of their own, and not named after their surroundings.
+pub(crate) fn is_invented(layers: &Layers, gazetteer: &Gazetteer) -> bool {
+    layers.is_drawn || !gazetteer.stock.is_empty()
+}
 
 #[cfg(test)]
 mod tests {
@@ -43,7 +52,7 @@ mod tests {
         assert_eq!((renamed.at([12, 16]).key.as_str(), renamed.at([12, 16]).name.as_str()), ("ely", "Elig"));
 
         let joined = with_town("Ely").with("edits = [{ join = ['66,16', 'ely'] }]").compile_on(&first.ledger);
-        assert!(joined.ledger.entries()["ely"].is_retired);
+        assert!(joined.locations().iter().all(|location| location.key != "ely") && joined.ledger.has_key("ely"));
     }
 
     #[test]

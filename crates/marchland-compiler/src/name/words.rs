@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 use std::ops::Deref;
 
+use marchland_package::Kind;
 use marchland_recipe::tables::NameSettings;
 
 use super::auction::Bid;
@@ -50,6 +51,15 @@ impl<'a> Words<'a> {
     pub fn of_town(self, name: &'a str, year: i32) -> &'a str {
         let applying = self.0.former.iter().filter(|former| year <= former.until && former.name == name);
         applying.min_by_key(|former| former.until).map_or(self.tidy(name), |former| &former.was)
+    }
+
+    /// What makes a name of its own into that of a sea or a lake.
+    pub fn pattern_for(self, kind: Kind) -> &'a str {
+        match kind {
+            Kind::Land => "{}",
+            Kind::Sea => &self.0.sea,
+            Kind::Lake => &self.0.lake,
+        }
     }
 
     /// For each word of a name, whether it is a direction.

@@ -1,13 +1,11 @@
-//! Package: the map is checked, and its files and its next ledger are made.
+//! Package: the map is checked, and its files are made.
 
 mod faults;
 mod files;
-mod ledger;
 mod preview;
 
 pub(crate) use self::faults::examine;
 pub(crate) use self::files::{encode_heights, encode_image, encode_owners, encode_rivers, encode_shapes};
-pub(crate) use self::ledger::{find_footprints, next_ledger};
 pub(crate) use self::preview::paint;
 
 #[cfg(test)]

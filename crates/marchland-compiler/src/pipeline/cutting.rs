@@ -5,9 +5,9 @@ use marchland_recipe::tables::Role;
 
 use super::describing::{Measured, People};
 use super::groundwork::Start;
-use super::{Boards, Run, plans};
+use super::{Run, plans};
 use crate::cut::merge::{self, Node};
-use crate::cut::{self, Board, Partition, grow, painted};
+use crate::cut::{self, Board, Partition, Settler, grow, painted};
 use crate::ids::ByLocation;
 use crate::memo::{ByValue, Lazy, Output, Stage, WithLog};
 use crate::{measure, name};
@@ -32,27 +32,25 @@ impl Run<'_> {
     fn merge(&self, units: &Output<Board>) -> Result<Output<Board>> {
         let (memo, settings, layers) = (self.memo, self.settings, &self.ground.layers);
         let plan = plans::merge(settings);
-        let mut parts = Boards { cut: units.clone(), edited: None };
-        let mut measured = self.measure(&parts)?;
+        let mut measured = self.measure(units, None)?;
         if settings.cut.get_ref().split_oversized {
             let world = settings.value.counts_people().then(|| self.populate(&measured)).transpose()?;
             let nodes = self.appraise(&measured, world.as_ref().map(|world| &world.people))?;
-            parts.cut =
-                memo.stage("shards", (units, &nodes, layers, self.costs, &plan), merge::shatter).stored().run()?;
-            measured = self.measure(&parts)?;
+            let shards = memo.stage("shards", (units, &nodes, layers, self.costs, &plan), merge::shatter).stored();
+            measured = self.measure(&shards.run()?, None)?;
         }
         let world = self.populate(&measured)?;
         let nodes = self.appraise(&measured, settings.value.counts_people().then_some(&world.people))?;
         let members = memo.stage("merge", (&nodes, layers, &plan, WithLog), merge::form_regions).stored().run()?;
 
-        let namesakes = self.find_namesakes(&parts, &measured, &world.whole)?;
+        let namesakes = self.find_namesakes(&measured, &world.whole)?;
         let plan = plans::names(settings);
         let names =
             memo.stage("name", (&world.whole, &namesakes, &members, &plan), name::name_regions).stored().run()?;
         let names = names.known_by_content();
 
         let earth = (!settings.has_source(Role::Land)).then(|| self.host.built_in("land.zip")).transpose()?;
-        let inputs = (&parts.cut, &nodes, &members, &names, layers, earth.as_ref(), WithLog);
+        let inputs = (&measured.board, &nodes, &members, &names, layers, earth.as_ref(), WithLog);
         self.carve_places(&memo.stage("dissolve", inputs, merge::dissolve))
     }
 
@@ -63,12 +61,12 @@ impl Run<'_> {
     }
 
     fn carve_places(&self, partition: &Stage<Partition>) -> Result<Output<Board>> {
+        let places = self.settings.places.iter().map(|place| place.get_ref());
+        let settlers: Vec<Settler> = places.filter(|place| place.optional).map(Settler::of).collect();
         let plan = plans::places(self.settings);
-        let inputs = (partition, &self.ground.towns, &self.ground.canvas, Lazy(self.costs), &plan);
+        let inputs = (partition, &settlers[..], &self.ground.towns, &self.ground.canvas, Lazy(self.costs), &plan);
         let board = self.memo.stage("places", inputs, cut::carve_places).stored().run()?;
-
-        let own_places = self.settings.places.iter().filter(|place| !place.get_ref().optional).count();
-        if let Some(warning) = cut::miscount(&board, self.settings.cut.get_ref(), own_places) {
+        if let Some(warning) = cut::miscount(&board, self.settings.cut.get_ref()) {
             self.memo.warn(&warning);
         }
         Ok(board)

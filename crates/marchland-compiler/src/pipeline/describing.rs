@@ -1,73 +1,89 @@
-//! From a board to its measures, people, names and keys.
+//! From a board to its measures, people and links, and for the cut to its names, keys and groups.
 //!
-//! What depends on one location alone is worked out for the board as it was cut, and then again only for the
-//! locations that edits have changed.
+//! What depends on one location alone is worked out for the cut, and then again only for the locations that edits have
+//! changed.
 
 use std::sync::Arc;
 
 use marchland_geo::parallel;
 use marchland_recipe::Result;
 
-use super::{Boards, Run, plans};
+use super::{Run, plans};
 use crate::cut::Board;
+use crate::group::{self, GroupKeys, Headings, Member, Tier};
 use crate::ids::ByLocation;
-use crate::measure::{self, LandMask, Measures, Population, Site, World};
-use crate::memo::{Output, Shared};
-use crate::name::{self, Identity, Name, Namesakes};
+use crate::link::{self, Courses, Found, Links, Waypoint};
+use crate::measure::{self, LandMask, Landings, Measures, Population, Site, World};
+use crate::memo::{Output, Shared, WithLog};
+use crate::name::{self, KeyPlan, Keyed, Name, Namesakes, Token};
 
 pub(super) type People = ByLocation<Option<Population>>;
 
+#[derive(Clone)]
 pub(super) struct Measured {
     pub board: Output<Board>,
-    /// Of the board as it was cut, and as it is.
-    unedited: Output<ByLocation<Arc<Measures>>>,
     measures: Output<ByLocation<Arc<Measures>>>,
     pub sites: Output<ByLocation<Site>>,
     /// Known by its content, since few edits move a coast.
-    pub land: Output<LandMask>,
+    land: Output<LandMask>,
 }
 
+#[derive(Clone)]
 pub(super) struct Populated {
     pub people: Output<People>,
+    pub landings: Output<Landings>,
     pub whole: Output<World>,
 }
 
+/// The edges that follow from a board alone.
+#[derive(Clone)]
+pub(super) struct Bordered {
+    courses: Output<Courses>,
+    found: Output<Found>,
+}
+
+pub(super) struct Linked {
+    waypoints: Output<ByLocation<Waypoint>>,
+    pub links: Output<Links>,
+}
+
 pub(super) struct Named {
-    pub world: Output<World>,
+    pub populated: Populated,
     pub namesakes: Output<Namesakes>,
     pub names: Output<ByLocation<Name>>,
-    pub identities: Output<ByLocation<Identity>>,
+    pub tokens: Output<ByLocation<Token>>,
+    pub keyed: Output<Keyed>,
+}
+
+pub(super) struct Grouped {
+    pub members: Output<ByLocation<Member>>,
+    pub tiers: Output<Vec<Tier>>,
+    pub headings: Output<Headings>,
+    pub keys: Output<GroupKeys>,
 }
 
 impl Run<'_> {
-    pub(super) fn measure(&self, boards: &Boards) -> Result<Measured> {
+    /// `cut` is given for an edited board.
+    pub(super) fn measure(&self, board: &Output<Board>, cut: Option<&Measured>) -> Result<Measured> {
         let (memo, layers, towns) = (self.memo, &self.ground.layers, &self.ground.towns);
-        let board = boards.last().clone();
         let sites = || {
-            let unedited = memo
-                .stage("measure", (&boards.cut, layers, towns, None::<&Output<_>>), measure::measure)
-                .stored()
-                .run()?;
-            let measures = match &boards.edited {
-                Some(edited) => {
-                    memo.stage("measure", (edited, layers, towns, Some(&unedited)), measure::measure).run()?
-                }
-                None => unedited.clone(),
-            };
+            let measures =
+                memo.stage("measure", (board, layers, towns, cut.map(|cut| &cut.measures)), measure::measure);
+            let measures = measures.stored_if(cut.is_none()).run()?;
             let plan = plans::types(self.settings);
-            let sites = memo.stage("measure", (&board, &measures, layers, &plan), measure::classify).run()?;
-            Result::<_>::Ok((unedited, measures, sites))
+            let sites = memo.stage("measure", (board, &measures, layers, &plan), measure::classify).run()?;
+            Result::<_>::Ok((measures, sites))
         };
-        let land = || memo.stage("measure", (&board,), LandMask::of).run().map(|land| land.known_by_content());
+        let land = || memo.stage("measure", (board,), LandMask::of).run().map(|land| land.known_by_content());
         let (sites, land) = parallel::join(sites, land);
-        let (unedited, measures, sites) = sites?;
-        Ok(Measured { board, unedited, measures, sites, land: land? })
+        let (measures, sites) = sites?;
+        Ok(Measured { board: board.clone(), measures, sites, land: land? })
     }
 
     pub(super) fn populate(&self, Measured { board, sites, land, .. }: &Measured) -> Result<Populated> {
         let (memo, ground, settings) = (self.memo, self.ground, &self.settings.people);
         let inputs = (land, &ground.towns, &ground.canvas, &settings.offshore_km);
-        let landings = memo.stage("people", inputs, measure::find_landings).stored();
+        let landings = memo.stage("people", inputs, measure::find_landings).stored().run()?;
         let homes = memo.stage("people", (board, &landings, &ground.towns), measure::house).run()?;
         let inputs = (sites, &homes, &ground.towns, &ground.census, &ground.layers, settings);
         let people = memo.stage("people", inputs, measure::populate).run()?;
@@ -81,42 +97,87 @@ impl Run<'_> {
             Shared(&people),
         );
         let whole = memo.stage("people", parts, World::gather).run()?;
-        Ok(Populated { people, whole })
+        Ok(Populated { people, landings, whole })
     }
 
-    pub(super) fn find_namesakes(
-        &self,
-        boards: &Boards,
-        measured: &Measured,
-        world: &Output<World>,
-    ) -> Result<Output<Namesakes>> {
+    pub(super) fn find_namesakes(&self, measured: &Measured, world: &Output<World>) -> Result<Output<Namesakes>> {
         let (memo, gazetteer) = (self.memo, &self.ground.gazetteer);
-        let inputs = (&boards.cut, &measured.unedited, gazetteer, None::<&Output<_>>);
-        let unedited = memo.stage("name", inputs, name::find_expanses).stored();
-        let inputs = (&measured.board, &measured.measures, gazetteer, Some(&unedited));
-        let edited = memo.stage("name", inputs, name::find_expanses);
-        let expanses = if boards.edited.is_some() { &edited } else { &unedited };
-        memo.stage("name", (world, expanses, gazetteer, &self.settings.names), Namesakes::find).run()
+        let expanses =
+            memo.stage("name", (&measured.board, &measured.measures, gazetteer), name::find_expanses).stored();
+        memo.stage("name", (world, &expanses, gazetteer, &self.settings.names), Namesakes::find).run()
     }
 
-    pub(super) fn name(&self, boards: &Boards, measured: &Measured) -> Result<Named> {
+    pub(super) fn name(&self, measured: &Measured, key_plan: &KeyPlan) -> Result<Named> {
         let (memo, ground, ledger) = (self.memo, self.ground, self.ledger);
-        let surroundings = || {
-            let world = self.populate(measured)?.whole;
-            Result::<_>::Ok((self.find_namesakes(boards, measured, &world)?, world))
+        let populated = self.populate(measured)?;
+        let world = &populated.whole;
+        let inheritance = || {
+            let tokens = memo.stage("keys", (world, &self.settings.sizes.city_people), name::find_tokens).run()?;
+            let inputs = (&measured.board, &tokens, ledger, &key_plan.anchors[..]);
+            let heirs = memo.stage("keys", inputs, name::find_heirs).run()?;
+            Result::<_>::Ok((tokens, heirs))
         };
-        let heirs = || memo.stage("keys", (&measured.board, &ground.towns, ledger), name::find_heirs).run();
-        let (surroundings, heirs) = parallel::join(surroundings, heirs);
-        let ((namesakes, world), heirs) = (surroundings?, heirs?);
+        let (namesakes, inheritance) = parallel::join(|| self.find_namesakes(measured, world), inheritance);
+        let (namesakes, (tokens, heirs)) = (namesakes?, inheritance?);
 
-        let is_invented = ground.layers.is_drawn || !ground.gazetteer.stock.is_empty();
-        let old_names = memo.stage("name", (&heirs, ledger), name::old_names);
+        let old_names = || memo.stage("name", (&heirs, ledger), name::old_names).run().map(|it| it.known_by_content());
+        let old_names = name::is_invented(&ground.layers, &ground.gazetteer).then(old_names).transpose()?;
         let plan = plans::names(self.settings);
-        let inputs = (&world, &namesakes, &ground.gazetteer, is_invented.then_some(&old_names), &plan);
+        let inputs = (world, &namesakes, &ground.gazetteer, old_names.as_ref(), &plan);
         let names = memo.stage("name", inputs, name::name_locations).run()?;
 
-        let own_keys = plans::own_keys(self.settings);
-        let identities = memo.stage("keys", (&world, &names, &heirs, ledger, &own_keys), name::give_keys).run()?;
-        Ok(Named { world, namesakes, names, identities })
+        let inputs = (world, &names, &tokens, &heirs, ledger, key_plan, WithLog);
+        let keyed = memo.stage("keys", inputs, name::give_keys).run()?;
+        Ok(Named { populated, namesakes, names, tokens, keyed })
+    }
+
+    /// `cut` is given for an edited board.
+    pub(super) fn find_borders(
+        &self,
+        Measured { board, land, .. }: &Measured,
+        cut: Option<&Bordered>,
+    ) -> Result<Bordered> {
+        let (memo, layers) = (self.memo, &self.ground.layers);
+        let gaps = memo.stage("link", (land, layers, &self.settings.links.strait_km), link::find_gaps).stored();
+        let plan = plans::links(self.settings);
+        let inputs = (board, layers, plan.waterways, cut.map(|cut| &cut.courses));
+        let courses = memo.stage("link", inputs, link::trace_courses).stored_if(cut.is_none()).run()?;
+        let inputs = (board, &courses, board.has_water_locations().then_some(&gaps), &plan);
+        let found = memo.stage("link", inputs, link::find).run()?;
+        Ok(Bordered { courses, found })
+    }
+
+    /// `earlier` is of the same board, and serves if nothing has become passable or impassable since.
+    pub(super) fn link(
+        &self,
+        board: &Output<Board>,
+        bordered: &Bordered,
+        waypoints: ByLocation<Waypoint>,
+        earlier: Option<Linked>,
+    ) -> Result<Linked> {
+        let waypoints = Output::by_content(waypoints);
+        if let Some(earlier) = earlier.filter(|earlier| earlier.waypoints.is_same_as(&waypoints)) {
+            return Ok(earlier);
+        }
+        let inputs = (&bordered.found, board, &waypoints, &self.settings.links);
+        let links = self.memo.stage("link", inputs, link::complete).run()?;
+        Ok(Linked { waypoints, links })
+    }
+
+    pub(super) fn group(
+        &self,
+        board: &Output<Board>,
+        named: &Named,
+        links: &Output<Links>,
+        key_plan: &KeyPlan,
+    ) -> Result<Grouped> {
+        let (memo, world, plan) = (self.memo, &named.populated.whole, plans::groups(self.settings));
+        let members = memo.stage("group", (world, links, &named.namesakes), group::members).run()?;
+        let tiers = memo.stage("group", (&members, links, board, &self.ground.layers, &plan), group::form).run()?;
+        let inputs = (&tiers, world, &named.names, &named.namesakes, &plan, &self.settings.names);
+        let headings = memo.stage("name", inputs, group::name_groups).run()?;
+        let inputs = (&tiers, &headings, board, &named.tokens, &named.keyed, self.ledger, key_plan);
+        let keys = memo.stage("keys", inputs, group::key_groups).run()?;
+        Ok(Grouped { members, tiers, headings, keys })
     }
 }

@@ -4,8 +4,6 @@
 
 mod cutting;
 mod describing;
-mod directory;
-mod editing;
 mod groundwork;
 mod lints;
 mod packing;
@@ -20,12 +18,10 @@ use marchland_recipe::{Recipe, Result, Settings};
 
 use self::groundwork::Groundwork;
 pub use self::groundwork::try_source;
-use crate::cut::Board;
 use crate::host::{Event, Host};
 use crate::layers::CostSurface;
 use crate::ledger::Ledger;
-use crate::memo::{ByValue, Memo, Output, Stage, Table};
-use crate::name::refuse_moved_keys;
+use crate::memo::{ByValue, Memo, Stage, Table};
 
 /// Compiles recipes into packages.
 pub struct Compiler {
@@ -38,8 +34,10 @@ pub struct Compiler {
 pub struct Compiled {
     /// With all its files, in memory.
     pub package: Package,
-    /// To be kept, and given to the next compile.
-    pub ledger: Ledger,
+    /// To be kept, and given to the next compile. None if the one that was given will do.
+    pub ledger: Option<Ledger>,
+    /// Whether the cut has locations that the ledger had never seen.
+    pub is_new_cut: bool,
 }
 
 impl Compiler {
@@ -68,29 +66,30 @@ impl Compiler {
 fn compile(memo: &Memo, host: &dyn Host, recipe: &Recipe, ledger: &Ledger, is_resident: bool) -> Result<Compiled> {
     let settings = recipe.settings();
     let ground = &Groundwork::lay(memo, host, recipe)?;
-    let ledger = &*ledger.on(&ground.canvas.grid);
-    refuse_moved_keys(&settings.places, ledger, &ground.canvas.grid)?;
     lints::before_the_cut(recipe, ground, memo)?;
 
     let inputs = (&ground.layers, &settings.borders, ByValue(settings.seed));
     let costs = &memo.stage("costs", inputs, |layers, borders, seed| Ok(CostSurface::new(layers, borders, seed)));
     let run = Run { memo, host, recipe, settings, ground, costs, ledger };
 
-    let cut = run.cut()?;
-    let boards = run.edit(cut)?;
-    let (tables, images) = if is_resident {
+    let board = run.cut()?;
+    let tables = if is_resident {
         // Someone is watching, and sees the map before a byte of it is encoded.
-        let mut tables = run.tabulate(&boards)?;
+        let mut tables = run.tabulate(&board)?;
         let shown = Arc::new(tables.package);
         host.report(Event::Mapped(&shown));
         tables.package = Arc::unwrap_or_clone(shown);
-        (tables, run.encode_images(&boards)?)
+        tables
+    } else if recipe.hand_work().iter().any(|entry| entry.get_ref().reshapes()) {
+        run.tabulate(&board)?
     } else {
         // The images keep the other cores busy while the tables are made, in which much is one thread's work.
-        let (tables, images) = parallel::join(|| run.tabulate(&boards), || run.encode_images(&boards));
-        (tables?, images?)
+        let (tables, images) = parallel::join(|| run.tabulate(&board), || run.encode_images(&board));
+        let (mut tables, images) = (tables?, images?);
+        tables.images = tables.board.is_same_as(&board).then_some(images);
+        tables
     };
-    run.pack(tables, images, &boards)
+    run.pack(tables)
 }
 
 /// One compile, once its layers are drawn.
@@ -103,18 +102,6 @@ struct Run<'a> {
     /// It takes time to work out, and only a flood asks for it.
     costs: &'a Stage<'a, CostSurface>,
     ledger: &'a Ledger,
-}
-
-/// The board as it was cut, and as edits have left it, if there are any.
-struct Boards {
-    cut: Output<Board>,
-    edited: Option<Output<Board>>,
-}
-
-impl Boards {
-    fn last(&self) -> &Output<Board> {
-        self.edited.as_ref().unwrap_or(&self.cut)
-    }
 }
 
 #[cfg(test)]

@@ -5,10 +5,10 @@ use marchland_package::{File, Map, encode_tables};
 use marchland_recipe::Result;
 use marchland_recipe::tables::Role;
 
-use super::describing::Named;
 use super::tabulating::Tables;
-use super::{Boards, Compiled, Run};
-use crate::ledger::Ledger;
+use super::{Compiled, Run};
+use crate::cut::Board;
+use crate::measure::World;
 use crate::memo::Output;
 use crate::package;
 
@@ -16,34 +16,32 @@ use crate::package;
 pub(super) type Files = Vec<(String, File)>;
 
 impl Run<'_> {
-    pub(super) fn encode_images(&self, boards: &Boards) -> Result<Files> {
-        let image = self.memo.stage("package", (boards.last(),), package::encode_image).stored();
-        let shapes = self.memo.stage("package", (boards.last(),), package::encode_shapes).stored();
+    pub(super) fn encode_images(&self, board: &Output<Board>) -> Result<Files> {
+        let image = self.memo.stage("package", (board,), package::encode_image).stored();
+        let shapes = self.memo.stage("package", (board,), package::encode_shapes).stored();
         let (image, shapes) = parallel::join(|| image.run(), || shapes.run());
         let mut files = vec![("locations.png".into(), File::clone(&*image?))];
         files.extend(shapes?.iter().map(|shapes| ("locations.topojson".into(), shapes.clone())));
         Ok(files)
     }
 
-    pub(super) fn pack(
-        &self,
-        Tables { mut package, named }: Tables,
-        images: Files,
-        boards: &Boards,
-    ) -> Result<Compiled> {
+    pub(super) fn pack(&self, tables: Tables) -> Result<Compiled> {
+        let Tables { mut package, board, world, images, births, deeds, is_new_cut } = tables;
         self.memo.begin("package");
         let map = &package.map;
-        let examine = || package::examine(map, boards.last(), self.settings.painted.repair);
-        let files = || parallel::join(|| self.encode_tables(map), || self.paint(map, &named));
-        let ((warnings, ledger), (tables, pictures)) =
-            parallel::join(|| parallel::join(examine, || self.next_ledger(map, &named, boards)), files);
+        let examine = || package::examine(map, &board, self.settings.painted.repair);
+        let checks = || parallel::join(examine, || self.ledger.extended(births, deeds));
+        let images = || images.map_or_else(|| self.encode_images(&board), Ok);
+        let files =
+            || parallel::join(images, || parallel::join(|| self.encode_tables(map), || self.paint(map, &world)));
+        let ((warnings, ledger), (images, (tables, pictures))) = parallel::join(checks, files);
         for warning in warnings? {
             self.memo.warn(&warning);
         }
-        for (name, file) in [images, tables?, pictures].concat() {
+        for (name, file) in [images?, tables?, pictures].concat() {
             package.add(name, file);
         }
-        Ok(Compiled { package, ledger: ledger? })
+        Ok(Compiled { package, ledger, is_new_cut })
     }
 
     fn encode_tables(&self, map: &Map) -> Result<Files> {
@@ -54,26 +52,16 @@ impl Run<'_> {
         Ok(files)
     }
 
-    fn paint(&self, map: &Map, named: &Named) -> Files {
+    fn paint(&self, map: &Map, world: &World) -> Files {
         let (layers, settings) = (&self.ground.layers, &self.settings.preview);
         let bands = self.memo.parts("preview", (layers, settings));
-        let paint = |is_political| package::paint(map, &named.world, is_political, settings, &bands);
+        let paint = |is_political| package::paint(map, world, is_political, settings, &bands);
         // Where there is no ground to show, the states are all the colour there is.
         let is_bare = layers.heights.is_none() && !self.settings.has_source(Role::Vegetation);
         let (preview, political) = parallel::join(
-            || paint(is_bare || !named.world.board.is_fine_grained()),
+            || paint(is_bare || !world.board.is_fine_grained()),
             || layers.realms.as_ref().map(|_| ("political.png".into(), paint(true))),
         );
         [("preview.png".into(), preview)].into_iter().chain(political).collect()
-    }
-
-    fn next_ledger(&self, map: &Map, named: &Named, boards: &Boards) -> Result<Ledger> {
-        let inputs = (&boards.cut, None::<&Output<_>>);
-        let unedited = self.memo.stage("package", inputs, package::find_footprints).stored();
-        let footprints = match &boards.edited {
-            Some(edited) => self.memo.stage("package", (edited, Some(&unedited)), package::find_footprints).run()?,
-            None => unedited.run()?,
-        };
-        Ok(package::next_ledger(self.ledger, map, &named.world, &named.names, &footprints))
     }
 }

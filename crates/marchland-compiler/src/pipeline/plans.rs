@@ -1,10 +1,9 @@
 //! Each stage's plan: just those of the recipe's settings that the stage may see, and so that it is remembered by.
 
-use std::collections::BTreeSet;
-
 use marchland_package::Method;
 use marchland_recipe::Settings;
-use marchland_recipe::tables::Role;
+use marchland_recipe::tables::{Edit, Role};
+use marchland_recipe::values::LonLat;
 
 use crate::cut::PlacePlan;
 use crate::cut::grow::GrowPlan;
@@ -14,7 +13,7 @@ use crate::group::GroupPlan;
 use crate::layers::{CanvasPlan, LayerPlan, RealmPlan, UnitsAre, WaterPlan};
 use crate::link::LinkPlan;
 use crate::measure::TypePlan;
-use crate::name::NamePlan;
+use crate::name::{KeyPlan, NamePlan};
 use crate::record::RecordPlan;
 
 pub(super) fn canvas(settings: &Settings) -> CanvasPlan<'_> {
@@ -94,9 +93,8 @@ pub(super) fn painted(settings: &Settings) -> PaintedPlan<'_> {
     PaintedPlan { painted: &settings.painted, waters: waters(settings), min_pixels: min_pixels(settings) }
 }
 
-pub(super) fn places(settings: &Settings) -> PlacePlan<'_> {
+pub(super) fn places(settings: &Settings) -> PlacePlan {
     PlacePlan {
-        places: &settings.places,
         offshore_km: settings.people.offshore_km,
         oasis_km: settings.wastes.oasis_km,
         min_pixels: min_pixels(settings),
@@ -115,10 +113,22 @@ pub(super) fn names(settings: &Settings) -> NamePlan<'_> {
     NamePlan { names: &settings.names, year: settings.year, seed: settings.seed }
 }
 
-/// The keys that the recipe itself gives, to its places and anchors.
-pub(super) fn own_keys(settings: &Settings) -> BTreeSet<&str> {
-    let places = settings.places.iter().map(|place| &*place.get_ref().key);
-    places.chain(settings.anchors.iter().map(|anchor| &*anchor.get_ref().key)).collect()
+pub(super) fn keys(settings: &Settings) -> KeyPlan<'_> {
+    let anchors: Vec<&str> = settings.anchors.iter().map(|anchor| &*anchor.get_ref().key).collect();
+    let formed = settings.edits.iter().filter_map(|edit| match edit.get_ref() {
+        Edit::Form(key, ..) => Some(&**key),
+        _ => None,
+    });
+    let groups = anchors.iter().copied().chain(formed).map(|key| (key, None));
+    let places = settings.places.iter().map(|place| place.get_ref());
+    // An optional place has its location before any key is given.
+    let places = places.map(|place| (&*place.key, Some(LonLat(place.point())).filter(|_| !place.optional)));
+    KeyPlan {
+        own_keys: groups.chain(places).collect(),
+        anchors,
+        levels: settings.levels().iter().map(|level| &*level.key).collect(),
+        great_city_people: settings.sizes.great_city_people,
+    }
 }
 
 pub(super) fn records(settings: &Settings) -> RecordPlan<'_> {

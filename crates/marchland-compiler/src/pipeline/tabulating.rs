@@ -1,88 +1,145 @@
-//! From a board to its tables: the rows, the links and the groups, each followed by the hand work on it.
+//! From the cut to the tables: the cut is described, the hand work is done on it, and what that has changed is measured.
 
 use marchland_geo::parallel;
-use marchland_package::{File, GridInfo, Manifest, Map, Package};
-use marchland_recipe::Result;
+use marchland_package::{File, GridInfo, Manifest, Map, Method, Package};
 use marchland_recipe::tables::Role;
+use marchland_recipe::{Error, Result};
 
-use super::describing::{Measured, Named};
-use super::{Boards, Run, lints, plans};
-use crate::ids::ByLocation;
-use crate::link::{Found, Waypoint};
+use super::describing::{Bordered, Grouped, Linked, Measured, Named};
+use super::packing::Files;
+use super::{Run, lints, plans};
+use crate::cut::Board;
+use crate::group::Tree;
+use crate::hand::{self, Base, Bench, HandPlan};
+use crate::host::Event;
+use crate::ledger::{Deeds, Draft, Entry};
+use crate::link::Waypoint;
+use crate::measure::World;
 use crate::memo::Output;
-use crate::{group, link, package, record};
+use crate::name::{KeyPlan, Namer};
+use crate::{package, record};
 
 pub(super) struct Tables {
     /// With only those files that need neither the tables nor the board.
     pub package: Package,
-    pub named: Named,
+    /// After the hand work.
+    pub board: Output<Board>,
+    pub world: Output<World>,
+    /// If they have been encoded meanwhile.
+    pub images: Option<Files>,
+    /// What the ledger lacks.
+    pub births: Vec<Entry>,
+    pub deeds: Deeds,
+    pub is_new_cut: bool,
+}
+
+/// The map with no hand work.
+struct Described {
+    measured: Measured,
+    bordered: Bordered,
+    named: Named,
+    grouped: Grouped,
 }
 
 impl Run<'_> {
-    pub(super) fn tabulate(&self, boards: &Boards) -> Result<Tables> {
-        let (memo, settings, board) = (self.memo, self.settings, boards.last());
-        let measured = self.measure(boards)?;
-        let (named, found) = parallel::join(|| self.name(boards, &measured), || self.find_links(boards, &measured));
-        let (named, found) = (named?, found?);
+    pub(super) fn tabulate(&self, cut: &Output<Board>) -> Result<Tables> {
+        let (settings, ledger) = (self.settings, self.ledger);
+        let key_plan = plans::keys(settings);
+        let (described, linked) = self.describe(cut, &key_plan)?;
+        let Described { named, grouped, .. } = &described;
+        let births = [&named.keyed.births[..], &grouped.keys.births];
+        let is_new_cut = !named.keyed.births.is_empty();
 
-        memo.begin("records");
-        let mut map = self.start_map(&named);
-        record::rename(&mut map, board, &settings.edits)?;
-        record::apply_overrides(&mut map, board, &settings.overrides)?;
+        self.memo.begin("hand work");
+        let is_recut = is_new_cut && !ledger.entries().is_empty();
+        let script = hand::read_script(self.recipe.hand_work(), ledger, is_recut, &cut.grid);
+        let base = self.base(&described, &key_plan);
+        let Grouped { members, tiers, headings, keys } = grouped;
+        let tree = Tree::new(tiers, headings, keys, members, settings.levels(), &self.ground.layers);
+        let mut bench = Bench::new(&base, &script, tree, Draft::new(ledger, &births));
+        let edited = bench.work(&script)?;
 
-        let waypoints = Output::by_content(map.locations.iter().map(Waypoint::of).collect::<ByLocation<_>>());
-        let links = memo.stage("link", (&found, board, &waypoints, &settings.links), link::complete).run()?;
+        let board = edited.as_ref().unwrap_or(cut);
+        let (world, bordered) = match &edited {
+            Some(edited) => self.describe_again(edited, &described)?,
+            None => (named.populated.whole.clone(), described.bordered.clone()),
+        };
+        self.memo.begin("records");
+        let mut map = self.blank_map(board);
+        bench.tabulate(&mut map, &world, &plans::records(settings))?;
+        let waypoints = map.locations.iter().map(Waypoint::of).collect();
+        let links = self.link(board, &bordered, waypoints, edited.is_none().then_some(linked))?.links;
         links.open_corridors(&mut map.locations);
-
-        let members = Output::by_content(group::members(&named.world, &map.locations, &named.namesakes));
-        let plan = plans::groups(settings);
-        let tiers = memo.stage("group", (&members, &links, board, &self.ground.layers, &plan), group::form).run()?;
-        memo.begin("name");
-        let hierarchy = group::name_groups(
-            &tiers,
-            &map.locations,
-            &named.world,
-            &named.namesakes,
-            self.ledger,
-            &plan,
-            &settings.names,
-        );
-
-        memo.begin("records");
         map.edges = parallel::each(&links.edges, Clone::clone);
-        map.groups = hierarchy.groups;
-        for (location, parent) in map.locations.iter_mut().zip(hierarchy.parents) {
-            location.parent = parent;
-        }
-        link::relink(&mut map, board, &settings.edits)?;
-        group::regroup(&mut map, board, &settings.edits)?;
-        lints::on_the_map(self.recipe, &map, board, memo)?;
+        let added_links = bench.relink(&mut map, board);
+
+        let tell = |warning: Error| self.host.report(Event::Unmet(&self.recipe.locate(warning)));
+        let (made, deeds) = bench.close(tell)?;
+        lints::on_the_map(self.recipe, &map, board, &added_links, self.memo)?;
 
         let mut package = Package::new(map, board.grid.clone(), board.image().clone());
         self.add_files_of_the_ground(&mut package)?;
-        Ok(Tables { package, named })
+        let births = births.into_iter().flatten().cloned().chain(made).collect();
+        Ok(Tables { package, board: board.clone(), world, images: None, births, deeds, is_new_cut })
     }
 
-    /// A map that has no edges, groups or hand work yet.
-    pub(super) fn start_map(&self, named: &Named) -> Map {
+    fn describe(&self, cut: &Output<Board>, key_plan: &KeyPlan) -> Result<(Described, Linked)> {
+        let measured = self.measure(cut, None)?;
+        let links = || {
+            let bordered = self.find_borders(&measured, None)?;
+            let waypoints = measured.sites.map(|_, site| Waypoint::of_site(site));
+            Result::<_>::Ok((self.link(cut, &bordered, waypoints, None)?, bordered))
+        };
+        let (named, links) = parallel::join(|| self.name(&measured, key_plan), links);
+        let (named, (linked, bordered)) = (named?, links?);
+        let grouped = self.group(cut, &named, &linked.links, key_plan)?;
+        Ok((Described { measured, bordered, named, grouped }, linked))
+    }
+
+    fn describe_again(&self, edited: &Output<Board>, cut: &Described) -> Result<(Output<World>, Bordered)> {
+        let measured = self.measure(edited, Some(&cut.measured))?;
+        let (populated, bordered) =
+            parallel::join(|| self.populate(&measured), || self.find_borders(&measured, Some(&cut.bordered)));
+        Ok((populated?.whole, bordered?))
+    }
+
+    fn base<'b>(&'b self, Described { measured, named, .. }: &'b Described, keys: &'b KeyPlan) -> Base<'b> {
+        let (settings, ground) = (self.settings, self.ground);
+        let namer = Namer {
+            world: &named.populated.whole,
+            namesakes: &named.namesakes,
+            gazetteer: &ground.gazetteer,
+            names: &named.names,
+            plan: plans::names(settings),
+        };
+        let plan = HandPlan {
+            places: plans::places(settings),
+            keys,
+            city_people: settings.sizes.city_people,
+            counts_on: settings.cut.get_ref().method == Method::Painted,
+        };
+        Base {
+            memo: self.memo,
+            canvas: &ground.canvas,
+            towns: &ground.towns,
+            costs: self.costs,
+            board: &measured.board,
+            landings: &named.populated.landings,
+            tokens: &named.tokens,
+            keyed: &named.keyed,
+            namer,
+            ledger: self.ledger,
+            plan,
+        }
+    }
+
+    fn blank_map(&self, board: &Board) -> Map {
         let settings = self.settings;
         let name = settings.name.as_deref().unwrap_or(self.recipe.name());
-        let grid = GridInfo::of(&named.world.board.grid);
-        let mut manifest = Manifest::new(name, settings.cut.get_ref().method, settings.year, grid);
+        let mut manifest = Manifest::new(name, settings.cut.get_ref().method, settings.year, GridInfo::of(&board.grid));
         manifest.levels = settings.levels().iter().map(|level| level.key.to_string()).collect();
-        let locations = record::join(&named.world, &named.names, &named.identities, &plans::records(settings));
-        Map::new(manifest, locations, Vec::new(), Vec::new())
-    }
-
-    fn find_links(&self, boards: &Boards, Measured { board, land, .. }: &Measured) -> Result<Output<Found>> {
-        let (memo, layers) = (self.memo, &self.ground.layers);
-        let gaps = memo.stage("link", (land, layers, &self.settings.links.strait_km), link::find_gaps).stored();
-        let plan = plans::links(self.settings);
-        let inputs = (&boards.cut, layers, plan.waterways, None::<&Output<_>>);
-        let unedited = memo.stage("link", inputs, link::trace_courses).stored();
-        let edited = memo.stage("link", (board, layers, plan.waterways, Some(&unedited)), link::trace_courses);
-        let courses = if boards.edited.is_some() { &edited } else { &unedited };
-        memo.stage("link", (board, courses, board.has_water_locations().then_some(&gaps), &plan), link::find).run()
+        manifest.columns = record::column_types(&settings.overrides);
+        Map::new(manifest, Vec::new(), Vec::new(), Vec::new())
     }
 
     fn add_files_of_the_ground(&self, package: &mut Package) -> Result<()> {

@@ -1,18 +1,15 @@
-//! Record: all that is known of each location, joined into its row, and the hand work on those rows.
+//! Record: all that is known of each location, joined into its row.
 
 mod overrides;
 mod resources;
 
-use marchland_package::{Location, Map, parse_point};
-use marchland_recipe::tables::{Edit, Reference};
+use marchland_package::Location;
+use marchland_recipe::Weight;
 use marchland_recipe::values::spelled;
-use marchland_recipe::{Error, Result, Spanned, Weight};
 
-pub(crate) use self::overrides::apply_overrides;
-use crate::cut::Board;
-use crate::ids::{ByLocation, LocationId};
+pub(crate) use self::overrides::{column_types, facts, set_column};
+use crate::ids::LocationId;
 use crate::measure::World;
-use crate::name::{Identity, Name};
 use crate::tally::rounded;
 
 const VALUE_DIGITS: u32 = 4;
@@ -22,19 +19,25 @@ pub(crate) struct RecordPlan<'a> {
     pub seed: u64,
 }
 
-/// The rows of `locations.csv`, as yet without their groups.
-pub(crate) fn join(
+/// What a location is known by.
+pub(crate) struct Title<'a> {
+    pub key: &'a str,
+    pub serial: u32,
+    pub name: &'a str,
+}
+
+/// The rows of `locations.csv`, as yet without their groups and overrides.
+pub(crate) fn join<'a>(
     world: &World,
-    names: &ByLocation<Name>,
-    identities: &ByLocation<Identity>,
+    title: impl Fn(LocationId) -> Title<'a> + Sync,
     plan: &RecordPlan,
 ) -> Vec<Location> {
     let rows = world.sites.map(|id, site| {
-        let mut row = Location::default();
+        let (mut row, title) = (Location::default(), title(id));
         row.id = id.label();
-        row.key = identities[id].key.clone();
-        row.serial = identities[id].serial;
-        row.name = names[id].text.clone();
+        row.key = title.key.into();
+        row.serial = title.serial;
+        row.name = title.name.into();
         row.kind = site.kind;
         row.class = site.class;
         row.lon = site.point[0];
@@ -72,29 +75,6 @@ fn add_extra_columns(row: &mut Location, id: LocationId, world: &World) {
             row.extra.insert(Location::UNDEFINED.into(), "true".into());
         }
     }
-}
-
-/// The location that a recipe means by a key, a name or `LON,LAT`.
-pub(crate) fn locate(place: &Reference, map: &Map, board: &Board) -> Result<LocationId> {
-    let id = match parse_point(place.get_ref()) {
-        Some(point) => board.grid.pixel_at(point).and_then(|pixel| board.at(pixel)),
-        None => LocationId::of_label(map.find(place.get_ref()).map_err(|it| Error::from(it).at(place.span()))?.id),
-    };
-    id.ok_or_else(|| no_location_at(place))
-}
-
-pub(crate) fn no_location_at(place: &Reference) -> Error {
-    Error::new(format!("there is no location at {place}")).at(place.span()).hint("the order is LON,LAT")
-}
-
-pub(crate) fn rename(map: &mut Map, board: &Board, edits: &[Spanned<Edit>]) -> Result<()> {
-    for entry in edits {
-        if let Edit::Rename(place, name) = entry.get_ref() {
-            let id = locate(place, map, board)?;
-            map.locations[id.index()].name.clone_from(name);
-        }
-    }
-    Ok(())
 }
 
 #[cfg(test)]

@@ -2,37 +2,32 @@
 
 use std::collections::BTreeMap;
 
-use marchland_package::{Cell, CellType, Column, ColumnType, Location, Map, is_key};
+use marchland_package::{Cell, CellType, Column, ColumnType, Location, is_key};
 use marchland_recipe::tables::Override;
-use marchland_recipe::{Error, Result, Spanned};
+use marchland_recipe::{Error, Facts, Result, Spanned};
 use serde_json::Value;
 
-use super::locate;
-use crate::cut::Board;
+use crate::measure::Site;
 
-/// Places are looked up before any override has renamed them.
-pub(crate) fn apply_overrides(map: &mut Map, board: &Board, overrides: &[Spanned<Override>]) -> Result<()> {
-    let place_of = |entry: &Spanned<Override>| {
-        let missing = || Error::new("the key `place` is missing").at(entry.span());
-        let place = entry.get_ref().get("place").ok_or_else(missing)?;
-        let text = place.get_ref().as_str().ok_or_else(|| Error::new("a `place` is a text").at(place.span()))?;
-        locate(&Spanned::new(place.span(), text.into()), map, board)
-    };
-    let ids: Vec<_> = overrides.iter().map(place_of).collect::<Result<_>>()?;
-    for (entry, id) in overrides.iter().zip(ids) {
-        for (column, value) in entry.get_ref().0.iter().filter(|(column, _)| column.get_ref() != "place") {
-            let location = &mut map.locations[id.index()];
-            set(location, column.get_ref(), value.get_ref()).map_err(|error| error.at(column.span()))?;
-        }
+/// What an override's `when` can ask about: the row as earlier overrides have left it, and for the rest its site.
+pub(crate) fn facts<'a>(row: &'a Location, site: &'a Site) -> Facts<'a> {
+    Facts {
+        class: row.class,
+        terrain: &row.terrain,
+        vegetation: &row.vegetation,
+        climate: &row.climate,
+        country: &row.country,
+        coastal: row.coastal == Some(true),
+        elevation_m: row.elevation_m.map(f64::from),
+        population: row.population.map(|people| people as f64),
+        ..site.facts(None)
     }
-    map.manifest.columns.extend(column_types(overrides));
-    Ok(())
 }
 
 /// The recipe's own columns in which every value is a number, or every one is true or false.
-fn column_types(overrides: &[Spanned<Override>]) -> BTreeMap<String, ColumnType> {
+pub(crate) fn column_types(overrides: &[Spanned<Override>]) -> BTreeMap<String, ColumnType> {
     let mut types = BTreeMap::new();
-    for (column, value) in overrides.iter().flat_map(|entry| &entry.get_ref().0) {
+    for (column, value) in overrides.iter().flat_map(|entry| &entry.get_ref().columns) {
         let own = match value.get_ref() {
             Value::Number(_) => ColumnType::Number,
             Value::Bool(_) => ColumnType::Boolean,
@@ -49,7 +44,7 @@ fn column_types(overrides: &[Spanned<Override>]) -> BTreeMap<String, ColumnType>
     types
 }
 
-fn set(location: &mut Location, name: &str, value: &Value) -> Result<()> {
+pub(crate) fn set_column(location: &mut Location, name: &str, value: &Value) -> Result<()> {
     let cell = Cell::from_json(value).ok_or_else(|| Error::new("a column holds a text, a number, true or false"))?;
     let Some(column) = Column::named(name) else {
         refuse_misspelt(name)?;

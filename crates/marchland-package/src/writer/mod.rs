@@ -6,6 +6,7 @@
 mod checksums;
 mod file;
 mod guard;
+mod lock;
 mod package;
 mod patience;
 mod swap;
@@ -18,6 +19,7 @@ use std::sync::Mutex;
 pub use self::file::{PendingFile, replace_file};
 pub use self::guard::Guard;
 pub(crate) use self::guard::is_inside;
+pub use self::lock::FileLock;
 pub use self::package::PackageWriter;
 use self::workshop::Workshop;
 use crate::{Error, File, sha256};

@@ -5,30 +5,72 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::values::{Km, LonLat};
-
-/// A key, a name or `LON,LAT`.
-pub type Reference = Spanned<String>;
+use super::Reference;
+use super::hand_work::Loose;
+use crate::values::{Key, Km, LonLat};
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "Keys")]
 pub enum Edit {
     /// The first keeps its key.
     Join(Vec<Reference>),
-    Split(Reference),
+    /// Along a line, unless that is empty.
+    Split(Reference, Vec<LonLat>),
     Give(Reference, Shape),
     Paint(Class, Shape),
     Make(Element, Shape),
     Link([Reference; 2], Option<EdgeKind>, String),
     Unlink([Reference; 2]),
-    Move(Reference, Reference),
+    /// Locations or groups, and the group that they go to.
+    Move(Vec<Reference>, Reference),
     Rename(Reference, String),
+    /// A new group's key and name, and its members.
+    Form(Key, String, Vec<Reference>),
+    /// A group, and the one that gets its members, if they are not to go to their neighbours.
+    Dissolve(Reference, Option<Reference>),
 }
 
 impl Edit {
     /// Whether it changes the board, and not only the tables.
     pub fn reshapes(&self) -> bool {
-        !matches!(self, Self::Link(..) | Self::Unlink(_) | Self::Move(..) | Self::Rename(..))
+        matches!(self, Self::Join(_) | Self::Split(..) | Self::Give(..) | Self::Paint(..) | Self::Make(..))
+    }
+
+    /// The key that says what it does.
+    pub fn verb(&self) -> &'static str {
+        match self {
+            Self::Join(_) => "join",
+            Self::Split(..) => "split",
+            Self::Give(..) => "give",
+            Self::Paint(..) => "paint",
+            Self::Make(..) => "make",
+            Self::Link(..) => "link",
+            Self::Unlink(_) => "unlink",
+            Self::Move(..) => "move",
+            Self::Rename(..) => "rename",
+            Self::Form(..) => "form",
+            Self::Dissolve(..) => "dissolve",
+        }
+    }
+
+    pub fn references(&self) -> Vec<&Reference> {
+        match self {
+            Self::Join(places) | Self::Form(_, _, places) => places.iter().collect(),
+            Self::Split(place, _) | Self::Give(place, _) | Self::Rename(place, _) => vec![place],
+            Self::Paint(..) | Self::Make(..) => Vec::new(),
+            Self::Link(ends, ..) | Self::Unlink(ends) => ends.iter().collect(),
+            Self::Move(members, group) => members.iter().chain([group]).collect(),
+            Self::Dissolve(group, heir) => [group].into_iter().chain(heir).collect(),
+        }
+    }
+
+    /// The points of its line or shape.
+    pub fn drawing(&self) -> &[LonLat] {
+        match self {
+            Self::Split(_, line) => line,
+            Self::Give(_, shape) | Self::Paint(_, shape) | Self::Make(_, shape) => shape.points(),
+            _ => &[],
+        }
     }
 }
 
@@ -44,6 +86,21 @@ pub enum Shape {
     Polygon(Vec<LonLat>),
     /// All that is within so many kilometres of a line.
     Brush(Vec<LonLat>, Km),
+}
+
+impl Shape {
+    pub fn points(&self) -> &[LonLat] {
+        let (Self::Polygon(points) | Self::Brush(points, _)) = self;
+        points
+    }
+
+    /// The same sort of shape, on other points.
+    pub fn through(&self, points: Vec<LonLat>) -> Self {
+        match self {
+            Self::Polygon(_) => Self::Polygon(points),
+            Self::Brush(_, km) => Self::Brush(points, *km),
+        }
+    }
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -62,10 +119,16 @@ struct Keys {
     #[schemars(with = "Option<Vec<String>>")]
     unlink: Option<Vec<Reference>>,
     #[serde(rename = "move")]
-    #[schemars(with = "Option<String>")]
-    moved: Option<Reference>,
+    #[schemars(with = "Option<crate::values::OneOrMany>")]
+    moved: Option<Spanned<Loose>>,
     #[schemars(with = "Option<String>")]
     rename: Option<Reference>,
+    form: Option<Key>,
+    #[schemars(with = "Option<String>")]
+    dissolve: Option<Reference>,
+    #[schemars(with = "Option<Vec<String>>")]
+    members: Option<Vec<Reference>>,
+    line: Option<Vec<LonLat>>,
     area: Option<Vec<LonLat>>,
     brush: Option<Vec<LonLat>>,
     km: Option<Km>,
@@ -94,7 +157,7 @@ impl TryFrom<Keys> for Edit {
         let edit = if let Some(places) = keys.join.take() {
             (places.len() > 1).then_some(Self::Join(places)).ok_or("`join` needs two places or more")?
         } else if let Some(place) = keys.split.take() {
-            Self::Split(place)
+            Self::Split(place, keys.take_line()?)
         } else if let Some(place) = keys.give.take() {
             Self::Give(place, keys.take_shape()?)
         } else if let Some(class) = keys.paint.take() {
@@ -105,15 +168,20 @@ impl TryFrom<Keys> for Edit {
             Self::Link(pair(places)?, keys.kind.take(), keys.name.take().unwrap_or_default())
         } else if let Some(places) = keys.unlink.take() {
             Self::Unlink(pair(places)?)
-        } else if let Some(place) = keys.moved.take() {
-            Self::Move(place, keys.group.take().ok_or("`move` needs a `group`")?)
+        } else if let Some(members) = keys.moved.take() {
+            let members = Loose::references(members).ok_or("`move` needs a place, a group or a list of them")?;
+            Self::Move(members, keys.group.take().ok_or("`move` needs a `group`")?)
         } else if let Some(place) = keys.rename.take() {
-            Self::Rename(
-                place,
-                keys.name.take().filter(|name| !name.trim().is_empty()).ok_or("`rename` needs a `name`")?,
-            )
+            Self::Rename(place, keys.take_name().ok_or("`rename` needs a `name`")?)
+        } else if let Some(key) = keys.form.take() {
+            let members = keys.members.take().filter(|list| !list.is_empty()).ok_or("`form` needs `members`")?;
+            Self::Form(key, keys.take_name().ok_or("`form` needs a `name`")?, members)
+        } else if let Some(group) = keys.dissolve.take() {
+            Self::Dissolve(group, keys.group.take())
         } else {
-            return Err("an edit needs one of join, split, give, paint, make, link, unlink, move and rename");
+            return Err(
+                "an edit needs one of join, split, give, paint, make, link, unlink, move, rename, form and dissolve",
+            );
         };
         match keys {
             Keys {
@@ -125,6 +193,10 @@ impl TryFrom<Keys> for Edit {
                 unlink: None,
                 moved: None,
                 rename: None,
+                form: None,
+                dissolve: None,
+                members: None,
+                line: None,
                 area: None,
                 brush: None,
                 km: None,
@@ -139,6 +211,16 @@ impl TryFrom<Keys> for Edit {
 }
 
 impl Keys {
+    fn take_name(&mut self) -> Option<String> {
+        self.name.take().filter(|name| !name.trim().is_empty())
+    }
+
+    fn take_line(&mut self) -> Result<Vec<LonLat>, &'static str> {
+        let Some(mut line) = self.line.take() else { return Ok(Vec::new()) };
+        line.dedup();
+        (line.len() > 1).then_some(line).ok_or("a `line` needs two points or more")
+    }
+
     fn take_shape(&mut self) -> Result<Shape, &'static str> {
         match (self.area.take(), self.brush.take(), self.km.take()) {
             (Some(corners), None, None) if corners.len() > 2 => Ok(Shape::Polygon(corners)),

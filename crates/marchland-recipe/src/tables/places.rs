@@ -1,11 +1,7 @@
-//! `[[places]]` and `[[overrides]]`: locations that must exist, and values that they must have.
-
-use std::collections::BTreeMap;
+//! `[[places]]`: locations that must exist.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
-use toml::Spanned;
 
 use crate::values::{Coordinate, Key, Point};
 
@@ -17,6 +13,7 @@ pub struct Place {
     pub lon: Coordinate,
     pub lat: Coordinate,
     /// Whether it may be left out where it is off the map or there is no room, as a preset's places are.
+    /// Such a place is a part of the cut, and is carved before any hand work.
     #[serde(default)]
     pub optional: bool,
 }
@@ -28,16 +25,5 @@ impl Place {
 
     pub fn point(&self) -> Point {
         [*self.lon, *self.lat]
-    }
-}
-
-/// A `place`, and a value for each of some columns.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(transparent)]
-pub struct Override(#[schemars(with = "BTreeMap<String, Value>")] pub BTreeMap<Spanned<String>, Spanned<Value>>);
-
-impl Override {
-    pub fn get(&self, column: &str) -> Option<&Spanned<Value>> {
-        self.0.get(column)
     }
 }

@@ -1,4 +1,4 @@
-//! Edits, the ledger, the cache and `diff`.
+//! Edits, the cache and `diff`.
 
 use std::collections::BTreeSet;
 
@@ -116,8 +116,8 @@ fn an_edit_that_does_not_apply_is_an_error_at_its_line() {
         ("join = [\"Ankara\", \"Konya\"]", "do not touch"),
         ("join = [\"Ankara\", \"34,42.7\"]", "land and water do not mix"),
         ("give = \"Ankara\", brush = [[38, 38.5]], km = 30", "does not touch"),
-        ("make = \"land\", brush = [[33, 39.5]], km = 10", "changes nothing"),
-        ("unlink = [\"Ankara\", \"Konya\"]", "no strait, canal or route"),
+        ("make = \"land\", brush = [[39.5, 53]], km = 10", "off the map"),
+        ("make = \"water\", brush = [[33, 39.5]], km = 2", "changes nothing"),
         ("move = \"Ankara\", group = \"nowhere\"", "no group"),
         ("paint = \"settled\"", "needs an `area`"),
         ("split = \"Ankara\", name = \"Two\"", "does one thing"),
@@ -134,22 +134,6 @@ fn a_place_cannot_carry_off_the_key_of_another() {
     desk.build("map", ANATOLIA);
     desk.write("map.toml", format!("{ANATOLIA}places = [{{ key = \"ankara\", lon = 27.5, lat = 38.5 }}]"));
     assert!(desk.refused(&["build", "map.toml"]).contains("has given the key `ankara` to another place"));
-}
-
-#[test]
-fn a_damaged_ledger_stops_the_build_and_is_left_alone() {
-    let desk = Desk::new();
-    desk.build("map", ANATOLIA);
-    let (ledger, package) = (desk.read("map.ledger.csv"), desk.digests("out/map"));
-    let twice = format!("{ledger}{}\n", ledger.lines().last().unwrap());
-    for (damaged, message) in [
-        (ledger.replacen("\nankara", "\n<<<<<<< HEAD\nankara", 1), "merge conflict"),
-        (ledger[..ledger.find("\nankara").unwrap() + 9].into(), "cut short"),
-        (twice, "there twice"),
-    ] {
-        assert!(desk.write("map.ledger.csv", &damaged).refused(&["build", "map.toml"]).contains(message));
-        assert!(desk.read("map.ledger.csv") == damaged && desk.digests("out/map") == package);
-    }
 }
 
 #[test]

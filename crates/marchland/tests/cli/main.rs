@@ -1,5 +1,6 @@
 //! The command line, on small parts of the embedded Earth.
 
+mod chance;
 mod classes;
 mod desk;
 mod downloads;
@@ -12,11 +13,13 @@ mod godot;
 mod golden;
 mod grow;
 mod help;
+mod histories;
 mod history;
 mod idle;
 mod in_memory;
 mod init_images;
 mod init_shapes;
+mod ledger;
 mod merge;
 mod own_data;
 mod packages;

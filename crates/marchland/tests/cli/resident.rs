@@ -5,15 +5,14 @@
 use std::sync::Mutex;
 
 use marchland_build::{Event, Options, Recipe, Workspace, build};
-use marchland_geo::hash::HashRng;
 use marchland_package::{Location, Map, Package};
 use serde_json::{Value, json};
 
+use crate::chance::Chance;
 use crate::desk::Desk;
 
 const DEFAULTS: &str = include_str!("../../../marchland-recipe/presets/defaults.toml");
 const STEPS: u64 = 24;
-const STEPS_OF_A_TRIAL: u64 = 200;
 
 /// All that a designer can change.
 #[derive(Clone)]
@@ -21,19 +20,6 @@ struct Project {
     recipe: Value,
     /// The rows of `towns.csv`.
     towns: Vec<String>,
-}
-
-struct Chance(HashRng, u64);
-
-impl Chance {
-    fn below(&mut self, count: usize) -> usize {
-        self.1 += 1;
-        (self.0.with(self.1).unit() * count as f64) as usize
-    }
-
-    fn pick<'a, T>(&mut self, list: &'a [T]) -> &'a T {
-        &list[self.below(list.len())]
-    }
 }
 
 fn as_toml(value: &Value) -> String {
@@ -161,9 +147,7 @@ fn outcome(desk: &Desk, side: &str, workspace: Option<&mut Workspace>) -> Result
 }
 
 fn assert_no_history_shows(desk: &Desk, recipe: &str, first_town: &str) {
-    let trial: Option<u64> = std::env::var("MARCHLAND_TRIAL").ok().map(|it| it.parse().unwrap());
-    let steps = trial.map_or(STEPS, |_| STEPS_OF_A_TRIAL);
-    let mut chance = Chance(HashRng::new(trial.unwrap_or(0), first_town), 0);
+    let (steps, mut chance) = (Chance::steps(STEPS), Chance::new(first_town));
     let mut project = Project { recipe: toml::from_str(recipe).unwrap(), towns: vec![first_town.into()] };
     project.recipe["sources"]["more_towns"] = json!({ "role": "cities", "path": "towns.csv", "licence": "own" });
 

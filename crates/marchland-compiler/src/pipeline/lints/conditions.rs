@@ -22,6 +22,8 @@ enum Moment {
     People,
     /// On finished locations.
     Last,
+    /// On the rows, with what other overrides have set.
+    Overrides,
 }
 
 impl Moment {
@@ -56,6 +58,8 @@ fn conditions(recipe: &Settings) -> Vec<(&'static str, Moment, &When)> {
     for (list, moment, rules) in weights {
         all.extend(rules.iter().map(|rule| (list, moment, &rule.when)));
     }
+    let overrides = recipe.overrides.iter().filter_map(|entry| entry.get_ref().when.as_deref());
+    all.extend(overrides.map(|when| ("overrides", Moment::Overrides, when)));
     all.extend(recipe.wastes.conditions().map(|when| ("wastes.kinds", Moment::Wastes, when)));
     all
 }
@@ -72,8 +76,9 @@ pub(super) fn check(ground: &Groundwork, findings: &Findings) -> Result<()> {
                 return Err(Error::new(format!("this condition never holds, since {lack}")).at(span));
             }
         }
-        if let Some(span) =
-            when.asks_for_water().filter(|span| list != "names.landforms" && findings.is_own(span.clone()))
+        if let Some(span) = when
+            .asks_for_water()
+            .filter(|span| !["names.landforms", "overrides"].contains(&list) && findings.is_own(span.clone()))
         {
             return Err(Error::new(format!("the rules of `{list}` are tested only on land")).at(span));
         }
@@ -121,6 +126,8 @@ fn given<'a>(fact: Fact, moment: Moment, ground: &'a Groundwork, recipe: &'a Set
         Fact::Climate => of_layer(&layers.climate.names).collect(),
         _ => layers.politics.countries.iter().map(|country| country.code.as_str()).collect(),
     };
+    let overrides = recipe.overrides.iter().filter(|_| moment == Moment::Overrides);
+    names.extend(overrides.filter_map(|entry| entry.get_ref().get(&fact.to_string())?.get_ref().as_str()));
     names.remove("");
     names
 }

@@ -1,18 +1,19 @@
 //! Straits, waterways, anchors and links that match nothing on the map.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use marchland_geo::draw::Window;
 use marchland_geo::{Grid, Point};
 use marchland_package::{EdgeKind, Location, Map};
-use marchland_recipe::tables::{Anchor, Crossing, Edit, Waterway};
+use marchland_recipe::tables::{Anchor, Crossing, Waterway};
 use marchland_recipe::{Error, Recipe, Result, Spanned};
 
 use super::Findings;
 use crate::cut::Board;
 use crate::ids::LocationId;
 use crate::layers::{Layers, stroke_pixels};
-use crate::{group, link, record};
+use crate::{group, link};
 
 const OPTIONAL: &str = "if it is meant for a larger map too, give it `optional = true`";
 
@@ -120,9 +121,6 @@ pub(super) fn check_results(board: &Board, map: &Map, findings: &Findings) -> Re
     for entry in anchors(recipe) {
         check_anchor(entry, board, map, findings)?;
     }
-    for entry in recipe.settings().edits.iter().filter(|entry| recipe.is_own(entry.span())) {
-        check_link(entry, board, map, findings);
-    }
     check_overridden_types(map, findings);
     Ok(())
 }
@@ -163,18 +161,16 @@ fn check_anchor(entry: &Spanned<Anchor>, board: &Board, map: &Map, findings: &Fi
 }
 
 /// A link is made wherever it is asked for, but one over water is seldom meant between places that have none.
-fn check_link(entry: &Spanned<Edit>, board: &Board, map: &Map, findings: &Findings) {
-    let Edit::Link(places, ..) = entry.get_ref() else { return };
+pub(super) fn check_link(span: Range<usize>, ends: [LocationId; 2], map: &Map, findings: &Findings) {
     let has_shore = |id: LocationId| {
         let location = &map.locations[id.index()];
         let neighbours = map.edges.iter().filter_map(|edge| map.location(edge.other(location.id)?));
         location.coastal == Some(true) || neighbours.into_iter().any(|other| other.is_land() != location.is_land())
     };
     let knows_coasts = map.locations.iter().any(|location| location.coastal == Some(true));
-    let mut ends = places.iter().filter_map(|place| record::locate(place, map, board).ok());
-    if let Some(id) = ends.find(|&id| knows_coasts && !has_shore(id)) {
+    if let Some(id) = ends.into_iter().find(|&id| knows_coasts && !has_shore(id)) {
         let warning = Error::new(format!("this link ends in {}, which has no shore", map.locations[id.index()].key));
-        findings.warn(warning.at(entry.span()).hint("a strait, route or canal joins two shores"));
+        findings.warn(warning.at(span).hint("a strait, route or canal joins two shores"));
     }
 }
 

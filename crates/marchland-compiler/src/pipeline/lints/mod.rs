@@ -15,6 +15,7 @@ use marchland_recipe::{Error, Recipe, Result};
 
 use super::groundwork::Groundwork;
 use crate::cut::Board;
+use crate::ids::LocationId;
 use crate::memo::Memo;
 
 /// What the layers can tell.
@@ -24,9 +25,19 @@ pub(super) fn before_the_cut(recipe: &Recipe, ground: &Groundwork, memo: &Memo) 
     features::check_places(&ground.layers, &findings)
 }
 
-/// What only the finished map can tell.
-pub(super) fn on_the_map(recipe: &Recipe, map: &Map, board: &Board, memo: &Memo) -> Result<()> {
-    features::check_results(board, map, &Findings { recipe, memo })
+/// What only the finished map can tell. `links` are the ends of those that edits have added, with the edits' spans.
+pub(super) fn on_the_map(
+    recipe: &Recipe,
+    map: &Map,
+    board: &Board,
+    links: &[(Range<usize>, [LocationId; 2])],
+    memo: &Memo,
+) -> Result<()> {
+    let findings = Findings { recipe, memo };
+    for (span, ends) in links.iter().filter(|(span, _)| recipe.is_own(span.clone())) {
+        features::check_link(span.clone(), *ends, map, &findings);
+    }
+    features::check_results(board, map, &findings)
 }
 
 fn is_on_map(bounds: &Bounds, survey: &Grid) -> bool {

@@ -1,0 +1,108 @@
+//! The edits that change the board: from an entry to a step, and from its patch to the roster.
+
+use marchland_geo::{Pixel, Point};
+use marchland_package::fold;
+use marchland_recipe::tables::{Edit, Reference, Shape};
+use marchland_recipe::{Error, Result};
+
+use super::Bench;
+use super::roster::Descent;
+use super::script::Task;
+use crate::edit::{self, Patch, Revision, Step};
+use crate::group::Knot;
+use crate::memo::{Lazy, Output};
+
+/// A town on a shore may lie this many pixels outside its location.
+const SHORE_PIXELS: u32 = 3;
+
+impl<'a> Bench<'a> {
+    pub(super) fn reshape(&mut self, task: &Task, edit: &Edit) -> Result<()> {
+        let Some(step) = self.step(task, edit) else { return Ok(()) };
+        let patch = match self.apply(&step) {
+            Ok(patch) => patch,
+            Err(error) => {
+                self.verdicts.miss(task, self.with_subject(error, edit));
+                return Ok(());
+            }
+        };
+        let descent = if matches!(step, Step::Split(..)) { Descent::Split } else { Descent::Other };
+        let newcomers = self.enrol(&patch, descent);
+        self.introduce(&newcomers, &patch)?;
+        if let Some(change) = patch.changes.first() {
+            let beside = self.root_key(Knot::location(change.label));
+            self.verdicts.file(task, beside);
+        }
+        Ok(())
+    }
+
+    /// A warning may be read far from its line, so it says what the edit was about.
+    fn with_subject(&self, mut error: Error, edit: &Edit) -> Error {
+        let names: Vec<String> = edit.references().iter().map(|place| format!("`{place}`")).collect();
+        if !names.is_empty() {
+            error.message = format!("{} {}: {}", edit.verb(), names.join(", "), error.message);
+        }
+        error
+    }
+
+    /// Works a step out, unless it is remembered, and changes the board by it.
+    pub(super) fn apply(&mut self, step: &Step) -> Result<Output<Patch>> {
+        let base = self.base;
+        let inputs = (&self.revision, step, base.towns, base.canvas, Lazy(base.costs), &base.plan.places);
+        let patch = base.memo.stage("edits", inputs, edit::reshape).stored().run()?;
+        if !patch.is_idle() {
+            self.revision.advance(&patch, Revision::apply);
+        }
+        Ok(patch)
+    }
+
+    /// None if there is nothing to do, or nothing that can be done.
+    fn step(&mut self, task: &Task, edit: &Edit) -> Option<Step> {
+        let drawn = |shape: &Shape| shape.through(task.points(shape.points()));
+        match edit {
+            Edit::Join(places) => self.joined(task, places).map(Step::Join),
+            Edit::Split(place, line) => {
+                let label = self.find_ground(task, place)?.knot.index;
+                Some(Step::Split(label, self.heart(label), task.points(line)))
+            }
+            Edit::Give(place, shape) => {
+                Some(Step::Give(self.find_ground(task, place)?.knot.index, place.get_ref().clone(), drawn(shape)))
+            }
+            Edit::Paint(class, shape) => Some(Step::Paint(*class, drawn(shape))),
+            Edit::Make(element, shape) => Some(Step::Make(*element, drawn(shape))),
+            _ => None,
+        }
+    }
+
+    /// The labels of a join, each once. Those that are gone are left out, unless it is the first.
+    fn joined(&mut self, task: &Task, places: &[Reference]) -> Option<Vec<u32>> {
+        let found: Vec<_> = places.iter().map(|place| Some(self.find_ground(task, place)?.knot.index)).collect();
+        let mut labels = vec![found[0]?];
+        for (place, label) in places.iter().zip(found).filter_map(|(place, label)| Some((place, label?))) {
+            let [own, first] = [label, labels[0]].map(|label| self.revision.partition.plot(label).is_land());
+            if own != first {
+                let error = Error::new(format!("`{place}` cannot be joined, since land and water do not mix"));
+                self.verdicts.miss(task, error.at(place.span()));
+            } else if !labels.contains(&label) {
+                labels.push(label);
+            }
+        }
+        (labels.len() > 1).then_some(labels)
+    }
+
+    /// The pixel that a location's key stays with in a split: that of its city or place, of the town that the key is
+    /// known by, or else of the key's home.
+    fn heart(&self, label: u32) -> Pixel {
+        let (holder, image) = (&self.roster[label], &self.base.canvas.grid);
+        let (plot, (grid, labels)) = (self.revision.partition.plot(label), self.revision.partition.exact(image));
+        let entry = self.base.ledger.rows_of(&holder.key).next();
+        let mark = entry.map_or(&*holder.mark, |entry| &entry.mark);
+
+        let seed = plot.seed.filter(|_| plot.is_fixed()).map(|seed| grid.centre(seed));
+        let town = holder.town.as_ref().filter(|town| fold(&town.name) == mark).map(|town| town.point);
+        let home = entry.and_then(|entry| entry.home?.point(image));
+        let inside = |point: Point| labels.nearest(grid, grid.pixel_at(point)?, SHORE_PIXELS, |other| other == label);
+        let known = [seed, town, home, Some(grid.centre(holder.home))].into_iter().flatten().find_map(inside);
+        let any = || labels.iter().find(|&(.., other)| other == label).map(|(y, xs, _)| [xs.start, y]);
+        known.or_else(any).unwrap_or(holder.home)
+    }
+}

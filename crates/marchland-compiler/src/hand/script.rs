@@ -1,0 +1,122 @@
+//! The entries of hand work, in the order in which they are made.
+
+use std::ops::Range;
+
+use marchland_geo::hash::HashRng;
+use marchland_geo::{Grid, Point};
+use marchland_package::parse_point;
+use marchland_recipe::Spanned;
+use marchland_recipe::tables::{HandWork, Place, Reference};
+use marchland_recipe::values::LonLat;
+use rustc_hash::FxHashMap;
+
+use crate::ledger::{Home, Ledger};
+
+pub(crate) type Script<'a> = [Task<'a>];
+
+pub(crate) struct Task<'a> {
+    /// Its place in the script.
+    pub(super) number: usize,
+    pub(super) work: HandWork<'a>,
+    pub(super) span: Range<usize>,
+    /// What the ledger knows it by.
+    pub(super) fingerprint: u64,
+    /// Whether an earlier build has made it.
+    pub(super) was_made: bool,
+    /// Whether it may have been written for another cut, which is then to blame if it does not apply.
+    pub(super) is_excused: bool,
+    /// On a flat grid, the width at which it was first made, and so how much larger the grid is now.
+    pub(super) width: Option<u32>,
+    scale: f64,
+    /// Whether the board is reshaped before it, and after it.
+    pub(super) follows_reshaping: bool,
+    pub(super) precedes_reshaping: bool,
+}
+
+impl Task<'_> {
+    pub(super) fn is_place(&self) -> bool {
+        matches!(self.work, HandWork::Place(_))
+    }
+
+    /// One of its points, on the grid as it is now.
+    pub(super) fn point(&self, point: Point) -> Point {
+        point.map(|axis| axis * self.scale)
+    }
+
+    pub(super) fn points(&self, points: &[LonLat]) -> Vec<LonLat> {
+        points.iter().map(|point| LonLat(self.point(point.0))).collect()
+    }
+}
+
+/// `entries` are in the order of the text. `is_recut` says that the ledger has seen other cuts, but not this one.
+pub(crate) fn read_script<'a>(
+    entries: Vec<Spanned<HandWork<'a>>>,
+    ledger: &Ledger,
+    is_recut: bool,
+    grid: &Grid,
+) -> Vec<Task<'a>> {
+    let entries = with_places_in_time(entries);
+    let reshapes = |entry: &Spanned<HandWork>| entry.get_ref().reshapes();
+    let (first, last) = (entries.iter().position(reshapes), entries.iter().rposition(reshapes));
+    let task = |(number, entry): (usize, Spanned<HandWork<'a>>)| {
+        let (work, fingerprint) = (*entry.get_ref(), fingerprint(*entry.get_ref()));
+        let (deed, now) = (ledger.deed(fingerprint), Home::width_of(grid));
+        let width = now.and(deed.and_then(|deed| deed.width).or(now));
+        Task {
+            number,
+            work,
+            span: entry.span(),
+            fingerprint,
+            was_made: deed.is_some() && !ledger.is_migrated(),
+            is_excused: deed.is_some() || is_recut,
+            width,
+            scale: width.map_or(1.0, |width| f64::from(grid.width) / f64::from(width)),
+            follows_reshaping: first.is_some_and(|first| first < number),
+            precedes_reshaping: last.is_some_and(|last| last > number),
+        }
+    };
+    entries.into_iter().enumerate().map(task).collect()
+}
+
+/// A place comes before the first entry that names it, wherever it is written.
+fn with_places_in_time(entries: Vec<Spanned<HandWork<'_>>>) -> Vec<Spanned<HandWork<'_>>> {
+    let as_text = |[lon, lat]: Point| format!("{lon},{lat}");
+    let spellings = |place: &Place| [place.key.to_string(), place.name(), as_text(place.point())];
+    let mut places = FxHashMap::default();
+    for (number, entry) in entries.iter().enumerate().rev() {
+        if let HandWork::Place(place) = entry.get_ref() {
+            places.extend(spellings(place).map(|spelling| (spelling, number)));
+        }
+    }
+    let meant = |reference: &Reference| {
+        let text = reference.get_ref();
+        places.get(&parse_point(text).map_or_else(|| text.clone(), as_text)).copied()
+    };
+    let mut is_placed = vec![false; entries.len()];
+    let mut order = Vec::with_capacity(entries.len());
+    for (number, entry) in entries.iter().enumerate() {
+        for number in entry.get_ref().references().into_iter().filter_map(meant).chain([number]) {
+            if !std::mem::replace(&mut is_placed[number], true) {
+                order.push(entries[number].clone());
+            }
+        }
+    }
+    order
+}
+
+/// It is of an entry's points if it has any, and else of what it names, so that its other values may be changed.
+/// Ledgers hold it, so the way it is worked out must never change.
+fn fingerprint(work: HandWork) -> u64 {
+    let (verb, mut points) = match work {
+        HandWork::Place(place) => ("place", vec![place.point()]),
+        HandWork::Edit(edit) => (edit.verb(), edit.drawing().iter().map(|point| point.0).collect()),
+        HandWork::Override(_) => ("override", Vec::new()),
+    };
+    let references = work.references();
+    points.extend(references.iter().filter_map(|reference| parse_point(reference.get_ref())));
+    let start = HashRng::new(0, verb);
+    match points.is_empty() {
+        true => references.iter().fold(start, |hash, reference| hash.with_text(reference.get_ref())).bits(),
+        false => points.iter().flatten().fold(start, |hash, axis| hash.with(axis.to_bits())).bits(),
+    }
+}

@@ -1,0 +1,71 @@
+//! The names of locations that hand work makes. Each is named by itself, so no other name changes.
+
+use std::cell::OnceCell;
+
+use marchland_geo::Point;
+use marchland_geo::hash::HashRng;
+use marchland_package::Kind;
+
+use super::bids::{Bidder, Spot};
+use super::words::{Words, fill};
+use super::{Name, NamePlan, Namesakes};
+use crate::ids::{ByLocation, LocationId};
+use crate::invented_names::invent;
+use crate::measure::World;
+use crate::sources::{Gazetteer, Town};
+
+/// All is of the cut, before any hand work.
+pub(crate) struct Namer<'a> {
+    pub world: &'a World,
+    pub namesakes: &'a Namesakes,
+    pub gazetteer: &'a Gazetteer,
+    pub names: &'a ByLocation<Name>,
+    pub plan: NamePlan<'a>,
+}
+
+/// It takes time to make, and most new locations have a town.
+#[derive(Default)]
+pub(crate) struct LazyBidder<'a>(OnceCell<Bidder<'a>>);
+
+impl<'a> Namer<'a> {
+    pub fn of_town(&self, town: &Town) -> String {
+        Words(self.plan.names).of_town(&town.name, self.plan.year).into()
+    }
+
+    /// A name for something with no town, at a point in or near the cut's location `root`.
+    pub fn after_surroundings(
+        &self,
+        bidder: &LazyBidder<'a>,
+        root: LocationId,
+        kind: Kind,
+        point: Point,
+        is_free: impl Fn(&str) -> bool,
+    ) -> String {
+        let rng = HashRng::new(self.plan.seed, "names").with(point[0].to_bits()).with(point[1].to_bits());
+        let mut wishes = match super::is_invented(&self.world.layers, self.gazetteer) {
+            true => self.out_of_stock(kind, rng),
+            false => self.bids(bidder, Spot { id: root, kind, point, centre: self.world.board.grid.position(point) }),
+        };
+        let pattern = Words(self.plan.names).pattern_for(kind);
+        wishes.extend(
+            (kind != Kind::Land && self.world.sites[root].is_land()).then(|| fill(pattern, &[&self.names[root].text])),
+        );
+        let invented = (0..).map(|attempt| fill(pattern, &[&invent(rng.with(attempt))]));
+        wishes.into_iter().chain(invented).find(|name| !name.trim().is_empty() && is_free(name)).unwrap_or_default()
+    }
+
+    /// The user's list, shuffled.
+    fn out_of_stock(&self, kind: Kind, rng: HashRng) -> Vec<String> {
+        let mut names = if kind == Kind::Land { self.gazetteer.stock.clone() } else { Vec::new() };
+        names.sort_by_cached_key(|name| rng.with_text(name));
+        names
+    }
+
+    /// From the best down.
+    fn bids(&self, bidder: &LazyBidder<'a>, spot: Spot) -> Vec<String> {
+        let make = || Bidder::new(self.world, self.namesakes, self.gazetteer, self.names, Words(self.plan.names));
+        let mut bids = bidder.0.get_or_init(make).bids(spot);
+        bids.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+        bids.into_iter().map(|bid| bid.name).collect()
+    }
+}
