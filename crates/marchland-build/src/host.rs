@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use marchland_compiler::{Blob, Event, Host, Store};
+use marchland_recipe::tables::Role;
 use marchland_recipe::{Error, Recipe, Result};
 
 use crate::fetch::{self, Library};
 use crate::options::Options;
 use crate::progress::Progress;
+use crate::shipped;
 use crate::store::Cache;
 
 pub(crate) struct Computer<'a> {
@@ -24,12 +26,19 @@ impl<'a> Computer<'a> {
     pub fn open(recipe: &'a Recipe, options: &'a Options, progress: &'a Progress<'a>) -> Result<Self> {
         // Files on disk come first, so that a mistake in a path is found before a long download.
         let mut sources = BTreeMap::new();
-        for (name, source) in &recipe.settings().sources {
-            if let Some(path) = &source.path {
-                sources.insert(name.get_ref().as_str(), fetch::local(path, source, recipe)?);
-            }
-        }
         let mut fetched_files = Vec::new();
+        for (name, source) in &recipe.settings().sources {
+            let Some(path) = &source.path else { continue };
+            let blob = if source.role(name)? == Role::Package {
+                let folder = recipe.resolve(path);
+                let files = shipped::read(&folder).map_err(|error| error.at(path.span()))?;
+                fetched_files.extend(files.iter().map(|file| folder.join(&file.name)));
+                Blob::of_files(files)
+            } else {
+                fetch::local(path, source, recipe)?
+            };
+            sources.insert(name.get_ref().as_str(), blob);
+        }
         for (name, files) in Library::open(recipe, options)?.fetch_all(&|event| progress.report(event))? {
             if !files.is_empty() {
                 fetched_files.extend(files.iter().map(|(_, path)| path.clone()));
@@ -40,7 +49,7 @@ impl<'a> Computer<'a> {
         Ok(Self { sources, fetched_files, cache, progress })
     }
 
-    /// The files that stand for addresses: those in the cache, and those that the user offered.
+    /// The files that the recipe does not name itself: those that stand for addresses, and those of a package.
     pub fn fetched_files(&self) -> &[PathBuf] {
         &self.fetched_files
     }

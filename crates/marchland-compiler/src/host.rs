@@ -72,13 +72,18 @@ type Reader = dyn Fn(&Options) -> Result<Read, marchland_formats::Error> + Send 
 pub struct Blob {
     digest: Digest,
     reader: Arc<Reader>,
+    /// None if the host decodes them itself.
+    files: Arc<[File]>,
 }
 
 impl Blob {
-    /// One file, or the several files of a shapefile.
+    /// One file, or the several files of a shapefile or a package.
     pub fn of_files(files: Vec<File>) -> Self {
         let contents: Vec<(&str, &[u8])> = files.iter().map(|file| (file.name.as_str(), &*file.bytes)).collect();
-        Self::known_as(Digest::of(&contents), move |options| marchland_formats::read(&files, options))
+        let identity = Digest::of(&contents);
+        let files: Arc<[File]> = files.into();
+        let held = files.clone();
+        Self { files, ..Self::known_as(identity, move |options| marchland_formats::read(&held, options)) }
     }
 
     /// A file that never changes, and so is known by its name.
@@ -92,7 +97,11 @@ impl Blob {
         identity: impl Hash,
         read: impl Fn(&Options) -> Result<Read, marchland_formats::Error> + Send + Sync + 'static,
     ) -> Self {
-        Self { digest: Digest::of(&identity), reader: Arc::new(read) }
+        Self { digest: Digest::of(&identity), reader: Arc::new(read), files: Arc::default() }
+    }
+
+    pub(crate) fn files(&self) -> &[File] {
+        &self.files
     }
 
     pub(crate) fn read(&self, options: &Options) -> Result<Read, marchland_formats::Error> {

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
@@ -10,10 +9,13 @@ use std::{fs, io};
 use marchland_geo::{Grid, Raster, Runs, parallel};
 use serde::Deserialize;
 
-use crate::writer::is_inside;
+use crate::writer::{is_inside, with_unix_line_ends};
 use crate::{Error, FORMAT, Fault, FaultKind, File, Manifest, Map, River, image, sha256, tables};
 
 pub(crate) const MANIFEST: &str = "map.json";
+
+/// Gives a file's bytes by its name.
+type Files<'a> = dyn Fn(&str) -> Result<Cow<'a, [u8]>, Error> + Sync + 'a;
 
 /// A map with its files. One that was opened reads the larger files from its folder on request.
 #[derive(Debug, Clone)]
@@ -27,29 +29,63 @@ pub struct Package {
     /// Its image, if it was made in memory.
     ids: Option<Arc<Runs<u32>>>,
     held: BTreeMap<String, File>,
+    is_in_memory: bool,
 }
 
 impl Package {
     /// A package in memory, with no files yet.
     pub fn new(mut map: Map, grid: Grid, ids: Arc<Runs<u32>>) -> Self {
         map.manifest.files.clear();
-        Self { folder: PathBuf::new(), map, grid, ids: Some(ids), held: BTreeMap::new() }
+        Self { folder: PathBuf::new(), map, grid, ids: Some(ids), held: BTreeMap::new(), is_in_memory: true }
     }
 
     /// Reads the manifest and the tables.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let folder = folder.as_ref();
         let (manifest, has_escaped_cells) = read_manifest(folder)?;
+        Self::with_tables(folder, manifest, has_escaped_cells, &|name| Ok(read(folder, name)?.into()))
+    }
+
+    /// The name and bytes of a folder's manifest, and of every file that it lists.
+    pub fn read_files(folder: &Path) -> Result<Vec<(String, Vec<u8>)>, Error> {
+        let names = read_manifest(folder)?.0.files.into_keys().chain([MANIFEST.into()]);
+        names.map(|name| read(folder, &name).map(|bytes| (name, bytes))).collect()
+    }
+
+    /// A package in memory, of such files as [`read_files`](Self::read_files) gives. Each must be as it was built.
+    pub fn of_files(files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Result<Self, Error> {
+        let mut files: BTreeMap<String, Vec<u8>> = files.into_iter().collect();
+        let mut take = |name: &str| files.remove(name).ok_or_else(|| Error::file(name, "it is missing"));
+        let (manifest, has_escaped_cells) = parse_manifest(&take(MANIFEST)?).map_err(|it| Error::file(MANIFEST, it))?;
+        let mut held = BTreeMap::new();
+        for (name, digest) in &manifest.files {
+            let mut file = File::new(take(name)?);
+            if file.digest() != digest {
+                // Git for Windows changes the line ends of what it checks out.
+                file = File::new(with_unix_line_ends(file.bytes()));
+            }
+            if file.digest() != digest {
+                return Err(Error::file(name, "it has changed since it was built"));
+            }
+            held.insert(name.clone(), file);
+        }
+        let unlisted = |name: &str| Error::file(name, format!("it is not in {MANIFEST}"));
+        let bytes = |name: &str| held.get(name).map(|file| file.bytes().into()).ok_or_else(|| unlisted(name));
+        let package = Self::with_tables(Path::new(""), manifest, has_escaped_cells, &bytes)?;
+        Ok(Self { held, is_in_memory: true, ..package })
+    }
+
+    fn with_tables(folder: &Path, manifest: Manifest, has_escaped_cells: bool, files: &Files) -> Result<Self, Error> {
         let grid = manifest.grid.to_grid().map_err(|cause| Error::file(folder.join(MANIFEST), cause))?;
         let (locations, (edges, groups)) = parallel::join(
-            || parse(folder, "locations.csv", tables::read_locations),
-            || (parse(folder, "edges.csv", tables::read), parse(folder, "groups.csv", tables::read)),
+            || parse(folder, "locations.csv", files, tables::read_locations),
+            || (parse(folder, "edges.csv", files, tables::read), parse(folder, "groups.csv", files, tables::read)),
         );
         let mut map = Map::new(manifest, locations?, edges?, groups?);
         if has_escaped_cells {
             tables::unescape(&mut map);
         }
-        Ok(Self { folder: folder.to_owned(), map, grid, ids: None, held: BTreeMap::new() })
+        Ok(Self { folder: folder.to_owned(), map, grid, ids: None, held: BTreeMap::new(), is_in_memory: false })
     }
 
     /// Holds a file in memory, and lists it in the manifest.
@@ -61,7 +97,7 @@ impl Package {
 
     /// Whether it was made in memory, and so reads nothing from a folder.
     pub fn is_in_memory(&self) -> bool {
-        self.ids.is_some()
+        self.is_in_memory
     }
 
     /// What a message calls it: its folder, or else its name.
@@ -141,7 +177,7 @@ impl Package {
     }
 
     /// One of its files with its digest, which a held one has already.
-    pub(crate) fn load(&self, name: &str) -> Result<File, Error> {
+    pub fn load(&self, name: &str) -> Result<File, Error> {
         match self.held.get(name) {
             Some(file) => Ok(file.clone()),
             None => Ok(File::new(self.read(name)?.into_owned())),
@@ -172,31 +208,36 @@ impl Package {
     }
 }
 
-fn parse<T, E: Display>(folder: &Path, name: &str, parser: impl Fn(&[u8]) -> Result<T, E>) -> Result<T, Error> {
+fn read(folder: &Path, name: &str) -> Result<Vec<u8>, Error> {
     let path = folder.join(name);
-    let bytes = fs::read(&path).map_err(|error| Error::file(&path, error))?;
-    parser(&bytes).map_err(|error| Error::file(&path, error))
+    fs::read(&path).map_err(|error| Error::file(&path, error))
+}
+
+fn parse<T>(folder: &Path, name: &str, files: &Files, parser: fn(&[u8]) -> csv::Result<T>) -> Result<T, Error> {
+    parser(&files(name)?).map_err(|error| Error::file(folder.join(name), error))
 }
 
 /// The manifest, and whether the package's cells are escaped. They are not in those of version 0.1.0, which have no checksum.
 pub(crate) fn read_manifest(folder: &Path) -> Result<(Manifest, bool), Error> {
+    if !folder.join(MANIFEST).is_file() {
+        return Err(Error::file(folder, format!("not a package: there is no {MANIFEST} in it")));
+    }
+    parse_manifest(&read(folder, MANIFEST)?).map_err(|cause| Error::file(folder.join(MANIFEST), cause))
+}
+
+fn parse_manifest(bytes: &[u8]) -> Result<(Manifest, bool), String> {
     #[derive(Deserialize)]
     struct Version {
         format: u32,
         checksum: Option<String>,
     }
-    if !folder.join(MANIFEST).is_file() {
-        return Err(Error::file(folder, format!("not a package: there is no {MANIFEST} in it")));
+    let Version { format, checksum } = serde_json::from_slice(bytes).map_err(|error| error.to_string())?;
+    if format > FORMAT {
+        return Err(format!("format {format} needs a newer version of Marchland"));
     }
-    parse(folder, MANIFEST, |bytes| {
-        let Version { format, checksum } = serde_json::from_slice(bytes).map_err(|error| error.to_string())?;
-        if format > FORMAT {
-            return Err(format!("format {format} needs a newer version of Marchland"));
-        }
-        let manifest: Manifest = serde_json::from_slice(bytes).map_err(|error| error.to_string())?;
-        match manifest.files.keys().find(|name| !is_inside(name)) {
-            Some(name) => Err(format!("`{name}` is not a file inside the package")),
-            None => Ok((manifest, checksum.is_some())),
-        }
-    })
+    let manifest: Manifest = serde_json::from_slice(bytes).map_err(|error| error.to_string())?;
+    match manifest.files.keys().find(|name| !is_inside(name)) {
+        Some(name) => Err(format!("`{name}` is not a file inside the package")),
+        None => Ok((manifest, checksum.is_some())),
+    }
 }

@@ -12,6 +12,7 @@ mod presets;
 mod recipe;
 mod schema;
 mod settings;
+mod shipped;
 mod starter;
 pub mod tables;
 mod texts;

@@ -10,7 +10,7 @@ use super::inherit::{overlay, refuse_misspelt_removals};
 use super::texts::Origin;
 use super::texts::Texts;
 use super::values::OneOrMany;
-use super::{Files, Preset, Settings, presets};
+use super::{Files, Preset, Settings, presets, shipped};
 use crate::error::{Error, Result};
 
 /// The version of the recipe format that this crate reads.
@@ -79,6 +79,7 @@ pub(super) fn load(files: &dyn Files, texts: &mut Texts, home: &Home, overrides:
     texts.order.clone_from(&order);
     let mut merged = DeTable::new();
     let mut has_own_water = false;
+    let mut not_for_packages = Vec::new();
     for number in order {
         let table = texts.parse(number)?;
         let has = |outer: &str, key: &str| table.get(outer).is_some_and(|inner| inner.get_ref().get(key).is_some());
@@ -93,9 +94,15 @@ pub(super) fn load(files: &dyn Files, texts: &mut Texts, home: &Home, overrides:
         if !texts.is_built_in(number) {
             refuse_misspelt_removals(&merged, &table)?;
         }
+        // The first text is the defaults.
+        if !merged.is_empty() {
+            not_for_packages.extend(shipped::inapplicable(&table));
+        }
         overlay(&mut merged, table);
     }
-    read(Spanned::new(texts.start_of(recipe), merged))
+    let settings = read(Spanned::new(texts.start_of(recipe), merged))?;
+    shipped::check(&settings, &not_for_packages)?;
+    Ok(settings)
 }
 
 /// Lists the texts that a recipe extends and then its own, whose number it returns.

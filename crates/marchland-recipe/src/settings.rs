@@ -126,6 +126,9 @@ impl Settings {
     /// The method has what it needs.
     fn check_method(&self) -> Result<()> {
         let (cut, span) = (self.cut.get_ref(), self.cut.span());
+        if self.has_source(Role::Package) {
+            return Ok(());
+        }
         if cut.land.is_none() && cut.method != Method::Painted {
             let error = Error::new("the key `cut.land` is missing").at(span);
             return Err(error.hint("say how many land locations to aim for"));

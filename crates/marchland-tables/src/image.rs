@@ -1,4 +1,4 @@
-//! Reading the images of ids and of heights.
+//! Reading the images of ids and of heights, and the pictures.
 
 use std::io::Cursor;
 
@@ -26,6 +26,26 @@ pub fn decode_ids(file: &[u8], size: [u32; 2]) -> Result<Runs<u32>, String> {
     Ok(Runs::from_rows(size[0], rows))
 }
 
+/// Decodes a picture, such as `preview.png`.
+pub fn decode_colours(file: &[u8]) -> Result<Raster<[u8; 3]>, String> {
+    let mut reader = png::Decoder::new(Cursor::new(file)).read_info().map_err(|error| error.to_string())?;
+    let (width, height) = reader.info().size();
+    if reader.info().interlaced || reader.output_color_type() != (png::ColorType::Rgb, png::BitDepth::Eight) {
+        return Err("it must be 8-bit RGB, and not interlaced".into());
+    }
+    let rows = rows(&mut reader)?;
+    Ok(Raster::from_rows([width, height], |y, pixels| pixels.copy_from_slice(rows[y as usize].as_chunks().0)))
+}
+
+/// Row by row, so that a false size in the header claims no memory.
+fn rows(reader: &mut png::Reader<Cursor<&[u8]>>) -> Result<Vec<Vec<u8>>, String> {
+    let mut rows = Vec::new();
+    while let Some(row) = reader.next_row().map_err(|error| error.to_string())? {
+        rows.push(row.data().to_vec());
+    }
+    Ok(rows)
+}
+
 /// What `heights.png` adds to metres, so that depths are positive.
 pub const SEA_LEVEL: f32 = 16_384.0;
 
@@ -37,11 +57,7 @@ pub fn decode_heights(file: &[u8]) -> Result<Raster<f32>, String> {
     if !is_grey || reader.info().interlaced || width.min(height) < 2 {
         return Err("it must be 16-bit grey, not interlaced, and at least 2 × 2 pixels".into());
     }
-    // Row by row, so that a false size in the header claims no memory.
-    let mut rows = Vec::new();
-    while let Some(row) = reader.next_row().map_err(|error| error.to_string())? {
-        rows.push(row.data().to_vec());
-    }
+    let rows = rows(&mut reader)?;
     Ok(Raster::from_rows([width, height], |y, metres| {
         for (metres, &sample) in metres.iter_mut().zip(rows[y as usize].as_chunks().0) {
             *metres = f32::from(u16::from_be_bytes(sample)) - SEA_LEVEL;

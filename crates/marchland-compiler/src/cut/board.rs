@@ -51,7 +51,16 @@ impl Board {
             return Self::of_regions(partition, regions, grid);
         }
         let (all_extents, found) = parallel::join(|| partition.extents(grid), || contacts(&partition.ids, grid));
-        Self::numbered(partition, &all_extents, &found, &|_| None, grid)
+        Self::numbered(partition, along_curve(&all_extents), &all_extents, &found, &|_| None, grid)
+    }
+
+    /// As [`new`](Self::new), but each label, all of which must have pixels, is its location's id.
+    pub fn in_order(partition: &Partition, grid: &Grid) -> Self {
+        if partition.regions.is_some() {
+            return Self::new(partition, grid);
+        }
+        let (all_extents, found) = parallel::join(|| partition.extents(grid), || contacts(&partition.ids, grid));
+        Self::numbered(partition, (1..all_extents.len() as u32).collect(), &all_extents, &found, &|_| None, grid)
     }
 
     /// As [`new`](Self::new), for this board after some edits. Only the labels that `is_changed` are measured again.
@@ -80,21 +89,18 @@ impl Board {
         for (label, extent) in (0..).zip(&mut all_extents) {
             *extent = origin(label).map_or(*extent, |id| self.extents[id]);
         }
-        Self::numbered(partition, &all_extents, &found, &origin, &self.grid)
+        Self::numbered(partition, along_curve(&all_extents), &all_extents, &found, &origin, &self.grid)
     }
 
     /// `extents`, `contacts` and `origin` go by the partition's labels.
     fn numbered(
         partition: &Partition,
+        order: ByLocation<u32>,
         extents: &[Extent],
         contacts: &[Contact],
         origin: &dyn Fn(u32) -> Option<LocationId>,
         grid: &Grid,
     ) -> Self {
-        let labels = (1..extents.len() as u32).filter(|&label| extents[label as usize].pixels > 0);
-        let mut order: Vec<u32> = labels.collect();
-        order.sort_by_cached_key(|&label| hilbert(extents[label as usize].middle));
-        let order = ByLocation::from(order);
         let mut new_labels = vec![0; extents.len()];
         for (id, &label) in order.iter() {
             new_labels[label as usize] = id.label();
@@ -319,6 +325,13 @@ impl Board {
         let is_new = |id: &LocationId| self.origins[*id].is_none();
         Cow::Owned(labels.map(|label| LocationId::of_label(label).filter(is_new).map_or(0, LocationId::label)))
     }
+}
+
+/// The labels that have pixels, in their order along a Hilbert curve.
+fn along_curve(extents: &[Extent]) -> ByLocation<u32> {
+    let mut order: Vec<u32> = (1..extents.len() as u32).filter(|&label| extents[label as usize].pixels > 0).collect();
+    order.sort_by_cached_key(|&label| hilbert(extents[label as usize].middle));
+    order.into()
 }
 
 /// The contacts between locations, under their `new_labels`.

@@ -14,6 +14,7 @@ mod partition;
 mod places;
 mod repair;
 mod scatter;
+pub(crate) mod shipped;
 pub(crate) mod split;
 
 use marchland_package::Method;

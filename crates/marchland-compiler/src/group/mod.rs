@@ -9,6 +9,7 @@ mod keys;
 mod members;
 mod names;
 mod rehome;
+mod shipped;
 mod tree;
 
 use marchland_package::Kind;

@@ -12,10 +12,10 @@ use crate::edit::Revision;
 use crate::tally::commonest;
 
 /// What all the members of a group have in common.
-type Bond = (Kind, Guides, Option<u64>);
+pub(super) type Bond = (Kind, Guides, Option<u64>);
 
 impl Tree<'_> {
-    fn bond(&self, knot: Knot, height: usize) -> Bond {
+    pub(super) fn bond(&self, knot: Knot, height: usize) -> Bond {
         let (level, branch) = (self.levels[height - 1], &self[knot]);
         (branch.kind, branch.guides.binding(level), level.by.map(|guide| branch.guides.get(guide)))
     }

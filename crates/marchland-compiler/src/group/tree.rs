@@ -65,13 +65,7 @@ impl<'a> Tree<'a> {
         levels: Vec<&'a Level>,
         layers: &Layers,
     ) -> Self {
-        let leaf = |member: &Member| Branch { kind: member.kind, guides: member.guides, ..Branch::default() };
-        let leaves = [Branch::default()].into_iter().chain(members.values().iter().map(leaf)).collect();
-        let centres = [Position::default()].into_iter().chain(members.values().iter().map(|it| it.centre)).collect();
-        let reach_km = levels.iter().map(|level| layers.scale.km(level.overseas_km.map_or(0.0, |km| *km))).collect();
-        let mut tree =
-            Self { levels, reach_km, tiers: vec![leaves], centres, by_key: FxHashMap::default(), nameless: Vec::new() };
-
+        let mut tree = Self::of_locations(members, levels, layers);
         for (height, ((Tier(clusters), headings), keys)) in (1..).zip(tiers.iter().zip(headings).zip(&keys.keys)) {
             let mut tier = Vec::with_capacity(clusters.len());
             for (index, ((cluster, heading), key)) in (0..).zip(clusters.iter().zip(headings).zip(keys)) {
@@ -93,6 +87,15 @@ impl<'a> Tree<'a> {
             tree.tiers.push(tier);
         }
         tree
+    }
+
+    /// With no groups yet.
+    pub(super) fn of_locations(members: &ByLocation<Member>, levels: Vec<&'a Level>, layers: &Layers) -> Self {
+        let leaf = |member: &Member| Branch { kind: member.kind, guides: member.guides, ..Branch::default() };
+        let leaves = [Branch::default()].into_iter().chain(members.values().iter().map(leaf)).collect();
+        let centres = [Position::default()].into_iter().chain(members.values().iter().map(|it| it.centre)).collect();
+        let reach_km = levels.iter().map(|level| layers.scale.km(level.overseas_km.map_or(0.0, |km| *km))).collect();
+        Self { levels, reach_km, tiers: vec![leaves], centres, by_key: FxHashMap::default(), nameless: Vec::new() }
     }
 
     /// The key of the level at a height, if the map has one.

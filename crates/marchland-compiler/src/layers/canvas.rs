@@ -2,7 +2,7 @@
 
 use marchland_geo::draw::Window;
 use marchland_geo::{Grid, Projection, box_around};
-use marchland_package::MAX_SIDE;
+use marchland_package::{MAX_SIDE, Package};
 use marchland_recipe::tables::{GridSettings, ProjectionName, Role};
 use marchland_recipe::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -71,10 +71,20 @@ impl Canvas {
         let nothing = Contents::default();
         let base = base.unwrap_or(&nothing);
         let grid = lay_out(plan.grid, base, plan.cut).map_err(Error::at_grid)?;
+        Ok(Self { frame: base.frame, ..Self::on(grid, plan) })
+    }
+
+    /// A package's own grid.
+    pub fn of_package(package: &Package, plan: &CanvasPlan) -> Result<Self> {
+        let has_heights = package.map.manifest.files.contains_key("heights.png");
+        Ok(Self::on(package.grid.clone(), &CanvasPlan { has_heights, ..*plan }))
+    }
+
+    fn on(grid: Grid, plan: &CanvasPlan) -> Self {
         let finest = if plan.has_heights || grid.pixel_count() < SMALL_MAP_PIXELS { 1 } else { 2 };
         let fits = |factor: &u32| grid.pixel_count() <= u64::from(plan.cells) * u64::from(factor * factor);
         let survey = grid.coarsened((finest..COARSEST_SURVEY).find(fits).unwrap_or(COARSEST_SURVEY));
-        Ok(Self { grid, survey, frame: base.frame, cut: plan.cut, placing: Placing::of(plan.grid) })
+        Self { grid, survey, frame: None, cut: plan.cut, placing: Placing::of(plan.grid) }
     }
 
     /// What it needs of the other sources.

@@ -15,6 +15,7 @@ mod realms;
 mod resample;
 mod rivers;
 mod rules;
+pub(crate) mod shipped;
 mod towns;
 mod waters;
 

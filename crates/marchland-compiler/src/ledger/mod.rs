@@ -9,6 +9,7 @@ mod draft;
 mod format_1;
 mod home;
 mod reading;
+mod shipped;
 mod writing;
 
 use std::collections::BTreeMap;

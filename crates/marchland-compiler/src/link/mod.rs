@@ -5,6 +5,7 @@
 
 mod crossings;
 mod edits;
+mod inherited;
 mod reach;
 mod rivers;
 mod routes;
@@ -20,9 +21,9 @@ use marchland_recipe::{Result, Spanned};
 
 pub(crate) use self::crossings::{crossing_edge, landing, shore_of};
 pub(crate) use self::edits::{link, unlink};
+pub(crate) use self::inherited::inherit;
 pub(crate) use self::rivers::{Courses, trace_courses};
-use self::straits::Gaps;
-pub(crate) use self::straits::find_gaps;
+pub(crate) use self::straits::{Gaps, find_gaps};
 use crate::cut::{Board, Border};
 use crate::ids::{ByLocation, LocationId};
 use crate::measure::Site;
@@ -68,7 +69,7 @@ impl Hash for Waypoint {
     }
 }
 
-/// Edges that have no distances yet.
+/// Edges that have no distances yet, unless they come from a package.
 pub(crate) struct Found(Vec<Edge>);
 
 pub(crate) struct Links {
@@ -93,7 +94,7 @@ pub(crate) fn find(board: &Board, courses: &Courses, gaps: Option<&Gaps>, plan: 
     for (kind, crossings) in plan.crossings {
         edges.extend(crossings.iter().filter_map(|crossing| crossing_edge(crossing.get_ref(), kind, board)));
     }
-    edges.extend(gaps.into_iter().flat_map(|gaps| straits::across(gaps, board)));
+    edges.extend(gaps.into_iter().flat_map(|gaps| straits::across(gaps, board, &|_| true)));
     Ok(Found(edges))
 }
 
@@ -116,7 +117,9 @@ pub(crate) fn complete(
     let measured = |&edge: &&Edge| {
         let [a, b] = ends(edge).map(|id| waypoints[id].point);
         let mut edge = edge.clone();
-        edge.distance_km = in_km(board.grid.distance_km(a, b));
+        if edge.distance_km == 0.0 {
+            edge.distance_km = in_km(board.grid.distance_km(a, b));
+        }
         edge.length_km = edge.length_km.map(in_km);
         edge
     };

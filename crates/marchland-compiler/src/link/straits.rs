@@ -31,7 +31,8 @@ struct Gap {
 pub(crate) struct Gaps(Vec<Gap>);
 
 /// For each two landmasses, a strait over the first gap that joins passable land and crosses nothing but water.
-pub(super) fn across(Gaps(gaps): &Gaps, board: &Board) -> Vec<Edge> {
+/// It is left out unless it passes a pixel that `is_wanted`.
+pub(super) fn across(Gaps(gaps): &Gaps, board: &Board, is_wanted: &dyn Fn(Pixel) -> bool) -> Vec<Edge> {
     let mut straits = BTreeMap::new();
     for gap in gaps {
         if straits.contains_key(&gap.masses) {
@@ -41,14 +42,16 @@ pub(super) fn across(Gaps(gaps): &Gaps, board: &Board) -> Vec<Edge> {
         if [a, b].iter().any(|&id| board.plot(id).class == Some(Class::Impassable)) {
             continue;
         }
-        let line = board.grid.between(gap.shores[0], gap.shores[1]).into_iter().filter_map(|pixel| board.at(pixel));
+        let pixels = board.grid.between(gap.shores[0], gap.shores[1]);
+        let line = pixels.iter().filter_map(|&pixel| board.at(pixel));
         let (land, water): (Vec<_>, Vec<_>) = line.partition(|&id| board.plot(id).is_land());
         if !water.is_empty() && land.iter().all(|id| [a, b].contains(id)) {
             let via = Some(water[water.len() / 2].label());
-            straits.insert(gap.masses, super::crossing(EdgeKind::Strait, [a, b], via, ""));
+            let strait = super::crossing(EdgeKind::Strait, [a, b], via, "");
+            straits.insert(gap.masses, pixels.into_iter().any(is_wanted).then_some(strait));
         }
     }
-    straits.into_values().filter(|edge| edge.a != edge.b && !board.touch(super::ends(edge))).collect()
+    straits.into_values().flatten().filter(|edge| edge.a != edge.b && !board.touch(super::ends(edge))).collect()
 }
 
 pub(crate) fn find_gaps(LandMask(land): &LandMask, layers: &Layers, strait_km: &Number<0, 500>) -> Result<Gaps> {

@@ -3,6 +3,7 @@
 //! [`measure`] reads the layers under each location, [`classify`] gives it its types by the recipe's rules,
 //! [`house`] finds its towns, and [`populate`] its people. A [`World`] holds all of these.
 
+mod descent;
 mod homes;
 mod measures;
 mod people;
@@ -13,9 +14,10 @@ use std::sync::Arc;
 
 use marchland_recipe::{Facts, Result};
 
+pub(crate) use self::descent::{Descent, Share};
 pub(crate) use self::homes::{Homes, LandMask, Landings, find_landings, house};
 pub(crate) use self::measures::{Measures, measure};
-pub(crate) use self::people::{Census, Population, populate, take_census};
+pub(crate) use self::people::{Census, Population, apportion, people_as_shipped, populate, take_census};
 pub(crate) use self::sites::{Site, TypePlan, classify};
 pub(crate) use self::value::appraise;
 use crate::cut::Board;

@@ -1,6 +1,7 @@
 //! People: each country's total goes first to its cities, and the rest to its land. Totals are conserved exactly.
 
 use marchland_geo::{Point, parallel};
+use marchland_package::{Location, Package};
 use marchland_recipe::tables::PeopleSettings;
 use marchland_recipe::{Result, Weight};
 use rustc_hash::FxHashMap;
@@ -115,6 +116,14 @@ pub(crate) fn populate(
     Ok(sites.iter().map(population).collect())
 }
 
+/// Those of a package's own rows.
+pub(crate) fn people_as_shipped(package: &Package) -> Result<ByLocation<Option<Population>>> {
+    let population = |row: &Location| {
+        Some(Population { people: row.population?, is_estimated: row.population_estimated == Some(true) })
+    };
+    Ok(package.map.locations.iter().map(population).collect())
+}
+
 /// A country with no total is as full as the known ones of its subregion and climate, or failing that of its climate.
 fn estimate_the_rest(
     people: &mut ByLocation<u64>,
@@ -183,7 +192,7 @@ fn shares(draws: &[Draw], total: f64, settings: &PeopleSettings) -> Vec<f64> {
 }
 
 /// Whole numbers in proportion to `shares` that add up to `total`. With no shares at all, they are equal.
-fn apportion(total: u64, shares: &[f64]) -> Vec<u64> {
+pub(crate) fn apportion(total: u64, shares: &[f64]) -> Vec<u64> {
     let sum: f64 = shares.iter().sum();
     let (mut running, mut given) = (0.0, 0);
     let part = |(index, share): (usize, &f64)| {

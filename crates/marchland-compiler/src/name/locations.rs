@@ -35,6 +35,10 @@ pub(crate) struct Name {
 }
 
 impl Name {
+    pub(super) fn given(text: &str) -> Self {
+        Self { text: text.into(), standing: None, is_borrowed: false }
+    }
+
     pub(super) fn may_be_borrowed(&self) -> bool {
         !self.text.is_empty() && !self.is_borrowed
     }

@@ -14,6 +14,7 @@ mod namesakes;
 mod newcomers;
 mod regions;
 pub(crate) mod sets;
+pub(crate) mod shipped;
 mod words;
 
 pub(crate) use self::expanses::find_expanses;

@@ -6,7 +6,7 @@ mod preview;
 
 pub(crate) use self::faults::examine;
 pub(crate) use self::files::{encode_heights, encode_image, encode_owners, encode_rivers, encode_shapes};
-pub(crate) use self::preview::paint;
+pub(crate) use self::preview::{Edition, Original, paint};
 
 #[cfg(test)]
 mod tests {

@@ -26,6 +26,7 @@ impl Run<'_> {
                 self.carve_places(&memo.stage("background", inputs, painted::divide_background).stored())
             }
             Start::Units(units) => self.merge(units),
+            Start::Package(shipped) => Ok(shipped.board.clone()),
         }
     }
 

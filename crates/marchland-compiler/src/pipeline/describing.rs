@@ -86,7 +86,10 @@ impl Run<'_> {
         let landings = memo.stage("people", inputs, measure::find_landings).stored().run()?;
         let homes = memo.stage("people", (board, &landings, &ground.towns), measure::house).run()?;
         let inputs = (sites, &homes, &ground.towns, &ground.census, &ground.layers, settings);
-        let people = memo.stage("people", inputs, measure::populate).run()?;
+        let people = match ground.shipped().filter(|shipped| shipped.board.is_same_as(board)) {
+            Some(shipped) => memo.stage("people", (&shipped.package,), measure::people_as_shipped).run()?,
+            None => memo.stage("people", inputs, measure::populate).run()?,
+        };
 
         let parts = (
             Shared(&ground.layers),
@@ -109,6 +112,9 @@ impl Run<'_> {
 
     pub(super) fn name(&self, measured: &Measured, key_plan: &KeyPlan) -> Result<Named> {
         let (memo, ground, ledger) = (self.memo, self.ground, self.ledger);
+        if let Some(shipped) = ground.shipped() {
+            return self.name_as_shipped(shipped, measured);
+        }
         let populated = self.populate(measured)?;
         let world = &populated.whole;
         let inheritance = || {
@@ -142,8 +148,12 @@ impl Run<'_> {
         let plan = plans::links(self.settings);
         let inputs = (board, layers, plan.waterways, cut.map(|cut| &cut.courses));
         let courses = memo.stage("link", inputs, link::trace_courses).stored_if(cut.is_none()).run()?;
-        let inputs = (board, &courses, board.has_water_locations().then_some(&gaps), &plan);
-        let found = memo.stage("link", inputs, link::find).run()?;
+        let gaps = board.has_water_locations().then_some(&gaps);
+        let find = |gaps| memo.stage("link", (board, &courses, gaps, &plan), link::find).run();
+        let found = match self.ground.shipped() {
+            Some(shipped) => self.inherit_links(shipped, board, &find(None)?, gaps)?,
+            None => find(gaps)?,
+        };
         Ok(Bordered { courses, found })
     }
 
@@ -159,7 +169,12 @@ impl Run<'_> {
         if let Some(earlier) = earlier.filter(|earlier| earlier.waypoints.is_same_as(&waypoints)) {
             return Ok(earlier);
         }
-        let inputs = (&bordered.found, board, &waypoints, &self.settings.links);
+        let mut settings = self.settings.links.clone();
+        if self.ground.shipped().is_some() {
+            // A package has its routes, and gets more only to join up what hand work has cut off.
+            settings.routes = 0;
+        }
+        let inputs = (&bordered.found, board, &waypoints, &settings);
         let links = self.memo.stage("link", inputs, link::complete).run()?;
         Ok(Linked { waypoints, links })
     }

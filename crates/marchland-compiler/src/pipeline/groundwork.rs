@@ -1,12 +1,13 @@
 //! From the sources to the layers. A source is read only if something that needs it is not remembered, and a
 //! transient compiler frees them all on leaving here.
 
-use marchland_package::Method;
+use marchland_package::{Method, Package};
 use marchland_recipe::tables::{Role, Source};
-use marchland_recipe::{Recipe, Result, Spanned};
+use marchland_recipe::{Error, Recipe, Result, Spanned};
 
 use super::plans;
-use crate::cut::{Board, Partition, merge, painted};
+use super::shipping::Shipped;
+use crate::cut::{self, Board, Partition, merge, painted};
 use crate::host::{Blob, Host};
 use crate::layers::{self, Canvas, Layers};
 use crate::measure::{Census, take_census};
@@ -29,6 +30,8 @@ pub(super) enum Start {
     Seeds,
     Units(Output<Board>),
     Provinces(Output<Partition>),
+    /// Nothing is cut.
+    Package(Shipped),
 }
 
 impl Groundwork {
@@ -36,6 +39,9 @@ impl Groundwork {
         let settings = recipe.settings();
         let (grid, cut) = (settings.grid.get_ref(), settings.cut.get_ref());
         let all = source_plans(host, recipe)?;
+        if let Some(package) = all.iter().find(|plan| plan.role == Role::Package) {
+            return Self::of_package(memo, host, recipe, &package.blob).map_err(|error| error.at_source(package.name));
+        }
 
         // The source that is cut may set the grid, which says what is needed of the rest. Embedded shapes within given
         // bounds do not, so they are read side by side with the rest.
@@ -96,6 +102,38 @@ impl Groundwork {
         let census = memo.stage("people", (of(&[Role::Units]), &towns, &layers), take_census).stored().run()?;
         let credits = recipe.credits(all.iter().map(|plan| plan.name));
         Ok(Self { canvas: canvas.clone(), layers, towns, gazetteer, census, start, credits })
+    }
+
+    /// The package stands for every source, and has its own credits.
+    fn of_package(memo: &Memo, host: &dyn Host, recipe: &Recipe, files: &Blob) -> Result<Self> {
+        let settings = recipe.settings();
+        let package = memo.stage("sources", (files,), sources::package::open).run()?;
+        let (method, cut) = (package.map.manifest.method, &settings.cut);
+        if method != cut.get_ref().method {
+            let error = Error::new(format!("the package was cut by the method `{method}`, which cannot be changed"));
+            return Err(error.at(cut.span()).hint(format!("set `cut.method = \"{method}\"`")));
+        }
+        let check = |it: &Package| sources::package::checked_image(it, cut::shipped::keeps_faults(it));
+        let image = memo.stage("sources", (&package,), check).stored();
+
+        let canvas = memo.stage("grid", (&package, &plans::canvas(settings)), Canvas::of_package).run()?;
+        let inputs = (&package, &image, &canvas, &settings.relief);
+        let layers = memo.stage("layers", inputs, layers::shipped::draw).stored().run()?;
+        let earth = (method == Method::Merge).then(|| host.built_in("land.zip")).transpose()?;
+        let board =
+            memo.stage("board", (&package, &image, &layers, earth.as_ref()), cut::shipped::board).stored().run()?;
+
+        let none = Vec::<&Stage<Contents>>::new;
+        let towns = memo.stage("towns", (&package,), sources::package::towns).run()?;
+        let gazetteer = memo.stage("gazetteer", (none(),), Gazetteer::gather).run()?;
+        let census = memo.stage("people", (none(), &towns, &layers), take_census).run()?;
+        let start = Start::Package(Shipped::new(package.clone(), board, recipe)?);
+        Ok(Self { canvas, layers, towns, gazetteer, census, start, credits: String::new() })
+    }
+
+    /// The package that the map starts from, if it does.
+    pub fn shipped(&self) -> Option<&Shipped> {
+        if let Start::Package(shipped) = &self.start { Some(shipped) } else { None }
     }
 }
 

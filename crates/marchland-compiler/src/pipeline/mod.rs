@@ -8,6 +8,7 @@ mod groundwork;
 mod lints;
 mod packing;
 mod plans;
+mod shipping;
 mod tabulating;
 
 use std::sync::Arc;
@@ -68,6 +69,10 @@ fn compile(memo: &Memo, host: &dyn Host, recipe: &Recipe, ledger: &Ledger, is_re
     let ground = &Groundwork::lay(memo, host, recipe)?;
     lints::before_the_cut(recipe, ground, memo)?;
 
+    let entered = ground.shipped().map(|shipped| shipped.enter(ledger, memo)).transpose()?;
+    let entered = entered.as_deref().and_then(Option::as_ref);
+    let ledger = entered.unwrap_or(ledger);
+
     let inputs = (&ground.layers, &settings.borders, ByValue(settings.seed));
     let costs = &memo.stage("costs", inputs, |layers, borders, seed| Ok(CostSurface::new(layers, borders, seed)));
     let run = Run { memo, host, recipe, settings, ground, costs, ledger };
@@ -89,7 +94,12 @@ fn compile(memo: &Memo, host: &dyn Host, recipe: &Recipe, ledger: &Ledger, is_re
         tables.images = tables.board.is_same_as(&board).then_some(images);
         tables
     };
-    run.pack(tables)
+    let compiled = run.pack(tables)?;
+    Ok(Compiled {
+        ledger: compiled.ledger.or_else(|| entered.cloned()),
+        is_new_cut: compiled.is_new_cut || entered.is_some(),
+        ..compiled
+    })
 }
 
 /// One compile, once its layers are drawn.

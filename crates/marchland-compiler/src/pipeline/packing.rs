@@ -11,6 +11,7 @@ use crate::cut::Board;
 use crate::measure::World;
 use crate::memo::Output;
 use crate::package;
+use crate::sources::package::owner_years;
 
 /// Each with its name.
 pub(super) type Files = Vec<(String, File)>;
@@ -19,9 +20,13 @@ impl Run<'_> {
     pub(super) fn encode_images(&self, board: &Output<Board>) -> Result<Files> {
         let image = self.memo.stage("package", (board,), package::encode_image).stored();
         let shapes = self.memo.stage("package", (board,), package::encode_shapes).stored();
-        let (image, shapes) = parallel::join(|| image.run(), || shapes.run());
+        let shapes = || match self.shapes_as_shipped(board)? {
+            Some(shipped) => Ok(Some(shipped)),
+            None => shapes.run().map(|shapes| Option::clone(&shapes)),
+        };
+        let (image, shapes) = parallel::join(|| image.run(), shapes);
         let mut files = vec![("locations.png".into(), File::clone(&*image?))];
-        files.extend(shapes?.iter().map(|shapes| ("locations.topojson".into(), shapes.clone())));
+        files.extend(shapes?.map(|shapes| ("locations.topojson".into(), shapes)));
         Ok(files)
     }
 
@@ -29,7 +34,8 @@ impl Run<'_> {
         let Tables { mut package, board, world, images, births, deeds, is_new_cut } = tables;
         self.memo.begin("package");
         let map = &package.map;
-        let examine = || package::examine(map, &board, self.settings.painted.repair);
+        let is_past_repair = self.settings.painted.repair || self.ground.shipped().is_some();
+        let examine = || package::examine(map, &board, is_past_repair);
         let checks = || parallel::join(examine, || self.ledger.extended(births, deeds));
         let images = || images.map_or_else(|| self.encode_images(&board), Ok);
         let files =
@@ -38,7 +44,7 @@ impl Run<'_> {
         for warning in warnings? {
             self.memo.warn(&warning);
         }
-        for (name, file) in [images?, tables?, pictures].concat() {
+        for (name, file) in [images?, tables?, pictures?].concat() {
             package.add(name, file);
         }
         Ok(Compiled { package, ledger, is_new_cut })
@@ -46,13 +52,17 @@ impl Run<'_> {
 
     fn encode_tables(&self, map: &Map) -> Result<Files> {
         let mut files: Files = encode_tables(map)?.into_iter().map(|(name, file)| (name.into(), file)).collect();
-        for &year in self.ground.layers.realms.iter().flat_map(|realms| &realms.years[1..]) {
+        let years = self.ground.layers.realms.iter().flat_map(|realms| &realms.years[1..]).copied();
+        for year in years.chain(self.ground.shipped().into_iter().flat_map(|shipped| owner_years(&shipped.package))) {
             files.push((format!("owners-{year}.csv"), package::encode_owners(map, year)?));
         }
         Ok(files)
     }
 
-    fn paint(&self, map: &Map, world: &World) -> Files {
+    fn paint(&self, map: &Map, world: &World) -> Result<Files> {
+        if let Some(shipped) = self.ground.shipped() {
+            return self.retouch(shipped, &package::Edition { map, board: &world.board });
+        }
         let (layers, settings) = (&self.ground.layers, &self.settings.preview);
         let bands = self.memo.parts("preview", (layers, settings));
         let paint = |is_political| package::paint(map, world, is_political, settings, &bands);
@@ -62,6 +72,6 @@ impl Run<'_> {
             || paint(is_bare || !world.board.is_fine_grained()),
             || layers.realms.as_ref().map(|_| ("political.png".into(), paint(true))),
         );
-        [("preview.png".into(), preview)].into_iter().chain(political).collect()
+        Ok([("preview.png".into(), preview)].into_iter().chain(political).collect())
     }
 }

@@ -14,7 +14,7 @@ use crate::layers::{CanvasPlan, LayerPlan, RealmPlan, UnitsAre, WaterPlan};
 use crate::link::LinkPlan;
 use crate::measure::TypePlan;
 use crate::name::{KeyPlan, NamePlan};
-use crate::record::RecordPlan;
+use crate::record::{Inheritance, RecordPlan};
 
 pub(super) fn canvas(settings: &Settings) -> CanvasPlan<'_> {
     let is_heightmap = settings.sources.values().any(|source| source.sea_level.is_some());
@@ -131,8 +131,8 @@ pub(super) fn keys(settings: &Settings) -> KeyPlan<'_> {
     }
 }
 
-pub(super) fn records(settings: &Settings) -> RecordPlan<'_> {
-    RecordPlan { resources: &settings.resources, seed: settings.seed }
+pub(super) fn records<'a>(settings: &'a Settings, inheritance: Option<Inheritance<'a>>) -> RecordPlan<'a> {
+    RecordPlan { resources: &settings.resources, seed: settings.seed, inheritance }
 }
 
 pub(super) fn links(settings: &Settings) -> LinkPlan<'_> {

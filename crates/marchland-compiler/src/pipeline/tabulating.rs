@@ -1,5 +1,7 @@
 //! From the cut to the tables: the cut is described, the hand work is done on it, and what that has changed is measured.
 
+use std::collections::BTreeMap;
+
 use marchland_geo::parallel;
 use marchland_package::{File, GridInfo, Manifest, Map, Method, Package};
 use marchland_recipe::tables::Role;
@@ -17,7 +19,8 @@ use crate::link::Waypoint;
 use crate::measure::World;
 use crate::memo::Output;
 use crate::name::{KeyPlan, Namer};
-use crate::{package, record};
+use crate::package;
+use crate::record::{self, Inheritance};
 
 pub(super) struct Tables {
     /// With only those files that need neither the tables nor the board.
@@ -38,24 +41,22 @@ struct Described {
     measured: Measured,
     bordered: Bordered,
     named: Named,
-    grouped: Grouped,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
     pub(super) fn tabulate(&self, cut: &Output<Board>) -> Result<Tables> {
         let (settings, ledger) = (self.settings, self.ledger);
         let key_plan = plans::keys(settings);
         let (described, linked) = self.describe(cut, &key_plan)?;
-        let Described { named, grouped, .. } = &described;
-        let births = [&named.keyed.births[..], &grouped.keys.births];
+        let named = &described.named;
+        let (tree, group_births) = self.plant_tree(cut, named, &linked, &key_plan)?;
+        let births = [&named.keyed.births[..], &group_births];
         let is_new_cut = !named.keyed.births.is_empty();
 
         self.memo.begin("hand work");
         let is_recut = is_new_cut && !ledger.entries().is_empty();
         let script = hand::read_script(self.recipe.hand_work(), ledger, is_recut, &cut.grid);
         let base = self.base(&described, &key_plan);
-        let Grouped { members, tiers, headings, keys } = grouped;
-        let tree = Tree::new(tiers, headings, keys, members, settings.levels(), &self.ground.layers);
         let mut bench = Bench::new(&base, &script, tree, Draft::new(ledger, &births));
         let edited = bench.work(&script)?;
 
@@ -66,7 +67,14 @@ impl Run<'_> {
         };
         self.memo.begin("records");
         let mut map = self.blank_map(board);
-        bench.tabulate(&mut map, &world, &plans::records(settings))?;
+        let shipped = self.ground.shipped();
+        let descent = shipped.map(|shipped| self.descent(shipped, board)).transpose()?;
+        let inheritance = shipped.zip(descent.as_deref()).map(|(shipped, descent)| Inheritance {
+            map: &shipped.package.map,
+            sites: &described.measured.sites,
+            descent,
+        });
+        bench.tabulate(&mut map, &world, &plans::records(settings, inheritance))?;
         let waypoints = map.locations.iter().map(Waypoint::of).collect();
         let links = self.link(board, &bordered, waypoints, edited.is_none().then_some(linked))?.links;
         links.open_corridors(&mut map.locations);
@@ -92,8 +100,23 @@ impl Run<'_> {
         };
         let (named, links) = parallel::join(|| self.name(&measured, key_plan), links);
         let (named, (linked, bordered)) = (named?, links?);
-        let grouped = self.group(cut, &named, &linked.links, key_plan)?;
-        Ok((Described { measured, bordered, named, grouped }, linked))
+        Ok((Described { measured, bordered, named }, linked))
+    }
+
+    /// The groups that hand work starts from, and the rows that the ledger lacks for them.
+    fn plant_tree(
+        &self,
+        cut: &Output<Board>,
+        named: &Named,
+        linked: &Linked,
+        key_plan: &KeyPlan,
+    ) -> Result<(Tree<'a>, Vec<Entry>)> {
+        if let Some(shipped) = self.ground.shipped() {
+            return Ok((self.tree_as_shipped(shipped, named, &linked.links)?, Vec::new()));
+        }
+        let Grouped { members, tiers, headings, keys } = self.group(cut, named, &linked.links, key_plan)?;
+        let tree = Tree::new(&tiers, &headings, &keys, &members, self.settings.levels(), &self.ground.layers);
+        Ok((tree, keys.births.clone()))
     }
 
     fn describe_again(&self, edited: &Output<Board>, cut: &Described) -> Result<(Output<World>, Bordered)> {
@@ -134,16 +157,22 @@ impl Run<'_> {
     }
 
     fn blank_map(&self, board: &Board) -> Map {
+        if let Some(shipped) = self.ground.shipped() {
+            return Map::new(shipped.manifest(self.recipe), Vec::new(), Vec::new(), Vec::new());
+        }
         let settings = self.settings;
         let name = settings.name.as_deref().unwrap_or(self.recipe.name());
         let mut manifest = Manifest::new(name, settings.cut.get_ref().method, settings.year, GridInfo::of(&board.grid));
         manifest.levels = settings.levels().iter().map(|level| level.key.to_string()).collect();
-        manifest.columns = record::column_types(&settings.overrides);
+        manifest.columns = record::column_types(BTreeMap::new(), &settings.overrides);
         Map::new(manifest, Vec::new(), Vec::new(), Vec::new())
     }
 
     fn add_files_of_the_ground(&self, package: &mut Package) -> Result<()> {
         let (memo, layers) = (self.memo, &self.ground.layers);
+        if let Some(shipped) = self.ground.shipped() {
+            return shipped.add_files_of_the_ground(package);
+        }
         let heights = memo.stage("package", (layers,), package::encode_heights).stored();
         let rivers = memo.stage("package", (layers,), package::encode_rivers).stored();
         let has_rivers = self.settings.has_source(Role::Rivers);

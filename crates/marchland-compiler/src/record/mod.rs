@@ -1,5 +1,6 @@
 //! Record: all that is known of each location, joined into its row.
 
+mod inherited;
 mod overrides;
 mod resources;
 
@@ -7,6 +8,7 @@ use marchland_package::Location;
 use marchland_recipe::Weight;
 use marchland_recipe::values::spelled;
 
+pub(crate) use self::inherited::Inheritance;
 pub(crate) use self::overrides::{column_types, facts, set_column};
 use crate::ids::LocationId;
 use crate::measure::World;
@@ -17,6 +19,8 @@ const VALUE_DIGITS: u32 = 4;
 pub(crate) struct RecordPlan<'a> {
     pub resources: &'a [Weight],
     pub seed: u64,
+    /// On a map that starts from a package.
+    pub inheritance: Option<Inheritance<'a>>,
 }
 
 /// What a location is known by.
@@ -59,7 +63,11 @@ pub(crate) fn join<'a>(
         }
         row
     });
-    rows.into_values()
+    let mut rows = rows.into_values();
+    if let Some(inheritance) = &plan.inheritance {
+        inheritance.bequeath(&mut rows, world);
+    }
+    rows
 }
 
 /// The owners in other years, and a painted map's colours.

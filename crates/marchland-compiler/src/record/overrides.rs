@@ -24,9 +24,12 @@ pub(crate) fn facts<'a>(row: &'a Location, site: &'a Site) -> Facts<'a> {
     }
 }
 
-/// The recipe's own columns in which every value is a number, or every one is true or false.
-pub(crate) fn column_types(overrides: &[Spanned<Override>]) -> BTreeMap<String, ColumnType> {
-    let mut types = BTreeMap::new();
+/// The recipe's own columns in which every value is a number, or every one is true or false. `types` are those of
+/// the columns that the rows have before any override.
+pub(crate) fn column_types(
+    mut types: BTreeMap<String, ColumnType>,
+    overrides: &[Spanned<Override>],
+) -> BTreeMap<String, ColumnType> {
     for (column, value) in overrides.iter().flat_map(|entry| &entry.get_ref().columns) {
         let own = match value.get_ref() {
             Value::Number(_) => ColumnType::Number,

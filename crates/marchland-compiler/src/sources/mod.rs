@@ -9,6 +9,7 @@ mod features;
 mod frame;
 mod gazetteer;
 mod open;
+pub(crate) mod package;
 pub(crate) mod picture;
 mod roles;
 mod selection;

@@ -36,6 +36,13 @@ impl RecipeText {
         self.lines.push(Line { table: table.into(), text: line.to_string(), guess: None });
     }
 
+    /// Adds a comment to a table.
+    pub fn explain(&mut self, table: &str, sentences: &str) {
+        for line in comment(sentences) {
+            self.set(table, line);
+        }
+    }
+
     /// Adds a line that the user should check, with a sentence on what it assumes.
     pub fn guess(&mut self, table: &str, line: impl Display, says: impl Display) {
         self.lines.push(Line { table: table.into(), text: line.to_string(), guess: Some(says.to_string()) });

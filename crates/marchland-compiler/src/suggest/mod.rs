@@ -9,6 +9,7 @@ mod draft;
 mod image;
 mod input;
 mod levels;
+mod package;
 mod painted;
 mod places;
 mod raster;
@@ -24,6 +25,7 @@ use serde::Serialize;
 
 use self::draft::RecipeText;
 use self::input::Input;
+pub use self::package::suggest_for_package;
 use crate::host::Blob;
 
 /// What a file does not say about itself. Each is written into the recipe as the key of the same name.

@@ -109,7 +109,7 @@ fn look(path: &Path, wanted: Option<&String>, was_written: impl Fn(&str) -> bool
     Ok(if is_unchanged && !kind.is_symlink() { Found::Ours } else { Found::Anothers })
 }
 
-pub(super) fn with_unix_line_ends(bytes: &[u8]) -> Vec<u8> {
+pub(crate) fn with_unix_line_ends(bytes: &[u8]) -> Vec<u8> {
     let is_kept = |&(index, _): &(usize, &u8)| !bytes[index..].starts_with(b"\r\n");
     bytes.iter().enumerate().filter(is_kept).map(|(_, &byte)| byte).collect()
 }

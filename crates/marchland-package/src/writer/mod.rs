@@ -18,7 +18,7 @@ use std::sync::Mutex;
 
 pub use self::file::{PendingFile, replace_file};
 pub use self::guard::Guard;
-pub(crate) use self::guard::is_inside;
+pub(crate) use self::guard::{is_inside, with_unix_line_ends};
 pub use self::lock::FileLock;
 pub use self::package::PackageWriter;
 use self::workshop::Workshop;

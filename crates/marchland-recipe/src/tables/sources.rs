@@ -38,6 +38,7 @@ pub enum Role {
     Names,
     CountryPopulation,
     Routes,
+    Package,
 }
 
 impl std::fmt::Display for Role {
@@ -222,6 +223,10 @@ impl Source {
                     Error::new("there must be one `sha256` of 64 hexadecimal digits for each `url`").at(pins.span())
                 );
             }
+        }
+        // A package has passed the gate when it was built, and brings its own credits.
+        if self.role(name)? == Role::Package && self.licence.is_none() {
+            return Ok(());
         }
         licence::check(name, self, accepted_licences)
     }

@@ -2,9 +2,9 @@
 
 use std::fs::File;
 use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::anyhow;
+use anyhow::{anyhow, ensure};
 use marchland_build::{FileOptions, Preset, Suggestion};
 use serde::Serialize;
 
@@ -17,8 +17,9 @@ pub struct Init {
     /// The preset that the recipe extends
     #[arg(default_value = "world")]
     preset: String,
-    /// Look at a file of your own, and write a recipe for it: shapes, towns, heights, a land mask or a painted map
-    #[arg(long, value_name = "FILE", conflicts_with = "preset")]
+    /// Look at a file of your own, and write a recipe for it: shapes, towns, heights, a land mask or a painted map.
+    /// Or keep a built map as it is, and take edits on top
+    #[arg(long, value_name = "FILE|PACKAGE", conflicts_with = "preset")]
     from: Option<PathBuf>,
     /// The file to write; it must not exist
     #[arg(long, value_name = "FILE", default_value = "map.toml")]
@@ -27,7 +28,7 @@ pub struct Init {
     file: AboutTheFile,
 }
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "What the file does not say about itself")]
 struct AboutTheFile {
     /// Which of its layers, sheets or members to read
@@ -58,6 +59,9 @@ fn bounds(text: &str) -> Result<[f64; 4], &'static str> {
 #[derive(Serialize)]
 struct Report<'a> {
     recipe: String,
+    /// The folder that a package was copied to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    copy: Option<String>,
     #[serde(flatten)]
     suggestion: Option<&'a Suggestion>,
 }
@@ -66,6 +70,7 @@ const EXAMPLES: &str = "\
 Examples:
   marchland init world-1836 --out my.toml   start from a preset
   marchland init --from provinces.bmp       start from a file
+  marchland init --from out/atlas           keep a map that has shipped
   marchland init --from atlas.gpkg --layer counties";
 
 fn presets() -> String {
@@ -76,6 +81,9 @@ fn presets() -> String {
 
 impl Init {
     pub fn run(self, output: Output) -> anyhow::Result<()> {
+        if let Some(package) = self.from.as_deref().and_then(marchland_build::package_at) {
+            return self.adopt(package, output);
+        }
         let AboutTheFile { layer, encoding, crs, bounds, columns, flat } = self.file;
         let options = FileOptions { layer, encoding, crs, bounds, columns, flat };
         let home = self.out.parent().unwrap_or(&self.out);
@@ -98,8 +106,20 @@ impl Init {
                 eprintln!("  {}\n    --> {path}:{}: {}", guess.says, guess.line, guess.key);
             }
         }
-        output.report(&Report { recipe: path.to_string(), suggestion: suggestion.as_ref() }, |out| {
+        output.report(&Report { recipe: path.to_string(), copy: None, suggestion: suggestion.as_ref() }, |out| {
             writeln!(out, "Wrote {path}. Edit it, then run: marchland build {path}")
+        })
+    }
+
+    fn adopt(&self, package: &Path, output: Output) -> anyhow::Result<()> {
+        ensure!(self.file == AboutTheFile::default(), "a package says all about itself; give only --from and --out");
+        let adopted = marchland_build::adopt(package, &self.out)?;
+        let (path, copy) = (self.out.display(), adopted.copy.display());
+        let report =
+            Report { recipe: path.to_string(), copy: Some(copy.to_string()), suggestion: Some(&adopted.suggestion) };
+        output.report(&report, |out| {
+            writeln!(out, "Wrote {path}, and a copy of the package in {copy}. Keep both in version control.")?;
+            writeln!(out, "Read its comments on the ledger, then run: marchland build {path}")
         })
     }
 }

@@ -29,5 +29,6 @@ mod resident;
 mod route;
 mod shape_faults;
 mod shapes;
+mod shipped;
 mod units;
 mod writing;

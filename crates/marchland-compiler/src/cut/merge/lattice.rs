@@ -31,16 +31,24 @@ impl Frame {
     pub fn under(map: &Grid, cells: u32) -> Self {
         if map.projection().is_none() {
             let wanted = f64::from(cells) / f64::from(map.width.max(map.height));
-            let per_pixel = round_down(wanted.min(MOST_PER_PIXEL));
-            return Self {
-                grid: map.resized(map.size().map(|side| side * per_pixel as u32)),
-                per_degree: per_pixel,
-                top: 0,
-            };
+            return Self::new(map, round_down(wanted.min(MOST_PER_PIXEL)));
         }
         let [west, south, east, north] = Window::of(map).shown();
         let wanted = f64::from(cells) / (east - west).max(2.0 * (north - south));
-        let per_degree = round_down(wanted.clamp(FEWEST_PER_DEGREE, MOST_PER_DEGREE));
+        Self::new(map, round_down(wanted.clamp(FEWEST_PER_DEGREE, MOST_PER_DEGREE)))
+    }
+
+    /// With so many cells to a degree, or to a pixel of a flat map. None if no lattice has that many.
+    pub fn with_density(map: &Grid, per_degree: f64) -> Option<Self> {
+        let most = if map.projection().is_none() { MOST_PER_PIXEL } else { MOST_PER_DEGREE };
+        (per_degree <= most && per_degree == round_down(per_degree)).then(|| Self::new(map, per_degree))
+    }
+
+    fn new(map: &Grid, per_degree: f64) -> Self {
+        if map.projection().is_none() {
+            return Self { grid: map.resized(map.size().map(|side| side * per_degree as u32)), per_degree, top: 0 };
+        }
+        let [_, south, _, north] = Window::of(map).shown();
         let bottom = ((south + 90.0) * per_degree + 1e-6).floor();
         let top = ((north + 90.0) * per_degree - 1e-6).ceil().max(bottom + 2.0);
         let degrees = [-180.0, bottom / per_degree - 90.0, 180.0, top / per_degree - 90.0];
@@ -64,6 +72,8 @@ pub(crate) struct Lattice {
     pub ids: Runs<u32>,
     /// By label.
     pub extents: Vec<Extent>,
+    /// Pixels of the map, each with the cell that it shows in place of the one under it.
+    pub(super) stand_ins: Arc<Vec<(Pixel, Pixel)>>,
     /// Cells to a degree, or to a pixel of a flat map.
     per_degree: f64,
     /// The rows between the top and the south pole.
@@ -74,7 +84,7 @@ impl Lattice {
     /// Its labels are the units, all below `count`.
     pub(super) fn new(Frame { grid, per_degree, top }: Frame, units: Runs<u32>, count: usize) -> Self {
         let extents = extents(&units, count, &grid);
-        Self { ids: units.clone(), units: Arc::new(units), extents, grid, per_degree, top }
+        Self { ids: units.clone(), units: Arc::new(units), extents, grid, stand_ins: Arc::default(), per_degree, top }
     }
 
     /// The same lattice with other labels, all below `count`.
@@ -84,6 +94,7 @@ impl Lattice {
             ids,
             units: self.units.clone(),
             grid: self.grid.clone(),
+            stand_ins: self.stand_ins.clone(),
             ..*self
         }
     }
@@ -116,6 +127,9 @@ impl Lattice {
     /// The labels as a map's image shows them. One that is smaller than a pixel gets one if it can.
     pub fn picture(&self, map: &Grid) -> Runs<u32> {
         let mut ids = self.ids.reprojected(&self.grid, map);
+        for &(pixel, cell) in self.stand_ins.iter() {
+            ids.set(pixel, self.ids.get(cell));
+        }
         let mut pixels = vec![0; self.extents.len()];
         ids.iter().for_each(|(_, xs, id)| pixels[id as usize] += xs.len());
         for (id, extent) in (0..).zip(&self.extents).skip(1) {

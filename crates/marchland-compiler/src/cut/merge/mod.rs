@@ -6,11 +6,13 @@
 
 mod anneal;
 mod blocs;
+mod contacts;
 pub(crate) mod lattice;
 pub(super) mod points;
 mod regions;
 mod sea;
 mod shards;
+mod shipped;
 mod units;
 
 use std::sync::Arc;
@@ -24,6 +26,7 @@ use self::lattice::Lattice;
 pub(crate) use self::regions::Regions;
 pub(crate) use self::sea::Sea;
 pub(crate) use self::shards::shatter;
+pub(super) use self::shipped::regions_of_package;
 use super::partition::hilbert;
 use super::{Board, Partition, Plot};
 use crate::host::Blob;

@@ -9,8 +9,9 @@ use marchland_package::{Kind, Map};
 use marchland_recipe::values::Colour;
 use marchland_render::{Blend, owner_colours};
 
+use crate::cut::Board;
 use crate::digest::Digest;
-use crate::measure::World;
+use crate::layers::Layers;
 
 /// How much of a pixel each sort of line covers, where it runs straight through.
 const COAST: f32 = 0.42;
@@ -28,7 +29,7 @@ const PIXELS_PER_BOLDER: f64 = 5.0;
 const MOST_BOLDENED: f32 = 0.62;
 
 /// What covers one pixel of the canvas, each from 0 to about 1.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(super) struct Marks {
     pub land: f32,
     pub lake: f32,
@@ -73,9 +74,9 @@ pub(super) struct Ink<'a> {
 
 impl<'a> Ink<'a> {
     /// Each owner's land is tinted from `palette`, unless that is empty.
-    pub fn new(map: &Map, world: &'a World, canvas: &'a Grid, palette: &[Colour]) -> Self {
+    pub fn new(map: &Map, board: &'a Board, layers: &Layers, canvas: &'a Grid, palette: &[Colour]) -> Self {
         let number = |text: &str| HashRng::new(0, text).bits() >> 1;
-        let (board, is_coarse) = (&world.board, !world.board.is_fine_grained());
+        let is_coarse = !board.is_fine_grained();
         let palette: Vec<_> = palette.iter().map(|colour| colour.0).collect();
         let colours = (!palette.is_empty()).then(|| owner_colours(map, &palette));
         let mut tiles = vec![Tile::default()];
@@ -101,12 +102,11 @@ impl<'a> Ink<'a> {
             |id: u32, kind: Option<Kind>| kind.filter(|_| id == 0).map_or(id, |kind| first_blank + kind as u32);
         let ids = match board.has_water_locations() {
             true => Cow::Borrowed(&**board.image()),
-            false => Cow::Owned(board.image().zip(&world.layers.surface, with_blanks)),
+            false => Cow::Owned(board.image().zip(&layers.surface, with_blanks)),
         };
-        let factor =
-            world.layers.grid.width.div_ceil(canvas.width).max(world.layers.grid.height.div_ceil(canvas.height));
+        let factor = layers.grid.width.div_ceil(canvas.width).max(layers.grid.height.div_ceil(canvas.height));
         let mut rivers = vec![Vec::new(); canvas.height as usize];
-        for river in &world.layers.rivers {
+        for river in &layers.rivers {
             river.pixels.iter().for_each(|&[x, y]| rivers[(y / factor) as usize].push((x / factor, river.size)));
         }
         let land: Vec<_> = board.plots().ids().filter(|&id| board.plot(id).is_land()).collect();

@@ -2,15 +2,18 @@
 
 mod backdrop;
 mod ink;
+mod retouch;
 
+use marchland_geo::Pixel;
 use marchland_package::image::{self, Layout};
 use marchland_package::{File, Map};
 use marchland_recipe::tables::PreviewSettings;
 use marchland_recipe::values::Colour;
 use marchland_render::{Blend, mix};
 
-use self::backdrop::Backdrop;
-use self::ink::Ink;
+use self::backdrop::{Backdrop, Row};
+use self::ink::{Ink, Marks};
+pub(crate) use self::retouch::{Edition, Original};
 use crate::measure::World;
 use crate::memo::Parts;
 
@@ -32,24 +35,11 @@ pub(crate) fn paint(map: &Map, world: &World, is_political: bool, settings: &Pre
     let grid = &world.board.grid;
     let canvas = grid.coarsened(grid.width.max(grid.height).div_ceil(*settings.side));
     let backdrop = Backdrop::new(&world.layers, &canvas, settings);
-    let ink = Ink::new(map, world, &canvas, if is_political { &settings.owners } else { &[] });
-    let [fresh_water, borders, paper] = [settings.fresh_water, settings.borders, settings.paper].map(rgb);
+    let ink = Ink::new(map, &world.board, &world.layers, &canvas, if is_political { &settings.owners } else { &[] });
     let fill = |y: u32, bytes: &mut [u8]| {
         let row = backdrop.row(y);
         for ((x, out), marks) in (0..).zip(bytes.as_chunks_mut().0).zip(&ink.row(y)) {
-            let water = || mix(mix(row.sea(x), [255.0; 3], marks.sea_borders), fresh_water, marks.lake * LAKE_BOOST);
-            let land = || {
-                // Impassable land is hatched, as on a paper map.
-                let hatch = if (x + y).is_multiple_of(4) { ON_HATCH } else { OFF_HATCH };
-                let land = mix(row.land(x, marks.tint, marks.impassable * hatch), borders, marks.borders);
-                mix(land, mix(fresh_water, borders, RIVER_DARKENING), marks.rivers)
-            };
-            let colour = match marks.land {
-                ..=0.0 => water(),
-                0.999.. => land(),
-                share => mix(water(), land(), share),
-            };
-            let colour = mix(mix(colour, borders, marks.coast), paper, marks.off_map);
+            let colour = colour(&row, [x, y], marks, settings);
             *out = [colour[0] as u8, colour[1] as u8, colour[2] as u8];
         }
     };
@@ -57,4 +47,23 @@ pub(crate) fn paint(map: &Map, world: &World, is_political: bool, settings: &Pre
     File::new(image::encode_reusing(canvas.size(), Layout::Rgb, fill, |rows, compress| {
         bands.keep(|| (rows.clone(), ink.digest(rows.clone())), compress)
     }))
+}
+
+/// A pixel's marks over its backdrop.
+#[inline(always)]
+fn colour(row: &Row, [x, y]: Pixel, marks: &Marks, settings: &PreviewSettings) -> Blend {
+    let (fresh_water, borders) = (rgb(settings.fresh_water), rgb(settings.borders));
+    let water = || mix(mix(row.sea(x), [255.0; 3], marks.sea_borders), fresh_water, marks.lake * LAKE_BOOST);
+    let land = || {
+        // Impassable land is hatched, as on a paper map.
+        let hatch = if (x + y).is_multiple_of(4) { ON_HATCH } else { OFF_HATCH };
+        let land = mix(row.land(x, marks.tint, marks.impassable * hatch), borders, marks.borders);
+        mix(land, mix(fresh_water, borders, RIVER_DARKENING), marks.rivers)
+    };
+    let colour = match marks.land {
+        ..=0.0 => water(),
+        0.999.. => land(),
+        share => mix(water(), land(), share),
+    };
+    mix(mix(colour, borders, marks.coast), rgb(settings.paper), marks.off_map)
 }
