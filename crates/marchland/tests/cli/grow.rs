@@ -141,7 +141,8 @@ fn new_bounds_drop_a_presets_count_of_water_and_keep_the_users() {
 
 #[test]
 fn a_great_city_on_a_river_keeps_its_location_on_a_coarse_grid() {
-    let package = Desk::new().build("map", "format = 1\nextends = \"world\"\ngrid.width = 2048\n");
+    let desk = Desk::new();
+    let package = desk.build("map", "format = 1\nextends = \"world\"\ngrid.width = 2048\n");
     for (key, point) in [("paris", [2.35, 48.85]), ("moscow", [37.62, 55.75]), ("sydney", [151.2, -33.87])] {
         assert_eq!(at(&package, point).key, key);
     }
