@@ -216,7 +216,6 @@ impl<'a> Library<'a> {
             sha256,
             is_at_hand: size.is_some(),
         };
-        let size = |path: PathBuf| path.metadata().ok().map(|file| file.len());
         let local = source.path.iter().map(|path| {
             let embedded =
                 path.get_ref().strip_prefix(EMBEDDED).and_then(|name| Some(embedded(name).ok()?.1.len() as u64));
@@ -228,6 +227,14 @@ impl<'a> Library<'a> {
             entry(address.url, address.pin, size)
         });
         local.chain(remote).collect()
+    }
+}
+
+/// Of a file, or of the files in a package's folder.
+fn size(path: PathBuf) -> Option<u64> {
+    match path.read_dir() {
+        Ok(files) => Some(files.flatten().flat_map(|file| file.metadata()).map(|file| file.len()).sum()),
+        Err(_) => path.metadata().ok().map(|file| file.len()),
     }
 }
 
