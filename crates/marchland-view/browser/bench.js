@@ -91,8 +91,6 @@ async function timeModes(page) {
 
 /** From a command's being sent to the new borders and record on screen, and how much of that each side took. */
 async function timeEdit(page, command, [first, second]) {
-  const built = new Package(path.join(folder, "out/my"));
-  const ids = [first, second].map(({ key }) => Number(built.byKey(key).id));
   await page.evaluate((key) => location.assign(`#place=${key}`), first.key);
   await page.getByRole("complementary").getByText(first.key, { exact: true }).waitFor();
   await settled(page);
@@ -107,7 +105,7 @@ async function timeEdit(page, command, [first, second]) {
       new PerformanceObserver((marks) => marks.getEntriesByName("shown").length && resolve()).observe({ type: "mark" });
     });
   });
-  await send(page, command(ids));
+  await send(page, command([first.key, second.key]));
   const times = await page.evaluate(async () => {
     await window.shown;
     // Reading a pixel waits until the frame has really been drawn.

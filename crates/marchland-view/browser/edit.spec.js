@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect } from "@playwright/test";
 import { RECIPE, test } from "./fixtures.js";
@@ -5,11 +6,6 @@ import { Package } from "./package.js";
 
 const INLAND = { lon: 33, lat: 39 };
 const AT_SEA = { lon: 33, lat: 43 };
-
-async function answer({ page }, fields) {
-  for (const [label, text] of Object.entries(fields)) await page.getByRole("dialog").getByLabel(label).fill(text);
-  await page.getByRole("button", { name: "Apply" }).click();
-}
 
 const stroke = async (map, point) => map.drag(await map.centre(point), [240, 40]);
 const neighbour = (built, place) => built.linked(place).find(({ kind }) => kind === "land");
@@ -23,7 +19,7 @@ const EDITS = {
   Place: {
     use: async (map) => {
       await map.click(INLAND);
-      await answer(map, { Name: 'Şehir "Yeni"' });
+      await map.answer({ Name: 'Şehir "Yeni"' });
     },
     writes: /\[\[places\]\].*\nkey = "sehir_yeni"\nname = .*\nlon = 33.0\nlat = 39.0\n$/,
     check: (after) => expect(after.byKey("sehir_yeni").name).toBe('Şehir "Yeni"'),
@@ -33,7 +29,7 @@ const EDITS = {
       await map.click(place);
       await map.click(neighbour(before, place));
     },
-    writes: /\njoin = \[".+", ".+"\]\n$/,
+    writes: /\njoin = \["\w+", "\w+"\]\n$/,
     check: (after, before, place) => {
       expect(after.byKey(neighbour(before, place).key)).toBeUndefined();
       expect(after.byKey(place.key).area_km2 - place.area_km2).toBeCloseTo(
@@ -44,15 +40,29 @@ const EDITS = {
   },
   Split: {
     use: (map, _, place) => map.click(place),
-    writes: /\nsplit = ".+"\n$/,
+    writes: /\nsplit = "\w+"\n$/,
     check: (after, before) => expect(after.locations).toHaveLength(before.locations.length + 1),
+  },
+  "Split, Along a line": {
+    use: async (map, _, place) => {
+      await map.click(place);
+      const [x, y] = await map.centre(place);
+      await map.drag([x, y - 40], [0, 80]);
+    },
+    writes: /\nsplit = "\w+"\nline = \[[^=]+\]\n$/,
+    check: (after, before, place) => {
+      const added = after.locations.filter(({ key }) => !before.byKey(key));
+      expect(added).toHaveLength(1);
+      // The two parts lie on either side of the meridian that was drawn.
+      expect((added[0].lon - place.lon) * (after.byKey(place.key).lon - place.lon)).toBeLessThanOrEqual(0);
+    },
   },
   Give: {
     use: async (map, _, place) => {
       await map.click(place);
       await stroke(map, place);
     },
-    writes: /\ngive = ".+"\nbrush = \[[^=]+\]\nkm = [\d.]+\n$/,
+    writes: /\ngive = "\w+"\nbrush = \[[^=]+\]\nkm = [\d.]+\n$/,
     check: (after, _, place) => expect(Number(after.byKey(place.key).area_km2)).toBeGreaterThan(1.05 * place.area_km2),
   },
   Class: {
@@ -104,24 +114,24 @@ const EDITS = {
       await map.click(place);
       await map.click(outsider(before, place));
     },
-    writes: /\nmove = ".+"\ngroup = "\w+"\n$/,
+    writes: /\nmove = "\w+"\ngroup = "\w+"\n$/,
     check: (after, before, place) =>
       expect(after.byKey(place.key).parent).toBe(after.byKey(outsider(before, place).key).parent),
   },
   Rename: {
     use: async (map, _, place) => {
       await map.click(place);
-      await answer(map, { Name: "Gordion" });
+      await map.answer({ Name: "Gordion" });
     },
-    writes: /\nrename = ".+"\nname = "Gordion"\n$/,
+    writes: /\nrename = "\w+"\nname = "Gordion"\n$/,
     check: (after, _, place) => expect(after.near(place.lon, place.lat).name).toBe("Gordion"),
   },
   Record: {
     use: async (map, _, place) => {
       await map.click(place);
-      await answer(map, { Vegetation: "jungle", People: "1234", "New column": "faith", "Its value": "old" });
+      await map.answer({ Vegetation: "jungle", People: "1234", "New column": "faith", "Its value": "old" });
     },
-    writes: /\[\[overrides\]\].*\nplace = ".+"\nfaith = "old"\npopulation = 1234\nvegetation = "jungle"\n$/,
+    writes: /\[\[overrides\]\].*\nplace = "\w+"\nfaith = "old"\npopulation = 1234\nvegetation = "jungle"\n$/,
     check: (after, _, place) =>
       expect(after.byKey(place.key)).toMatchObject({ vegetation: "jungle", population: "1234", faith: "old" }),
   },
@@ -130,14 +140,11 @@ const EDITS = {
 test.beforeEach(({ map }) => map.serve("my.toml"));
 
 for (const [tool, { use, writes, check }] of Object.entries(EDITS)) {
-  test(`the ${tool} tool's edit is in the recipe and in a fresh build, and can be undone`, async ({ map, page }) => {
+  test(`the ${tool} tool's edit is in the recipe and in a fresh build, and can be undone`, async ({ map }) => {
     const before = map.package;
     const place = before.near(INLAND.lon, INLAND.lat);
-    await page
-      .getByRole("navigation", { name: "Editing tools" })
-      .getByRole("button", { name: tool, exact: true })
-      .click();
-    await map.rebuilding(() => use(map, before, place));
+    await map.take(...tool.split(", "));
+    await map.thereAndBack(() => use(map, before, place));
     expect(map.recipe.slice(0, RECIPE.length)).toBe(RECIPE);
     expect(map.recipe).toMatch(writes);
 
@@ -147,17 +154,13 @@ for (const [tool, { use, writes, check }] of Object.entries(EDITS)) {
     expect(map.package.manifest).toEqual(fresh.manifest);
     await map.press("Changes");
     await expect(map.panel.getByRole("region").first()).toBeVisible();
-
-    await map.rebuilding(() => map.press("Undo"));
-    expect(map.recipe).toBe(RECIPE);
-    expect(map.package.manifest.files["locations.png"]).toBe(before.manifest.files["locations.png"]);
   });
 }
 
 test("settings change in place, with their comments, and the keys undo and redo", async ({ map, page }) => {
   await map.press("Settings");
   await expect(page.getByLabel("Land locations")).toHaveValue("300");
-  await map.rebuilding(() => answer(map, { "Land locations": "150", Width: "768" }));
+  await map.rebuilding(() => map.answer({ "Land locations": "150", Width: "768" }));
   const changed = RECIPE.replace("300", "150").replace("1024", "768");
   expect(map.recipe).toBe(changed);
   const place = map.package.near(INLAND.lon, INLAND.lat);
@@ -172,7 +175,7 @@ test("settings change in place, with their comments, and the keys undo and redo"
 
 test("a change from outside is built and kept, and its entries can be removed", async ({ map, page }) => {
   await map.press("Settings");
-  await map.rebuilding(() => answer(map, { Seed: "7" }));
+  await map.rebuilding(() => map.answer({ Seed: "7" }));
   const mine = `${map.recipe}\n# Mine\n`;
   await map.rebuilding(() => {
     map.recipe = `${mine}[[places]]\nkey = "newtown"\nname = "Newtown"\nlon = 33.2\nlat = 38.3\n`;
@@ -187,15 +190,111 @@ test("a change from outside is built and kept, and its entries can be removed", 
 });
 
 test("a failed build says why, and leaves the last good map", async ({ map, page }) => {
-  await map.press("Settings");
-  await answer(map, { Width: "-5" });
+  map.recipe = RECIPE.replace("1024", "-5");
   const status = page.locator("#build");
   await expect(status).toContainText("The build failed");
   await expect(status).toContainText("-5");
   await page.getByRole("combobox").fill("gallipoli");
   await page.keyboard.press("Enter");
   await expect(map.title).toHaveText("Gallipoli");
-  await map.press("Undo that");
+  await map.press("Settings");
+  await map.answer({ Width: "1024" });
   await map.settled();
   expect(map.recipe).toBe(RECIPE);
+});
+
+test("a refused edit or setting says why, and is not saved", async ({ map, page }) => {
+  const before = map.package;
+  await map.press("Settings");
+  await map.answer({ Width: "-5" });
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("-5");
+  await page.keyboard.press("Escape");
+
+  await map.take("Join");
+  await map.click(before.near(INLAND.lon, INLAND.lat));
+  await map.click(before.near(AT_SEA.lon, AT_SEA.lat, "sea"));
+  await expect(page.locator("#toast")).toContainText("That edit was not made");
+  await map.settled();
+  expect(map.recipe).toBe(RECIPE);
+  expect(map.package.manifest).toEqual(before.manifest);
+  await expect(page.getByRole("button", { name: "Undo" })).toBeDisabled();
+});
+
+test("each entry that fails is marked, and the list is in the order of the text", async ({ map, page }) => {
+  const entries = [
+    '[[overrides]]  # One\nplace = "atlantis"\nowner = "Rome"',
+    '[[edits]]  # Two\nrename = "gallipoli"\nname = "Gelibolu"',
+    '[[edits]]  # Three\nsplit = "lemuria"',
+  ];
+  map.recipe = [RECIPE, ...entries].join("\n");
+  await expect(page.locator("#tools .badge")).toHaveText("2");
+  await map.press("Recipe");
+  const lines = page.getByRole("dialog").getByRole("listitem");
+  await expect(lines).toHaveText([/One.*Fails.*atlantis/, /Two$/, /Three.*Fails.*lemuria/]);
+  await lines.last().getByRole("button").click();
+  await expect(lines).toHaveText([/One.*Fails/, /Two$/]);
+  await map.rebuilding(() => lines.first().getByRole("button").click());
+  await expect(page.locator("#tools .badge")).toBeHidden();
+});
+
+test("an entry whose location a new cut takes away is marked, and the rest builds", async ({ map, page }) => {
+  const before = map.package;
+  await map.rebuilding(() => map.send({ add: { tool: "split", key: before.near(INLAND.lon, INLAND.lat).key } }));
+  const { key } = map.package.locations.find(({ key }) => !before.byKey(key));
+  await map.rebuilding(() => map.send({ add: { tool: "rename", key, name: "Gordion" } }));
+  await map.press("Recipe");
+  const lines = page.getByRole("dialog").getByRole("listitem");
+  await map.rebuilding(() => lines.first().getByRole("button").click());
+  await expect(lines).toHaveText([new RegExp(`Gordion.*Unmet.*${key}`)]);
+  expect(map.output()).toMatch(new RegExp(`warning: .*${key}`));
+});
+
+test("a change to a recipe that it extends is built", async ({ map, page }) => {
+  const base = path.join(map.folder, "base.toml");
+  const renaming = (name) => `${RECIPE}\n[[edits]]\nrename = "gallipoli"\nname = "${name}"\n`;
+  map.recipe = 'format = 1\nextends = "base.toml"\n';
+  await expect(page.locator("#build")).toContainText("base.toml");
+  for (const name of ["Gelibolu", "Kallipolis"]) {
+    writeFileSync(base, renaming(name));
+    await expect.poll(() => map.package.byKey("gallipoli").name).toBe(name);
+  }
+});
+
+test("a double click is one edit", async ({ map, page }) => {
+  const count = () => map.recipe.match(/^\[\[/gm).length;
+  const twice = async (point) => page.mouse.dblclick(...(await map.centre(point)));
+  await map.take("Split");
+  await map.rebuilding(() => twice(INLAND));
+  await map.take("Water");
+  await map.rebuilding(() => twice({ lon: 36, lat: 39 }));
+  await map.take("Place");
+  await twice({ lon: 38, lat: 39 });
+  await page.keyboard.type("Newtown");
+  await map.rebuilding(() => page.getByRole("button", { name: "Apply" }).dblclick());
+  expect(count()).toBe(3);
+  await map.press("Recipe");
+  await map.rebuilding(() => page.getByRole("button", { name: "Remove" }).nth(1).dblclick());
+  expect(count()).toBe(2);
+});
+
+test("a dialog outlasts rebuilds, and acts on what it was opened for", async ({ map, page }) => {
+  const place = map.package.near(INLAND.lon, INLAND.lat);
+  // Each of these shifts the id of every later location.
+  const earlier = map.package.locations.filter((it) => it.class === "settled" && it.area_km2 > 2000).slice(0, 6);
+  const rebuild = async () => {
+    for (const { key } of earlier.splice(0, 3)) await map.rebuilding(() => map.send({ add: { tool: "split", key } }));
+  };
+  await map.click(place);
+  await map.act("Rename");
+  await page.getByLabel("Name", { exact: true }).fill("Gordion");
+  await rebuild();
+  expect(map.package.byKey(place.key).id).not.toBe(place.id);
+  await map.rebuilding(() => map.answer({}));
+  expect(map.package.byKey(place.key).name).toBe("Gordion");
+
+  await map.take("Place");
+  await map.click({ lon: 36, lat: 39 });
+  await rebuild();
+  await map.rebuilding(() => map.answer({ Name: "Newtown" }));
+  expect(map.recipe).toMatch(/lon = 36.0\nlat = 39.0\n$/);
 });

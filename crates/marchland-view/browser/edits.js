@@ -32,7 +32,7 @@ export function* pairs({ locations, edges }, seed) {
 /** So many entries of a recipe, of each kind in turn. */
 export function entries(supply, count) {
   return Array.from({ length: count }, (_, index) => {
-    const [first, second] = supply.next().value.map(({ lon, lat }) => `"${lon},${lat}"`);
+    const [first, second] = supply.next().value.map(({ key }) => `"${key}"`);
     return {
       split: `\n[[edits]]\nsplit = ${first}\n`,
       join: `\n[[edits]]\njoin = [${first}, ${second}]\n`,
@@ -41,9 +41,9 @@ export function entries(supply, count) {
   }).join("");
 }
 
-/** For each kind, the page's command on two neighbours. */
+/** For each kind, the page's command on the keys of two neighbours. */
 export const COMMANDS = {
-  split: ([id]) => ({ add: { tool: "split", id } }),
-  join: (ids) => ({ add: { tool: "join", ids } }),
-  override: ([id]) => ({ add: { tool: "override", id, columns: { vegetation: "ice", population: 1234 } } }),
+  split: ([key]) => ({ add: { tool: "split", key } }),
+  join: (keys) => ({ add: { tool: "join", keys } }),
+  override: ([key]) => ({ add: { tool: "override", keys: [key], columns: { vegetation: "ice", population: 1234 } } }),
 };

@@ -60,6 +60,43 @@ class MapPage {
     return this.page.getByRole("button", { name, exact: true }).click();
   }
 
+  /** Takes up a tool, and presses some of its options. */
+  async take(tool, ...options) {
+    const exactly = (name) => ({ name, exact: true });
+    await this.page.getByRole("navigation", { name: "Editing tools" }).getByRole("button", exactly(tool)).click();
+    for (const option of options) {
+      await this.page.getByRole("region", { name: "Tool" }).getByRole("button", exactly(option)).click();
+    }
+  }
+
+  /** Presses a button of the panel. */
+  act(name) {
+    return this.panel.getByRole("button", { name, exact: true }).click();
+  }
+
+  /** Fills in the open dialog, by its labels, and submits it. */
+  async answer(fields, verb = "Apply") {
+    const dialog = this.page.getByRole("dialog");
+    for (const [label, text] of Object.entries(fields)) await dialog.getByLabel(label).fill(text);
+    await dialog.getByRole("button", { name: verb, exact: true }).click();
+  }
+
+  /** Makes an edit, undoes it and redoes it. Each step must give the keys, serials and groups of its text. */
+  async thereAndBack(action) {
+    const [text, before] = [this.recipe, this.package];
+    await this.rebuilding(action);
+    const [edited, after] = [this.recipe, this.package];
+    await this.rebuilding(() => this.press("Undo"));
+    expect(this.recipe).toBe(text);
+    expect(this.package.identities).toEqual(before.identities);
+    expect(this.package.manifest).toEqual(before.manifest);
+    await this.rebuilding(() => this.press("Redo"));
+    expect(this.recipe).toBe(edited);
+    expect(this.package.identities).toEqual(after.identities);
+    expect(this.package.manifest).toEqual(after.manifest);
+    return after;
+  }
+
   /** Brings a point to the middle of the screen, and says where that is. */
   async centre(point, zoom = 4) {
     await this.page.evaluate((view) => {
@@ -73,8 +110,11 @@ class MapPage {
     return [width / 2, height / 2];
   }
 
-  async click(point) {
-    await this.page.mouse.click(...(await this.centre(point)));
+  async click(point, modifier) {
+    const position = await this.centre(point);
+    if (modifier) await this.page.keyboard.down(modifier);
+    await this.page.mouse.click(...position);
+    if (modifier) await this.page.keyboard.up(modifier);
   }
 
   /** Drops a file named `mine.csv` on the page. */
@@ -145,6 +185,7 @@ export const test = base.extend({
     const servers = [];
     map.recipe = RECIPE;
     map.build = (...flags) => run(map.folder, "build", "my.toml", ...flags);
+    map.output = () => servers.at(-1).output();
     map.serve = async (subject) => {
       servers.push(await view(map.folder, subject));
       await map.open(servers.at(-1).url);

@@ -15,6 +15,28 @@ export class Package {
     this.manifest = JSON.parse(readFileSync(path.join(folder, "map.json"), "utf8"));
     this.locations = readTable(path.join(folder, "locations.csv"));
     this.edges = readTable(path.join(folder, "edges.csv"));
+    this.groups = readTable(path.join(folder, "groups.csv"));
+  }
+
+  /** What a game's files and saves rely on. */
+  get identities() {
+    const locations = this.locations.map(({ key, serial, name, parent }) => ({ key, serial, name, parent }));
+    return { locations, groups: this.groups };
+  }
+
+  group(key) {
+    return this.groups.find((group) => group.key === key);
+  }
+
+  /** A location's group, so many levels up. */
+  above({ parent }, levels = 1) {
+    return levels > 1 ? this.above(this.group(parent), levels - 1) : this.group(parent);
+  }
+
+  /** The keys of the locations or groups in a group. */
+  members(key) {
+    const members = [...this.locations, ...this.groups].filter(({ parent }) => parent === key);
+    return members.map(({ key }) => key).sort();
   }
 
   byKey(key) {

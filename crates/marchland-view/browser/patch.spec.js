@@ -41,14 +41,13 @@ test("a patched page is as a freshly loaded one, and fetches nothing else", asyn
   const fetched = [];
   page.on("request", (request) => request.url().includes("/map/") && fetched.push(request.url().split("/").at(-1)));
 
-  const idOf = ({ key }) => Number(map.package.byKey(key).id);
   const neighbour = () => map.package.linked(place).find(({ kind }) => kind === "land");
   const commands = [
-    () => ({ add: { tool: "split", id: idOf(neighbour()) } }),
-    () => ({ add: { tool: "join", ids: [idOf(place), idOf(neighbour())] } }),
-    () => ({ add: { tool: "override", id: idOf(neighbour()), columns: { owner: "Galatia", faith: "old" } } }),
+    () => ({ add: { tool: "split", key: neighbour().key } }),
+    () => ({ add: { tool: "join", keys: [place.key, neighbour().key] } }),
+    () => ({ add: { tool: "override", keys: [neighbour().key], columns: { owner: "Galatia", faith: "old" } } }),
     () => "undo",
-    () => ({ add: { tool: "link", ids: [idOf(place), idOf(map.package.near(33.3, 35.2))], kind: "route" } }),
+    () => ({ add: { tool: "link", keys: [place.key, map.package.near(33.3, 35.2).key], kind: "route" } }),
   ];
   for (const command of commands) {
     await map.rebuilding(() => map.send(command()));
@@ -79,7 +78,7 @@ test("a page that has missed a build loads the next one whole", async ({ map, pa
   const state = async () => (await page.request.get(new URL("state.json", page.url()).href)).json();
   for (const name of ["Gordion", "Pessinus"]) {
     const before = await state();
-    await map.send({ add: { tool: "rename", id: Number(map.package.near(33, 39).id), name } });
+    await map.send({ add: { tool: "rename", key: map.package.near(33, 39).key, name } });
     await expect.poll(state).toMatchObject({ patches: before.map, saving: false, stage: null });
   }
   const whole = page.waitForRequest(/atlas\.json$/);

@@ -41,5 +41,5 @@ export async function view(cwd, subject) {
     }
     ended.then(() => reject(new Error(`the viewer stopped: ${output}`)), reject);
   });
-  return { url, stop: () => child.kill() && ended };
+  return { url, output: () => output, stop: () => child.kill() && ended };
 }

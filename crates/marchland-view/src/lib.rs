@@ -2,7 +2,7 @@
 //!
 //! The page in `page/` draws a *scene*: a package, laid out as small files that it fetches as it needs them.
 //! [`export`] writes the page and a scene into a folder. A [`Server`] serves them on this machine, and when its
-//! [`Subject`] is a recipe, it also writes the page's edits into that recipe and has a [`Builder`] rebuild the map.
+//! [`Subject`] is a recipe, it has a [`Builder`] try each of the page's edits, and saves those that work.
 //! The page then fetches a *patch*, which holds only what has changed.
 //!
 //! ```no_run
@@ -25,4 +25,4 @@ mod session;
 pub use error::Error;
 pub use export::export;
 pub use server::Server;
-pub use session::{Builder, News, Subject};
+pub use session::{Builder, Failure, News, Problem, Spot, Subject};

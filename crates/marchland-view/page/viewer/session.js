@@ -1,11 +1,16 @@
-// The page's side of `src/session.rs`. In an export there is one state, and it never changes.
+// The page's side of `src/session`. In an export there is one state, and it never changes.
 
 import { fetchJson } from "./data/fetch.js";
 
-/** @typedef {{ list: string, index: number, title: string }} Entry */
+/** @typedef {{ list: string, index: number, title: string, failure: string | null, unmet: string | null }} Entry */
 /**
- * @typedef {{ name: string, settings: Record<string, unknown>, entries: Entry[], undo: string | null, redo: string |
- *   null }} Recipe
+ * @typedef {object} Recipe
+ * @property {string} name
+ * @property {Record<string, unknown>} settings
+ * @property {Entry[]} entries In the order in which they take effect.
+ * @property {string[]} unmet_elsewhere
+ * @property {string | null} undo
+ * @property {string | null} redo
  */
 /**
  * @typedef {object} State
@@ -93,8 +98,8 @@ export class Session extends EventTarget {
   }
 
   /**
-   * Has the recipe changed, or throws the reason why not.
-   * @param {Command} command @param {string} map The one whose ids it uses.
+   * Resolves once the change has been tried and saved, or throws the reason why it was not.
+   * @param {Command} command @param {string} map The one in whose image its positions are.
    */
   async send(command, map = this.#shown) {
     const { refusal } = await fetchJson("recipe", {

@@ -3,12 +3,15 @@
 /** @import { Link } from "./data/links.js" */
 /** @import { Way } from "./data/route.js" */
 /** @import { Territory } from "./data/search.js" */
+/** @import { Selection } from "./data/selection.js" */
+/** @import { Child } from "./ui/dom.js" */
 /** @import { Stage } from "./draw/stage.js" */
 /** @import { Colouring } from "./modes/colourings.js" */
 /** @import { Mode } from "./modes/modes.js" */
 
 import { joinSheet } from "./data/csv.js";
 import { findRoute } from "./data/route.js";
+import { territoryHeir } from "./data/search.js";
 import { drawPin, strokeEdged, trace } from "./draw/lines.js";
 import { Mark } from "./draw/table.js";
 import { byColumn } from "./modes/colourings.js";
@@ -18,7 +21,13 @@ import { modesOf } from "./modes/modes.js";
 /** @typedef {{ from: number, to: number, way: Way, legs: Link[] | null }} Route */
 /**
  * What the panel is about, and the map marks: one of these, or none.
- * @typedef {{ location?: number, territory?: Territory, route?: Route, faults?: Fault[], changes?: boolean }} Focus
+ * @typedef {object} Focus
+ * @property {number} [location]
+ * @property {Territory} [territory]
+ * @property {Selection} [selection]
+ * @property {Route} [route]
+ * @property {Fault[]} [faults]
+ * @property {boolean} [changes]
  */
 /**
  * What a click or a drag does in place of selecting and panning. Positions are in the image.
@@ -27,7 +36,7 @@ import { modesOf } from "./modes/modes.js";
  * @property {() => string} hint
  * @property {() => Node[]} [options]
  * @property {(id: number, at: Point, event: MouseEvent) => void} click
- * @property {() => ((at: Point) => void) | undefined} [drag] What to call along a stroke, if it draws one now.
+ * @property {(press: MouseEvent) => ((at: Point) => void) | undefined} [drag] What to call along a stroke, if any.
  * @property {(isKept: boolean) => void} [release]
  * @property {() => boolean} [finish] Completes what is half done, and says whether anything was.
  * @property {() => boolean} [cancel] Drops what is half done, and says whether anything was.
@@ -46,8 +55,10 @@ export class Viewer extends EventTarget {
   tool;
   /** Where the mouse is on screen. @type {Point | undefined} */
   pointer;
-  /** More buttons for a location's panel. @type {((id: number) => Node)[]} */
-  locationActions = [];
+  /** More buttons for the panel, for what is in focus. @type {() => Child[]} */
+  focusActions = () => [];
+  /** What a click with Shift or Control does, where there is use for a selection. @type {((id: number) => void) | undefined} */
+  selectAlso;
   /** @type {Sheet | undefined} */
   #sheet;
   /** The user's table, joined to the map in hand. @type {{ name: string, columns: Column[] } | undefined} */
@@ -83,7 +94,8 @@ export class Viewer extends EventTarget {
     const mark = (ids, mark) => {
       for (const id of ids) if (id) marks[id] = mark;
     };
-    const { location = 0, territory, route, faults, changes } = this.focus;
+    const { location = 0, territory, selection, route, faults, changes } = this.focus;
+    if (selection) mark(selection.ids(atlas), Mark.selected);
     if (territory) mark(atlas.members(territory.column, territory.code), Mark.selected);
     if (route) mark([route.from, route.to, ...(route.legs ?? []).map((leg) => leg.to)], Mark.route);
     if (faults)
@@ -130,13 +142,13 @@ export class Viewer extends EventTarget {
    * @param {Atlas} atlas
    */
   setAtlas(atlas) {
-    const { location, route, changes } = this.focus;
+    const { location, territory, selection, route, changes } = this.focus;
     const old = this.atlas;
     const heir = (/** @type {number} */ id) => atlas.heirOf(old, id);
     const { tool } = this;
     if (tool?.picked) tool.picked = tool.picked.map(heir).filter(Boolean);
     this.atlas = atlas;
-    this.focus = { changes };
+    this.focus = { changes, selection, territory: territory && territoryHeir(old, atlas, territory) };
     if (location && heir(location)) this.focus = { location: heir(location) };
     if (route && heir(route.from) && heir(route.to))
       this.focus = this.#route(heir(route.from), heir(route.to), route.way);

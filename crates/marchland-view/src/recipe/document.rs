@@ -5,6 +5,12 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use toml_edit::{Document, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
+use super::inline;
+use crate::Spot;
+
+/// The longest title that is made of an entry's own text, in characters.
+const LONGEST_SUMMARY: usize = 80;
+
 /// The lists that the page may change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -15,7 +21,9 @@ pub(super) enum List {
 }
 
 impl List {
-    fn key(self) -> &'static str {
+    pub const ALL: [Self; 3] = [Self::Places, Self::Edits, Self::Overrides];
+
+    pub fn key(self) -> &'static str {
         match self {
             Self::Places => "places",
             Self::Edits => "edits",
@@ -40,10 +48,23 @@ pub(crate) struct Entry {
     pub title: String,
 }
 
-/// Applies a change to a text without its byte order mark and carriage returns, which it then gets back.
+/// An entry, and where it stands in the [`plain`] text.
+pub(super) struct Located {
+    pub entry: Entry,
+    pub span: Range<usize>,
+    /// The key of the place or group that it makes, if it makes one.
+    pub new_key: Option<String>,
+}
+
+/// A text without its byte order mark and carriage returns.
+pub(super) fn plain(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
+}
+
+/// Applies a change to the [`plain`] text, which then gets back what it lost.
 pub(super) fn rewrite(text: &str, change: impl FnOnce(&str) -> Result<String, String>) -> Result<String, String> {
     let body = text.trim_start_matches('\u{feff}');
-    let changed = change(&body.replace("\r\n", "\n"))?;
+    let changed = change(&plain(text))?;
     parse(&changed)?;
     let changed = if body.contains("\r\n") { changed.replace('\n', "\r\n") } else { changed };
     Ok(text[..text.len() - body.len()].to_owned() + &changed)
@@ -53,80 +74,96 @@ pub(super) fn parse(text: &str) -> Result<Document<&str>, String> {
     Document::parse(text).map_err(|error| format!("the recipe must be mended first: {error}"))
 }
 
-pub(super) fn append(text: &str, draft: &NewEntry) -> Result<String, String> {
-    let mut document = parse(text)?.into_mut();
-    if let Some(inline) = document.get_mut(draft.list.key()).and_then(Item::as_array_mut) {
-        let mut entry = Value::from(draft.fields.iter().cloned().collect::<InlineTable>());
-        let is_upright = inline.iter().any(|old| prefix(old).contains('\n'));
-        if is_upright {
-            // A comment after the last entry is to stay on that entry's line.
-            let comment = inline.trailing().as_str().unwrap_or_default().trim_end().to_owned();
-            entry.decor_mut().set_prefix(comment + "\n    ");
-            inline.set_trailing("\n");
-            inline.set_trailing_comma(true);
-            inline.push_formatted(entry);
-        } else {
-            inline.push(entry);
-        }
-        return Ok(document.to_string());
+/// Adds an entry after all others, of whichever list, since entries take effect in the order of the text.
+pub(super) fn append(text: &str, new: &NewEntry) -> Result<String, String> {
+    let document = parse(text)?;
+    let Some(array) = document.get(new.list.key()).and_then(Item::as_array).and_then(|array| array.span()) else {
+        return Ok(append_table(text, new));
+    };
+    if entries_of(&document).iter().any(|old| old.span.start >= array.end) {
+        return Ok(append_table(&inline::to_tables(&document, array.start)?, new));
     }
-    let fields = DocumentMut::from(draft.fields.iter().cloned().collect::<Table>());
+    let mut document = document.into_mut();
+    if let Some(array) = document[new.list.key()].as_array_mut() {
+        inline::push(array, new.fields.iter().cloned().collect::<InlineTable>());
+    }
+    Ok(document.to_string())
+}
+
+fn append_table(text: &str, new: &NewEntry) -> String {
+    let fields = DocumentMut::from(new.fields.iter().cloned().collect::<Table>());
     let gap = if text.ends_with('\n') { "\n" } else { "\n\n" };
-    let comment = draft.title.replace(char::is_control, " ");
-    Ok(format!("{text}{gap}[[{}]]    # {comment}\n{fields}", draft.list.key()))
+    let comment = new.title.replace(char::is_control, " ");
+    format!("{text}{gap}[[{}]]    # {comment}\n{fields}", new.list.key())
 }
 
-fn prefix(value: &Value) -> &str {
-    value.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default()
+/// The recipe's own places, edits and overrides, in the order in which they take effect; none if it cannot be parsed.
+pub(super) fn entries(text: &str) -> Vec<Located> {
+    parse(text).map(|document| entries_of(&document)).unwrap_or_default()
 }
 
-/// The recipe's own places, edits and overrides; none if it cannot be parsed.
-pub(super) fn entries(text: &str) -> Vec<Entry> {
-    let Ok(document) = parse(text).map(Document::into_mut) else { return Vec::new() };
-    let titles = |list: List| -> Vec<String> {
+fn entries_of(document: &Document<&str>) -> Vec<Located> {
+    let text = document.raw();
+    let mut found = Vec::new();
+    for list in List::ALL {
+        let mut add = |index, table: &dyn TableLike, span, comment: Option<String>| {
+            let title = comment.unwrap_or_else(|| summary(text, table));
+            let new_key = table.get("key").or(table.get("form")).and_then(Item::as_str).map(str::to_owned);
+            found.push(Located { entry: Entry { list, index, title }, span, new_key });
+        };
         match document.get(list.key()) {
             Some(Item::ArrayOfTables(tables)) => {
-                tables.iter().map(|table| comment(table).unwrap_or_else(|| summary(table))).collect()
+                for (index, table) in tables.iter().enumerate() {
+                    let header = table.span().unwrap_or_default();
+                    let end = table.get_values().iter().filter_map(|(_, value)| Some(value.span()?.end)).max();
+                    add(index, table, header.start..end.unwrap_or(header.end), comment(text, table));
+                }
             }
             Some(Item::Value(Value::Array(values))) => {
-                values.iter().map(|value| value.as_inline_table().map_or(String::new(), |t| summary(t))).collect()
+                let empty = InlineTable::new();
+                for (index, value) in values.iter().enumerate() {
+                    add(index, value.as_inline_table().unwrap_or(&empty), value.span().unwrap_or_default(), None);
+                }
             }
-            _ => Vec::new(),
+            _ => {}
         }
-    };
-    let numbered = |list| titles(list).into_iter().enumerate().map(move |(index, title)| Entry { list, index, title });
-    [List::Places, List::Edits, List::Overrides].into_iter().flat_map(numbered).collect()
+    }
+    found.sort_by_key(|located| located.span.start);
+    found
 }
 
-fn comment(table: &Table) -> Option<String> {
-    Some(table.decor().suffix()?.as_str()?.trim().strip_prefix('#')?.trim().to_owned())
+/// Which of a text's entries stands at a spot.
+pub(super) fn entry_at(text: &str, entries: &[Located], spot: Spot) -> Option<usize> {
+    let line_start: usize = text.split_inclusive('\n').take(spot.line.checked_sub(1)?).map(str::len).sum();
+    let (within, _) = text[line_start..].char_indices().nth(spot.column.checked_sub(1)?)?;
+    entries.iter().position(|located| located.span.contains(&(line_start + within)))
 }
 
-fn summary(table: &dyn TableLike) -> String {
-    let field = |(key, item): (&str, &Item)| Some(format!("{key} = {}", item.as_value()?.clone().decorated("", "")));
-    table.iter().filter_map(field).collect::<Vec<_>>().join(", ").chars().take(80).collect()
+/// The one after a table's header.
+fn comment(text: &str, table: &Table) -> Option<String> {
+    Some(text[table.decor().suffix()?.span()?].trim().strip_prefix('#')?.trim().to_owned())
+}
+
+fn summary(text: &str, table: &dyn TableLike) -> String {
+    let field = |(key, item): (&str, &Item)| Some(format!("{key} = {}", &text[item.as_value()?.span()?]));
+    table.iter().filter_map(field).collect::<Vec<_>>().join(", ").chars().take(LONGEST_SUMMARY).collect()
 }
 
 pub(super) fn remove(text: &str, entry: &Entry) -> Result<String, String> {
-    let gone = || "that entry is no longer in the recipe".to_owned();
     let document = parse(text)?;
-    let item = document.get(entry.list.key()).filter(|_| entries(text).contains(entry)).ok_or_else(gone)?;
-    let span = match item {
-        Item::ArrayOfTables(tables) => tables.get(entry.index).and_then(|table| {
-            let header = table.span()?;
-            let end = table.get_values().iter().filter_map(|(_, value)| Some(value.span()?.end)).max();
-            let lines = whole_lines(text, header.start..end.unwrap_or(header.end));
-            // The blank line that set it apart goes with it.
-            Some(lines.start - usize::from(text[..lines.start].ends_with("\n\n"))..lines.end)
-        }),
-        _ => item.as_array().and_then(|values| values.get(entry.index)?.span()).map(|value| {
-            let rest = text[value.end..].trim_start();
-            let span = value.start..rest.strip_prefix(',').map_or(value.end, |rest| text.len() - rest.len());
-            let lines = whole_lines(text, span.clone());
-            if text[lines.clone()].trim() == &text[span.clone()] { lines } else { span }
-        }),
+    let located = entries_of(&document).into_iter().find(|located| located.entry == *entry);
+    let own = located.ok_or("that entry is no longer in the recipe")?.span;
+    let span = if document[entry.list.key()].is_array_of_tables() {
+        let lines = whole_lines(text, own);
+        // The blank line that set it apart goes with it.
+        lines.start - usize::from(text[..lines.start].ends_with("\n\n"))..lines.end
+    } else {
+        let rest = text[own.end..].trim_start();
+        let span = own.start..rest.strip_prefix(',').map_or(own.end, |rest| text.len() - rest.len());
+        let lines = whole_lines(text, span.clone());
+        if text[lines.clone()].trim() == &text[span.clone()] { lines } else { span }
     };
-    span.map(|span| [&text[..span.start], &text[span.end..]].concat()).ok_or_else(gone)
+    Ok([&text[..span.start], &text[span.end..]].concat())
 }
 
 /// A span, widened to the lines that it touches.

@@ -1,37 +1,38 @@
 //! From what was done on the map to an entry of the recipe.
 //!
-//! The page speaks of ids and positions in the image that it shows. An entry speaks of longitudes and latitudes, which
-//! still mean the same place after another seed, grid or edit has changed the keys.
+//! The page and the entry both name locations and groups by their keys, which outlast a rebuild.
 
 use std::collections::BTreeMap;
 
-use marchland_geo::Point;
-use marchland_package::{Class, EdgeKind, Location, Package, fold, is_key};
+use marchland_geo::Grid;
+use marchland_package::{Class, EdgeKind, Package, fold, is_key};
 use serde::Deserialize;
-use toml_edit::{Array, Value};
+use toml_edit::Value;
 
-use super::document::{List, NewEntry};
+use super::document::{self, List, NewEntry};
 use super::settings::to_toml;
+use super::shape::{self, Position, Shape};
+use super::targets::Targets;
 
-const POINTS_PER_LINE: usize = 5;
-
-/// A position in the image.
-type Position = [f64; 2];
+/// The keys with which an override says what it is for.
+const NOT_COLUMNS: [&str; 3] = ["place", "places", "when"];
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "tool", rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Edit {
     Place { name: String, at: Position },
-    Join { ids: Vec<u32> },
-    Split { id: u32 },
-    Give { id: u32, shape: Shape },
+    Join { keys: Vec<String> },
+    Split { key: String, line: Option<Vec<Position>> },
+    Give { key: String, shape: Shape },
     Paint { class: Class, shape: Shape },
     Make { ground: Element, shape: Shape },
-    Link { ids: [u32; 2], kind: Option<EdgeKind>, name: Option<String> },
-    Unlink { ids: [u32; 2] },
-    Move { id: u32, group: String },
-    Rename { id: u32, name: String },
-    Override { id: u32, columns: BTreeMap<String, serde_json::Value> },
+    Link { keys: [String; 2], kind: Option<EdgeKind>, name: Option<String> },
+    Unlink { keys: [String; 2] },
+    Move { keys: Vec<String>, group: String },
+    Form { keys: Vec<String>, name: String },
+    Dissolve { key: String, group: Option<String> },
+    Rename { key: String, name: String },
+    Override { keys: Vec<String>, columns: BTreeMap<String, serde_json::Value> },
 }
 
 #[derive(Debug, Clone, Copy, Deserialize)]
@@ -41,45 +42,51 @@ pub(crate) enum Element {
     Water,
 }
 
-/// The stroke of a brush with a radius, or else the corners of a polygon.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Shape {
-    points: Vec<Position>,
-    km: Option<f64>,
+/// What an edit is made on.
+pub(crate) struct Context<'a> {
+    /// The latest map.
+    pub shown: &'a Package,
+    /// The grid of the image that the edit's positions are in.
+    pub drawn_on: Option<&'a Grid>,
+    /// Whether an earlier map had a key.
+    pub was_used: &'a dyn Fn(&str) -> bool,
 }
 
-type Fields = Vec<(String, Value)>;
+pub(super) type Fields = Vec<(String, Value)>;
 
-fn field(key: &str, value: impl Into<Value>) -> (String, Value) {
+pub(super) fn field(key: &str, value: impl Into<Value>) -> (String, Value) {
     (key.to_owned(), value.into())
 }
 
 impl Edit {
-    pub(super) fn draft(self, shown: &Package) -> Result<NewEntry, String> {
-        let find = |id| shown.map.location(id).ok_or_else(|| format!("no location has the id {id}"));
-        let several = |key: &str, ids: &[u32]| {
-            let locations = ids.iter().map(|&id| find(id)).collect::<Result<Vec<_>, _>>()?;
-            if ids.len() < 2 || (1..ids.len()).any(|index| ids[..index].contains(&ids[index])) {
-                return Err(format!("it takes two different locations to {key}"));
-            }
-            let names: Vec<_> = locations.iter().map(|location| location.name.as_str()).collect();
-            Ok((names.join(" and "), field(key, locations.into_iter().map(place).collect::<Array>())))
-        };
+    /// Its entry, for the end of a text.
+    pub(super) fn entry(&self, context: &Context, text: &str) -> Result<NewEntry, String> {
+        let map = &context.shown.map;
+        let names = |keys: &[String]| Targets::find(map, keys).map(|targets| targets.names());
+        let name_of = |key| Targets::one(map, key).map(|target| target.names());
+        let list = |keys: &[String]| Targets::find(map, keys).map(|targets| targets.list());
         let edit = |title, fields| Ok(NewEntry { list: List::Edits, title, fields });
-        let shaped = |title: String, first, shape: Shape| {
-            edit(title + &shape.whereabouts(shown), [vec![first], shape.fields(shown)?].concat())
+        let shaped = |title: String, first, shape: &Shape| {
+            edit(title + &shape.whereabouts(context), [vec![first], shape.fields(context)?].concat())
         };
 
         match self {
-            Self::Place { name, at } => new_place(shown, named(&name)?, at),
-            Self::Join { ids } => {
-                several("join", &ids).and_then(|(names, ends)| edit(format!("Join {names}"), vec![ends]))
+            Self::Place { name, at } => {
+                let name = named(name)?;
+                let [lon, lat] = shape::point(context, *at)?;
+                let key = unused_key(context, text, name);
+                let fields = vec![field("key", key), field("name", name), field("lon", lon), field("lat", lat)];
+                Ok(NewEntry { list: List::Places, title: format!("Add {name}"), fields })
             }
-            Self::Split { id } => edit(format!("Split {}", find(id)?.name), vec![field("split", place(find(id)?))]),
-            Self::Give { id, shape } => {
-                shaped(format!("Give {} ground", find(id)?.name), field("give", place(find(id)?)), shape)
+            Self::Join { keys } if keys.len() < 2 => Err("it takes two locations to join".into()),
+            Self::Join { keys } => edit(format!("Join {}", names(keys)?), vec![field("join", list(keys)?)]),
+            Self::Split { key, line: None } => edit(format!("Split {}", name_of(key)?), vec![field("split", key)]),
+            Self::Split { line: Some(line), .. } if line.len() < 2 => Err("a line needs two points".into()),
+            Self::Split { key, line: Some(line) } => {
+                let fields = vec![field("split", key), field("line", shape::points(context, line)?)];
+                edit(format!("Split {} along a line", name_of(key)?), fields)
             }
+            Self::Give { key, shape } => shaped(format!("Give {} ground", name_of(key)?), field("give", key), shape),
             Self::Paint { class, shape } => {
                 shaped(format!("Paint {class} land"), field("paint", class.as_str()), shape)
             }
@@ -90,112 +97,83 @@ impl Edit {
                 };
                 shaped(format!("Make {ground}"), field("make", ground), shape)
             }
-            Self::Link { ids, kind, name } => {
-                let (names, ends) = several("link", &ids)?;
-                let kind = kind.map(|kind| field("kind", kind.as_str()));
-                let name = name.as_deref().and_then(|name| named(name).ok()).map(|name| field("name", name));
-                edit(format!("Link {names}"), [Some(ends), kind, name].into_iter().flatten().collect())
+            Self::Link { keys, kind, name } => {
+                let mut fields = vec![field("link", list(keys)?)];
+                fields.extend(kind.map(|kind| field("kind", kind.as_str())));
+                fields.extend(name.as_deref().and_then(|name| named(name).ok()).map(|name| field("name", name)));
+                edit(format!("Link {}", names(keys)?), fields)
             }
-            Self::Unlink { ids } => {
-                several("unlink", &ids).and_then(|(names, ends)| edit(format!("Unlink {names}"), vec![ends]))
+            Self::Unlink { keys } => edit(format!("Unlink {}", names(keys)?), vec![field("unlink", list(keys)?)]),
+            Self::Move { keys, group } => {
+                let moved = Targets::find(map, keys)?;
+                let title = format!("Move {} to {}", moved.names(), name_of(group)?);
+                edit(title, vec![field("move", moved.key_or_list()), field("group", group)])
             }
-            Self::Move { id, group } => {
-                let known = shown.map.groups.iter().find(|known| known.key == group);
-                let known = known.ok_or_else(|| format!("no group has the key `{group}`"))?;
-                let title = format!("Move {} to the {} of {}", find(id)?.name, known.level, known.name);
-                edit(title, vec![field("move", place(find(id)?)), field("group", group)])
+            Self::Form { keys, name } => {
+                let name = named(name)?;
+                let members = Targets::find(map, keys)?;
+                let level = members.level_above(map)?;
+                let key = unused_key(context, text, &format!("{name} {level}"));
+                let fields = vec![field("form", key), field("name", name), field("members", members.list())];
+                edit(format!("Form the {level} of {name}"), fields)
             }
-            Self::Rename { id, name } => {
-                let (location, name) = (find(id)?, named(&name)?);
-                let title = format!("Rename {} to {name}", location.name);
-                edit(title, vec![field("rename", place(location)), field("name", name)])
+            Self::Dissolve { key, group: None } => {
+                edit(format!("Dissolve {}", name_of(key)?), vec![field("dissolve", key)])
             }
-            Self::Override { id, columns } => new_override(find(id)?, &columns),
+            Self::Dissolve { key, group: Some(group) } => {
+                let title = format!("Dissolve {} into {}", name_of(key)?, name_of(group)?);
+                edit(title, vec![field("dissolve", key), field("group", group)])
+            }
+            Self::Rename { key, name } => {
+                let name = named(name)?;
+                edit(format!("Rename {} to {name}", name_of(key)?), vec![field("rename", key), field("name", name)])
+            }
+            Self::Override { keys, columns } => new_override(&Targets::find(map, keys)?, columns),
         }
     }
-}
-
-fn place(location: &Location) -> String {
-    format!("{},{}", location.lon, location.lat)
 }
 
 fn named(name: &str) -> Result<&str, String> {
     Some(name.trim()).filter(|name| !name.is_empty()).ok_or_else(|| "a name cannot be empty".to_owned())
 }
 
-/// The point at a position, with as many decimals as it takes to stay within a tenth of a pixel.
-fn point(shown: &Package, position: Position) -> Result<Point, String> {
-    let exact = shown.grid.to_point(position);
-    if !exact.iter().all(|degrees| degrees.is_finite()) {
-        return Err("that point is not on the map".into());
-    }
-    let [x, y] = shown.grid.to_image(exact);
-    let is_near = |point: &Point| {
-        let [rounded_x, rounded_y] = shown.grid.to_image(*point);
-        (rounded_x - x).abs().max((rounded_y - y).abs()) < 0.1
-    };
-    let mut roundings =
-        [1e2, 1e3, 1e4, 1e5].into_iter().map(|scale| exact.map(|value| (value * scale).round() / scale));
-    Ok(roundings.find(is_near).unwrap_or(exact))
-}
-
-fn new_place(shown: &Package, name: &str, at: Position) -> Result<NewEntry, String> {
-    let [lon, lat] = point(shown, at)?;
+/// A key made of a name, which nothing has ever had: an entry with the key of another place would be taken for that.
+fn unused_key(context: &Context, text: &str, name: &str) -> String {
     let stem = Some(fold(name)).filter(|key| is_key(key)).unwrap_or_else(|| fold(&format!("place {name}")));
-    // An entry with the key of another would replace that one.
-    let keys = || shown.map.locations.iter().map(|l| &l.key).chain(shown.map.groups.iter().map(|group| &group.key));
+    let entries = document::entries(&document::plain(text));
+    let is_taken = |key: &String| {
+        (context.was_used)(key)
+            || entries.iter().any(|entry| entry.new_key.as_ref() == Some(key))
+            || Targets::one(&context.shown.map, key).is_ok()
+    };
     let mut key = stem.clone();
     for number in 2.. {
-        if keys().all(|taken| *taken != key) {
+        if !is_taken(&key) {
             break;
         }
         key = format!("{stem}_{number}");
     }
-    let fields = vec![field("key", key), field("name", name), field("lon", lon), field("lat", lat)];
-    Ok(NewEntry { list: List::Places, title: format!("Add {name}"), fields })
+    key
 }
 
-fn new_override(location: &Location, columns: &BTreeMap<String, serde_json::Value>) -> Result<NewEntry, String> {
+fn new_override(targets: &Targets, columns: &BTreeMap<String, serde_json::Value>) -> Result<NewEntry, String> {
     if columns.is_empty() {
         return Err("no column was changed".into());
     }
-    let mut fields = vec![field("place", place(location))];
+    let mut fields = match targets.is_one_location() {
+        true => vec![field("place", targets.key_or_list())],
+        false => vec![field("places", targets.list())],
+    };
     for (column, value) in columns {
-        if !is_key(column) || column == "place" {
+        if NOT_COLUMNS.contains(&column.as_str()) {
+            return Err(format!("`{column}` cannot name a column, since it says what an override is for"));
+        }
+        if !is_key(column) {
             return Err(format!("`{column}` cannot name a column; use lower-case letters, digits and _"));
         }
         fields.push(field(column, to_toml(value).ok_or_else(|| format!("`{column}` cannot be {value}"))?));
     }
     let names: Vec<_> = columns.keys().map(String::as_str).collect();
-    Ok(NewEntry { list: List::Overrides, title: format!("Set the {} of {}", names.join(", "), location.name), fields })
-}
-
-impl Shape {
-    fn fields(&self, shown: &Package) -> Result<Fields, String> {
-        let mut points = Array::new();
-        for (index, &position) in self.points.iter().enumerate() {
-            let starts_line = self.points.len() > POINTS_PER_LINE && index % POINTS_PER_LINE == 0;
-            let gap = if starts_line { "\n    " } else { &" "[..index.min(1)] };
-            points.push_formatted(Value::from_iter(point(shown, position)?).decorated(gap, ""));
-        }
-        if points.len() > POINTS_PER_LINE {
-            points.set_trailing_comma(true);
-            points.set_trailing("\n");
-        }
-        match self.km {
-            Some(km) if km > 0.0 && !points.is_empty() => Ok(vec![field("brush", points), field("km", km)]),
-            None if points.len() >= 3 => Ok(vec![field("area", points)]),
-            _ => Err("a stroke needs a point and a radius, and an area needs three corners".into()),
-        }
-    }
-
-    /// Words that say where it is, for a title.
-    fn whereabouts(&self, shown: &Package) -> String {
-        let nearest = self.points.first().and_then(|&start| {
-            let start = shown.grid.to_point(start);
-            let km = |location: &Location| shown.grid.distance_km(start, location.point());
-            shown.map.locations.iter().min_by(|a, b| km(a).total_cmp(&km(b)))
-        });
-        nearest.map_or(String::new(), |location| format!(" near {}", location.name))
-    }
+    let title = format!("Set the {} of {}", names.join(", "), targets.names());
+    Ok(NewEntry { list: List::Overrides, title, fields })
 }

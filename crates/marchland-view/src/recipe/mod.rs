@@ -2,15 +2,21 @@
 
 mod document;
 mod edit;
+mod inline;
+mod outline;
 mod settings;
+mod shape;
+mod targets;
 
 use std::fs;
 use std::path::PathBuf;
 
 use document::Entry;
+pub(crate) use edit::Context;
 use edit::Edit;
-use marchland_package::{Error, Package, replace_file};
-use serde::{Deserialize, Serialize};
+use marchland_package::{Error, replace_file};
+pub(crate) use outline::{Findings, Outline};
+use serde::Deserialize;
 use settings::SettingValues;
 
 /// All that the page can ask of a recipe. None of it can name a source or a path.
@@ -25,27 +31,38 @@ pub(crate) enum Command {
     Rebuild,
 }
 
-/// What the page shows of a recipe.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub(crate) struct Outline {
-    name: String,
-    settings: SettingValues,
-    entries: Vec<Entry>,
-    /// What undoing would take back, and what redoing would do again.
-    undo: Option<String>,
-    redo: Option<String>,
+/// A text of the recipe, and the change between it and its neighbour in the history.
+pub(crate) struct Version {
+    pub text: String,
+    change: String,
 }
 
-/// A text that the recipe had, and the change between it and its neighbour in the history.
-struct Version {
-    text: String,
-    change: String,
+impl Version {
+    /// What a command makes of a text, if it changes it. Without a map there is no context, and no entry can be added.
+    pub fn after(text: &str, command: &Command, context: Option<&Context>) -> Result<Option<Self>, String> {
+        let (changed, change) = match command {
+            Command::Add(edit) => {
+                let new = edit.entry(context.ok_or("there is no map to edit yet")?, text)?;
+                (document::rewrite(text, |text| document::append(text, &new))?, new.title)
+            }
+            Command::Remove(entry) => {
+                (document::rewrite(text, |text| document::remove(text, entry))?, format!("Remove “{}”", entry.title))
+            }
+            Command::Set(settings) => {
+                (document::rewrite(text, |text| settings.write(text))?, "Change the settings".to_owned())
+            }
+            Command::Undo | Command::Redo | Command::Rebuild => return Ok(None),
+        };
+        Ok((changed != text).then_some(Self { text: changed, change }))
+    }
 }
 
 pub(crate) struct RecipeFile {
     path: PathBuf,
     /// As last read or written.
     text: String,
+    /// What the last build of that text found.
+    pub findings: Findings,
     earlier: Vec<Version>,
     later: Vec<Version>,
 }
@@ -53,7 +70,7 @@ pub(crate) struct RecipeFile {
 impl RecipeFile {
     pub fn open(path: PathBuf) -> Result<Self, Error> {
         let text = fs::read_to_string(&path).map_err(|cause| Error::file(&path, cause))?;
-        Ok(Self { path, text, earlier: Vec::new(), later: Vec::new() })
+        Ok(Self { path, text, findings: Findings::default(), earlier: Vec::new(), later: Vec::new() })
     }
 
     pub fn text(&self) -> &str {
@@ -71,42 +88,24 @@ impl RecipeFile {
         Ok(is_changed)
     }
 
-    pub fn outline(&self) -> Outline {
-        let change = |versions: &[Version]| versions.last().map(|version| version.change.clone());
-        Outline {
-            name: self.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            settings: SettingValues::of(&self.text),
-            entries: document::entries(&self.text),
-            undo: change(&self.earlier),
-            redo: change(&self.later),
+    /// Saves the last of some versions, each of which follows from the one before and is a step of the history.
+    pub fn commit(&mut self, versions: &[Version]) -> Result<(), String> {
+        let Some(last) = versions.last() else { return Ok(()) };
+        let mut before = self.save(last.text.clone())?;
+        for Version { text, change } in versions {
+            self.earlier.push(Version { text: before, change: change.clone() });
+            before = text.clone();
         }
+        self.later.clear();
+        Ok(())
     }
 
-    /// Changes the file as it is now. `shown` is the map on which the command was given.
-    pub fn obey(&mut self, command: Command, shown: Option<&Package>) -> Result<(), String> {
-        self.refresh().map_err(|error| error.to_string())?;
-        let (text, change) = match command {
-            Command::Add(edit) => {
-                let draft = edit.draft(shown.ok_or("the map has been rebuilt since; try again")?)?;
-                (document::rewrite(&self.text, |text| document::append(text, &draft))?, draft.title)
-            }
-            Command::Remove(entry) => {
-                let text = document::rewrite(&self.text, |text| document::remove(text, &entry))?;
-                (text, format!("Remove “{}”", entry.title))
-            }
-            Command::Set(settings) => {
-                (document::rewrite(&self.text, |text| settings.write(text))?, "Change the settings".to_owned())
-            }
-            Command::Undo => return self.travel(|file| (&mut file.earlier, &mut file.later)),
-            Command::Redo => return self.travel(|file| (&mut file.later, &mut file.earlier)),
-            Command::Rebuild => return Ok(()),
-        };
-        if text != self.text {
-            let text = self.save(text)?;
-            self.earlier.push(Version { text, change });
-            self.later.clear();
-        }
-        Ok(())
+    pub fn undo(&mut self) -> Result<(), String> {
+        self.travel(|file| (&mut file.earlier, &mut file.later))
+    }
+
+    pub fn redo(&mut self) -> Result<(), String> {
+        self.travel(|file| (&mut file.later, &mut file.earlier))
     }
 
     /// Goes to the last version in one list, and leaves the present one in the other.
@@ -123,6 +122,7 @@ impl RecipeFile {
     fn save(&mut self, text: String) -> Result<String, String> {
         replace_file(&self.path, self.text.as_bytes(), text.as_bytes())
             .map_err(|cause| Error::file(&self.path, cause).to_string())?;
+        self.findings = Findings::default();
         Ok(std::mem::replace(&mut self.text, text))
     }
 }

@@ -61,20 +61,17 @@ async fn shown(State(session): Shared, Query(on_screen): Query<OnScreen>) -> Sta
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Order {
-    /// The address of the scene that the page shows.
+struct Request {
+    /// The address of the scene in whose image the command's positions are.
     #[serde(default)]
     map: String,
     command: Command,
 }
 
-/// Answers with the reason for a refusal, or with null.
-async fn command(State(session): Shared, Json(order): Json<Order>) -> Response {
-    blocking(move || {
-        let refusal = session.obey(order.command, &order.map).err();
-        Json(serde_json::json!({ "refusal": refusal })).into_response()
-    })
-    .await
+/// Answers once the command has been tried: with the reason for a refusal, or with null.
+async fn command(State(session): Shared, Json(request): Json<Request>) -> Response {
+    let refusal = session.obey(request.command, &request.map).await.err();
+    Json(serde_json::json!({ "refusal": refusal })).into_response()
 }
 
 async fn file(State(session): Shared, uri: Uri) -> Response {

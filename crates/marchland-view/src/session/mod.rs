@@ -1,18 +1,23 @@
 //! What a server shows, and what it tells the page of that.
 
+mod editor;
 mod follower;
 mod subject;
+mod trial;
+mod watched;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::Path;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use editor::Editor;
 pub(crate) use follower::Follower;
+use marchland_geo::Grid;
 use marchland_package::{Error, Package};
 use serde::Serialize;
-pub use subject::{Builder, News, Subject};
-use tokio::sync::watch;
+pub use subject::{Builder, Failure, News, Problem, Spot, Subject};
+use tokio::sync::{oneshot, watch};
 
 use crate::recipe::{Command, Outline, RecipeFile};
 use crate::scene::{Scene, Sequel};
@@ -23,6 +28,8 @@ const STARTING: &str = "starting";
 const HEAD_START: Duration = Duration::from_millis(400);
 /// A page asks for the next state as soon as it has one. After this long a silence, it has been closed.
 const SILENCE: Duration = Duration::from_secs(1);
+/// How often the subject is looked at again. Looking works where notifications do not.
+const GLANCE: Duration = Duration::from_millis(250);
 
 /// What the page is told, as `state.json`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -52,7 +59,8 @@ pub(crate) struct Session {
     pub state: watch::Sender<State>,
     /// The one before the latest stays, for a page that has not caught up.
     scenes: Mutex<VecDeque<Shown>>,
-    recipe: Option<Mutex<RecipeFile>>,
+    /// Each grid that has been on show, by its first scene. A dialog may hold a position in a scene that is long gone.
+    grids: Mutex<BTreeMap<u64, Grid>>,
     signals: Mutex<Signals>,
     signalled: Condvar,
 }
@@ -66,11 +74,25 @@ struct Shown {
 /// What the pages have to say to the follower.
 #[derive(Default)]
 struct Signals {
-    /// Has it build now, even if the recipe reads as it did when the last build began.
-    is_nudged: bool,
+    orders: VecDeque<Order>,
     /// The address of the last scene that a page has put on screen.
     on_screen: Option<String>,
     last_heard: Option<Instant>,
+}
+
+/// A command that waits for its turn.
+struct Order {
+    command: Command,
+    /// That of the image which its positions are in.
+    grid: Option<Grid>,
+    reply: oneshot::Sender<Result<(), String>>,
+}
+
+impl Order {
+    fn answer(self, outcome: Result<(), String>) {
+        // The page may have been closed.
+        _ = self.reply.send(outcome);
+    }
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -83,27 +105,31 @@ fn address(number: u64) -> String {
 
 impl Session {
     pub fn open(subject: Subject) -> Result<(Self, Follower), Error> {
-        let (folder, recipe, builder) = match subject {
-            Subject::Package(folder) => (folder, None, None),
-            Subject::Recipe { file, out, builder } => (out, Some(RecipeFile::open(file)?), Some(builder)),
+        let mut state = State { live: true, ..State::default() };
+        let follower = match subject {
+            Subject::Package(folder) => Follower::Package(folder),
+            Subject::Recipe { file, out, builder } => {
+                let recipe = RecipeFile::open(file)?;
+                state.stage = Some(STARTING.to_owned());
+                state.recipe = Some(recipe.outline());
+                Follower::Recipe(Box::new(Editor::new(recipe, out, builder)))
+            }
         };
-        let stage = recipe.is_some().then(|| STARTING.to_owned());
-        let state = State { live: true, stage, recipe: recipe.as_ref().map(RecipeFile::outline), ..State::default() };
         let session = Self {
             state: watch::Sender::new(state),
             scenes: Mutex::default(),
-            recipe: recipe.map(Mutex::new),
+            grids: Mutex::default(),
             signals: Mutex::default(),
             signalled: Condvar::new(),
         };
-        if builder.is_none() {
-            session.load(&folder)?;
+        if let Follower::Package(folder) = &follower {
+            session.load(folder)?;
         }
-        Ok((session, Follower { folder, builder }))
+        Ok((session, follower))
     }
 
     pub fn is_editable(&self) -> bool {
-        self.recipe.is_some()
+        self.state.borrow().recipe.is_some()
     }
 
     /// The scene whose address starts a path, and the rest of the path.
@@ -112,23 +138,38 @@ impl Session {
         scenes.iter().find_map(|shown| Some((shown.scene.clone(), path.strip_prefix(&address(shown.number))?)))
     }
 
-    /// Carries out a command that was given on the scene at an address.
-    pub fn obey(&self, command: Command, address: &str) -> Result<(), String> {
-        let mut recipe = lock(self.recipe.as_ref().ok_or("a package cannot be edited; open its recipe")?);
-        let shown = self.scene(address).map(|(scene, _)| scene);
-        let outcome = recipe.obey(command, shown.as_ref().map(|scene| &*scene.package));
-        let outline = recipe.outline();
+    /// Carries out a command that was given on the scene at an address, after those that came before it.
+    pub async fn obey(&self, command: Command, address: &str) -> Result<(), String> {
+        if !self.is_editable() {
+            return Err("a package cannot be edited; open its recipe".into());
+        }
+        let (reply, outcome) = oneshot::channel();
+        self.enqueue(Order { command, grid: self.grid_at(address), reply });
+        outcome.await.unwrap_or_else(|_| Err("the edit stopped on a bug in Marchland".into()))
+    }
 
+    fn grid_at(&self, address: &str) -> Option<Grid> {
+        let number: u64 = address.strip_prefix("map/")?.strip_suffix('/')?.parse().ok()?;
+        lock(&self.grids).range(..=number).next_back().map(|(_, grid)| grid.clone())
+    }
+
+    fn enqueue(&self, order: Order) {
         let mut signals = lock(&self.signals);
-        signals.is_nudged |= outcome.is_ok();
-        self.tell(|state| {
-            state.recipe = Some(outline);
-            if outcome.is_ok() {
-                state.stage.get_or_insert_with(|| STARTING.to_owned());
-            }
-        });
+        signals.orders.push_back(order);
+        self.tell(|state| _ = state.stage.get_or_insert_with(|| STARTING.to_owned()));
         self.signalled.notify_all();
-        outcome
+    }
+
+    /// The next order, if its command is of a kind.
+    fn take_order(&self, is_wanted: impl FnOnce(&Command) -> bool) -> Option<Order> {
+        let orders = &mut lock(&self.signals).orders;
+        orders.front().filter(|order| is_wanted(&order.command))?;
+        orders.pop_front()
+    }
+
+    /// Waits for an order, or until it is time to look at the subject again.
+    fn rest(&self) {
+        drop(self.signalled.wait_timeout_while(lock(&self.signals), GLANCE, |signals| signals.orders.is_empty()));
     }
 
     /// Notes that a page is following the state.
@@ -166,7 +207,7 @@ impl Session {
     fn tell_idle(&self, change: impl FnOnce(&mut State)) {
         let signals = lock(&self.signals);
         self.tell(|state| {
-            state.stage = signals.is_nudged.then(|| STARTING.to_owned());
+            state.stage = (!signals.orders.is_empty()).then(|| STARTING.to_owned());
             change(state);
         });
     }
@@ -185,35 +226,50 @@ impl Session {
         Ok(())
     }
 
-    /// Shows a map that is yet to be written, and gives an open page a moment to take it up.
-    fn show_unsaved(&self, package: Arc<Package>, build_time: Duration) -> Result<(), Error> {
+    /// Shows a map that is yet to be written, with its recipe, and gives an open page a moment to take it up.
+    /// `on_told` is called before that wait.
+    fn show_unsaved(
+        &self,
+        package: Arc<Package>,
+        outline: Outline,
+        build_time: Duration,
+        on_told: impl FnOnce(),
+    ) -> Result<(), Error> {
         let shown_before = self.state.borrow().map.clone();
         // Freeing a map takes a while, and can wait.
-        let _retired = self.add_scene(package)?;
+        let retired = self.add_scene(package);
         let has_page = self.state.receiver_count() > 0
             || lock(&self.signals).last_heard.is_some_and(|heard| heard.elapsed() < SILENCE);
         self.tell_idle(|state| {
             self.point_to_latest(state);
-            state.saving = true;
+            state.recipe = Some(outline);
+            state.error = None;
+            state.unsaved = false;
+            state.saving = retired.is_ok();
             state.build_ms = build_time.as_millis();
         });
+        on_told();
 
         let shown = self.state.borrow().map.clone();
         if has_page && shown != shown_before {
-            let is_awaited = |signals: &mut Signals| !signals.is_nudged && signals.on_screen != shown;
+            let is_awaited = |signals: &mut Signals| signals.orders.is_empty() && signals.on_screen != shown;
             drop(self.signalled.wait_timeout_while(lock(&self.signals), HEAD_START, is_awaited));
         }
-        Ok(())
+        retired.map(drop)
     }
 
     /// Makes a package's scene the latest, and returns the scene that it displaces.
     fn add_scene(&self, package: Arc<Package>) -> Result<Option<Shown>, Error> {
         let Some(before) = self.latest() else {
             let scene = Arc::new(Scene::new(package)?);
+            lock(&self.grids).insert(0, scene.package.grid.clone());
             lock(&self.scenes).push_back(Shown { number: 0, scene });
             return Ok(None);
         };
         let Sequel { scene, looks_the_same } = before.scene.followed_by(package)?;
+        if scene.package.map.manifest.grid != before.scene.package.map.manifest.grid {
+            lock(&self.grids).insert(before.number + 1, scene.package.grid.clone());
+        }
         let mut scenes = lock(&self.scenes);
         let retired = match looks_the_same {
             true => scenes.pop_back(),

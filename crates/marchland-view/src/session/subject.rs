@@ -1,5 +1,6 @@
 //! What a server shows, and what builds it.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -20,22 +21,64 @@ pub enum Subject {
     },
 }
 
-/// Builds a recipe's file into its package. It lives as long as the server, so it can keep its work between builds.
+/// Builds a recipe into its package. It lives as long as the server, so it can keep its work between builds.
 pub trait Builder: Send {
-    /// Builds the file as it is now, tells [`News::Mapped`], and then writes the package.
+    /// Builds `text` as if the recipe's file held it, tells [`News::Mapped`], and then writes the package.
     ///
     /// A failure must leave the old package as it was. If no map is told, the one in the folder is shown.
-    fn build(&mut self, tell: &(dyn Fn(News) + Sync)) -> Result<(), String>;
+    fn build(&mut self, text: &str, tell: &(dyn Fn(News) + Sync)) -> Result<(), Failure>;
+
+    /// Whether a location or a group of this recipe has ever had a key.
+    fn has_key(&self, key: &str) -> bool;
 }
 
 /// What a [`Builder`] tells as it goes.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub enum News<'a> {
+    /// The build depends on these files, besides the recipe's own. A change to one of them leads to another.
+    Reads(&'a [PathBuf]),
     /// A stage has begun.
     Stage(&'a str),
+    /// An entry no longer applies, and the build goes on without it.
+    Unmet(&'a Problem),
     /// The map is ready in memory. Of its files it needs only `heights.png`, `rivers.json` and `CREDITS.md`.
     ///
     /// Telling this returns when an open page has the map on screen or another edit waits, and after 400 ms at most.
     Mapped(&'a Arc<Package>),
+}
+
+/// Why a recipe could not be built.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Failure {
+    /// All of it, as a terminal would show it.
+    pub message: String,
+    /// Each thing that is wrong.
+    pub problems: Vec<Problem>,
+}
+
+impl Failure {
+    /// One that is about no part of the recipe.
+    pub fn new(cause: impl Display) -> Self {
+        let message = cause.to_string();
+        Self { problems: vec![Problem { reason: message.clone(), spot: None }], message }
+    }
+}
+
+/// One thing that a build cannot honour.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Problem {
+    /// Why not, and what to try.
+    pub reason: String,
+    /// Where it stands, if that is in the text that was built.
+    pub spot: Option<Spot>,
+}
+
+/// A character of a text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Spot {
+    /// From 1.
+    pub line: usize,
+    /// From 1, in characters.
+    pub column: usize,
 }

@@ -1,6 +1,8 @@
 //! The server and the export, through their public faces, on a map of two locations.
 
+mod entries;
 mod patches;
+mod trials;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,8 +10,8 @@ use std::thread;
 
 use marchland_geo::{Grid, Runs};
 use marchland_package::image::encode_ids;
-use marchland_package::{GridInfo, Guard, Location, Manifest, Map, Method, Package, PackageWriter};
-use marchland_view::{Builder, News, Server, Subject, export};
+use marchland_package::{GridInfo, Group, Guard, Location, Manifest, Map, Method, Package, PackageWriter};
+use marchland_view::{Builder, Failure, News, Server, Subject, export};
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 use ureq::http::Request;
@@ -18,7 +20,7 @@ fn manifest(grid: &Grid) -> Manifest {
     Manifest::new("tiny", Method::Painted, 1, GridInfo::of(grid))
 }
 
-/// Writes a flat map, 8 pixels high, whose left and right halves are a location each.
+/// Writes a flat map, 8 pixels high, whose left and right halves are a location and a province each.
 fn write_package(folder: &Path, width: u32, [left, right]: [&str; 2]) {
     let grid = Grid::flat([width, 8], 1.0, false);
     let location = |id: u32, name: &str| {
@@ -29,10 +31,16 @@ fn write_package(folder: &Path, width: u32, [left, right]: [&str; 2]) {
         location.name = name.to_owned();
         location.lon = f64::from(width * (2 * id - 1) / 4);
         location.lat = 4.0;
+        location.parent = format!("province_{id}");
         location
     };
-    let manifest = manifest(&grid);
-    let map = Map::new(manifest, vec![location(1, left), location(2, right)], vec![], vec![]);
+    let mut manifest = manifest(&grid);
+    manifest.levels = vec!["province".into()];
+    let locations = vec![location(1, left), location(2, right)];
+    let groups = locations.iter().zip(["Left", "Right"]);
+    let groups = groups.map(|(member, name)| Group::new("province", &member.parent, name, member.kind)).collect();
+    let mut map = Map::new(manifest, locations, vec![], vec![]);
+    map.groups = groups;
     let ids = Runs::from_spans(grid.size(), 1, (0..8).map(|y| (y, width / 2..width, 2)));
     let writer = PackageWriter::new(folder).unwrap();
     writer.add("locations.png", &encode_ids(&ids)).unwrap();
@@ -44,14 +52,17 @@ fn write_package(folder: &Path, width: u32, [left, right]: [&str; 2]) {
 struct Halves(PathBuf);
 
 impl Builder for Halves {
-    fn build(&mut self, _: &(dyn Fn(News) + Sync)) -> Result<(), String> {
-        let recipe = fs::read_to_string(self.0.join("my.toml")).unwrap();
+    fn build(&mut self, recipe: &str, _: &(dyn Fn(News) + Sync)) -> Result<(), Failure> {
         assert!(!recipe.contains("panic"));
         if recipe.contains("fail") {
-            return Err("as asked".into());
+            return Err(Failure::new("as asked"));
         }
-        write_package(&self.0.join("out"), 16, ["West", "East\nEnd"]);
+        write_package(&self.0.join("out"), if recipe.contains("wide") { 32 } else { 16 }, ["West", "East\nEnd"]);
         Ok(())
+    }
+
+    fn has_key(&self, key: &str) -> bool {
+        key == "troy"
     }
 }
 
@@ -99,8 +110,16 @@ impl Client {
         }
     }
 
+    fn idle(&self) -> Value {
+        self.state_when(|state| state["stage"].is_null() && state["saving"] == false)
+    }
+
     fn send(&self, command: Value) -> Result<(), String> {
-        let order = json!({ "map": self.state_when(|state| state["map"].is_string())["map"], "command": command });
+        self.send_on(&self.state_when(|state| state["map"].is_string())["map"], command)
+    }
+
+    fn send_on(&self, map: &Value, command: Value) -> Result<(), String> {
+        let order = json!({ "map": map, "command": command });
         match self.request("recipe", &[("authorization", &format!("Bearer {}", self.token))], Some(order)) {
             (200, answer) if answer == r#"{"refusal":null}"# => Ok(()),
             (_, answer) => Err(answer),
@@ -117,7 +136,7 @@ impl Client {
 }
 
 fn split() -> Value {
-    json!({ "add": { "tool": "split", "id": 2 } })
+    json!({ "add": { "tool": "split", "key": "key_2" } })
 }
 
 #[test]
@@ -157,15 +176,15 @@ fn the_page_cannot_add_a_source_or_a_path() {
         json!({ "set": { "extends": "other.toml" } }),
         json!({ "set": { "seed": 2, "sources.land.path": "land.png" } }),
         json!({ "set": { "seed": { "path": "land.png" } } }),
-        json!({ "add": { "tool": "split", "id": 1, "path": "land.png" } }),
-        json!({ "add": { "tool": "override", "id": 1, "columns": { "sources.land": "land.png" } } }),
-        json!({ "add": { "tool": "join", "ids": [1, 3] } }),
+        json!({ "add": { "tool": "split", "key": "key_1", "path": "land.png" } }),
+        json!({ "add": { "tool": "override", "keys": ["key_1"], "columns": { "sources.land": "land.png" } } }),
+        json!({ "add": { "tool": "join", "keys": ["key_1", "key_3"] } }),
     ] {
         assert!(client.send(command.clone()).is_err(), "{command}");
         assert_eq!(client.recipe(), "seed = 1\n");
     }
     let name = "A\n[sources.land]\npath = 'land.png'";
-    client.send(json!({ "add": { "tool": "rename", "id": 1, "name": name } })).unwrap();
+    client.send(json!({ "add": { "tool": "rename", "key": "key_1", "name": name } })).unwrap();
     let recipe: toml_edit::DocumentMut = client.recipe().parse().unwrap();
     assert_eq!((recipe.get("sources").is_none(), recipe["edits"][0]["name"].as_str()), (true, Some(name)));
 }
@@ -173,12 +192,12 @@ fn the_page_cannot_add_a_source_or_a_path() {
 #[test]
 fn an_entry_is_added_in_the_recipes_own_style_and_removed_without_a_trace() {
     for (before, after) in [
-        ("seed = 1\n# End\n", "seed = 1\n# End\n\n[[edits]]    # Split East End\nsplit = \"12,4\"\n"),
-        ("\u{feff}seed = 1\r\n", "\u{feff}seed = 1\r\n\r\n[[edits]]    # Split East End\r\nsplit = \"12,4\"\r\n"),
-        ("edits = []  # None\n", "edits = [{ split = \"12,4\" }]  # None\n"),
+        ("seed = 1\n# End\n", "seed = 1\n# End\n\n[[edits]]    # Split East End\nsplit = \"key_2\"\n"),
+        ("\u{feff}seed = 1\r\n", "\u{feff}seed = 1\r\n\r\n[[edits]]    # Split East End\r\nsplit = \"key_2\"\r\n"),
+        ("edits = []  # None\n", "edits = [{ split = \"key_2\" }]  # None\n"),
         (
             "edits = [\n    { split = 'a' },  # Mine\n]\n",
-            "edits = [\n    { split = 'a' },  # Mine\n    { split = \"12,4\" },\n]\n",
+            "edits = [\n    { split = 'a' },  # Mine\n    { split = \"key_2\" },\n]\n",
         ),
     ] {
         let client = Client::editing(before);

@@ -1,22 +1,21 @@
 //! What a page is sent after a rebuild, on maps drawn in rows of letters.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
 
 use marchland_geo::{Grid, Runs};
 use marchland_package::{Edge, EdgeKind, Group, Location, Map, Package};
-use marchland_view::{Builder, News};
+use marchland_view::{Builder, Failure, News};
 use serde_json::{Value, json};
 
-use crate::{Client, manifest, split};
+use crate::{Client, manifest};
 
 /// A map from a line such as `aab/acb a=Rome a-c`: its rows, then owners and straits.
 ///
 /// A letter is a location's key, and ids go by first appearance. Each has a group of its own.
-fn drawn(text: &str) -> Package {
+pub fn drawn(text: &str) -> Package {
     let mut words = text.split_whitespace();
     let rows: Vec<&str> = words.next().unwrap().split('/').collect();
     let grid = Grid::flat([rows[0].len() as u32, rows.len() as u32], 1.0, false);
@@ -56,23 +55,26 @@ fn drawn(text: &str) -> Package {
 
 /// Builds the map in its recipe's first line, a comment. Its writing ends as the test says, or well once that stops.
 struct Drawer {
-    recipe: PathBuf,
     writes: Receiver<Result<(), String>>,
 }
 
 impl Builder for Drawer {
-    fn build(&mut self, tell: &(dyn Fn(News) + Sync)) -> Result<(), String> {
-        let recipe = fs::read_to_string(&self.recipe).unwrap();
-        let package = drawn(recipe.lines().next().unwrap_or_default().strip_prefix("# ").ok_or("no map")?);
+    fn build(&mut self, recipe: &str, tell: &(dyn Fn(News) + Sync)) -> Result<(), Failure> {
+        let package =
+            drawn(recipe.lines().next().unwrap_or_default().strip_prefix("# ").ok_or(Failure::new("no map"))?);
         tell(News::Mapped(&Arc::new(package)));
         tell(News::Stage("write"));
-        self.writes.recv().unwrap_or(Ok(()))
+        self.writes.recv().unwrap_or(Ok(())).map_err(Failure::new)
+    }
+
+    fn has_key(&self, _: &str) -> bool {
+        false
     }
 }
 
 fn drawing(map: &str) -> (Client, Sender<Result<(), String>>) {
     let (end_write, writes) = mpsc::channel();
-    (Client::with(&format!("# {map}\n"), |folder| Drawer { recipe: folder.join("my.toml"), writes }), end_write)
+    (Client::with(&format!("# {map}\n"), |_| Drawer { writes }), end_write)
 }
 
 impl Client {
@@ -171,9 +173,11 @@ fn a_map_is_shown_while_it_is_written_and_a_failure_to_write_is_told() {
 fn an_edit_that_is_sent_during_the_writing_is_built_after_it() {
     let (client, end_write) = drawing("ab/ab");
     client.state_when(|state| state["saving"] == true);
-    client.send(split()).unwrap();
-    assert_eq!(client.state_when(|_| true)["stage"], "starting");
-    end_write.send(Ok(())).unwrap();
+    thread::scope(|scope| {
+        scope.spawn(|| client.send(json!({ "add": { "tool": "split", "key": "b" } })).unwrap());
+        client.state_when(|state| state["stage"] == "starting");
+        end_write.send(Ok(())).unwrap();
+    });
     client.state_when(|state| state["saving"] == true && state["stage"].is_null());
     end_write.send(Ok(())).unwrap();
     assert!(client.state_when(|state| state["saving"] == false)["error"].is_null());

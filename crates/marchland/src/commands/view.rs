@@ -1,9 +1,12 @@
 //! `marchland view`
 
+mod rebuild;
+
 use std::path::{Path, PathBuf};
 
-use marchland_build::{Event, Options, Preset, Recipe, Workspace};
-use marchland_view::{Builder, News, Server, Subject};
+use marchland_build::{Options, Preset, Recipe};
+use marchland_view::{Server, Subject};
+use rebuild::Rebuild;
 use serde_json::json;
 
 use super::Force;
@@ -53,12 +56,7 @@ impl View {
         // A recipe with a mistake in it still opens, so that the page can show the message and follow the mending.
         if path.is_file() && Preset::named(&self.subject).is_none() {
             let out = Path::new("out").join(path.file_stem().unwrap_or_default());
-            let builder = Box::new(Rebuild {
-                workspace: Workspace::default(),
-                recipe: self.subject.clone(),
-                out: out.clone(),
-                force: self.force.is_given,
-            });
+            let builder = Box::new(Rebuild::new(&self.subject, &out, self.force.is_given));
             return Ok(Subject::Recipe { file: path, out, builder });
         }
         let recipe = Recipe::load(&self.subject, &[])?;
@@ -67,30 +65,5 @@ impl View {
             with_progress(|listener| marchland_build::build(&recipe, &Options::new(&out), listener))?;
         }
         Ok(Subject::Package(out))
-    }
-}
-
-struct Rebuild {
-    workspace: Workspace,
-    recipe: String,
-    out: PathBuf,
-    /// Only for the first build that succeeds. What is changed by hand after that is spared again.
-    force: bool,
-}
-
-impl Builder for Rebuild {
-    fn build(&mut self, tell: &(dyn Fn(News) + Sync)) -> Result<(), String> {
-        let listener = |event: Event| match event {
-            Event::Stage(stage) => tell(News::Stage(stage)),
-            Event::Mapped(package) => tell(News::Mapped(package)),
-            Event::Warning(warning) => eprintln!("warning: {warning}"),
-            _ => {}
-        };
-        let mut options = Options::new(&self.out);
-        options.force = self.force;
-        let recipe = Recipe::load(&self.recipe, &[]).map_err(|error| error.to_string())?;
-        self.workspace.build(&recipe, &options, &listener).map_err(|error| error.to_string())?;
-        self.force = false;
-        Ok(())
     }
 }

@@ -84,3 +84,21 @@ export class Search {
     return this.atlas.where(() => true).reduce((best, id) => (gap(id) < gap(best) ? id : best));
   }
 }
+
+/**
+ * A territory of an earlier build in a later one, if it is still there: a group by its key, and any other by its word.
+ * @param {Atlas} old @param {Atlas} atlas @param {Territory} territory @returns {Territory | undefined}
+ */
+export function territoryHeir(old, atlas, { column, code }) {
+  const level = old.levels.find((level) => level === column);
+  if (level) {
+    const heir = atlas.levels.find(({ name }) => name === level.name);
+    const found = heir?.groups.findIndex((group) => group && group.key === level.groups[code]?.key) ?? -1;
+    return heir && found > 0 ? { column: heir, code: found } : undefined;
+  }
+  const [before, after] = [old, atlas].map(({ columns, extra }) => Object.entries({ ...columns, ...extra }));
+  const name = before.find(([, known]) => known === column)?.[0];
+  const heir = /** @type {Categories | undefined} */ (after.find(([known]) => known === name)?.[1]);
+  const found = heir?.words.indexOf(column.words[code]) ?? -1;
+  return heir && atlas.members(heir, found).length > 0 ? { column: heir, code: found } : undefined;
+}

@@ -1,12 +1,12 @@
-// The edits that need words or numbers.
+// The edits that need words or numbers. A rebuild may come while a dialog is open, so it holds keys and never ids.
 
 /** @import { Categories, Point } from "../data/atlas.js" */
+/** @import { Member, Selection } from "../data/selection.js" */
 /** @import { Editor } from "./editor.js" */
 /** @import { Field } from "./form.js" */
 
 import { wordOf } from "../data/atlas.js";
-import { button, el, fill, iconButton, openDialog, toast } from "../ui/dom.js";
-import { capitalised, grouped } from "../ui/words.js";
+import { capitalised, counted, grouped } from "../ui/words.js";
 import { openForm } from "./form.js";
 
 const PROJECTIONS = [
@@ -20,63 +20,99 @@ const PROJECTIONS = [
   "flat",
 ];
 
-/**
- * A rebuild may come while a dialog is open, so it remembers whose ids it holds.
- * @param {Editor} editor
- */
-function adder({ session, viewer }) {
-  const { address } = viewer.atlas;
-  return (/** @type {object} */ edit) => session.send({ add: edit }, address);
-}
+/** @type {Field} */
+const NAME = { key: "name", label: "Name", required: true };
 
 /** @param {Editor} editor @param {Point} at */
-export function openPlace(editor, at) {
-  const add = adder(editor);
-  openForm("New place", [{ key: "name", label: "Name", required: true }], ({ name }) =>
-    add({ tool: "place", name, at }),
-  );
+export function openPlace({ session, viewer }, at) {
+  const { address } = viewer.atlas;
+  openForm("New place", [NAME], ({ name }) => session.send({ add: { tool: "place", name, at } }, address));
 }
 
-/** @param {Editor} editor @param {number} id */
-export function openRename(editor, id) {
-  const add = adder(editor);
-  const value = editor.viewer.atlas.columns.name[id];
-  openForm(`Rename ${value}`, [{ key: "name", label: "Name", value, required: true }], ({ name }) =>
-    add({ tool: "rename", id, name }),
-  );
+/** @param {Editor} editor @param {Member} member */
+export function openRename({ session }, { key, name: value }) {
+  openForm(`Rename ${value}`, [{ ...NAME, value }], ({ name }) => session.send({ add: { tool: "rename", key, name } }));
 }
 
-/** @param {Editor} editor @param {number} id */
-export function openRecord(editor, id) {
-  const add = adder(editor);
-  const { columns, extra, isLand } = editor.viewer.atlas;
+/**
+ * The columns of one location, or of many at once.
+ * @param {Editor} editor @param {Selection} selection
+ */
+export function openRecord({ session, viewer: { atlas } }, selection) {
+  const { columns, extra, isLand } = atlas;
   const { terrain, vegetation, climate, owner, country } = columns;
+  const ids = selection.ids(atlas);
+  const [id] = ids;
   /** @param {[string, Categories]} entry @returns {Field} */
   const worded = ([key, column]) => ({
     key,
     label: capitalised(key),
-    value: wordOf(column, id),
     suggestions: column.words,
+    ...(ids.every((other) => column.codes[other] === column.codes[id])
+      ? { value: wordOf(column, id) }
+      : { placeholder: "various" }),
   });
   /** @type {Field[]} */
-  const fields = [
-    ...Object.entries({
-      terrain,
-      vegetation,
-      climate,
-      ...(isLand[id] && { class: columns.class }),
-      owner,
-      country,
-      ...extra,
-    }).map(worded),
+  const numbers = [
     { key: "population", label: "People", type: "whole", value: columns.population[id] },
     { key: "elevation_m", label: "Height (m)", type: "whole", value: columns.elevation_m[id] },
+  ];
+  const onLand = ids.every((id) => isLand[id]) && { class: columns.class };
+  /** @type {Field[]} */
+  const fields = [
+    ...Object.entries({ owner, country, terrain, vegetation, climate, ...onLand, ...extra }).map(worded),
+    ...(ids.length === 1 ? numbers : []),
     { key: "+column", label: "New column", placeholder: "such as religion" },
     { key: "+value", label: "Its value" },
   ];
-  openForm(columns.name[id], fields, ({ "+column": column, "+value": value = "", ...changed }) =>
-    add({ tool: "override", id, columns: column ? { ...changed, [String(column)]: value } : changed }),
+  const keys = selection.presentKeys(atlas);
+  const title = ids.length === 1 ? columns.name[id] : `Change ${counted(ids.length, "location")}`;
+  openForm(title, fields, ({ "+column": column, "+value": value = "", ...changed }) =>
+    session.send({
+      add: { tool: "override", keys, columns: column ? { ...changed, [String(column)]: value } : changed },
+    }),
   );
+}
+
+/** @param {Editor} editor @param {Selection} selection Of locations. */
+export function openJoin({ session, viewer: { atlas } }, selection) {
+  const { key, name, population } = atlas.columns;
+  const ids = selection.ids(atlas).sort((a, b) => (population[b] ?? 0) - (population[a] ?? 0));
+  const choices = ids.map((id) => key[id]);
+  const field = {
+    key: "heir",
+    label: "Keep the name of",
+    choices,
+    titles: ids.map((id) => name[id]),
+    value: choices[0],
+  };
+  /** @param {Record<string, unknown>} changed */
+  const submit = ({ heir = choices[0] }) =>
+    session.send({ add: { tool: "join", keys: [heir, ...choices.filter((key) => key !== heir)] } });
+  openForm(`Join ${counted(ids.length, "location")}`, [field], submit, { verb: "Join" });
+}
+
+/** @param {Editor} editor @param {Selection} selection @param {string} level That of the group to be. */
+export function openNewGroup({ session, viewer: { atlas } }, selection, level) {
+  const keys = selection.presentKeys(atlas);
+  const title = `New ${level} of ${counted(keys.length, selection.level)}`;
+  openForm(title, [NAME], ({ name }) => session.send({ add: { tool: "form", keys, name } }));
+}
+
+/** @param {Editor} editor @param {Selection} selection Of one group. */
+export function openDissolve({ session, viewer: { atlas } }, selection) {
+  const [{ key, name }] = selection.members(atlas);
+  const neighbours = selection.neighbours(atlas);
+  const field = {
+    key: "group",
+    label: "Its members go to",
+    placeholder: "their neighbours",
+    choices: neighbours.map(({ key }) => key),
+    titles: neighbours.map(({ name }) => name),
+  };
+  /** @param {Record<string, unknown>} changed */
+  const submit = ({ group }) => session.send({ add: { tool: "dissolve", key, group } });
+  openForm(`Dissolve the ${selection.level} of ${name}`, [field], submit, { verb: "Dissolve" });
 }
 
 /**
@@ -123,35 +159,7 @@ export function openSettings({ session, viewer: { atlas } }) {
       set: Object.fromEntries(Object.entries(changed).map(([key, value]) => [key, value === "" ? null : value])),
     });
   const filled = fields.map((field) => ({ placeholder: "inherited", ...field, value: own[field.key] }));
-  openForm("Settings", filled, submit, "An empty field takes its value from the recipe that this one extends.");
-}
-
-/**
- * The recipe's places, edits and overrides, any of which can be removed.
- * @param {Editor} editor
- */
-export function openEntries({ session }) {
-  const list = el("ul", { className: "entries" });
-  const show = () => {
-    const lines = (session.state.recipe?.entries ?? []).map((entry) =>
-      el(
-        "li",
-        {},
-        el("span", {}, entry.title),
-        iconButton("close", "Remove", () => session.send({ remove: entry }).catch(toast)),
-      ),
-    );
-    fill(
-      list,
-      ...lines,
-      lines.length === 0 && el("li", {}, "No edits yet. Each one that you make is saved in this file."),
-    );
-  };
-  const rebuild = button("Rebuild", () => session.send("rebuild").catch(toast), {
-    title: "For when a file that the recipe uses has changed",
+  openForm("Settings", filled, submit, {
+    note: "An empty field takes its value from the recipe that this one extends.",
   });
-  const dialog = openDialog(session.state.recipe?.name ?? "Recipe", list, el("div", { className: "buttons" }, rebuild));
-  session.addEventListener("change", show);
-  dialog.addEventListener("close", () => session.removeEventListener("change", show));
-  show();
 }

@@ -3,8 +3,10 @@
 /** @import { Command, Session } from "../session.js" */
 /** @import { Viewer } from "../viewer.js" */
 
-import { button, byId, el, fill, iconButton, isTyping, toast } from "../ui/dom.js";
-import { openEntries, openRecord, openRename, openSettings } from "./dialogs.js";
+import { byId, el, fill, iconButton, isTyping, toast } from "../ui/dom.js";
+import { openSettings } from "./dialogs.js";
+import { entriesButton } from "./entries.js";
+import { addSelecting } from "./selecting.js";
 import { drawShape } from "./shapes.js";
 import { TOOLS } from "./tools.js";
 
@@ -23,28 +25,26 @@ export function addEditor(viewer, session) {
     if (pending.length) viewer.stage.redraw(false);
     pending = [];
   };
-  /** @param {Command} command */
-  const send = (command) =>
-    session.send(command).catch((error) => {
-      settle();
-      toast(error);
-    });
+  const send = (/** @type {Command} */ command) => session.send(command).catch(toast);
   /** @type {Editor} */
   const editor = {
     viewer,
     session,
     add(edit) {
+      // An earlier refusal must not be taken for this one's.
+      byId("toast").hidden = true;
       if (edit.shape) pending.push(edit.shape);
-      send({ add: edit });
+      session.send({ add: edit }).catch((error) => {
+        pending = pending.filter((shape) => shape !== edit.shape);
+        viewer.stage.redraw(false);
+        toast(new Error(`That edit was not made: ${error.message}`));
+      });
     },
   };
   viewer.stage.decorations.push((pen) => {
     for (const shape of pending) drawShape(pen, viewer, shape);
   });
-  viewer.locationActions.push(
-    (id) => button("Rename", () => openRename(editor, id)),
-    (id) => button("Change", () => openRecord(editor, id)),
-  );
+  addSelecting(editor);
 
   const tools = TOOLS.map(({ icon, name, make }) => {
     const take = () => viewer.setTool(viewer.tool?.name === name ? undefined : Object.assign(make(editor), { name }));
@@ -53,8 +53,7 @@ export function addEditor(viewer, session) {
   const history = /** @type {const} */ (["undo", "redo"]);
   const steps = history.map((step) => iconButton(step, step === "undo" ? "Undo" : "Redo", () => send(step)));
   const settings = iconButton("settings", "Settings", () => openSettings(editor));
-  const entries = iconButton("recipe", "Recipe", () => openEntries(editor));
-  fill(byId("tools"), ...steps, el("hr", {}), ...tools, el("hr", {}), settings, entries);
+  fill(byId("tools"), ...steps, el("hr", {}), ...tools, el("hr", {}), settings, entriesButton(session));
   byId("tools").hidden = false;
 
   viewer.on(["tool"], () => {

@@ -1,4 +1,4 @@
-import { el, openDialog } from "../ui/dom.js";
+import { el, openDialog, toast } from "../ui/dom.js";
 import { sentence } from "../ui/words.js";
 
 /**
@@ -7,7 +7,8 @@ import { sentence } from "../ui/words.js";
  * @property {string} label
  * @property {unknown} [value]
  * @property {"text" | "whole" | "number" | "numbers" | "flag"} [type]
- * @property {string[]} [choices] The only values allowed.
+ * @property {string[]} [choices] The only values allowed, besides the empty one if there is a placeholder.
+ * @property {string[]} [titles] What the choices are called.
  * @property {string[]} [suggestions]
  * @property {string} [placeholder]
  * @property {boolean} [required]
@@ -16,13 +17,22 @@ import { sentence } from "../ui/words.js";
 const NUMBER = String.raw`\s*-?\d+(\.\d+)?\s*`;
 
 /** @param {Field} field  */
-function control({ key, value, type = "text", choices, suggestions, placeholder = "", required = false }) {
+function control({
+  key,
+  value,
+  type = "text",
+  choices,
+  titles = choices,
+  suggestions,
+  placeholder = "",
+  required = false,
+}) {
   const text = Array.isArray(value) ? value.join(", ") : String(value ?? "");
   const options = type === "flag" ? ["true", "false"] : choices;
   if (options) {
-    const titles = type === "flag" ? ["yes", "no"] : options;
-    const all = [new Option(placeholder, ""), ...options.map((option, index) => new Option(titles[index], option))];
-    return el("select", { value: text }, ...all);
+    const words = type === "flag" ? ["yes", "no"] : titles;
+    const all = options.map((option, index) => new Option(words?.[index], option));
+    return el("select", { value: text }, Boolean(placeholder) && new Option(placeholder, ""), ...all);
   }
   const input = el("input", { value: text, placeholder, required, autocomplete: "off" });
   if (type === "whole" || type === "number")
@@ -45,9 +55,9 @@ function parse({ type = "text" }, text) {
  * @param {string} title
  * @param {Field[]} fields
  * @param {(changed: Record<string, unknown>) => Promise<void>} submit
- * @param {string} [note]
+ * @param {{ note?: string, verb?: string }} [words] With a verb for its button, it submits even if nothing was changed.
  */
-export function openForm(title, fields, submit, note) {
+export function openForm(title, fields, submit, { note, verb } = {}) {
   const controls = fields.map(control);
   const before = controls.map((each) => each.value);
   const lines = fields.map(({ key, label, suggestions }, index) => {
@@ -58,26 +68,27 @@ export function openForm(title, fields, submit, note) {
     ];
   });
   const refusal = el("p", { className: "refusal", role: "alert" });
-  const form = el(
-    "form",
-    {},
-    note && el("p", {}, note),
-    ...lines.flat(),
-    refusal,
-    el("button", { className: "primary" }, "Apply"),
-  );
+  const apply = el("button", { className: "primary" }, verb ?? "Apply");
+  const form = el("form", {}, note && el("p", {}, note), ...lines.flat(), refusal, apply);
   const dialog = openDialog(title, form);
   if (fields.length === 1 && controls[0] instanceof HTMLInputElement) controls[0].select();
   form.onsubmit = async (event) => {
     event.preventDefault();
+    if (form.ariaBusy) return;
     const changed = fields.flatMap((field, index) =>
       controls[index].value === before[index] ? [] : [[field.key, parse(field, controls[index].value)]],
     );
+    form.ariaBusy = "true";
+    refusal.textContent = "";
+    apply.textContent = "Building…";
     try {
-      if (changed.length) await submit(Object.fromEntries(changed));
+      if (changed.length || verb) await submit(Object.fromEntries(changed));
       dialog.close();
     } catch (error) {
       refusal.textContent = sentence(/** @type {Error} */ (error).message);
+      if (!dialog.open) toast(error);
     }
+    form.ariaBusy = null;
+    apply.textContent = verb ?? "Apply";
   };
 }

@@ -9,7 +9,7 @@ import { compact } from "../ui/words.js";
 
 /** @typedef {{ points: Point[], km?: number }} Shape With a radius it is a stroke, and without one a polygon. */
 
-const COLOUR = "#ffe9a0";
+export const COLOUR = "#ffe9a0";
 /** A click this near to the first or the last corner closes a polygon. */
 const CLOSING_PIXELS = 10;
 

@@ -75,9 +75,19 @@ export function openDialog(title, ...children) {
   /** @type {HTMLDialogElement} */
   const dialog = el("dialog", { className: "card", ariaLabel: title }, el("h2", {}, title), ...children, close);
   dialog.onclose = () => dialog.remove();
+  // The second half of a double click must not press what the first has brought under it, nor take the focus.
+  for (const type of /** @type {const} */ (["mousedown", "click"])) dialog.addEventListener(type, ignoreRepeat, true);
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
+}
+
+/** @param {MouseEvent} event */
+function ignoreRepeat(event) {
+  const { detail, target } = event;
+  if (detail < 2 || !(target instanceof Element) || !target.matches("dialog, button, button *")) return;
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 let toastTimer = 0;

@@ -7,6 +7,8 @@ import { byId, el, fill, isTyping } from "./dom.js";
 
 /** A press that moves fewer pixels than this is a click. */
 const SLACK = 5;
+/** A second dab of a brush on one spot within this time is half of a double click. */
+const DOUBLE_CLICK_MS = 500;
 /** @type {Record<string, Point>} */
 const PANS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 /** @type {Record<string, number>} */
@@ -74,8 +76,15 @@ function addPresses(viewer) {
   let start;
   /** @type {((at: Point) => void) | undefined} */
   let draw;
+  /** In the image. @type {{ at: Point, time: number } | undefined} */
+  let lastPress;
+  /** Whether the press in hand repeats the one before, and has not left its spot. */
+  let isRepeat = false;
+  const isOnSpot = (/** @type {MouseEvent} */ event) =>
+    lastPress !== undefined && distance(camera.toScreen(lastPress.at), positionOf(event)) < SLACK;
   const endStroke = (/** @type {boolean} */ isKept) => {
-    if (draw) viewer.tool?.release?.(isKept);
+    if (draw) viewer.tool?.release?.(isKept && !isRepeat);
+    if (draw && isKept && isRepeat) viewer.tool?.finish?.();
     draw = undefined;
   };
 
@@ -83,8 +92,10 @@ function addPresses(viewer) {
     element.setPointerCapture(event.pointerId);
     down.set(event.pointerId, positionOf(event));
     endStroke(false);
+    isRepeat = isOnSpot(event) && event.timeStamp - (lastPress?.time ?? 0) < DOUBLE_CLICK_MS;
+    lastPress = { at: camera.toImage(positionOf(event)), time: event.timeStamp };
     const isPlain = down.size === 1 && event.button === 0;
-    draw = isPlain ? viewer.tool?.drag?.() : undefined;
+    draw = isPlain ? viewer.tool?.drag?.(event) : undefined;
     start = isPlain && !draw ? positionOf(event) : undefined;
     draw?.(camera.toImage(positionOf(event)));
   });
@@ -92,6 +103,7 @@ function addPresses(viewer) {
     const [was, is] = [down.get(event.pointerId), positionOf(event)];
     if (!was || (start && distance(start, is) < SLACK)) return;
     start = undefined;
+    isRepeat &&= isOnSpot(event);
     down.set(event.pointerId, is);
     const [, other] = [...down].find(([pointer]) => pointer !== event.pointerId) ?? [];
     if (draw) draw(camera.toImage(is));
@@ -115,7 +127,10 @@ function addPresses(viewer) {
   element.addEventListener("click", (event) => {
     if (!start) return;
     const location = stage.idAt(start);
-    if (viewer.tool) viewer.tool.click(location, camera.toImage(start), event);
+    const isAdding = event.shiftKey || event.ctrlKey || event.metaKey;
+    if (event.detail > 1) viewer.tool?.finish?.();
+    else if (viewer.tool) viewer.tool.click(location, camera.toImage(start), event);
+    else if (isAdding && viewer.selectAlso) viewer.selectAlso(location);
     else viewer.setFocus({ location });
   });
 }

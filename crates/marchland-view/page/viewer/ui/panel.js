@@ -2,6 +2,7 @@
 
 /** @import { Link } from "../data/links.js" */
 /** @import { Territory } from "../data/search.js" */
+/** @import { Selection } from "../data/selection.js" */
 /** @import { Fault, Route, Viewer } from "../viewer.js" */
 /** @import { Child } from "./dom.js" */
 
@@ -18,10 +19,11 @@ const CHANGE_COLOURS = { added: "#33d966", removed: "#ff4a55", reshaped: "#ff991
 export function addPanel(viewer) {
   const panel = byId("panel");
   viewer.on(["focus"], () => {
-    const { location, territory, route, faults, changes } = viewer.focus;
+    const { location, territory, selection, route, faults, changes } = viewer.focus;
     const page =
       (location && locationPage(viewer, location)) ||
       (territory && territoryPage(viewer, territory)) ||
+      (selection && selectionPage(viewer, selection)) ||
       (route && routePage(viewer, route)) ||
       (faults && faultsPage(viewer, faults)) ||
       (changes && changesPage(viewer));
@@ -38,6 +40,12 @@ export function addPanel(viewer) {
 
 /** @param {string} title @param {string} subtitle */
 const heading = (title, subtitle) => el("header", {}, el("h2", {}, title), el("p", {}, sentence(subtitle)));
+
+/** @param {Viewer} viewer @param {Child[]} own */
+function actions(viewer, ...own) {
+  const buttons = [...own, ...viewer.focusActions()];
+  return buttons.length > 0 && el("div", { className: "buttons" }, ...buttons);
+}
 
 /**
  * Those that are empty are left out.
@@ -63,6 +71,28 @@ function linkRow(viewer, { to, kind, name, river, waterway, km }) {
 }
 
 /**
+ * The levels at which a location has a group, above the one with a name.
+ * @param {Viewer} viewer @param {string} name @param {number} id
+ */
+function levelsAbove({ atlas: { levels } }, name, id) {
+  return levels.slice(levels.findIndex((level) => level.name === name) + 1).filter((level) => level.codes[id]);
+}
+
+/** @param {Viewer} viewer @param {import("../data/atlas.js").Level} column @param {number} id */
+function groupRow(viewer, column, id) {
+  return row(wordOf(column, id), column.name, () => viewer.visit({ column, code: column.codes[id] }));
+}
+
+/** @param {Viewer} viewer @param {number[]} ids @returns {[string, string | false][]} */
+function totals({ atlas: { columns } }, ids) {
+  const people = ids.reduce((sum, id) => sum + (columns.population[id] ?? 0), 0);
+  return [
+    ["People", people > 0 && grouped(people)],
+    ["Area", `${grouped(ids.reduce((sum, id) => sum + columns.area_km2[id], 0))} km²`],
+  ];
+}
+
+/**
  * A location's row of the user's table.
  * @param {Viewer} viewer @param {number} id
  */
@@ -84,11 +114,10 @@ function locationPage(viewer, id) {
   const word = (/** @type {import("../data/atlas.js").Categories} */ column) => sentence(wordOf(column, id));
   const [people, height, value] = [columns.population[id], columns.elevation_m[id], columns.value[id]];
   const nature = [wordOf(columns.class, id), columns.coastal[id] && "coastal", wordOf(columns.kind, id)];
-  const groups = atlas.levels.filter((level) => level.codes[id]);
   const route = button("Route from here", () => viewer.setTool(routeTool(viewer, id)));
   return [
     heading(columns.name[id], nature.filter(Boolean).join(" ")),
-    el("div", { className: "buttons" }, route, ...viewer.locationActions.map((action) => action(id))),
+    actions(viewer, route),
     facts([
       ["Owner", wordOf(columns.owner, id)],
       ["Country", wordOf(columns.country, id)],
@@ -110,9 +139,7 @@ function locationPage(viewer, id) {
       ["Id, serial", `${id}, ${columns.serial[id]}`],
     ]),
     ownFacts(viewer, id),
-    list("Groups", groups, (column) =>
-      row(wordOf(column, id), column.name, () => viewer.visit({ column, code: column.codes[id] })),
-    ),
+    list("Groups", levelsAbove(viewer, "", id), (column) => groupRow(viewer, column, id)),
     list(
       "Links",
       atlas.links.of(id).sort((a, b) => a.km - b.km),
@@ -124,19 +151,35 @@ function locationPage(viewer, id) {
 /** @param {Viewer} viewer @param {Territory} territory */
 function territoryPage(viewer, { column, code }) {
   const { atlas } = viewer;
-  const { name, population, area_km2 } = atlas.columns;
+  const { name, population } = atlas.columns;
   const people = (/** @type {number} */ id) => population[id] ?? 0;
   const ids = atlas.members(column, code).sort((a, b) => people(b) - people(a));
   const group = atlas.levels.find((level) => level === column)?.groups[code];
-  const total = ids.reduce((sum, id) => sum + people(id), 0);
   return [
     heading(sentence(column.words[code]), `${group ? `${group.level} of ` : ""}${counted(ids.length, "location")}`),
-    facts([
-      ["People", total > 0 && grouped(total)],
-      ["Area", `${grouped(ids.reduce((sum, id) => sum + area_km2[id], 0))} km²`],
-      ["Key", group?.key],
-    ]),
+    actions(viewer),
+    facts([...totals(viewer, ids), ["Key", group?.key]]),
+    group && list("Groups", levelsAbove(viewer, group.level, ids[0]), (column) => groupRow(viewer, column, ids[0])),
     list("Locations", ids, (id) => row(name[id], people(id) ? compact(people(id)) : "", () => viewer.visit(id))),
+  ];
+}
+
+/** @param {Viewer} viewer @param {Selection} selection */
+function selectionPage(viewer, selection) {
+  const { atlas } = viewer;
+  const [members, ids] = [selection.members(atlas), selection.ids(atlas)];
+  if (members.length === 0) return undefined;
+  /** @param {import("../data/selection.js").Member} member */
+  const line = ({ key, name }) => {
+    const drop = () => viewer.setFocus({ selection: selection.without([key]) });
+    return Object.assign(row(name, "×", drop), { title: "Take out of the selection" });
+  };
+  const subtitle = selection.isOfGroups ? `with ${counted(ids.length, "location")}` : "Shift-click adds or takes out";
+  return [
+    heading(counted(members.length, selection.level), subtitle),
+    actions(viewer),
+    facts(totals(viewer, ids)),
+    list("Selected", members, line),
   ];
 }
 

@@ -16,7 +16,9 @@ export function addProgress(session) {
     card.dataset.saving = String(saving);
     card.classList.toggle("failed", !isConnected || Boolean(error));
     if (!isConnected) {
-      fill(card, el("p", {}, el("b", {}, "The viewer has stopped"), "Run “marchland view” again to go on."));
+      const isBehind = recipe && (saving || session.state.stage);
+      const behind = isBehind && el("p", {}, `It was still building, so the package may be behind ${recipe.name}.`);
+      fill(card, el("p", {}, el("b", {}, "The viewer has stopped"), "Run “marchland view” again to go on."), behind);
     } else if (error && unsaved) {
       const buttons = el("div", { className: "buttons" }, button("Try again", send("rebuild")));
       const news = el("p", {}, el("b", {}, "The map could not be written"), "Your edits are in the recipe.");

@@ -20,8 +20,11 @@ export const compact = (number) => COMPACT.format(number);
  */
 export const grouped = (number) => WHOLE.format(number);
 
+/** @param {string} noun */
+const plural = (noun) => `${noun.replace(/([^aeiou])y$/, "$1ie")}s`;
+
 /** @param {number} count @param {string} noun */
-export const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) => `${grouped(count)} ${count === 1 ? noun : plural(noun)}`;
 
 /** @param {string} text */
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
