@@ -36,6 +36,7 @@ pub(crate) struct Settler {
     pub pin: Pin,
     pub point: LonLat,
     pub takes: Takes,
+    pub may_be_a_sliver: bool,
 }
 
 /// Whether a settler takes the whole of the location that it stands in.
@@ -61,7 +62,7 @@ pub(crate) type Settled = std::result::Result<u32, Homeless>;
 impl Settler {
     pub fn of(place: &Place) -> Self {
         let pin = Pin { name: place.name(), key: place.key.to_string() };
-        Self { pin, point: LonLat(place.point()), takes: Takes::ItsCity }
+        Self { pin, point: LonLat(place.point()), takes: Takes::ItsCity, may_be_a_sliver: false }
     }
 }
 
@@ -93,6 +94,7 @@ pub(crate) fn settle(
 ) -> Result<(Partition, Vec<Settled>)> {
     let mut partition = before.clone();
     let (mut outcomes, mut newcomers) = (Vec::new(), Vec::<(Seed, u32)>::new());
+    let mut to_widen = Vec::new();
     let extents = std::cell::LazyCell::new(|| before.extents(grid));
     for settler in settlers {
         let on_map = grid.pixel_at(settler.point.0);
@@ -127,10 +129,11 @@ pub(crate) fn settle(
             partition.plots[id as usize] = Plot { seed, ..host };
             Some(id)
         } else if partition.regions.is_some() {
-            halve_region(&mut partition, id, pixel, costs.get()?)
+            halve_region(&mut partition, id, pixel, settler.may_be_a_sliver, costs.get()?)
         } else {
             let label = partition.add(Plot { class: Some(Class::Settled), ..host.offshoot(pixel) });
             newcomers.push((Seed { pixel, label }, id));
+            to_widen.extend(newcomers.last().filter(|_| !settler.may_be_a_sliver));
             Some(label)
         };
         if let Some(label) = label {
@@ -140,7 +143,7 @@ pub(crate) fn settle(
     }
     if !newcomers.is_empty() {
         carve(&mut partition, &newcomers, costs.get()?, *plan.oasis_km);
-        widen_slivers(&mut partition, &newcomers, costs.get()?, plan.min_pixels);
+        widen_slivers(&mut partition, &to_widen, costs.get()?, plan.min_pixels);
         repair_changes(&mut partition, &before.ids, grid, plan.min_pixels);
     }
     let standing = partition.exact(grid).1.values();
@@ -150,12 +153,18 @@ pub(crate) fn settle(
 }
 
 /// The label of the half around a pixel, unless the region is too small.
-fn halve_region(partition: &mut Partition, id: u32, pixel: Pixel, costs: &CostSurface) -> Option<u32> {
+fn halve_region(
+    partition: &mut Partition,
+    id: u32,
+    pixel: Pixel,
+    may_be_a_sliver: bool,
+    costs: &CostSurface,
+) -> Option<u32> {
     let label = partition.plots.len() as u32;
     let mut halves = split::halves(partition, &[id], Some(pixel), costs);
     partition.plots.get(label as usize)?;
     let [own, rest] = areas(&halves, [label, id], &costs.grid);
-    if own.min(rest) < SLIVER * own.midpoint(rest) {
+    if own.min(rest) < SLIVER * own.midpoint(rest) && !may_be_a_sliver {
         let body = Body::of(&partition.ids.map(|other| other == id), costs)?;
         halves = body.parted([pixel, body.farthest_from(pixel)], WIDENED.start / 2.0..WIDENED.end / 2.0, [label, id]);
     }

@@ -24,12 +24,22 @@ pub(crate) enum Step {
     Settle(Vec<Settler>),
     /// The first takes in the others.
     Join(Vec<u32>),
-    /// The label stays with a pixel of the exact raster. An empty line leaves the border to the ground.
-    Split(u32, Pixel, Vec<LonLat>),
+    /// The label stays with a pixel of the exact raster.
+    Split(u32, Pixel, Parting),
     /// With the taker as the recipe names it, for messages.
     Give(u32, String, Shape),
     Paint(Class, Shape),
     Make(Element, Shape),
+}
+
+/// Where a split draws its border.
+#[derive(Debug, Hash)]
+pub(crate) enum Parting {
+    /// Along rivers and ridges.
+    Natural {
+        must_be_fair: bool,
+    },
+    Line(Vec<LonLat>),
 }
 
 #[cfg(test)]

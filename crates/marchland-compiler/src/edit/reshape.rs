@@ -5,7 +5,7 @@ use marchland_package::{Class, Kind};
 use marchland_recipe::tables::{Element, Shape};
 use marchland_recipe::{Error, Result};
 
-use super::{Patch, Revision, Step, coast, shapes, split};
+use super::{Parting, Patch, Revision, Step, coast, shapes, split};
 use crate::cut::{Partition, PlacePlan, Plot, settle};
 use crate::layers::{Canvas, CostSurface};
 use crate::memo::Lazy;
@@ -32,10 +32,10 @@ pub(crate) fn reshape(
             Ok(after)
         }
         Step::Join(labels) => editor().join(labels),
-        Step::Split(label, kept, line) if line.is_empty() => {
-            split::fairly(before, *label, *kept, costs.get()?, min_pixels)
+        &Step::Split(label, kept, Parting::Natural { must_be_fair }) => {
+            split::naturally(before, label, kept, must_be_fair, costs.get()?, min_pixels)
         }
-        Step::Split(label, kept, line) => split::along(line, before, *label, *kept, grid, min_pixels),
+        Step::Split(label, kept, Parting::Line(line)) => split::along(line, before, *label, *kept, grid, min_pixels),
         Step::Give(taker, name, shape) => editor().give(*taker, name, shape),
         Step::Paint(class, shape) => editor().paint(*class, shape),
         Step::Make(element, shape) => editor().make(*element, shape),

@@ -17,10 +17,11 @@ const EVEN: Range<f64> = 0.4..0.6;
 const DIRECTIONS: [[i64; 2]; 4] = [[1, 0], [0, 1], [1, 1], [1, -1]];
 
 /// The part with the pixel `kept` keeps the label.
-pub(super) fn fairly(
+pub(super) fn naturally(
     before: &Partition,
     label: u32,
     kept: Pixel,
+    must_be_fair: bool,
     costs: &CostSurface,
     min_pixels: u32,
 ) -> Result<Partition> {
@@ -32,7 +33,7 @@ pub(super) fn fairly(
     // A flood from two seeds gives the most natural border, and is mostly fair.
     let mut flooded = before.clone();
     let halves = split::halves(&mut flooded, &[label], None, costs);
-    if lesser_share(&halves) >= FAIR {
+    if lesser_share(&halves) >= if must_be_fair { FAIR } else { f64::MIN_POSITIVE } {
         let divided = flooded.divided(label, &halves, grid);
         if let Some(after) = finish(flooded, divided, labels, kept, grid, min_pixels) {
             return Ok(after);

@@ -38,7 +38,7 @@ pub(crate) struct Branch {
     pub(super) parent: Option<u32>,
     pub(super) members: Vec<u32>,
     /// Whether an edit has put it in its parent, which no rule may then undo.
-    pub(super) is_pinned: bool,
+    pub is_pinned: bool,
     /// Whether it was made only to hold what fitted nowhere else.
     pub(super) is_offshoot: bool,
 }
@@ -153,7 +153,7 @@ impl<'a> Tree<'a> {
         }
     }
 
-    pub(super) fn attach(&mut self, knot: Knot, group: Knot) {
+    pub fn attach(&mut self, knot: Knot, group: Knot) {
         if self.parent(knot) == Some(group) && self[group].members.contains(&knot.index) {
             return;
         }

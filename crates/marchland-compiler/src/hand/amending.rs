@@ -90,6 +90,7 @@ impl<'a> Bench<'a> {
                 return self.verdicts.refuse(task, error.at(column.span()));
             }
         }
+        self.keep_groups_of(task, targets.iter().map(|target| target.knot.index));
         if entry.when.is_none() {
             self.regroup_by(entry, &trial, &targets);
         }

@@ -42,7 +42,8 @@ impl<'a> Bench<'a> {
                 let whole = host.filter(|&host| !taken.contains(&host) && self.is_all_for(place, host));
                 let takes = if whole.is_some() { Takes::Always } else { Takes::ItsCity };
                 taken.extend(whole);
-                settlers.push(Settler { point: LonLat(point), takes, ..Settler::of(place) });
+                let may_be_a_sliver = self.migration.keeps_shape_of(task);
+                settlers.push(Settler { point: LonLat(point), takes, may_be_a_sliver, ..Settler::of(place) });
                 admitted.push((task, place));
             }
         }
@@ -51,6 +52,7 @@ impl<'a> Bench<'a> {
         }
         let patch = self.apply(&Step::Settle(settlers))?;
         let newcomers = self.enrol(&patch, Descent::Carved);
+        self.keep_groups_of(tasks[0], patch.changes.iter().map(|change| change.label));
         for ((task, place), &settled) in admitted.into_iter().zip(&patch.settled) {
             match settled {
                 Ok(label) => self.install(task, place, label),
@@ -141,7 +143,7 @@ impl<'a> Bench<'a> {
             _ => return None,
         };
         let pin = Pin { name: name.clone(), key: String::new() };
-        self.host_of(point).map(|_| Settler { pin, point: LonLat(point), takes: Takes::Never })
+        self.host_of(point).map(|_| Settler { pin, point: LonLat(point), takes: Takes::Never, may_be_a_sliver: false })
     }
 }
 

@@ -158,18 +158,14 @@ impl<'a> Bench<'a> {
     /// Whether a later entry may yet make what is absent.
     pub(super) fn may_come(&self, task: &Task, absence: &Absence) -> bool {
         // Lists of renames and overrides often stand above the edits that make their locations.
-        let is_above_edits = !task.work.reshapes() && task.precedes_reshaping;
+        let is_above_edits = !task.work.reshapes() && task.precedes_reshaping && !task.follows_reshaping;
         match absence {
             Absence::Unknown => true,
             Absence::Ambiguous(_) => false,
-            Absence::Unhoused(_) => is_above_edits && !task.follows_reshaping,
+            Absence::Unhoused(_) => is_above_edits,
             Absence::Dormant(entry) if self.base.plan.keys.own_keys.contains_key(&*entry.key) => true,
             Absence::Dormant(entry) if !entry.is_location() => entry.origin == Origin::Edit,
-            Absence::Dormant(entry) => match entry.origin {
-                Origin::Unknown => is_above_edits,
-                Origin::Edit => is_above_edits && !task.follows_reshaping,
-                Origin::Cut | Origin::Recipe => false,
-            },
+            Absence::Dormant(entry) => is_above_edits && matches!(entry.origin, Origin::Edit | Origin::Unknown),
         }
     }
 

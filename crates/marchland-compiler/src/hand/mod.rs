@@ -6,6 +6,7 @@
 mod amending;
 mod arrivals;
 mod lookup;
+mod migration;
 mod newcomers;
 mod regrouping;
 mod reshaping;
@@ -23,6 +24,7 @@ use marchland_recipe::values::Amount;
 
 use self::amending::Amendment;
 use self::lookup::Indexes;
+use self::migration::Migration;
 use self::roster::Roster;
 use self::script::Task;
 pub(crate) use self::script::{Script, read_script};
@@ -80,14 +82,16 @@ pub(crate) struct Bench<'a> {
     waiting: Vec<&'a Task<'a>>,
     amendments: Vec<Amendment<'a>>,
     verdicts: Verdicts<'a>,
+    migration: Migration,
 }
 
 impl<'a> Bench<'a> {
     /// `draft` has what the cut has added to the ledger.
     pub fn new(base: &'a Base<'a>, script: &'a Script<'a>, tree: Tree<'a>, mut draft: Draft<'a>) -> Self {
         draft.reserve_serials(base.board.definitions().values().map(|row| row.number));
-        Self {
+        let mut bench = Self {
             base,
+            migration: Migration::find(base, &tree),
             revision: Evolving::starting_from(base.board, Revision::of),
             roster: Roster::of(base),
             tree,
@@ -99,7 +103,11 @@ impl<'a> Bench<'a> {
             waiting: Vec::new(),
             amendments: Vec::new(),
             verdicts: Verdicts::new(script),
+        };
+        for id in base.tokens.ids() {
+            bench.restore_groups(id.label());
         }
+        bench
     }
 
     /// Makes every entry, and returns the board if any has changed it.
@@ -157,7 +165,8 @@ impl<'a> Bench<'a> {
     /// Tells of the entries that no longer apply, and returns what is to be added to the ledger; or else fails with
     /// every entry that is wrong.
     pub fn close(self, tell: impl Fn(marchland_recipe::Error)) -> Result<(Vec<Entry>, Deeds)> {
-        let deeds = self.verdicts.close(tell)?;
+        let mut deeds = self.verdicts.close(tell)?;
+        deeds.extend(self.migration.deeds());
         Ok((self.draft.into_entries(), deeds))
     }
 }

@@ -91,21 +91,26 @@ impl<'a> Bench<'a> {
         let base = self.base;
         let towns = base.memo.stage("name", (&self.revision, patch, base.landings, base.towns), find_towns).run()?;
         for &label in labels {
+            let has_key = !self.roster[label].key.is_empty();
+            let heirloom = self.heirloom(label, |[_, y]| !has_key && patch.rows.contains(&y));
             let robbed = self.robbed_of_its_town(label, &towns[&label]);
             if let Some(whole) = robbed {
                 self.roster.set_name(whole, String::new());
             }
             if self.roster[label].name.is_empty() {
-                self.name_after_town(label, &towns[&label]);
+                // Of several towns, it is named after the one that its key is known by.
+                let mut towns = towns[&label].clone();
+                towns.sort_by_key(|town| heirloom.is_some_and(|entry| entry.mark != fold(&town.name)));
+                self.name_after_town(label, &towns);
             }
-            if self.roster[label].key.is_empty() {
-                self.find_key(label, patch);
+            self.name_if_nameless(label, heirloom.map_or("", |entry| &entry.name));
+            if !has_key {
+                self.inherit(label, heirloom);
             }
             if let Some(whole) = robbed {
                 self.name_after_town(whole, &towns[&whole]);
                 self.name_if_nameless(whole, "");
             }
-            self.name_if_nameless(label, "");
         }
         Ok(())
     }
@@ -162,20 +167,17 @@ impl<'a> Bench<'a> {
         self.roster.set_name(label, name);
     }
 
-    /// The oldest key that is not in use and has its home in a location, or else a new one.
-    fn find_key(&mut self, label: u32, patch: &Patch) {
-        let heirloom = self.heirloom(label, |[_, y]| patch.rows.contains(&y));
-        self.name_if_nameless(label, heirloom.map_or("", |entry| &entry.name));
+    fn inherit(&mut self, label: u32, heirloom: Option<&Entry>) {
         let key = heirloom.map_or_else(|| self.new_key(label), |entry| entry.key.clone());
         self.give_key(label, key, Origin::Edit);
     }
 
     /// For a location whose key a place has taken.
     pub(super) fn replace_key(&mut self, label: u32) {
-        let key = self.heirloom(label, |_| true).map_or_else(|| self.new_key(label), |entry| entry.key.clone());
-        self.give_key(label, key, Origin::Edit);
+        self.inherit(label, self.heirloom(label, |_| true));
     }
 
+    /// The oldest key that is not in use and has its home in a location.
     fn heirloom(&self, label: u32, is_near: impl Fn(Pixel) -> bool) -> Option<&'a Entry> {
         let partition = &self.revision.partition;
         let labels = partition.exact(&self.base.canvas.grid).1;
@@ -183,7 +185,7 @@ impl<'a> Bench<'a> {
         let suits =
             |entry: &&Entry| entry.is_water != partition.plot(label).is_land() && self.by_key(&entry.key).is_none();
         let entries = self.vacancies().iter().filter(is_inside).map(|&(entry, _)| entry).filter(suits);
-        entries.min_by_key(|entry| (entry.turn, entry.mark != self.roster[label].mark))
+        entries.min_by_key(|entry| entry.turn)
     }
 
     /// The rows of locations that the cut has not taken up, with their homes.
@@ -213,18 +215,22 @@ impl<'a> Bench<'a> {
 
     /// With the serial that the key has, or else a new one, which the ledger then learns.
     pub(super) fn give_key(&mut self, label: u32, key: String, origin: Origin) {
-        let base = self.base;
         let in_this_build = self.roster.by_key(&key).map(|other| &self.roster[other]).filter(|other| other.key == key);
-        if let Some(serial) = in_this_build.map(|other| other.serial).or_else(|| self.draft.old_serial(&key)) {
-            return self.roster.set_key(label, key, serial);
-        }
-        let serial = if base.plan.counts_on { self.draft.next_serial() } else { self.draft.scattered_serial(&key) };
-        if let Some(warning) = self.draft.renumbering(&key, serial) {
+        let old = in_this_build.map(|other| other.serial).or_else(|| self.draft.old_serial(&key));
+        let serial = old.unwrap_or_else(|| self.new_serial(label, &key, origin));
+        self.roster.set_key(label, key, serial);
+        self.restore_groups(label);
+    }
+
+    fn new_serial(&mut self, label: u32, key: &str, origin: Origin) -> u32 {
+        let base = self.base;
+        let serial = if base.plan.counts_on { self.draft.next_serial() } else { self.draft.scattered_serial(key) };
+        if let Some(warning) = self.draft.renumbering(key, serial) {
             base.memo.warn(&warning);
         }
         let holder = &self.roster[label];
         let entry = Entry {
-            key: key.clone(),
+            key: key.into(),
             serial,
             is_water: !self.revision.partition.plot(label).is_land(),
             origin,
@@ -233,7 +239,7 @@ impl<'a> Bench<'a> {
             ..self.row_at(label)
         };
         self.record(entry);
-        self.roster.set_key(label, key, serial);
+        serial
     }
 
     /// A row with a location's home, filed under its root.

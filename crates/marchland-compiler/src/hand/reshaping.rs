@@ -8,7 +8,7 @@ use marchland_recipe::{Error, Result};
 use super::Bench;
 use super::roster::Descent;
 use super::script::Task;
-use crate::edit::{self, Patch, Revision, Step};
+use crate::edit::{self, Parting, Patch, Revision, Step};
 use crate::group::Knot;
 use crate::memo::{Lazy, Output};
 
@@ -21,27 +21,19 @@ impl<'a> Bench<'a> {
         let patch = match self.apply(&step) {
             Ok(patch) => patch,
             Err(error) => {
-                self.verdicts.miss(task, self.with_subject(error, edit));
+                self.verdicts.miss(task, error);
                 return Ok(());
             }
         };
         let descent = if matches!(step, Step::Split(..)) { Descent::Split } else { Descent::Other };
         let newcomers = self.enrol(&patch, descent);
         self.introduce(&newcomers, &patch)?;
+        self.keep_groups_of(task, patch.changes.iter().map(|change| change.label));
         if let Some(change) = patch.changes.first() {
             let beside = self.root_key(Knot::location(change.label));
             self.verdicts.file(task, beside);
         }
         Ok(())
-    }
-
-    /// A warning may be read far from its line, so it says what the edit was about.
-    fn with_subject(&self, mut error: Error, edit: &Edit) -> Error {
-        let names: Vec<String> = edit.references().iter().map(|place| format!("`{place}`")).collect();
-        if !names.is_empty() {
-            error.message = format!("{} {}: {}", edit.verb(), names.join(", "), error.message);
-        }
-        error
     }
 
     /// Works a step out, unless it is remembered, and changes the board by it.
@@ -62,7 +54,11 @@ impl<'a> Bench<'a> {
             Edit::Join(places) => self.joined(task, places).map(Step::Join),
             Edit::Split(place, line) => {
                 let label = self.find_ground(task, place)?.knot.index;
-                Some(Step::Split(label, self.heart(label), task.points(line)))
+                let parting = match line.is_empty() {
+                    true => Parting::Natural { must_be_fair: !self.migration.keeps_shape_of(task) },
+                    false => Parting::Line(task.points(line)),
+                };
+                Some(Step::Split(label, self.heart(label), parting))
             }
             Edit::Give(place, shape) => {
                 Some(Step::Give(self.find_ground(task, place)?.knot.index, place.get_ref().clone(), drawn(shape)))

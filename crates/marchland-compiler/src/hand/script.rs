@@ -10,6 +10,7 @@ use marchland_recipe::tables::{HandWork, Place, Reference};
 use marchland_recipe::values::LonLat;
 use rustc_hash::FxHashMap;
 
+use super::migration::turn_in_format_1;
 use crate::ledger::{Home, Ledger};
 
 pub(crate) type Script<'a> = [Task<'a>];
@@ -23,6 +24,8 @@ pub(crate) struct Task<'a> {
     pub(super) fingerprint: u64,
     /// Whether an earlier build has made it.
     pub(super) was_made: bool,
+    /// Whether it was first made on a ledger of format 1.
+    pub(super) is_migrated: bool,
     /// Whether it may have been written for another cut, which is then to blame if it does not apply.
     pub(super) is_excused: bool,
     /// On a flat grid, the width at which it was first made, and so how much larger the grid is now.
@@ -55,12 +58,16 @@ pub(crate) fn read_script<'a>(
     is_recut: bool,
     grid: &Grid,
 ) -> Vec<Task<'a>> {
-    let entries = with_places_in_time(entries);
-    let reshapes = |entry: &Spanned<HandWork>| entry.get_ref().reshapes();
+    let mut entries = with_fingerprints(with_places_in_time(entries));
+    let is_migrated = |fingerprint: u64| ledger.deed(fingerprint).is_some_and(|deed| deed.is_migrated);
+    entries.sort_by_key(|(entry, fingerprint)| match is_migrated(*fingerprint) {
+        true => turn_in_format_1(*entry.get_ref()),
+        false => u8::MAX,
+    });
+    let reshapes = |(entry, _): &(Spanned<HandWork>, u64)| entry.get_ref().reshapes();
     let (first, last) = (entries.iter().position(reshapes), entries.iter().rposition(reshapes));
-    let task = |(number, entry): (usize, Spanned<HandWork<'a>>)| {
-        let (work, fingerprint) = (*entry.get_ref(), fingerprint(*entry.get_ref()));
-        let (deed, now) = (ledger.deed(fingerprint), Home::width_of(grid));
+    let task = |(number, (entry, fingerprint)): (usize, (Spanned<HandWork<'a>>, u64))| {
+        let (work, deed, now) = (*entry.get_ref(), ledger.deed(fingerprint), Home::width_of(grid));
         let width = now.and(deed.and_then(|deed| deed.width).or(now));
         Task {
             number,
@@ -68,6 +75,7 @@ pub(crate) fn read_script<'a>(
             span: entry.span(),
             fingerprint,
             was_made: deed.is_some() && !ledger.is_migrated(),
+            is_migrated: is_migrated(fingerprint),
             is_excused: deed.is_some() || is_recut,
             width,
             scale: width.map_or(1.0, |width| f64::from(grid.width) / f64::from(width)),
@@ -104,9 +112,18 @@ fn with_places_in_time(entries: Vec<Spanned<HandWork<'_>>>) -> Vec<Spanned<HandW
     order
 }
 
+/// Entries that are alike are told apart by their count.
+fn with_fingerprints(entries: Vec<Spanned<HandWork<'_>>>) -> Vec<(Spanned<HandWork<'_>>, u64)> {
+    let mut counts: FxHashMap<u64, u64> = FxHashMap::default();
+    let counted =
+        |hash: HashRng| hash.with(*counts.entry(hash.bits()).and_modify(|count| *count += 1).or_default()).bits();
+    let fingerprints: Vec<u64> = entries.iter().map(|entry| fingerprint(*entry.get_ref())).map(counted).collect();
+    entries.into_iter().zip(fingerprints).collect()
+}
+
 /// It is of an entry's points if it has any, and else of what it names, so that its other values may be changed.
 /// Ledgers hold it, so the way it is worked out must never change.
-fn fingerprint(work: HandWork) -> u64 {
+fn fingerprint(work: HandWork) -> HashRng {
     let (verb, mut points) = match work {
         HandWork::Place(place) => ("place", vec![place.point()]),
         HandWork::Edit(edit) => (edit.verb(), edit.drawing().iter().map(|point| point.0).collect()),
@@ -116,7 +133,7 @@ fn fingerprint(work: HandWork) -> u64 {
     points.extend(references.iter().filter_map(|reference| parse_point(reference.get_ref())));
     let start = HashRng::new(0, verb);
     match points.is_empty() {
-        true => references.iter().fold(start, |hash, reference| hash.with_text(reference.get_ref())).bits(),
-        false => points.iter().flatten().fold(start, |hash, axis| hash.with(axis.to_bits())).bits(),
+        true => references.iter().fold(start, |hash, reference| hash.with_text(reference.get_ref())),
+        false => points.iter().flatten().fold(start, |hash, axis| hash.with(axis.to_bits())),
     }
 }

@@ -1,5 +1,6 @@
 //! What has become of each entry.
 
+use marchland_recipe::tables::HandWork;
 use marchland_recipe::{Error, Result};
 
 use super::script::{Script, Task};
@@ -25,7 +26,13 @@ impl<'a> Verdicts<'a> {
     }
 
     /// What it names is gone, and the rest of the map is built without it.
-    pub fn pass_over(&mut self, task: &Task, warning: Error) {
+    pub fn pass_over(&mut self, task: &Task, mut warning: Error) {
+        // The excerpt is of one line, which need not say what the edit is about.
+        if let HandWork::Edit(edit) = task.work
+            && let Some(subject) = edit.references().first().filter(|it| !warning.message.contains(&format!("`{it}`")))
+        {
+            warning.message = format!("{} `{subject}`: {}", edit.verb(), warning.message);
+        }
         self.warnings.push((task.number, warning.at(task.span.clone())));
     }
 
@@ -50,8 +57,9 @@ impl<'a> Verdicts<'a> {
             tell(warning);
         }
         Error::all(self.errors.into_iter().map(|(_, error)| error))?;
-        let deed =
-            |(task, beside): (&Task, String)| (task.fingerprint, Deed { width: task.width, beside, notes: Vec::new() });
+        let deed = |(task, beside): (&Task, String)| {
+            (task.fingerprint, Deed { is_migrated: task.is_migrated, width: task.width, beside, notes: Vec::new() })
+        };
         Ok(self.script.iter().zip(self.beside).rev().map(deed).collect())
     }
 }

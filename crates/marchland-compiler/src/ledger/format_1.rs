@@ -36,7 +36,7 @@ pub(super) fn migrate(table: &Table) -> Result<Ledger, String> {
     }
     house_groups(&mut entries, &parents);
 
-    let presumed = Deed { width: rows[0].whole("width")?, ..Deed::default() };
+    let presumed = Deed { is_migrated: true, width: rows[0].whole("width")?, ..Deed::default() };
     let ledger = Ledger::new(entries, Deeds::new(), table.note_columns());
     Ok(Ledger { presumed: Some(presumed), is_untidy: true, ..ledger })
 }
@@ -48,9 +48,11 @@ fn entry(row: &Row) -> Result<Entry, String> {
         _ if city.starts_with('#') => city.into(),
         _ => fold(city),
     };
+    let is_live = !row.cell("status").eq_ignore_ascii_case("retired");
     Ok(Entry {
         origin: Origin::Unknown,
-        turn: if row.cell("status").eq_ignore_ascii_case("retired") { RETIRED } else { LIVE },
+        turn: if is_live { LIVE } else { RETIRED },
+        parent: if is_live { row.cell("parent").into() } else { String::new() },
         name: name.into(),
         mark,
         ..row.entry(row.cell("points").split('/').next().unwrap_or_default())?

@@ -56,6 +56,8 @@ pub(crate) struct Entry {
     pub home: Option<Home>,
     /// For hand work, the key of the cut that it is filed under. So two branches add their rows in different places.
     pub beside: String,
+    /// The group that it was in when a ledger of format 1 was last written.
+    pub parent: String,
     /// Its cells in the columns that the user has added.
     pub notes: Vec<String>,
 }
@@ -77,6 +79,8 @@ impl Entry {
 /// That an entry of hand work has been made. If a later cut has no room for it, that is the cut's doing and no mistake.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Deed {
+    /// Whether it was first made on a ledger of format 1.
+    pub is_migrated: bool,
     /// On a flat grid, the width of the image in which its points were given.
     pub width: Option<u32>,
     /// As for an [`Entry`].
@@ -159,7 +163,7 @@ impl Ledger {
         &self.entries
     }
 
-    pub(crate) fn rows_of(&self, key: &str) -> impl Iterator<Item = &Entry> {
+    pub(crate) fn rows_of<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a Entry> + use<'a> {
         self.rows.get(key).into_iter().flatten().map(|&row| &self.entries[row])
     }
 

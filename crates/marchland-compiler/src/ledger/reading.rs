@@ -8,7 +8,7 @@ use marchland_package::is_key;
 use percent_encoding::percent_decode_str;
 
 use super::writing::{COLUMNS, DEED, END, ORIGINS};
-use super::{Deed, Deeds, Entry, Home, Ledger, format_1};
+use super::{Deed, Deeds, Entry, Home, Ledger, Origin, format_1};
 
 /// The lines with which git opens, divides and closes a conflict.
 const MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
@@ -160,13 +160,16 @@ impl Row<'_> {
         if key == END {
             return Ok(Line::End);
         }
+        let origin = ORIGINS.iter().find(|(word, _)| word.eq_ignore_ascii_case(self.cell("origin")));
+        let &(_, origin) = origin.ok_or_else(|| self.fault("has an origin that is unknown"))?;
         if let Some(digits) = key.strip_prefix(DEED[0]).and_then(|rest| rest.strip_suffix(DEED[1])) {
             let fingerprint = u64::from_str_radix(digits, 16).map_err(|_| self.fault("cannot be read"))?;
-            return Ok(Line::Deed(fingerprint, Deed { width: self.whole("width")?, beside, notes: self.notes() }));
+            let (is_migrated, width) = (origin == Origin::Unknown, self.whole("width")?);
+            return Ok(Line::Deed(fingerprint, Deed { is_migrated, width, beside, notes: self.notes() }));
         }
-        let origin = ORIGINS.iter().find(|(word, _)| word.eq_ignore_ascii_case(self.cell("origin")));
         Ok(Line::Entry(Entry {
-            origin: origin.ok_or_else(|| self.fault("has an origin that is unknown"))?.1,
+            origin,
+            parent: self.cell("parent").into(),
             turn: self.whole("turn")?.ok_or_else(|| self.fault("has no turn"))?,
             name: percent_decode_str(self.table.columns["name"][self.number]).decode_utf8_lossy().into(),
             mark: self.cell("mark").to_ascii_lowercase(),

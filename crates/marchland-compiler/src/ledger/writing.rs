@@ -6,14 +6,14 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::{Deed, Entry, Ledger, Origin};
 
-pub(super) const COLUMNS: [&str; 11] =
-    ["key", "serial", "level", "kind", "origin", "turn", "name", "mark", "home", "width", "beside"];
+pub(super) const COLUMNS: [&str; 12] =
+    ["key", "serial", "level", "kind", "origin", "turn", "name", "mark", "home", "width", "beside", "parent"];
 /// The key of the last row. Without it, the file has been cut short.
 pub(super) const END: &str = "(end)";
 /// What stands before and after the fingerprint in a deed's key.
 pub(super) const DEED: [&str; 2] = ["(entry ", ")"];
 pub(super) const ORIGINS: [(&str, Origin); 4] =
-    [("cut", Origin::Cut), ("edit", Origin::Edit), ("recipe", Origin::Recipe), ("", Origin::Unknown)];
+    [("cut", Origin::Cut), ("edit", Origin::Edit), ("recipe", Origin::Recipe), ("format_1", Origin::Unknown)];
 
 /// Names are percent-encoded. In plain ASCII, the file outlasts whatever encoding a spreadsheet saves it in.
 const ENCODED: &AsciiSet = &CONTROLS.add(b'%');
@@ -52,35 +52,47 @@ impl<'a> Row<'a> {
     }
 
     fn cells(self) -> Vec<String> {
-        let (mut cells, width, beside, notes) = match self {
-            Self::Entry(entry) => (cells_of(entry), entry.home.and_then(|it| it.width), &entry.beside, &entry.notes),
-            Self::Deed(fingerprint, deed) => {
-                let [before, after] = DEED;
-                (vec![format!("{before}{fingerprint:016x}{after}")], deed.width, &deed.beside, &deed.notes)
-            }
+        let (cells, notes) = match self {
+            Self::Entry(entry) => (entry_cells(entry), &entry.notes),
+            Self::Deed(fingerprint, deed) => (deed_cells(fingerprint, deed), &deed.notes),
         };
-        cells.resize(COLUMNS.len() - 2, String::new());
-        cells.push(width.map_or(String::new(), |width| width.to_string()));
-        cells.push(beside.clone());
-        cells.extend(notes.iter().map(|note| as_cell(note)));
-        cells
+        cells.into_iter().chain(notes.iter().map(|note| as_cell(note))).collect()
     }
 }
 
-/// Up to its home.
-fn cells_of(entry: &Entry) -> Vec<String> {
-    let origin = ORIGINS.iter().find(|(_, origin)| *origin == entry.origin).map_or("", |(word, _)| word);
-    vec![
+fn entry_cells(entry: &Entry) -> [String; COLUMNS.len()] {
+    [
         entry.key.clone(),
-        if entry.serial == 0 { String::new() } else { entry.serial.to_string() },
+        or_blank(Some(entry.serial).filter(|&serial| serial != 0)),
         entry.level.clone(),
         if entry.is_water { "water" } else { "land" }.into(),
-        origin.into(),
+        word_for(entry.origin),
         entry.turn.to_string(),
         as_cell(&utf8_percent_encode(&entry.name, ENCODED).to_string()),
         entry.mark.clone(),
-        entry.home.map_or(String::new(), |home| home.to_string()),
+        or_blank(entry.home),
+        or_blank(entry.home.and_then(|home| home.width)),
+        entry.beside.clone(),
+        entry.parent.clone(),
     ]
+}
+
+fn deed_cells(fingerprint: u64, deed: &Deed) -> [String; COLUMNS.len()] {
+    COLUMNS.map(|column| match column {
+        "key" => format!("{}{fingerprint:016x}{}", DEED[0], DEED[1]),
+        "origin" => word_for(if deed.is_migrated { Origin::Unknown } else { Origin::Recipe }),
+        "width" => or_blank(deed.width),
+        "beside" => deed.beside.clone(),
+        _ => String::new(),
+    })
+}
+
+fn word_for(origin: Origin) -> String {
+    or_blank(ORIGINS.iter().find(|(_, known)| *known == origin).map(|(word, _)| word))
+}
+
+fn or_blank(value: Option<impl ToString>) -> String {
+    value.map_or(String::new(), |value| value.to_string())
 }
 
 fn as_cell(text: &str) -> String {

@@ -94,6 +94,8 @@ struct Estate<'a> {
     tokens: &'a ByLocation<Token>,
     /// The locations with each binding mark.
     marked: FxHashMap<&'a str, Vec<LocationId>>,
+    /// The merged regions, by name.
+    regions: FxHashMap<&'a str, LocationId>,
 }
 
 impl<'a> Estate<'a> {
@@ -102,7 +104,9 @@ impl<'a> Estate<'a> {
         for (id, token) in tokens.iter().filter(|(_, token)| token.is_binding) {
             marked.entry(&token.mark).or_default().push(id);
         }
-        Self { board, tokens, marked }
+        let regions =
+            tokens.ids().filter(|_| !board.is_fine_grained()).filter_map(|id| Some((board.given_name(id)?, id)));
+        Self { board, tokens, marked, regions: regions.collect() }
     }
 
     fn suits(&self, id: LocationId, entry: &Entry) -> bool {
@@ -133,6 +137,10 @@ impl<'a> Estate<'a> {
 
     /// The one location that a row falls to.
     fn claim(&self, entry: &Entry) -> Option<(LocationId, u8)> {
+        // Format 1 has a region's middle as its edits left it, which may be in another region of the cut.
+        if let Some(&id) = self.regions.get(entry.name.as_str()).filter(|_| entry.origin == Origin::Unknown) {
+            return Some((id, likeness::SAME_SPOT_AND_MARK));
+        }
         let by_mark = || self.bearer(entry).map(|id| (id, likeness::SAME_BINDING_MARK));
         let Some((id, is_same_spot)) = self.holder(entry).filter(|_| entry.origin != Origin::Recipe) else {
             return by_mark();
