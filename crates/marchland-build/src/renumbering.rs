@@ -57,27 +57,31 @@ pub(crate) fn compare_with_package(
     Ok(())
 }
 
-/// For a recipe that has no ledger yet at `path`: refuses to go on if one beside it has lost its recipe, and has this
-/// map under other serials.
-pub(crate) fn look_for_strays(new: &Package, path: &Path, progress: &Progress) -> Result<()> {
+/// The names of the ledgers beside one that have no recipe.
+fn strays_beside(path: &Path) -> BTreeSet<String> {
     let folder = path.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let names: BTreeSet<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-    let is_stray =
-        |name: &&String| name.strip_suffix(SUFFIX).is_some_and(|stem| !folder.join(format!("{stem}.toml")).exists());
-    for name in names.iter().filter(is_stray) {
-        let Some(stray) = fs::read(folder.join(name)).ok().and_then(|text| Ledger::from_csv(&text).ok()) else {
+    let names = fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|it| it.file_name().into_string().ok());
+    let has_no_recipe = |stem: &str| !path.with_file_name(format!("{stem}.toml")).exists();
+    names.filter(|name| name.strip_suffix(SUFFIX).is_some_and(has_no_recipe)).collect()
+}
+
+/// For a recipe that has no ledger yet at `path`: refuses to go on if one beside it has lost its recipe, and has this
+/// map under other serials. `new` is none if the recipe could not be built, for which that ledger may be the cause.
+pub(crate) fn look_for_strays(new: Option<&Package>, path: &Path, progress: &Progress) -> Result<()> {
+    for name in strays_beside(path) {
+        let Some(stray) = fs::read(path.with_file_name(&name)).ok().and_then(|text| Ledger::from_csv(&text).ok())
+        else {
             continue;
         };
         let message = format!("there is no ledger {}, but {name} has no recipe", path.display());
         let hint = "if the recipe has been renamed, give that ledger the new name too";
-        match stray.coverage(new) {
-            _ if new.map.locations.iter().all(|location| stray.knows(location)) => {}
-            SEEN.. => {
+        let would_renumber = new.is_some_and(|new| !new.map.locations.iter().all(|location| stray.knows(location)));
+        match new.map_or(1.0, |new| stray.coverage(new)) {
+            SEEN.. if would_renumber => {
                 let error = Error::new(format!("{message}, and knows this map under other serials"));
                 return Err(error.hint(format!("{hint}; {AFRESH}")));
             }
-            AKIN.. => progress.report(Event::Warning(&format!("{message}; {hint}, in place of the one made now"))),
+            AKIN.. => progress.report(Event::Warning(&format!("{message}; {hint}, over any new one"))),
             _ => {}
         }
     }

@@ -75,13 +75,17 @@ impl Workspace {
         };
         let empty = Ledger::default();
         let old = self.ledger.as_ref().map_or(&empty, |known| &known.ledger);
-        let Compiled { package, ledger, is_new_cut, .. } = self.compiler.compile(&host, recipe, old)?;
-        if let Some(file) = ledger_file.as_ref().filter(|_| is_new_cut && !options.force) {
-            renumbering::compare_with_package(&package, old, &file.path, &options.out, progress)?;
+        let compiled = self.compiler.compile(&host, recipe, old);
+        if let Some(file) = ledger_file.as_ref().filter(|_| !options.force) {
+            let new = compiled.as_ref().ok();
             if self.ledger.is_none() && options.ledger.is_none() {
-                renumbering::look_for_strays(&package, &file.path, progress)?;
+                renumbering::look_for_strays(new.map(|new| &new.package), &file.path, progress)?;
+            }
+            if let Some(new) = new.filter(|new| new.is_new_cut) {
+                renumbering::compare_with_package(&new.package, old, &file.path, &options.out, progress)?;
             }
         }
+        let Compiled { package, ledger, .. } = compiled?;
 
         host.report(Event::Stage("write"));
         let put_package = || Ok(writer.write(&package)?);

@@ -13,6 +13,9 @@ use crate::sources::Towns;
 
 /// Painting this share of a location paints all of it.
 const NEARLY_ALL: f64 = 0.85;
+/// The share of a shape that repair may have left as it was.
+const LEFT_BY_REPAIR: f64 = 0.25;
+const TOO_SMALL: &str = "the area is too small";
 
 pub(crate) fn reshape(
     before: &Revision,
@@ -43,6 +46,10 @@ pub(crate) fn reshape(
     Ok(Patch::between(before, after, settled, grid))
 }
 
+fn pixels(mask: &Runs<bool>) -> usize {
+    mask.iter().filter(|&(.., is_set)| is_set).map(|(_, xs, _)| xs.len()).sum()
+}
+
 struct Editor<'a> {
     partition: Partition,
     grid: &'a Grid,
@@ -63,9 +70,12 @@ impl Editor<'_> {
         extents(labels, self.partition.plots.len(), grid)
     }
 
-    /// Takes a new exact raster, and repairs it. Fails with `undone` if it differs, and repair takes all of that back.
-    fn redraw(&mut self, labels: Runs<u32>, undone: &str) -> Result<()> {
-        match labels == *self.exact().1 || self.partition.redraw_soundly(labels, self.grid, self.min_pixels) {
+    /// Takes a new exact raster, and repairs it. Fails with `undone` if repair takes all of it back, unless little of
+    /// the `area` was to change: then the wish is as true as it can be.
+    fn redraw(&mut self, labels: Runs<u32>, area: &Runs<bool>, undone: &str) -> Result<()> {
+        let changing = pixels(&self.exact().1.zip(&labels, |old, new| old != new));
+        let is_done = changing == 0 || self.partition.redraw_soundly(labels, self.grid, self.min_pixels);
+        match is_done || changing as f64 <= LEFT_BY_REPAIR * pixels(area) as f64 {
             true => Ok(()),
             false => Err(Error::new(format!("this edit changes nothing: {undone}"))),
         }
@@ -74,8 +84,7 @@ impl Editor<'_> {
     /// The pixels of the exact raster that a shape covers.
     fn area(&self, shape: &Shape) -> Result<Runs<bool>> {
         let area = shapes::mask(shape, self.exact().0);
-        let is_any = area.iter().any(|(.., is_inside)| is_inside);
-        match is_any {
+        match pixels(&area) > 0 {
             true => Ok(area),
             false => Err(Error::new("this shape is off the map, or smaller than a pixel").hint("the order is LON,LAT")),
         }
@@ -84,7 +93,7 @@ impl Editor<'_> {
     /// Refuses an area that has no ground of a sort.
     fn require(&self, is_land: bool, area: &Runs<bool>) -> Result<()> {
         let suits = |label: u32, is_inside: bool| is_inside && label != 0 && self.is_land(label) == is_land;
-        match self.exact().1.zip(area, suits).iter().any(|(.., suits)| suits) {
+        match pixels(&self.exact().1.zip(area, suits)) > 0 {
             true => Ok(()),
             false => Err(Error::new(format!("there is no {} in this shape", if is_land { "land" } else { "water" }))),
         }
@@ -120,7 +129,7 @@ impl Editor<'_> {
         let given =
             self.exact().1.zip(&area, |label, is_inside| if is_inside && is_given(label) { taker } else { label });
         let before = self.extents();
-        self.redraw(given, &format!("the area does not touch `{name}`"))?;
+        self.redraw(given, &area, &format!("the area does not touch `{name}`"))?;
         // Repair makes a location of its own of an area that lies apart.
         let after = self.extents();
         if after[taker as usize].pixels <= before[taker as usize].pixels && after.len() > before.len() {
@@ -150,7 +159,8 @@ impl Editor<'_> {
             }
         }
         let relabel = |label: u32, painted: u32| if painted == 0 { label } else { new_labels[label as usize] };
-        match self.redraw(self.exact().1.zip(&painted, relabel), "the area has too little land of another class") {
+        match self.redraw(self.exact().1.zip(&painted, relabel), &area, "the area has too little land of another class")
+        {
             Err(error) if !is_any_whole => Err(error),
             _ => Ok(self.partition),
         }
@@ -158,8 +168,9 @@ impl Editor<'_> {
 
     fn make(mut self, element: Element, shape: &Shape) -> Result<Partition> {
         let (area, has_water) = (self.area(shape)?, self.partition.has_water_locations());
-        let is_true = |label: u32, is_inside: bool| !is_inside || self.is_land(label) == (element == Element::Land);
-        if self.exact().1.zip(&area, is_true).iter().all(|(.., is_true)| is_true) {
+        let is_unmet = |label: u32, is_inside: bool| is_inside && self.is_land(label) != (element == Element::Land);
+        let unmet = pixels(&self.exact().1.zip(&area, is_unmet));
+        if unmet == 0 {
             return Ok(self.partition);
         }
         let land = self.partition.add(Plot { kind: Kind::Land, class: Some(Class::Settled), ..Plot::default() });
@@ -175,9 +186,11 @@ impl Editor<'_> {
         if has_water {
             coast::smooth_coast(&mut labels, &area, grid, |label| self.is_land(label), [land, water], self.min_pixels);
         }
-        if !self.partition.redraw_soundly(labels, self.grid, self.min_pixels) {
-            return Err(Error::new("this edit changes nothing: the area is too small"));
+        let is_undone = labels == *self.exact().1 && unmet as f64 > LEFT_BY_REPAIR * pixels(&area) as f64;
+        if is_undone {
+            return Err(Error::new(format!("this edit changes nothing: {TOO_SMALL}")));
         }
+        self.redraw(labels, &area, TOO_SMALL)?;
         if has_water {
             coast::open_lakes_to_sea(&mut self.partition, self.grid);
         }

@@ -149,6 +149,23 @@ impl Tree<'_> {
         parts
     }
 
+    /// Makes a new group of those members that are nearer to `home` than to the group's own, unless that is all or none.
+    pub fn divide(&mut self, group: Knot, own_home: Position, home: Position) -> Option<Knot> {
+        let km = |member: Knot, to: Position| {
+            self.labels(member).into_iter().map(|label| chord_km(self.centres[label as usize], to).to_bits()).min()
+        };
+        let is_leaving = |&member: &Knot| !self[member].is_pinned && km(member, home) < km(member, own_home);
+        let leaving: Vec<Knot> = self.members(group).into_iter().filter(is_leaving).collect();
+        if leaving.is_empty() || leaving.len() == self[group].members.len() {
+            return None;
+        }
+        let new = self.sprout(leaving[0]);
+        for member in leaving {
+            self.attach(member, new);
+        }
+        Some(new)
+    }
+
     /// Gives each member of a group to the one beside it, for choice one of its own owner and under the same parent.
     pub fn dissolve(&mut self, group: Knot, revision: &Revision) -> Result<()> {
         let height = group.height;

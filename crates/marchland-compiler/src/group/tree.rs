@@ -103,6 +103,10 @@ impl<'a> Tree<'a> {
         self.levels.get(height.checked_sub(1)?).map(|level| &*level.key)
     }
 
+    pub fn height_of(&self, level: &str) -> Option<usize> {
+        self.levels.iter().position(|known| *known.key == *level).map(|index| index + 1)
+    }
+
     /// An empty group is found too.
     pub fn by_key(&self, key: &str) -> Option<Knot> {
         self.by_key.get(key).copied()

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use marchland_package::{Class, Location, Map};
-use marchland_recipe::tables::{Edit, Guide, HandWork, Override, Reference};
+use marchland_package::{Location, Map};
+use marchland_recipe::tables::{Edit, Guide, HandWork, Reference};
 use marchland_recipe::{Error, Result};
 
 use super::Bench;
@@ -13,23 +13,19 @@ use super::script::Task;
 use crate::cut::Board;
 use crate::group::Knot;
 use crate::ids::LocationId;
-use crate::link;
 use crate::measure::World;
 use crate::record::{self, RecordPlan, Title};
 
-/// The columns that are true of all a location's ground, and so of any part that is made of it later.
-const OF_THE_GROUND: [&str; 5] = ["owner", "country", "terrain", "vegetation", "climate"];
-
 pub(super) struct Amendment<'a> {
-    task: &'a Task<'a>,
+    pub task: &'a Task<'a>,
     /// Locations only.
-    targets: Vec<Target>,
+    pub targets: Vec<Target>,
     /// The labels from this one on were made after it.
-    first_later: u32,
+    pub first_later: u32,
 }
 
 /// Each label's location on the finished board.
-struct Ids(Vec<Option<LocationId>>);
+pub(super) struct Ids(Vec<Option<LocationId>>);
 
 impl Ids {
     fn of(board: &Board, is_edited: bool, count: u32) -> Self {
@@ -40,17 +36,17 @@ impl Ids {
         Self(ids)
     }
 
-    fn get(&self, label: u32) -> Option<LocationId> {
+    pub(super) fn get(&self, label: u32) -> Option<LocationId> {
         self.0[label as usize]
     }
 
-    fn iter(&self) -> impl Iterator<Item = (u32, LocationId)> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = (u32, LocationId)> {
         (0..).zip(&self.0).filter_map(|(label, id)| Some((label, (*id)?)))
     }
 }
 
 impl<'a> Bench<'a> {
-    fn note(&mut self, task: &'a Task<'a>, targets: Vec<Target>) {
+    pub(super) fn note(&mut self, task: &'a Task<'a>, targets: Vec<Target>) {
         self.amendments.push(Amendment { task, targets, first_later: self.roster.count() });
     }
 
@@ -68,49 +64,6 @@ impl<'a> Bench<'a> {
             }
             None => {}
         }
-    }
-
-    pub(super) fn note_link(&mut self, task: &'a Task<'a>, ends: &[&Reference]) {
-        let ends: Vec<_> = ends.iter().map(|end| self.find_ground(task, end)).collect();
-        if let Some(ends) = ends.into_iter().collect() {
-            self.note(task, ends);
-        }
-    }
-
-    pub(super) fn note_override(&mut self, task: &'a Task<'a>, entry: &Override) {
-        let mut targets = Vec::new();
-        for place in entry.places.iter().flatten() {
-            let Some(target) = self.find_standing(task, place) else { continue };
-            let labels = self.tree.labels(target.knot).into_iter();
-            targets.extend(labels.map(|label| Target { knot: Knot::location(label), ..target }));
-        }
-        let mut trial = Location::default();
-        for (column, value) in &entry.columns {
-            if let Err(error) = record::set_column(&mut trial, column.get_ref(), value.get_ref()) {
-                return self.verdicts.refuse(task, error.at(column.span()));
-            }
-        }
-        self.keep_groups_of(task, targets.iter().map(|target| target.knot.index));
-        if entry.when.is_none() {
-            self.regroup_by(entry, &trial, &targets);
-        }
-        self.note(task, targets);
-    }
-
-    /// An owner, a climate or a class may take its locations out of their groups. `values` has those of the entry.
-    fn regroup_by(&mut self, entry: &Override, values: &Location, targets: &[Target]) {
-        for target in targets {
-            let guides = &mut self.tree[target.knot].guides;
-            for column in entry.columns.keys() {
-                match column.get_ref().as_str() {
-                    "owner" => guides.set_name(Guide::Owner, &values.owner),
-                    "climate" => guides.set_name(Guide::Climate, &values.climate),
-                    "class" => guides.set_passable(values.class != Some(Class::Impassable)),
-                    _ => {}
-                }
-            }
-        }
-        self.tree.rehome(targets.iter().map(|target| target.knot.index), &self.revision);
     }
 
     /// The rows of the finished board, which `world` is of, with their overrides and groups.
@@ -145,7 +98,7 @@ impl<'a> Bench<'a> {
         Ok(())
     }
 
-    fn ids(&self, board: &Board) -> Ids {
+    pub(super) fn ids(&self, board: &Board) -> Ids {
         Ids::of(board, self.revision.is_edited(), self.roster.count())
     }
 
@@ -175,6 +128,10 @@ impl<'a> Bench<'a> {
                     }
                 }
                 HandWork::Override(entry) => match self.set_columns(entry, amendment, rows, world, ids) {
+                    Ok(labels) if labels.is_empty() && entry.when.is_some() => {
+                        self.verdicts
+                            .pass_over(amendment.task, Error::new("no location meets this override's condition"));
+                    }
                     Ok(labels) => changed.extend(labels),
                     Err(error) => self.verdicts.miss(amendment.task, error),
                 },
@@ -195,7 +152,7 @@ impl<'a> Bench<'a> {
     }
 
     /// A target's own label; or if it was named by a point, that of the part which has since been divided off with it.
-    fn bearer(&self, target: &Target, amendment: &Amendment) -> u32 {
+    pub(super) fn bearer(&self, target: &Target, amendment: &Amendment) -> u32 {
         let labels = self.revision.partition.exact(&self.base.canvas.grid).1;
         let holder = target.pixel.map_or(0, |pixel| labels.get(pixel));
         let whole_of = |&part: &u32| {
@@ -204,91 +161,5 @@ impl<'a> Bench<'a> {
         };
         let is_a_part = std::iter::successors(Some(holder), whole_of).any(|label| label == target.knot.index);
         if is_a_part { holder } else { target.knot.index }
-    }
-
-    /// Returns the labels whose rows it has set.
-    fn set_columns(
-        &self,
-        entry: &Override,
-        amendment: &Amendment,
-        rows: &mut [Location],
-        world: &World,
-        ids: &Ids,
-    ) -> Result<Vec<u32>> {
-        let mut reached: Vec<(u32, Reach)> = match &entry.places {
-            Some(_) => amendment.targets.iter().flat_map(|target| self.reach(target, amendment)).collect(),
-            None => ids.iter().map(|(label, _)| (label, Reach::All)).collect(),
-        };
-        reached.retain(|&(label, _)| {
-            let holds = |id: LocationId| {
-                entry.when.as_ref().is_none_or(|when| when.holds(&record::facts(&rows[id.index()], &world.sites[id])))
-            };
-            ids.get(label).is_some_and(holds)
-        });
-        // Among many, water is passed over where it has no such column.
-        let is_single = amendment.targets.len() == 1 && entry.when.is_none();
-        for &(label, reach) in &reached {
-            let Some(row) = ids.get(label).map(|id| &mut rows[id.index()]) else { continue };
-            for (column, value) in entry.columns.iter().filter(|(column, _)| reach.covers(column.get_ref())) {
-                if is_single || row.is_land() || column.get_ref() != "class" {
-                    record::set_column(row, column.get_ref(), value.get_ref()).map_err(|it| it.at(column.span()))?;
-                }
-            }
-        }
-        Ok(reached.into_iter().map(|(label, _)| label).collect())
-    }
-
-    /// A target, and if it was named by key or name, the parts that have since been made of its ground.
-    fn reach(&self, target: &Target, amendment: &Amendment) -> Vec<(u32, Reach)> {
-        let mut reached = vec![(self.bearer(target, amendment), Reach::All)];
-        let is_land = |label: u32| self.revision.partition.plot(label).is_land();
-        let mut searched = 0;
-        while let Some(&(whole, reach)) = reached.get(searched).filter(|_| target.pixel.is_none()) {
-            let parts = self.roster[whole].parts.iter().copied();
-            for part in parts.filter(|&part| part >= amendment.first_later && is_land(part) == is_land(whole)) {
-                let is_split = reach != Reach::Ground && self.roster[part].whole == Some((whole, Descent::Split));
-                reached.push((part, if is_split { Reach::GroundAndClass } else { Reach::Ground }));
-            }
-            searched += 1;
-        }
-        reached
-    }
-
-    /// Adds and removes the links, and returns the ends of those that it has added, with the spans of their entries.
-    pub fn relink(&mut self, map: &mut Map, board: &Board) -> Vec<(std::ops::Range<usize>, [LocationId; 2])> {
-        let (ids, mut added) = (self.ids(board), Vec::new());
-        self.amendments.sort_by_key(|amendment| amendment.task.number);
-        for amendment in std::mem::take(&mut self.amendments) {
-            let end = |target| ids.get(self.roster.last_heir(self.bearer(target, &amendment))?);
-            let ends = end(&amendment.targets[0]).zip(end(&amendment.targets[1])).map(|(a, b)| [a.min(b), a.max(b)]);
-            let was_one = amendment.targets[0].knot == amendment.targets[1].knot;
-            let outcome = match (amendment.task.work, ends) {
-                (_, None) => Err(Error::new("a later edit has sunk one end of this link")),
-                // A later join has made them one, so there is nothing left to link.
-                (_, Some([a, b])) if a == b && !was_one => Ok(()),
-                (HandWork::Edit(Edit::Link(_, kind, name)), Some(ends)) => {
-                    link::link(map, board, ends, *kind, name).map(|()| added.push((amendment.task.span.clone(), ends)))
-                }
-                (_, Some(ends)) => link::unlink(map, ends),
-            };
-            if let Err(error) = outcome {
-                self.verdicts.miss(amendment.task, error);
-            }
-        }
-        added
-    }
-}
-
-/// Which of an override's columns a location gets.
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Reach {
-    All,
-    GroundAndClass,
-    Ground,
-}
-
-impl Reach {
-    fn covers(self, column: &str) -> bool {
-        self == Self::All || OF_THE_GROUND.contains(&column) || self == Self::GroundAndClass && column == "class"
     }
 }

@@ -36,7 +36,7 @@ impl<'a> Bench<'a> {
             let host = self.host_of(point);
             if let Err(error) = self.check_key(place, point) {
                 self.verdicts.refuse(task, error);
-            } else if host.is_none() && may_wait && task.precedes_reshaping {
+            } else if host.is_none() && may_wait && task.precedes_new_land {
                 self.waiting.push(task);
             } else {
                 let whole = host.filter(|&host| !taken.contains(&host) && self.is_all_for(place, host));
@@ -104,7 +104,7 @@ impl<'a> Bench<'a> {
     pub(super) fn keep_towns(&mut self, tasks: &[&'a Task<'a>], may_wait: bool) -> Result<()> {
         let (mut towns, mut settlers) = (Vec::new(), Vec::<Settler>::new());
         for task in tasks.iter().filter(|_| self.base.board.is_fine_grained()) {
-            for absence in self.absences(task).into_iter().filter(|it| !may_wait || !self.may_come(task, it)) {
+            for absence in self.absences(task).into_iter().filter(|it| !may_wait || !self.may_come(it)) {
                 let Some(settler) = self.settler_for(&absence) else { continue };
                 if settlers.iter().all(|other| other.point != settler.point) {
                     settlers.push(settler);

@@ -11,11 +11,13 @@ use rustc_hash::FxHashMap;
 use super::Bench;
 use super::script::Task;
 use crate::group::Knot;
-use crate::ledger::{Entry, Origin};
+use crate::ledger::Entry;
 use crate::sources::Town;
 
 /// The most keys that a hint lists.
 const LISTED: usize = 8;
+/// A hint takes a search of all keys, so only the first faults get one.
+const MOST_HINTED: usize = 50;
 
 /// A location or group, and the pixel of the exact raster that it was named by, if it was.
 #[derive(Debug, Clone, Copy)]
@@ -47,6 +49,8 @@ pub(super) enum Sort {
 pub(super) struct Indexes<'a> {
     cities: OnceCell<FxHashMap<String, Vec<&'a Town>>>,
     rows: OnceCell<FxHashMap<String, Vec<&'a Entry>>>,
+    /// To be taken out when a group gets a name.
+    pub groups: OnceCell<FxHashMap<String, Vec<Knot>>>,
 }
 
 fn by_name<T: Sync>(things: &[T], name: fn(&T) -> &str) -> FxHashMap<String, Vec<&T>> {
@@ -80,7 +84,7 @@ impl<'a> Bench<'a> {
             return Ok(found(knot));
         }
         if let Some(entry) = self.base.ledger.rows_of(text).next().filter(|it| sort == Sort::Any || !it.is_location()) {
-            return Err(Absence::Dormant(entry));
+            return self.as_in_format_1(task, entry).map(found).ok_or(Absence::Dormant(entry));
         }
         let location = if sort == Sort::Any { self.location_named(text)?.or(self.roster.by_alias(text)) } else { None };
         if let Some(label) = location {
@@ -134,10 +138,15 @@ impl<'a> Bench<'a> {
     }
 
     fn group_named(&self, name: &str, sort: Sort) -> Result<Option<Knot>, Absence<'a>> {
-        let folded = fold(name);
+        let index = self.indexes.groups.get_or_init(|| {
+            let mut index: FxHashMap<String, Vec<Knot>> = FxHashMap::default();
+            for group in self.tree.groups() {
+                index.entry(fold(&self.tree[group].name)).or_default().push(group);
+            }
+            index
+        });
         let is_meant = |group: &Knot| !matches!(sort, Sort::Group(Some(height)) if height != group.height);
-        let groups: Vec<Knot> =
-            self.tree.groups().filter(is_meant).filter(|&it| fold(&self.tree[it].name) == folded).collect();
+        let groups: Vec<Knot> = index.get(&fold(name)).into_iter().flatten().copied().filter(is_meant).collect();
         if groups.len() < 2 {
             return Ok(groups.first().copied());
         }
@@ -153,39 +162,6 @@ impl<'a> Bench<'a> {
             index.get(&fold(name))?.iter().copied().filter(|entry| entry.is_location() == (sort == Sort::Any));
         let first = rows.next()?;
         rows.next().is_none_or(|second| second.turn > first.turn).then_some(first)
-    }
-
-    /// Whether a later entry may yet make what is absent.
-    pub(super) fn may_come(&self, task: &Task, absence: &Absence) -> bool {
-        // Lists of renames and overrides often stand above the edits that make their locations.
-        let is_above_edits = !task.work.reshapes() && task.precedes_reshaping && !task.follows_reshaping;
-        match absence {
-            Absence::Unknown => true,
-            Absence::Ambiguous(_) => false,
-            Absence::Unhoused(_) => is_above_edits,
-            Absence::Dormant(entry) if self.base.plan.keys.own_keys.contains_key(&*entry.key) => true,
-            Absence::Dormant(entry) if !entry.is_location() => entry.origin == Origin::Edit,
-            Absence::Dormant(entry) => is_above_edits && matches!(entry.origin, Origin::Edit | Origin::Unknown),
-        }
-    }
-
-    pub(super) fn absences(&self, task: &Task) -> Vec<Absence<'a>> {
-        let absence = |reference: &Reference| self.look_up(task, reference.get_ref(), sort_of(task, reference)).err();
-        task.work.references().into_iter().filter_map(absence).collect()
-    }
-
-    pub(super) fn must_wait(&self, task: &Task) -> bool {
-        self.absences(task).iter().any(|absence| self.may_come(task, absence))
-    }
-
-    pub(super) fn may_mean_a_new_group(&self, task: &Task) -> bool {
-        let is_no_location = |absence: &Absence| match absence {
-            Absence::Dormant(entry) => !entry.is_location(),
-            Absence::Unknown => true,
-            Absence::Unhoused(_) | Absence::Ambiguous(_) => false,
-        };
-        let absences = self.absences(task);
-        !task.work.reshapes() && !absences.is_empty() && absences.iter().all(is_no_location)
     }
 
     /// What a reference means, which may be a location that is gone or a group that is empty. If it means nothing, that
@@ -249,22 +225,20 @@ impl<'a> Bench<'a> {
         root.map_or("", |root| &self.base.keyed.identities[root].key)
     }
 
-    /// That a key is not on this map, and what has its home now.
-    fn farewell(&self, entry: &Entry) -> Error {
-        let grid = &self.base.canvas.grid;
+    /// The location, or the group of its level, that has a row's home now.
+    pub(super) fn holder_of(&self, entry: &Entry) -> Option<Knot> {
+        let (grid, home) = (&self.base.canvas.grid, entry.home?);
         let exact = self.revision.partition.exact(grid);
         let suits = |label: u32| self.revision.partition.plot(label).is_land() != entry.is_water;
-        let holder = entry
-            .home
-            .and_then(|home| home.pixel_among(exact, grid, suits).or_else(|| home.pixel_among(exact, grid, |_| true)));
-        let holder = holder.map(|pixel| exact.1.get(pixel));
-        let heir =
-            match (1..).map_while(|height| Some((height, self.tree.level(height)?))).find(|it| it.1 == entry.level) {
-                Some((height, _)) => {
-                    holder.and_then(|it| self.tree.ancestor(Knot::location(it), height)).map(|it| &*self.tree[it].key)
-                }
-                None => holder.map(|label| &*self.roster[label].key),
-            };
+        let pixel = home.pixel_among(exact, grid, suits).or_else(|| home.pixel_among(exact, grid, |_| true))?;
+        let height = if entry.is_location() { 0 } else { self.tree.height_of(&entry.level)? };
+        self.tree.ancestor(Knot::location(exact.1.get(pixel)), height)
+    }
+
+    /// That a key is not on this map, and what has its home now.
+    fn farewell(&self, entry: &Entry) -> Error {
+        let key_of = |knot: Knot| if knot.height == 0 { &*self.roster[knot.index].key } else { &self.tree[knot].key };
+        let heir = self.holder_of(entry).map(key_of);
         let key = &entry.key;
         match heir {
             Some(heir) => Error::new(format!("`{key}` is not on this map, and is passed over; its heir is `{heir}`"))
@@ -277,11 +251,12 @@ impl<'a> Bench<'a> {
         if parse_point(text).is_some() {
             return Error::new(format!("there is no location at {text}")).hint("the order is LON,LAT");
         }
-        let groups = self.tree.groups().map(|group| self.tree[group].key.as_str());
+        let most = if self.verdicts.count() < MOST_HINTED { usize::MAX } else { 0 };
+        let groups = self.tree.groups().map(|group| self.tree[group].key.as_str()).take(most);
         if sort != Sort::Any {
             return Error::new(format!("no group has the key or name `{text}`")).suggest(text, groups);
         }
-        let keys = self.roster.standing().map(|(_, holder)| &*holder.key);
+        let keys = self.roster.standing().map(|(_, holder)| &*holder.key).take(most);
         Error::new(format!("no location has the key or name `{text}`")).suggest(&fold(text), keys.chain(groups))
     }
 }

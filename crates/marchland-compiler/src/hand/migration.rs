@@ -11,7 +11,7 @@ use super::script::Task;
 use super::{Base, Bench};
 use crate::group::{Knot, Tree};
 use crate::ids::LocationId;
-use crate::ledger::{Deed, Deeds, Origin};
+use crate::ledger::{Deed, Deeds, Entry, Origin};
 
 pub(super) fn turn_in_format_1(work: HandWork) -> u8 {
     match work {
@@ -86,6 +86,12 @@ impl Bench<'_> {
             self.tree.attach(member, group);
             (member, key) = (group, parent.clone());
         }
+    }
+
+    /// To an edit of that time, a key meant whatever held its home.
+    pub(super) fn as_in_format_1(&self, task: &Task, entry: &Entry) -> Option<Knot> {
+        let is_meant = self.migration.keeps_shape_of(task) && task.work.reshapes() && !entry.parent.is_empty();
+        self.holder_of(entry).filter(|_| is_meant && entry.is_location())
     }
 
     /// What an entry of that time touches is in the right group already.

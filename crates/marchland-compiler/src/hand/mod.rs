@@ -5,14 +5,19 @@
 
 mod amending;
 mod arrivals;
+mod keying;
 mod lookup;
 mod migration;
 mod newcomers;
+mod offshoots;
+mod overriding;
 mod regrouping;
+mod relinking;
 mod reshaping;
 mod roster;
 mod script;
 mod verdicts;
+mod waiting;
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -78,6 +83,8 @@ pub(crate) struct Bench<'a> {
     /// and those of groups by their marks.
     vacancies: OnceCell<Vec<(&'a Entry, Pixel)>>,
     former_groups: OnceCell<BTreeMap<&'a str, Vec<&'a Entry>>>,
+    /// The entries whose turn has not come.
+    rest: &'a Script<'a>,
     /// The entries that name what a later one may yet make.
     waiting: Vec<&'a Task<'a>>,
     amendments: Vec<Amendment<'a>>,
@@ -100,6 +107,7 @@ impl<'a> Bench<'a> {
             bidder: LazyBidder::default(),
             vacancies: OnceCell::new(),
             former_groups: OnceCell::new(),
+            rest: script,
             waiting: Vec::new(),
             amendments: Vec::new(),
             verdicts: Verdicts::new(script),
@@ -111,9 +119,10 @@ impl<'a> Bench<'a> {
     }
 
     /// Makes every entry, and returns the board if any has changed it.
-    pub fn work(&mut self, script: &'a Script<'a>) -> Result<Option<Output<Board>>> {
+    pub fn work(&mut self) -> Result<Option<Output<Board>>> {
         let go_together = |a: &Task, b: &Task| a.is_place() && b.is_place() || !a.work.reshapes() && !b.work.reshapes();
-        for tasks in script.chunk_by(go_together) {
+        while let Some(tasks) = self.rest.chunk_by(go_together).next() {
+            self.rest = &self.rest[tasks.len()..];
             self.take_turn(&tasks.iter().collect::<Vec<_>>(), true)?;
             if tasks[0].work.reshapes() {
                 self.retry()?;
@@ -149,6 +158,7 @@ impl<'a> Bench<'a> {
     }
 
     fn make(&mut self, task: &'a Task<'a>) -> Result<()> {
+        self.keep_groups(task);
         match task.work {
             HandWork::Edit(edit) if edit.reshapes() => return self.reshape(task, edit),
             HandWork::Edit(Edit::Move(members, group)) => self.move_members(task, members, group),

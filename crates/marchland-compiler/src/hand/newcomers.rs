@@ -1,4 +1,4 @@
-//! The locations and groups that hand work makes: their names, and their keys, old or new.
+//! The locations that hand work makes, and their names.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -10,12 +10,9 @@ use marchland_recipe::Result;
 use super::Bench;
 use super::roster::{Descent, Holder};
 use crate::edit::{Change, Patch, Revision};
-use crate::group::Knot;
 use crate::ids::LocationId;
-use crate::ledger::{Entry, Home, Origin};
 use crate::measure::Landings;
 use crate::memo::Output;
-use crate::name::keys::stem;
 use crate::sources::{Town, Towns};
 
 /// A location is named after the first of so many of its towns whose name its neighbours leave free.
@@ -40,7 +37,7 @@ fn find_towns(
     Ok(found)
 }
 
-impl<'a> Bench<'a> {
+impl Bench<'_> {
     /// Brings the roster and the groups up to a patch. Returns the new labels, which have no keys or names yet.
     pub(super) fn enrol(&mut self, patch: &Patch, descent: Descent) -> Vec<u32> {
         let is_new = |change: &&Change| self.roster.get(change.label).is_none();
@@ -165,141 +162,5 @@ impl<'a> Bench<'a> {
         };
         let name = Some(old).filter(|old| !old.is_empty() && is_free(old)).map_or_else(new, String::from);
         self.roster.set_name(label, name);
-    }
-
-    fn inherit(&mut self, label: u32, heirloom: Option<&Entry>) {
-        let key = heirloom.map_or_else(|| self.new_key(label), |entry| entry.key.clone());
-        self.give_key(label, key, Origin::Edit);
-    }
-
-    /// For a location whose key a place has taken.
-    pub(super) fn replace_key(&mut self, label: u32) {
-        self.inherit(label, self.heirloom(label, |_| true));
-    }
-
-    /// The oldest key that is not in use and has its home in a location.
-    fn heirloom(&self, label: u32, is_near: impl Fn(Pixel) -> bool) -> Option<&'a Entry> {
-        let partition = &self.revision.partition;
-        let labels = partition.exact(&self.base.canvas.grid).1;
-        let is_inside = |&&(_, pixel): &&(&Entry, Pixel)| is_near(pixel) && labels.get(pixel) == label;
-        let suits =
-            |entry: &&Entry| entry.is_water != partition.plot(label).is_land() && self.by_key(&entry.key).is_none();
-        let entries = self.vacancies().iter().filter(is_inside).map(|&(entry, _)| entry).filter(suits);
-        entries.min_by_key(|entry| entry.turn)
-    }
-
-    /// The rows of locations that the cut has not taken up, with their homes.
-    fn vacancies(&self) -> &[(&'a Entry, Pixel)] {
-        self.vacancies.get_or_init(|| {
-            let (base, grid) = (self.base, self.base.board.exact().0);
-            let is_open = |entry: &&Entry| {
-                let is_the_recipes =
-                    entry.origin == Origin::Recipe || base.plan.keys.own_keys.contains_key(&*entry.key);
-                entry.is_location() && !is_the_recipes && self.roster.by_key(&entry.key).is_none()
-            };
-            let housed = |entry: &'a Entry| Some((entry, grid.pixel_at(entry.home?.point(&base.canvas.grid)?)?));
-            base.ledger.entries().iter().filter(is_open).filter_map(housed).collect()
-        })
-    }
-
-    fn new_key(&mut self, label: u32) -> String {
-        let (base, holder) = (self.base, &self.roster[label]);
-        let site = &base.namer.world.sites[holder.root];
-        let state = &base.namer.world.layers.politics.states[site.state as usize].name;
-        let is_village = holder.town.as_ref().is_some_and(|town| town.people < *base.plan.city_people);
-        let wanted =
-            if is_village { stem(&format!("{} {}", holder.name, site.country_code)) } else { stem(&holder.name) };
-        let qualifiers: &[&str] = if is_village { &[state] } else { &[&site.country_code, state] };
-        self.draft.new_key(&wanted, qualifiers, |key| base.plan.keys.own_keys.contains_key(key))
-    }
-
-    /// With the serial that the key has, or else a new one, which the ledger then learns.
-    pub(super) fn give_key(&mut self, label: u32, key: String, origin: Origin) {
-        let in_this_build = self.roster.by_key(&key).map(|other| &self.roster[other]).filter(|other| other.key == key);
-        let old = in_this_build.map(|other| other.serial).or_else(|| self.draft.old_serial(&key));
-        let serial = old.unwrap_or_else(|| self.new_serial(label, &key, origin));
-        self.roster.set_key(label, key, serial);
-        self.restore_groups(label);
-    }
-
-    fn new_serial(&mut self, label: u32, key: &str, origin: Origin) -> u32 {
-        let base = self.base;
-        let serial = if base.plan.counts_on { self.draft.next_serial() } else { self.draft.scattered_serial(key) };
-        if let Some(warning) = self.draft.renumbering(key, serial) {
-            base.memo.warn(&warning);
-        }
-        let holder = &self.roster[label];
-        let entry = Entry {
-            key: key.into(),
-            serial,
-            is_water: !self.revision.partition.plot(label).is_land(),
-            origin,
-            name: holder.name.to_string(),
-            mark: if origin == Origin::Recipe { String::new() } else { holder.mark.to_string() },
-            ..self.row_at(label)
-        };
-        self.record(entry);
-        serial
-    }
-
-    /// A row with a location's home, filed under its root.
-    fn row_at(&self, label: u32) -> Entry {
-        let home = Home::at(self.roster[label].home, self.base.board.exact().0, &self.base.canvas.grid);
-        Entry { home: Some(home), beside: self.root_key(Knot::location(label)).into(), ..Entry::default() }
-    }
-
-    /// Each row of hand work is younger than the last, so that a later edit cannot rival an earlier.
-    fn record(&mut self, entry: Entry) {
-        self.draft.add(entry);
-        self.draft.next_turn();
-    }
-
-    /// The location that a group is best known by.
-    pub(super) fn chief(&self, group: Knot) -> Option<u32> {
-        self.tree.labels(group).into_iter().max_by_key(|&label| (self.roster[label].people, std::cmp::Reverse(label)))
-    }
-
-    /// Names the groups that have just been made after their chief locations. One takes the key that such a group had
-    /// before, if that was made for one of its locations.
-    pub(super) fn christen_groups(&mut self) {
-        let base = self.base;
-        for group in std::mem::take(&mut self.tree.nameless) {
-            let (Some(chief), Some(level)) = (self.chief(group), self.tree.level(group.height)) else { continue };
-            let former = self.former_groups.get_or_init(|| {
-                let rows = base.ledger.entries().iter().filter(|it| !it.is_location() && it.origin == Origin::Edit);
-                rows.fold(BTreeMap::new(), |mut index, entry| {
-                    index.entry(entry.mark.as_str()).or_insert_with(Vec::new).push(entry);
-                    index
-                })
-            });
-            let rows =
-                self.tree.labels(group).into_iter().filter_map(|label| former.get(&*self.roster[label].key)).flatten();
-            let is_free = |key: &str| self.by_key(key).is_none() && !base.plan.keys.own_keys.contains_key(key);
-            let old = rows.filter(|entry| entry.level == level && is_free(&entry.key)).min_by_key(|entry| entry.turn);
-
-            let name = self.roster[chief].name.to_string();
-            let country = &base.namer.world.sites[self.roster[chief].root].country_code;
-            let is_barred = |key: &str| base.plan.keys.own_keys.contains_key(key);
-            let new = || self.draft.new_key(&stem(&format!("{name} {level}")), &[country], is_barred);
-            let key = old.map(|entry| entry.key.clone()).unwrap_or_else(new);
-            self.tree.christen(group, key, name);
-            self.tree[group].namesake = Some(chief);
-            self.record_group(group, Origin::Edit);
-        }
-    }
-
-    /// Unless the ledger has it.
-    pub(super) fn record_group(&mut self, group: Knot, origin: Origin) {
-        let branch = &self.tree[group];
-        let Some(chief) = self.chief(group).filter(|_| !self.base.ledger.has_key(&branch.key)) else { return };
-        self.record(Entry {
-            key: branch.key.clone(),
-            level: self.tree.level(group.height).unwrap_or_default().into(),
-            is_water: branch.kind != Kind::Land,
-            origin,
-            name: branch.name.clone(),
-            mark: self.roster[chief].key.to_string(),
-            ..self.row_at(chief)
-        });
     }
 }

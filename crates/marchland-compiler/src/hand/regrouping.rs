@@ -5,7 +5,7 @@ use marchland_recipe::Error;
 use marchland_recipe::tables::Reference;
 
 use super::Bench;
-use super::lookup::Sort;
+use super::lookup::{Absence, Sort};
 use super::script::Task;
 use crate::group::Knot;
 use crate::ledger::Origin;
@@ -47,7 +47,11 @@ impl Bench<'_> {
         }
     }
 
+    /// A group that the cut no longer has is dissolved already.
     pub(super) fn dissolve_group(&mut self, task: &Task, reference: &Reference, heir: Option<&Reference>) {
+        if matches!(self.look_up(task, reference.get_ref(), Sort::Group(None)), Err(Absence::Dormant(_))) {
+            return;
+        }
         let Some(group) = self.find_group(task, reference, None) else { return };
         let Some(heir) = heir else {
             if let Err(error) = self.tree.dissolve(group, &self.revision) {
@@ -68,6 +72,7 @@ impl Bench<'_> {
     pub(super) fn rename_group(&mut self, group: Knot, name: &str) {
         self.tree[group].name = name.into();
         self.tree[group].namesake = None;
+        self.indexes.groups.take();
     }
 
     fn find_members<'r>(&mut self, task: &Task, members: &'r [Reference]) -> Members<'r> {

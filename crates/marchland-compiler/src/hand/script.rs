@@ -6,7 +6,7 @@ use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, Point};
 use marchland_package::parse_point;
 use marchland_recipe::Spanned;
-use marchland_recipe::tables::{HandWork, Place, Reference};
+use marchland_recipe::tables::{Edit, Element, HandWork, Place, Reference};
 use marchland_recipe::values::LonLat;
 use rustc_hash::FxHashMap;
 
@@ -31,9 +31,8 @@ pub(crate) struct Task<'a> {
     /// On a flat grid, the width at which it was first made, and so how much larger the grid is now.
     pub(super) width: Option<u32>,
     scale: f64,
-    /// Whether the board is reshaped before it, and after it.
-    pub(super) follows_reshaping: bool,
-    pub(super) precedes_reshaping: bool,
+    /// Whether a later entry may draw land.
+    pub(super) precedes_new_land: bool,
 }
 
 impl Task<'_> {
@@ -64,8 +63,8 @@ pub(crate) fn read_script<'a>(
         true => turn_in_format_1(*entry.get_ref()),
         false => u8::MAX,
     });
-    let reshapes = |(entry, _): &(Spanned<HandWork>, u64)| entry.get_ref().reshapes();
-    let (first, last) = (entries.iter().position(reshapes), entries.iter().rposition(reshapes));
+    let makes_land = |work: &HandWork| matches!(work, HandWork::Edit(Edit::Make(Element::Land, _)));
+    let last_new_land = entries.iter().rposition(|(entry, _)| makes_land(entry.get_ref()));
     let task = |(number, (entry, fingerprint)): (usize, (Spanned<HandWork<'a>>, u64))| {
         let (work, deed, now) = (*entry.get_ref(), ledger.deed(fingerprint), Home::width_of(grid));
         let width = now.and(deed.and_then(|deed| deed.width).or(now));
@@ -79,8 +78,7 @@ pub(crate) fn read_script<'a>(
             is_excused: deed.is_some() || is_recut,
             width,
             scale: width.map_or(1.0, |width| f64::from(grid.width) / f64::from(width)),
-            follows_reshaping: first.is_some_and(|first| first < number),
-            precedes_reshaping: last.is_some_and(|last| last > number),
+            precedes_new_land: last_new_land.is_some_and(|last| last > number),
         }
     };
     entries.into_iter().enumerate().map(task).collect()

@@ -194,3 +194,34 @@ fn a_repainted_province_keeps_its_key_through_later_changes() {
     let moved = Project::painted(&["ccaa", "ccaa"]).compile_on(&repainted.ledger);
     assert_eq!([repainted.at([31, 0]), moved.at([0, 0])].map(|it| &*it.key), ["b", "b"]);
 }
+
+#[test]
+fn a_group_that_is_named_outlives_a_cut_that_has_none_for_it() {
+    let levels =
+        |size: u32| format!("levels = [{{ key = 'province', least = {size}, enough = {size}, most = {size} }}]");
+    let first = Project::painted(&ROW).with(&levels(2)).compile();
+    let [west, east] = parents(&first, ["a", "d"]);
+    let merged = Project::painted(&ROW).with(&levels(4));
+    let whole = merged.compile_on(&first.ledger);
+    let lost = if whole.by_key("a").parent == west { &east } else { &west };
+    assert_eq!(whole.by_key("a").parent, whole.by_key("d").parent);
+
+    let renamed =
+        with(merged.clone(), &[("edits", &format!("rename = '{lost}'; name = 'Mercia'"))]).compile_on(&whole.ledger);
+    assert_eq!((parents(&renamed, ["a", "d"]), renamed.warnings.len()), ([west.clone(), east.clone()], 0));
+    let dissolved = with(merged, &[("edits", &format!("dissolve = '{lost}'"))]).compile_on(&whole.ledger);
+    assert_eq!((&dissolved.package.map.groups, dissolved.warnings.len()), (&whole.package.map.groups, 0));
+}
+
+#[test]
+fn a_town_that_a_split_is_to_make_is_not_carved_before_it() {
+    let project = Project::painted(&ROW).with_towns(&[("Ely", [2, 2], 9000), ("Rye", [2, 22], 8000)]);
+    let (place, split) =
+        (("places", "key = 'ford'; lon = 90; lat = 4"), ("edits", "split = 'a'; line = [[0, 10], [9, 10]]"));
+    let first = with(project.clone(), &[place, split]).compile();
+    let noted = with(project, &[place, ("overrides", "place = 'ely'; fort = 1"), split]);
+    for map in [noted.compile(), noted.compile_on(&first.ledger)] {
+        assert_eq!(map.package.image().unwrap(), first.package.image().unwrap());
+        assert!(map.at([20, 2]).extra.contains_key("fort"));
+    }
+}

@@ -41,6 +41,10 @@ impl<'a> Verdicts<'a> {
         if task.is_excused { self.pass_over(task, error) } else { self.refuse(task, error) }
     }
 
+    pub fn count(&self) -> usize {
+        self.errors.len() + self.warnings.len()
+    }
+
     /// Notes where an entry acts. The first word counts.
     pub fn file(&mut self, task: &Task, key: &str) {
         if self.beside[task.number].is_empty() {

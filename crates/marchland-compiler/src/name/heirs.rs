@@ -150,6 +150,10 @@ impl<'a> Estate<'a> {
         if is_same_spot && is_same_mark {
             return Some((id, likeness::SAME_SPOT_AND_MARK));
         }
+        // Format 1 does not tell a town from a name, which an edit may have taken to a neighbour.
+        if is_same_spot && entry.origin == Origin::Unknown && !entry.is_painted() {
+            return Some((id, likeness::SAME_SPOT));
+        }
         let is_same_name = is_same_mark && !token.mark.is_empty() || self.board.given_name(id) == Some(&entry.name);
         by_mark().or(match () {
             () if is_same_spot => Some((id, likeness::SAME_SPOT)),

@@ -58,7 +58,7 @@ impl<'a> Run<'a> {
         let script = hand::read_script(self.recipe.hand_work(), ledger, is_recut, &cut.grid);
         let base = self.base(&described, &key_plan);
         let mut bench = Bench::new(&base, &script, tree, Draft::new(ledger, &births));
-        let edited = bench.work(&script)?;
+        let edited = bench.work()?;
 
         let board = edited.as_ref().unwrap_or(cut);
         let (world, bordered) = match &edited {

@@ -1,0 +1,97 @@
+//! The keys and serials of the locations that hand work makes: old ones if their homes lie there, or else new.
+
+use marchland_geo::Pixel;
+
+use super::Bench;
+use crate::group::Knot;
+use crate::ledger::{Entry, Home, Origin};
+use crate::name::keys::stem;
+
+impl<'a> Bench<'a> {
+    pub(super) fn inherit(&mut self, label: u32, heirloom: Option<&Entry>) {
+        let key = heirloom.map_or_else(|| self.new_key(label), |entry| entry.key.clone());
+        self.give_key(label, key, Origin::Edit);
+    }
+
+    /// For a location whose key a place has taken.
+    pub(super) fn replace_key(&mut self, label: u32) {
+        self.inherit(label, self.heirloom(label, |_| true));
+    }
+
+    /// The oldest key that is not in use and has its home in a location.
+    pub(super) fn heirloom(&self, label: u32, is_near: impl Fn(Pixel) -> bool) -> Option<&'a Entry> {
+        let partition = &self.revision.partition;
+        let labels = partition.exact(&self.base.canvas.grid).1;
+        let is_inside = |&&(_, pixel): &&(&Entry, Pixel)| is_near(pixel) && labels.get(pixel) == label;
+        let suits =
+            |entry: &&Entry| entry.is_water != partition.plot(label).is_land() && self.by_key(&entry.key).is_none();
+        let entries = self.vacancies().iter().filter(is_inside).map(|&(entry, _)| entry).filter(suits);
+        entries.min_by_key(|entry| entry.turn)
+    }
+
+    /// The rows of locations that the cut has not taken up, with their homes.
+    fn vacancies(&self) -> &[(&'a Entry, Pixel)] {
+        self.vacancies.get_or_init(|| {
+            let (base, grid) = (self.base, self.base.board.exact().0);
+            let is_open = |entry: &&Entry| {
+                let is_the_recipes =
+                    entry.origin == Origin::Recipe || base.plan.keys.own_keys.contains_key(&*entry.key);
+                entry.is_location() && !is_the_recipes && self.roster.by_key(&entry.key).is_none()
+            };
+            let housed = |entry: &'a Entry| Some((entry, grid.pixel_at(entry.home?.point(&base.canvas.grid)?)?));
+            base.ledger.entries().iter().filter(is_open).filter_map(housed).collect()
+        })
+    }
+
+    fn new_key(&mut self, label: u32) -> String {
+        let (base, holder) = (self.base, &self.roster[label]);
+        let site = &base.namer.world.sites[holder.root];
+        let state = &base.namer.world.layers.politics.states[site.state as usize].name;
+        let is_village = holder.town.as_ref().is_some_and(|town| town.people < *base.plan.city_people);
+        let wanted =
+            if is_village { stem(&format!("{} {}", holder.name, site.country_code)) } else { stem(&holder.name) };
+        let qualifiers: &[&str] = if is_village { &[state] } else { &[&site.country_code, state] };
+        self.draft.new_key(&wanted, qualifiers, |key| base.plan.keys.own_keys.contains_key(key))
+    }
+
+    /// With the serial that the key has, or else a new one, which the ledger then learns.
+    pub(super) fn give_key(&mut self, label: u32, key: String, origin: Origin) {
+        let in_this_build = self.roster.by_key(&key).map(|other| &self.roster[other]).filter(|other| other.key == key);
+        let old = in_this_build.map(|other| other.serial).or_else(|| self.draft.old_serial(&key));
+        let serial = old.unwrap_or_else(|| self.new_serial(label, &key, origin));
+        self.roster.set_key(label, key, serial);
+        self.restore_groups(label);
+    }
+
+    fn new_serial(&mut self, label: u32, key: &str, origin: Origin) -> u32 {
+        let base = self.base;
+        let serial = if base.plan.counts_on { self.draft.next_serial() } else { self.draft.scattered_serial(key) };
+        if let Some(warning) = self.draft.renumbering(key, serial) {
+            base.memo.warn(&warning);
+        }
+        let holder = &self.roster[label];
+        let entry = Entry {
+            key: key.into(),
+            serial,
+            is_water: !self.revision.partition.plot(label).is_land(),
+            origin,
+            name: holder.name.to_string(),
+            mark: if origin == Origin::Recipe { String::new() } else { holder.mark.to_string() },
+            ..self.row_at(label)
+        };
+        self.record(entry);
+        serial
+    }
+
+    /// A row with a location's home, filed under its root.
+    pub(super) fn row_at(&self, label: u32) -> Entry {
+        let home = Home::at(self.roster[label].home, self.base.board.exact().0, &self.base.canvas.grid);
+        Entry { home: Some(home), beside: self.root_key(Knot::location(label)).into(), ..Entry::default() }
+    }
+
+    /// Each row of hand work is younger than the last, so that a later edit cannot rival an earlier.
+    pub(super) fn record(&mut self, entry: Entry) {
+        self.draft.add(entry);
+        self.draft.next_turn();
+    }
+}
