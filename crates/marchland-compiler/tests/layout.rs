@@ -45,7 +45,8 @@ fn sources() -> Vec<(String, String, String)> {
         let code: Vec<&str> = lines.filter(|line| !line.trim_start().starts_with("//")).collect();
         (module, path.display().to_string(), code.join("\n"))
     };
-    files(&root).into_iter().map(read).filter(|(module, ..)| !["lib", "sketch"].contains(&module.as_str())).collect()
+    let files = files(&root).into_iter().filter(|file| !file.ends_with("tests.rs"));
+    files.map(read).filter(|(module, ..)| !["lib", "sketch"].contains(&module.as_str())).collect()
 }
 
 fn words(code: &str) -> impl Iterator<Item = &str> {

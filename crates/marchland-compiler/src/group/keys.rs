@@ -46,7 +46,7 @@ pub(crate) fn key_groups(
                     key: key.clone(),
                     level: level.into(),
                     is_water: cluster.kind != Kind::Land,
-                    origin: if anchored.is_some() { Origin::Recipe } else { Origin::Cut },
+                    origin: if anchored.is_some() { Origin::Given } else { Origin::Cut },
                     name: heading.name.clone(),
                     home: Some(Home::at(tokens[heading.seat].home, board.exact().0, &board.grid)),
                     ..Entry::default()

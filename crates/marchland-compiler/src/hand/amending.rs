@@ -8,7 +8,7 @@ use marchland_recipe::{Error, Result};
 
 use super::Bench;
 use super::lookup::Target;
-use super::roster::Descent;
+use super::roster::Birth;
 use super::script::Task;
 use crate::cut::Board;
 use crate::group::Knot;
@@ -156,8 +156,8 @@ impl<'a> Bench<'a> {
         let labels = self.revision.partition.exact(&self.base.canvas.grid).1;
         let holder = target.pixel.map_or(0, |pixel| labels.get(pixel));
         let whole_of = |&part: &u32| {
-            let (whole, descent) = self.roster.get(part).filter(|_| part >= amendment.first_later)?.whole?;
-            (descent != Descent::Other).then_some(whole)
+            let (whole, birth) = self.roster.get(part).filter(|_| part >= amendment.first_later)?.whole?;
+            (birth != Birth::Other).then_some(whole)
         };
         let is_a_part = std::iter::successors(Some(holder), whole_of).any(|label| label == target.knot.index);
         if is_a_part { holder } else { target.knot.index }

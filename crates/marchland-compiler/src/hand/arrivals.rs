@@ -7,7 +7,7 @@ use marchland_recipe::{Error, Result};
 
 use super::Bench;
 use super::lookup::Absence;
-use super::roster::Descent;
+use super::roster::Birth;
 use super::script::Task;
 use crate::cut::{Homeless, Pin, Settler, Takes};
 use crate::edit::Step;
@@ -51,7 +51,7 @@ impl<'a> Bench<'a> {
             return Ok(());
         }
         let patch = self.apply(&Step::Settle(settlers))?;
-        let newcomers = self.enrol(&patch, Descent::Carved);
+        let newcomers = self.enrol(&patch, Birth::Carved);
         self.keep_groups_of(tasks[0], patch.changes.iter().map(|change| change.label));
         for ((task, place), &settled) in admitted.into_iter().zip(&patch.settled) {
             match settled {
@@ -78,7 +78,7 @@ impl<'a> Bench<'a> {
     fn is_all_for(&self, place: &Place, host: u32) -> bool {
         let (holder, partition) = (&self.roster[host], &self.revision.partition);
         let is_drawn =
-            host > self.base.board.plots().len() as u32 && holder.whole.is_none_or(|it| it.1 == Descent::Raised);
+            host > self.base.board.plots().len() as u32 && holder.whole.is_none_or(|it| it.1 == Birth::Raised);
         let is_small = || {
             let land = self.base.namer.world.sites.values().iter().filter(|site| site.is_land());
             holder.km2 * land.clone().count() as f64
@@ -92,7 +92,7 @@ impl<'a> Bench<'a> {
             |&other: &u32| other != label && self.roster[other].key == *place.key && self.roster[other].heir.is_none();
         let rival = self.roster.by_key(&place.key).filter(is_rival);
         self.roster.set_name(label, place.name());
-        self.give_key(label, place.key.to_string(), Origin::Recipe);
+        self.give_key(label, place.key.to_string(), Origin::Given);
         if let Some(rival) = rival {
             self.replace_key(rival);
         }
@@ -116,7 +116,7 @@ impl<'a> Bench<'a> {
             return Ok(());
         }
         let patch = self.apply(&Step::Settle(settlers))?;
-        let newcomers = self.enrol(&patch, Descent::Carved);
+        let newcomers = self.enrol(&patch, Birth::Carved);
         for (town, settled) in towns.into_iter().zip(&patch.settled) {
             match (town, *settled) {
                 (Absence::Dormant(entry), Ok(label)) => {

@@ -34,8 +34,7 @@ impl<'a> Bench<'a> {
         self.vacancies.get_or_init(|| {
             let (base, grid) = (self.base, self.base.board.exact().0);
             let is_open = |entry: &&Entry| {
-                let is_the_recipes =
-                    entry.origin == Origin::Recipe || base.plan.keys.own_keys.contains_key(&*entry.key);
+                let is_the_recipes = entry.origin == Origin::Given || base.plan.keys.own_keys.contains_key(&*entry.key);
                 entry.is_location() && !is_the_recipes && self.roster.by_key(&entry.key).is_none()
             };
             let housed = |entry: &'a Entry| Some((entry, grid.pixel_at(entry.home?.point(&base.canvas.grid)?)?));
@@ -76,7 +75,7 @@ impl<'a> Bench<'a> {
             is_water: !self.revision.partition.plot(label).is_land(),
             origin,
             name: holder.name.to_string(),
-            mark: if origin == Origin::Recipe { String::new() } else { holder.mark.to_string() },
+            mark: if origin == Origin::Given { String::new() } else { holder.mark.to_string() },
             ..self.row_at(label)
         };
         self.record(entry);

@@ -8,7 +8,7 @@ use marchland_package::{Kind, fold};
 use marchland_recipe::Result;
 
 use super::Bench;
-use super::roster::{Descent, Holder};
+use super::roster::{Birth, Holder};
 use crate::edit::{Change, Patch, Revision};
 use crate::ids::LocationId;
 use crate::measure::Landings;
@@ -39,11 +39,11 @@ fn find_towns(
 
 impl Bench<'_> {
     /// Brings the roster and the groups up to a patch. Returns the new labels, which have no keys or names yet.
-    pub(super) fn enrol(&mut self, patch: &Patch, descent: Descent) -> Vec<u32> {
+    pub(super) fn enrol(&mut self, patch: &Patch, birth: Birth) -> Vec<u32> {
         let is_new = |change: &&Change| self.roster.get(change.label).is_none();
         let (new, old): (Vec<&Change>, Vec<&Change>) = patch.changes.iter().partition(is_new);
         for change in &new {
-            self.enrol_one(change, descent);
+            self.enrol_one(change, birth);
         }
         for change in old {
             self.roster[change.label].km2 = change.extent.km2;
@@ -55,7 +55,7 @@ impl Bench<'_> {
         new.iter().map(|change| change.label).collect()
     }
 
-    fn enrol_one(&mut self, change: &Change, descent: Descent) {
+    fn enrol_one(&mut self, change: &Change, birth: Birth) {
         let (partition, sites) = (&self.revision.partition, &self.base.namer.world.sites);
         let (grid, kind) = (partition.exact(&self.base.canvas.grid).0, partition.plot(change.label).kind);
         let centre = grid.position(grid.centre(change.extent.middle));
@@ -72,7 +72,7 @@ impl Bench<'_> {
             people: 0,
             km2: change.extent.km2,
             root: whole.map(|whole| whole.root).or_else(nearest).unwrap_or(LocationId::of_index(0)),
-            whole: whole.map(|_| (change.giver, if is_raised { Descent::Raised } else { descent })),
+            whole: whole.map(|_| (change.giver, if is_raised { Birth::Raised } else { birth })),
             parts: Vec::new(),
             heir: None,
         };
@@ -114,7 +114,7 @@ impl Bench<'_> {
 
     /// The location that a new part was split from, if that is called after a town which is now in the part.
     fn robbed_of_its_town(&self, label: u32, towns: &[Town]) -> Option<u32> {
-        let (whole, _) = self.roster[label].whole.filter(|&(_, descent)| descent == Descent::Split)?;
+        let (whole, _) = self.roster[label].whole.filter(|&(_, birth)| birth == Birth::Split)?;
         let holder = &self.roster[whole];
         let is_taken = |town: &&Cow<Town>| towns.iter().any(|other| other.point == town.point);
         let town = holder.town.as_ref().filter(is_taken).filter(|_| !self.revision.partition.plot(whole).is_fixed())?;

@@ -30,7 +30,7 @@ impl Bench<'_> {
         let (heir, grid) = (self.holder_of(entry)?, &self.base.canvas.grid);
         let home = |entry: &Entry| Some(grid.position(entry.home?.point(grid)?));
         let heirs_row = self.base.ledger.rows_of(&self.tree[heir].key).next();
-        let heirs_row = heirs_row.filter(|row| row.origin != Origin::Recipe && row.is_water == entry.is_water)?;
+        let heirs_row = heirs_row.filter(|row| row.origin != Origin::Given && row.is_water == entry.is_water)?;
         let group = self.tree.divide(heir, home(heirs_row)?, home(entry)?)?;
         self.tree.christen(group, entry.key.clone(), entry.name.clone());
         // The heir may have been given the very name.

@@ -7,7 +7,7 @@ use marchland_recipe::tables::{Guide, Override};
 use super::Bench;
 use super::amending::{Amendment, Ids};
 use super::lookup::Target;
-use super::roster::Descent;
+use super::roster::Birth;
 use super::script::Task;
 use crate::group::Knot;
 use crate::ids::LocationId;
@@ -108,7 +108,7 @@ impl<'a> Bench<'a> {
         while let Some(&(whole, reach)) = reached.get(searched).filter(|_| target.pixel.is_none()) {
             let parts = self.roster[whole].parts.iter().copied();
             for part in parts.filter(|&part| part >= amendment.first_later && is_land(part) == is_land(whole)) {
-                let is_split = reach != Reach::Ground && self.roster[part].whole == Some((whole, Descent::Split));
+                let is_split = reach != Reach::Ground && self.roster[part].whole == Some((whole, Birth::Split));
                 reached.push((part, if is_split { Reach::GroundAndClass } else { Reach::Ground }));
             }
             searched += 1;

@@ -43,7 +43,7 @@ impl Bench<'_> {
         }
         self.rename_group(group, name);
         if old.is_none() {
-            self.record_group(group, Origin::Recipe);
+            self.record_group(group, Origin::Given);
         }
     }
 

@@ -6,7 +6,7 @@ use marchland_recipe::tables::{Edit, Reference, Shape};
 use marchland_recipe::{Error, Result};
 
 use super::Bench;
-use super::roster::Descent;
+use super::roster::Birth;
 use super::script::Task;
 use crate::edit::{self, Parting, Patch, Revision, Step};
 use crate::group::Knot;
@@ -25,8 +25,8 @@ impl<'a> Bench<'a> {
                 return Ok(());
             }
         };
-        let descent = if matches!(step, Step::Split(..)) { Descent::Split } else { Descent::Other };
-        let newcomers = self.enrol(&patch, descent);
+        let birth = if matches!(step, Step::Split(..)) { Birth::Split } else { Birth::Other };
+        let newcomers = self.enrol(&patch, birth);
         self.introduce(&newcomers, &patch)?;
         self.keep_groups_of(task, patch.changes.iter().map(|change| change.label));
         if let Some(change) = patch.changes.first() {

@@ -14,7 +14,7 @@ use crate::sources::Town;
 
 /// How a location came of another.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Descent {
+pub(super) enum Birth {
     Split,
     /// As a place.
     Carved,
@@ -40,7 +40,7 @@ pub(super) struct Holder<'a> {
     /// The location of the cut that it is, or was made in.
     pub root: LocationId,
     /// The label that it was made from, and the labels that have been made from it.
-    pub whole: Option<(u32, Descent)>,
+    pub whole: Option<(u32, Birth)>,
     pub parts: Vec<u32>,
     /// Once it has no ground, the label that took most of it, or 0.
     pub heir: Option<u32>,

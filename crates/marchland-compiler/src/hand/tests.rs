@@ -1,4 +1,4 @@
-//! Hand work on tiny maps. `tests/cli/lasting.rs` in the command line's crate walks random histories on real ones.
+//! Hand work on tiny maps. `tests/cli/histories.rs` in the command line's crate walks random histories on real ones.
 
 use crate::sketch::{Outcome, Project};
 use crate::{Compiler, Ledger};
@@ -8,6 +8,8 @@ const ISLE: [&str; 5] = ["~~~~~~~~~~~~", "~aaaaaaaaaa~", "~aaaaaaaaaa~", "~aaaaa
 const PAIRS: &str = "levels = [
     { key = 'province', least = 2, enough = 2, most = 2, within = ['owner'], methods = ['painted'] },
     { key = 'area', least = 2, enough = 2, most = 2 },
+    { key = 'region', remove = true },
+    { key = 'subcontinent', remove = true },
 ]";
 
 /// Each entry is its list and its keys.
@@ -18,7 +20,7 @@ fn with(project: Project, entries: &[(&str, &str)]) -> Project {
 }
 
 fn row(entries: &[(&str, &str)]) -> Project {
-    with(Project::painted(&ROW).with(PAIRS), entries)
+    with(Project::painted(&ROW).with("grid.km_per_pixel = 1").with(PAIRS), entries)
 }
 
 fn parents<const N: usize>(map: &Outcome, keys: [&str; N]) -> [String; N] {

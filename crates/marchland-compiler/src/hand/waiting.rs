@@ -37,7 +37,7 @@ impl<'a> Bench<'a> {
             Absence::Unhoused(city) => self.will_be_split(city.point),
             Absence::Dormant(entry) if self.base.plan.keys.own_keys.contains_key(&*entry.key) => true,
             Absence::Dormant(entry) if !entry.is_location() => entry.origin == Origin::Edit,
-            Absence::Dormant(entry) if matches!(entry.origin, Origin::Cut | Origin::Recipe) => false,
+            Absence::Dormant(entry) if matches!(entry.origin, Origin::Cut | Origin::Given) => false,
             Absence::Dormant(entry) => {
                 let draws = |task: &Task| matches!(task.work, HandWork::Edit(edit) if !edit.drawing().is_empty());
                 let home = entry.home.and_then(|home| home.point(&self.base.canvas.grid));

@@ -31,7 +31,7 @@ pub(crate) enum Origin {
     /// An edit, which left the key to Marchland.
     Edit,
     /// The recipe gave the key itself, so nothing else may inherit it by lying there.
-    Recipe,
+    Given,
     /// Format 1 does not say.
     Unknown,
 }

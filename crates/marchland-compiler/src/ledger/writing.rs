@@ -13,7 +13,7 @@ pub(super) const END: &str = "(end)";
 /// What stands before and after the fingerprint in a deed's key.
 pub(super) const DEED: [&str; 2] = ["(entry ", ")"];
 pub(super) const ORIGINS: [(&str, Origin); 4] =
-    [("cut", Origin::Cut), ("edit", Origin::Edit), ("recipe", Origin::Recipe), ("format_1", Origin::Unknown)];
+    [("cut", Origin::Cut), ("edit", Origin::Edit), ("recipe", Origin::Given), ("format_1", Origin::Unknown)];
 
 /// Names are percent-encoded. In plain ASCII, the file outlasts whatever encoding a spreadsheet saves it in.
 const ENCODED: &AsciiSet = &CONTROLS.add(b'%');
@@ -80,7 +80,7 @@ fn entry_cells(entry: &Entry) -> [String; COLUMNS.len()] {
 fn deed_cells(fingerprint: u64, deed: &Deed) -> [String; COLUMNS.len()] {
     COLUMNS.map(|column| match column {
         "key" => format!("{}{fingerprint:016x}{}", DEED[0], DEED[1]),
-        "origin" => word_for(if deed.is_migrated { Origin::Unknown } else { Origin::Recipe }),
+        "origin" => word_for(if deed.is_migrated { Origin::Unknown } else { Origin::Given }),
         "width" => or_blank(deed.width),
         "beside" => deed.beside.clone(),
         _ => String::new(),

@@ -142,7 +142,7 @@ impl<'a> Estate<'a> {
             return Some((id, likeness::SAME_SPOT_AND_MARK));
         }
         let by_mark = || self.bearer(entry).map(|id| (id, likeness::SAME_BINDING_MARK));
-        let Some((id, is_same_spot)) = self.holder(entry).filter(|_| entry.origin != Origin::Recipe) else {
+        let Some((id, is_same_spot)) = self.holder(entry).filter(|_| entry.origin != Origin::Given) else {
             return by_mark();
         };
         let token = &self.tokens[id];

@@ -70,7 +70,7 @@ pub(crate) fn give_keys(
                 key: key.clone(),
                 serial,
                 is_water: !board.plot(id).is_land(),
-                origin: if board.place(id).is_some() { Origin::Recipe } else { Origin::Cut },
+                origin: if board.place(id).is_some() { Origin::Given } else { Origin::Cut },
                 name: names[id].text.clone(),
                 mark: token.mark.clone(),
                 home: Some(Home::at(token.home, board.exact().0, &board.grid)),
