@@ -245,9 +245,9 @@ void main() {
   int mark = own.x >> 25;
   if (mark != 0) {
     float rim = min(realm.gap, (other.x >> 25) == mark ? FAR : location.gap);
-    colour = mix(colour, MARKS[mark], mark > 2 ? 0.62 : 0.3);
-    colour = mix(colour, MARKS[mark], line(rim, mix(2.0, mark == 1 ? 7.0 : 4.0, close)));
-    colour = mix(colour, INK, 0.8 * line(rim, 2.0 * close));
+    colour = mix(colour, MARKS[mark], mark > 2 ? 0.62 : mark == 1 ? 0.45 : 0.3);
+    colour = mix(colour, MARKS[mark], line(rim, mark == 1 ? mix(4.5, 7.0, close) : mix(2.0, 4.0, close)));
+    colour = mix(colour, INK, 0.8 * line(rim, max(2.0 * close, mark == 1 ? 1.2 : 0.0)));
   } else if (realm.winner != NOWHERE) {
     colour = mix(colour, vec3(dot(colour, vec3(0.28, 0.45, 0.1))), 0.75 * muted);
   }
