@@ -230,17 +230,17 @@ test("each entry that fails is marked, and the list is in the order of the text"
   await expect(page.locator("#tools .badge")).toHaveText("2");
   await map.press("Recipe");
   const lines = page.getByRole("dialog").getByRole("listitem");
-  await expect(lines).toHaveText([/One.*Fails.*atlantis/, /Two$/, /Three.*Fails.*lemuria/]);
+  await expect(lines).toHaveText([/One.*Fails.*atlantis/, /Two(?!Fails)/, /Three.*Fails.*lemuria/]);
   await lines.last().getByRole("button").click();
-  await expect(lines).toHaveText([/One.*Fails/, /Two$/]);
+  await expect(lines).toHaveText([/One.*Fails/, /Two(?!Fails)/]);
   await map.rebuilding(() => lines.first().getByRole("button").click());
   await expect(page.locator("#tools .badge")).toBeHidden();
 });
 
-test("an entry whose location a new cut takes away is marked, and the rest builds", async ({ map, page }) => {
-  const before = map.package;
-  await map.rebuilding(() => map.send({ add: { tool: "split", key: before.near(INLAND.lon, INLAND.lat).key } }));
-  const { key } = map.package.locations.find(({ key }) => !before.byKey(key));
+test("an entry whose group has gone is marked, and the rest builds", async ({ map, page }) => {
+  const keys = [map.package.near(INLAND.lon, INLAND.lat).key];
+  await map.rebuilding(() => map.send({ add: { tool: "form", keys, name: "Phrygia" } }));
+  const key = "phrygia_province";
   await map.rebuilding(() => map.send({ add: { tool: "rename", key, name: "Gordion" } }));
   await map.press("Recipe");
   const lines = page.getByRole("dialog").getByRole("listitem");

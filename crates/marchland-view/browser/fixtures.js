@@ -110,8 +110,24 @@ class MapPage {
     return [width / 2, height / 2];
   }
 
-  async click(point, modifier) {
-    const position = await this.centre(point);
+  async click(point) {
+    await this.page.mouse.click(...(await this.centre(point)));
+  }
+
+  /** Where a point is on screen, once the view is in the address. */
+  async positionOf(point) {
+    await expect(this.page).not.toHaveURL(/time=/);
+    const [x, y, zoom] = this.view();
+    const [across, down] = this.package.share(point);
+    const { grid } = this.package.manifest;
+    const { width, height } = this.page.viewportSize();
+    const pixels = 1000 * zoom;
+    return [width / 2 + (across - x) * pixels, height / 2 + ((down - y) * pixels * grid.height) / grid.width];
+  }
+
+  /** Clicks a point that is in view, without the change of address that would drop a selection. */
+  async pick(point, modifier) {
+    const position = await this.positionOf(point);
     if (modifier) await this.page.keyboard.down(modifier);
     await this.page.mouse.click(...position);
     if (modifier) await this.page.keyboard.up(modifier);

@@ -1,6 +1,9 @@
 import { expect } from "@playwright/test";
 import { RECIPE, test } from "./fixtures.js";
 
+/** A location's neighbours are then clear of the panels. */
+const ZOOM = 1.5;
+
 const inland = (built) => built.near(33, 39);
 const neighbours = (built, place) => built.linked(place).filter((other) => other.class === "settled");
 const owned = (built, owner) =>
@@ -27,19 +30,22 @@ test("clicks select many, which show on the map, outlast a rebuild and change as
   const before = map.package;
   const place = inland(before);
   const [second, third, dropped] = neighbours(before, place);
-  const [x, y] = await map.centre(third);
-  const plain = await map.colourAt([x, y + 12]);
-  await map.click(place);
-  for (const other of [second, dropped]) await map.click(other, "Shift");
-  for (const other of [dropped, third]) await map.click(other, "Control");
+  await map.centre(place, ZOOM);
+  const [x, y] = await map.positionOf(third);
+  const plain = await map.colourAt([x, y + 8]);
+  await map.pick(place);
+  for (const other of [second, dropped]) await map.pick(other, "Shift");
+  for (const other of [dropped, third]) await map.pick(other, "Control");
   await expect(map.title).toHaveText("3 locations");
-  expect(await map.colourAt([x, y + 12])).not.toEqual(plain);
+  expect(await map.colourAt([x, y + 8])).not.toEqual(plain);
 
   await map.act("Change");
   const after = await map.thereAndBack(() => map.answer({ Owner: "Galatia" }));
   expect(added(map).match(/\[\[/g)).toHaveLength(1);
   expect(owned(after, "Galatia")).toEqual(keys([place, second, third]));
-  expect(after.identities).toEqual(before.identities);
+  // A province keeps to one owner, so those three are regrouped, and no other is.
+  const others = ({ identities }) => identities.locations.filter(({ key }) => after.byKey(key).owner !== "Galatia");
+  expect(others(after)).toEqual(others(before));
 
   await map.act("Join");
   await map.page.getByLabel("Keep the name of").selectOption(place.key);
@@ -71,8 +77,9 @@ test("the brush selects land and not the sea beside it, and erases", async ({ ma
 test("groups are selected whole, and change hands by their keys", async ({ map }) => {
   const before = map.package;
   const pair = acrossBorder(before, 1);
+  await map.centre(pair[0], ZOOM);
   await map.take("Select", "Province");
-  for (const place of pair) await map.click(place);
+  for (const place of pair) await map.pick(place);
   await expect(map.title).toHaveText("2 provinces");
   await map.act("Change");
   const after = await map.thereAndBack(() => map.answer({ Owner: "Galatia" }));
@@ -82,14 +89,15 @@ test("groups are selected whole, and change hands by their keys", async ({ map }
 
 test("locations form a province, which is renamed and dissolved", async ({ map, page }) => {
   const pair = acrossBorder(map.package, 1);
+  await map.centre(pair[0], ZOOM);
   await map.take("Select");
-  for (const place of pair) await map.click(place);
+  for (const place of pair) await map.pick(place);
   await map.act("New province");
   const formed = await map.thereAndBack(() => map.answer({ Name: "Galatia" }));
   expect(formed.members("galatia_province")).toEqual(keys(pair));
 
   await page.keyboard.press("Escape");
-  await map.click(pair[0]);
+  await map.pick(pair[0]);
   await map.panel.getByRole("region", { name: "Groups" }).getByRole("button").first().click();
   await map.act("Rename");
   const renamed = await map.thereAndBack(() => map.answer({ Name: "Phrygia" }));
@@ -106,13 +114,14 @@ test("locations form a province, which is renamed and dissolved", async ({ map, 
 test("provinces move to another area, and form one", async ({ map }) => {
   const before = map.package;
   const [place, host] = acrossBorder(before, 2);
+  await map.centre(place, ZOOM);
   await map.take("Select", "Province");
-  await map.click(place);
+  await map.pick(place);
   await map.act("Move to area");
-  const moved = await map.thereAndBack(() => map.click(host));
+  const moved = await map.thereAndBack(() => map.pick(host));
   expect(moved.group(place.parent).parent).toBe(before.above(host, 2).key);
 
-  await map.click(host, "Shift");
+  await map.pick(host, "Shift");
   await map.act("New area");
   const formed = await map.thereAndBack(() => map.answer({ Name: "Midlands" }));
   expect(formed.members("midlands_area")).toEqual([place.parent, host.parent].sort());
