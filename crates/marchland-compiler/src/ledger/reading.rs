@@ -12,6 +12,8 @@ use super::{Deed, Deeds, Entry, Home, Ledger, Origin, format_1};
 
 /// The lines with which git opens, divides and closes a conflict.
 const MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
+/// The columns that a user may have deleted for being empty.
+const OFTEN_EMPTY: [&str; 3] = ["width", "beside", "parent"];
 /// A larger number would leave no room for more.
 const MAX_NUMBER: u32 = u32::MAX / 2;
 
@@ -24,9 +26,9 @@ impl Ledger {
         let read = marchland_formats::read(&[file], &Options::default()).map_err(|error| error.to_string())?;
         let Data::Features(features) = &read.data else { return Err("the ledger is not a table".into()) };
         if features.has("points") && !features.has("home") {
-            return format_1::migrate(&Table::of(features, &format_1::COLUMNS, "width")?);
+            return format_1::migrate(&Table::of(features, &format_1::COLUMNS)?);
         }
-        Ok(Self { is_untidy: has_conflict, ..Self::read(&Table::of(features, &COLUMNS, "")?)? })
+        Ok(Self { is_untidy: has_conflict, ..Self::read(&Table::of(features, &COLUMNS)?)? })
     }
 
     fn read(table: &Table) -> Result<Self, String> {
@@ -71,11 +73,10 @@ pub(super) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// It must have all of `names` but the `optional` one.
-    fn of(features: &'a Features, names: &[&'static str], optional: &str) -> Result<Self, String> {
+    fn of(features: &'a Features, names: &[&'static str]) -> Result<Self, String> {
         let cells = |name: &str| features.texts(name).map_err(|error| error.to_string());
         let mut table = Self { features, columns: BTreeMap::new(), notes: Vec::new() };
-        for &name in names.iter().filter(|&&name| name != optional || features.has(name)) {
+        for &name in names.iter().filter(|&&name| !OFTEN_EMPTY.contains(&name) || features.has(name)) {
             table.columns.insert(name, cells(name)?);
         }
         for column in features.columns().iter().filter(|column| !column.trim().is_empty()) {

@@ -71,7 +71,7 @@ pub(crate) fn find_heirs(
         parallel::map(entries.len(), claim_of).into_iter().flatten().collect()
     };
     oldest_first(claims_by(&|entry| estate.claim(entry)), &mut heirs, ledger);
-    oldest_first(claims_by(&|entry| estate.claim_if_repainted(entry)), &mut heirs, ledger);
+    oldest_first(claims_by(&|entry| estate.last_claim(entry, ledger.is_migrated())), &mut heirs, ledger);
     Ok(heirs.into())
 }
 
@@ -163,9 +163,12 @@ impl<'a> Estate<'a> {
         })
     }
 
-    /// A colour that is gone leaves its key to a new one in its place.
-    fn claim_if_repainted(&self, entry: &Entry) -> Option<(LocationId, u8)> {
-        let is_gone = entry.is_painted() && !self.marked.contains_key(entry.mark.as_str());
-        Some((is_gone.then(|| self.holder(entry))??.0, likeness::HOLDS_HOME))
+    /// A claim that counts only where all others have failed. It gives the key a row with the location's mark, so it
+    /// need not be made again. A colour that is gone leaves its key to a new one in its place, and format 1 bound
+    /// no key to a city that its location had not grown from.
+    fn last_claim(&self, entry: &Entry, is_migrating: bool) -> Option<(LocationId, u8)> {
+        let is_repainted = entry.is_painted() && !self.marked.contains_key(entry.mark.as_str());
+        let (id, _) = (is_repainted || is_migrating).then(|| self.holder(entry))??;
+        (is_repainted || self.board.plot(id).city.is_none()).then_some((id, likeness::HOLDS_HOME))
     }
 }

@@ -46,6 +46,13 @@ mod tests {
     }
 
     #[test]
+    fn a_great_citys_key_waits_for_it_while_it_has_no_location() {
+        let towns = [("London", [12, 16], 5_000_000), ("Paris", [14, 16], 2_000_000), ("Paris", [66, 16], 25_000)];
+        let map = Project::grown(&ISLE, 2).with_towns(&towns).compile();
+        assert_eq!([[14, 16], [66, 16]].map(|pixel| map.at(pixel).key.as_str()), ["london", "paris_2"]);
+    }
+
+    #[test]
     fn a_key_outlives_a_change_of_name_and_is_never_given_again() {
         let with_town = |name| Project::grown(&ISLE, 2).with_towns(&[(name, [12, 16], 50_000)]);
         let first = with_town("Ely").compile();
