@@ -7,6 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
 use super::inherit::{overlay, refuse_misspelt_removals};
+use super::tables::{Edit, Override, Place};
 use super::texts::Origin;
 use super::texts::Texts;
 use super::values::OneOrMany;
@@ -100,9 +101,21 @@ pub(super) fn load(files: &dyn Files, texts: &mut Texts, home: &Home, overrides:
         }
         overlay(&mut merged, table);
     }
+    refuse_unreadable_entries(&merged)?;
     let settings = read(Spanned::new(texts.start_of(recipe), merged))?;
     shipped::check(&settings, &not_for_packages)?;
     Ok(settings)
+}
+
+/// Reads each entry of hand work by itself, so that one run tells of all that cannot be read.
+fn refuse_unreadable_entries(recipe: &DeTable) -> Result<()> {
+    fn faults<'a, T: Deserialize<'a>>(list: Option<&Spanned<DeValue<'a>>>) -> Vec<Error> {
+        let entries = list.and_then(|list| list.get_ref().as_array()).into_iter().flatten();
+        let tables = entries.filter_map(|entry| Some(Spanned::new(entry.span(), entry.get_ref().as_table()?.clone())));
+        tables.filter_map(|table| read::<T>(table.clone()).err().map(|error| error.at(table.span()))).collect()
+    }
+    let places = faults::<Place>(recipe.get("places"));
+    Error::all([places, faults::<Edit>(recipe.get("edits")), faults::<Override>(recipe.get("overrides"))].concat())
 }
 
 /// Lists the texts that a recipe extends and then its own, whose number it returns.

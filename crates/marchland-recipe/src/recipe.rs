@@ -8,7 +8,7 @@ use toml::Spanned;
 use crate::error::Subject;
 use crate::files::{Disk, OneText};
 use crate::load::{self, Home};
-use crate::tables::HandWork;
+use crate::tables::{GridSettings, HandWork};
 use crate::texts::Texts;
 use crate::{Error, Files, Result, Settings, licence};
 
@@ -19,6 +19,7 @@ pub struct Recipe {
     home: Home,
     settings: Settings,
     texts: Texts,
+    grid_before_overrides: Option<GridSettings>,
 }
 
 impl Recipe {
@@ -45,7 +46,11 @@ impl Recipe {
             Home::Preset(preset) => preset.name.to_owned(),
             Home::File(path) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
         };
-        Ok(Self { name, home, settings, texts })
+        let width = settings.grid.get_ref().width;
+        let is_overridden = width.is_some() && !overrides.is_empty();
+        let without = is_overridden.then(|| load::load(files, &mut Texts::default(), &home, &[]).ok()).flatten();
+        let grid_before_overrides = without.map(|it| it.grid.into_inner()).filter(|grid| grid.width != width);
+        Ok(Self { name, home, settings, texts, grid_before_overrides })
     }
 
     /// The preset's name, or the file's without its extension.
@@ -64,6 +69,11 @@ impl Recipe {
     /// Its tables.
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// Its `[grid]` as the texts have it, if an override has changed the width.
+    pub fn grid_before_overrides(&self) -> Option<&GridSettings> {
+        self.grid_before_overrides.as_ref()
     }
 
     /// Its places, edits and overrides in the order in which they were written, after those of the recipes that it
@@ -111,7 +121,6 @@ impl Recipe {
             Some(Subject::Source(name)) => self.settings.sources.get_key_value(name.as_str()).map(|it| it.0.span()),
             _ => None,
         };
-        error.others = error.others.into_iter().map(|other| self.locate(other)).collect();
         error.subject = span.map(Subject::Span).or(error.subject);
         self.texts.locate(error)
     }

@@ -107,6 +107,7 @@ impl Texts {
 
     /// Turns an error's span into an excerpt.
     pub fn locate(&self, mut error: Error) -> Error {
+        error.others = error.others.into_iter().map(|other| self.locate(other)).collect();
         let Some(Subject::Span(span)) = error.subject.take() else { return error };
         let Some(text) = self.holding(&span) else { return error };
         let Some((before, after)) = text.content.split_at_checked(span.start - text.start) else { return error };

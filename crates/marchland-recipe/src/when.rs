@@ -75,6 +75,9 @@ pub struct When {
     climate: Option<Spanned<OneOrMany>>,
     #[schemars(with = "Option<OneOrMany>")]
     country: Option<Spanned<OneOrMany>>,
+    /// The name of the state that holds it.
+    #[schemars(with = "Option<OneOrMany>")]
+    owner: Option<Spanned<OneOrMany>>,
     #[schemars(with = "Option<bool>")]
     coastal: Option<Spanned<bool>>,
     #[schemars(with = "Option<bool>")]
@@ -107,6 +110,7 @@ pub enum Fact {
     Vegetation,
     Climate,
     Country,
+    Owner,
     Coastal,
     River,
     #[serde(rename = "elevation_m")]
@@ -167,6 +171,7 @@ pub struct Facts<'a> {
     pub vegetation: &'a str,
     pub climate: &'a str,
     pub country: &'a str,
+    pub owner: &'a str,
     pub coastal: bool,
     pub river: bool,
     pub elevation_m: Option<f64>,
@@ -196,6 +201,7 @@ impl When {
         let others = [
             (Fact::Kind, span(&self.kind)),
             (Fact::Class, span(&self.class)),
+            (Fact::Owner, span(&self.owner)),
             (Fact::Coastal, span(&self.coastal)),
             (Fact::River, span(&self.river)),
             (Fact::Elevation, span(&self.elevation_m)),
@@ -242,6 +248,7 @@ impl When {
             && passes(&self.vegetation, |names| is_among(names, facts.vegetation))
             && passes(&self.climate, |names| is_among(names, facts.climate))
             && passes(&self.country, |names| is_among(names, facts.country))
+            && passes(&self.owner, |names| is_among(names, facts.owner))
     }
 
     #[inline]

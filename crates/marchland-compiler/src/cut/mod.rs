@@ -6,6 +6,7 @@
 mod absorb;
 mod board;
 pub(crate) mod body;
+mod carving;
 mod corners;
 pub(crate) mod grow;
 pub(crate) mod merge;

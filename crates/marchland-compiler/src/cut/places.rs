@@ -1,27 +1,18 @@
 //! Places: each gets a location of its own, carved from those around it.
 
-use std::collections::BTreeSet;
-use std::ops::Range;
-
+use marchland_geo::Grid;
 use marchland_geo::flood::Seed;
-use marchland_geo::{Grid, Pixel, Runs, contacts};
 use marchland_package::{Class, fold};
 use marchland_recipe::Result;
 use marchland_recipe::tables::Place;
 use marchland_recipe::values::{LonLat, Number};
 use serde::{Deserialize, Serialize};
 
-use super::body::{Body, areas};
-use super::{Board, Partition, Pin, Plot, repair_changes, split};
+use super::carving::{carve, halve_region, spare_neighbours, widen_slivers};
+use super::{Board, Partition, Pin, Plot, repair_changes};
 use crate::layers::{Canvas, CostSurface};
 use crate::memo::Lazy;
 use crate::sources::Towns;
-
-/// The radius of the land that a place in a waste is given, however coarse the map.
-const LEAST_OASIS_PIXELS: f64 = 3.0;
-/// A part with less than this much of an even share is a sliver, and is widened to a share within the range.
-const SLIVER: f64 = 0.4;
-const WIDENED: Range<f64> = 0.6..0.85;
 
 #[derive(Debug, Hash)]
 pub(crate) struct PlacePlan {
@@ -142,7 +133,9 @@ pub(crate) fn settle(
         outcomes.push(label.ok_or(Homeless::NoRoom));
     }
     if !newcomers.is_empty() {
+        let uncarved = partition.ids.clone();
         carve(&mut partition, &newcomers, costs.get()?, *plan.oasis_km);
+        spare_neighbours(&mut partition, &uncarved, &to_widen, grid);
         widen_slivers(&mut partition, &to_widen, costs.get()?, plan.min_pixels);
         repair_changes(&mut partition, &before.ids, grid, plan.min_pixels);
     }
@@ -150,90 +143,6 @@ pub(crate) fn settle(
     let stands = |label: u32| standing.binary_search(&label).map(|_| label).map_err(|_| Homeless::NoRoom);
     let outcomes = outcomes.into_iter().map(|outcome| outcome.and_then(stands)).collect();
     Ok((partition, outcomes))
-}
-
-/// The label of the half around a pixel, unless the region is too small.
-fn halve_region(
-    partition: &mut Partition,
-    id: u32,
-    pixel: Pixel,
-    may_be_a_sliver: bool,
-    costs: &CostSurface,
-) -> Option<u32> {
-    let label = partition.plots.len() as u32;
-    let mut halves = split::halves(partition, &[id], Some(pixel), costs);
-    partition.plots.get(label as usize)?;
-    let [own, rest] = areas(&halves, [label, id], &costs.grid);
-    if own.min(rest) < SLIVER * own.midpoint(rest) && !may_be_a_sliver {
-        let body = Body::of(&partition.ids.map(|other| other == id), costs)?;
-        halves = body.parted([pixel, body.farthest_from(pixel)], WIDENED.start / 2.0..WIDENED.end / 2.0, [label, id]);
-    }
-    partition.redraw(partition.divided(id, &halves, &costs.grid), &costs.grid);
-    Some(label)
-}
-
-/// A place that is hemmed in by a river or a coast wins little in a flood, and one beside its host's seed may leave that
-/// little. Such a pair is parted again.
-fn widen_slivers(partition: &mut Partition, newcomers: &[(Seed, u32)], costs: &CostSurface, min_pixels: u32) {
-    let mut pixels: Vec<f64> = partition.extents(&costs.grid).iter().map(|extent| extent.pixels as f64).collect();
-    let in_settled_land = |&&(_, host): &&(Seed, u32)| partition.plot(host).class == Some(Class::Settled);
-    let pairs: Vec<(Seed, u32)> = newcomers.iter().filter(in_settled_land).copied().collect();
-    for &(Seed { pixel, label }, host) in &pairs {
-        let siblings = || pairs.iter().filter(|pair| pair.1 == host).map(|pair| pixels[pair.0.label as usize]);
-        let even = (siblings().sum::<f64>() + pixels[host as usize]) / (siblings().count() + 1) as f64;
-        let [own, rest] = [label, host].map(|it| pixels[it as usize]);
-        let least = (SLIVER * even).max(min_pixels.into());
-        if own.min(rest) >= least || own + rest < 2.0 * least {
-            continue;
-        }
-        let Some(body) = Body::of(&partition.ids.map(|id| id == label || id == host), costs) else { continue };
-        let pixel = body.nearest(pixel);
-        let hosts_seed = partition.plot(host).seed.filter(|_| partition.plot(host).is_fixed());
-        let other = hosts_seed.map(|seed| body.nearest(seed)).unwrap_or_else(|| body.farthest_from(pixel));
-        let share = |part: f64| ((part * even).max(least + 1.0) / (own + rest)).min(0.5);
-        let (ends, labels) = if own < rest { ([pixel, other], [label, host]) } else { ([other, pixel], [host, label]) };
-        let parts = body.parted(ends, share(WIDENED.start)..share(WIDENED.end), labels);
-        pixels[label as usize] = 0.0;
-        pixels[host as usize] = 0.0;
-        for (y, xs, part) in parts.iter().filter(|&(.., part)| part != 0) {
-            pixels[part as usize] += xs.len() as f64;
-            partition.ids.paint(y, xs, part);
-        }
-    }
-}
-
-/// Floods each newcomer's host and the host's like neighbours again, and keeps what the newcomers win.
-fn carve(partition: &mut Partition, newcomers: &[(Seed, u32)], costs: &CostSurface, oasis_km: f64) {
-    let grid = &costs.grid;
-    let is_settled = |id: u32| partition.plot(id).class == Some(Class::Settled);
-    let hosts: BTreeSet<u32> = newcomers.iter().map(|&(_, host)| host).filter(|&host| is_settled(host)).collect();
-    let mut rivals = hosts.clone();
-    for contact in contacts(&partition.ids, grid)
-        .iter()
-        .filter(|contact| partition.plot(contact.a).is_like(partition.plot(contact.b)))
-    {
-        if hosts.contains(&contact.a) || hosts.contains(&contact.b) {
-            rivals.extend([contact.a, contact.b]);
-        }
-    }
-    let mut zones: Runs<u32> =
-        partition.ids.map(|id| if rivals.contains(&id) { partition.plot(id).atom + 1 } else { 0 });
-    for (seed, host) in newcomers.iter().filter(|&&(_, host)| !is_settled(host)) {
-        let radius_km = oasis_km.max(LEAST_OASIS_PIXELS * grid.pixel_km2(seed.pixel).sqrt());
-        let oasis: Vec<Pixel> = grid
-            .around(seed.pixel, radius_km)
-            .map(|(pixel, _)| pixel)
-            .filter(|&pixel| partition.ids.get(pixel) == *host)
-            .collect();
-        oasis.into_iter().for_each(|pixel| zones.set(pixel, partition.plot(*host).atom + 1));
-    }
-    let mut seeds: Vec<Seed> = newcomers.iter().map(|&(seed, _)| seed).collect();
-    let old_seeds = rivals.iter().filter_map(|&label| Some(Seed { pixel: partition.plot(label).seed?, label }));
-    let is_free = |old: &Seed| newcomers.iter().all(|(new, _)| new.pixel != old.pixel);
-    seeds.extend(old_seeds.filter(is_free));
-    let first_new = newcomers[0].0.label;
-    partition.ids =
-        partition.ids.zip(&costs.flood(&zones, &seeds), |old, new| if new >= first_new { new } else { old });
 }
 
 #[cfg(test)]

@@ -24,12 +24,25 @@ pub(crate) enum Step {
     Settle(Vec<Settler>),
     /// The first takes in the others.
     Join(Vec<u32>),
-    /// The label stays with a pixel of the exact raster.
-    Split(u32, Pixel, Parting),
+    Split(u32, Heart, Parting),
     /// With the taker as the recipe names it, for messages.
     Give(u32, String, Shape),
     Paint(Class, Shape),
     Make(Element, Shape),
+}
+
+/// Which part of a split keeps the label, by a pixel of the exact raster.
+#[derive(Debug, Clone, Copy, Hash)]
+pub(crate) enum Heart {
+    At(Pixel),
+    Opposite(Pixel),
+}
+
+impl Heart {
+    fn pixel(self) -> Pixel {
+        let (Self::At(pixel) | Self::Opposite(pixel)) = self;
+        pixel
+    }
 }
 
 /// Where a split draws its border.

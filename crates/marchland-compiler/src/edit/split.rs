@@ -6,6 +6,7 @@ use marchland_geo::{Grid, Pixel, Row, Runs, contacts, extents};
 use marchland_recipe::values::LonLat;
 use marchland_recipe::{Error, Result};
 
+use super::Heart;
 use crate::cut::body::{Body, areas, without_strays};
 use crate::cut::{Partition, Plot, split};
 use crate::layers::CostSurface;
@@ -16,11 +17,10 @@ const FAIR: f64 = 1.0 / 3.0;
 const EVEN: Range<f64> = 0.4..0.6;
 const DIRECTIONS: [[i64; 2]; 4] = [[1, 0], [0, 1], [1, 1], [1, -1]];
 
-/// The part with the pixel `kept` keeps the label.
 pub(super) fn naturally(
     before: &Partition,
     label: u32,
-    kept: Pixel,
+    heart: Heart,
     must_be_fair: bool,
     costs: &CostSurface,
     min_pixels: u32,
@@ -35,7 +35,7 @@ pub(super) fn naturally(
     let halves = split::halves(&mut flooded, &[label], None, costs);
     if lesser_share(&halves) >= if must_be_fair { FAIR } else { f64::MIN_POSITIVE } {
         let divided = flooded.divided(label, &halves, grid);
-        if let Some(after) = finish(flooded, divided, labels, kept, grid, min_pixels) {
+        if let Some(after) = finish(flooded, divided, labels, heart, grid, min_pixels) {
             return Ok(after);
         }
     }
@@ -51,9 +51,9 @@ pub(super) fn naturally(
         ((FAIR - lesser_share(parts)).max(0.0).to_bits(), border_km.abs().to_bits())
     });
     let attempt = |parts: &Runs<u32>| {
-        let partition = with_offshoot(before, label, kept);
+        let partition = with_offshoot(before, label, heart.pixel());
         let divided = partition.divided(label, parts, grid);
-        finish(partition, divided, labels, kept, grid, min_pixels)
+        finish(partition, divided, labels, heart, grid, min_pixels)
     };
     tries.iter().find_map(attempt).ok_or_else(|| too_small().hint("raise `grid.width`"))
 }
@@ -63,17 +63,21 @@ pub(super) fn along(
     line: &[LonLat],
     before: &Partition,
     label: u32,
-    kept: Pixel,
+    heart: Heart,
     grid: &Grid,
     min_pixels: u32,
 ) -> Result<Partition> {
     let ((exact, ids), labels) = (before.exact(grid), [label, before.plots.len() as u32]);
-    let line = Line::of(line, kept, exact);
+    let line = Line::of(line, heart.pixel(), exact);
     let sides = Runs::from_fn(ids.size(), |y| {
         let mut row = Row::default();
         for (xs, other) in ids.row(y).iter() {
-            for x in xs.clone().filter(|_| other == label) {
-                row.push(x + 1, labels[usize::from(line.has_on_its_left([x, y]))]);
+            let mut x = xs.start;
+            while other == label && x < xs.end {
+                // The side cannot change before the line is reached.
+                let leftward = line.distance_to_its_left([x, y]);
+                x = xs.end.min(x.saturating_add((leftward.abs() as u32).max(1)));
+                row.push(x, labels[usize::from(leftward > 0.0)]);
             }
             if other != label {
                 row.push(xs.end, 0);
@@ -86,7 +90,7 @@ pub(super) fn along(
         return Err(Error::new("the line does not cross the location").hint("the order is LON,LAT"));
     }
     let divided = ids.zip(&sides, |old, new| if new == 0 { old } else { new });
-    finish(with_offshoot(before, label, kept), divided, labels, kept, grid, min_pixels).ok_or_else(|| {
+    finish(with_offshoot(before, label, heart.pixel()), divided, labels, heart, grid, min_pixels).ok_or_else(|| {
         Error::new(format!("the line leaves too little on one side: each part needs {min_pixels} pixels"))
     })
 }
@@ -103,11 +107,11 @@ fn finish(
     mut partition: Partition,
     mut divided: Runs<u32>,
     [own, other]: [u32; 2],
-    kept: Pixel,
+    heart: Heart,
     grid: &Grid,
     min_pixels: u32,
 ) -> Option<Partition> {
-    if divided.get(kept) == other {
+    if (divided.get(heart.pixel()) == other) == matches!(heart, Heart::At(_)) {
         divided = divided.map(|label| if label == own || label == other { own + other - label } else { label });
     }
     let count = partition.plots.len();
@@ -145,8 +149,9 @@ impl<'a> Line<'a> {
         [across - turns * width, y - f64::from(self.origin[1])]
     }
 
-    /// The nearest segment decides. Where two share their nearest point, it is the one that the pixel is farther beside.
-    fn has_on_its_left(&self, pixel: Pixel) -> bool {
+    /// It is below 0 on the right. The nearest segment decides.
+    /// Where two share their nearest point, it is the one that the pixel is farther beside.
+    fn distance_to_its_left(&self, pixel: Pixel) -> f64 {
         let [x, y] = self.offset(pixel.map(|axis| f64::from(axis) + 0.5));
         let last = self.corners.len().saturating_sub(2);
         let bearing = |(number, ends): (usize, &[[f64; 2]])| {
@@ -162,6 +167,11 @@ impl<'a> Line<'a> {
             (square, beside)
         };
         let nearer = |a: &(f64, f64), b: &(f64, f64)| a.0.total_cmp(&b.0).then(b.1.abs().total_cmp(&a.1.abs()));
-        self.corners.windows(2).enumerate().map(bearing).min_by(nearer).is_some_and(|(_, beside)| beside > 0.0)
+        self.corners
+            .windows(2)
+            .enumerate()
+            .map(bearing)
+            .min_by(nearer)
+            .map_or(0.0, |(square, beside)| square.sqrt().copysign(beside))
     }
 }

@@ -6,12 +6,12 @@ use marchland_recipe::Result;
 use marchland_recipe::tables::{Guide, Level, NameSettings};
 use rustc_hash::FxHashSet;
 
-use super::{Cluster, GroupPlan, Tier};
+use super::{Cluster, GroupPlan, Knot, Tier, Tree};
 use crate::ids::{ByLocation, LocationId};
 use crate::measure::World;
 use crate::name::auction::{Bid, auction};
 use crate::name::sets::{Notable, SetBidder};
-use crate::name::{Name, Namesakes};
+use crate::name::{Name, Namer, Namesakes};
 
 /// By tier and by group.
 pub(crate) struct Headings(pub(super) Vec<Vec<Heading>>);
@@ -40,6 +40,27 @@ pub(crate) fn name_groups(
         headings(&tiers[height], plan.levels[height], &bidder, plan)
     };
     Ok(Headings(parallel::tasks(tiers.len(), &of_tier)))
+}
+
+impl Tree<'_> {
+    /// Names the groups by the members that they have now, all of which must be locations of the cut.
+    pub fn name_again(&mut self, namer: &Namer, plan: &GroupPlan) {
+        let knots: Vec<Knot> = self.groups().collect();
+        let cluster = |&knot: &Knot| {
+            let mut locations: Vec<LocationId> =
+                self.labels(knot).into_iter().filter_map(LocationId::of_label).collect();
+            locations.sort_unstable();
+            let anchor = plan.anchors.iter().position(|anchor| *anchor.get_ref().key == self[knot].key);
+            Cluster { kind: self[knot].kind, members: Vec::new(), locations, guides: self[knot].guides, anchor }
+        };
+        let tiers = knots.chunk_by(|a, b| a.height == b.height).map(|tier| Tier(tier.iter().map(cluster).collect()));
+        let tiers: Vec<Tier> = tiers.collect();
+        let named = name_groups(&tiers, namer.world, namer.names, namer.namesakes, plan, namer.plan.names);
+        for (knot, heading) in knots.into_iter().zip(named.into_iter().flat_map(|it| it.0).flatten()) {
+            self[knot].name = heading.name;
+            self[knot].namesake = heading.namesake.map(LocationId::label);
+        }
+    }
 }
 
 /// An anchor's name comes first, then that of a group's own country, and then whatever it wins.

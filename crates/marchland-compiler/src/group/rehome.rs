@@ -54,6 +54,8 @@ impl Tree<'_> {
         let model = touching.map(|other| (other, 0.0)).or_else(|| self.nearest(centre, is_like));
         self[leaf].guides = model.map_or(Guides::default(), |(other, _)| self[other].guides);
 
+        self[leaf].is_pinned = touching.is_some_and(|other| other.index == whole && self[other].is_pinned);
+
         let mut chain = vec![leaf];
         for height in 1..self.tiers.len() {
             let is_in_reach = |km: f64| km <= self.reach_km[height - 1] || self.levels[height - 1].by.is_some();
@@ -81,7 +83,7 @@ impl Tree<'_> {
         for height in 1..self.tiers.len() {
             let mut misfits: BTreeMap<Knot, BTreeMap<Bond, Vec<Knot>>> = BTreeMap::new();
             for knot in std::mem::take(&mut changed) {
-                let Some(group) = self.parent(knot).filter(|_| !self[knot].is_pinned) else { continue };
+                let Some(group) = self.parent(knot) else { continue };
                 if self.bond(knot, height) != self.bond(group, height) {
                     misfits.entry(group).or_default().entry(self.bond(knot, height)).or_default().push(knot);
                 }
@@ -98,13 +100,17 @@ impl Tree<'_> {
     }
 
     /// Returns the groups that have been made or changed for the set.
-    fn leave(&mut self, group: Knot, set: Vec<Knot>, revision: &Revision) -> Vec<Knot> {
-        let is_all = set.len() == self[group].members.len();
+    fn leave(&mut self, group: Knot, mut set: Vec<Knot>, revision: &Revision) -> Vec<Knot> {
+        // What an edit has put here neither leaves nor holds the group back.
+        let (model, is_whole) = (set[0], set.len() == self[group].members.len());
+        set.retain(|&member| !self[member].is_pinned);
+        let free = self.members(group).into_iter().filter(|&member| !self[member].is_pinned).count();
+        let is_all = is_whole || free > 0 && set.len() == free;
         let is_by_guide = self.levels[group.height - 1].by.is_some();
-        let may_merge = self[group].is_offshoot || is_by_guide;
+        let may_merge = (self[group].is_offshoot || is_by_guide) && !set.is_empty();
         if is_all && !(may_merge && self.refuge(&set, revision).is_some()) {
-            self[group].kind = self[set[0]].kind;
-            self[group].guides = self[set[0]].guides;
+            self[group].kind = self[model].kind;
+            self[group].guides = self[model].guides;
             return vec![group];
         }
         let mut made = Vec::new();

@@ -76,7 +76,8 @@ impl<'a> Bench<'a> {
         let holders = titles.values().iter().map(|&label| &self.roster[label]).collect::<Vec<_>>();
         let title = |id: LocationId| {
             let holder = holders[id.index()];
-            Title { key: &holder.key, serial: holder.serial, name: &holder.name }
+            let homeland = Some(holder.root).filter(|_| holder.has_grown);
+            Title { key: &holder.key, serial: holder.serial, name: &holder.name, homeland }
         };
         map.locations = record::join(world, title, plan);
 
@@ -127,6 +128,12 @@ impl<'a> Bench<'a> {
                         rows[id.index()].name.clone_from(name);
                     }
                 }
+                // It outweighs an earlier name of a location that it has taken over.
+                HandWork::Place(place) => {
+                    for id in labels.filter_map(|label| ids.get(label)) {
+                        rows[id.index()].name = place.name();
+                    }
+                }
                 HandWork::Override(entry) => match self.set_columns(entry, amendment, rows, world, ids) {
                     Ok(labels) if labels.is_empty() && entry.when.is_some() => {
                         self.verdicts
@@ -142,7 +149,9 @@ impl<'a> Bench<'a> {
         for (label, id) in changed.iter().filter_map(|&label| Some((label, ids.get(label)?))) {
             let (branch, row) = (&mut self.tree[Knot::location(label)], &rows[id.index()]);
             branch.kind = row.kind;
-            branch.guides.measure(&world.sites[id], &world.layers);
+            if !self.roster[label].has_grown {
+                branch.guides.measure(&world.sites[id], &world.layers);
+            }
             branch.guides.set_name(Guide::Owner, &row.owner);
             branch.guides.set_name(Guide::Climate, &row.climate);
             branch.guides.set_passable(row.is_passable());

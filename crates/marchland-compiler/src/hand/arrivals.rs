@@ -6,7 +6,7 @@ use marchland_recipe::values::LonLat;
 use marchland_recipe::{Error, Result};
 
 use super::Bench;
-use super::lookup::Absence;
+use super::lookup::{Absence, Target};
 use super::roster::Birth;
 use super::script::Task;
 use crate::cut::{Homeless, Pin, Settler, Takes};
@@ -67,10 +67,12 @@ impl<'a> Bench<'a> {
         let grid = &self.base.canvas.grid;
         let is_near = |home: Point| grid.distance_km(home, point) <= SAME_PLACE_KM;
         let Some(entry) = self.base.ledger.rows_of(&place.key).next() else { return Ok(()) };
-        if entry.is_location() && !entry.is_water && entry.home.and_then(|home| home.point(grid)).is_none_or(is_near) {
+        let home = entry.home.and_then(|home| home.point(grid));
+        if entry.is_location() && !entry.is_water && home.is_none_or(is_near) {
             return Ok(());
         }
-        let error = Error::new(format!("the ledger has given the key `{}` to another place", place.key));
+        let at = home.map_or(String::new(), |[lon, lat]| format!(", at {lon:.2},{lat:.2}"));
+        let error = Error::new(format!("the ledger has given the key `{}` to another place{at}", place.key));
         Err(error.hint("choose another key; or to move this one, delete its row from the ledger"))
     }
 
@@ -87,11 +89,12 @@ impl<'a> Bench<'a> {
         partition.plot(host).place.is_none() && (holder.key == *place.key || is_drawn && is_small())
     }
 
-    fn install(&mut self, task: &Task, place: &Place, label: u32) {
+    fn install(&mut self, task: &'a Task<'a>, place: &Place, label: u32) {
         let is_rival =
             |&other: &u32| other != label && self.roster[other].key == *place.key && self.roster[other].heir.is_none();
         let rival = self.roster.by_key(&place.key).filter(is_rival);
         self.roster.set_name(label, place.name());
+        self.note(task, vec![Target { knot: Knot::location(label), pixel: None }]);
         self.give_key(label, place.key.to_string(), Origin::Given);
         if let Some(rival) = rival {
             self.replace_key(rival);

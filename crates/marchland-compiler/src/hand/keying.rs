@@ -3,6 +3,7 @@
 use marchland_geo::Pixel;
 
 use super::Bench;
+use super::roster::{Birth, Holder};
 use crate::group::Knot;
 use crate::ledger::{Entry, Home, Origin};
 use crate::name::keys::stem;
@@ -15,18 +16,42 @@ impl<'a> Bench<'a> {
 
     /// For a location whose key a place has taken.
     pub(super) fn replace_key(&mut self, label: u32) {
-        self.inherit(label, self.heirloom(label, |_| true));
+        self.inherit(label, self.heirloom(label, |_| true).as_ref());
     }
 
-    /// The oldest key that is not in use and has its home in a location.
-    pub(super) fn heirloom(&self, label: u32, is_near: impl Fn(Pixel) -> bool) -> Option<&'a Entry> {
+    /// The oldest key that is not in use and has its home in a location. For the part of a split, that may be the key
+    /// of one that has been joined away.
+    pub(super) fn heirloom(&self, label: u32, is_near: impl Fn(Pixel) -> bool) -> Option<Entry> {
+        let vacant = self.vacancies().iter().filter(|(_, pixel)| is_near(*pixel)).copied();
+        let vacant =
+            vacant.filter(|&(entry, pixel)| self.may_take(label, entry, pixel)).map(|(entry, _)| entry.clone());
+
         let partition = &self.revision.partition;
         let labels = partition.exact(&self.base.canvas.grid).1;
-        let is_inside = |&&(_, pixel): &&(&Entry, Pixel)| is_near(pixel) && labels.get(pixel) == label;
-        let suits =
-            |entry: &&Entry| entry.is_water != partition.plot(label).is_land() && self.by_key(&entry.key).is_none();
-        let entries = self.vacancies().iter().filter(is_inside).map(|&(entry, _)| entry).filter(suits);
-        entries.min_by_key(|entry| entry.turn)
+        let is_split = self.roster[label].whole.is_some_and(|(_, birth)| birth == Birth::Split);
+        let is_inside = |&&gone: &&u32| {
+            let holder = &self.roster[gone];
+            let is_like = partition.plot(gone).is_land() == partition.plot(label).is_land();
+            let is_free = self.roster.by_key(&holder.key) == Some(gone) && partition.plot(gone).place.is_none();
+            is_split && is_like && is_free && is_near(holder.home) && labels.get(holder.home) == label
+        };
+        let as_row = |&gone: &u32| {
+            let Holder { key, name, mark, .. } = &self.roster[gone];
+            let turn = self.base.ledger.rows_of(key).next().map_or(u32::MAX, |entry| entry.turn);
+            Entry { key: key.to_string(), name: name.to_string(), mark: mark.to_string(), turn, ..Entry::default() }
+        };
+        self.roster.gone.iter().filter(is_inside).map(as_row).chain(vacant).min_by_key(|entry| entry.turn)
+    }
+
+    fn may_take(&self, label: u32, entry: &Entry, home: Pixel) -> bool {
+        let partition = &self.revision.partition;
+        let is_inside = partition.exact(&self.base.canvas.grid).1.get(home) == label;
+        is_inside && entry.is_water != partition.plot(label).is_land() && self.by_key(&entry.key).is_none()
+    }
+
+    /// From the oldest on.
+    pub(super) fn vacancies_in(&self, label: u32) -> impl Iterator<Item = (&'a Entry, Pixel)> {
+        self.vacancies().iter().copied().filter(move |&(entry, home)| self.may_take(label, entry, home))
     }
 
     /// The rows of locations that the cut has not taken up, with their homes.
@@ -34,8 +59,7 @@ impl<'a> Bench<'a> {
         self.vacancies.get_or_init(|| {
             let (base, grid) = (self.base, self.base.board.exact().0);
             let is_open = |entry: &&Entry| {
-                let is_the_recipes = entry.origin == Origin::Given || base.plan.keys.own_keys.contains_key(&*entry.key);
-                entry.is_location() && !is_the_recipes && self.roster.by_key(&entry.key).is_none()
+                entry.is_location() && entry.origin != Origin::Given && self.roster.by_key(&entry.key).is_none()
             };
             let housed = |entry: &'a Entry| Some((entry, grid.pixel_at(entry.home?.point(&base.canvas.grid)?)?));
             base.ledger.entries().iter().filter(is_open).filter_map(housed).collect()

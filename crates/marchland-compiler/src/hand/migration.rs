@@ -4,14 +4,16 @@
 //! them. The entries of that time keep their order for good. They keep their shapes for as long as the cut is the same,
 //! and the groups stay for as long as the cut's own would be.
 
+use std::collections::BTreeMap;
+
 use marchland_geo::hash::HashRng;
 use marchland_recipe::tables::{Edit, HandWork};
 
 use super::script::Task;
 use super::{Base, Bench};
 use crate::group::{Knot, Tree};
-use crate::ids::LocationId;
-use crate::ledger::{Deed, Deeds, Entry, Origin};
+use crate::ledger::{Deed, Deeds, Entry};
+use crate::name::is_cut_of_format_1;
 
 pub(super) fn turn_in_format_1(work: HandWork) -> u8 {
     match work {
@@ -23,49 +25,59 @@ pub(super) fn turn_in_format_1(work: HandWork) -> u8 {
     }
 }
 
-/// The fingerprints of the cut and of its groups, if they are those of the migration. The ledger has each as a deed.
+/// The deed which says that the cut of format 1 has been built, and its groups noted.
+const GROUPS_NOTED: u64 = 1;
+
+#[derive(Default)]
 pub(super) struct Migration {
-    cut: Option<u64>,
+    is_same_cut: bool,
+    /// The fingerprint of the cut's groups, if they are as they were when it was first built. It is kept as a deed.
     groups: Option<u64>,
 }
 
 impl Migration {
     pub fn find(base: &Base, tree: &Tree) -> Self {
         let ledger = base.ledger;
-        let is_migrated = ledger.entries().first().is_some_and(|entry| entry.origin == Origin::Unknown);
-        if !is_migrated || ledger.is_migrated() && !has_the_ledgers_seeds(base) {
-            return Self { cut: None, groups: None };
+        let row_of = |id| ledger.rows_of(&base.keyed.identities[id].key).next();
+        if !ledger.is_from_format_1() || !is_cut_of_format_1(base.board, row_of) {
+            return Self::default();
         }
-        let sizes = base.tokens.ids().map(|id| base.board.extent(id).pixels);
-        let cut = sizes.fold(HashRng::new(0, "cut"), HashRng::with);
         let members = tree.groups().flat_map(|group| tree.members(group)).map(|member| u64::from(member.index));
-        let groups = members.fold(cut, HashRng::with);
-        let [cut, groups] = [cut, groups].map(|hash| Some(hash.bits()).filter(|&bits| ledger.deed(bits).is_some()));
-        Self { cut, groups }
+        let groups = members.fold(HashRng::new(0, "groups"), HashRng::with).bits();
+        Self {
+            is_same_cut: true,
+            groups: (ledger.has_deed(groups) || !ledger.has_deed(GROUPS_NOTED)).then_some(groups),
+        }
     }
 
     pub fn keeps_shape_of(&self, task: &Task) -> bool {
-        task.is_migrated && self.cut.is_some()
+        task.is_migrated && self.is_same_cut
     }
 
     pub fn deeds(&self) -> Deeds {
         let deed = Deed { is_migrated: true, ..Deed::default() };
-        self.cut.into_iter().chain(self.groups).map(|fingerprint| (fingerprint, deed.clone())).collect()
+        self.groups.into_iter().flat_map(|groups| [groups, GROUPS_NOTED]).map(|it| (it, deed.clone())).collect()
     }
 }
 
-/// Whether most of the land that has no city grew from just the seeds that its keys' homes are.
-fn has_the_ledgers_seeds(base: &Base) -> bool {
-    let board = base.board;
-    let free = base.tokens.ids().filter(|&id| board.plot(id).is_land() && !board.plot(id).is_fixed());
-    let is_as_it_was = |&id: &LocationId| {
-        let home = base.ledger.rows_of(&base.keyed.identities[id].key).next().and_then(|entry| entry.home);
-        home.and_then(|home| board.exact().0.pixel_at(home.point(&board.grid)?)) == Some(board.seed(id))
-    };
-    2 * free.clone().filter(is_as_it_was).count() >= free.count()
-}
-
 impl Bench<'_> {
+    /// Puts the cut's locations in the groups that they had, and names those for what is then in them.
+    pub(super) fn restore_cut(&mut self) {
+        if self.migration.groups.is_some() {
+            let fresh: BTreeMap<Knot, Vec<Knot>> = self.tree.groups().map(|it| (it, self.tree.members(it))).collect();
+            for id in self.base.tokens.ids() {
+                self.restore_groups(id.label());
+            }
+            if self
+                .tree
+                .groups()
+                .any(|group| self.tree.members(group) != fresh.get(&group).cloned().unwrap_or_default())
+            {
+                self.tree.name_again(&self.base.namer, &self.base.plan.groups);
+            }
+        }
+    }
+
     /// Puts a location in the groups that it had, and makes those of them that the cut lacks.
     pub(super) fn restore_groups(&mut self, label: u32) {
         if self.migration.groups.is_none() {
@@ -86,6 +98,12 @@ impl Bench<'_> {
             self.tree.attach(member, group);
             (member, key) = (group, parent.clone());
         }
+    }
+
+    /// Whether a split was made in format 1. Its deed is missing if the ledger was migrated with another recipe.
+    pub(super) fn is_old_split(&self, task: &Task, label: u32) -> bool {
+        let had_a_part = || self.vacancies_in(label).any(|(entry, _)| !entry.parent.is_empty());
+        self.migration.is_same_cut && (task.is_migrated || had_a_part())
     }
 
     /// To an edit of that time, a key meant whatever held its home.

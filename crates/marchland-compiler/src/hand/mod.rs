@@ -36,7 +36,7 @@ pub(crate) use self::script::{Script, read_script};
 use self::verdicts::Verdicts;
 use crate::cut::{Board, PlacePlan};
 use crate::edit::Revision;
-use crate::group::Tree;
+use crate::group::{GroupPlan, Tree};
 use crate::ids::ByLocation;
 use crate::layers::{Canvas, CostSurface};
 use crate::ledger::{Deeds, Draft, Entry, Ledger};
@@ -49,6 +49,7 @@ use crate::sources::Towns;
 pub(crate) struct HandPlan<'a> {
     pub places: PlacePlan,
     pub keys: &'a KeyPlan<'a>,
+    pub groups: GroupPlan<'a>,
     /// A smaller town's key has its country in it.
     pub city_people: Amount,
     /// Whether serials must leave no gaps, as a game's province numbers must not.
@@ -112,9 +113,7 @@ impl<'a> Bench<'a> {
             amendments: Vec::new(),
             verdicts: Verdicts::new(script),
         };
-        for id in base.tokens.ids() {
-            bench.restore_groups(id.label());
-        }
+        bench.restore_cut();
         bench
     }
 

@@ -49,6 +49,7 @@ impl Bench<'_> {
             self.roster[change.label].km2 = change.extent.km2;
             if change.extent.pixels == 0 {
                 self.roster[change.label].heir = Some(change.taker);
+                self.roster.gone.push(change.label);
                 self.tree.remove(change.label);
             }
         }
@@ -74,6 +75,7 @@ impl Bench<'_> {
             root: whole.map(|whole| whole.root).or_else(nearest).unwrap_or(LocationId::of_index(0)),
             whole: whole.map(|_| (change.giver, if is_raised { Birth::Raised } else { birth })),
             parts: Vec::new(),
+            has_grown: false,
             heir: None,
         };
         self.roster.enrol(change.label, holder);
@@ -90,6 +92,7 @@ impl Bench<'_> {
         for &label in labels {
             let has_key = !self.roster[label].key.is_empty();
             let heirloom = self.heirloom(label, |[_, y]| !has_key && patch.rows.contains(&y));
+            let heirloom = heirloom.as_ref();
             let robbed = self.robbed_of_its_town(label, &towns[&label]);
             if let Some(whole) = robbed {
                 self.roster.set_name(whole, String::new());
@@ -154,7 +157,8 @@ impl Bench<'_> {
         if !holder.name.is_empty() {
             return;
         }
-        let is_free = |name: &str| self.roster.named(name).is_empty();
+        let is_free =
+            |name: &str| self.roster.named(name).iter().all(|&other| name == old && self.roster[other].heir.is_some());
         let partition = &self.revision.partition;
         let point = partition.exact(&self.base.canvas.grid).0.centre(holder.home);
         let new = || {

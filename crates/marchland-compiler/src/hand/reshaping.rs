@@ -1,6 +1,6 @@
 //! The edits that change the board: from an entry to a step, and from its patch to the roster.
 
-use marchland_geo::{Pixel, Point};
+use marchland_geo::Point;
 use marchland_package::fold;
 use marchland_recipe::tables::{Edit, Reference, Shape};
 use marchland_recipe::{Error, Result};
@@ -8,8 +8,9 @@ use marchland_recipe::{Error, Result};
 use super::Bench;
 use super::roster::Birth;
 use super::script::Task;
-use crate::edit::{self, Parting, Patch, Revision, Step};
+use crate::edit::{self, Heart, Parting, Patch, Revision, Step};
 use crate::group::Knot;
+use crate::ledger::Origin;
 use crate::memo::{Lazy, Output};
 
 /// A town on a shore may lie this many pixels outside its location.
@@ -25,6 +26,11 @@ impl<'a> Bench<'a> {
                 return Ok(());
             }
         };
+        if let Step::Join(labels) = &step {
+            self.grow(labels[0]);
+        } else if let Step::Give(taker, ..) = step {
+            self.grow(taker);
+        }
         let birth = if matches!(step, Step::Split(..)) { Birth::Split } else { Birth::Other };
         let newcomers = self.enrol(&patch, birth);
         self.introduce(&newcomers, &patch)?;
@@ -34,6 +40,12 @@ impl<'a> Bench<'a> {
             self.verdicts.file(task, beside);
         }
         Ok(())
+    }
+
+    fn grow(&mut self, label: u32) {
+        let holder = &mut self.roster[label];
+        let is_land = self.revision.partition.plot(label).is_land();
+        holder.has_grown = is_land && self.base.board.plot(holder.root).is_land();
     }
 
     /// Works a step out, unless it is remembered, and changes the board by it.
@@ -55,7 +67,7 @@ impl<'a> Bench<'a> {
             Edit::Split(place, line) => {
                 let label = self.find_ground(task, place)?.knot.index;
                 let parting = match line.is_empty() {
-                    true => Parting::Natural { must_be_fair: !self.migration.keeps_shape_of(task) },
+                    true => Parting::Natural { must_be_fair: !self.is_old_split(task, label) },
                     false => Parting::Line(task.points(line)),
                 };
                 Some(Step::Split(label, self.heart(label), parting))
@@ -85,9 +97,9 @@ impl<'a> Bench<'a> {
         (labels.len() > 1).then_some(labels)
     }
 
-    /// The pixel that a location's key stays with in a split: that of its city or place, of the town that the key is
-    /// known by, or else of the key's home.
-    fn heart(&self, label: u32) -> Pixel {
+    /// A key stays with its city or place, or with the town that it is known by. Without one, it leaves the side that an
+    /// earlier split's part has had, or else stays with its home.
+    fn heart(&self, label: u32) -> Heart {
         let (holder, image) = (&self.roster[label], &self.base.canvas.grid);
         let (plot, (grid, labels)) = (self.revision.partition.plot(label), self.revision.partition.exact(image));
         let entry = self.base.ledger.rows_of(&holder.key).next();
@@ -97,8 +109,20 @@ impl<'a> Bench<'a> {
         let town = holder.town.as_ref().filter(|town| fold(&town.name) == mark).map(|town| town.point);
         let home = entry.and_then(|entry| entry.home?.point(image));
         let inside = |point: Point| labels.nearest(grid, grid.pixel_at(point)?, SHORE_PIXELS, |other| other == label);
-        let known = [seed, town, home, Some(grid.centre(holder.home))].into_iter().flatten().find_map(inside);
+        if let Some(pixel) = [seed, town].into_iter().flatten().find_map(inside) {
+            return Heart::At(pixel);
+        }
+        if let Some((_, pixel)) = self.vacancies_in(label).find(|(entry, _)| entry.origin == Origin::Edit) {
+            return Heart::Opposite(pixel);
+        }
         let any = || labels.iter().find(|&(.., other)| other == label).map(|(y, xs, _)| [xs.start, y]);
-        known.or_else(any).unwrap_or(holder.home)
+        Heart::At(
+            [home, Some(grid.centre(holder.home))]
+                .into_iter()
+                .flatten()
+                .find_map(inside)
+                .or_else(any)
+                .unwrap_or(holder.home),
+        )
     }
 }

@@ -42,6 +42,8 @@ pub(super) struct Holder<'a> {
     /// The label that it was made from, and the labels that have been made from it.
     pub whole: Option<(u32, Birth)>,
     pub parts: Vec<u32>,
+    /// Whether it has been given land. It then keeps its root's country and owner, whoever had that land.
+    pub has_grown: bool,
     /// Once it has no ground, the label that took most of it, or 0.
     pub heir: Option<u32>,
 }
@@ -54,6 +56,8 @@ pub(super) struct Roster<'a> {
     /// By names in plain letters. A label stays here when it is renamed.
     by_name: OnceCell<FxHashMap<String, Vec<u32>>>,
     aliases: FxHashMap<String, u32>,
+    /// The labels that have lost all their ground.
+    pub gone: Vec<u32>,
 }
 
 impl<'a> Roster<'a> {
@@ -71,11 +75,12 @@ impl<'a> Roster<'a> {
             root: id,
             whole: None,
             parts: Vec::new(),
+            has_grown: false,
             heir: None,
         };
         let holders = [None].into_iter().chain(identities.ids().map(|id| Some(holder(id)))).collect();
         let by_key = identities.iter().map(|(id, it)| (it.key.as_str().into(), id.label())).collect();
-        Self { holders, by_key, by_name: OnceCell::new(), aliases: FxHashMap::default() }
+        Self { holders, by_key, by_name: OnceCell::new(), aliases: FxHashMap::default(), gone: Vec::new() }
     }
 
     /// One more than the highest label so far.

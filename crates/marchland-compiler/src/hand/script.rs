@@ -6,7 +6,7 @@ use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, Point};
 use marchland_package::parse_point;
 use marchland_recipe::Spanned;
-use marchland_recipe::tables::{Edit, Element, HandWork, Place, Reference};
+use marchland_recipe::tables::{Edit, Element, HandWork};
 use marchland_recipe::values::LonLat;
 use rustc_hash::FxHashMap;
 
@@ -51,13 +51,15 @@ impl Task<'_> {
 }
 
 /// `entries` are in the order of the text. `is_recut` says that the ledger has seen other cuts, but not this one.
+/// On a flat grid, a new entry's points are in pixels of `own_width`, which a draft does not change.
 pub(crate) fn read_script<'a>(
     entries: Vec<Spanned<HandWork<'a>>>,
     ledger: &Ledger,
     is_recut: bool,
     grid: &Grid,
+    own_width: u32,
 ) -> Vec<Task<'a>> {
-    let mut entries = with_fingerprints(with_places_in_time(entries));
+    let mut entries = with_fingerprints(entries);
     let is_migrated = |fingerprint: u64| ledger.deed(fingerprint).is_some_and(|deed| deed.is_migrated);
     entries.sort_by_key(|(entry, fingerprint)| match is_migrated(*fingerprint) {
         true => turn_in_format_1(*entry.get_ref()),
@@ -67,13 +69,13 @@ pub(crate) fn read_script<'a>(
     let last_new_land = entries.iter().rposition(|(entry, _)| makes_land(entry.get_ref()));
     let task = |(number, (entry, fingerprint)): (usize, (Spanned<HandWork<'a>>, u64))| {
         let (work, deed, now) = (*entry.get_ref(), ledger.deed(fingerprint), Home::width_of(grid));
-        let width = now.and(deed.and_then(|deed| deed.width).or(now));
+        let width = now.map(|_| deed.and_then(|deed| deed.width).unwrap_or(own_width));
         Task {
             number,
             work,
             span: entry.span(),
             fingerprint,
-            was_made: deed.is_some() && !ledger.is_migrated(),
+            was_made: ledger.has_deed(fingerprint),
             is_migrated: is_migrated(fingerprint),
             is_excused: deed.is_some() || is_recut,
             width,
@@ -82,32 +84,6 @@ pub(crate) fn read_script<'a>(
         }
     };
     entries.into_iter().enumerate().map(task).collect()
-}
-
-/// A place comes before the first entry that names it, wherever it is written.
-fn with_places_in_time(entries: Vec<Spanned<HandWork<'_>>>) -> Vec<Spanned<HandWork<'_>>> {
-    let as_text = |[lon, lat]: Point| format!("{lon},{lat}");
-    let spellings = |place: &Place| [place.key.to_string(), place.name(), as_text(place.point())];
-    let mut places = FxHashMap::default();
-    for (number, entry) in entries.iter().enumerate().rev() {
-        if let HandWork::Place(place) = entry.get_ref() {
-            places.extend(spellings(place).map(|spelling| (spelling, number)));
-        }
-    }
-    let meant = |reference: &Reference| {
-        let text = reference.get_ref();
-        places.get(&parse_point(text).map_or_else(|| text.clone(), as_text)).copied()
-    };
-    let mut is_placed = vec![false; entries.len()];
-    let mut order = Vec::with_capacity(entries.len());
-    for (number, entry) in entries.iter().enumerate() {
-        for number in entry.get_ref().references().into_iter().filter_map(meant).chain([number]) {
-            if !std::mem::replace(&mut is_placed[number], true) {
-                order.push(entries[number].clone());
-            }
-        }
-    }
-    order
 }
 
 /// Entries that are alike are told apart by their count.

@@ -227,3 +227,60 @@ fn a_town_that_a_split_is_to_make_is_not_carved_before_it() {
         assert!(map.at([20, 2]).extra.contains_key("fort"));
     }
 }
+
+#[test]
+fn a_group_keeps_what_was_put_in_it_through_a_new_owner_and_a_split() {
+    let [west] = parents(&row(&[]).compile(), ["a"]);
+    let (moved, split) = (format!("move = 'c'; group = '{west}'"), ("edits", "split = 'c'"));
+    let owned = format!("places = ['{west}']; owner = 'Mercia'");
+    let map = row(&[("edits", &moved), ("overrides", &owned), split, ("overrides", "when.owner = 'Mercia'; fyrd = 1")])
+        .compile();
+    let members = map.locations().iter().filter(|it| it.parent == west && it.extra.contains_key("fyrd"));
+    assert_eq!(members.count(), 4);
+}
+
+#[test]
+fn a_location_that_was_joined_away_comes_back_as_a_place_or_by_a_split() {
+    let (join, serial) = (("edits", "join = ['a', 'b']"), row(&[]).compile().by_key("b").serial);
+    let first = row(&[join]).compile();
+    for entry in [("places", "key = 'b'; lon = 40; lat = 12"), ("edits", "split = 'a'")] {
+        let map = row(&[join, entry]).compile_on(&first.ledger);
+        assert_eq!((&*map.at([40, 12]).key, map.at([40, 12]).serial, map.count()), ("b", serial, 5));
+    }
+}
+
+#[test]
+fn a_place_with_the_key_of_a_part_is_that_part_and_has_the_later_name() {
+    let split = ("edits", "split = 'a'; line = [[8, 0], [8, 9]]");
+    let first = row(&[split]).compile();
+    let part = &first.at([2, 2]).key;
+    let (rename, place) =
+        (format!("rename = '{part}'; name = 'Early'"), format!("key = '{part}'; name = 'Late'; lon = 2; lat = 2"));
+    let map = row(&[split, ("edits", &rename), ("places", &place)]).compile_on(&first.ledger);
+    assert_eq!((map.count(), &map.at([2, 22]).key, &*map.at([2, 22]).name), (6, part, "Late"));
+}
+
+#[test]
+fn the_part_of_a_split_keeps_its_key_when_a_seed_moves_the_border() {
+    let split = |seed: u32| with(Project::painted(&ROW).with(&format!("seed = {seed}")), &[("edits", "split = 'b'")]);
+    let keys =
+        |map: &Outcome| map.locations().iter().map(|it| it.key.clone()).collect::<std::collections::BTreeSet<_>>();
+    let first = split(1).compile();
+    for seed in 2..9 {
+        assert_eq!(keys(&split(seed).compile_on(&first.ledger)), keys(&first));
+    }
+}
+
+#[test]
+fn each_entry_that_cannot_be_read_is_reported_at_its_own_line() {
+    let refusal = row(&[
+        ("edits", "split = 'a'"),
+        ("edits", "rename = 'b'"),
+        ("overrides", "fort = 1"),
+        ("edits", "splitt = 'c'"),
+    ]);
+    let error = refusal.try_with(&mut Compiler::transient(), &Ledger::default()).err().unwrap();
+    let lines: Vec<usize> =
+        [&error].into_iter().chain(&error.others).map(|it| it.excerpt.as_ref().unwrap().line).collect();
+    assert_eq!([lines[1] - lines[0], lines[2] - lines[0]], [4, 2], "{error}");
+}

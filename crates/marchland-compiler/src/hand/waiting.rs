@@ -34,7 +34,11 @@ impl<'a> Bench<'a> {
         match absence {
             Absence::Unknown => true,
             Absence::Ambiguous(_) => false,
-            Absence::Unhoused(city) => self.will_be_split(city.point),
+            Absence::Unhoused(city) => {
+                let is_its_place =
+                    |task: &Task| matches!(task.work, HandWork::Place(place) if place.name() == city.name);
+                self.rest.iter().any(is_its_place) || self.will_be_split(city.point)
+            }
             Absence::Dormant(entry) if self.base.plan.keys.own_keys.contains_key(&*entry.key) => true,
             Absence::Dormant(entry) if !entry.is_location() => entry.origin == Origin::Edit,
             Absence::Dormant(entry) if matches!(entry.origin, Origin::Cut | Origin::Given) => false,

@@ -176,9 +176,14 @@ impl Ledger {
         self.deeds.get(&fingerprint).or(self.presumed.as_ref())
     }
 
-    /// Whether it was read from a file of format 1.
-    pub(crate) fn is_migrated(&self) -> bool {
-        self.presumed.is_some()
+    /// The deed of an entry, and not the one that format 1 is presumed to have.
+    pub(crate) fn has_deed(&self, fingerprint: u64) -> bool {
+        self.deeds.contains_key(&fingerprint)
+    }
+
+    /// Whether its oldest rows were written in format 1.
+    pub(crate) fn is_from_format_1(&self) -> bool {
+        self.entries.first().is_some_and(|entry| entry.origin == Origin::Unknown)
     }
 
     /// The ledger that follows this one, unless this one will do.

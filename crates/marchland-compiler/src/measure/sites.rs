@@ -65,6 +65,7 @@ impl Site {
             vegetation: &self.vegetation,
             climate: &self.climate,
             country: &self.country_code,
+            owner: &self.owner,
             coastal: self.is_coastal,
             river: !self.rivers.is_empty(),
             elevation_m: self.elevation_m.map(f64::from),

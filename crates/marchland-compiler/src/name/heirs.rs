@@ -70,9 +70,30 @@ pub(crate) fn find_heirs(
         };
         parallel::map(entries.len(), claim_of).into_iter().flatten().collect()
     };
+    if ledger.is_from_format_1() {
+        let is_old = |entry: &Entry| entry.origin == Origin::Unknown;
+        oldest_first(claims_by(&|entry| estate.claim(entry).filter(|_| is_old(entry))), &mut heirs, ledger);
+        if is_cut_of_format_1(board, |id| heirs[id.index()].map(|row| &entries[row])) {
+            oldest_first(
+                claims_by(&|entry| estate.claim_in_format_1(entry).filter(|_| is_old(entry))),
+                &mut heirs,
+                ledger,
+            );
+        }
+    }
     oldest_first(claims_by(&|entry| estate.claim(entry)), &mut heirs, ledger);
-    oldest_first(claims_by(&|entry| estate.last_claim(entry, ledger.is_migrated())), &mut heirs, ledger);
+    oldest_first(claims_by(&|entry| estate.claim_if_repainted(entry)), &mut heirs, ledger);
     Ok(heirs.into())
+}
+
+/// Whether most of the land that has no city grew from just the seeds that a ledger of format 1 had for it.
+pub(crate) fn is_cut_of_format_1<'a>(board: &Board, row_of: impl Fn(LocationId) -> Option<&'a Entry>) -> bool {
+    let free = board.plots().ids().filter(|&id| board.plot(id).is_land() && !board.plot(id).is_fixed());
+    let is_as_it_was = |&id: &LocationId| {
+        let home = row_of(id).filter(|entry| entry.origin == Origin::Unknown).and_then(|entry| entry.home);
+        home.and_then(|home| board.exact().0.pixel_at(home.point(&board.grid)?)) == Some(board.seed(id))
+    };
+    2 * free.clone().filter(is_as_it_was).count() >= free.count()
 }
 
 /// The name that each location's key was born with.
@@ -163,12 +184,15 @@ impl<'a> Estate<'a> {
         })
     }
 
-    /// A claim that counts only where all others have failed. It gives the key a row with the location's mark, so it
-    /// need not be made again. A colour that is gone leaves its key to a new one in its place, and format 1 bound
-    /// no key to a city that its location had not grown from.
-    fn last_claim(&self, entry: &Entry, is_migrating: bool) -> Option<(LocationId, u8)> {
-        let is_repainted = entry.is_painted() && !self.marked.contains_key(entry.mark.as_str());
-        let (id, _) = (is_repainted || is_migrating).then(|| self.holder(entry))??;
-        (is_repainted || self.board.plot(id).city.is_none()).then_some((id, likeness::HOLDS_HOME))
+    /// A colour that is gone leaves its key to a new one in its place. The key then gets a row with that colour.
+    fn claim_if_repainted(&self, entry: &Entry) -> Option<(LocationId, u8)> {
+        let is_gone = entry.is_painted() && !self.marked.contains_key(entry.mark.as_str());
+        Some((is_gone.then(|| self.holder(entry))??.0, likeness::HOLDS_HOME))
+    }
+
+    /// Format 1 bound no key to a city that its location had not grown from.
+    fn claim_in_format_1(&self, entry: &Entry) -> Option<(LocationId, u8)> {
+        let (id, _) = self.holder(entry).filter(|_| !entry.is_painted())?;
+        self.board.plot(id).city.is_none().then_some((id, likeness::HOLDS_HOME))
     }
 }

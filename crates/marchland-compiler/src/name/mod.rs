@@ -18,7 +18,7 @@ pub(crate) mod shipped;
 mod words;
 
 pub(crate) use self::expanses::find_expanses;
-pub(crate) use self::heirs::{Token, find_heirs, find_tokens, old_names};
+pub(crate) use self::heirs::{Token, find_heirs, find_tokens, is_cut_of_format_1, old_names};
 pub(crate) use self::keys::{KeyPlan, Keyed, give_keys};
 pub(crate) use self::locations::{Name, NamePlan, name_locations};
 pub(crate) use self::namesakes::Namesakes;

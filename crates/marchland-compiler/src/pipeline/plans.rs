@@ -10,9 +10,10 @@ use crate::cut::grow::GrowPlan;
 use crate::cut::merge::MergePlan;
 use crate::cut::painted::PaintedPlan;
 use crate::group::GroupPlan;
+use crate::ids::ByLocation;
 use crate::layers::{CanvasPlan, LayerPlan, RealmPlan, UnitsAre, WaterPlan};
 use crate::link::LinkPlan;
-use crate::measure::TypePlan;
+use crate::measure::{Site, TypePlan};
 use crate::name::{KeyPlan, NamePlan};
 use crate::record::{Inheritance, RecordPlan};
 
@@ -131,8 +132,12 @@ pub(super) fn keys(settings: &Settings) -> KeyPlan<'_> {
     }
 }
 
-pub(super) fn records<'a>(settings: &'a Settings, inheritance: Option<Inheritance<'a>>) -> RecordPlan<'a> {
-    RecordPlan { resources: &settings.resources, seed: settings.seed, inheritance }
+pub(super) fn records<'a>(
+    settings: &'a Settings,
+    sites: &'a ByLocation<Site>,
+    inheritance: Option<Inheritance<'a>>,
+) -> RecordPlan<'a> {
+    RecordPlan { resources: &settings.resources, seed: settings.seed, sites, inheritance }
 }
 
 pub(super) fn links(settings: &Settings) -> LinkPlan<'_> {

@@ -55,7 +55,7 @@ impl<'a> Run<'a> {
 
         self.memo.begin("hand work");
         let is_recut = is_new_cut && !ledger.entries().is_empty();
-        let script = hand::read_script(self.recipe.hand_work(), ledger, is_recut, &cut.grid);
+        let script = hand::read_script(self.recipe.hand_work(), ledger, is_recut, &cut.grid, self.own_width());
         let base = self.base(&described, &key_plan);
         let mut bench = Bench::new(&base, &script, tree, Draft::new(ledger, &births));
         let edited = bench.work()?;
@@ -74,7 +74,7 @@ impl<'a> Run<'a> {
             sites: &described.measured.sites,
             descent,
         });
-        bench.tabulate(&mut map, &world, &plans::records(settings, inheritance))?;
+        bench.tabulate(&mut map, &world, &plans::records(settings, &described.measured.sites, inheritance))?;
         let waypoints = map.locations.iter().map(Waypoint::of).collect();
         let links = self.link(board, &bordered, waypoints, edited.is_none().then_some(linked))?.links;
         links.open_corridors(&mut map.locations);
@@ -138,6 +138,7 @@ impl<'a> Run<'a> {
         let plan = HandPlan {
             places: plans::places(settings),
             keys,
+            groups: plans::groups(settings),
             city_people: settings.sizes.city_people,
             counts_on: settings.cut.get_ref().method == Method::Painted,
         };
@@ -154,6 +155,17 @@ impl<'a> Run<'a> {
             ledger: self.ledger,
             plan,
         }
+    }
+
+    /// The width that a flat grid has without `--set`.
+    fn own_width(&self) -> u32 {
+        let grid = &self.ground.canvas.grid;
+        let Some(own) = self.recipe.grid_before_overrides() else { return grid.width };
+        let natural = || {
+            grid.km_per_unit()
+                .map(|km| (f64::from(grid.width) * km / *self.settings.grid.get_ref().km_per_pixel).round() as u32)
+        };
+        own.width.map(|width| *width).or_else(natural).filter(|&width| width > 0).unwrap_or(grid.width)
     }
 
     fn blank_map(&self, board: &Board) -> Map {

@@ -23,7 +23,7 @@ pub(crate) struct Inheritance<'a> {
 
 impl Inheritance<'_> {
     /// `rows` have been joined from what was measured in `world`, and have their keys, serials and names.
-    pub fn bequeath(&self, rows: &mut [Location], world: &World) {
+    pub fn bequeath(&self, rows: &mut [Location], world: &World, homeland: &dyn Fn(LocationId) -> Option<LocationId>) {
         let nearest = std::cell::LazyCell::new(|| self.land_by_position());
         for (id, row) in world.sites.ids().zip(rows.iter_mut()) {
             if let Some(old) = self.descent.twins[id] {
@@ -38,6 +38,11 @@ impl Inheritance<'_> {
             let forebears = &self.descent.forebears[id];
             let neighbour = (forebears.is_empty() && row.is_land()).then(neighbour).flatten();
             self.take_after(row, neighbour.as_ref().map_or(forebears, |neighbour| neighbour), id, world);
+            if let Some(old) = homeland(id).map(|old| self.row(old)) {
+                row.country.clone_from(&old.country);
+                row.owner.clone_from(&old.owner);
+                row.extra.extend(old.extra.clone().into_iter().filter(|(column, _)| is_owner(column)));
+            }
         }
         self.share_people(rows, world);
         self.share_values(rows);

@@ -10,8 +10,8 @@ use marchland_recipe::values::spelled;
 
 pub(crate) use self::inherited::Inheritance;
 pub(crate) use self::overrides::{column_types, facts, set_column};
-use crate::ids::LocationId;
-use crate::measure::World;
+use crate::ids::{ByLocation, LocationId};
+use crate::measure::{Site, World};
 use crate::tally::rounded;
 
 const VALUE_DIGITS: u32 = 4;
@@ -19,6 +19,8 @@ const VALUE_DIGITS: u32 = 4;
 pub(crate) struct RecordPlan<'a> {
     pub resources: &'a [Weight],
     pub seed: u64,
+    /// Those of the cut.
+    pub sites: &'a ByLocation<Site>,
     /// On a map that starts from a package.
     pub inheritance: Option<Inheritance<'a>>,
 }
@@ -28,6 +30,8 @@ pub(crate) struct Title<'a> {
     pub key: &'a str,
     pub serial: u32,
     pub name: &'a str,
+    /// The location of the cut whose country and owners it has, if not those of most of its ground.
+    pub homeland: Option<LocationId>,
 }
 
 /// The rows of `locations.csv`, as yet without their groups and overrides.
@@ -55,9 +59,8 @@ pub(crate) fn join<'a>(
         row.population = world.population(id);
         row.population_estimated = world.people[id].map(|population| population.is_estimated);
         row.value = world.board.value(id).map(|value| rounded(value, VALUE_DIGITS));
-        row.country = site.country_code.to_string();
-        row.owner = site.owner.to_string();
-        add_extra_columns(&mut row, id, world);
+        set_owners(&mut row, title.homeland.map_or(site, |old| &plan.sites[old]), world);
+        add_colour(&mut row, id, world);
         if let Some(resource) = resources::draw(&row.key, id, world, plan) {
             row.extra.insert("resource".into(), resource.into());
         }
@@ -65,18 +68,23 @@ pub(crate) fn join<'a>(
     });
     let mut rows = rows.into_values();
     if let Some(inheritance) = &plan.inheritance {
-        inheritance.bequeath(&mut rows, world);
+        inheritance.bequeath(&mut rows, world, &|id| title(id).homeland);
     }
     rows
 }
 
-/// The owners in other years, and a painted map's colours.
-fn add_extra_columns(row: &mut Location, id: LocationId, world: &World) {
+fn set_owners(row: &mut Location, site: &Site, world: &World) {
+    row.country = site.country_code.to_string();
+    row.owner = site.owner.to_string();
     if let Some(realms) = &world.layers.realms {
-        for (year, &owner) in realms.years.iter().zip(&world.sites[id].owners).skip(1) {
+        for (year, &owner) in realms.years.iter().zip(&site.owners).skip(1) {
             row.extra.insert(format!("owner_{year}"), realms.names[owner as usize].clone());
         }
     }
+}
+
+/// On a painted map.
+fn add_colour(row: &mut Location, id: LocationId, world: &World) {
     if let Some(colour) = world.board.plot(id).colour {
         row.extra.insert(Location::COLOUR.into(), spelled(colour));
         if world.board.definition(id).is_none() && !world.board.definitions().is_empty() {

@@ -17,6 +17,7 @@ pub(crate) fn facts<'a>(row: &'a Location, site: &'a Site) -> Facts<'a> {
         vegetation: &row.vegetation,
         climate: &row.climate,
         country: &row.country,
+        owner: &row.owner,
         coastal: row.coastal == Some(true),
         elevation_m: row.elevation_m.map(f64::from),
         population: row.population.map(|people| people as f64),

@@ -3,14 +3,15 @@
 use marchland_tables::{Class, EdgeKind};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Deserializer, Error, MapAccess, Visitor};
 use toml::Spanned;
 
 use super::Reference;
 use super::hand_work::Loose;
 use crate::values::{Key, Km, LonLat};
 
-#[derive(Debug, Clone, Deserialize)]
-#[serde(try_from = "Keys")]
+#[derive(Debug, Clone)]
 pub enum Edit {
     /// The first keeps its key.
     Join(Vec<Reference>),
@@ -145,6 +146,27 @@ impl JsonSchema for Edit {
 
     fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
         Keys::json_schema(generator)
+    }
+}
+
+impl<'de> Deserialize<'de> for Edit {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(EditVisitor)
+    }
+}
+
+/// With Serde's `try_from`, an error would point at the whole list and not at its own entry.
+struct EditVisitor;
+
+impl<'de> Visitor<'de> for EditVisitor {
+    type Value = Edit;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("a table")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, pairs: A) -> Result<Edit, A::Error> {
+        Keys::deserialize(MapAccessDeserializer::new(pairs))?.try_into().map_err(A::Error::custom)
     }
 }
 

@@ -296,3 +296,44 @@ fn a_recipe_in_a_read_only_folder_builds_without_a_ledger() {
     assert!(run.status == Some(0) && run.stderr.contains("keeps no ledger"), "{}", run.stderr);
     assert_eq!(desk.digests("shelf").len(), 1);
 }
+
+#[test]
+fn a_location_keeps_its_country_and_group_whatever_land_it_is_given() {
+    let desk = Desk::new();
+    let before = desk.build("map", ANATOLIA).map;
+    let borders = before.edges.iter().filter(|edge| edge.kind == EdgeKind::Border);
+    let mut pairs = borders.map(|edge| [edge.a, edge.b].map(|id| before.location(id).unwrap()));
+    let [small, large] =
+        pairs.find(|[a, b]| a.is_land() && b.is_land() && a.owner != b.owner && a.area_km2 < b.area_km2).unwrap();
+    let after = desk.build("map", &format!("{ANATOLIA}edits = [{{ join = ['{}', '{}'] }}]", small.key, large.key)).map;
+    let kept = after.find(&small.key).unwrap();
+    assert_eq!((&kept.country, &kept.owner, &kept.parent), (&small.country, &small.owner, &small.parent));
+}
+
+#[test]
+fn places_make_no_other_location_and_gut_no_neighbour() {
+    let desk = Desk::new();
+    let before = desk.build("map", ANATOLIA);
+    let points = (0..40).map(|number| [28.1 + 1.17 * f64::from(number % 8), 37.3 + 0.83 * f64::from(number / 8)]);
+    let points: Vec<_> = points.filter(|&point| at(&before, point).class == Some(Class::Settled)).collect();
+    let place =
+        |(number, [lon, lat]): (usize, &[f64; 2])| format!("[[places]]\nkey = 'p{number}'\nlon = {lon}\nlat = {lat}\n");
+    let after = desk.build("map", &(ANATOLIA.to_owned() + &points.iter().enumerate().map(place).collect::<String>()));
+    assert!(after.map.locations.len() <= before.map.locations.len() + points.len());
+    for (number, &point) in points.iter().enumerate() {
+        assert!(after.map.find(&format!("p{number}")).unwrap().area_km2 > 0.12 * at(&before, point).area_km2);
+    }
+    for old in before.map.locations.iter().filter(|old| after.map.locations.iter().any(|new| new.key == old.key)) {
+        assert!(after.map.find(&old.key).unwrap().area_km2 > 0.15 * old.area_km2, "{}", old.key);
+    }
+}
+
+#[test]
+fn a_draft_of_a_flat_map_has_its_places_where_the_recipe_does() {
+    let desk = Desk::new();
+    desk.copy("../../examples/invented-continent", ".");
+    let recipe = "format = 1\nextends = 'recipe.toml'\ngrid.width = 384\ncut.land = 60\nplaces = [{ key = 'ford', lon = 150, lat = 124 }]";
+    desk.write("map.toml", recipe).ok(&["build", "map.toml", "--set", "grid.width=192", "--out", "draft"]);
+    let draft = marchland_package::Package::open(desk.path("draft")).unwrap();
+    assert_eq!([&at(&draft, [75.0, 62.0]).key, &at(&desk.build("map", recipe), [150.0, 124.0]).key], ["ford"; 2]);
+}

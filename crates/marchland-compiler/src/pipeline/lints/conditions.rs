@@ -30,7 +30,7 @@ impl Moment {
     fn knows(self, fact: Fact) -> bool {
         match fact {
             Fact::Vegetation => self > Self::Vegetation,
-            Fact::Class | Fact::Country | Fact::Coastal | Fact::River => self > Self::Wastes,
+            Fact::Class | Fact::Country | Fact::Owner | Fact::Coastal | Fact::River => self > Self::Wastes,
             Fact::Population => self > Self::People,
             _ => true,
         }
