@@ -42,3 +42,42 @@ fn its_recipes_and_ledgers_can_be_extended() {
         assert!(old.locations.iter().all(|old| new.find(&old.key).unwrap().serial == old.serial), "{method}");
     }
 }
+
+/// `edited` has only the tables and the image of what 0.1.0 built from `edited.toml`.
+#[test]
+fn its_hand_work_keeps_its_shapes_keys_and_groups_even_after_a_draft() {
+    for (method, draft) in METHODS.into_iter().flat_map(|method| [(method, None), (method, Some("seed=2"))]) {
+        let desk = Desk::new();
+        desk.copy(&format!("tests/format-1/{method}"), ".");
+        let old = Package::open(desk.path("edited")).unwrap();
+        if let Some(setting) = draft {
+            desk.ok(&["build", "edited.toml", "--set", setting, "--out", "draft"]);
+        }
+        for _ in 0..2 {
+            let run = desk.run(&["build", "edited.toml"]);
+            assert!(run.status == Some(0) && !run.stderr.contains("edited.toml"), "{method}: {}", run.stderr);
+            let new = Package::open(desk.path("out/edited")).unwrap();
+            assert_eq!(
+                (new.map.locations.len(), new.map.groups.len()),
+                (old.map.locations.len(), old.map.groups.len())
+            );
+            for was in &old.map.locations {
+                let is = new.map.find(&was.key).unwrap();
+                assert_eq!((is.serial, &is.owner, &is.extra), (was.serial, &was.owner, &was.extra), "{}", was.key);
+                assert!((is.area_km2 / was.area_km2 - 1.0).abs() < 0.02, "{}", was.key);
+                let chain = |package: &Package, it| {
+                    package.map.groups_of(it).map(|group| group.key.clone()).collect::<Vec<_>>()
+                };
+                assert_eq!(chain(&new, is), chain(&old, was), "{}", was.key);
+            }
+        }
+    }
+}
+
+#[test]
+fn its_ledger_is_refused_if_it_has_been_cut_short() {
+    let desk = Desk::new();
+    let ledger = desk.copy("tests/format-1/grow", ".").read("recipe.ledger.csv");
+    let half: String = ledger.split_inclusive('\n').take(ledger.lines().count() / 2).collect();
+    assert!(desk.write("recipe.ledger.csv", half).refused(&["build", "recipe.toml"]).contains("cut short"));
+}
