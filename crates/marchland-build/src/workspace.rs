@@ -2,6 +2,7 @@
 
 use marchland_compiler::{Compiled, Compiler, Event, Host, Ledger};
 use marchland_package::{Guard, PackageWriter};
+use marchland_recipe::tables::Role;
 use marchland_recipe::{Error, Recipe, Result};
 
 use crate::host::Computer;
@@ -81,7 +82,8 @@ impl Workspace {
             if self.ledger.is_none() && options.ledger.is_none() {
                 renumbering::look_for_strays(new.map(|new| &new.package), &file.path, progress)?;
             }
-            if let Some(new) = new.filter(|new| new.is_new_cut) {
+            let is_numbered_by_table = recipe.settings().has_source(Role::Definitions) && recipe.hand_work().is_empty();
+            if let Some(new) = new.filter(|new| new.is_new_cut && !is_numbered_by_table) {
                 renumbering::compare_with_package(&new.package, old, &file.path, &options.out, progress)?;
             }
         }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use marchland_geo::flood::Seed;
-use marchland_geo::{Grid, Pieces, Pixel, Runs, contacts};
+use marchland_geo::{Grid, Pieces, Pixel, Runs, contacts, extents};
 use marchland_package::Class;
 
 use super::body::{Body, areas};
@@ -18,6 +18,8 @@ const LEAST_OASIS_PIXELS: f64 = 3.0;
 /// A part with less than this much of an even share is a sliver, and is widened to a share within the range.
 const SLIVER: f64 = 0.4;
 const WIDENED: Range<f64> = 0.6..0.85;
+/// A place with less than this much of the area of a square of its perimeter winds round its neighbours.
+const STRINGY: f64 = 0.36;
 /// A neighbour that would lose more than this share of itself to places loses nothing.
 const MOST_TAKEN: f64 = 0.4;
 
@@ -123,7 +125,7 @@ pub(super) fn spare_neighbours(partition: &mut Partition, before: &Runs<u32>, ne
 }
 
 /// A place that is hemmed in by a river or a coast wins little in a flood, and one beside its host's seed may leave that
-/// little. Such a pair is parted again.
+/// little, or wind round it. Such a pair is parted again.
 pub(super) fn widen_slivers(
     partition: &mut Partition,
     newcomers: &[(Seed, u32)],
@@ -133,12 +135,13 @@ pub(super) fn widen_slivers(
     let mut pixels: Vec<f64> = partition.extents(&costs.grid).iter().map(|extent| extent.pixels as f64).collect();
     let in_settled_land = |&&(_, host): &&(Seed, u32)| partition.plot(host).class == Some(Class::Settled);
     let pairs: Vec<(Seed, u32)> = newcomers.iter().filter(in_settled_land).copied().collect();
+    let stringy = stringy(&partition.ids, pairs.iter().map(|pair| pair.0.label).collect(), &costs.grid);
     for &(Seed { pixel, label }, host) in &pairs {
         let siblings = || pairs.iter().filter(|pair| pair.1 == host).map(|pair| pixels[pair.0.label as usize]);
         let even = (siblings().sum::<f64>() + pixels[host as usize]) / (siblings().count() + 1) as f64;
         let [own, rest] = [label, host].map(|it| pixels[it as usize]);
         let least = (SLIVER * even).max(min_pixels.into());
-        if own.min(rest) >= least || own + rest < 2.0 * least {
+        if own.min(rest) >= least && !stringy.contains(&label) || own + rest < 2.0 * least {
             continue;
         }
         let Some(body) = Body::of(&partition.ids.map(|id| id == label || id == host), costs) else { continue };
@@ -155,4 +158,19 @@ pub(super) fn widen_slivers(
             partition.ids.paint(y, xs, part);
         }
     }
+}
+
+/// Those of some labels that are so.
+fn stringy(ids: &Runs<u32>, mut labels: BTreeSet<u32>, grid: &Grid) -> BTreeSet<u32> {
+    let count = labels.last().map_or(0, |&last| last as usize + 1);
+    let chosen = ids.map(|id| if labels.contains(&id) { id } else { 0 });
+    let (extents, mut perimeters) = (extents(&chosen, count.max(1), grid), vec![0.0; count]);
+    for contact in contacts(&chosen, grid) {
+        perimeters[contact.a as usize] += contact.km;
+        perimeters[contact.b as usize] += contact.km;
+    }
+    labels.retain(|&label| {
+        16.0 * extents[label as usize].km2 < STRINGY * perimeters[label as usize] * perimeters[label as usize]
+    });
+    labels
 }

@@ -43,6 +43,11 @@ impl Heart {
         let (Self::At(pixel) | Self::Opposite(pixel)) = self;
         pixel
     }
+
+    /// Whether the split that a patch makes leaves the label on this heart's side.
+    pub fn is_kept_by(self, patch: &Patch) -> bool {
+        patch.repaints(self.pixel()) == matches!(self, Self::Opposite(_))
+    }
 }
 
 /// Where a split draws its border.

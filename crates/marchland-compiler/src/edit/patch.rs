@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use marchland_geo::{Extent, Grid, Point, Runs, contacts, extents, parallel};
+use marchland_geo::{Extent, Grid, Pixel, Point, Runs, contacts, extents, parallel};
 use marchland_recipe::Result;
 use serde::{Deserialize, Serialize};
 
@@ -65,6 +65,12 @@ impl Patch {
             names: after.names,
         });
         Self { image, plots: plots.collect(), places, regions, changes, rows, settled }
+    }
+
+    /// Whether it changes a pixel of the exact raster.
+    pub(super) fn repaints(&self, [x, y]: Pixel) -> bool {
+        let strokes = self.regions.as_ref().map_or(&self.image, |regions| &regions.lattice);
+        strokes.iter().any(|(row, xs, _)| *row == y && xs.contains(&x))
     }
 
     /// Whether the wish was true already.

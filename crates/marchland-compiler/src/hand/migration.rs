@@ -25,14 +25,12 @@ pub(super) fn turn_in_format_1(work: HandWork) -> u8 {
     }
 }
 
-/// The deed which says that the cut of format 1 has been built, and its groups noted.
-const GROUPS_NOTED: u64 = 1;
-
 #[derive(Default)]
 pub(super) struct Migration {
     is_same_cut: bool,
-    /// The fingerprint of the cut's groups, if they are as they were when it was first built. It is kept as a deed.
-    groups: Option<u64>,
+    /// The fingerprints of the cut and of its groups, if those are as they were when that cut was first built. They are
+    /// kept as deeds.
+    groups: Option<[u64; 2]>,
 }
 
 impl Migration {
@@ -44,10 +42,9 @@ impl Migration {
         }
         let members = tree.groups().flat_map(|group| tree.members(group)).map(|member| u64::from(member.index));
         let groups = members.fold(HashRng::new(0, "groups"), HashRng::with).bits();
-        Self {
-            is_same_cut: true,
-            groups: (ledger.has_deed(groups) || !ledger.has_deed(GROUPS_NOTED)).then_some(groups),
-        }
+        let seeds = base.tokens.ids().flat_map(|id| base.board.seed(id)).map(u64::from);
+        let cut = seeds.fold(HashRng::new(0, "cut"), HashRng::with).bits();
+        Self { is_same_cut: true, groups: (ledger.has_deed(groups) || !ledger.has_deed(cut)).then_some([cut, groups]) }
     }
 
     pub fn keeps_shape_of(&self, task: &Task) -> bool {
@@ -56,7 +53,7 @@ impl Migration {
 
     pub fn deeds(&self) -> Deeds {
         let deed = Deed { is_migrated: true, ..Deed::default() };
-        self.groups.into_iter().flat_map(|groups| [groups, GROUPS_NOTED]).map(|it| (it, deed.clone())).collect()
+        self.groups.into_iter().flatten().map(|it| (it, deed.clone())).collect()
     }
 }
 

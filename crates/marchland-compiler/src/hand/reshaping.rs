@@ -1,6 +1,6 @@
 //! The edits that change the board: from an entry to a step, and from its patch to the roster.
 
-use marchland_geo::Point;
+use marchland_geo::{Pixel, Point};
 use marchland_package::fold;
 use marchland_recipe::tables::{Edit, Reference, Shape};
 use marchland_recipe::{Error, Result};
@@ -16,13 +16,22 @@ use crate::memo::{Lazy, Output};
 /// A town on a shore may lie this many pixels outside its location.
 const SHORE_PIXELS: u32 = 3;
 
+/// The excerpt is of one line, and a join may have many.
+fn naming_the_members(mut error: Error, edit: &Edit) -> Error {
+    if let Edit::Join(places) = edit {
+        let names: Vec<String> = places.iter().map(|place| format!("`{place}`")).collect();
+        error.message = error.message.replace("these places", &names.join(", "));
+    }
+    error
+}
+
 impl<'a> Bench<'a> {
     pub(super) fn reshape(&mut self, task: &Task, edit: &Edit) -> Result<()> {
-        let Some(step) = self.step(task, edit) else { return Ok(()) };
-        let patch = match self.apply(&step) {
+        let Some(mut step) = self.step(task, edit) else { return Ok(()) };
+        let patch = match self.follow_the_ledger(&mut step).and_then(|()| self.apply(&step)) {
             Ok(patch) => patch,
             Err(error) => {
-                self.verdicts.miss(task, error);
+                self.verdicts.miss(task, naming_the_members(error, edit));
                 return Ok(());
             }
         };
@@ -48,11 +57,26 @@ impl<'a> Bench<'a> {
         holder.has_grown = is_land && self.base.board.plot(holder.root).is_land();
     }
 
-    /// Works a step out, unless it is remembered, and changes the board by it.
-    pub(super) fn apply(&mut self, step: &Step) -> Result<Output<Patch>> {
+    /// It may be remembered.
+    fn work_out(&self, step: &Step) -> Result<Output<Patch>> {
         let base = self.base;
         let inputs = (&self.revision, step, base.towns, base.canvas, Lazy(base.costs), &base.plan.places);
-        let patch = base.memo.stage("edits", inputs, edit::reshape).stored().run()?;
+        base.memo.stage("edits", inputs, edit::reshape).stored().run()
+    }
+
+    /// Turns a split round if the ledger has its keys on the other sides. A step knows nothing of the ledger otherwise, so
+    /// that it is still remembered when its own part has been recorded.
+    fn follow_the_ledger(&self, step: &mut Step) -> Result<()> {
+        let &mut Step::Split(label, ..) = step else { return Ok(()) };
+        let (patch, recorded) = (self.work_out(step)?, self.recorded_heart(label));
+        if let Step::Split(_, heart, _) = step {
+            *heart = recorded.filter(|recorded| !recorded.is_kept_by(&patch)).unwrap_or(*heart);
+        }
+        Ok(())
+    }
+
+    pub(super) fn apply(&mut self, step: &Step) -> Result<Output<Patch>> {
+        let patch = self.work_out(step)?;
         if !patch.is_idle() {
             self.revision.advance(&patch, Revision::apply);
         }
@@ -97,32 +121,35 @@ impl<'a> Bench<'a> {
         (labels.len() > 1).then_some(labels)
     }
 
-    /// A key stays with its city or place, or with the town that it is known by. Without one, it leaves the side that an
-    /// earlier split's part has had, or else stays with its home.
+    /// A key stays with its city or place, or with the town that it is known by, or else with its middle.
     fn heart(&self, label: u32) -> Heart {
-        let (holder, image) = (&self.roster[label], &self.base.canvas.grid);
-        let (plot, (grid, labels)) = (self.revision.partition.plot(label), self.revision.partition.exact(image));
-        let entry = self.base.ledger.rows_of(&holder.key).next();
-        let mark = entry.map_or(&*holder.mark, |entry| &entry.mark);
-
-        let seed = plot.seed.filter(|_| plot.is_fixed()).map(|seed| grid.centre(seed));
-        let town = holder.town.as_ref().filter(|town| fold(&town.name) == mark).map(|town| town.point);
-        let home = entry.and_then(|entry| entry.home?.point(image));
-        let inside = |point: Point| labels.nearest(grid, grid.pixel_at(point)?, SHORE_PIXELS, |other| other == label);
-        if let Some(pixel) = [seed, town].into_iter().flatten().find_map(inside) {
-            return Heart::At(pixel);
-        }
-        if let Some((_, pixel)) = self.vacancies_in(label).find(|(entry, _)| entry.origin == Origin::Edit) {
-            return Heart::Opposite(pixel);
-        }
+        let (holder, (grid, labels)) = (&self.roster[label], self.revision.partition.exact(&self.base.canvas.grid));
+        let middle = || self.inside(label, grid.centre(holder.home));
         let any = || labels.iter().find(|&(.., other)| other == label).map(|(y, xs, _)| [xs.start, y]);
-        Heart::At(
-            [home, Some(grid.centre(holder.home))]
-                .into_iter()
-                .flatten()
-                .find_map(inside)
-                .or_else(any)
-                .unwrap_or(holder.home),
-        )
+        Heart::At(self.seat(label, &holder.mark).or_else(middle).or_else(any).unwrap_or(holder.home))
+    }
+
+    /// Without a seat, a key leaves the side that an earlier split's part has had, or else stays with its home.
+    fn recorded_heart(&self, label: u32) -> Option<Heart> {
+        let holder = &self.roster[label];
+        let entry = self.base.ledger.rows_of(&holder.key).next();
+        let part = || self.vacancies_in(label).find(|(entry, _)| entry.origin == Origin::Edit);
+        let home = || self.inside(label, entry?.home?.point(&self.base.canvas.grid)?);
+        let seat = self.seat(label, entry.map_or(&*holder.mark, |entry| &entry.mark)).map(Heart::At);
+        seat.or_else(|| part().map(|(_, pixel)| Heart::Opposite(pixel))).or_else(|| home().map(Heart::At))
+    }
+
+    /// The pixel of a location's city or place, or of its town if that has the `mark`.
+    fn seat(&self, label: u32, mark: &str) -> Option<Pixel> {
+        let partition = &self.revision.partition;
+        let (plot, grid) = (partition.plot(label), partition.exact(&self.base.canvas.grid).0);
+        let seed = plot.seed.filter(|_| plot.is_fixed()).map(|seed| grid.centre(seed));
+        let town = self.roster[label].town.as_ref().filter(|town| fold(&town.name) == mark).map(|town| town.point);
+        [seed, town].into_iter().flatten().find_map(|point| self.inside(label, point))
+    }
+
+    fn inside(&self, label: u32, point: Point) -> Option<Pixel> {
+        let (grid, labels) = self.revision.partition.exact(&self.base.canvas.grid);
+        labels.nearest(grid, grid.pixel_at(point)?, SHORE_PIXELS, |other| other == label)
     }
 }

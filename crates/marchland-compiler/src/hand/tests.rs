@@ -185,7 +185,8 @@ fn groups_are_formed_renamed_moved_and_dissolved_at_any_level() {
         ("form = 'x'; name = 'X'; members = ['a', 'sea']", "is sea, and the group is land"),
         (&format!("move = '{west}'; group = '{east}'"), "is of the level province"),
     ] {
-        assert!(row(&[("edits", edit)]).refusal().contains(message), "{edit}");
+        let refusal = row(&[("edits", edit)]).try_with(&mut Compiler::transient(), &before.ledger).err();
+        assert!(refusal.is_some_and(|error| error.to_string().contains(message)), "{edit}");
     }
 }
 
@@ -282,5 +283,5 @@ fn each_entry_that_cannot_be_read_is_reported_at_its_own_line() {
     let error = refusal.try_with(&mut Compiler::transient(), &Ledger::default()).err().unwrap();
     let lines: Vec<usize> =
         [&error].into_iter().chain(&error.others).map(|it| it.excerpt.as_ref().unwrap().line).collect();
-    assert_eq!([lines[1] - lines[0], lines[2] - lines[0]], [4, 2], "{error}");
+    assert_eq!([lines[1] - lines[0], lines[2] - lines[0]], [5, 2], "{error}");
 }

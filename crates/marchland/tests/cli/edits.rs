@@ -316,12 +316,13 @@ fn places_make_no_other_location_and_gut_no_neighbour() {
     let before = desk.build("map", ANATOLIA);
     let points = (0..40).map(|number| [28.1 + 1.17 * f64::from(number % 8), 37.3 + 0.83 * f64::from(number / 8)]);
     let points: Vec<_> = points.filter(|&point| at(&before, point).class == Some(Class::Settled)).collect();
+    let hosts_km2: Vec<f64> = points.iter().map(|&point| at(&before, point).area_km2).collect();
     let place =
         |(number, [lon, lat]): (usize, &[f64; 2])| format!("[[places]]\nkey = 'p{number}'\nlon = {lon}\nlat = {lat}\n");
     let after = desk.build("map", &(ANATOLIA.to_owned() + &points.iter().enumerate().map(place).collect::<String>()));
     assert!(after.map.locations.len() <= before.map.locations.len() + points.len());
-    for (number, &point) in points.iter().enumerate() {
-        assert!(after.map.find(&format!("p{number}")).unwrap().area_km2 > 0.12 * at(&before, point).area_km2);
+    for (number, host_km2) in hosts_km2.into_iter().enumerate() {
+        assert!(after.map.find(&format!("p{number}")).unwrap().area_km2 > 0.12 * host_km2);
     }
     for old in before.map.locations.iter().filter(|old| after.map.locations.iter().any(|new| new.key == old.key)) {
         assert!(after.map.find(&old.key).unwrap().area_km2 > 0.15 * old.area_km2, "{}", old.key);
