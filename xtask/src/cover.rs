@@ -2,6 +2,8 @@
 //!
 //! Fields become forest, unless dry country is near and few woods are left around them. That tells the steppe and
 //! the prairie from western Europe, which is as bare of trees but far from any desert.
+//!
+//! MODIS calls only what is always under water a wetland. The wild land between such patches is marsh too.
 
 use crate::grid::Grid;
 
@@ -13,6 +15,7 @@ const MIXED_FOREST: u8 = 5;
 const WOODY_SAVANNA: u8 = 8;
 const SAVANNA: u8 = 9;
 const GRASSLAND: u8 = 10;
+const WETLAND: u8 = 11;
 const CROPLAND: u8 = 12;
 const URBAN: u8 = 13;
 const MOSAIC: u8 = 14;
@@ -22,6 +25,10 @@ const TROPICAL: u8 = 1;
 const ARID: u8 = 2;
 const TEMPERATE: u8 = 3;
 const COLD: u8 = 4;
+
+/// The share of wetland around which wild land is marsh, and that for open tropical land, which floods for half the year.
+const MARSH_SHARE: f32 = 0.15;
+const FLOODPLAIN_SHARE: f32 = 0.05;
 
 pub fn farmland_percent(class: &u8) -> u8 {
     match *class {
@@ -42,10 +49,14 @@ pub fn natural(today: &Grid<u8>, climate: &Grid<u8>) -> Grid<u8> {
     let rainforest =
         share_around(today, 1.5, |class| (class != WATER).then_some(f32::from(class == EVERGREEN_BROADLEAF)));
     let dryness = share_around(climate, 4.0, |group| (group != 0).then_some(f32::from(group == ARID)));
+    let wetness = share_around(today, 0.16, |class| (class != WATER).then_some(f32::from(class == WETLAND)));
     Grid::from_fn(today.width, |x, y| {
         let cell = y * today.width + x;
-        if farmland_percent(&today.cells[cell]) == 0 {
-            return today.cells[cell];
+        let class = today.cells[cell];
+        if farmland_percent(&class) == 0 {
+            let floods = climate.cells[cell] <= ARID && matches!(class, SAVANNA | GRASSLAND);
+            let is_marsh = wetness[cell] > if floods { FLOODPLAIN_SHARE } else { MARSH_SHARE };
+            return if is_marsh && (1..WETLAND).contains(&class) { WETLAND } else { class };
         }
         let (woods, dryness) = (woods[cell], dryness[cell]);
         let latitude = (90.0 - 180.0 * y as f32 / today.height() as f32).abs();

@@ -6,6 +6,7 @@ use std::f64::consts::PI;
 
 use anyhow::{Context, Result};
 use marchland_formats::{Features, Options};
+use marchland_tables::fold;
 use serde_json::Value;
 
 use crate::originals::{Originals, rows};
@@ -13,6 +14,11 @@ use crate::write;
 
 /// Sets the size of a city's footprint: 17 km round New York, 2 km round a town of 100,000.
 const PEOPLE_PER_KM2: f64 = 10_000.0;
+/// A larger place that lies this near to a city of more note is a district of it.
+const DISTRICT_KM: f64 = 12.0;
+/// A figure over the first, which is more than so many times what the older sources give, is that of a whole prefecture.
+const DOUBTFUL_PEOPLE: u32 = 300_000;
+const MOST_GROWTH: u32 = 4;
 const KM_PER_DEGREE: f64 = 111.2;
 
 /// Large districts and duplicates that no rule catches.
@@ -26,6 +32,8 @@ const NOT_TOWNS: &[&str] = &[
     "Al Mawşil al Jadīdah",
     "Al Başrah al Qadīmah",
     "Rasapūdipalem",
+    "Kampung Baru Subang",
+    "Najafgarh",
 ];
 
 /// Large cities that English knows by another name.
@@ -43,6 +51,7 @@ const USUAL_NAMES: &[(&str, &str)] = &[
     ("Madinah", "Medina"),
     ("Basrah", "Basra"),
     ("Montréal", "Montreal"),
+    ("Xi’an", "Xi'an"),
     ("Köln", "Cologne"),
     ("León de los Aldama", "León"),
     ("Santiago de Querétaro", "Querétaro"),
@@ -54,14 +63,23 @@ struct Town<'a> {
     lat: f64,
     people: u32,
     country: &'a str,
-    /// Natural Earth has a place of this name here, so it is a city in its own right.
-    is_known: bool,
+    /// If Natural Earth has a place of this name here, it is a city in its own right, and these are its conurbation's people.
+    conurbation: Option<u32>,
+}
+
+impl Town<'_> {
+    fn km_to(&self, other: &Self) -> f64 {
+        KM_PER_DEGREE * libm::hypot((other.lon - self.lon) * libm::cos(self.lat.to_radians()), other.lat - self.lat)
+    }
 }
 
 pub fn derive(originals: &Originals) -> Result<Vec<u8>> {
     let old_dump = geonames(originals, "geonames_cities1000_2013_true_dump.zip")?;
+    let old_rows = rows(&old_dump, ["0", "7", "14"])?;
     let districts: BTreeSet<&str> =
-        rows(&old_dump, ["0", "7"])?.into_iter().filter(|&[_, code]| code == "PPLX").map(|[id, _]| id).collect();
+        old_rows.iter().filter(|[_, code, _]| *code == "PPLX").map(|[id, ..]| *id).collect();
+    let old_people: BTreeMap<&str, u32> =
+        old_rows.iter().map(|[id, _, people]| (*id, people.parse().unwrap_or(0))).collect();
     let known = known_cities(originals)?;
     let countries: Value = serde_json::from_slice(&originals.bytes("geonames_countries.json")?)?;
 
@@ -69,14 +87,18 @@ pub fn derive(originals: &Originals) -> Result<Vec<u8>> {
     let mut towns = Vec::new();
     for [id, name, lat, lon, country, people] in rows(&places, ["0", "1", "4", "5", "8", "14"])? {
         let (Some(name), lon, lat) = (tidy_name(name), lon.parse::<f64>()?, lat.parse::<f64>()?) else { continue };
-        let is_here = |place: &[f64; 2]| (place[0] - lon).abs() < 0.2 && (place[1] - lat).abs() < 0.2;
-        let is_known = known.get(name).is_some_and(|places| places.iter().any(is_here));
+        let is_here = |(place, _): &&([f64; 2], u32)| (place[0] - lon).abs() < 0.2 && (place[1] - lat).abs() < 0.2;
+        let conurbation =
+            known.get(&fold(name)).and_then(|places| places.iter().find(is_here)).map(|&(_, people)| people);
         let iso = countries[country]["iso3"].as_str().with_context(|| format!("there is no country {country}"))?;
-        if is_known || !districts.contains(id) {
-            towns.push(Town { name, lon, lat, people: people.parse()?, country: adm0_a3(iso), is_known });
+        let attested = conurbation.max(old_people.get(id).copied()).unwrap_or(0);
+        let people = people.parse::<u32>()?.min(DOUBTFUL_PEOPLE.max(MOST_GROWTH * attested));
+        if conurbation.is_some() || !districts.contains(id) {
+            towns.push(Town { name, lon, lat, people, country: adm0_a3(iso), conurbation });
         }
     }
-    let mut towns = outside_footprints(towns);
+    towns.sort_by(|a, b| a.lat.total_cmp(&b.lat));
+    let mut towns = outside_footprints(with_districts_taken_in(towns));
     towns.sort_by_key(|town| (Reverse(town.people), town.country));
     let lines = towns.iter().map(|Town { name, lon, lat, people, country, .. }| {
         [name.to_string(), format!("{lon:.3}"), format!("{lat:.3}"), people.to_string(), country.to_string()]
@@ -90,12 +112,15 @@ fn geonames(originals: &Originals, name: &str) -> Result<Features> {
     originals.features(name, &Options { columns, ..Options::default() })
 }
 
-fn known_cities(originals: &Originals) -> Result<BTreeMap<String, Vec<[f64; 2]>>> {
+/// By their names in plain letters, each with its point and its conurbation's people.
+type KnownCities = BTreeMap<String, Vec<([f64; 2], u32)>>;
+
+fn known_cities(originals: &Originals) -> Result<KnownCities> {
     let cities = originals.natural_earth("populated_places_simple")?;
-    let mut known: BTreeMap<String, Vec<[f64; 2]>> = BTreeMap::new();
-    for [name, ascii, lon, lat] in rows(&cities, ["name", "nameascii", "longitude", "latitude"])? {
+    let mut known = KnownCities::new();
+    for [name, ascii, lon, lat, people] in rows(&cities, ["name", "nameascii", "longitude", "latitude", "pop_max"])? {
         for name in [name, ascii] {
-            known.entry(name.to_owned()).or_default().push([lon.parse()?, lat.parse()?]);
+            known.entry(fold(name)).or_default().push(([lon.parse()?, lat.parse()?], people.parse::<f64>()? as u32));
         }
     }
     Ok(known)
@@ -130,18 +155,45 @@ fn adm0_a3(iso: &str) -> &str {
     }
 }
 
-fn outside_footprints(mut towns: Vec<Town>) -> Vec<Town> {
-    towns.sort_by(|a, b| a.lat.total_cmp(&b.lat));
+/// The towns within some distance of one, with their places in the list, which runs from south to north.
+fn around<'t, 'a>(towns: &'t [Town<'a>], city: &'t Town, km: f64) -> impl Iterator<Item = (usize, &'t Town<'a>)> {
+    let degrees = km / KM_PER_DEGREE;
+    let first = towns.partition_point(|town| town.lat < city.lat - degrees);
+    let band = towns.iter().enumerate().skip(first).take_while(move |(_, town)| town.lat < city.lat + degrees);
+    band.filter(move |(_, town)| city.km_to(town) < km && town.country == city.country)
+}
+
+/// Where a district has more people than its city, as Chengguan has than Lhasa, the city takes them.
+fn with_districts_taken_in(mut towns: Vec<Town>) -> Vec<Town> {
     let mut is_district = vec![false; towns.len()];
-    for city in towns.iter().filter(|city| city.people >= 50_000) {
-        let reach = (f64::from(city.people) / PEOPLE_PER_KM2 / PI).sqrt() / KM_PER_DEGREE;
-        let squeeze = libm::cos(city.lat.to_radians());
-        let first = towns.partition_point(|town| town.lat < city.lat - reach);
-        for (index, town) in towns.iter().enumerate().skip(first).take_while(|(_, town)| town.lat < city.lat + reach) {
-            let is_lesser = town.people * if city.is_known { 1 } else { 3 } < city.people;
-            let is_inside = libm::hypot((town.lon - city.lon) * squeeze, town.lat - city.lat) < reach;
-            is_district[index] |= is_lesser && is_inside && !town.is_known && town.country == city.country;
+    for number in 0..towns.len() {
+        let city = &towns[number];
+        let Some(conurbation) = city.conurbation else { continue };
+        let is_its_own = |&(other, town): &(usize, &Town)| {
+            let is_larger = town.people > city.people && town.people / 3 < conurbation;
+            is_larger && town.conurbation.is_none() && !is_district[other]
+        };
+        let own: Vec<(usize, u32)> =
+            around(&towns, city, DISTRICT_KM).filter(is_its_own).map(|(other, it)| (other, it.people)).collect();
+        for (district, people) in own {
+            is_district[district] = true;
+            towns[number].people = (towns[number].people + people).min(conurbation).max(people);
         }
     }
+    without(towns, is_district)
+}
+
+fn outside_footprints(towns: Vec<Town>) -> Vec<Town> {
+    let mut is_district = vec![false; towns.len()];
+    for city in towns.iter().filter(|city| city.people >= 50_000) {
+        for (index, town) in around(&towns, city, (f64::from(city.people) / PEOPLE_PER_KM2 / PI).sqrt()) {
+            let is_lesser = town.people * if city.conurbation.is_some() { 1 } else { 3 } < city.people;
+            is_district[index] |= is_lesser && town.conurbation.is_none();
+        }
+    }
+    without(towns, is_district)
+}
+
+fn without(towns: Vec<Town>, is_district: Vec<bool>) -> Vec<Town> {
     towns.into_iter().zip(is_district).filter(|(_, is_district)| !is_district).map(|(town, _)| town).collect()
 }

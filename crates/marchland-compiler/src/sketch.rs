@@ -77,7 +77,16 @@ pub(crate) fn rows_of(labels: &Runs<u32>) -> Vec<String> {
 }
 
 pub(crate) fn town(name: &str, point: Point, people: f64) -> Town {
-    Town { name: name.into(), point, people, country: String::new(), collection: 0, is_dated: false, is_own: true }
+    Town {
+        name: name.into(),
+        called: None,
+        point,
+        people,
+        country: String::new(),
+        collection: 0,
+        is_dated: false,
+        is_own: true,
+    }
 }
 
 /// A recipe on a flat grid, and its files.

@@ -30,6 +30,7 @@ impl Preset {
         "detail",
         "earth",
         "history",
+        "old-names",
         "for-ck3",
         "for-eu5",
         "for-hoi4",

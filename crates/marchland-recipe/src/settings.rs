@@ -48,6 +48,9 @@ pub struct Settings {
     pub atoms: AtomSettings,
     pub wastes: WasteSettings,
     pub corridors: CorridorSettings,
+    pub ranges: RangeSettings,
+    #[schemars(with = "Vec<Pass>")]
+    pub passes: Vec<Spanned<Pass>>,
     pub sizes: SizeSettings,
     pub merge: MergeSettings,
     pub value: ValueSettings,

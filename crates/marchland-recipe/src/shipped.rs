@@ -3,7 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::tables::Role;
+use crate::tables::{Role, Source};
 use crate::{Error, Result, Settings};
 
 /// The keys, and whole tables, that still have an effect.
@@ -47,7 +47,7 @@ pub(super) fn inapplicable(text: &DeTable) -> Vec<Spanned<String>> {
     keys
 }
 
-/// If the recipe starts from a package, refuses any other source and the first of the [`inapplicable`] keys.
+/// If the recipe starts from a package, refuses any other source but of names, and the first of the [`inapplicable`] keys.
 pub(super) fn check(settings: &Settings, inapplicable: &[Spanned<String>]) -> Result<()> {
     let Some((package, source)) = settings.sources.iter().find(|(name, it)| it.role(name) == Ok(Role::Package)) else {
         return Ok(());
@@ -56,7 +56,9 @@ pub(super) fn check(settings: &Settings, inapplicable: &[Spanned<String>]) -> Re
         let error = Error::new("a package needs the `path` of its folder, and no `url` or `sha256`");
         return Err(error.at(package.span()).hint("its own map.json pins its files"));
     }
-    if let Some(other) = settings.sources.keys().find(|name| *name != package) {
+    let is_other =
+        |(name, source): &(&Spanned<String>, &Source)| *name != package && source.role(name) != Ok(Role::Names);
+    if let Some(other) = settings.sources.iter().find(is_other).map(|(name, _)| name) {
         let error = Error::new(format!("the source `{other}` cannot apply to a map that starts from a package"));
         return Err(error.at(other.span()).hint("remove it, or the `extends` that brings it"));
     }

@@ -43,6 +43,7 @@ pub const TYPES: &[(&str, Rgb)] = &[
     ("woods", rgb(0x8eab6b)),
     ("forest", rgb(0x6f9a5f)),
     ("jungle", rgb(0x4a8752)),
+    ("marsh", rgb(0x7fa894)),
     ("steppe", rgb(0xd2c48e)),
     ("desert", rgb(0xecd7a4)),
     ("tundra", rgb(0xaeb29c)),

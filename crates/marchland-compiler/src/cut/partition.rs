@@ -36,8 +36,19 @@ impl Plot {
     pub const BACKGROUND: Self =
         Self { kind: Kind::Sea, class: None, atom: 0, seed: None, city: None, place: None, pin: None, colour: None };
 
+    /// The atom of the ranges' walls and passes, which pay no heed to states: a border mostly runs along a crest.
+    pub const RANGE: u32 = 1 << 30;
+
     pub fn is_land(&self) -> bool {
         self.kind == Kind::Land
+    }
+
+    pub fn is_wall(&self) -> bool {
+        self.atom == Self::RANGE && self.class == Some(Class::Impassable)
+    }
+
+    pub fn is_pass(&self) -> bool {
+        self.atom == Self::RANGE && self.class == Some(Class::Corridor)
     }
 
     /// Whether the seed marks a settlement, and so must not move.

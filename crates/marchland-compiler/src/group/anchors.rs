@@ -1,9 +1,10 @@
 //! Groups that grow around named points, which a game supplies.
 
 use marchland_geo::{Dijkstra, Point, Visit, chord_km};
-use marchland_recipe::tables::{Anchor, Level};
+use marchland_package::Kind;
+use marchland_recipe::tables::{Anchor, Guide, Level};
 
-use super::graph::Graph;
+use super::graph::{Graph, Node};
 use crate::cut::Board;
 use crate::ids::LocationId;
 
@@ -11,6 +12,8 @@ use crate::ids::LocationId;
 const OFFSHORE_KM: f64 = 50.0;
 /// A kilometre over water counts as this many over land.
 const OVERSEAS: f64 = 2.0;
+/// A standard anchor gives way if its group would have more than this many times the most members of its level.
+const MOST_OVERSIZE: u32 = 3;
 
 /// An anchor's claim to a node. The least one wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,8 +31,14 @@ pub(crate) fn home_of(point: Point, board: &Board) -> Option<LocationId> {
 }
 
 /// For each node of land, the anchor that is nearest along the graph, if any can reach it. An anchor stays `within`
-/// what its first point is within.
-pub(super) fn claims(anchors: &[&Anchor], level: &Level, graph: &Graph, board: &Board) -> Vec<Option<usize>> {
+/// what its first point is within. `numbers` are those that the anchors have in the plan.
+pub(super) fn claims(
+    anchors: &[&Anchor],
+    numbers: &[usize],
+    level: &Level,
+    graph: &Graph,
+    board: &Board,
+) -> Vec<Option<usize>> {
     let mut node_of = board.plots().filled(0);
     for (number, node) in (0..).zip(&graph.nodes) {
         for &id in &node.locations {
@@ -39,7 +48,12 @@ pub(super) fn claims(anchors: &[&Anchor], level: &Level, graph: &Graph, board: &
     let binding = |node: u32| graph.nodes[node as usize].guides.binding(level);
     let mut bounds = vec![None; anchors.len()];
     let mut search = Dijkstra::new();
-    for (anchor, entry) in anchors.iter().enumerate() {
+    let sphere_of = |node: &Node| {
+        let number = node.guides.get(Guide::Anchor).checked_sub(1).filter(|_| node.kind == Kind::Land)?;
+        numbers.iter().position(|&other| other as u64 == number)
+    };
+    let spheres: Vec<Option<usize>> = graph.nodes.iter().map(sphere_of).collect();
+    for (anchor, entry) in anchors.iter().enumerate().filter(|&(anchor, _)| !spheres.contains(&Some(anchor))) {
         for point in entry.points() {
             let Some(start) = home_of(point, board).map(|id| node_of[id]) else { continue };
             if *bounds[anchor].get_or_insert(binding(start)) == binding(start) {
@@ -62,5 +76,14 @@ pub(super) fn claims(anchors: &[&Anchor], level: &Level, graph: &Graph, board: &
             }
         }
     }
-    claims
+    for (node, sphere) in spheres.iter().enumerate() {
+        claims[node] = claims[node].filter(|&anchor| !anchors[anchor].standard || sphere.is_none()).or(*sphere);
+    }
+    // On a map of one country, a region of the world would hold everything.
+    let mut counts = vec![0; anchors.len()];
+    for &anchor in claims.iter().flatten() {
+        counts[anchor] += 1;
+    }
+    let stands = |&anchor: &usize| !anchors[anchor].standard || counts[anchor] <= MOST_OVERSIZE * level.most;
+    claims.into_iter().map(|claim| claim.filter(stands)).collect()
 }

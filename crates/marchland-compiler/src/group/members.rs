@@ -6,13 +6,14 @@ use marchland_package::Kind;
 use marchland_recipe::Result;
 use marchland_recipe::tables::{Guide, Level};
 
+use super::{GroupPlan, spheres};
 use crate::ids::ByLocation;
 use crate::layers::Layers;
 use crate::link::Links;
 use crate::measure::{Site, World};
 use crate::name::Namesakes;
 
-const GUIDES: usize = 8;
+const GUIDES: usize = 10;
 
 /// For each [`Guide`], a number for what something belongs to.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,7 +37,7 @@ impl Guides {
         self.set(Guide::Class, is_passable);
     }
 
-    /// Takes all but the waters from a site.
+    /// Takes from a site all that it knows: not the waters, the land or the anchor.
     pub fn measure(&mut self, site: &Site, layers: &Layers) {
         let politics = &layers.politics;
         self.set(Guide::Country, site.country);
@@ -66,11 +67,19 @@ pub(crate) struct Member {
     pub(super) guides: Guides,
 }
 
-pub(crate) fn members(world: &World, links: &Links, namesakes: &Namesakes) -> Result<ByLocation<Member>> {
+pub(crate) fn members(
+    world: &World,
+    links: &Links,
+    namesakes: &Namesakes,
+    plan: &GroupPlan,
+) -> Result<ByLocation<Member>> {
+    let spheres = spheres::find(world, links, plan);
     let mut members = world.sites.map(|id, site| {
         let mut guides = Guides::default();
         guides.measure(site, &world.layers);
         guides.set(Guide::Waters, namesakes.waters_of(id).map_or(u64::MAX, |namesake| namesake as u64));
+        guides.set_name(Guide::Land, namesakes.land_of(id));
+        guides.set(Guide::Anchor, spheres[id].map_or(0, |anchor| anchor as u64 + 1));
         Member { kind: site.kind, centre: site.centre, km2: site.area_km2, guides }
     });
     for &id in &links.opened {

@@ -10,11 +10,12 @@ mod members;
 mod names;
 mod rehome;
 mod shipped;
+mod spheres;
 mod tree;
 
 use marchland_package::Kind;
+use marchland_recipe::Result;
 use marchland_recipe::tables::{Anchor, Level};
-use marchland_recipe::{Result, Spanned};
 
 pub(crate) use self::anchors::home_of;
 use self::graph::Graph;
@@ -32,7 +33,8 @@ use crate::link::Links;
 pub(crate) struct GroupPlan<'a> {
     /// From the lowest up.
     pub levels: Vec<&'a Level>,
-    pub anchors: &'a [Spanned<Anchor>],
+    /// Without the standard ones that give way to others.
+    pub anchors: Vec<&'a Anchor>,
 }
 
 /// The groups of one level.
@@ -61,10 +63,10 @@ pub(crate) fn form(
     let mut tiers = Vec::new();
     for level in &plan.levels {
         graph.link_overseas(layers.scale.km(level.overseas_km.map_or(0.0, |km| *km)));
-        let all_anchors = plan.anchors.iter().map(Spanned::get_ref).enumerate();
+        let all_anchors = plan.anchors.iter().copied().enumerate();
         let (numbers, anchors): (Vec<usize>, Vec<&Anchor>) =
             all_anchors.filter(|(_, it)| it.level == *level.key).unzip();
-        let claims = anchors::claims(&anchors, level, &graph, board);
+        let claims = anchors::claims(&anchors, &numbers, level, &graph, board);
 
         let mut anchored = vec![Vec::new(); anchors.len()];
         for (node, claim) in (0..).zip(&claims) {

@@ -3,7 +3,7 @@
 use marchland_geo::parallel;
 use marchland_package::Kind;
 use marchland_recipe::Result;
-use marchland_recipe::tables::{Guide, Level, NameSettings};
+use marchland_recipe::tables::{Guide, Level};
 use rustc_hash::FxHashSet;
 
 use super::{Cluster, GroupPlan, Knot, Tier, Tree};
@@ -11,7 +11,7 @@ use crate::ids::{ByLocation, LocationId};
 use crate::measure::World;
 use crate::name::auction::{Bid, auction};
 use crate::name::sets::{Notable, SetBidder};
-use crate::name::{Name, Namer, Namesakes};
+use crate::name::{Name, NamePlan, Namer, Namesakes};
 
 /// By tier and by group.
 pub(crate) struct Headings(pub(super) Vec<Vec<Heading>>);
@@ -32,11 +32,11 @@ pub(crate) fn name_groups(
     names: &ByLocation<Name>,
     namesakes: &Namesakes,
     plan: &GroupPlan,
-    settings: &NameSettings,
+    name_plan: &NamePlan,
 ) -> Result<Headings> {
     let notables = names.map(|id, name| Notable { name: &name.text, population: world.population(id) });
     let of_tier = |height: usize| {
-        let bidder = SetBidder { world, namesakes, notables: &notables, settings, is_lowest: height == 0 };
+        let bidder = SetBidder { world, namesakes, notables: &notables, plan: name_plan, is_lowest: height == 0 };
         headings(&tiers[height], plan.levels[height], &bidder, plan)
     };
     Ok(Headings(parallel::tasks(tiers.len(), &of_tier)))
@@ -50,12 +50,12 @@ impl Tree<'_> {
             let mut locations: Vec<LocationId> =
                 self.labels(knot).into_iter().filter_map(LocationId::of_label).collect();
             locations.sort_unstable();
-            let anchor = plan.anchors.iter().position(|anchor| *anchor.get_ref().key == self[knot].key);
+            let anchor = plan.anchors.iter().position(|anchor| *anchor.key == self[knot].key);
             Cluster { kind: self[knot].kind, members: Vec::new(), locations, guides: self[knot].guides, anchor }
         };
         let tiers = knots.chunk_by(|a, b| a.height == b.height).map(|tier| Tier(tier.iter().map(cluster).collect()));
         let tiers: Vec<Tier> = tiers.collect();
-        let named = name_groups(&tiers, namer.world, namer.names, namer.namesakes, plan, namer.plan.names);
+        let named = name_groups(&tiers, namer.world, namer.names, namer.namesakes, plan, &namer.plan);
         for (knot, heading) in knots.into_iter().zip(named.into_iter().flat_map(|it| it.0).flatten()) {
             self[knot].name = heading.name;
             self[knot].namesake = heading.namesake.map(LocationId::label);
@@ -71,7 +71,9 @@ fn headings(Tier(clusters): &Tier, level: &Level, bidder: &SetBidder, plan: &Gro
         (level.by == Some(Guide::Country) && cluster.kind == Kind::Land && !name.trim().is_empty()).then_some(name)
     };
     let given = |cluster: &Cluster| {
-        cluster.anchor.map(|anchor| &plan.anchors[anchor].get_ref().name).or_else(|| country(cluster))
+        let anchor =
+            cluster.anchor.map(|anchor| plan.anchors[anchor]).filter(|it| !bidder.plan.muted.contains(&&*it.key));
+        anchor.map(|anchor| &anchor.name).or_else(|| country(cluster))
     };
     let bids_of = |cluster: &Cluster| match given(cluster) {
         Some(name) => vec![Bid::new(name, f64::MAX)],

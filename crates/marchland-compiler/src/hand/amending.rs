@@ -80,6 +80,11 @@ impl<'a> Bench<'a> {
             Title { key: &holder.key, serial: holder.serial, name: &holder.name, homeland }
         };
         map.locations = record::join(world, title, plan);
+        for row in map.locations.iter_mut().filter(|_| !self.base.keyed_names.is_empty()) {
+            if let Some(name) = self.base.keyed_names.get(&row.key) {
+                row.name.clone_from(name);
+            }
+        }
 
         self.amend_rows(&mut map.locations, world, &ids);
         let late = std::mem::take(&mut self.waiting);
@@ -92,9 +97,10 @@ impl<'a> Bench<'a> {
         for (label, id) in ids.iter() {
             map.locations[id.index()].parent = self.tree.parent_key(Knot::location(label)).into();
         }
-        map.groups = self.tree.rows(|group| match self.namesake(group).and_then(|label| ids.get(label)) {
-            Some(id) => map.locations[id.index()].name.clone(),
-            None => self.tree[group].name.clone(),
+        map.groups = self.tree.rows(|group| {
+            let listed = self.base.keyed_names.get(&self.tree[group].key).filter(|_| !self.renamed.contains(&group));
+            let followed = || Some(&map.locations[ids.get(self.namesake(group)?)?.index()].name);
+            listed.or_else(followed).unwrap_or(&self.tree[group].name).clone()
         });
         Ok(())
     }

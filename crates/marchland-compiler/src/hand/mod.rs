@@ -20,7 +20,7 @@ mod verdicts;
 mod waiting;
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_geo::Pixel;
 use marchland_recipe::Result;
@@ -36,14 +36,14 @@ pub(crate) use self::script::{Script, read_script};
 use self::verdicts::Verdicts;
 use crate::cut::{Board, PlacePlan};
 use crate::edit::Revision;
-use crate::group::{GroupPlan, Tree};
+use crate::group::{GroupPlan, Knot, Tree};
 use crate::ids::ByLocation;
 use crate::layers::{Canvas, CostSurface};
 use crate::ledger::{Deeds, Draft, Entry, Ledger};
 use crate::measure::Landings;
 use crate::memo::{Evolving, Memo, Output, Stage};
 use crate::name::{KeyPlan, Keyed, LazyBidder, Namer, Token};
-use crate::sources::Towns;
+use crate::sources::{KeyedNames, Towns};
 
 #[derive(Debug)]
 pub(crate) struct HandPlan<'a> {
@@ -67,6 +67,7 @@ pub(crate) struct Base<'a> {
     pub tokens: &'a ByLocation<Token>,
     pub keyed: &'a Keyed,
     pub namer: Namer<'a>,
+    pub keyed_names: &'a KeyedNames,
     pub ledger: &'a Ledger,
     pub plan: HandPlan<'a>,
 }
@@ -89,6 +90,8 @@ pub(crate) struct Bench<'a> {
     /// The entries that name what a later one may yet make.
     waiting: Vec<&'a Task<'a>>,
     amendments: Vec<Amendment<'a>>,
+    /// The groups that an edit has named, which no table then does.
+    renamed: BTreeSet<Knot>,
     verdicts: Verdicts<'a>,
     migration: Migration,
 }
@@ -111,6 +114,7 @@ impl<'a> Bench<'a> {
             rest: script,
             waiting: Vec::new(),
             amendments: Vec::new(),
+            renamed: BTreeSet::new(),
             verdicts: Verdicts::new(script),
         };
         bench.restore_cut();

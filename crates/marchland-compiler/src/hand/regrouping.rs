@@ -72,6 +72,7 @@ impl Bench<'_> {
     pub(super) fn rename_group(&mut self, group: Knot, name: &str) {
         self.tree[group].name = name.into();
         self.tree[group].namesake = None;
+        self.renamed.insert(group);
         self.indexes.groups.take();
     }
 

@@ -9,6 +9,7 @@ mod cost_surface;
 mod drawn_countries;
 mod drawn_rivers;
 mod farmland;
+mod holes;
 pub(crate) mod pictures;
 mod politics;
 mod realms;
@@ -152,16 +153,19 @@ pub(crate) fn draw(
     let classes = |rasters, role| Classes::resample(rasters, survey).with_pictures(sources, role, survey);
     let smooth = || {
         let heights = field(&sources.elevation, Role::Elevation);
-        let ridges = heights.as_ref().map(|heights| ridges(heights, survey, *plan.relief.surroundings_km));
         let density = field(&sources.density, Role::Density).map(|field| field.map(|value| value.max(0.0)));
         let cover = cover(classes(&sources.cover, Role::Vegetation), sources, survey);
-        ([heights, ridges, field(&sources.depth, Role::Depth), density], cover)
+        ([heights, field(&sources.depth, Role::Depth), density], cover)
     };
     let shapes = || {
         let surface = || surface.cloned().unwrap_or_else(|| waters::surface(sources, grid, &plan.waters));
         parallel::join(surface, || Politics::draw(sources, grid, plan.units != UnitsAre::Parts))
     };
-    let ((surface, politics), ([heights, ridges, depths, density], cover)) = parallel::join(shapes, smooth);
+    let ((surface, politics), ([mut heights, depths, density], cover)) = parallel::join(shapes, smooth);
+    if let Some(heights) = &mut heights {
+        holes::fill(heights, &surface);
+    }
+    let ridges = heights.as_ref().map(|heights| ridges(heights, survey, *plan.relief.surroundings_km));
 
     let is_land = || surface.resized(survey.size()).map(|kind| f32::from(kind == Some(Kind::Land))).to_raster();
     let farmland = farmland::draw(sources, ridges.as_ref(), is_land, survey, plan.farmland);

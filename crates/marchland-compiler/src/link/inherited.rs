@@ -61,6 +61,7 @@ impl Heritage<'_> {
             return Some(self.moved(old, ends(border)));
         }
         let mut border = border.clone();
+        border.name.clone_from(&old.name);
         if border.river.is_some() {
             border.waterway.clone_from(&old.waterway);
         }

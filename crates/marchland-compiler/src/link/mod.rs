@@ -14,7 +14,7 @@ mod straits;
 use std::hash::{Hash, Hasher};
 
 use marchland_geo::{Point, parallel};
-use marchland_package::{Class, Edge, EdgeKind, Kind, Location};
+use marchland_package::{Class, Edge, EdgeKind, Kind, Location, Map};
 use marchland_recipe::tables::{Crossing, LinkSettings, Waterway};
 use marchland_recipe::values::hash_bits;
 use marchland_recipe::{Result, Spanned};
@@ -124,6 +124,16 @@ pub(crate) fn complete(
         edge
     };
     Ok(Links { edges: parallel::each(&order, measured), opened: connection.opened })
+}
+
+/// Each way into a pass has its name.
+pub(crate) fn name_passes(map: &mut Map, board: &Board) {
+    for edge in map.edges.iter_mut().filter(|edge| edge.kind == EdgeKind::Border && edge.name.is_empty()) {
+        let Some(pass) = ends(edge).into_iter().find(|&id| board.plot(id).is_pass()) else { continue };
+        if ends(edge).iter().all(|id| map.locations[id.index()].is_passable()) {
+            edge.name.clone_from(&map.locations[pass.index()].name);
+        }
+    }
 }
 
 /// The kind of edge by which land is joined over water.

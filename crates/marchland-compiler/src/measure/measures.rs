@@ -9,6 +9,7 @@ use marchland_package::{Kind, River};
 use marchland_recipe::Result;
 use serde::{Deserialize, Serialize};
 
+use super::relief::relief_m;
 use crate::cut::Board;
 use crate::ids::{ByLocation, LocationId};
 use crate::layers::{ClassId, Classes, Layers, STATELESS_KM};
@@ -17,6 +18,7 @@ use crate::tally::{commonest, rounded, tally};
 
 /// A smaller area is given to four decimals, and a larger to one.
 const SMALL_KM2: f64 = 100.0;
+const MOST_SAMPLES: usize = 400;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Measures {
@@ -88,7 +90,12 @@ pub(crate) fn measure(
         // A location that is too small to cover a cell takes that of its middle.
         let [x, y] = layers.survey.pixel_from(&board.grid, middle_pixel(id, board));
         let middle = [(y, x..x + 1)];
-        measures.survey(plot.kind, &Cells(if cells[id].is_empty() { &middle } else { &cells[id] }), layers);
+        let cells = Cells(if cells[id].is_empty() { &middle } else { &cells[id] });
+        measures.survey(plot.kind, &cells, layers);
+        if plot.is_land() {
+            let city = layers.survey.pixel_at(measures.point).filter(|_| plot.is_fixed());
+            measures.relief_m = relief_m(cells.samples(), city, layers);
+        }
         Arc::new(measures)
     }))
 }
@@ -152,7 +159,6 @@ impl Measures {
                 climate: cells.class(&layers.climate),
             };
             self.density = cells.mean(&layers.density, |people| people);
-            self.relief_m = cells.mean(&layers.ridges, f32::abs);
             self.farmland = cells.mean(&layers.farmland, |share| share).unwrap_or(0.0);
         }
     }
@@ -202,6 +208,12 @@ struct Cells<'a>(&'a [Stretch]);
 impl Cells<'_> {
     fn of<'a, T: Copy + Default + Send + Sync>(&'a self, raster: &'a Raster<T>) -> impl Iterator<Item = &'a T> {
         self.0.iter().flat_map(|(y, xs)| &raster.row(*y)[xs.start as usize..xs.end as usize])
+    }
+
+    /// All of them, or of a large location enough.
+    fn samples(&self) -> impl Iterator<Item = Pixel> {
+        let count: usize = self.0.iter().map(|(_, xs)| xs.len()).sum();
+        self.0.iter().flat_map(|(y, xs)| xs.clone().map(|x| [x, *y])).step_by(count.div_ceil(MOST_SAMPLES).max(1))
     }
 
     /// The mean of some function of the known values.

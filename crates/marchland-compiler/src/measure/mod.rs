@@ -7,6 +7,7 @@ mod descent;
 mod homes;
 mod measures;
 mod people;
+mod relief;
 mod sites;
 mod value;
 

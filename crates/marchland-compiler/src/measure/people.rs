@@ -1,6 +1,6 @@
 //! People: each country's total goes first to its cities, and the rest to its land. Totals are conserved exactly.
 
-use marchland_geo::{Point, parallel};
+use marchland_geo::{Grid, Point, Raster, parallel};
 use marchland_package::{Location, Package};
 use marchland_recipe::tables::PeopleSettings;
 use marchland_recipe::{Result, Weight};
@@ -10,12 +10,17 @@ use serde::{Deserialize, Serialize};
 use super::{Homes, Site};
 use crate::ids::{ByLocation, CityId, LocationId};
 use crate::layers::Layers;
-use crate::sources::{Contents, Towns};
+use crate::sources::{Contents, Town, Towns};
 
 /// A few outposts beyond the map's edge do not make a country partial: with this share on the map, it is whole.
 const WHOLE_SHARE: f64 = 0.99;
 /// Without cities, a country's share on the map is judged by one in this many corners of its units.
 const CORNER_STEP: usize = 32;
+/// A town shows that people live around it. That is spread over these distances, on a grid this much coarser than the
+/// survey. Land that is far from every town counts as having this much of it.
+const HINTERLAND_KM: [f64; 2] = [30.0, 110.0];
+const HINTERLAND_COARSENESS: u32 = 4;
+const LEAST_HINTERLAND: f64 = 0.002;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Population {
@@ -31,6 +36,8 @@ pub(crate) struct Census {
     shown: Vec<f64>,
     /// By city, the number of its country.
     city_countries: Vec<u32>,
+    /// How thickly towns lie, on a coarse grid and with a mean of about 1 where there are any.
+    hinterlands: (Grid, Raster<f32>),
 }
 
 pub(crate) fn take_census(units: Vec<&Contents>, towns: &Towns, layers: &Layers) -> Result<Census> {
@@ -57,7 +64,25 @@ pub(crate) fn take_census(units: Vec<&Contents>, towns: &Towns, layers: &Layers)
     Ok(Census {
         shown: judged.map(|share| share.filter(|&share| share < WHOLE_SHARE).unwrap_or(1.0)).collect(),
         city_countries: parallel::each(&towns.cities, |city| politics.country_number(&city.country)),
+        hinterlands: hinterlands(towns, layers),
     })
+}
+
+fn hinterlands(towns: &Towns, layers: &Layers) -> (Grid, Raster<f32>) {
+    let grid = layers.survey.coarsened(HINTERLAND_COARSENESS);
+    let mut field = Raster::filled(grid.size(), 0.0);
+    let weigh = |town: &Town| {
+        let cell = grid.pixel_at(town.point)?;
+        Some((cell, (town.people.sqrt() / grid.pixel_km2(cell)) as f32))
+    };
+    let weights: Vec<_> = parallel::each(&towns.cities, weigh).into_iter().flatten().collect();
+    for &(cell, weight) in &weights {
+        field[cell] += weight;
+    }
+    let [near, far] = HINTERLAND_KM.map(|km| field.blurred(&grid, km));
+    let field = Raster::from_fn(grid.size(), |cell| (near[cell] + far[cell]).max(0.0));
+    let mean = weights.iter().map(|&(cell, _)| f64::from(field[cell])).sum::<f64>() / weights.len() as f64;
+    (grid, field.map(|value| if mean > 0.0 { value / mean as f32 } else { 1.0 }))
 }
 
 /// What draws people to a location.
@@ -71,12 +96,15 @@ struct Draw {
 }
 
 impl Draw {
-    fn of(site: &Site, cities: &[CityId], towns: &Towns, settings: &PeopleSettings) -> Self {
+    fn of(site: &Site, cities: &[CityId], towns: &Towns, census: &Census, settings: &PeopleSettings) -> Self {
         if !site.is_passable() {
             return Self::default();
         }
         let weight = Weight::product(&settings.weights, &site.facts(None));
-        let density = site.density.unwrap_or(weight * (1.0 + site.farmland * (*settings.farmland - 1.0)));
+        let (grid, hinterlands) = &census.hinterlands;
+        let hinterland = grid.pixel_at(grid.point_under(site.centre)).map_or(0.0, |cell| hinterlands[cell].into());
+        let pull = libm::pow(LEAST_HINTERLAND + hinterland, *settings.town_pull);
+        let density = site.density.unwrap_or(pull * weight * (1.0 + site.farmland * (*settings.farmland - 1.0)));
         let people = || cities.iter().map(|&city| towns[city].people);
         Self {
             urban: people().sum(),
@@ -99,7 +127,7 @@ pub(crate) fn populate(
     if !has_totals && layers.density.is_none() && towns.cities.iter().all(|city| city.people == 0.0) {
         return Ok(sites.filled(None));
     }
-    let draws = sites.map(|id, site| Draw::of(site, &homes.cities[id], towns, settings));
+    let draws = sites.map(|id, site| Draw::of(site, &homes.cities[id], towns, census, settings));
     let mut people = sites.filled(0);
     for ((country, members), shown) in countries.iter().zip(members(sites, homes, census, layers)).zip(&census.shown) {
         let Some(total) = country.people.map(|people| people * shown) else { continue };
@@ -181,7 +209,7 @@ fn shares(draws: &[Draw], total: f64, settings: &PeopleSettings) -> Vec<f64> {
     let sum = |part: fn(&Draw) -> f64| draws.iter().map(part).sum::<f64>().max(f64::MIN_POSITIVE);
     let (urban, suburban, rural) = (sum(|draw| draw.urban), sum(|draw| draw.suburban), sum(|draw| draw.rural));
     let in_cities = urban.min(total * *settings.urban_share);
-    let near_cities = if suburban > f64::MIN_POSITIVE { (total - in_cities) * *settings.near_cities } else { 0.0 };
+    let near_cities = ((total - in_cities) * *settings.near_cities).min(in_cities * *settings.suburbs);
     let on_the_land = total - in_cities - near_cities;
     draws
         .iter()

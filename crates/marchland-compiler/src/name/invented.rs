@@ -36,7 +36,7 @@ pub(super) fn name_the_rest(
 
     for id in order {
         let site = &world.sites[id];
-        let pattern = Words(plan.names).pattern_for(site.kind);
+        let pattern = Words::of(plan).pattern_for(site.kind);
         let rng = rng_at(id, world, plan);
         let start = old[id].as_deref().map_or(rng.bits(), place_in_stock);
         let listed = std::iter::from_fn(|| {

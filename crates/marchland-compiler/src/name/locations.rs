@@ -1,19 +1,20 @@
 //! The names of locations.
 
 use marchland_geo::hash::HashRng;
+use marchland_geo::parallel;
 use marchland_recipe::Result;
 use marchland_recipe::tables::NameSettings;
 use rustc_hash::FxHashSet;
 
 use super::Namesakes;
 use super::auction::auction;
-use super::bids::{Bidder, Spot};
+use super::bids::{Bidder, Round, Spot};
 use super::invented::name_the_rest;
-use super::words::Words;
+use super::words::{Words, fill};
 use crate::ids::{ByLocation, LocationId};
 use crate::invented_names::invent;
 use crate::measure::World;
-use crate::sources::Gazetteer;
+use crate::sources::{Chronicle, Gazetteer};
 
 /// A city of the map's own time comes before any later namesake, however large.
 const CITY_STANDING: f64 = 1e10;
@@ -23,6 +24,19 @@ pub(crate) struct NamePlan<'a> {
     pub names: &'a NameSettings,
     pub year: i32,
     pub seed: u64,
+    pub lenders: Lenders,
+    /// The keys of the places, passes and anchors whose names are not to be used.
+    pub muted: Vec<&'a str>,
+}
+
+/// Which of the layers lend their names.
+#[derive(Debug, Clone, Copy, Hash)]
+pub(crate) struct Lenders {
+    /// With their regions and countries.
+    pub units: bool,
+    pub districts: bool,
+    pub polities: bool,
+    pub rivers: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -53,38 +67,73 @@ pub(crate) fn name_locations(
     old: Option<&ByLocation<Option<String>>>,
     plan: &NamePlan,
 ) -> Result<ByLocation<Name>> {
-    let mut names = world.sites.map(|id, _| {
-        let after_town = after_town(id, world, plan);
-        world.board.given_name(id).map_or(after_town.clone(), |given| Name { text: given.into(), ..after_town })
-    });
+    let chronicle = Chronicle::new(&gazetteer.chronicle, &world.board.grid);
+    let mut names = world.sites.map(|id, _| own_name(id, &chronicle, world, plan));
     if let Some(old) = old {
         name_the_rest(&mut names, old, &gazetteer.stock, world, namesakes, plan);
     }
 
-    let nameless: Vec<LocationId> = names.ids().filter(|&id| names[id].text.is_empty()).collect();
-    let bidder = Bidder::new(world, namesakes, gazetteer, &names, Words(plan.names));
-    let bids = marchland_geo::parallel::each(&nameless, |&id| bidder.bids(Spot::of(id, world)));
-    let mut taken: FxHashSet<&str> = names.values().iter().map(|name| name.text.as_str()).collect();
-    let won = auction(&bids, &mut taken);
-
-    let mut invented = FxHashSet::default();
-    let mut new_name = |id: LocationId| {
-        let mut attempts = (0..).map(|attempt| invent(rng_at(id, world, plan).with(attempt)));
-        attempts.find(|name| !taken.contains(name.as_str()) && invented.insert(name.clone())).unwrap_or_default()
-    };
-    let texts: Vec<String> =
-        nameless.iter().zip(won).map(|(&id, won)| won.map_or_else(|| new_name(id), String::from)).collect();
-    for (id, text) in nameless.into_iter().zip(texts) {
+    let bidder = Bidder::new(world, namesakes, gazetteer, &names, plan);
+    let mut nameless: Vec<LocationId> = names.ids().filter(|&id| names[id].text.is_empty()).collect();
+    let mut borrowed: Vec<(LocationId, String)> = Vec::new();
+    for round in Round::ALL {
+        let bids = parallel::each(&nameless, |&id| bidder.bids(Spot::of(id, world), round));
+        let given = names.values().iter().map(|name| &name.text).chain(borrowed.iter().map(|(_, text)| text));
+        let won = auction(&bids, &mut given.map(String::as_str).collect());
+        let won: Vec<(LocationId, Option<String>)> =
+            nameless.drain(..).zip(won).map(|(id, it)| (id, it.map(String::from))).collect();
+        for (id, text) in won {
+            match text {
+                Some(text) => borrowed.push((id, text)),
+                None => nameless.push(id),
+            }
+        }
+        if nameless.is_empty() {
+            break;
+        }
+    }
+    for (id, text) in borrowed {
         names[id] = Name { text, is_borrowed: true, ..names[id] };
     }
+    invent_the_rest(&mut names, &nameless, world, plan);
     Ok(names)
+}
+
+fn invent_the_rest(names: &mut ByLocation<Name>, nameless: &[LocationId], world: &World, plan: &NamePlan) {
+    if nameless.is_empty() {
+        return;
+    }
+    let mut taken: FxHashSet<String> = names.values().iter().map(|name| name.text.clone()).collect();
+    for &id in nameless {
+        let pattern = Words::of(plan).pattern_for(world.sites[id].kind);
+        let mut attempts = (0..).map(|attempt| fill(pattern, &[&invent(rng_at(id, world, plan).with(attempt))]));
+        let text = attempts.find(|name| taken.insert(name.clone())).unwrap_or_default();
+        names[id] = Name { text, is_borrowed: true, ..names[id] };
+    }
+}
+
+/// That of its place, shape or town, if it has one. A wall or a pass takes none from a village that it happens to hold.
+fn own_name(id: LocationId, chronicle: &Chronicle, world: &World, plan: &NamePlan) -> Name {
+    let (board, after_town) = (&world.board, after_town(id, world, plan));
+    let plot = board.plot(id);
+    let given = match board.place(id) {
+        Some((place, point)) => chronicle.name_of(&place.name, *point).or(Some(&place.name)),
+        None => board.given_name(id),
+    };
+    let pin = board.place(id).map(|(place, _)| place).or(board.pin(id));
+    let is_muted = pin.is_some_and(|pin| plan.muted.contains(&pin.key.as_str()));
+    match given.filter(|name| !name.is_empty() && !is_muted) {
+        Some(given) => Name { text: given.into(), ..after_town },
+        None if plot.is_wall() || plot.is_pass() => Name::given(""),
+        None => after_town,
+    }
 }
 
 /// It is empty if the location has no town.
 pub(super) fn after_town(id: LocationId, world: &World, plan: &NamePlan) -> Name {
     let (cities, town) = (&world.homes.cities[id], world.town(id));
     Name {
-        text: town.map_or("", |town| Words(plan.names).of_town(&town.name, plan.year)).into(),
+        text: town.map_or("", |town| Words::of(plan).of_town(town)).into(),
         standing: town.map(|town| town.people + if cities.is_empty() { 0.0 } else { CITY_STANDING }),
         is_borrowed: false,
     }

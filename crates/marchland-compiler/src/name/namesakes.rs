@@ -1,4 +1,4 @@
-//! The things with a name that cover the map's locations: features, waters, units, regions and countries.
+//! The things with a name that cover the map's locations: features, waters, lands, units, regions and states.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
@@ -7,8 +7,8 @@ use marchland_geo::{Grid, Point, parallel};
 use marchland_recipe::Result;
 use marchland_recipe::tables::NameSettings;
 
-use super::expanses;
 use super::words::Words;
+use super::{Lenders, NamePlan, expanses, lands};
 use crate::ids::{ByLocation, LocationId};
 use crate::measure::{Site, World};
 use crate::sources::Gazetteer;
@@ -24,9 +24,15 @@ pub(super) enum Sort {
     Feature,
     /// A sea or a lake.
     Waters,
+    /// An old land, or a stretch of sea.
+    Land,
     Unit,
     Region,
     Country,
+    /// One of the `polities`, in the map's year.
+    State,
+    /// Several countries. Only a merged region is named so.
+    Subregion,
 }
 
 impl Sort {
@@ -34,9 +40,11 @@ impl Sort {
     pub fn bonus(self) -> f64 {
         match self {
             Self::Country => 0.08,
+            Self::Land => 0.05,
             Self::Unit => 0.01,
-            Self::Region | Self::Waters => 0.0,
+            Self::Region | Self::Waters | Self::Subregion => 0.0,
             Self::Feature => -0.04,
+            Self::State => -0.06,
         }
     }
 }
@@ -48,6 +56,7 @@ pub(super) struct Namesake {
     /// How many locations it covers, and the sum of their weights.
     pub members: usize,
     pub size: f64,
+    pub people: f64,
     centre: Point,
     /// How far its members lie from the centre, east–west and north–south.
     radii_km: [f64; 2],
@@ -85,11 +94,13 @@ impl Namesakes {
         world: &World,
         expanses: &ByLocation<Vec<u32>>,
         gazetteer: &Gazetteer,
-        settings: &NameSettings,
+        plan: &NamePlan,
     ) -> Result<Self> {
-        let mut covers = features(world, expanses, gazetteer, settings);
+        let mut covers = features(world, expanses, gazetteer, plan.names);
         covers.extend(waters(world, expanses, gazetteer));
-        covers.extend(political(world));
+        covers.extend(lands(world, gazetteer));
+        covers.extend(political(world, plan.lenders));
+        covers.extend(states(world).into_iter().filter(|_| plan.lenders.polities));
         covers.retain(|cover| !cover.name.trim().is_empty() && !cover.members.is_empty());
         covers.sort_by_key(|cover| cover.members.len());
 
@@ -105,10 +116,11 @@ impl Namesakes {
         let namesake = |cover: &Cover| {
             let centre = middle(&cover.members, world);
             Namesake {
-                name: cover.spelled(world, Words(settings)),
+                name: cover.spelled(world, Words::of(plan)),
                 sort: cover.sort,
                 members: cover.members.len(),
                 size: cover.members.iter().map(|&id| weights[id]).sum(),
+                people: cover.members.iter().map(|&id| world.population(id).unwrap_or(0) as f64).sum(),
                 centre,
                 radii_km: cover.radii_km(centre, &points, world),
             }
@@ -118,7 +130,16 @@ impl Namesakes {
 
     /// The number of the sea or lake that a location is a part of.
     pub fn waters_of(&self, id: LocationId) -> Option<usize> {
-        self.covering[id].iter().copied().find(|&number| self.list[number].sort == Sort::Waters)
+        self.of_sort(id, Sort::Waters)
+    }
+
+    /// The name of the land, or the stretch of sea, that a location lies in.
+    pub fn land_of(&self, id: LocationId) -> &str {
+        self.of_sort(id, Sort::Land).map_or("", |number| &self.list[number].name)
+    }
+
+    pub(super) fn of_sort(&self, id: LocationId, sort: Sort) -> Option<usize> {
+        self.covering[id].iter().copied().find(|&number| self.list[number].sort == sort)
     }
 }
 
@@ -126,7 +147,10 @@ impl Cover<'_> {
     fn spelled(&self, world: &World, words: Words) -> String {
         let name = if self.sort == Sort::Country { self.name } else { words.tidy(self.name) };
         // A unit called "Northern" needs its country beside it.
-        if words.qualify && words.directions_in(name).all(|is_direction| is_direction) {
+        if words.qualify
+            && matches!(self.sort, Sort::Unit | Sort::Region)
+            && words.directions_in(name).all(|is_direction| is_direction)
+        {
             let country = &world.layers.politics.countries[world.sites[self.members[0]].country as usize];
             return format!("{name} {}", country.name).trim_end().into();
         }
@@ -205,8 +229,25 @@ fn waters<'a>(world: &World, expanses: &ByLocation<Vec<u32>>, gazetteer: &'a Gaz
     covers
 }
 
+/// A long land may have several rows.
+fn lands<'a>(world: &World, gazetteer: &'a Gazetteer) -> Vec<Cover<'a>> {
+    let mut by_name: BTreeMap<(&str, bool), Vec<LocationId>> = BTreeMap::new();
+    for (land, members) in gazetteer.lands.iter().zip(lands::members(&gazetteer.lands, world)) {
+        by_name.entry((&land.name, land.is_water)).or_default().extend(members);
+    }
+    by_name.into_iter().map(|((name, _), members)| Cover { sort: Sort::Land, name, members }).collect()
+}
+
+fn states(world: &World) -> Vec<Cover<'_>> {
+    let mut by_name: BTreeMap<&str, Vec<LocationId>> = BTreeMap::new();
+    for (id, site) in world.sites.iter().filter(|(_, site)| !site.owners.is_empty()) {
+        by_name.entry(&site.owner).or_default().push(id);
+    }
+    by_name.into_iter().map(|(name, members)| Cover { sort: Sort::State, name, members }).collect()
+}
+
 /// The units, the larger regions that they lie in, and the countries.
-fn political(world: &World) -> Vec<Cover<'_>> {
+fn political(world: &World, lenders: Lenders) -> Vec<Cover<'_>> {
     let (politics, sites) = (&world.layers.politics, &world.sites);
     let mut by_state = vec![Vec::new(); politics.states.len()];
     for (id, site) in sites.iter() {
@@ -219,9 +260,16 @@ fn political(world: &World) -> Vec<Cover<'_>> {
             let in_country = sites[part[0]].country;
             let country = &politics.countries[in_country as usize];
             let country_name = if country.name == country.code { "" } else { &country.name };
-            members.entry((Sort::Unit, number, &state.name)).or_default().extend(part);
-            members.entry((Sort::Region, in_country, &state.region)).or_default().extend(part);
-            members.entry((Sort::Country, in_country, country_name)).or_default().extend(part);
+            let is_district = politics.districts.is_some() && state.country == 0;
+            let namesakes = [
+                ((Sort::Unit, number, &*state.name), if is_district { lenders.districts } else { lenders.units }),
+                ((Sort::Region, in_country, &state.region), lenders.units),
+                ((Sort::Country, in_country, country_name), lenders.units),
+                ((Sort::Subregion, 0, &country.subregion), lenders.units && !world.board.is_fine_grained()),
+            ];
+            for (namesake, _) in namesakes.into_iter().filter(|&(_, lends)| lends) {
+                members.entry(namesake).or_default().extend(part);
+            }
         }
     }
     members.into_iter().map(|((sort, _, name), members)| Cover { sort, name, members }).collect()

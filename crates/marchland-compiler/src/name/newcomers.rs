@@ -6,7 +6,7 @@ use marchland_geo::Point;
 use marchland_geo::hash::HashRng;
 use marchland_package::Kind;
 
-use super::bids::{Bidder, Spot};
+use super::bids::{Bidder, Round, Spot};
 use super::words::{Words, fill};
 use super::{Name, NamePlan, Namesakes};
 use crate::ids::{ByLocation, LocationId};
@@ -29,7 +29,7 @@ pub(crate) struct LazyBidder<'a>(OnceCell<Bidder<'a>>);
 
 impl<'a> Namer<'a> {
     pub fn of_town(&self, town: &Town) -> String {
-        Words(self.plan.names).of_town(&town.name, self.plan.year).into()
+        Words::of(&self.plan).of_town(town).into()
     }
 
     /// A name for something with no town, at a point in or near the cut's location `root`.
@@ -46,7 +46,7 @@ impl<'a> Namer<'a> {
             true => self.out_of_stock(kind, rng),
             false => self.bids(bidder, Spot { id: root, kind, point, centre: self.world.board.grid.position(point) }),
         };
-        let pattern = Words(self.plan.names).pattern_for(kind);
+        let pattern = Words::of(&self.plan).pattern_for(kind);
         wishes.extend(
             (kind != Kind::Land && self.world.sites[root].is_land()).then(|| fill(pattern, &[&self.names[root].text])),
         );
@@ -63,9 +63,12 @@ impl<'a> Namer<'a> {
 
     /// From the best down.
     fn bids(&self, bidder: &LazyBidder<'a>, spot: Spot) -> Vec<String> {
-        let make = || Bidder::new(self.world, self.namesakes, self.gazetteer, self.names, Words(self.plan.names));
-        let mut bids = bidder.0.get_or_init(make).bids(spot);
-        bids.sort_by(|a, b| b.worth.total_cmp(&a.worth));
-        bids.into_iter().map(|bid| bid.name).collect()
+        let make = || Bidder::new(self.world, self.namesakes, self.gazetteer, self.names, &self.plan);
+        let of_round = |round: Round| {
+            let mut bids = bidder.0.get_or_init(make).bids(spot, round);
+            bids.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+            bids.into_iter().map(|bid| bid.name)
+        };
+        Round::ALL.into_iter().take(2).flat_map(of_round).collect()
     }
 }

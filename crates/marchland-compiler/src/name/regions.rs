@@ -27,7 +27,7 @@ pub(crate) fn name_regions(
 ) -> Result<RegionNames> {
     let names = world.sites.map(|id, _| after_town(id, world, plan));
     let notables = names.map(|id, name| Notable { name: &name.text, population: world.population(id) });
-    let bidder = SetBidder { world, namesakes, notables: &notables, settings: plan.names, is_lowest: false };
+    let bidder = SetBidder { world, namesakes, notables: &notables, plan, is_lowest: false };
     let bids_of = |parts: &Vec<LocationId>| {
         let mut bids = bidder.bids(Kind::Land, parts);
         let country = &*world.sites[parts[0]].owner;

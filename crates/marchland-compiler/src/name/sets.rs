@@ -7,12 +7,11 @@ use std::collections::BTreeMap;
 
 use marchland_geo::Point;
 use marchland_package::Kind;
-use marchland_recipe::tables::NameSettings;
 
-use super::Namesakes;
 use super::auction::Bid;
 use super::namesakes::{Namesake, Sort, middle};
 use super::words::{Words, fill};
+use super::{NamePlan, Namesakes};
 use crate::ids::{ByLocation, LocationId};
 use crate::measure::World;
 
@@ -37,6 +36,13 @@ const BONUS_RAMP: f64 = 4.0;
 /// The second of two namesakes must hold this share of the set, and two names are this much clumsier than one.
 const LEAST_SECOND_SHARE: f64 = 0.2;
 const PAIR_LOSS: f64 = 0.22;
+/// A merged region is what its parts are, but a group of small locations is better called after its chief part alone.
+const GROUP_PAIR_SHARE: f64 = 0.4;
+/// A namesake that has fewer than this share of a set's people loses its worth, down to the second share of it.
+const ENOUGH_PEOPLE: f64 = 0.5;
+const EMPTY_SHARE: f64 = 0.1;
+/// For a namesake that lies within the set and has all its people.
+const HEARTLAND_WORTH: f64 = 0.45;
 /// Lakes named after their shores: the least worth, which beats any one lake's name; the part that does not depend on
 /// how much of that land the shores are; and what a perfect direction adds to [`ANY_FIT_SHARE`].
 const LAKES_WORTH: f64 = 0.06;
@@ -58,13 +64,16 @@ pub(crate) struct Notable<'a> {
 struct Overlap<'a> {
     namesake: &'a Namesake,
     shared: f64,
+    /// How many of the set's people live there, and what share of them that is.
+    people: f64,
+    share_of_people: f64,
 }
 
 pub(crate) struct SetBidder<'a> {
     pub world: &'a World,
     pub namesakes: &'a Namesakes,
     pub notables: &'a ByLocation<Notable<'a>>,
-    pub settings: &'a NameSettings,
+    pub plan: &'a NamePlan<'a>,
     /// Whether the sets are of the lowest level, and so too small to be named after two things.
     pub is_lowest: bool,
 }
@@ -103,20 +112,28 @@ impl SetBidder<'_> {
 
     /// The namesakes of some locations, from the one with the most of them down.
     fn overlaps(&self, members: &[LocationId]) -> Vec<Overlap<'_>> {
-        let mut weights: BTreeMap<usize, f64> = BTreeMap::new();
+        let people_of = |id: LocationId| self.notables[id].population.unwrap_or(0) as f64;
+        let mut weights: BTreeMap<usize, [f64; 2]> = BTreeMap::new();
         for &id in members {
             for &number in &self.namesakes.covering[id] {
-                *weights.entry(number).or_default() += self.namesakes.weights[id];
+                let [shared, people] = weights.entry(number).or_default();
+                *shared += self.namesakes.weights[id];
+                *people += people_of(id);
             }
         }
-        let overlap = |(number, shared): (usize, f64)| Overlap { namesake: &self.namesakes.list[number], shared };
+        let all: f64 = members.iter().map(|&id| people_of(id)).sum();
+        let overlap = |(number, [shared, people]): (usize, [f64; 2])| {
+            let share_of_people = if all > 0.0 { people / all } else { 1.0 };
+            Overlap { namesake: &self.namesakes.list[number], shared, people, share_of_people }
+        };
         let mut overlaps: Vec<Overlap> = weights.into_iter().map(overlap).collect();
         overlaps.sort_by(|a, b| b.shared.total_cmp(&a.shared));
         overlaps
     }
 
-    fn after_one(&self, Overlap { namesake, shared }: Overlap, size: f64, centre: Point) -> Vec<Bid> {
-        let (words, bonus, is_water) = (Words(self.settings), namesake.sort.bonus(), namesake.sort == Sort::Waters);
+    fn after_one(&self, overlap: Overlap, size: f64, centre: Point) -> Vec<Bid> {
+        let Overlap { namesake, shared, people, share_of_people } = overlap;
+        let (words, bonus, is_water) = (Words::of(self.plan), namesake.sort.bonus(), namesake.sort == Sort::Waters);
         let likeness = shared / (size + namesake.size - shared);
         let mut bids = Vec::new();
         if likeness >= ALIKE || is_water && shared > MOSTLY * namesake.size {
@@ -134,20 +151,37 @@ impl SetBidder<'_> {
                 directed.into_iter().map(|bid| bid.valued(|fit| worth * (ANY_FIT_SHARE + PERFECT_FIT_SHARE * fit))),
             );
         }
-        bids
+        // Whatever else it holds, a set may be called after the land in which its people live, if it has all of that.
+        if people > NEARLY_ALL * namesake.people && shared > ALIKE * namesake.size && namesake.sort != Sort::State {
+            bids.push(Bid::new(
+                &namesake.name,
+                bonus + HEARTLAND_WORTH * share_of_people.min(2.0 * likeness).max(share_of_people / 2.0),
+            ));
+        }
+        bids.into_iter().map(|bid| bid.valued(|worth| worth * heed(share_of_people))).collect()
+    }
+
+    fn is_merged(&self) -> bool {
+        !self.world.board.is_fine_grained()
     }
 
     /// The first of `overlaps` together with the next of its sort.
     fn after_two(&self, overlaps: &[Overlap], size: f64) -> Option<Bid> {
-        let (first, rest) = overlaps.split_first().filter(|(first, _)| first.namesake.sort != Sort::Feature)?;
+        let (first, rest) =
+            overlaps.split_first().filter(|(first, _)| ![Sort::Feature, Sort::State].contains(&first.namesake.sort))?;
         let one = first.namesake;
         let second = rest.iter().find(|it| it.namesake.sort == one.sort && it.namesake.name != one.name)?;
         let (other, both) = (second.namesake, first.shared + second.shared);
         let likeness = both / (size + one.size + other.size - both);
-        let joint = self.settings.pair.replace("{}", "");
+        let joint = self.plan.names.pair.replace("{}", "");
         let reads_well = !one.name.contains(&joint) && !other.name.contains(&joint);
         (second.shared / size >= LEAST_SECOND_SHARE && likeness >= ALIKE && reads_well).then(|| {
-            Bid::new(fill(&self.settings.pair, &[&one.name, &other.name]), likeness + one.sort.bonus() - PAIR_LOSS)
+            let worth =
+                (likeness + one.sort.bonus() - PAIR_LOSS) * heed(first.share_of_people + second.share_of_people);
+            Bid::new(
+                fill(&self.plan.names.pair, &[&one.name, &other.name]),
+                worth * if self.is_merged() { 1.0 } else { GROUP_PAIR_SHARE },
+            )
         })
     }
 
@@ -156,15 +190,20 @@ impl SetBidder<'_> {
         let shores: Vec<LocationId> =
             members.iter().filter_map(|&id| self.namesakes.shores[id].first().copied()).collect();
         let mut bids = Vec::new();
-        for Overlap { namesake: land, shared } in self.overlaps(&shores) {
+        for Overlap { namesake: land, shared, .. } in self.overlaps(&shores) {
             let share = shared / shores.len() as f64;
             let worth = share * share * (SHORES_WORTH + shared / land.size);
-            let directed = Words(self.settings).directed(&land.name, land.offset(centre, &self.world.board.grid));
+            let directed = Words::of(self.plan).directed(&land.name, land.offset(centre, &self.world.board.grid));
             let directed = directed.into_iter().map(|bid| bid.valued(|fit| ANY_FIT_SHARE + LAKES_FIT_SHARE * fit));
             for stem in directed.chain([Bid::new(&land.name, 1.0)]) {
-                bids.push(Bid::new(fill(&self.settings.lakes, &[&stem.name]), LAKES_WORTH + worth * stem.worth));
+                bids.push(Bid::new(fill(&self.plan.names.lakes, &[&stem.name]), LAKES_WORTH + worth * stem.worth));
             }
         }
         bids
     }
+}
+
+/// The share of its worth that a name keeps, if it stands for a share of the set's people.
+fn heed(share_of_people: f64) -> f64 {
+    EMPTY_SHARE + (1.0 - EMPTY_SHARE) * (share_of_people / ENOUGH_PEOPLE).min(1.0)
 }

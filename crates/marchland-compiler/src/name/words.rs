@@ -5,11 +5,16 @@ use std::ops::Deref;
 
 use marchland_package::Kind;
 use marchland_recipe::tables::NameSettings;
+use marchland_recipe::{Facts, TypeRule};
 
+use super::NamePlan;
 use super::auction::Bid;
+use crate::sources::Town;
 
 /// Nearer the middle than this, in radii of the namesake, "central" fits better than a direction.
 const CENTRAL_RADIUS: f64 = 0.7;
+/// Beyond this, a part may be called far.
+const FAR_RADIUS: f64 = 0.9;
 /// How many eighths of a turn a direction reaches. The four plain ones read best, so they get the wider sectors.
 const PLAIN_SECTOR: f64 = 1.6;
 const DIAGONAL_SECTOR: f64 = 0.9;
@@ -27,38 +32,64 @@ pub(super) fn fill(pattern: &str, names: &[&str]) -> String {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Words<'a>(pub &'a NameSettings);
+pub(super) struct Words<'a> {
+    settings: &'a NameSettings,
+    year: i32,
+}
 
 impl Deref for Words<'_> {
     type Target = NameSettings;
 
     fn deref(&self) -> &NameSettings {
-        self.0
+        self.settings
     }
 }
 
 impl<'a> Words<'a> {
-    /// A source's name as a player should read it.
+    pub fn of(plan: &NamePlan<'a>) -> Self {
+        Self { settings: plan.names, year: plan.year }
+    }
+
+    /// A source's name as a player should read it in the map's year.
     pub fn tidy(self, name: &'a str) -> &'a str {
         let stem = |pattern: &String| {
             let (before, after) = pattern.split_once("{}")?;
             name.strip_prefix(before)?.strip_suffix(after).filter(|stem| !stem.trim().is_empty())
         };
-        self.0.respell.get(name).map(String::as_str).or_else(|| self.shorten.iter().find_map(stem)).unwrap_or(name)
+        let respelled = || self.settings.respell.get(name).map(String::as_str);
+        self.formerly(name).or_else(respelled).or_else(|| self.shorten.iter().find_map(stem)).unwrap_or(name)
     }
 
-    /// A town's name in a year.
-    pub fn of_town(self, name: &'a str, year: i32) -> &'a str {
-        let applying = self.0.former.iter().filter(|former| year <= former.until && former.name == name);
-        applying.min_by_key(|former| former.until).map_or(self.tidy(name), |former| &former.was)
+    fn formerly(self, name: &str) -> Option<&'a str> {
+        let applying = self.settings.former.iter().filter(|former| self.year <= former.until && former.name == name);
+        applying.min_by_key(|former| former.until).map(|former| former.was.as_str())
+    }
+
+    /// The recipe's own word wins over a chronicle's.
+    pub fn of_town(self, town: &'a Town) -> &'a str {
+        self.formerly(&town.name).unwrap_or_else(|| self.tidy(town.called.as_deref().unwrap_or(&town.name)))
+    }
+
+    /// The patterns for land of some sort, from the best down.
+    pub fn landforms(self, facts: &Facts) -> Vec<&'a str> {
+        let fitting = self.settings.landforms.iter().rev().filter(|rule| rule.when.holds(facts));
+        fitting.map(TypeRule::name).collect()
+    }
+
+    /// Whether a name reads well in a pattern. It does not if it ends in a word of a pattern already, as "Black Hills" does.
+    pub fn takes(self, name: &str, pattern: &str) -> bool {
+        let last = name.rsplit_once(' ').map(|(_, last)| last);
+        let is_generic = |last: &str| self.generic_words.iter().any(|word| word == last);
+        pattern == "{}"
+            || !last.is_some_and(is_generic) && !pattern.split(' ').any(|word| name.split(' ').any(|own| own == word))
     }
 
     /// What makes a name of its own into that of a sea or a lake.
     pub fn pattern_for(self, kind: Kind) -> &'a str {
         match kind {
             Kind::Land => "{}",
-            Kind::Sea => &self.0.sea,
-            Kind::Lake => &self.0.lake,
+            Kind::Sea => &self.settings.sea,
+            Kind::Lake => &self.settings.lake,
         }
     }
 
@@ -82,10 +113,18 @@ impl<'a> Words<'a> {
         let toward = |eighth: f64| {
             let width = if eighth % 2.0 == 0.0 { PLAIN_SECTOR } else { DIAGONAL_SECTOR };
             let fit = (1.0 - (eighths - eighth).abs() / width) * distance.min(1.0);
-            (&self.0.directions[eighth.rem_euclid(8.0) as usize], fit)
+            (&self.settings.directions[eighth.rem_euclid(8.0) as usize], fit)
         };
-        let patterns = [(&self.0.central, 1.0 - distance), toward(eighths.floor()), toward(eighths.floor() + 1.0)];
+        let patterns =
+            [(&self.settings.central, 1.0 - distance), toward(eighths.floor()), toward(eighths.floor() + 1.0)];
         let fitting = patterns.into_iter().filter(|&(_, fit)| fit > LEAST_FIT);
         fitting.map(|(pattern, fit)| Bid { name: fill(pattern, &[name]), worth: fit }).collect()
+    }
+
+    /// As [`directed`](Self::directed), for the outer parts. The farther out, the better they fit.
+    pub fn far(self, name: &str, [east, north]: [f64; 2]) -> Vec<Bid> {
+        let radii = (east * east + north * north).sqrt();
+        let directed = self.directed(name, [east, north]).into_iter().filter(|_| radii > FAR_RADIUS);
+        directed.map(|bid| Bid::new(fill(&self.far, &[&bid.name]), bid.worth * radii / (1.0 + radii))).collect()
     }
 }

@@ -18,11 +18,11 @@ impl Run<'_> {
         let plan = plans::grow(self.settings);
         match &ground.start {
             Start::Seeds => {
-                let inputs = (&ground.towns, &ground.layers, self.costs, &plan, WithLog);
+                let inputs = (&ground.listed_towns, &ground.layers, self.costs, &plan, WithLog);
                 self.carve_places(&memo.stage("grow", inputs, grow::grow).stored())
             }
             Start::Provinces(provinces) => {
-                let inputs = (provinces, &ground.towns, &ground.layers, Lazy(self.costs), &plan, WithLog);
+                let inputs = (provinces, &ground.listed_towns, &ground.layers, Lazy(self.costs), &plan, WithLog);
                 self.carve_places(&memo.stage("background", inputs, painted::divide_background).stored())
             }
             Start::Units(units) => self.merge(units),
@@ -65,7 +65,8 @@ impl Run<'_> {
         let places = self.settings.places.iter().map(|place| place.get_ref());
         let settlers: Vec<Settler> = places.filter(|place| place.optional).map(Settler::of).collect();
         let plan = plans::places(self.settings);
-        let inputs = (partition, &settlers[..], &self.ground.towns, &self.ground.canvas, Lazy(self.costs), &plan);
+        let inputs =
+            (partition, &settlers[..], &self.ground.listed_towns, &self.ground.canvas, Lazy(self.costs), &plan);
         let board = self.memo.stage("places", inputs, cut::carve_places).stored().run()?;
         if let Some(warning) = cut::miscount(&board, self.settings.cut.get_ref()) {
             self.memo.warn(&warning);

@@ -65,7 +65,7 @@ pub(super) struct Grouped {
 impl Run<'_> {
     /// `cut` is given for an edited board.
     pub(super) fn measure(&self, board: &Output<Board>, cut: Option<&Measured>) -> Result<Measured> {
-        let (memo, layers, towns) = (self.memo, &self.ground.layers, &self.ground.towns);
+        let (memo, layers, towns) = (self.memo, &self.ground.layers, &self.ground.listed_towns);
         let sites = || {
             let measures =
                 memo.stage("measure", (board, layers, towns, cut.map(|cut| &cut.measures)), measure::measure);
@@ -107,7 +107,7 @@ impl Run<'_> {
         let (memo, gazetteer) = (self.memo, &self.ground.gazetteer);
         let expanses =
             memo.stage("name", (&measured.board, &measured.measures, gazetteer), name::find_expanses).stored();
-        memo.stage("name", (world, &expanses, gazetteer, &self.settings.names), Namesakes::find).run()
+        memo.stage("name", (world, &expanses, gazetteer, &plans::names(self.settings)), Namesakes::find).run()
     }
 
     pub(super) fn name(&self, measured: &Measured, key_plan: &KeyPlan) -> Result<Named> {
@@ -187,9 +187,9 @@ impl Run<'_> {
         key_plan: &KeyPlan,
     ) -> Result<Grouped> {
         let (memo, world, plan) = (self.memo, &named.populated.whole, plans::groups(self.settings));
-        let members = memo.stage("group", (world, links, &named.namesakes), group::members).run()?;
+        let members = memo.stage("group", (world, links, &named.namesakes, &plan), group::members).run()?;
         let tiers = memo.stage("group", (&members, links, board, &self.ground.layers, &plan), group::form).run()?;
-        let inputs = (&tiers, world, &named.names, &named.namesakes, &plan, &self.settings.names);
+        let inputs = (&tiers, world, &named.names, &named.namesakes, &plan, &plans::names(self.settings));
         let headings = memo.stage("name", inputs, group::name_groups).run()?;
         let inputs = (&tiers, &headings, board, &named.tokens, &named.keyed, self.ledger, key_plan);
         let keys = memo.stage("keys", inputs, group::key_groups).run()?;

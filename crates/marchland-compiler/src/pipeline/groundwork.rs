@@ -12,14 +12,18 @@ use crate::host::{Blob, Host};
 use crate::layers::{self, Canvas, Layers};
 use crate::measure::{Census, take_census};
 use crate::memo::{Memo, Output, Stage, WithLog};
-use crate::sources::{self, Contents, Gazetteer, SourcePlan, Towns};
+use crate::sources::{self, Contents, DatePlan, Gazetteer, KeyedNames, Need, SourcePlan, Towns};
 
 /// All that later stages know of the sources.
 pub(super) struct Groundwork {
     pub canvas: Output<Canvas>,
     pub layers: Output<Layers>,
+    /// As the sources list them, which is what the cut goes by.
+    pub listed_towns: Output<Towns>,
+    /// With their names in the map's year.
     pub towns: Output<Towns>,
     pub gazetteer: Output<Gazetteer>,
+    pub keyed_names: Output<KeyedNames>,
     pub census: Output<Census>,
     pub start: Start,
     pub credits: String,
@@ -40,7 +44,11 @@ impl Groundwork {
         let (grid, cut) = (settings.grid.get_ref(), settings.cut.get_ref());
         let all = source_plans(host, recipe)?;
         if let Some(package) = all.iter().find(|plan| plan.role == Role::Package) {
-            return Self::of_package(memo, host, recipe, &package.blob).map_err(|error| error.at_source(package.name));
+            let names = all.iter().filter(|plan| plan.role == Role::Names);
+            let names: Vec<_> =
+                names.map(|plan| memo.stage("sources", (plan, None::<&Need>, WithLog), sources::read)).collect();
+            let names = memo.stage("gazetteer", (names.iter().collect::<Vec<_>>(),), sources::keyed_names).run()?;
+            return Self::of_package(memo, host, recipe, &package.blob, names).map_err(|it| it.at_source(package.name));
         }
 
         // The source that is cut may set the grid, which says what is needed of the rest. Embedded shapes within given
@@ -55,9 +63,9 @@ impl Groundwork {
 
         let need = canvas.need();
         let read = |plan| memo.stage("sources", (plan, Some(&need), WithLog), sources::read);
-        let rest: Vec<(Role, Stage<Contents>)> = rest.into_iter().map(|plan| (plan.role, read(plan))).collect();
+        let rest: Vec<(&SourcePlan, Stage<Contents>)> = rest.into_iter().map(|plan| (plan, read(plan))).collect();
         let each =
-            sets_grid.then_some((cut.role(), &base)).into_iter().chain(rest.iter().map(|(role, it)| (*role, it)));
+            sets_grid.then_some((cut.role(), &base)).into_iter().chain(rest.iter().map(|(plan, it)| (plan.role, it)));
         let each: Vec<(Role, &Stage<Contents>)> = each.collect();
         let such = |is_wanted: &dyn Fn(Role) -> bool| -> Vec<&Stage<Contents>> {
             each.iter().filter(|(role, _)| is_wanted(*role)).map(|&(_, stage)| stage).collect()
@@ -66,8 +74,10 @@ impl Groundwork {
 
         let inputs = (of(&[Role::Cities, Role::PlaceNames]), &canvas);
         let towns = memo.stage("towns", inputs, |all, canvas| Ok(Towns::gather(&all, &canvas.grid))).stored();
-        let inputs = (of(&[Role::Lakes, Role::Seas, Role::PlaceNames, Role::Names]),);
-        let gazetteer = memo.stage("gazetteer", inputs, Gazetteer::gather).stored();
+        let lends =
+            |plan: &SourcePlan| is_in_gazetteer(plan.role) && (plan.source.is_own() || !settings.names.only_own);
+        let lenders: Vec<_> = rest.iter().filter(|(plan, _)| lends(plan)).map(|(_, stage)| stage).collect();
+        let gazetteer = memo.stage("gazetteer", (lenders,), Gazetteer::gather).stored();
 
         let plan = plans::painted(settings);
         let inputs = (of(&[Role::Units, Role::Definitions, Role::Land, Role::Lakes]), &canvas, &plan, WithLog);
@@ -101,11 +111,28 @@ impl Groundwork {
         memo.stage("towns", inputs, layers::warn_of_stray_towns).stored().run()?;
         let census = memo.stage("people", (of(&[Role::Units]), &towns, &layers), take_census).stored().run()?;
         let credits = recipe.credits(all.iter().map(|plan| plan.name));
-        Ok(Self { canvas: canvas.clone(), layers, towns, gazetteer, census, start, credits })
+        let keyed_names = memo.stage("gazetteer", (of(&[Role::Names]),), sources::keyed_names).stored().run()?;
+
+        let plan = plans::dates(settings);
+        let date = |towns: &Towns, gazetteer: &Gazetteer, canvas: &Canvas, plan: &DatePlan| {
+            sources::date_towns(towns, gazetteer, &canvas.grid, plan)
+        };
+        let dated = match plan.only_own || !plan.founded.is_empty() || !gazetteer.chronicle.is_empty() {
+            true => memo.stage("towns", (&towns, &gazetteer, &canvas, &plan), date).stored().run()?,
+            false => towns.clone(),
+        };
+        let canvas = canvas.clone();
+        Ok(Self { canvas, layers, listed_towns: towns, towns: dated, gazetteer, keyed_names, census, start, credits })
     }
 
     /// The package stands for every source, and has its own credits.
-    fn of_package(memo: &Memo, host: &dyn Host, recipe: &Recipe, files: &Blob) -> Result<Self> {
+    fn of_package(
+        memo: &Memo,
+        host: &dyn Host,
+        recipe: &Recipe,
+        files: &Blob,
+        keyed_names: Output<KeyedNames>,
+    ) -> Result<Self> {
         let settings = recipe.settings();
         let package = memo.stage("sources", (files,), sources::package::open).run()?;
         let (method, cut) = (package.map.manifest.method, &settings.cut);
@@ -128,7 +155,8 @@ impl Groundwork {
         let gazetteer = memo.stage("gazetteer", (none(),), Gazetteer::gather).run()?;
         let census = memo.stage("people", (none(), &towns, &layers), take_census).run()?;
         let start = Start::Package(Shipped::new(package.clone(), board, recipe)?);
-        Ok(Self { canvas, layers, towns, gazetteer, census, start, credits: String::new() })
+        let (listed_towns, credits) = (towns.clone(), String::new());
+        Ok(Self { canvas, layers, listed_towns, towns, gazetteer, keyed_names, census, start, credits })
     }
 
     /// The package that the map starts from, if it does.
@@ -139,7 +167,11 @@ impl Groundwork {
 
 /// Whether the layers are drawn from sources of a role.
 fn is_drawn(role: Role) -> bool {
-    !matches!(role, Role::Cities | Role::PlaceNames | Role::Names | Role::Seas | Role::Definitions)
+    role == Role::Lakes || !is_in_gazetteer(role) && !matches!(role, Role::Cities | Role::Definitions)
+}
+
+fn is_in_gazetteer(role: Role) -> bool {
+    matches!(role, Role::Lakes | Role::Seas | Role::PlaceNames | Role::Names | Role::Lands | Role::Chronicle)
 }
 
 /// The source that is named for its role comes first, and the others of that role are laid on it.

@@ -1,9 +1,9 @@
 //! Each stage's plan: just those of the recipe's settings that the stage may see, and so that it is remembered by.
 
 use marchland_package::Method;
-use marchland_recipe::Settings;
 use marchland_recipe::tables::{Edit, Role};
 use marchland_recipe::values::LonLat;
+use marchland_recipe::{Settings, Spanned};
 
 use crate::cut::PlacePlan;
 use crate::cut::grow::GrowPlan;
@@ -14,8 +14,9 @@ use crate::ids::ByLocation;
 use crate::layers::{CanvasPlan, LayerPlan, RealmPlan, UnitsAre, WaterPlan};
 use crate::link::LinkPlan;
 use crate::measure::{Site, TypePlan};
-use crate::name::{KeyPlan, NamePlan};
+use crate::name::{KeyPlan, Lenders, NamePlan};
 use crate::record::{Inheritance, RecordPlan};
+use crate::sources::DatePlan;
 
 pub(super) fn canvas(settings: &Settings) -> CanvasPlan<'_> {
     let is_heightmap = settings.sources.values().any(|source| source.sea_level.is_some());
@@ -74,6 +75,8 @@ pub(super) fn grow(settings: &Settings) -> GrowPlan<'_> {
         atoms: &settings.atoms,
         wastes: &settings.wastes,
         corridors: &settings.corridors,
+        ranges: &settings.ranges,
+        passes: &settings.passes,
         sizes: &settings.sizes,
         borders: &settings.borders,
         offshore_km: settings.people.offshore_km,
@@ -111,7 +114,25 @@ pub(super) fn types(settings: &Settings) -> TypePlan<'_> {
 }
 
 pub(super) fn names(settings: &Settings) -> NamePlan<'_> {
-    NamePlan { names: &settings.names, year: settings.year, seed: settings.seed }
+    let names = &settings.names;
+    let is_own = |role| settings.sources.iter().any(|(name, source)| source.role(name) == Ok(role) && source.is_own());
+    let are_units_of_the_time = names.units_from.is_none_or(|from| settings.year >= from);
+    let lenders = Lenders {
+        units: is_own(Role::Units) || are_units_of_the_time && !names.only_own,
+        districts: is_own(Role::Districts) || !names.only_own,
+        polities: is_own(Role::Polities) || !names.only_own,
+        rivers: is_own(Role::Rivers) || !names.only_own,
+    };
+    // The presets' entries are the optional ones.
+    let places = settings.places.iter().map(Spanned::get_ref).map(|it| (&*it.key, it.optional));
+    let passes = settings.passes.iter().map(Spanned::get_ref).map(|it| (&*it.key, it.optional));
+    let anchors = settings.anchors.iter().map(Spanned::get_ref).map(|it| (&*it.key, it.optional));
+    let muted = places.chain(passes).chain(anchors).filter(|&(_, is_optional)| is_optional && names.only_own);
+    NamePlan { names, year: settings.year, seed: settings.seed, lenders, muted: muted.map(|(key, _)| key).collect() }
+}
+
+pub(super) fn dates(settings: &Settings) -> DatePlan<'_> {
+    DatePlan { year: settings.year, founded: &settings.names.founded, only_own: settings.names.only_own }
 }
 
 pub(super) fn keys(settings: &Settings) -> KeyPlan<'_> {
@@ -145,5 +166,10 @@ pub(super) fn links(settings: &Settings) -> LinkPlan<'_> {
 }
 
 pub(super) fn groups(settings: &Settings) -> GroupPlan<'_> {
-    GroupPlan { levels: settings.levels(), anchors: &settings.anchors }
+    let all = || settings.anchors.iter().map(Spanned::get_ref);
+    let is_overruled = |level: &str| all().any(|it| it.level == level && !it.standard && it.reach_km.is_none());
+    GroupPlan {
+        levels: settings.levels(),
+        anchors: all().filter(|it| !it.standard || !is_overruled(&it.level)).collect(),
+    }
 }

@@ -96,8 +96,8 @@ impl<'a> Run<'a> {
         named: &Named,
         links: &Output<Links>,
     ) -> Result<Tree<'a>> {
-        let members =
-            self.memo.stage("group", (&named.populated.whole, links, &named.namesakes), group::members).run()?;
+        let inputs = (&named.populated.whole, links, &named.namesakes, &super::plans::groups(self.settings));
+        let members = self.memo.stage("group", inputs, group::members).run()?;
         Ok(Tree::of_package(&shipped.package.map, &members, shipped.levels.iter().collect(), &self.ground.layers))
     }
 

@@ -15,7 +15,7 @@ use crate::group::Tree;
 use crate::hand::{self, Base, Bench, HandPlan};
 use crate::host::Event;
 use crate::ledger::{Deeds, Draft, Entry};
-use crate::link::Waypoint;
+use crate::link::{self, Waypoint};
 use crate::measure::World;
 use crate::memo::Output;
 use crate::name::{KeyPlan, Namer};
@@ -79,11 +79,13 @@ impl<'a> Run<'a> {
         let links = self.link(board, &bordered, waypoints, edited.is_none().then_some(linked))?.links;
         links.open_corridors(&mut map.locations);
         map.edges = parallel::each(&links.edges, Clone::clone);
+        link::name_passes(&mut map, board);
         let added_links = bench.relink(&mut map, board);
 
         let tell = |warning: Error| self.host.report(Event::Unmet(&self.recipe.locate(warning)));
         let (made, deeds) = bench.close(tell)?;
         lints::on_the_map(self.recipe, &map, board, &added_links, self.memo)?;
+        lints::on_keyed_names(&self.ground.keyed_names, &map, ledger, self.memo);
 
         let mut package = Package::new(map, board.grid.clone(), board.image().clone());
         self.add_files_of_the_ground(&mut package)?;
@@ -152,6 +154,7 @@ impl<'a> Run<'a> {
             tokens: &named.tokens,
             keyed: &named.keyed,
             namer,
+            keyed_names: &ground.keyed_names,
             ledger: self.ledger,
             plan,
         }

@@ -112,6 +112,10 @@ contents! {
     pictures: Arc<Picture>,
     /// A stock of names for an invented world.
     names: String,
+    /// Keys, each with its name.
+    keyed_names: (String, String),
+    lands: Land,
+    chronicle: Period,
 }
 
 impl Contents {

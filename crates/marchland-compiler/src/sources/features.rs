@@ -53,7 +53,10 @@ pub(crate) struct Unit {
 /// A settlement, or among place names any named point.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Town {
+    /// It is empty for a town that lends no name in the map's year.
     pub name: String,
+    /// Its name in that year, if a chronicle gives another.
+    pub called: Option<Box<str>>,
     pub point: Point,
     pub people: f64,
     pub country: String,
@@ -61,6 +64,27 @@ pub(crate) struct Town {
     pub collection: usize,
     pub is_dated: bool,
     /// Whether it is from the user's own file, so that a slip in it can be mended.
+    pub is_own: bool,
+}
+
+/// An old land or a stretch of sea, which has no exact borders.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Land {
+    pub name: String,
+    pub point: Point,
+    pub radius_km: f64,
+    pub is_water: bool,
+}
+
+/// A row of a chronicle: a town, for the years in which it had one name.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Period {
+    pub name: String,
+    /// What the lists of towns call it, if that is another name.
+    pub today: String,
+    pub point: Point,
+    /// Whether the map's year is among those years.
+    pub is_current: bool,
     pub is_own: bool,
 }
 

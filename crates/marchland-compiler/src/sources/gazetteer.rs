@@ -1,9 +1,11 @@
-//! The names that the sources give to expanses, and their stock of spare ones.
+//! The names that the sources give to expanses and to old towns, and their stock of spare ones.
+
+use std::collections::BTreeMap;
 
 use marchland_recipe::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Contents, Expanse};
+use super::{Contents, Expanse, Land, Period};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Gazetteer {
@@ -13,6 +15,9 @@ pub(crate) struct Gazetteer {
     pub lakes: Vec<Expanse>,
     /// Names for an invented world.
     pub stock: Vec<String>,
+    /// Those of the map's year.
+    pub lands: Vec<Land>,
+    pub chronicle: Vec<Period>,
 }
 
 impl Gazetteer {
@@ -24,6 +29,15 @@ impl Gazetteer {
             seas: named(&all.seas),
             lakes: named(&all.lakes),
             stock: all.names.to_vec(),
+            lands: all.lands.to_vec(),
+            chronicle: all.chronicle.to_vec(),
         })
     }
+}
+
+/// The names that tables give by key. A later table wins.
+pub(crate) type KeyedNames = BTreeMap<String, String>;
+
+pub(crate) fn keyed_names(sources: Vec<&Contents>) -> Result<KeyedNames> {
+    Ok(Contents::gather(&sources).keyed_names.iter().cloned().collect())
 }

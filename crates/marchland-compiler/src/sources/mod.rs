@@ -2,12 +2,14 @@
 //!
 //! Each is [`read`] by itself into its [`Contents`]. A later stage [gathers](Contents::gather) those that it needs.
 
+mod chronicle;
 mod contents;
 pub(crate) mod decimal_marks;
 mod definitions;
 mod features;
 mod frame;
 mod gazetteer;
+mod name_tables;
 mod open;
 pub(crate) mod package;
 pub(crate) mod picture;
@@ -26,11 +28,12 @@ use marchland_recipe::Result;
 use marchland_recipe::tables::{GridSettings, Role, Source};
 use marchland_recipe::values::hash_bits;
 
+pub(crate) use self::chronicle::{Chronicle, DatePlan, date_towns};
 pub(crate) use self::contents::Contents;
 pub(crate) use self::definitions::{Definition, Definitions, definitions_in};
 pub(crate) use self::features::*;
 pub(crate) use self::frame::{Basis, Frame, height_like, with_margin, y_axis_of};
-pub(crate) use self::gazetteer::Gazetteer;
+pub(crate) use self::gazetteer::{Gazetteer, KeyedNames, keyed_names};
 use self::open::Opened;
 pub(crate) use self::picture::Picture;
 pub(crate) use self::towns::Towns;

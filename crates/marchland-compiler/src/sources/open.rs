@@ -23,7 +23,7 @@ pub(super) struct Opened<'a> {
     matches: Matches,
 }
 
-const NUMBER_FIELDS: [&str; 9] = ["lon", "lat", "population", "year", "from", "to", "rank", "class", "value"];
+const NUMBER_FIELDS: [&str; 10] = ["km", "lon", "lat", "population", "year", "from", "to", "rank", "class", "value"];
 
 /// The columns of a table that has no header by its nature: definitions, and a plain list of names.
 fn headless(source: &Source, role: Role) -> Option<Vec<String>> {

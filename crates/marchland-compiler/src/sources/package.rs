@@ -57,6 +57,7 @@ pub(crate) fn has_town(location: &Location) -> bool {
 pub(crate) fn towns(package: &Package) -> Result<Towns> {
     let town = |location: &Location| Town {
         name: location.name.clone(),
+        called: None,
         point: location.point(),
         people: 0.0,
         country: location.country.clone(),

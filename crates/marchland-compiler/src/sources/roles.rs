@@ -9,7 +9,7 @@ use marchland_recipe::tables::Role;
 
 use super::features::*;
 use super::open::Opened;
-use super::{Contents, Picture, UnitTable, definitions, series, town_table};
+use super::{Contents, Picture, UnitTable, definitions, name_tables, series, town_table};
 
 /// How many years a country's first and last totals stand for.
 const TOTALS_REACH: f64 = 10.0;
@@ -34,11 +34,10 @@ pub(super) fn take(mut opened: Opened, warnings: &mut Vec<String>) -> Result<Con
         Role::Borders => return Err(opened.error("must be an image of lines").hint("give shapes the role `units`")),
         Role::Package => return Err(opened.error("must be the folder of a package")),
         Role::Definitions => definitions::read(&opened, &mut own.definitions, warnings)?,
-        Role::Names => {
-            opened.require("name")?;
-            let names = opened.texts("name")?.into_iter().map(str::trim).filter(|name| !name.is_empty());
-            own.names = names.map(String::from).collect();
-        }
+        Role::Names if opened.column("key")?.is_some() => own.keyed_names = name_tables::by_key(&opened)?.into(),
+        Role::Names => own.names = name_tables::stock(&opened)?.into(),
+        Role::Lands => own.lands = name_tables::lands(&opened, year, warnings)?.into(),
+        Role::Chronicle => own.chronicle = name_tables::chronicle(&opened, year, warnings)?.into(),
         Role::Land => own.land = polygons(&mut opened, warnings)?.into_iter().flatten().collect(),
         Role::Glaciers => own.glaciers = polygons(&mut opened, warnings)?.into_iter().flatten().collect(),
         Role::Lakes => own.lakes = lakes(&mut opened, year, warnings)?.into(),
@@ -212,7 +211,7 @@ fn totals(opened: &Opened, year: i32) -> Result<Vec<CountryTotal>> {
     let (codes, names, subregions) = (opened.texts("country")?, opened.texts("name")?, opened.texts("subregion")?);
     let people: Vec<(usize, Option<f64>)> = match series::read(opened, |row| (codes[row], names[row]))? {
         Some(countries) => {
-            countries.into_iter().map(|(row, series)| (row, series.at(year.into(), TOTALS_REACH))).collect()
+            countries.into_iter().map(|(row, series)| (row, series.at(year.into(), TOTALS_REACH, f64::MAX))).collect()
         }
         None => {
             opened.require("subregion").or_else(|_| opened.require("population"))?;

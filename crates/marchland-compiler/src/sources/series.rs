@@ -13,13 +13,13 @@ use super::open::Opened;
 pub(super) struct Series(Vec<(f64, f64)>);
 
 impl Series {
-    /// Growth between two figures is taken to be steady. Before the first and after the last, the nearest stands for
-    /// `reach` years.
-    pub fn at(&self, year: f64, reach: f64) -> Option<f64> {
+    /// Growth between two figures that are less than `gap` years apart is taken to be steady. Elsewhere the nearest
+    /// stands for `reach` years.
+    pub fn at(&self, year: f64, reach: f64, gap: f64) -> Option<f64> {
         let split = self.0.partition_point(|&(known, _)| known < year);
         match (split.checked_sub(1).map(|index| self.0[index]), self.0.get(split).copied()) {
             (_, Some((known, people))) if known == year => Some(people),
-            (Some((from, before)), Some((to, after))) => {
+            (Some((from, before)), Some((to, after))) if to - from < gap => {
                 let share = (year - from) / (to - from);
                 Some(if before > 0.0 && after > 0.0 {
                     before * libm::pow(after / before, share)
@@ -27,10 +27,10 @@ impl Series {
                     before + (after - before) * share
                 })
             }
-            (Some((known, people)), None) | (None, Some((known, people))) => {
-                ((known - year).abs() <= reach).then_some(people)
+            (before, after) => {
+                let is_near = |&(known, _): &(f64, f64)| (known - year).abs() <= reach;
+                before.into_iter().chain(after).find(is_near).map(|(_, people)| people)
             }
-            (None, None) => None,
         }
     }
 
@@ -80,4 +80,16 @@ fn year_of(column: &str, patterns: &[String]) -> Option<f64> {
             Some(sign * f64::from(column.strip_prefix(before)?.strip_suffix(after)?.parse::<i32>().ok()?))
         },
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Series;
+
+    #[test]
+    fn no_figure_is_carried_across_centuries() {
+        let series = Series(vec![(-1300.0, 40.0), (-1100.0, 10.0), (1900.0, 900.0)]);
+        let found = [-1200.0, -1060.0, 1337.0, 1860.0].map(|year| series.at(year, 50.0, 300.0));
+        assert_eq!(found, [Some(20.0), Some(10.0), None, Some(900.0)]);
+    }
 }

@@ -10,6 +10,8 @@ use super::{Need, Town, series};
 
 /// How many years before its first figure and after its last a town is taken to stand.
 const REACH_YEARS: f64 = 50.0;
+/// Between two figures that are this many years apart, it may have lain in ruins.
+const GAP_YEARS: f64 = 300.0;
 /// What a spreadsheet's last row is called when it adds up the others.
 const TOTALS: [&str; 10] =
     ["total", "totals", "grand total", "sum", "totale", "totaal", "summe", "gesamt", "итого", "合計"];
@@ -30,7 +32,7 @@ pub(super) fn read(opened: &Opened, year: i32, warnings: &mut Vec<String>) -> Re
                 amendments(row)
                     .filter_map(|fix| fix.year.zip(fix.population))
                     .for_each(|(year, people)| series.set(year.into(), *people));
-                Some((row, series.at(year.into(), REACH_YEARS).filter(|&people| people > 0.0)?))
+                Some((row, series.at(year.into(), REACH_YEARS, GAP_YEARS).filter(|&people| people > 0.0)?))
             };
             subjects.into_iter().filter_map(at_year).collect()
         }
@@ -84,8 +86,10 @@ pub(super) fn read(opened: &Opened, year: i32, warnings: &mut Vec<String>) -> Re
             }
             Reading::Unknown => return Err(misplaced(opened, row, given)),
         };
+        let renamed = amendments(row).find_map(|fix| fix.rename.as_deref());
         towns.push(Town {
-            name: bare_name(names[row], &opened.source.name_ends_at).into(),
+            name: renamed.unwrap_or(bare_name(names[row], &opened.source.name_ends_at)).into(),
+            called: None,
             point: [if lon > 180.0 && !opened.is_flat { lon - 360.0 } else { lon }, lat],
             people,
             country: countries[row].trim().into(),

@@ -58,6 +58,10 @@ pub enum Guide {
     Waters,
     /// The state that holds it in the map's year.
     Owner,
+    /// One of the `lands`.
+    Land,
+    /// The nearest of the `standard` anchors.
+    Anchor,
 }
 
 #[derive(Debug, Clone, Hash, Deserialize, JsonSchema)]
@@ -73,6 +77,10 @@ pub struct Anchor {
     /// Whether it may be left out where the map has no such level, or no land at its points.
     #[serde(default)]
     pub optional: bool,
+    /// Whether it is of a list that divides a whole world. The levels below keep to the borders between such anchors. One
+    /// gives way where its group would be far too large, and all do to an anchor of their level that has no `reach_km`.
+    #[serde(default)]
+    pub standard: bool,
 }
 
 impl Anchor {

@@ -6,7 +6,7 @@ use toml::Spanned;
 
 use super::Octaves;
 use crate::When;
-use crate::values::{Amount, Bounds, Count, Key, Km, Number, Share};
+use crate::values::{Amount, Bounds, Count, Key, Km, LonLat, Number, Share};
 
 #[derive(Debug, Clone, Hash, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -63,8 +63,36 @@ impl WasteSettings {
 
 #[derive(Debug, Clone, Hash, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+pub struct RangeSettings {
+    /// Whether high crests are impassable.
+    pub walls: bool,
+    /// A range is a wall if it stands this far above its foot. It takes more in the tropics, and less near the poles.
+    pub rise_m: Number<1, 100_000>,
+    /// How far away its foot may be.
+    pub foot_km: Number<1, 2000>,
+    /// A pass is made where the way round is so many times the width of a mean location.
+    pub detour: Number<1, 100>,
+}
+
+/// A way over a range that is to be open, and to have this name.
+#[derive(Debug, Clone, Hash, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Pass {
+    pub key: Key,
+    pub name: String,
+    pub at: LonLat,
+    /// Whether it may be left out where the map has no wall for it to cross.
+    #[serde(default)]
+    pub optional: bool,
+}
+
+#[derive(Debug, Clone, Hash, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct CorridorSettings {
+    /// On average. It is wider at a well, and narrower between two.
     pub width_km: Number<0, 1000>,
+    /// The least distance between wells, which lie in the hollows along the way.
+    pub well_km: Number<1, 5000>,
     /// Of settlements closer than this, only the largest is the end of a road.
     pub spacing_km: Number<0, 2000>,
     /// A corridor is made where the way round costs this many times as much.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::Weight;
-use crate::values::{Number, Share};
+use crate::values::{Amount, Number, Share};
 
 #[derive(Debug, Clone, Hash, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -15,6 +15,10 @@ pub struct PeopleSettings {
     pub urban_share: Share,
     /// The share of the rest that lives around the cities, and not on the land at large.
     pub near_cities: Share,
+    /// But they are no more than this multiple of the cities' own people.
+    pub suburbs: Amount,
+    /// The people on the land follow the nearness of towns to this power.
+    pub town_pull: Number<0, 2>,
     /// How many times as many live on farmland as on wild land.
     pub farmland: Number<1, 1_000_000>,
     /// These multiply the density of people.

@@ -35,6 +35,8 @@ pub enum Role {
     Districts,
     Cities,
     PlaceNames,
+    Lands,
+    Chronicle,
     Names,
     CountryPopulation,
     Routes,
@@ -53,7 +55,10 @@ impl Role {
         match self {
             Self::Lakes => &["name", "year"],
             Self::Rivers => &["name", "rank"],
-            Self::Seas | Self::Names => &["name"],
+            Self::Seas => &["name"],
+            Self::Names => &["name", "key"],
+            Self::Lands => &["name", "lon", "lat", "km", "from", "to", "kind"],
+            Self::Chronicle => &["name", "lon", "lat", "from", "to", "today"],
             Self::Climate | Self::Vegetation | Self::Terrain => &["class"],
             Self::Units => &["name", "country", "country_name", "region", "value"],
             Self::Polities | Self::Districts => &["name", "from", "to"],
@@ -145,6 +150,8 @@ pub struct Amendment {
     /// The year that `population` is for, in a dated source.
     pub year: Option<i32>,
     pub population: Option<Amount>,
+    /// Its right name.
+    pub rename: Option<String>,
 }
 
 impl Amendment {

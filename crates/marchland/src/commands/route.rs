@@ -206,6 +206,7 @@ impl Leg<'_> {
             (EdgeKind::Border, ..) if self.from.kind != self.to.kind => {
                 if self.to.kind == Kind::Land { ", landing" } else { ", putting to sea" }.into()
             }
+            (EdgeKind::Border, ..) if self.name == Some(self.to.name) => ", a pass".into(),
             (EdgeKind::Border, Some(river), _) => format!(", over the {river}"),
             (EdgeKind::Border, None, Some(size)) => format!(", over a river of size {size}"),
             (EdgeKind::Border, None, None) => String::new(),

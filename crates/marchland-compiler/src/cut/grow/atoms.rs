@@ -9,6 +9,7 @@ use marchland_package::{Class, Kind};
 use marchland_recipe::tables::AtomSettings;
 
 use super::GrowPlan;
+use super::ranges::Ground;
 use crate::cut::Plot;
 use crate::cut::absorb::Neighbours;
 use crate::layers::{Layers, STATELESS_KM};
@@ -71,11 +72,15 @@ impl Atoms {
     }
 }
 
-pub(super) fn zones(classes: &Runs<Option<Class>>, towns: &Towns, layers: &Layers, plan: &GrowPlan) -> Zones {
+pub(super) fn zones(ground: &Runs<Option<Ground>>, towns: &Towns, layers: &Layers, plan: &GrowPlan) -> Zones {
     let (grid, settings) = (&layers.grid, plan.atoms);
     let atoms = Atoms::of(layers, settings);
-    let country_of = |atom: u32| atoms.sovereigns[atom as usize];
-    let pieces = Pieces::of(&classes.zip(&atoms.image, |class, atom| Some((atom, class?))), grid);
+    let country_of = |atom: u32| atoms.sovereigns.get(atom as usize).copied().unwrap_or(0);
+    let sort = |ground: Option<Ground>, atom: u32| match ground? {
+        Ground::Plain(class) => Some((atom, class)),
+        range => Some((Plot::RANGE, range.class())),
+    };
+    let pieces = Pieces::of(&ground.zip(&atoms.image, sort), grid);
     let neighbours = Neighbours::of(&pieces, grid);
     let atom = |piece: usize| pieces.list[piece].value.map(|(atom, _)| atom);
     let class = |piece: usize| pieces.list[piece].value.map(|(_, class)| class);
@@ -95,7 +100,13 @@ pub(super) fn zones(classes: &Runs<Option<Class>>, towns: &Towns, layers: &Layer
     }
     let is_sliver = |number: usize| {
         let (piece, Some(own)) = (&pieces.list[number], atom(number)) else { return false };
-        let is_fringe = own == 0 || neighbours.around(number).any(|other| atom(other) == Some(own));
+        if own == Plot::RANGE {
+            return is_scrap_of_range(number, &pieces, &neighbours, layers, plan);
+        }
+        // A wall leaves strips of a country on its far side.
+        let is_behind_wall = |other| atom(other) == Some(Plot::RANGE) && !has_town[number];
+        let is_fringe =
+            own == 0 || neighbours.around(number).any(|other| atom(other) == Some(own) || is_behind_wall(other));
         let least_km2 = layers.scale.km2(*if is_fringe { settings.fringe_km2 } else { settings.sliver_km2 });
         let is_heartland = country_of(own) != 0 && heartlands[country_of(own) as usize].1 == number;
         piece.pixels < (plan.min_pixels).into() || piece.km2 < least_km2 && !is_heartland
@@ -104,7 +115,13 @@ pub(super) fn zones(classes: &Runs<Option<Class>>, towns: &Towns, layers: &Layer
         let (own, other) = (atom(sliver)?, atom(host)?);
         let would_close_a_town =
             has_town[sliver] && class(sliver) == Some(Class::Settled) && class(host) != class(sliver);
-        let likeness = 4 * u8::from(country_of(own) == country_of(other)) + 2 * u8::from(own == other);
+        if own == Plot::RANGE || other == Plot::RANGE {
+            // No wall may be opened and no pass shut, if that can be helped.
+            let is_passable = |piece: usize| class(piece) != Some(Class::Impassable);
+            let is_alike = is_passable(sliver) == is_passable(host);
+            return (!would_close_a_town || is_alike).then_some(if is_alike && own == Plot::RANGE { 8 } else { 0 });
+        }
+        let likeness = 1 + 4 * u8::from(country_of(own) == country_of(other)) + 2 * u8::from(own == other);
         (!would_close_a_town).then_some(likeness + u8::from(class(sliver) == class(host)))
     });
 
@@ -124,7 +141,12 @@ pub(super) fn zones(classes: &Runs<Option<Class>>, towns: &Towns, layers: &Layer
         }
         numbers[number] = list.len() as u32;
         let plot = Plot { kind: Kind::Land, class: Some(class), atom, ..Plot::default() };
-        list.push(Zone { plot, country: atoms.countries[atom as usize], km2: 0.0, is_island: true });
+        list.push(Zone {
+            plot,
+            country: atoms.countries.get(atom as usize).copied().unwrap_or(0),
+            km2: 0.0,
+            is_island: true,
+        });
     }
     let numbers: Vec<u32> = hosts.iter().map(|&host| numbers[host]).collect();
     for (piece, &zone) in numbers.iter().enumerate() {
@@ -132,4 +154,20 @@ pub(super) fn zones(classes: &Runs<Option<Class>>, towns: &Towns, layers: &Layer
         list[zone as usize].is_island &= neighbours.around(piece).all(|other| [0, zone].contains(&numbers[other]));
     }
     Zones { image: pieces.painted(&numbers), list }
+}
+
+/// A pass is kept if it has the pixels. So is a wall, unless it is a mere fringe of a waste.
+fn is_scrap_of_range(
+    number: usize,
+    pieces: &Pieces<Option<(u32, Class)>>,
+    neighbours: &Neighbours,
+    layers: &Layers,
+    plan: &GrowPlan,
+) -> bool {
+    let piece = &pieces.list[number];
+    let is_waste = |other: usize| pieces.list[other].value.is_some_and(|(_, class)| class == Class::Impassable);
+    let is_beside_waste = is_waste(number) && neighbours.around(number).any(is_waste);
+    let least_km2 = if is_beside_waste { layers.scale.km2(*plan.wastes.speck_km2) } else { 0.0 };
+    // Mending its corners may take a pixel or two.
+    piece.pixels < u64::from(plan.min_pixels) + 3 || piece.km2 < least_km2
 }

@@ -5,7 +5,9 @@
 
 use marchland_geo::draw::{Window, crossed};
 use marchland_geo::hash::HashRng;
-use marchland_geo::{Dijkstra, Grid, Meeting, Noise, Octave, Pieces, Pixel, Raster, ShortestPaths, Visit};
+use marchland_geo::{
+    Dijkstra, Grid, Meeting, Noise, Octave, Pieces, Pixel, Position, Raster, ShortestPaths, Visit, chord_km,
+};
 
 use super::GrowPlan;
 use crate::layers::Layers;
@@ -13,7 +15,15 @@ use crate::layers::Layers;
 /// Roads are planned on a grid this many times as coarse as the survey.
 const COARSENESS: u32 = 3;
 
-/// The cells of the survey along the middle of every corridor, the given routes among them.
+/// As shares of a corridor's mean width: that at a well, and far from one. The third is the share of `well_km` over which
+/// it narrows.
+const AT_A_WELL: f64 = 1.6;
+const BETWEEN_WELLS: f64 = 0.45;
+const TAPER: f64 = 0.28;
+/// No corridor reaches less far from its middle, or the noise would close it.
+const LEAST_REACH_CELLS: f64 = 1.2;
+
+/// The cells of the survey along the middle of every corridor, the given routes among them, each with half its width.
 /// `hardship` is 1 on open land, more in a waste, and `None` where no road can go. `lands` numbers the pieces of open land.
 pub(super) fn find(
     hardship: impl Fn(Pixel) -> Option<f32> + Sync,
@@ -21,7 +31,7 @@ pub(super) fn find(
     settlements: &[Pixel],
     layers: &Layers,
     plan: &GrowPlan,
-) -> Vec<Pixel> {
+) -> Vec<(Pixel, f64)> {
     let (survey, settings) = (&layers.survey, plan.corridors);
     let grid = survey.coarsened(COARSENESS);
     let relief = layers.ridges.as_ref().map(|ridges| ridges.map(f32::abs).reduced(grid.size()));
@@ -58,8 +68,36 @@ pub(super) fn find(
     let (through_waste, open) = paths.meetings.iter().partition(crosses_waste);
     let built = worth_building(open, through_waste, towns.len(), *settings.detour);
     let window = Window::of(survey);
-    let given = layers.routes.iter().flat_map(|route| window.line(route)).flatten();
-    given.chain(built.into_iter().flat_map(|road| smoothed(&paths.path(road), &grid, survey))).collect()
+    let given = layers.routes.iter().flat_map(|route| window.line(route));
+    let roads = given.chain(built.into_iter().map(|road| smoothed(&paths.path(road), &grid, survey)));
+    roads.flat_map(|road| with_reaches(road, layers, plan)).collect()
+}
+
+/// A road is wide at its ends, which are settlements or stages, and at its wells, which are its deepest hollows.
+fn with_reaches(road: Vec<Pixel>, layers: &Layers, plan: &GrowPlan) -> Vec<(Pixel, f64)> {
+    let (survey, settings) = (&layers.survey, plan.corridors);
+    let positions: Vec<Position> = road.iter().map(|&cell| survey.position(survey.centre(cell))).collect();
+    let depth = |&index: &usize| {
+        let chance = HashRng::new(plan.seed, "wells").with(road[index][0].into()).with(road[index][1].into()).bits();
+        (layers.ridges.as_ref().map_or(0, |ridges| ridges[road[index]] as i32), chance)
+    };
+    let mut hollows: Vec<usize> = (0..road.len()).collect();
+    hollows.sort_by_cached_key(depth);
+    let mut wells: Vec<Position> = positions.first().into_iter().chain(positions.last()).copied().collect();
+    let to_a_well =
+        |wells: &[Position], position| wells.iter().map(|&well| chord_km(well, position)).fold(f64::MAX, f64::min);
+    for position in hollows.into_iter().map(|index| positions[index]) {
+        if to_a_well(&wells, position) >= *settings.well_km {
+            wells.push(position);
+        }
+    }
+    let reach = |(cell, position): (Pixel, Position)| {
+        let tapers = to_a_well(&wells, position) / (TAPER * *settings.well_km);
+        let share = BETWEEN_WELLS + (AT_A_WELL - BETWEEN_WELLS) * libm::exp(-tapers * tapers);
+        let least = (LEAST_REACH_CELLS * survey.pixel_km2(cell).sqrt()).min(*settings.width_km / 2.0);
+        (cell, (share * *settings.width_km / 2.0).max(least))
+    };
+    road.iter().copied().zip(positions.iter().copied()).map(reach).collect()
 }
 
 /// The roads through wastes that a greedy spanner keeps.

@@ -5,18 +5,21 @@ mod cities;
 mod corridors;
 mod islets;
 mod land;
+mod ranges;
 mod sea;
 mod sizes;
 mod wastes;
 
-use marchland_geo::{Grid, parallel};
+use marchland_geo::{Grid, Pixel, parallel};
 use marchland_package::{Class, Kind};
-use marchland_recipe::tables::{AtomSettings, BorderSettings, CorridorSettings, SizeSettings, WasteSettings};
+use marchland_recipe::tables::{
+    AtomSettings, BorderSettings, CorridorSettings, Pass, RangeSettings, SizeSettings, WasteSettings,
+};
 use marchland_recipe::values::Number;
-use marchland_recipe::{Error, Result};
+use marchland_recipe::{Error, Result, Spanned};
 
 use self::land::Sown;
-use super::{Partition, repair, repair_changes, split};
+use super::{Partition, Pin, repair, repair_changes, split};
 use crate::layers::{CostSurface, Layers};
 use crate::memo::Log;
 use crate::sources::Towns;
@@ -39,6 +42,8 @@ pub(crate) struct GrowPlan<'a> {
     pub atoms: &'a AtomSettings,
     pub wastes: &'a WasteSettings,
     pub corridors: &'a CorridorSettings,
+    pub ranges: &'a RangeSettings,
+    pub passes: &'a [Spanned<Pass>],
     pub sizes: &'a SizeSettings,
     pub borders: &'a BorderSettings,
     /// A town in the water moves to land this near.
@@ -62,27 +67,40 @@ pub(crate) fn grow(
     let wanted = plan.land;
     let land = || {
         log.step("wastes");
-        let classes = wastes::classify(surface, towns, layers, plan);
+        let settlements = wastes::settlements(towns, &layers.grid, plan);
+        let classes = wastes::classify(surface, &settlements, layers, plan);
+        log.step("ranges");
+        let country = ranges::raise(&classes, &settlements, layers, plan);
         log.step("atoms");
-        let zones = atoms::zones(&classes, towns, layers, plan);
+        let zones = atoms::zones(&country.ground, towns, layers, plan);
         log.step("seeds");
         let sown = land::sow(&zones, wanted, towns, layers, costs, plan);
-        (zones, sown)
+        (zones, sown, country.passes)
     };
-    let ((zones, sown), sea) = parallel::join(land, || sea::cut(surface, layers, plan));
+    let ((zones, sown, passes), sea) = parallel::join(land, || sea::cut(surface, layers, plan));
     log.step("flood");
     let flooded = sown.flood(&zones, costs, plan);
     log.step("repair");
-    let partition = finish(flooded, &sea, &sown, costs, plan);
-    if !plan.hold_count {
-        return Ok(partition);
-    }
-
+    let mut partition = finish(flooded, &sea, &sown, costs, plan);
     let grow_again = |count: u32| {
         let sown = land::sow(&zones, count, towns, layers, costs, plan);
         finish(sown.flood(&zones, costs, plan), &sea, &sown, costs, plan)
     };
-    Ok(nearest_to_count(partition, wanted, &layers.grid, grow_again))
+    if plan.hold_count {
+        partition = nearest_to_count(partition, wanted, &layers.grid, grow_again);
+    }
+    pin_passes(&mut partition, passes);
+    Ok(partition)
+}
+
+fn pin_passes(partition: &mut Partition, passes: Vec<(Pixel, Pin)>) {
+    for (pixel, pin) in passes {
+        let plot = &mut partition.plots[partition.ids.get(pixel) as usize];
+        if plot.is_pass() && plot.pin.is_none() {
+            plot.pin = Some(partition.register.pins.len() as u32);
+            partition.register.pins.push(pin);
+        }
+    }
 }
 
 /// Cities can use up the count before every zone has its seed, and splits add more. On a small map that is a large

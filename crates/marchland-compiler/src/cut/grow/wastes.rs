@@ -19,10 +19,17 @@ const MAX_ROUGHNESS: f32 = 0.4;
 /// Land under this share is seldom closed by the noise.
 const SURELY_OPEN: f32 = 0.35;
 
+/// The pixels of the towns, of any time, that keep land open.
+pub(super) fn settlements(towns: &Towns, grid: &Grid, plan: &GrowPlan) -> Vec<Pixel> {
+    let oases = towns.named_points.iter().filter(|place| place.people >= plan.wastes.oasis_people.max(1.0));
+    let settled: Vec<&Town> = towns.cities.iter().chain(oases).collect();
+    parallel::each(&settled, |town| grid.pixel_at(town.point)).into_iter().flatten().collect()
+}
+
 /// The class of each pixel of land, and `None` elsewhere.
 pub(super) fn classify(
     surface: &Runs<Option<Kind>>,
-    towns: &Towns,
+    towns: &[Pixel],
     layers: &Layers,
     plan: &GrowPlan,
 ) -> Runs<Option<Class>> {
@@ -36,15 +43,12 @@ pub(super) fn classify(
     let waste_at = |cell: Pixel| kinds[cell].filter(|_| land[cell]).map(|kind| &settings.kinds[usize::from(kind)]);
     let mut unsettled = share_on_land(&land, survey, *settings.blur_km, |cell| waste_at(cell).is_some());
 
-    let oases = towns.named_points.iter().filter(|place| place.people >= settings.oasis_people.max(1.0));
-    let settled: Vec<&Town> = towns.cities.iter().chain(oases).collect();
-    let towns: Vec<Pixel> = parallel::each(&settled, |town| grid.pixel_at(town.point)).into_iter().flatten().collect();
-    let in_survey: Vec<Pixel> = towns.iter().map(|&town| survey.pixel_from(grid, town)).collect();
-    clear(&mut unsettled, survey, &in_survey, *settings.oasis_km);
+    let oases = towns.iter().map(|&town| (survey.pixel_from(grid, town), *settings.oasis_km));
+    clear(&mut unsettled, survey, oases.collect());
     let rivers = layers.rivers.iter().filter(|river| u32::from(river.size) >= *settings.river_size);
     let banks = rivers.flat_map(|river| river.pixels.iter().step_by(2)).map(|&pixel| survey.pixel_from(grid, pixel));
-    let banks: Vec<Pixel> = banks.filter(|&cell| waste_at(cell).is_none_or(|waste| waste.crossing.is_some())).collect();
-    clear(&mut unsettled, survey, &banks, *settings.river_km);
+    let banks = banks.filter(|&cell| waste_at(cell).is_none_or(|waste| waste.crossing.is_some()));
+    clear(&mut unsettled, survey, banks.map(|cell| (cell, *settings.river_km)).collect());
 
     let mut impassable = unsettled.map(|share| share);
     let hardship = |cell: Pixel| match waste_at(cell) {
@@ -54,13 +58,12 @@ pub(super) fn classify(
     let is_open = Runs::from_fn(survey.size(), |y| unsettled.row(y).iter().map(|&share| share < SURELY_OPEN).collect());
     let lands =
         Pieces::of(&is_open.zip(&is_land.resized(survey.size()), |is_open, is_land| is_open && is_land), survey);
-    let roads = corridors::find(hardship, &lands, &towns, layers, plan);
-    clear(&mut impassable, survey, &roads, *plan.corridors.width_km / 2.0);
+    clear(&mut impassable, survey, corridors::find(hardship, &lands, towns, layers, plan));
 
     let noise = noise_of(&settings.noise, HashRng::new(plan.seed, "wastes"), 1.0);
     let classes =
         Runs::from_fn(grid.size(), |y| classify_row(is_land.row(y), y, [&unsettled, &impassable], &noise, grid));
-    drop_specks(&classes, &towns, grid, layers.scale.km2(*settings.speck_km2))
+    drop_specks(&classes, towns, grid, layers.scale.km2(*settings.speck_km2))
 }
 
 /// The share of the land around each cell that is chosen, leaving water out.
@@ -71,21 +74,21 @@ fn share_on_land(land: &Raster<bool>, survey: &Grid, km: f64, is_chosen: impl Fn
     share
 }
 
-/// Presses cones into the field that bring it under one half within `km` of some cells.
-fn clear(share: &mut Raster<f32>, survey: &Grid, centres: &[Pixel], km: f64) {
-    let is_near_waste = |&centre: &Pixel| {
+/// Presses cones into the field that bring it under one half around some cells, each within its own distance.
+fn clear(share: &mut Raster<f32>, survey: &Grid, centres: Vec<(Pixel, f64)>) {
+    let is_near_waste = |&(centre, km): &(Pixel, f64)| {
         let reach = (km / survey.pixel_km2(centre).sqrt()) as i32;
         let probes = [(0, 0), (reach, 0), (-reach, 0), (0, reach), (0, -reach)].into_iter();
         km > 0.0 && probes.filter_map(|(dx, dy)| survey.step(centre, dx, dy)).any(|cell| share[cell] > 0.01)
     };
-    let near = parallel::each(centres, |&centre| Some(centre).filter(is_near_waste));
-    let mut centres: Vec<Pixel> = near.into_iter().flatten().collect();
-    centres.sort_unstable_by_key(|&[x, y]| (y, x));
+    let near = parallel::each(&centres, |&centre| Some(centre).filter(is_near_waste));
+    let mut centres: Vec<(Pixel, f64)> = near.into_iter().flatten().collect();
+    centres.sort_unstable_by_key(|&([x, y], km)| (y, x, km.to_bits()));
     centres.dedup();
-    let reach = centres.iter().map(|&centre| survey.reach(centre, 2.0 * km)).max().unwrap_or(0);
+    let reach = centres.iter().map(|&(centre, km)| survey.reach(centre, 2.0 * km)).max().unwrap_or(0);
     share.update(|y, row| {
-        let near = &centres[centres.partition_point(|centre| centre[1] + reach < y)..];
-        for &centre in near.iter().take_while(|centre| centre[1] <= y + reach) {
+        let near = &centres[centres.partition_point(|(centre, _)| centre[1] + reach < y)..];
+        for &(centre, km) in near.iter().take_while(|(centre, _)| centre[1] <= y + reach) {
             let [wide, high] = survey.pixel_km(centre).map(|side| side / (2.0 * km));
             let down = f64::from(centre[1].abs_diff(y)) * high;
             let columns = if down > 1.0 { -1 } else { ((1.0 - down * down).sqrt() / wide).min(512.0) as i32 };

@@ -19,6 +19,9 @@ const PARTNER_COST: f64 = 0.25;
 const CONTACT_GAIN: f64 = 0.25;
 const MOST_MISFIT: f64 = 0.2;
 const MOST_CONTACT: f64 = 1.5;
+/// A part of a country with this share of a region's value stands alone, if it is so many widths of a region from the rest.
+const ALONE_VALUE: f64 = 0.4;
+const STRAIT_WIDTHS: f64 = 0.3;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Bloc {
@@ -80,6 +83,27 @@ pub(super) fn form(nodes: &[Node], layers: &Layers, plan: &MergePlan, warnings: 
     list
 }
 
+/// Joins a country's parts over the gaps between them, from the narrowest up. Two that could each be a region stay apart,
+/// unless only a strait lies between.
+fn bridge(parts: &mut DisjointSets, mut gaps: Vec<(f64, u32, u32)>, nodes: &[Node]) {
+    let mut sums = vec![[0.0; 2]; nodes.len()];
+    for (number, node) in (0..).zip(nodes) {
+        let [value, km2] = &mut sums[parts.find(number) as usize];
+        *value += node.value;
+        *km2 += node.km2;
+    }
+    gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (km, a, b) in gaps {
+        let [own, other] = [a, b].map(|node| sums[parts.find(node) as usize]);
+        let gap_km = km - [a, b].map(|node| nodes[node as usize].km2.sqrt() / 2.0).iter().sum::<f64>();
+        let region_km = ((own[1] + other[1]) / (own[0] + other[0])).sqrt();
+        let stay_apart = own[0].min(other[0]) >= ALONE_VALUE && gap_km > STRAIT_WIDTHS * region_km;
+        if !stay_apart && parts.join(a, b) {
+            sums[parts.find(a) as usize] = [own[0] + other[0], own[1] + other[1]];
+        }
+    }
+}
+
 /// How far outside the even range a bloc's regions must fall.
 fn misfit(value: f64) -> f64 {
     let each = value / value.round().max(1.0);
@@ -94,13 +118,15 @@ impl<'a> Blocs<'a> {
             let is_kin = |other: &Node| other.country == node.country && other.unit != node.unit;
             nearby.closest(node.centre, 12, reach_km, |other| is_kin(&nodes[other as usize]))
         };
-        for ((number, node), near) in (0..).zip(nodes).zip(parallel::each(nodes, nearest_kin)) {
-            let others = node.links.iter().chain(&near).map(|&(other, _)| other);
-            others
-                .filter(|&other| nodes[other as usize].country == node.country)
-                .for_each(|other| _ = parts.join(number, other));
+        for (number, node) in (0..).zip(nodes) {
+            for &(other, _) in node.links.iter().filter(|link| nodes[link.0 as usize].country == node.country) {
+                parts.join(number, other);
+            }
             parts.join(number, *firsts.entry(node.unit).or_insert(number));
         }
+        let near = (0..).zip(parallel::each(nodes, nearest_kin));
+        let gaps = near.flat_map(|(number, near)| near.into_iter().map(move |(other, km)| (km, number, other)));
+        bridge(&mut parts, gaps.collect(), nodes);
         let homes: Vec<usize> = parts.into_numbers().into_iter().map(|part| part as usize).collect();
         let mut list = vec![Bloc::default(); homes.iter().max().map_or(0, |last| last + 1)];
         for ((number, node), &home) in (0..).zip(nodes).zip(&homes) {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use marchland_geo::draw::Window;
 use marchland_geo::{Grid, Point};
 use marchland_package::{EdgeKind, Location, Map};
-use marchland_recipe::tables::{Anchor, Crossing, Waterway};
+use marchland_recipe::tables::{Anchor, Crossing, Pass, Waterway};
 use marchland_recipe::{Error, Recipe, Result, Spanned};
 
 use super::Findings;
@@ -121,7 +121,24 @@ pub(super) fn check_results(board: &Board, map: &Map, findings: &Findings) -> Re
     for entry in anchors(recipe) {
         check_anchor(entry, board, map, findings)?;
     }
+    for entry in required(recipe, &recipe.settings().passes, |pass| pass.optional) {
+        check_pass(entry, board, findings)?;
+    }
     check_overridden_types(map, findings);
+    Ok(())
+}
+
+fn check_pass(entry: &Spanned<Pass>, board: &Board, findings: &Findings) -> Result<()> {
+    let Pass { key, at, .. } = entry.get_ref();
+    if board.grid.pixel_at(at.0).is_none() {
+        return Err(off_the_map(&format!("the pass `{key}`"), at.0, &board.grid).at(entry.span()));
+    }
+    if !board.plots().ids().any(|id| board.pin(id).is_some_and(|pin| pin.key == **key)) {
+        let warning = Error::new(format!("the pass `{key}` is left out, since no wall bars the way there"));
+        findings.warn(
+            warning.at(entry.span()).hint("move it onto a crest, away from other passes, or lower `ranges.rise_m`"),
+        );
+    }
     Ok(())
 }
 

@@ -6,6 +6,7 @@
 mod conditions;
 mod features;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use marchland_geo::Grid;
@@ -16,7 +17,9 @@ use marchland_recipe::{Error, Recipe, Result};
 use super::groundwork::Groundwork;
 use crate::cut::Board;
 use crate::ids::LocationId;
+use crate::ledger::Ledger;
 use crate::memo::Memo;
+use crate::sources::KeyedNames;
 
 /// What the layers can tell.
 pub(super) fn before_the_cut(recipe: &Recipe, ground: &Groundwork, memo: &Memo) -> Result<()> {
@@ -38,6 +41,21 @@ pub(super) fn on_the_map(
         features::check_link(span.clone(), *ends, map, &findings);
     }
     features::check_results(board, map, &findings)
+}
+
+/// A key that the ledger has may be of another cut, and one that it lacks is a slip.
+pub(super) fn on_keyed_names(names: &KeyedNames, map: &Map, ledger: &Ledger, memo: &Memo) {
+    if names.is_empty() {
+        return;
+    }
+    let keys = map.locations.iter().map(|it| it.key.as_str()).chain(map.groups.iter().map(|it| it.key.as_str()));
+    let keys: BTreeSet<&str> = keys.collect();
+    let unknown = names.keys().map(String::as_str).filter(|key| !keys.contains(key) && !ledger.has_key(key));
+    let unknown: Vec<&str> = unknown.collect();
+    if !unknown.is_empty() {
+        let (count, first) = (unknown.len(), unknown[..unknown.len().min(5)].join(", "));
+        memo.warn(&format!("the table of names has {count} keys that the map does not, first {first}"));
+    }
 }
 
 fn is_on_map(bounds: &Bounds, survey: &Grid) -> bool {

@@ -1,0 +1,75 @@
+//! From the chart to the image. The cells are smoothed and then bent, which hides them and opens no gap.
+
+use marchland_geo::hash::HashRng;
+use marchland_geo::{Grid, Noise, Octave, Pixel, Raster, Row, Runs};
+
+use super::{Cell, Ground};
+
+/// The scale and the strength of the bending, in cells.
+const BENDS: [(f64, f64); 3] = [(3.5, 0.2), (1.5, 0.15), (0.7, 0.06)];
+/// The shares of the cells around a pixel from which it is in a wall, and in a pass. A line of cells reaches 0.75.
+const WALL_SHARE: f32 = 0.42;
+const PASS_SHARE: f32 = 0.28;
+/// A pass reaches out of its wall as far as this share, so that it is sure to get through.
+const MOUTH_SHARE: f32 = 0.2;
+
+/// Only settled land changes. `walls` are all the cells that are wall or pass.
+pub(super) fn draw(
+    plain: &Runs<Option<Ground>>,
+    walls: &[Pixel],
+    cells: &Raster<Cell>,
+    chart: &Grid,
+    grid: &Grid,
+    seed: u64,
+) -> Runs<Option<Ground>> {
+    let beside = |cell: Pixel| (-2..=2).flat_map(move |dy| (-2..=2).filter_map(move |dx| chart.step(cell, dx, dy)));
+    let mut is_near = Raster::filled(chart.size(), false);
+    for cell in walls.iter().copied().flat_map(beside) {
+        is_near[cell] = true;
+    }
+    let is_near = Runs::from_fn(chart.size(), |y| is_near.row(y).iter().copied().collect()).resized(grid.size());
+
+    let pitch = [0, 1].map(|axis| chart.size()[axis] as f32 / grid.size()[axis] as f32);
+    let octaves = BENDS.map(|(cells, strength)| Octave { pixels: cells / f64::from(pitch[0]), strength });
+    let bends = [0, 1].map(|axis| Noise::new(HashRng::new(seed, "ranges").with(axis), &octaves));
+    let ground_at = |pixel: Pixel| {
+        let [range, pass] =
+            shares([0, 1].map(|axis| (pixel[axis] as f32 + 0.5) * pitch[axis] + bends[axis].at(pixel)), cells, chart);
+        match () {
+            () if pass > PASS_SHARE && range > MOUTH_SHARE || pass > MOUTH_SHARE && range > WALL_SHARE => Ground::Pass,
+            () if range > WALL_SHARE => Ground::Wall,
+            () => Ground::SETTLED,
+        }
+    };
+    Runs::from_fn(grid.size(), |y| {
+        let mut row = Row::default();
+        for (xs, ground, is_near) in plain.row(y).zip(is_near.row(y)) {
+            if is_near && ground == Some(Ground::SETTLED) {
+                xs.for_each(|x| row.push(x + 1, Some(ground_at([x, y]))));
+            } else {
+                row.push(xs.end, ground);
+            }
+        }
+        row
+    })
+}
+
+/// How much of what lies around a position in the chart is wall or pass, and how much is pass. The weights are those of
+/// a quadratic spline.
+fn shares(position: [f32; 2], cells: &Raster<Cell>, chart: &Grid) -> [f32; 2] {
+    let [columns, rows] = [0, 1].map(|axis| {
+        let (cell, past) = (position[axis].floor(), position[axis] - position[axis].floor());
+        let weights = [(1.0 - past) * (1.0 - past) / 2.0, 0.5 + past * (1.0 - past), past * past / 2.0];
+        // Beyond the map's edge, a wall goes on as it was.
+        let is_open_ended = axis == 0 && chart.wraps;
+        let within = |at: i64| if is_open_ended { at } else { at.clamp(0, i64::from(chart.size()[axis]) - 1) };
+        [0, 1, 2].map(|tap| (within(cell as i64 + tap as i64 - 1), weights[tap]))
+    });
+    let mut sums = [0.0; 2];
+    for ((x, across), (y, down)) in rows.into_iter().flat_map(|row| columns.map(|column| (column, row))) {
+        let cell = chart.pixel(x, y).map_or(Cell::Closed, |cell| cells[cell]);
+        sums[0] += f32::from(matches!(cell, Cell::Wall | Cell::Pass)) * across * down;
+        sums[1] += f32::from(cell == Cell::Pass) * across * down;
+    }
+    sums
+}

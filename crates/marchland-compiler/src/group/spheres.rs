@@ -1,0 +1,66 @@
+//! The sphere of each standard anchor, location by location. The levels below keep to these, so that Iberia ends at the
+//! Pyrenees and not wherever some area happens to.
+
+use marchland_geo::{Dijkstra, Nearby, Visit, chord_km};
+use marchland_package::EdgeKind;
+
+use super::{GroupPlan, home_of};
+use crate::ids::ByLocation;
+use crate::link::{Links, ends};
+use crate::measure::World;
+
+/// What it counts as to cross each of these. Today's borders serve every year, as the best record of where lands part.
+const COUNTRY_KM: f64 = 350.0;
+const UNIT_KM: f64 = 45.0;
+const WALL_KM: f64 = 120.0;
+const STRAIT_KM: f64 = 250.0;
+
+/// For each location on land, the number of the nearest standard anchor, of the lowest level that has any.
+pub(super) fn find(world: &World, links: &Links, plan: &GroupPlan) -> ByLocation<Option<usize>> {
+    let (board, sites) = (&world.board, &world.sites);
+    let mut spheres = sites.filled(None);
+    let standard = || plan.anchors.iter().enumerate().filter(|(_, anchor)| anchor.standard);
+    let Some(level) = plan.levels.iter().find(|level| standard().any(|(_, anchor)| anchor.level == *level.key)) else {
+        return spheres;
+    };
+    let of_level = standard().filter(|(_, anchor)| anchor.level == *level.key);
+    let points: Vec<_> =
+        of_level.flat_map(|(number, anchor)| anchor.points().map(move |point| (number, point))).collect();
+
+    let mut neighbours = sites.filled(Vec::new());
+    for edge in links.edges.iter().filter(|edge| matches!(edge.kind, EdgeKind::Border | EdgeKind::Strait)) {
+        let [a, b] = ends(edge);
+        if sites[a].is_land() && sites[b].is_land() {
+            let km = chord_km(sites[a].centre, sites[b].centre)
+                + COUNTRY_KM * f64::from(sites[a].country != sites[b].country)
+                + UNIT_KM * f64::from(sites[a].state != sites[b].state)
+                + WALL_KM * f64::from(board.plot(a).is_wall() != board.plot(b).is_wall())
+                + STRAIT_KM * f64::from(edge.kind == EdgeKind::Strait);
+            neighbours[a].push((b, km as u64));
+            neighbours[b].push((a, km as u64));
+        }
+    }
+    let mut search = Dijkstra::new();
+    for &(anchor, point) in &points {
+        if let Some(home) = home_of(point, board) {
+            search.start(home, (0, anchor));
+        }
+    }
+    // A point beyond the map's edge reaches the land near it as the crow flies, and so does any the islands.
+    let nearby = Nearby::new((0..).zip(&points).map(|(number, &(_, point))| (board.grid.position(point), number)));
+    for (id, site) in sites.iter().filter(|(_, site)| site.is_land()) {
+        if let Some((nearest, km)) = nearby.nearest(site.centre, f64::MAX, |_| true) {
+            let (anchor, point) = points[nearest as usize];
+            let is_beyond = board.grid.pixel_at(point).is_none();
+            search
+                .start(id, ((if is_beyond { COUNTRY_KM + 1.5 * km } else { 4.0 * (COUNTRY_KM + km) }) as u64, anchor));
+        }
+    }
+    while let Some(Visit { node: id, cost: (so_far, anchor), .. }) = search.settle() {
+        spheres[id] = Some(anchor);
+        for &(next, km) in &neighbours[id] {
+            search.offer(next, (so_far + km, anchor), id);
+        }
+    }
+    spheres
+}

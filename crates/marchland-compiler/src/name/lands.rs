@@ -1,0 +1,66 @@
+//! Which of the gazetteer's lands each location lies in. A land spreads from its point, and no coast lets it through.
+
+use marchland_geo::{Dijkstra, Nearby, Visit, chord_km};
+use marchland_package::Kind;
+
+use crate::ids::{ByLocation, LocationId};
+use crate::measure::World;
+use crate::sources::Land;
+
+/// A land reaches so many of its radii at most.
+const MOST_RADII: f64 = 2.4;
+/// Crossing a wall, or a border of today, counts as so many radii. Such borders mostly follow older ones.
+const WALL_RADII: f64 = 0.5;
+const COUNTRY_RADII: f64 = 0.2;
+const UNIT_RADII: f64 = 0.05;
+/// Costs are whole numbers of this part of a radius.
+const PER_RADIUS: f64 = 1e4;
+
+/// For each land, its locations.
+pub(super) fn members(lands: &[Land], world: &World) -> Vec<Vec<LocationId>> {
+    let (board, sites) = (&world.board, &world.sites);
+    let mut members = vec![Vec::new(); lands.len()];
+    if lands.is_empty() {
+        return members;
+    }
+    let mut neighbours: ByLocation<Vec<LocationId>> = sites.filled(Vec::new());
+    for [a, b] in board.borders().iter().map(|border| border.ends).filter(|&[a, b]| sites[a].kind == sites[b].kind) {
+        neighbours[a].push(b);
+        neighbours[b].push(a);
+    }
+    let positions: Vec<_> = lands.iter().map(|land| board.grid.position(land.point)).collect();
+    let radii = |land: usize, id: LocationId| chord_km(positions[land], sites[id].centre) / lands[land].radius_km;
+
+    // A claim is its distance as the crow flies, with all the tolls on its way, and its land.
+    let mut search = Dijkstra::new();
+    let claim = |land: usize, id: LocationId, tolls: u32| ((radii(land, id) * PER_RADIUS) as u32 + tolls, land, tolls);
+    for (number, land) in lands.iter().enumerate() {
+        let home = board.grid.pixel_at(land.point).and_then(|pixel| board.at(pixel));
+        if let Some(home) = home.filter(|&id| sites[id].is_land() != land.is_water) {
+            search.start(home, claim(number, home, 0));
+        }
+    }
+    let mut is_claimed = sites.filled(false);
+    while let Some(Visit { node: id, cost: (_, land, tolls), .. }) = search.settle() {
+        members[land].push(id);
+        is_claimed[id] = true;
+        for &next in neighbours[id].iter().filter(|&&next| !is_claimed[next] && radii(land, next) <= MOST_RADII) {
+            let toll = WALL_RADII * f64::from(board.plot(id).is_wall())
+                + COUNTRY_RADII * f64::from(sites[id].country != sites[next].country)
+                + UNIT_RADII * f64::from(sites[id].state != sites[next].state);
+            search.offer(next, claim(land, next, tolls + (toll * PER_RADIUS) as u32), id);
+        }
+    }
+
+    // What is left is islands, and the edges of a map that a land's point lies beyond.
+    let nearby = Nearby::new(positions.iter().copied().zip(0..));
+    let reach_km = MOST_RADII * lands.iter().map(|land| land.radius_km).fold(0.0, f64::max);
+    for id in sites.ids().filter(|&id| !is_claimed[id] && sites[id].kind != Kind::Lake) {
+        let suits =
+            |land: u32| lands[land as usize].is_water != sites[id].is_land() && radii(land as usize, id) <= MOST_RADII;
+        if let Some((land, _)) = nearby.nearest(sites[id].centre, reach_km, suits) {
+            members[land as usize].push(id);
+        }
+    }
+    members
+}
