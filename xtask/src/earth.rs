@@ -13,6 +13,40 @@ use crate::{Derived, cover, names, write};
 /// How far classes reach into the sea, so that coasts and islets have one.
 const SPREAD_CELLS: usize = 5;
 
+/// Natural lakes that the source calls reservoirs, since a dam has raised them.
+const RAISED_LAKES: &[&str] = &[
+    "Lake Zaysan",
+    "Lake Habbaniyah",
+    "Lake Kovdozero",
+    "Lake Imandra",
+    "Ondozero",
+    "Lake Koitere",
+    "Rikkavesi",
+    "Lake Il'Men'",
+    "Oulujärvi",
+    "Kemijärvi",
+    "Umbozero Lake",
+    "Stora Lulevatten",
+    "Lake Mjøsa",
+    "Southern Indian Lake",
+    "Cedar Lake",
+    "Sipiwesk Lake",
+    "Lake Seul",
+    "Lake Abitibi",
+    "Lake Saint-Jean",
+    "Lower Arrow Lake",
+    "Upper Arrow Lake",
+    "Lake Chelan",
+    "Lake Kubenskoe",
+    "Lake Pukaki",
+    "Lake Manapouri",
+    "Lake Te Anau",
+    "Lake Hawea",
+    "Lake Coleridge",
+    "Lake Waikaremoana",
+    "Lake Monowai",
+];
+
 pub fn derive(originals: &Originals) -> Result<Vec<Derived>> {
     let classes = Options { cell_degrees: Some(0.05), classes: true, ..Options::default() };
     let climate = Grid::of_classes(&originals.raster("KG_simplified_uint8.tif", &classes)?).spread(SPREAD_CELLS);
@@ -46,8 +80,10 @@ fn lakes(originals: &Originals) -> Result<Vec<u8>> {
     let lakes = originals.natural_earth("lakes")?;
     let properties =
         rows(&lakes, ["name", "name_en", "featurecla", "year"])?.into_iter().map(|[name, name_en, class, year]| {
-            let year = year.parse::<u16>().ok().filter(|&year| year > 0);
-            json!({ "name": names::lake(name, name_en), "featurecla": class, "year": year })
+            let name = names::lake(name, name_en);
+            let is_natural = RAISED_LAKES.contains(&name.as_str());
+            let year = year.parse::<u16>().ok().filter(|&year| year > 0 && !is_natural);
+            json!({ "name": name, "featurecla": if is_natural { "Lake" } else { class }, "year": year })
         });
     write::topojson("lakes", lakes.geometries.iter().cloned().zip(properties))
 }

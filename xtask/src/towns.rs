@@ -34,6 +34,7 @@ const NOT_TOWNS: &[&str] = &[
     "Rasapūdipalem",
     "Kampung Baru Subang",
     "Najafgarh",
+    "Khlong Sam Wa",
 ];
 
 /// Large cities that English knows by another name.
@@ -171,7 +172,7 @@ fn with_districts_taken_in(mut towns: Vec<Town>) -> Vec<Town> {
         let Some(conurbation) = city.conurbation else { continue };
         let is_its_own = |&(other, town): &(usize, &Town)| {
             let is_larger = town.people > city.people && town.people / 3 < conurbation;
-            is_larger && town.conurbation.is_none() && !is_district[other]
+            is_larger && town.conurbation.is_none_or(|own| own < conurbation / 3) && !is_district[other]
         };
         let own: Vec<(usize, u32)> =
             around(&towns, city, DISTRICT_KM).filter(is_its_own).map(|(other, it)| (other, it.people)).collect();

@@ -12,6 +12,8 @@ use super::Layers;
 
 /// The cost of level ground. It leaves room in a byte for easier ground and for rivers.
 const LEVEL: f32 = 6.0;
+/// Between these depths below its surroundings, a river ceases to be a border.
+const VALLEY_DEPTHS_M: [f32; 2] = [60.0, 200.0];
 
 /// The noise of some octaves on a grid with `shrink` pixels to a cell.
 pub(crate) fn noise_of(Octaves(octaves): &Octaves, rng: HashRng, shrink: f64) -> Noise {
@@ -92,10 +94,18 @@ impl CostSurface {
 
 fn rivers(grid: &Grid, layers: &Layers, settings: &BorderSettings) -> Runs<u8> {
     let shrink = f64::from(layers.grid.width) / f64::from(grid.width);
+    // A river in a deep valley joins its banks, and does not part them.
+    let width_share = |pixel: Pixel| {
+        let depth = layers.ridges.as_ref().map_or(0.0, |ridges| -ridges[layers.survey.pixel_from(&layers.grid, pixel)]);
+        let [shallow, deep] = VALLEY_DEPTHS_M;
+        f64::from(((deep - depth) / (deep - shallow)).clamp(0.0, 1.0))
+    };
     let spans = layers.rivers.iter().flat_map(|river| {
         let pixels = settings.river_pixels.iter().take(river.size.into()).next_back().map_or(0.0, |pixels| **pixels);
-        let cost = (f64::from(LEVEL) * pixels / shrink) as u8;
-        river.pixels.iter().map(|&pixel| grid.pixel_from(&layers.grid, pixel)).map(move |[x, y]| (y, x..x + 1, cost))
+        river.pixels.iter().map(move |&pixel| {
+            let [x, y] = grid.pixel_from(&layers.grid, pixel);
+            (y, x..x + 1, (f64::from(LEVEL) * pixels * width_share(pixel) / shrink) as u8)
+        })
     });
     Runs::from_spans(grid.size(), 0, spans)
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Homes, Site};
 use crate::ids::{ByLocation, CityId, LocationId};
 use crate::layers::Layers;
-use crate::sources::{Contents, Town, Towns};
+use crate::sources::{Contents, Towns};
 
 /// A few outposts beyond the map's edge do not make a country partial: with this share on the map, it is whole.
 const WHOLE_SHARE: f64 = 0.99;
@@ -21,6 +21,8 @@ const CORNER_STEP: usize = 32;
 const HINTERLAND_KM: [f64; 2] = [30.0, 110.0];
 const HINTERLAND_COARSENESS: u32 = 4;
 const LEAST_HINTERLAND: f64 = 0.002;
+/// What a town counts as that a chronicle has, and no list of cities.
+const ATTESTED_PEOPLE: f64 = 3000.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Population {
@@ -40,7 +42,8 @@ pub(crate) struct Census {
     hinterlands: (Grid, Raster<f32>),
 }
 
-pub(crate) fn take_census(units: Vec<&Contents>, towns: &Towns, layers: &Layers) -> Result<Census> {
+/// `dated` are the `towns` that stand in the map's year.
+pub(crate) fn take_census(units: Vec<&Contents>, towns: &Towns, dated: &Towns, layers: &Layers) -> Result<Census> {
     let politics = &layers.politics;
     let shares = |samples: &[(&str, Point, f64)]| {
         let place =
@@ -64,18 +67,21 @@ pub(crate) fn take_census(units: Vec<&Contents>, towns: &Towns, layers: &Layers)
     Ok(Census {
         shown: judged.map(|share| share.filter(|&share| share < WHOLE_SHARE).unwrap_or(1.0)).collect(),
         city_countries: parallel::each(&towns.cities, |city| politics.country_number(&city.country)),
-        hinterlands: hinterlands(towns, layers),
+        hinterlands: hinterlands(dated, layers),
     })
 }
 
 fn hinterlands(towns: &Towns, layers: &Layers) -> (Grid, Raster<f32>) {
     let grid = layers.survey.coarsened(HINTERLAND_COARSENESS);
     let mut field = Raster::filled(grid.size(), 0.0);
-    let weigh = |town: &Town| {
-        let cell = grid.pixel_at(town.point)?;
-        Some((cell, (town.people.sqrt() / grid.pixel_km2(cell)) as f32))
+    let attested = towns.named_points.iter().filter(|town| town.is_dated || town.called.is_some());
+    let cities = towns.cities.iter().map(|city| (city.point, city.people));
+    let known: Vec<(Point, f64)> = cities.chain(attested.map(|town| (town.point, ATTESTED_PEOPLE))).collect();
+    let weigh = |&(point, people): &(Point, f64)| {
+        let cell = grid.pixel_at(point)?;
+        Some((cell, (people.sqrt() / grid.pixel_km2(cell)) as f32))
     };
-    let weights: Vec<_> = parallel::each(&towns.cities, weigh).into_iter().flatten().collect();
+    let weights: Vec<_> = parallel::each(&known, weigh).into_iter().flatten().collect();
     for &(cell, weight) in &weights {
         field[cell] += weight;
     }

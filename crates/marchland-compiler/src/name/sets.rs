@@ -21,6 +21,10 @@ const OUTRIGHT_BONUS: f64 = 0.1;
 /// At this likeness it may still, at a share of the worth, but a name with a direction is better.
 const ALIKE: f64 = 0.35;
 const ALIKE_SHARE: f64 = 0.6;
+/// For an old land this likeness will do. The name is worth the second, and the third more at full likeness.
+const ROUGHLY: f64 = 0.2;
+const ROUGH_WORTH: f64 = 0.3;
+const ROUGH_LIKENESS_WORTH: f64 = 0.4;
 /// It takes the name with a direction if this share of it lies in the namesake, and with less at half the worth.
 const MOSTLY: f64 = 0.65;
 /// It takes no direction if it is this much of the namesake.
@@ -141,7 +145,11 @@ impl SetBidder<'_> {
             let worth = if is_outright { likeness + OUTRIGHT_BONUS } else { ALIKE_SHARE * likeness };
             bids.push(Bid::new(&namesake.name, bonus + worth));
         }
-        if shared / size >= ALIKE && shared < NEARLY_ALL * namesake.size {
+        // Old lands have no exact borders, so a group that is roughly one is called after it.
+        if namesake.sort == Sort::Land && likeness >= ROUGHLY && shared > namesake.size / 2.0 {
+            bids.push(Bid::new(&namesake.name, ROUGH_WORTH + ROUGH_LIKENESS_WORTH * likeness));
+        }
+        if shared / size >= ALIKE && shared < NEARLY_ALL * namesake.size && namesake.sort != Sort::State {
             let offset = namesake.offset(centre, &self.world.board.grid);
             let directed =
                 if is_water { words.sectors(&namesake.name, offset) } else { words.directed(&namesake.name, offset) };
@@ -190,7 +198,9 @@ impl SetBidder<'_> {
         let shores: Vec<LocationId> =
             members.iter().filter_map(|&id| self.namesakes.shores[id].first().copied()).collect();
         let mut bids = Vec::new();
-        for Overlap { namesake: land, shared, .. } in self.overlaps(&shores) {
+        for Overlap { namesake: land, shared, .. } in
+            self.overlaps(&shores).into_iter().filter(|it| it.namesake.sort != Sort::State)
+        {
             let share = shared / shores.len() as f64;
             let worth = share * share * (SHORES_WORTH + shared / land.size);
             let directed = Words::of(self.plan).directed(&land.name, land.offset(centre, &self.world.board.grid));

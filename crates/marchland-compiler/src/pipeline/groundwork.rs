@@ -109,7 +109,6 @@ impl Groundwork {
         let (towns, gazetteer, layers) = (towns.run()?, gazetteer.run()?, layers.run()?);
         let inputs = (&towns, &layers, &settings.sizes.city_people, &settings.people.offshore_km, WithLog);
         memo.stage("towns", inputs, layers::warn_of_stray_towns).stored().run()?;
-        let census = memo.stage("people", (of(&[Role::Units]), &towns, &layers), take_census).stored().run()?;
         let credits = recipe.credits(all.iter().map(|plan| plan.name));
         let keyed_names = memo.stage("gazetteer", (of(&[Role::Names]),), sources::keyed_names).stored().run()?;
 
@@ -121,6 +120,7 @@ impl Groundwork {
             true => memo.stage("towns", (&towns, &gazetteer, &canvas, &plan), date).stored().run()?,
             false => towns.clone(),
         };
+        let census = memo.stage("people", (of(&[Role::Units]), &towns, &dated, &layers), take_census).stored().run()?;
         let canvas = canvas.clone();
         Ok(Self { canvas, layers, listed_towns: towns, towns: dated, gazetteer, keyed_names, census, start, credits })
     }
@@ -153,7 +153,7 @@ impl Groundwork {
         let none = Vec::<&Stage<Contents>>::new;
         let towns = memo.stage("towns", (&package,), sources::package::towns).run()?;
         let gazetteer = memo.stage("gazetteer", (none(),), Gazetteer::gather).run()?;
-        let census = memo.stage("people", (none(), &towns, &layers), take_census).run()?;
+        let census = memo.stage("people", (none(), &towns, &towns, &layers), take_census).run()?;
         let start = Start::Package(Shipped::new(package.clone(), board, recipe)?);
         let (listed_towns, credits) = (towns.clone(), String::new());
         Ok(Self { canvas, layers, listed_towns, towns, gazetteer, keyed_names, census, start, credits })

@@ -119,9 +119,10 @@ pub(super) fn zones(ground: &Runs<Option<Ground>>, towns: &Towns, layers: &Layer
             // No wall may be opened and no pass shut, if that can be helped.
             let is_passable = |piece: usize| class(piece) != Some(Class::Impassable);
             let is_alike = is_passable(sliver) == is_passable(host);
-            return (!would_close_a_town || is_alike).then_some(if is_alike && own == Plot::RANGE { 8 } else { 0 });
+            return (!would_close_a_town || is_alike)
+                .then_some(u8::from(is_alike) * if own == Plot::RANGE { 10 } else { 1 });
         }
-        let likeness = 1 + 4 * u8::from(country_of(own) == country_of(other)) + 2 * u8::from(own == other);
+        let likeness = 2 + 4 * u8::from(country_of(own) == country_of(other)) + 2 * u8::from(own == other);
         (!would_close_a_town).then_some(likeness + u8::from(class(sliver) == class(host)))
     });
 

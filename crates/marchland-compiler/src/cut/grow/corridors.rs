@@ -15,9 +15,10 @@ use crate::layers::Layers;
 /// Roads are planned on a grid this many times as coarse as the survey.
 const COARSENESS: u32 = 3;
 
-/// As shares of a corridor's mean width: that at a well, and far from one. The third is the share of `well_km` over which
-/// it narrows.
+/// As shares of a corridor's mean width: that at a well, at an end, which has its oasis, and far from either. The last
+/// is the share of `well_km` over which it narrows.
 const AT_A_WELL: f64 = 1.6;
+const AT_AN_END: f64 = 0.9;
 const BETWEEN_WELLS: f64 = 0.45;
 const TAPER: f64 = 0.28;
 /// No corridor reaches less far from its middle, or the noise would close it.
@@ -70,11 +71,18 @@ pub(super) fn find(
     let window = Window::of(survey);
     let given = layers.routes.iter().flat_map(|route| window.line(route));
     let roads = given.chain(built.into_iter().map(|road| smoothed(&paths.path(road), &grid, survey)));
-    roads.flat_map(|road| with_reaches(road, layers, plan)).collect()
+    let ruggedness = |cell: Pixel| relief.as_ref().map_or(0.0, |relief| relief[grid.pixel_from(survey, cell)].into());
+    roads.flat_map(|road| with_reaches(road, ruggedness, layers, plan)).collect()
 }
 
-/// A road is wide at its ends, which are settlements or stages, and at its wells, which are its deepest hollows.
-fn with_reaches(road: Vec<Pixel>, layers: &Layers, plan: &GrowPlan) -> Vec<(Pixel, f64)> {
+/// A road is wide at its ends, which are settlements or stages, and at its wells, which are its deepest hollows. Rugged
+/// ground hems it in.
+fn with_reaches(
+    road: Vec<Pixel>,
+    ruggedness: impl Fn(Pixel) -> f64,
+    layers: &Layers,
+    plan: &GrowPlan,
+) -> Vec<(Pixel, f64)> {
     let (survey, settings) = (&layers.survey, plan.corridors);
     let positions: Vec<Position> = road.iter().map(|&cell| survey.position(survey.centre(cell))).collect();
     let depth = |&index: &usize| {
@@ -92,8 +100,13 @@ fn with_reaches(road: Vec<Pixel>, layers: &Layers, plan: &GrowPlan) -> Vec<(Pixe
         }
     }
     let reach = |(cell, position): (Pixel, Position)| {
-        let tapers = to_a_well(&wells, position) / (TAPER * *settings.well_km);
-        let share = BETWEEN_WELLS + (AT_A_WELL - BETWEEN_WELLS) * libm::exp(-tapers * tapers);
+        let swell = |wells: &[Position], widest: f64| {
+            let tapers = to_a_well(wells, position) / (TAPER * *settings.well_km);
+            BETWEEN_WELLS + (widest - BETWEEN_WELLS) * libm::exp(-tapers * tapers)
+        };
+        let (ends, wells) = wells.split_at(wells.len().min(2));
+        let share = swell(wells, AT_A_WELL).max(swell(ends, AT_AN_END));
+        let share = share / (ruggedness(cell) / *settings.rough_m).max(1.0);
         let least = (LEAST_REACH_CELLS * survey.pixel_km2(cell).sqrt()).min(*settings.width_km / 2.0);
         (cell, (share * *settings.width_km / 2.0).max(least))
     };

@@ -19,8 +19,8 @@ const TOWN_METRES: i16 = 900;
 const NOTCH_SIDES: usize = 5;
 const NOTCH_ROUNDS: usize = 3;
 
-/// Marks the walls among the open `cells`, and lists them.
-pub(super) fn build(highlands: &Highlands, chart: &Chart, cells: &mut Raster<Cell>) -> Vec<Pixel> {
+/// Marks the walls among the open `cells`.
+pub(super) fn build(highlands: &Highlands, chart: &Chart, cells: &mut Raster<Cell>) {
     let (grid, ranks) = (&chart.grid, &highlands.ranks);
     let mut is_wall = ranks.map(|rank| rank > Rank::Lowland);
     wear_away(&mut is_wall, &summits(highlands, chart), highlands, chart);
@@ -38,12 +38,11 @@ pub(super) fn build(highlands: &Highlands, chart: &Chart, cells: &mut Raster<Cel
         widen(&mut is_wall, notches, grid);
     }
 
-    let walls: Vec<Pixel> =
-        highlands.cells.iter().copied().filter(|&cell| is_wall[cell] && cells[cell] == Cell::Open).collect();
-    for &cell in &walls {
-        cells[cell] = Cell::Wall;
+    for &cell in &highlands.cells {
+        if is_wall[cell] && cells[cell] == Cell::Open {
+            cells[cell] = Cell::Wall;
+        }
     }
-    walls
 }
 
 /// The cells that no wear takes: the massifs, and along each ridge its highest cells.

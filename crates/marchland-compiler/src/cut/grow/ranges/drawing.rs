@@ -3,17 +3,19 @@
 use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, Noise, Octave, Pixel, Raster, Row, Runs};
 
+use marchland_package::Class;
+
 use super::{Cell, Ground};
 
 /// The scale and the strength of the bending, in cells.
-const BENDS: [(f64, f64); 3] = [(3.5, 0.2), (1.5, 0.15), (0.7, 0.06)];
+const BENDS: [(f64, f64); 3] = [(3.5, 0.22), (1.5, 0.18), (0.7, 0.1)];
 /// The shares of the cells around a pixel from which it is in a wall, and in a pass. A line of cells reaches 0.75.
 const WALL_SHARE: f32 = 0.42;
 const PASS_SHARE: f32 = 0.28;
 /// A pass reaches out of its wall as far as this share, so that it is sure to get through.
 const MOUTH_SHARE: f32 = 0.2;
 
-/// Only settled land changes. `walls` are all the cells that are wall or pass.
+/// Settled land may become wall or pass, and a waste pass. `walls` are all the cells that are wall or pass.
 pub(super) fn draw(
     plain: &Runs<Option<Ground>>,
     walls: &[Pixel],
@@ -22,32 +24,29 @@ pub(super) fn draw(
     grid: &Grid,
     seed: u64,
 ) -> Runs<Option<Ground>> {
-    let beside = |cell: Pixel| (-2..=2).flat_map(move |dy| (-2..=2).filter_map(move |dx| chart.step(cell, dx, dy)));
-    let mut is_near = Raster::filled(chart.size(), false);
-    for cell in walls.iter().copied().flat_map(beside) {
-        is_near[cell] = true;
-    }
-    let is_near = Runs::from_fn(chart.size(), |y| is_near.row(y).iter().copied().collect()).resized(grid.size());
+    let beside = |cell: Pixel| (-1..=1).flat_map(move |dy| (-1..=1).filter_map(move |dx| chart.step(cell, dx, dy)));
+    let spans = walls.iter().copied().flat_map(beside).map(|[x, y]| (y, x..x + 1, true));
+    let is_near = Runs::from_spans(chart.size(), false, spans).resized(grid.size());
 
     let pitch = [0, 1].map(|axis| chart.size()[axis] as f32 / grid.size()[axis] as f32);
     let octaves = BENDS.map(|(cells, strength)| Octave { pixels: cells / f64::from(pitch[0]), strength });
     let bends = [0, 1].map(|axis| Noise::new(HashRng::new(seed, "ranges").with(axis), &octaves));
-    let ground_at = |pixel: Pixel| {
+    let ground_at = |pixel: Pixel, plain: Ground| {
         let [range, pass] =
             shares([0, 1].map(|axis| (pixel[axis] as f32 + 0.5) * pitch[axis] + bends[axis].at(pixel)), cells, chart);
         match () {
             () if pass > PASS_SHARE && range > MOUTH_SHARE || pass > MOUTH_SHARE && range > WALL_SHARE => Ground::Pass,
-            () if range > WALL_SHARE => Ground::Wall,
-            () => Ground::SETTLED,
+            () if plain != Ground::SETTLED && pass > MOUTH_SHARE => Ground::Pass,
+            () if plain == Ground::SETTLED && range > WALL_SHARE => Ground::Wall,
+            () => plain,
         }
     };
     Runs::from_fn(grid.size(), |y| {
         let mut row = Row::default();
         for (xs, ground, is_near) in plain.row(y).zip(is_near.row(y)) {
-            if is_near && ground == Some(Ground::SETTLED) {
-                xs.for_each(|x| row.push(x + 1, Some(ground_at([x, y]))));
-            } else {
-                row.push(xs.end, ground);
+            match ground.filter(|ground| is_near && ground.class() != Class::Corridor) {
+                Some(plain) => xs.for_each(|x| row.push(x + 1, Some(ground_at([x, y], plain)))),
+                None => row.push(xs.end, ground),
             }
         }
         row
@@ -67,7 +66,7 @@ fn shares(position: [f32; 2], cells: &Raster<Cell>, chart: &Grid) -> [f32; 2] {
     });
     let mut sums = [0.0; 2];
     for ((x, across), (y, down)) in rows.into_iter().flat_map(|row| columns.map(|column| (column, row))) {
-        let cell = chart.pixel(x, y).map_or(Cell::Closed, |cell| cells[cell]);
+        let cell = chart.pixel(x, y).map_or(Cell::Water, |cell| cells[cell]);
         sums[0] += f32::from(matches!(cell, Cell::Wall | Cell::Pass)) * across * down;
         sums[1] += f32::from(cell == Cell::Pass) * across * down;
     }

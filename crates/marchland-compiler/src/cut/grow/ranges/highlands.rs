@@ -11,12 +11,13 @@ use crate::layers::Layers;
 /// The foot of a range is found on a grid this many times as coarse as the chart.
 const COARSENESS: u32 = 3;
 /// As shares of `rise_m`: how far a ridge stands above even its higher side, or else how rugged it is.
-const RIDGE_SHARE: f32 = 0.5;
-const RUGGED_SHARE: f32 = 0.13;
+const RIDGE_SHARE: f32 = 0.6;
+const RUGGED_SHARE: f32 = 0.15;
 /// Latitudes, and what the rise is multiplied by there: people live higher up in the tropics.
 const TREE_LINE: [(f32, f32); 3] = [(22.0, 1.4), (45.0, 1.0), (65.0, 0.8)];
 
 /// The least standing of each rank, where 1 is that of a wall.
+const NEAR_STANDING: f32 = 0.3;
 const SLOPE_STANDING: f32 = 0.62;
 const SUMMIT_STANDING: f32 = 0.76;
 const MASSIF_STANDING: f32 = 1.05;
@@ -63,9 +64,17 @@ pub(super) fn survey(heights: &Raster<f32>, chart: &Chart, layers: &Layers, sett
         false => Cow::Owned(heights.map(|height| height.max(0.0)).reduced(grid.size())),
     };
     let setting = Setting::of(&heights, chart, layers, settings);
-    let readings = Raster::from_rows(grid.size(), |y, row| setting.read_row(y, &heights, grid, row));
+    let near = setting.near_highlands().resized(grid.size());
+    let stretches = |y: u32| near.row(y).iter().filter(|&(_, is_near)| is_near).map(|(xs, _)| xs);
+    let readings = Raster::from_rows(grid.size(), |y, row| {
+        for xs in stretches(y) {
+            setting.read([xs.start, y], &heights, grid, &mut row[xs.start as usize..xs.end as usize]);
+        }
+    });
 
-    let is_high = Runs::from_fn(grid.size(), |y| readings.row(y).iter().map(|it| it.rank > Rank::Lowland).collect());
+    let near_cells = (0..grid.height).flat_map(|y| stretches(y).flatten().map(move |x| [x, y]));
+    let high = near_cells.filter(|&cell| readings[cell].rank > Rank::Lowland);
+    let is_high = Runs::from_spans(grid.size(), false, high.map(|[x, y]| (y, x..x + 1, true)));
     let pieces = Pieces::of(&is_high, grid);
     let mut cores = vec![0; pieces.list.len()];
     for (y, xs, piece) in pieces.image.iter().filter(|run| pieces.list[run.2 as usize].value) {
@@ -126,20 +135,22 @@ impl Setting {
         }
     }
 
-    fn read_row(&self, y: u32, heights: &Raster<f32>, grid: &Grid, readings: &mut [Reading]) {
+    /// Where the ground rises enough to be worth reading, with a wide margin.
+    fn near_highlands(&self) -> Runs<bool> {
+        let rises = |cell: Pixel| self.around[cell] - self.foot[cell] >= NEAR_STANDING * self.needed[cell];
+        Runs::from_fn(self.foot.size(), |y| (0..self.foot.size()[0]).map(|x| rises([x, y])).collect())
+    }
+
+    /// Reads a stretch of a row.
+    fn read(&self, [start, y]: Pixel, heights: &Raster<f32>, grid: &Grid, readings: &mut [Reading]) {
         let fields = [&self.around, &self.foot, &self.plinth, &self.ruggedness, &self.needed];
         let [around, foot, plinth, ruggedness, needed] = fields.map(|field| {
-            let mut row = vec![0.0; readings.len()];
-            field.interpolate_row(grid, [0, y], &mut row);
-            row
+            let mut stretch = vec![0.0; readings.len()];
+            field.interpolate_row(grid, [start, y], &mut stretch);
+            stretch
         });
         for (x, reading) in readings.iter_mut().enumerate() {
-            let own = heights.row(y)[x].max(0.0);
-            if own.max(around[x]) - foot[x] < needed[x] * SLOPE_STANDING / 2.0 {
-                reading.level = own as i16;
-                continue;
-            }
-            let level = smoothed(heights, grid, [x as u32, y]);
+            let level = smoothed(heights, grid, [start + x as u32, y]);
             let standing = |level: f32| {
                 let shape = ((level - plinth[x]) / RIDGE_SHARE).max(ruggedness[x] / RUGGED_SHARE) / self.rise_m;
                 ((level - foot[x]) / needed[x]).min(shape)
@@ -164,17 +175,22 @@ fn smoothed(heights: &Raster<f32>, grid: &Grid, cell: Pixel) -> f32 {
 }
 
 /// The least or the greatest value in a box that reaches so far each way.
-fn extremes(field: &Raster<f32>, grid: &Grid, km: f64, pick: fn(f32, f32) -> f32) -> Raster<f32> {
-    let along = |field: &Raster<f32>, axis: usize| {
-        Raster::from_rows(grid.size(), |y, row| {
-            let reach = (km / grid.pixel_km([grid.width / 2, y])[axis]).round().min(32.0) as i32;
-            for (x, value) in (0..).zip(row) {
-                let step = |by: i32| if axis == 0 { grid.step([x, y], by, 0) } else { grid.step([x, y], 0, by) };
-                *value = (-reach..=reach).filter_map(step).map(|cell| field[cell]).fold(field[[x, y]], pick);
-            }
-        })
-    };
-    along(&along(field, 0), 1)
+fn extremes(field: &Raster<f32>, grid: &Grid, km: f64, pick: impl Fn(f32, f32) -> f32 + Sync) -> Raster<f32> {
+    let reach = |y: u32, axis: usize| (km / grid.pixel_km([grid.width / 2, y])[axis]).round().min(32.0) as u32;
+    let fold_in =
+        |row: &mut [f32], other: &[f32]| row.iter_mut().zip(other).for_each(|(own, &it)| *own = pick(*own, it));
+    Raster::from_rows(grid.size(), |y, row| {
+        row.copy_from_slice(field.row(y));
+        for other in y.saturating_sub(reach(y, 1))..grid.height.min(y + reach(y, 1) + 1) {
+            fold_in(row, field.row(other));
+        }
+        // A box that the seam cuts short misses no range.
+        let columns = row.to_vec();
+        for shift in 1..=(reach(y, 0) as usize).min(row.len()) {
+            fold_in(row, &columns[shift..]);
+            fold_in(&mut row[shift..], &columns);
+        }
+    })
 }
 
 fn tree_line(latitude: f32) -> f32 {

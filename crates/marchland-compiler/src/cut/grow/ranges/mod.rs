@@ -55,10 +55,10 @@ pub(super) struct Country {
 /// What a cell of the chart is to a traveller.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 enum Cell {
-    /// Water, or a waste.
     #[default]
-    Closed,
+    Water,
     Open,
+    Waste,
     Wall,
     Pass,
 }
@@ -79,15 +79,20 @@ pub(super) fn raise(classes: &Runs<Option<Class>>, towns: &[Pixel], layers: &Lay
     };
     let chart = Chart::new(classes, towns, layers, plan);
     let highlands = highlands::survey(heights, &chart, layers, plan.ranges);
-    let as_cell =
-        |class| if matches!(class, Some(Class::Settled | Class::Corridor)) { Cell::Open } else { Cell::Closed };
-    let mut cells = classes.map(as_cell).resized(chart.grid.size()).to_raster();
-    let walls = crests::build(&highlands, &chart, &mut cells);
-    if walls.is_empty() {
+    if highlands.cells.is_empty() {
         return Country { ground: plain, passes: Vec::new() };
     }
-    let named = passes::open(&walls, &highlands.levels, &chart, &mut cells, plan);
+    let as_cell = |class| match class {
+        None => Cell::Water,
+        Some(Class::Impassable) => Cell::Waste,
+        Some(_) => Cell::Open,
+    };
+    let mut cells = classes.map(as_cell).resized(chart.grid.size()).to_raster();
+    crests::build(&highlands, &chart, &mut cells);
+    let named = passes::open(&highlands, &chart, &mut cells, plan);
 
+    let is_in_range = |&cell: &Pixel| matches!(cells[cell], Cell::Wall | Cell::Pass);
+    let walls: Vec<Pixel> = highlands.cells.iter().copied().filter(is_in_range).collect();
     let mut ground = drawing::draw(&plain, &walls, &cells, &chart.grid, &layers.grid, plan.seed);
     pockets::free_towns(&mut ground, towns, &layers.grid);
     let ground = pockets::free_valleys(&ground, towns, chart.location_km * chart.location_km, layers);

@@ -7,6 +7,7 @@ use marchland_geo::{Dijkstra, Grid, Nearby, Pixel, Raster, Visit};
 use marchland_recipe::tables::Pass;
 use rustc_hash::FxHashMap;
 
+use super::highlands::{Highlands, Rank};
 use super::{Cell, Chart};
 use crate::cut::Pin;
 use crate::cut::grow::GrowPlan;
@@ -17,6 +18,8 @@ const TOWN_METRES: i32 = 150;
 const TOWN_CELLS: i32 = 4;
 /// Where no town is near, the way round may be this many times as long.
 const WILDERNESS: f64 = 2.0;
+/// The longest that a pass may be, by how many of its ends have a town near.
+const MOST_CELLS: [usize; 3] = [8, 11, 16];
 /// The recipe's passes need only this share of the usual detour, and may lie so many cells from their points.
 const NAMED_SHARE: f64 = 0.3;
 const NAMED_CELLS: f64 = 2.5;
@@ -36,14 +39,13 @@ struct Crossing {
 
 /// Marks the passes among the `cells`. Returns the saddles of the recipe's.
 pub(super) fn open(
-    walls: &[Pixel],
-    levels: &Raster<i16>,
+    highlands: &Highlands,
     chart: &Chart,
     cells: &mut Raster<Cell>,
     plan: &GrowPlan,
 ) -> Vec<(Pixel, Pin)> {
     let grid = &chart.grid;
-    let crossings = crossings(walls, levels, chart, cells);
+    let crossings = crossings(highlands, chart, cells);
     let saddles =
         Nearby::new((0..).zip(&crossings).map(|(number, it)| (grid.position(grid.centre(it.saddle)), number)));
     let detour_km = *plan.ranges.detour * chart.location_km;
@@ -62,7 +64,8 @@ pub(super) fn open(
     let has_towns = crossings.iter().any(|crossing| crossing.towns > 0);
     for crossing in &crossings {
         let is_wild = has_towns && crossing.towns == 0;
-        if scout.is_far_round(crossing, detour_km * if is_wild { WILDERNESS } else { 1.0 }, cells) {
+        let is_too_long = crossing.path.len() > MOST_CELLS[crossing.towns.max(usize::from(!has_towns))];
+        if !is_too_long && scout.is_far_round(crossing, detour_km * if is_wild { WILDERNESS } else { 1.0 }, cells) {
             crossing.open(cells);
         }
     }
@@ -78,10 +81,13 @@ impl Crossing {
 }
 
 /// From the easiest up.
-fn crossings(walls: &[Pixel], levels: &Raster<i16>, chart: &Chart, cells: &Raster<Cell>) -> Vec<Crossing> {
-    let grid = &chart.grid;
+fn crossings(highlands: &Highlands, chart: &Chart, cells: &Raster<Cell>) -> Vec<Crossing> {
+    let (grid, levels) = (&chart.grid, &highlands.levels);
+    // A crest is no less one for being ice or desert.
+    let bars = |cell: Pixel| matches!(cells[cell], Cell::Wall | Cell::Waste) && highlands.ranks[cell] > Rank::Lowland;
+    let walls = highlands.cells.iter().copied().filter(|&cell| bars(cell));
     let mut search = Dijkstra::new();
-    for side in walls.iter().flat_map(|&cell| grid.sides(cell)).filter(|&side| cells[side] == Cell::Open) {
+    for side in walls.flat_map(|cell| grid.sides(cell)).filter(|&side| cells[side] == Cell::Open) {
         search.start(side, 0);
     }
     // By cell, the open one that its way comes from.
@@ -94,8 +100,8 @@ fn crossings(walls: &[Pixel], levels: &Raster<i16>, chart: &Chart, cells: &Raste
             let is_across = |other: &Pixel| from.is_some() && are_apart(foot, *other);
             if feet.get(&next).is_some_and(is_across) {
                 meetings.push([cell, next]);
-            } else if cells[next] == Cell::Wall {
-                search.offer(next, cost + u64::from(levels[next].max(1).unsigned_abs()).pow(2), cell);
+            } else if bars(next) {
+                search.offer(next, cost + climb(levels[next]), cell);
             }
         }
     }
@@ -122,6 +128,11 @@ fn crossings(walls: &[Pixel], levels: &Raster<i16>, chart: &Chart, cells: &Raste
     }
     crossings.sort_by_key(|crossing| crossing.effort - TOWN_METRES * crossing.towns as i32);
     crossings
+}
+
+/// What a cell costs. It grows so steeply with height that a way winds along the valleys.
+fn climb(metres: i16) -> u64 {
+    u64::from(1 + metres.max(0).unsigned_abs() / 32).pow(5)
 }
 
 fn ends(path: &[Pixel]) -> [Pixel; 2] {

@@ -1,4 +1,4 @@
-//! What the walls have shut in: a town gets a way to the nearest open land, and a valley is filled or gets a pass.
+//! What the walls have shut in: a town gets a way to the nearest open land, and a valley is filled or gets a mouth.
 
 use marchland_geo::{Dijkstra, DisjointSets, Grid, Pieces, Pixel, Runs, Visit, contacts, parallel};
 use marchland_package::{Class, Kind};
@@ -84,7 +84,7 @@ pub(super) fn free_valleys(
             };
             let Some(way) = way_out(&pieces, valley, is_goal, grid) else { break };
             joined.join(valley, pieces.image.get(way[0]));
-            dig(&mut ground, &way, Some(Ground::Pass), grid);
+            dig(&mut ground, &way, Some(Ground::SETTLED), grid);
         }
     }
     ground
