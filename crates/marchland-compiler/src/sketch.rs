@@ -70,6 +70,15 @@ fn name_of(letter: u8) -> String {
     if letter == SEA { "Sea".into() } else { char::from(letter.to_ascii_uppercase()).into() }
 }
 
+/// A grey image of some metres, which may be up to 4,000.
+pub(crate) fn heightmap(size: [u32; 2], metres: impl Fn(Pixel) -> f64 + Sync) -> Vec<u8> {
+    encode(size, Layout::Rgb, |y, row| {
+        for (x, pixel) in (0..).zip(row.as_chunks_mut::<3>().0) {
+            *pixel = [(metres([x, y]) / 4000.0 * 255.0) as u8; 3];
+        }
+    })
+}
+
 /// A raster of labels below 10, as rows of digits.
 pub(crate) fn rows_of(labels: &Runs<u32>) -> Vec<String> {
     let digits = |y| (0..labels.size()[0]).map(|x| labels.get([x, y]).to_string()).collect();

@@ -109,7 +109,7 @@ impl Draw {
         let weight = Weight::product(&settings.weights, &site.facts(None));
         let (grid, hinterlands) = &census.hinterlands;
         let hinterland = grid.pixel_at(grid.point_under(site.centre)).map_or(0.0, |cell| hinterlands[cell].into());
-        let pull = libm::pow(LEAST_HINTERLAND + hinterland, *settings.town_pull);
+        let pull = libm::pow(LEAST_HINTERLAND + f64::min(hinterland, *settings.enough_towns), *settings.town_pull);
         let density = site.density.unwrap_or(pull * weight * (1.0 + site.farmland * (*settings.farmland - 1.0)));
         let people = || cities.iter().map(|&city| towns[city].people);
         Self {

@@ -35,7 +35,7 @@ pub(crate) fn is_invented(layers: &Layers, gazetteer: &Gazetteer) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::sketch::Project;
+    use crate::sketch::{Outcome, Project};
 
     const ISLE: [&str; 4] = ["~~~~~~~~~~", "~aaaaaaaa~", "~aaaaaaaa~", "~~~~~~~~~~"];
 
@@ -62,6 +62,34 @@ mod tests {
 
         let joined = with_town("Ely").with("edits = [{ join = ['66,16', 'ely'] }]").compile_on(&first.ledger);
         assert!(joined.locations().iter().all(|location| location.key != "ely") && joined.ledger.has_key("ely"));
+    }
+
+    #[test]
+    fn a_chronicle_names_a_town_for_the_year_and_its_key_stays() {
+        let chronicle = "name,lon,lat,from,to,today\nElig,12,16,600,1100,Ely\nEly,12,16,1101,,\nDunwich,66,16,,1300,\n";
+        let project = Project::grown(&ISLE, 2).with_towns(&[("Ely", [12, 16], 50_000)]);
+        let in_year =
+            |year: i32| project.clone().with_source("chronicle", "old.csv", chronicle).with(&format!("year = {year}"));
+        let today = in_year(2000).compile();
+        let [dark, saxon] = [300, 900].map(|year| in_year(year).compile_on(&today.ledger));
+        let names = |map: &Outcome| [[12, 16], [66, 16]].map(|pixel| map.at(pixel).name.clone());
+        assert_eq!(names(&saxon), ["Elig", "Dunwich"]);
+        assert!(names(&today)[0] == "Ely" && names(&today)[1] != "Dunwich");
+        assert!([&dark, &saxon].iter().all(|map| map.at([12, 16]).key == "ely"));
+    }
+
+    #[test]
+    fn a_table_names_locations_and_groups_by_key_and_hand_work_wins() {
+        let project = Project::painted(&["abc~", "abc~"]);
+        let province = project.compile().by_key("a").parent.clone();
+        let table = format!("Name;Key\nAvalon;a\nBath; B \n;c\nWessex;{province}\nNowhere;zz\n");
+        let map = project
+            .with_source("names", "names.csv", table)
+            .with("edits = [{ rename = 'b', name = 'Sulis' }]")
+            .compile();
+        assert_eq!(["a", "b", "c"].map(|key| map.by_key(key).name.as_str()), ["Avalon", "Sulis", "C"]);
+        assert!(map.package.map.groups.iter().any(|group| group.key == province && group.name == "Wessex"));
+        assert!(map.warnings.iter().any(|warning| warning.contains("first zz")), "{:?}", map.warnings);
     }
 
     #[test]

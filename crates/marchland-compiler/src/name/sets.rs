@@ -149,7 +149,8 @@ impl SetBidder<'_> {
         if namesake.sort == Sort::Land && likeness >= ROUGHLY && shared > namesake.size / 2.0 {
             bids.push(Bid::new(&namesake.name, ROUGH_WORTH + ROUGH_LIKENESS_WORTH * likeness));
         }
-        if shared / size >= ALIKE && shared < NEARLY_ALL * namesake.size && namesake.sort != Sort::State {
+        let takes_directions = !matches!(namesake.sort, Sort::State | Sort::Subregion);
+        if shared / size >= ALIKE && shared < NEARLY_ALL * namesake.size && takes_directions {
             let offset = namesake.offset(centre, &self.world.board.grid);
             let directed =
                 if is_water { words.sectors(&namesake.name, offset) } else { words.directed(&namesake.name, offset) };
@@ -182,7 +183,8 @@ impl SetBidder<'_> {
         let (other, both) = (second.namesake, first.shared + second.shared);
         let likeness = both / (size + one.size + other.size - both);
         let joint = self.plan.names.pair.replace("{}", "");
-        let reads_well = !one.name.contains(&joint) && !other.name.contains(&joint);
+        let share_a_word = one.name.split(' ').any(|word| other.name.split(' ').any(|it| it == word));
+        let reads_well = !one.name.contains(&joint) && !other.name.contains(&joint) && !share_a_word;
         (second.shared / size >= LEAST_SECOND_SHARE && likeness >= ALIKE && reads_well).then(|| {
             let worth =
                 (likeness + one.sort.bonus() - PAIR_LOSS) * heed(first.share_of_people + second.share_of_people);

@@ -14,7 +14,7 @@ pub(super) struct Series(Vec<(f64, f64)>);
 
 impl Series {
     /// Growth between two figures that are less than `gap` years apart is taken to be steady. Elsewhere the nearest
-    /// stands for `reach` years.
+    /// stands for `reach` years, and before the first it shrinks as fast as it then grew.
     pub fn at(&self, year: f64, reach: f64, gap: f64) -> Option<f64> {
         let split = self.0.partition_point(|&(known, _)| known < year);
         match (split.checked_sub(1).map(|index| self.0[index]), self.0.get(split).copied()) {
@@ -26,6 +26,12 @@ impl Series {
                 } else {
                     before + (after - before) * share
                 })
+            }
+            // A boom town was not half a century ago what it is at its first census.
+            (None, Some((first, people))) if first - year <= reach => {
+                let growth =
+                    self.0.get(1).map(|&(next, later)| libm::pow(later / people, (first - year) / (next - first)));
+                Some(people / growth.filter(|growth| growth.is_finite()).unwrap_or(1.0).max(1.0))
             }
             (before, after) => {
                 let is_near = |&(known, _): &(f64, f64)| (known - year).abs() <= reach;
@@ -91,5 +97,6 @@ mod tests {
         let series = Series(vec![(-1300.0, 40.0), (-1100.0, 10.0), (1900.0, 900.0)]);
         let found = [-1200.0, -1060.0, 1337.0, 1860.0].map(|year| series.at(year, 50.0, 300.0));
         assert_eq!(found, [Some(20.0), Some(10.0), None, Some(900.0)]);
+        assert_eq!(Series(vec![(1850.0, 40.0), (1860.0, 80.0)]).at(1830.0, 50.0, 300.0), Some(10.0));
     }
 }

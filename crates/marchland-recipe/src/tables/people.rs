@@ -19,6 +19,8 @@ pub struct PeopleSettings {
     pub suburbs: Amount,
     /// The people on the land follow the nearness of towns to this power.
     pub town_pull: Number<0, 2>,
+    /// But towns draw no more where they lie thicker than this multiple of what is usual round a town.
+    pub enough_towns: Amount,
     /// How many times as many live on farmland as on wild land.
     pub farmland: Number<1, 1_000_000>,
     /// These multiply the density of people.

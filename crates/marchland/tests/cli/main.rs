@@ -5,6 +5,7 @@ mod classes;
 mod desk;
 mod downloads;
 mod drawn;
+mod earth;
 mod edits;
 mod examples;
 mod flat_shapes;

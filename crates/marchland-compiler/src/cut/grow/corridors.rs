@@ -17,9 +17,9 @@ const COARSENESS: u32 = 3;
 
 /// As shares of a corridor's mean width: that at a well, at an end, which has its oasis, and far from either. The last
 /// is the share of `well_km` over which it narrows.
-const AT_A_WELL: f64 = 1.6;
-const AT_AN_END: f64 = 0.9;
-const BETWEEN_WELLS: f64 = 0.45;
+const AT_A_WELL: f64 = 1.9;
+const AT_AN_END: f64 = 1.0;
+const BETWEEN_WELLS: f64 = 0.55;
 const TAPER: f64 = 0.28;
 /// No corridor reaches less far from its middle, or the noise would close it.
 const LEAST_REACH_CELLS: f64 = 1.2;

@@ -195,6 +195,13 @@ mod tests {
     }
 
     #[test]
+    fn a_part_that_could_be_a_region_keeps_to_its_side_of_the_sea() {
+        let map = Project::merged(&["ab~~~~~~cdefgh", "ab~~~~~~cdefgh"], 3).compile();
+        assert_eq!(map.at([4, 4]).id, map.at([12, 4]).id);
+        assert!((0..6).all(|unit| map.at([68 + 8 * unit, 4]).id != map.at([4, 4]).id));
+    }
+
+    #[test]
     fn regions_that_the_sea_parts_get_a_route() {
         let map = Project::merged(&["aa~~bb", "aa~~bb"], 2).compile();
         assert_eq!(map.links(), ["a-b route"]);
