@@ -36,11 +36,13 @@ pub(super) fn name_the_rest(
 
     for id in order {
         let site = &world.sites[id];
-        let pattern = Words::of(plan).pattern_for(site.kind);
+        let is_pass = world.board.plot(id).is_pass();
+        let pattern = if is_pass { &plan.names.pass } else { Words::of(plan).pattern_for(site.kind) };
         let rng = rng_at(id, world, plan);
         let start = old[id].as_deref().map_or(rng.bits(), place_in_stock);
         let listed = std::iter::from_fn(|| {
-            let (&next, _) = stock.range(start..).next().or(stock.first_key_value()).filter(|_| site.is_land())?;
+            let (&next, _) =
+                stock.range(start..).next().or(stock.first_key_value()).filter(|_| site.is_land() && !is_pass)?;
             stock.remove(&next).cloned()
         });
         let shores = namesakes.shores[id].iter().map(|&land| names[land].text.clone());

@@ -29,7 +29,9 @@ impl Towns {
             towns.cities.extend(source.cities.iter().map(|city| Town { collection, ..city.clone() }));
             towns.named_points.extend_from_slice(&source.named_points);
         }
-        merge_repeats(&mut towns.cities, grid);
+        // The user's own name for a city may yet be wanted, where the one that it is merged into lends none.
+        let own_repeats = merge_repeats(&mut towns.cities, grid).into_iter().filter(|town| town.is_own);
+        towns.named_points.extend(own_repeats.map(|town| Town { people: 0.0, ..town }));
         let by_size = |towns: &mut Vec<Town>| towns.sort_by(|a, b| b.people.total_cmp(&a.people));
         parallel::join(|| by_size(&mut towns.cities), || by_size(&mut towns.named_points));
         towns
@@ -51,16 +53,16 @@ impl Index<CityId> for Towns {
 }
 
 /// Makes one of each city that two collections list, or a dated one lists twice. It keeps the larger figure, and the
-/// name and place of the one that comes first.
-fn merge_repeats(towns: &mut Vec<Town>, grid: &Grid) {
+/// name and place of the one that comes first. Returns the others.
+fn merge_repeats(towns: &mut Vec<Town>, grid: &Grid) -> Vec<Town> {
     let Some((first, last)) = towns.first().zip(towns.last()).map(|(a, b)| (a.collection, b.collection)) else {
-        return;
+        return Vec::new();
     };
     let may_repeat = |town: &Town| town.is_dated || town.collection != first;
     let may_be_repeated = |town: &Town| town.is_dated || town.collection != last;
     let laters: Vec<usize> = (0..towns.len()).filter(|&number| may_repeat(&towns[number])).collect();
     if laters.is_empty() {
-        return;
+        return Vec::new();
     }
     let index = |numbers: Vec<u32>| {
         Nearby::new(numbers.into_iter().map(|number| (grid.position(towns[number as usize].point), number)))
@@ -94,7 +96,7 @@ fn merge_repeats(towns: &mut Vec<Town>, grid: &Grid) {
         }
     }
     let mut is_kept = is_kept.into_iter();
-    towns.retain(|_| is_kept.next() == Some(true));
+    towns.extract_if(.., |_| is_kept.next() == Some(false)).collect()
 }
 
 #[cfg(test)]

@@ -7,10 +7,8 @@ use std::collections::BinaryHeap;
 use marchland_geo::{Grid, Pixel, Raster};
 
 use super::highlands::{Highlands, Rank};
-use super::{Cell, Chart};
+use super::{Cell, Chart, RING};
 
-/// Round a cell, from the east. Every other one shares a side with it.
-const RING: [(i32, i32); 8] = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
 /// No two summits are within so many cells of each other.
 const SUMMIT_SPACING: i32 = 3;
 /// A cell with a town is worn away as if it were this much lower, so a crest goes round it if it can.

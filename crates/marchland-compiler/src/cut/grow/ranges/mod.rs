@@ -23,6 +23,8 @@ const CELLS_PER_LOCATION: f64 = 8.0;
 const LEAST_CELL_PIXELS: f64 = 2.0;
 /// Finer cells than this would show gullies, and not ranges.
 const LEAST_CELL_KM: f64 = 3.0;
+/// Round a cell, from the east. Every other one shares a side with it.
+const RING: [(i32, i32); 8] = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
 
 /// What a pixel of land is.
 #[derive(Debug, Clone, Copy, PartialEq)]

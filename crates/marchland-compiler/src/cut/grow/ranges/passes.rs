@@ -8,7 +8,7 @@ use marchland_recipe::tables::Pass;
 use rustc_hash::FxHashMap;
 
 use super::highlands::{Highlands, Rank};
-use super::{Cell, Chart};
+use super::{Cell, Chart, RING};
 use crate::cut::Pin;
 use crate::cut::grow::GrowPlan;
 
@@ -19,10 +19,13 @@ const TOWN_CELLS: i32 = 4;
 /// Where no town is near, the way round may be this many times as long.
 const WILDERNESS: f64 = 2.0;
 /// The longest that a pass may be, by how many of its ends have a town near.
-const MOST_CELLS: [usize; 3] = [8, 11, 16];
+const MOST_CELLS: [u64; 3] = [7, 10, 15];
 /// The recipe's passes need only this share of the usual detour, and may lie so many cells from their points.
 const NAMED_SHARE: f64 = 0.3;
 const NAMED_CELLS: f64 = 2.5;
+/// The lengths of a step by a side and by a corner.
+const STRAIGHT: u64 = 5;
+const SLANTING: u64 = 7;
 /// Of the ways that run in one direction through a square of so many cells, only the lowest is tried.
 const SQUARE_CELLS: u32 = 3;
 /// A smaller valley that walls enclose gets no pass, unless a town in it calls for one later.
@@ -31,6 +34,8 @@ const LEAST_VALLEY_CELLS: usize = 24;
 struct Crossing {
     /// From one open cell to another.
     path: Vec<Pixel>,
+    /// In sides of a cell.
+    length: u64,
     saddle: Pixel,
     effort: i32,
     /// How many of its two ends have a town near.
@@ -57,25 +62,27 @@ pub(super) fn open(
         near.sort_by_key(|&(number, km)| (km.to_bits(), number));
         let mut near = near.into_iter().map(|(number, _)| &crossings[number as usize]);
         if let Some(crossing) = near.find(|it| scout.is_far_round(it, NAMED_SHARE * detour_km, cells)) {
-            crossing.open(cells);
+            crossing.open(cells, grid);
             named.push((crossing.saddle, Pin { name: name.clone(), key: key.to_string() }));
         }
     }
     let has_towns = crossings.iter().any(|crossing| crossing.towns > 0);
     for crossing in &crossings {
         let is_wild = has_towns && crossing.towns == 0;
-        let is_too_long = crossing.path.len() > MOST_CELLS[crossing.towns.max(usize::from(!has_towns))];
+        let is_too_long = crossing.length > MOST_CELLS[if has_towns { crossing.towns } else { 2 }];
         if !is_too_long && scout.is_far_round(crossing, detour_km * if is_wild { WILDERNESS } else { 1.0 }, cells) {
-            crossing.open(cells);
+            crossing.open(cells, grid);
         }
     }
     named
 }
 
 impl Crossing {
-    fn open(&self, cells: &mut Raster<Cell>) {
-        for &cell in &self.path[1..self.path.len() - 1] {
-            cells[cell] = Cell::Pass;
+    fn open(&self, cells: &mut Raster<Cell>, grid: &Grid) {
+        for cell in self.path.windows(2).flat_map(|step| grid.between(step[0], step[1])) {
+            if matches!(cells[cell], Cell::Wall | Cell::Waste) {
+                cells[cell] = Cell::Pass;
+            }
         }
     }
 }
@@ -96,12 +103,11 @@ fn crossings(highlands: &Highlands, chart: &Chart, cells: &Raster<Cell>) -> Vec<
     while let Some(Visit { node: cell, cost, from }) = search.settle() {
         let foot = from.map_or(cell, |from| feet[&from]);
         feet.insert(cell, foot);
-        for next in grid.sides(cell) {
-            let is_across = |other: &Pixel| from.is_some() && are_apart(foot, *other);
-            if feet.get(&next).is_some_and(is_across) {
-                meetings.push([cell, next]);
-            } else if bars(next) {
-                search.offer(next, cost + climb(levels[next]), cell);
+        let is_across = |next: &Pixel| from.is_some() && feet.get(next).is_some_and(|&other| are_apart(foot, other));
+        meetings.extend(grid.sides(cell).filter(is_across).map(|next| [cell, next]));
+        for (dx, dy) in RING {
+            if let Some(next) = grid.step(cell, dx, dy).filter(|&next| bars(next)) {
+                search.offer(next, cost + climb(levels[next]) * step_length(cell, next), cell);
             }
         }
     }
@@ -116,10 +122,11 @@ fn crossings(highlands: &Highlands, chart: &Chart, cells: &Raster<Cell>) -> Vec<
         path.reverse();
         path.extend(search.way_back(there));
         let saddle = path[1..path.len() - 1].iter().copied().max_by_key(|&cell| levels[cell]).unwrap_or(here);
-        let effort = i32::from(levels[saddle]) + LENGTH_METRES * path.len() as i32;
+        let length = path.windows(2).map(|step| step_length(step[0], step[1])).sum::<u64>() / STRAIGHT;
+        let effort = i32::from(levels[saddle]) + LENGTH_METRES * length as i32;
         let square = (saddle.map(|axis| axis / SQUARE_CELLS), here[0] == there[0]);
         if best.get(&square).is_none_or(|known| effort < known.effort) {
-            best.insert(square, Crossing { path, saddle, effort, towns: 0 });
+            best.insert(square, Crossing { path, length, saddle, effort, towns: 0 });
         }
     }
     let mut crossings: Vec<Crossing> = best.into_values().collect();
@@ -133,6 +140,10 @@ fn crossings(highlands: &Highlands, chart: &Chart, cells: &Raster<Cell>) -> Vec<
 /// What a cell costs. It grows so steeply with height that a way winds along the valleys.
 fn climb(metres: i16) -> u64 {
     u64::from(1 + metres.max(0).unsigned_abs() / 32).pow(5)
+}
+
+fn step_length(from: Pixel, to: Pixel) -> u64 {
+    if from[0] == to[0] || from[1] == to[1] { STRAIGHT } else { SLANTING }
 }
 
 fn ends(path: &[Pixel]) -> [Pixel; 2] {

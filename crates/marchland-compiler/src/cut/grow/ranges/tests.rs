@@ -32,7 +32,7 @@ fn a_high_range_is_a_narrow_wall_with_a_pass_at_its_saddle() {
         [Class::Impassable, Class::Settled, Class::Settled]
     );
     assert!((SADDLE - 4..SADDLE + 4).any(|y| class([CREST, y]) == Class::Corridor));
-    assert!((1..=3).contains(&passes(&map).len()));
+    assert!((2..=4).contains(&passes(&map).len()));
 
     // Between its ends, only the passes lead from one side to the other.
     let row = |id: u32| map.package.map.location(id).unwrap();
