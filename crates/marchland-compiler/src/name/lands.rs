@@ -7,12 +7,15 @@ use crate::ids::{ByLocation, LocationId};
 use crate::measure::World;
 use crate::sources::Land;
 
-/// A land reaches so many of its radii at most.
+/// A land reaches so many of its radii at most, and less far to an island.
 const MOST_RADII: f64 = 2.4;
+const ISLAND_RADII: f64 = 1.1;
 /// Crossing a wall, or a border of today, counts as so many radii. Such borders mostly follow older ones.
 const WALL_RADII: f64 = 0.5;
 const COUNTRY_RADII: f64 = 0.2;
 const UNIT_RADII: f64 = 0.05;
+/// In square radii, the least that the map must show of a land whose point is beyond its edge.
+const LEAST_SHOWN: f64 = 0.5;
 /// Costs are whole numbers of this part of a radius.
 const PER_RADIUS: f64 = 1e4;
 
@@ -54,12 +57,21 @@ pub(super) fn members(lands: &[Land], world: &World) -> Vec<Vec<LocationId>> {
 
     // What is left is islands, and the edges of a map that a land's point lies beyond.
     let nearby = Nearby::new(positions.iter().copied().zip(0..));
+    let reach_of = |id: LocationId| if neighbours[id].is_empty() { ISLAND_RADII } else { MOST_RADII };
     let reach_km = MOST_RADII * lands.iter().map(|land| land.radius_km).fold(0.0, f64::max);
     for id in sites.ids().filter(|&id| !is_claimed[id] && sites[id].kind != Kind::Lake) {
-        let suits =
-            |land: u32| lands[land as usize].is_water != sites[id].is_land() && radii(land as usize, id) <= MOST_RADII;
+        let suits = |land: u32| {
+            lands[land as usize].is_water != sites[id].is_land() && radii(land as usize, id) <= reach_of(id)
+        };
         if let Some((land, _)) = nearby.nearest(sites[id].centre, reach_km, suits) {
             members[land as usize].push(id);
+        }
+    }
+    // A land of which the map shows a mere corner would give its whole name to that.
+    for (land, members) in lands.iter().zip(&mut members).filter(|(land, _)| board.grid.pixel_at(land.point).is_none())
+    {
+        if members.iter().map(|&id| sites[id].area_km2).sum::<f64>() < LEAST_SHOWN * land.radius_km * land.radius_km {
+            members.clear();
         }
     }
     members

@@ -47,6 +47,8 @@ const ENOUGH_PEOPLE: f64 = 0.5;
 const EMPTY_SHARE: f64 = 0.1;
 /// For a namesake that lies within the set and has all its people.
 const HEARTLAND_WORTH: f64 = 0.45;
+/// A stretch of sea is less known than the sea itself.
+const STRETCH_SHARE: f64 = 0.3;
 /// Lakes named after their shores: the least worth, which beats any one lake's name; the part that does not depend on
 /// how much of that land the shores are; and what a perfect direction adds to [`ANY_FIT_SHARE`].
 const LAKES_WORTH: f64 = 0.06;
@@ -92,7 +94,11 @@ impl SetBidder<'_> {
         if is_several_lakes {
             bids = self.after_shores(members, centre);
         } else {
-            bids.extend(overlaps.iter().flat_map(|&overlap| self.after_one(overlap, size, centre)));
+            for &overlap in &overlaps {
+                let is_stretch = kind == Kind::Sea && overlap.namesake.sort == Sort::Land;
+                let own = self.after_one(overlap, size, centre).into_iter();
+                bids.extend(own.map(|bid| bid.valued(|worth| if is_stretch { STRETCH_SHARE * worth } else { worth })));
+            }
             if !self.is_lowest {
                 bids.extend((0..overlaps.len()).filter_map(|rank| self.after_two(&overlaps[rank..], size)));
             }
@@ -176,8 +182,9 @@ impl SetBidder<'_> {
 
     /// The first of `overlaps` together with the next of its sort.
     fn after_two(&self, overlaps: &[Overlap], size: f64) -> Option<Bid> {
-        let (first, rest) =
-            overlaps.split_first().filter(|(first, _)| ![Sort::Feature, Sort::State].contains(&first.namesake.sort))?;
+        let (first, rest) = overlaps
+            .split_first()
+            .filter(|(first, _)| ![Sort::Feature, Sort::State, Sort::Land].contains(&first.namesake.sort))?;
         let one = first.namesake;
         let second = rest.iter().find(|it| it.namesake.sort == one.sort && it.namesake.name != one.name)?;
         let (other, both) = (second.namesake, first.shared + second.shared);

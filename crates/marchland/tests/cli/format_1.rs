@@ -43,7 +43,8 @@ fn its_recipes_and_ledgers_can_be_extended() {
     }
 }
 
-/// `edited` has only the tables and the image of what 0.1.0 built from `edited.toml`.
+/// `edited` has only the tables and the image of what 0.1.0 built from `edited.toml`. Shapes last only while the cut
+/// does, so ridges get the cost that they had then.
 #[test]
 fn its_hand_work_keeps_its_shapes_keys_and_groups_even_after_a_draft() {
     for (method, draft) in METHODS.into_iter().flat_map(|method| [(method, None), (method, Some("seed=2"))]) {
@@ -54,7 +55,7 @@ fn its_hand_work_keeps_its_shapes_keys_and_groups_even_after_a_draft() {
             desk.ok(&["build", "edited.toml", "--set", setting, "--out", "draft"]);
         }
         for _ in 0..2 {
-            let run = desk.run(&["build", "edited.toml"]);
+            let run = desk.run(&["build", "edited.toml", "--set", "borders.ridge_m=38"]);
             assert!(run.status == Some(0) && !run.stderr.contains("edited.toml"), "{method}: {}", run.stderr);
             let new = Package::open(desk.path("out/edited")).unwrap();
             assert_eq!(
