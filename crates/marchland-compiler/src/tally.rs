@@ -24,3 +24,8 @@ pub(crate) fn rounded(number: f64, digits: u32) -> f64 {
     let scale = 10_u64.pow(digits) as f64;
     (number * scale).round() / scale + 0.0
 }
+
+/// The nearest of some steps that grow by a like share, so that a small change seldom moves it.
+pub(crate) fn in_steps(figure: f64, per_doubling: f64) -> f64 {
+    libm::exp2((libm::log2(figure.max(1e-12)) * per_doubling).round() / per_doubling)
+}

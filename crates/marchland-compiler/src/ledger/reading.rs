@@ -172,7 +172,7 @@ impl Row<'_> {
             origin,
             parent: self.cell("parent").into(),
             turn: self.whole("turn")?.ok_or_else(|| self.fault("has no turn"))?,
-            name: percent_decode_str(self.table.columns["name"][self.number]).decode_utf8_lossy().into(),
+            name: percent_decode_str(self.cell("name")).decode_utf8_lossy().into(),
             mark: self.cell("mark").to_ascii_lowercase(),
             beside,
             ..self.entry(self.cell("home"))?

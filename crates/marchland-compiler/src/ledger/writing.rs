@@ -17,6 +17,8 @@ pub(super) const ORIGINS: [(&str, Origin); 4] =
 
 /// Names are percent-encoded. In plain ASCII, the file outlasts whatever encoding a spreadsheet saves it in.
 const ENCODED: &AsciiSet = &CONTROLS.add(b'%');
+/// For a name with a blank at an end, since cells are trimmed when they are read.
+const ENCODED_WITH_BLANKS: &AsciiSet = &ENCODED.add(b' ');
 /// Each thread spells this many rows at a time.
 const BATCH: usize = 1024;
 
@@ -68,7 +70,13 @@ fn entry_cells(entry: &Entry) -> [String; COLUMNS.len()] {
         if entry.is_water { "water" } else { "land" }.into(),
         word_for(entry.origin),
         entry.turn.to_string(),
-        as_cell(&utf8_percent_encode(&entry.name, ENCODED).to_string()),
+        as_cell(
+            &utf8_percent_encode(
+                &entry.name,
+                if entry.name.trim() == entry.name { ENCODED } else { ENCODED_WITH_BLANKS },
+            )
+            .to_string(),
+        ),
         entry.mark.clone(),
         or_blank(entry.home),
         or_blank(entry.home.and_then(|home| home.width)),

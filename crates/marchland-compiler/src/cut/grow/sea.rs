@@ -7,10 +7,11 @@ use marchland_geo::{Grid, Pieces, Pixel, Runs};
 use marchland_package::Kind;
 
 use super::GrowPlan;
-use super::sizes::{Sizes, in_steps};
+use super::sizes::Sizes;
 use crate::cut::scatter::{Scatter, centre_seeds};
 use crate::cut::{Partition, Plot, repair};
 use crate::layers::{Layers, noise_of};
+use crate::tally::in_steps;
 
 /// The cost of open water.
 const OPEN: f32 = 16.0;

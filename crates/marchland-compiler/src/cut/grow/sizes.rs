@@ -9,6 +9,7 @@ use super::GrowPlan;
 use super::atoms::Zones;
 use crate::layers::Layers;
 use crate::sources::Towns;
+use crate::tally::in_steps;
 
 /// Sizes are planned on a grid this many times as coarse as the survey.
 const COARSENESS: u32 = 4;
@@ -159,8 +160,4 @@ fn scale_to_count(
 /// Rounds a figure of the whole map to steps of about 4%, so that a small change in one place seldom moves it.
 fn rounded(figure: f64) -> f64 {
     in_steps(figure, 16.0)
-}
-
-pub(super) fn in_steps(figure: f64, per_doubling: f64) -> f64 {
-    libm::exp2((libm::log2(figure.max(1e-12)) * per_doubling).round() / per_doubling)
 }

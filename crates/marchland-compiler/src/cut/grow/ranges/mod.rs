@@ -14,9 +14,9 @@ use marchland_geo::{Grid, Pixel, Raster, Runs};
 use marchland_package::Class;
 
 use super::GrowPlan;
-use super::sizes::in_steps;
 use crate::cut::Pin;
 use crate::layers::Layers;
+use crate::tally::in_steps;
 
 /// A mean location is about so many cells of the chart wide, and a cell is at least so many pixels.
 const CELLS_PER_LOCATION: f64 = 8.0;
