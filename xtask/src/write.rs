@@ -6,7 +6,7 @@ use anyhow::Result;
 use marchland_formats::{Geometry, Point};
 use serde_json::{Value, json};
 use tiff::encoder::colortype::ColorType;
-use tiff::encoder::{Compression, DeflateLevel, TiffEncoder, TiffValue};
+use tiff::encoder::{Compression, DeflateLevel, Predictor, TiffEncoder, TiffValue};
 use tiff::tags::Tag;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, System, ZipWriter};
@@ -101,19 +101,35 @@ pub fn geotiff<C: ColorType>(grid: &Grid<C::Inner>, no_data: Option<&str>) -> Re
 where
     [C::Inner]: TiffValue,
 {
+    geotiff_at::<C>(&grid.cells, grid.width, [-180.0, 90.0], Predictor::None, no_data)
+}
+
+/// Rows that go round the globe, from a north-west corner.
+pub fn geotiff_at<C: ColorType>(
+    cells: &[C::Inner],
+    width: usize,
+    [west, north]: [f64; 2],
+    predictor: Predictor,
+    no_data: Option<&str>,
+) -> Result<Vec<u8>>
+where
+    [C::Inner]: TiffValue,
+{
     // A header for three keys: a geographic system, pixels as areas, EPSG:4326.
     const GEO_KEYS: [u16; 16] = [1, 1, 0, 3, 1024, 0, 1, 2, 1025, 0, 1, 1, 2048, 0, 1, 4326];
     let mut bytes = Cursor::new(Vec::new());
-    let mut encoder = TiffEncoder::new(&mut bytes)?.with_compression(Compression::Deflate(DeflateLevel::Best));
-    let mut image = encoder.new_image::<C>(grid.width as u32, grid.height() as u32)?;
+    let mut encoder = TiffEncoder::new(&mut bytes)?
+        .with_compression(Compression::Deflate(DeflateLevel::Best))
+        .with_predictor(predictor);
+    let mut image = encoder.new_image::<C>(width as u32, (cells.len() / width) as u32)?;
     image.rows_per_strip(64)?;
-    let cell = 360.0 / grid.width as f64;
+    let cell = 360.0 / width as f64;
     image.encoder().write_tag::<&[f64]>(Tag::ModelPixelScaleTag, &[cell, cell, 0.0])?;
-    image.encoder().write_tag::<&[f64]>(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, -180.0, 90.0, 0.0])?;
+    image.encoder().write_tag::<&[f64]>(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, west, north, 0.0])?;
     image.encoder().write_tag::<&[u16]>(Tag::GeoKeyDirectoryTag, &GEO_KEYS)?;
     if let Some(no_data) = no_data {
         image.encoder().write_tag(Tag::GdalNodata, no_data)?;
     }
-    image.write_data(&grid.cells)?;
+    image.write_data(cells)?;
     Ok(bytes.into_inner())
 }

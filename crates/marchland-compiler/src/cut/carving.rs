@@ -15,6 +15,7 @@ use crate::layers::CostSurface;
 
 /// The radius of the land that a place in a waste is given, however coarse the map.
 const LEAST_OASIS_PIXELS: f64 = 3.0;
+const MOST_VALLEY_PIXELS: u32 = 128;
 /// A part with less than this much of an even share is a sliver, and is widened to a share within the range.
 const SLIVER: f64 = 0.4;
 const WIDENED: Range<f64> = 0.6..0.85;
@@ -60,12 +61,12 @@ pub(super) fn carve(partition: &mut Partition, newcomers: &[(Seed, u32)], costs:
     let mut zones: Runs<u32> =
         partition.ids.map(|id| if rivals.contains(&id) { partition.plot(id).atom + 1 } else { 0 });
     for (seed, host) in newcomers.iter().filter(|&&(_, host)| !is_settled(host)) {
-        let radius_km = oasis_km.max(LEAST_OASIS_PIXELS * grid.pixel_km2(seed.pixel).sqrt());
-        let oasis: Vec<Pixel> = grid
-            .around(seed.pixel, radius_km)
-            .map(|(pixel, _)| pixel)
-            .filter(|&pixel| partition.ids.get(pixel) == *host)
-            .collect();
+        let is_wall = partition.plot(*host).is_wall();
+        let radius_km =
+            (LEAST_OASIS_PIXELS * grid.pixel_km2(seed.pixel).sqrt()).max(if is_wall { 0.0 } else { oasis_km });
+        let disc = grid.around(seed.pixel, radius_km).map(|(pixel, _)| pixel);
+        let way = is_wall.then(|| way_down(partition, seed.pixel, grid)).into_iter().flatten();
+        let oasis: Vec<Pixel> = disc.chain(way).filter(|&pixel| partition.ids.get(pixel) == *host).collect();
         oasis.into_iter().for_each(|pixel| zones.set(pixel, partition.plot(*host).atom + 1));
     }
     let mut seeds: Vec<Seed> = newcomers.iter().map(|&(seed, _)| seed).collect();
@@ -75,6 +76,13 @@ pub(super) fn carve(partition: &mut Partition, newcomers: &[(Seed, u32)], costs:
     let first_new = newcomers[0].0.label;
     partition.ids =
         partition.ids.zip(&costs.flood(&zones, &seeds), |old, new| if new >= first_new { new } else { old });
+}
+
+/// A place in a wall gets a valley to the nearest passable land, and so no breach.
+fn way_down(partition: &Partition, from: Pixel, grid: &Grid) -> Vec<Pixel> {
+    let is_passable = |id: u32| matches!(partition.plot(id).class, Some(Class::Settled | Class::Corridor));
+    let line = partition.ids.nearest(grid, from, MOST_VALLEY_PIXELS, is_passable).map(|exit| grid.between(from, exit));
+    line.into_iter().flatten().flat_map(|pixel| grid.sides(pixel).chain([pixel])).collect()
 }
 
 /// What the newcomers have cut off from a location is theirs too, or repair would make a location of it. A neighbour

@@ -10,9 +10,13 @@ use serde::{Deserialize, Serialize};
 
 use super::carving::{carve, halve_region, spare_neighbours, widen_slivers};
 use super::{Board, Partition, Pin, Plot, repair_changes};
+use crate::ids::CityId;
 use crate::layers::{Canvas, CostSurface};
 use crate::memo::Lazy;
 use crate::sources::Towns;
+
+/// A place that is farther than this from a city, and has another name, is not that city.
+const SAME_CITY_KM: f64 = 5.0;
 
 #[derive(Debug, Hash)]
 pub(crate) struct PlacePlan {
@@ -36,6 +40,8 @@ pub(crate) enum Takes {
     Never,
     /// If that is a city's which it stands on or is named after, or is too small for two.
     ItsCity,
+    /// The same, but it leaves a city that is merely next to it alone, and may then find no room.
+    ItsVeryCity,
     Always,
 }
 
@@ -53,7 +59,8 @@ pub(crate) type Settled = std::result::Result<u32, Homeless>;
 impl Settler {
     pub fn of(place: &Place) -> Self {
         let pin = Pin { name: place.name(), key: place.key.to_string() };
-        Self { pin, point: LonLat(place.point()), takes: Takes::ItsCity, may_be_a_sliver: false }
+        let takes = if place.optional { Takes::ItsVeryCity } else { Takes::ItsCity };
+        Self { pin, point: LonLat(place.point()), takes, may_be_a_sliver: false }
     }
 }
 
@@ -96,19 +103,22 @@ pub(crate) fn settle(
         let id = partition.ids.get(pixel);
         let host = *partition.plot(id);
         let is_at_seed = host.seed.is_some_and(|seed| grid.between(seed, pixel).len() <= 2);
-        let is_the_city =
-            host.city.is_some_and(|city| is_at_seed || fold(&towns[city].name) == fold(&settler.pin.name));
+        let is_a_neighbour = |city: CityId| {
+            settler.takes == Takes::ItsVeryCity && grid.distance_km(towns[city].point, settler.point.0) > SAME_CITY_KM
+        };
+        let is_named_so = |city: CityId| fold(&towns[city].name) == fold(&settler.pin.name);
+        let is_the_city = host.city.is_some_and(|city| is_at_seed && !is_a_neighbour(city) || is_named_so(city));
         let is_cramped = || {
             !host.is_fixed() && extents.get(id as usize).is_some_and(|it| it.pixels < 2 * u64::from(plan.min_pixels))
         };
         let takes_all = match settler.takes {
             Takes::Never => false,
-            Takes::ItsCity => host.place.is_none() && (is_the_city || is_cramped()),
+            Takes::ItsCity | Takes::ItsVeryCity => host.place.is_none() && (is_the_city || is_cramped()),
             Takes::Always => true,
         };
         let is_taken =
             host.place.is_some() && host.seed == Some(pixel) || newcomers.iter().any(|it| it.0.pixel == pixel);
-        if is_taken && !takes_all {
+        if (is_taken || is_at_seed && host.city.is_some_and(is_a_neighbour)) && !takes_all {
             outcomes.push(Err(Homeless::NoRoom));
             continue;
         }

@@ -20,7 +20,7 @@ pub(crate) mod shipped;
 mod towns;
 mod waters;
 
-use std::ops::Deref;
+use std::ops::{Deref, RangeInclusive};
 
 use marchland_geo::{Grid, Point, Raster, Runs, parallel};
 use marchland_package::{Kind, River};
@@ -40,6 +40,8 @@ use crate::sources::{Contents, Towns};
 
 /// The cover that the `glaciers` source paints over the `vegetation` source.
 const GLACIER: &str = "glacier";
+/// Beyond these lie the usual marks for no-data, such as -9,999 and 32,767. Feet fit too.
+const POSSIBLE_HEIGHTS: RangeInclusive<f32> = -9000.0..=32_000.0;
 
 #[derive(Debug, Hash)]
 pub(crate) struct LayerPlan<'a> {
@@ -152,7 +154,8 @@ pub(crate) fn draw(
     let field = |rasters, role| pictures::measures(resample::measures(rasters, survey), sources, role, survey);
     let classes = |rasters, role| Classes::resample(rasters, survey).with_pictures(sources, role, survey);
     let smooth = || {
-        let heights = field(&sources.elevation, Role::Elevation);
+        let heights = resample::within(POSSIBLE_HEIGHTS, &sources.elevation, survey);
+        let heights = pictures::measures(heights, sources, Role::Elevation, survey);
         let density = field(&sources.density, Role::Density).map(|field| field.map(|value| value.max(0.0)));
         let cover = cover(classes(&sources.cover, Role::Vegetation), sources, survey);
         ([heights, field(&sources.depth, Role::Depth), density], cover)

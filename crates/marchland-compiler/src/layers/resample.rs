@@ -1,17 +1,24 @@
 //! Carrying a source's raster onto the survey grid.
 
+use std::ops::RangeInclusive;
+
 use marchland_geo::{Grid, Raster};
 
 use crate::sources::Field;
 
 /// Interpolates measures at the cells' centres, leaving out no-data. A cell with none at all is NaN.
 pub(super) fn measures(sources: &[Field], grid: &Grid) -> Option<Raster<f32>> {
+    within(f32::MIN..=f32::MAX, sources, grid)
+}
+
+/// As [`measures`]. A value that is not `possible` is one that the source has left undeclared as no-data.
+pub(super) fn within(possible: RangeInclusive<f32>, sources: &[Field], grid: &Grid) -> Option<Raster<f32>> {
     let lookups: Vec<_> = sources.iter().map(|field| (Lookup::new(&field.raster, grid), field.scale as f32)).collect();
     let fill = |y: u32, row: &mut [f32]| {
         row.fill(f32::NAN);
         for (lookup, scale) in &lookups {
             lookup.each_in_row(y, row, |cell, taps| {
-                *cell = bilinear(lookup.raster, taps).map_or(*cell, |value| value * scale)
+                *cell = bilinear(lookup.raster, taps, &possible).map_or(*cell, |value| value * scale)
             });
         }
     };
@@ -19,11 +26,11 @@ pub(super) fn measures(sources: &[Field], grid: &Grid) -> Option<Raster<f32>> {
 }
 
 #[inline]
-fn bilinear(raster: &marchland_formats::Raster, [x, y]: [&Tap; 2]) -> Option<f32> {
+fn bilinear(raster: &marchland_formats::Raster, [x, y]: [&Tap; 2], possible: &RangeInclusive<f32>) -> Option<f32> {
     let (mut sum, mut weights) = (0.0, 0.0);
     for (row, share) in y.around {
         for (column, weight) in x.around {
-            if let Some(value) = raster.get(column, row) {
+            if let Some(value) = raster.get(column, row).filter(|value| possible.contains(value)) {
                 (sum, weights) = (sum + value * share * weight, weights + share * weight);
             }
         }

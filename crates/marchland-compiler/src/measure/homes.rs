@@ -14,6 +14,8 @@ use crate::sources::{Town, Towns};
 
 /// Towns are looked up in strips of this many to a degree, which spares the processor's cache.
 const STRIPS_PER_DEGREE: f64 = 16.0;
+/// A city with so many times the people of the one that its location grew from is the chief.
+const OUTSHINES: f64 = 4.0;
 
 /// Whether each pixel is in a location on land.
 #[derive(Debug, Hash)]
@@ -67,7 +69,7 @@ pub(crate) fn find_landings(
 
 #[derive(Debug)]
 pub(crate) struct Homes {
-    /// The one that the location grew from, and then the others by falling population.
+    /// The chief, which is mostly the one that the location grew from, and then the others by falling population.
     pub cities: ByLocation<Vec<CityId>>,
     /// The largest named point, by its place in their list.
     pub named_point: ByLocation<Option<u32>>,
@@ -92,6 +94,12 @@ pub(crate) fn house(board: &Board, landings: &Landings, towns: &Towns) -> Result
     for (index, home) in (0..).zip(city_homes) {
         if let Some(home) = home {
             cities[home].push(CityId(index));
+        }
+    }
+    // A city on an islet has no seed, and its suburb on the shore may have one.
+    for id in cities.ids() {
+        if matches!(cities[id][..], [seat, other, ..] if towns[other].people > OUTSHINES * towns[seat].people) {
+            cities[id].swap(0, 1);
         }
     }
 

@@ -1,11 +1,12 @@
 //! Which of the gazetteer's lands each location lies in. A land spreads from its point, and no coast lets it through.
 
 use marchland_geo::{Dijkstra, Nearby, Visit, chord_km};
-use marchland_package::Kind;
+use marchland_package::{Class, Kind};
 
+use crate::cut::Board;
 use crate::ids::{ByLocation, LocationId};
 use crate::measure::World;
-use crate::sources::Land;
+use crate::sources::{Land, LandKind};
 
 /// A land reaches so many of its radii at most, and less far to an island.
 const MOST_RADII: f64 = 2.4;
@@ -34,12 +35,14 @@ pub(super) fn members(lands: &[Land], world: &World) -> Vec<Vec<LocationId>> {
     let positions: Vec<_> = lands.iter().map(|land| board.grid.position(land.point)).collect();
     let radii = |land: usize, id: LocationId| chord_km(positions[land], sites[id].centre) / lands[land].radius_km;
 
+    let kind_for = |id: LocationId| if sites[id].is_land() { LandKind::Land } else { LandKind::Water };
+
     // A claim is its distance as the crow flies, with all the tolls on its way, and its land.
     let mut search = Dijkstra::new();
     let claim = |land: usize, id: LocationId, tolls: u32| ((radii(land, id) * PER_RADIUS) as u32 + tolls, land, tolls);
     for (number, land) in lands.iter().enumerate() {
         let home = board.grid.pixel_at(land.point).and_then(|pixel| board.at(pixel));
-        if let Some(home) = home.filter(|&id| sites[id].is_land() != land.is_water) {
+        if let Some(home) = home.filter(|&id| land.kind == kind_for(id)) {
             search.start(home, claim(number, home, 0));
         }
     }
@@ -60,12 +63,13 @@ pub(super) fn members(lands: &[Land], world: &World) -> Vec<Vec<LocationId>> {
     let reach_of = |id: LocationId| if neighbours[id].is_empty() { ISLAND_RADII } else { MOST_RADII };
     let reach_km = MOST_RADII * lands.iter().map(|land| land.radius_km).fold(0.0, f64::max);
     for id in sites.ids().filter(|&id| !is_claimed[id] && sites[id].kind != Kind::Lake) {
-        let suits = |land: u32| {
-            lands[land as usize].is_water != sites[id].is_land() && radii(land as usize, id) <= reach_of(id)
-        };
+        let suits = |land: u32| lands[land as usize].kind == kind_for(id) && radii(land as usize, id) <= reach_of(id);
         if let Some((land, _)) = nearby.nearest(sites[id].centre, reach_km, suits) {
             members[land as usize].push(id);
         }
+    }
+    for (peak, members) in lands.iter().zip(&mut members).filter(|(land, _)| land.kind == LandKind::Peak) {
+        members.extend(summit_of(peak, board));
     }
     // A land of which the map shows a mere corner would give its whole name to that.
     for (land, members) in lands.iter().zip(&mut members).filter(|(land, _)| board.grid.pixel_at(land.point).is_none())
@@ -75,4 +79,12 @@ pub(super) fn members(lands: &[Land], world: &World) -> Vec<Vec<LocationId>> {
         }
     }
     members
+}
+
+/// The impassable location that is nearest to a peak, within its radius.
+fn summit_of(peak: &Land, board: &Board) -> Option<LocationId> {
+    let (grid, pixel) = (&board.grid, board.grid.pixel_at(peak.point)?);
+    let is_impassable =
+        |label| LocationId::of_label(label).is_some_and(|id| board.plot(id).class == Some(Class::Impassable));
+    board.at(board.image().nearest(grid, pixel, grid.reach(pixel, peak.radius_km), is_impassable)?)
 }

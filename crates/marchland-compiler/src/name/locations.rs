@@ -68,7 +68,7 @@ pub(crate) fn name_locations(
     plan: &NamePlan,
 ) -> Result<ByLocation<Name>> {
     let chronicle = Chronicle::new(&gazetteer.chronicle, &world.board.grid);
-    let mut names = world.sites.map(|id, _| own_name(id, &chronicle, world, plan));
+    let mut names = world.sites.map(|id, _| own_name(id, &chronicle, world, namesakes, plan));
     if let Some(old) = old {
         name_the_rest(&mut names, old, &gazetteer.stock, world, namesakes, plan);
     }
@@ -112,13 +112,13 @@ fn invent_the_rest(names: &mut ByLocation<Name>, nameless: &[LocationId], world:
     }
 }
 
-/// That of its place, shape or town, if it has one. A wall or a pass takes none from a village that it happens to hold.
-fn own_name(id: LocationId, chronicle: &Chronicle, world: &World, plan: &NamePlan) -> Name {
+/// That of its place, shape, peak or town, if it has one. A wall or a pass takes none from a village that it happens to hold.
+fn own_name(id: LocationId, chronicle: &Chronicle, world: &World, namesakes: &Namesakes, plan: &NamePlan) -> Name {
     let (board, after_town) = (&world.board, after_town(id, world, plan));
     let plot = board.plot(id);
     let given = match board.place(id) {
         Some((place, point)) => chronicle.name_of(&place.name, *point).or(Some(&place.name)),
-        None => board.given_name(id),
+        None => board.given_name(id).or(namesakes.peak_of(id)),
     };
     let pin = board.place(id).map(|(place, _)| place).or(board.pin(id));
     let is_muted = pin.is_some_and(|pin| plan.muted.contains(&pin.key.as_str()));

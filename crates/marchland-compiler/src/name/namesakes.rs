@@ -1,7 +1,7 @@
 //! The things with a name that cover the map's locations: features, waters, lands, units, regions and states.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use marchland_geo::{Grid, Point, parallel};
 use marchland_recipe::Result;
@@ -11,7 +11,7 @@ use super::words::Words;
 use super::{Lenders, NamePlan, expanses, lands};
 use crate::ids::{ByLocation, LocationId};
 use crate::measure::{Site, World};
-use crate::sources::Gazetteer;
+use crate::sources::{Gazetteer, LandKind};
 
 /// A long namesake is divided along its length, so each of its radii takes this much of the spread along its own
 /// axis, and the second share of the spread across.
@@ -26,6 +26,7 @@ pub(super) enum Sort {
     Waters,
     /// An old land, or a stretch of sea.
     Land,
+    Peak,
     Unit,
     Region,
     Country,
@@ -43,7 +44,7 @@ impl Sort {
             Self::Land => 0.05,
             Self::Unit => 0.01,
             Self::Region | Self::Waters | Self::Subregion => 0.0,
-            Self::Feature => -0.04,
+            Self::Feature | Self::Peak => -0.04,
             Self::State => -0.06,
         }
     }
@@ -136,6 +137,10 @@ impl Namesakes {
     /// The name of the land, or the stretch of sea, that a location lies in.
     pub fn land_of(&self, id: LocationId) -> &str {
         self.of_sort(id, Sort::Land).map_or("", |number| &self.list[number].name)
+    }
+
+    pub(super) fn peak_of(&self, id: LocationId) -> Option<&str> {
+        self.of_sort(id, Sort::Peak).map(|number| self.list[number].name.as_str())
     }
 
     pub(super) fn of_sort(&self, id: LocationId, sort: Sort) -> Option<usize> {
@@ -231,11 +236,15 @@ fn waters<'a>(world: &World, expanses: &ByLocation<Vec<u32>>, gazetteer: &'a Gaz
 
 /// A long land may have several rows.
 fn lands<'a>(world: &World, gazetteer: &'a Gazetteer) -> Vec<Cover<'a>> {
-    let mut by_name: BTreeMap<(&str, bool), Vec<LocationId>> = BTreeMap::new();
-    for (land, members) in gazetteer.lands.iter().zip(lands::members(&gazetteer.lands, world)) {
-        by_name.entry((&land.name, land.is_water)).or_default().extend(members);
+    let mut by_name: BTreeMap<(&str, LandKind), Vec<LocationId>> = BTreeMap::new();
+    let mut summits = BTreeSet::new();
+    for (land, mut members) in gazetteer.lands.iter().zip(lands::members(&gazetteer.lands, world)) {
+        // Of the peaks in one wall, the first in the table names it.
+        members.retain(|&id| land.kind != LandKind::Peak || summits.insert(id));
+        by_name.entry((&land.name, land.kind)).or_default().extend(members);
     }
-    by_name.into_iter().map(|((name, _), members)| Cover { sort: Sort::Land, name, members }).collect()
+    let sort = |kind| if kind == LandKind::Peak { Sort::Peak } else { Sort::Land };
+    by_name.into_iter().map(|((name, kind), members)| Cover { sort: sort(kind), name, members }).collect()
 }
 
 fn states(world: &World) -> Vec<Cover<'_>> {

@@ -87,7 +87,7 @@ pub(crate) struct SetBidder<'a> {
 impl SetBidder<'_> {
     pub fn bids(&self, kind: Kind, members: &[LocationId]) -> Vec<Bid> {
         let overlaps = self.overlaps(members);
-        let centre = middle(members, self.world);
+        let centre = self.heart(members);
         let size: f64 = members.iter().map(|&id| self.namesakes.weights[id]).sum();
         let is_several_lakes = kind == Kind::Lake && size > 1.0 && overlaps.first().is_none_or(|it| it.shared < size);
         let mut bids = Vec::new();
@@ -174,6 +174,19 @@ impl SetBidder<'_> {
             ));
         }
         bids.into_iter().map(|bid| bid.valued(|worth| worth * heed(share_of_people))).collect()
+    }
+
+    /// The middle of a set. That of a merged region is halfway to where its people are.
+    fn heart(&self, members: &[LocationId]) -> Point {
+        let (grid, centre) = (&self.world.board.grid, middle(members, self.world));
+        let people = |id: LocationId| self.notables[id].population.unwrap_or(0) as f64;
+        let all: f64 = members.iter().map(|&id| people(id)).sum();
+        if !self.is_merged() || all == 0.0 {
+            return centre;
+        }
+        let lived =
+            |axis: usize| members.iter().map(|&id| self.world.sites[id].centre[axis] * people(id) / all).sum::<f64>();
+        grid.point_under([0, 1, 2].map(|axis| grid.position(centre)[axis].midpoint(lived(axis))))
     }
 
     fn is_merged(&self) -> bool {

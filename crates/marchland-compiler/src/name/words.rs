@@ -60,7 +60,7 @@ impl<'a> Words<'a> {
         self.formerly(name).or_else(respelled).or_else(|| self.shorten.iter().find_map(stem)).unwrap_or(name)
     }
 
-    fn formerly(self, name: &str) -> Option<&'a str> {
+    pub fn formerly(self, name: &str) -> Option<&'a str> {
         let applying = self.settings.former.iter().filter(|former| self.year <= former.until && former.name == name);
         applying.min_by_key(|former| former.until).map(|former| former.was.as_str())
     }

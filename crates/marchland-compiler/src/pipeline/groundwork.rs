@@ -11,7 +11,7 @@ use crate::cut::{self, Board, Partition, merge, painted};
 use crate::host::{Blob, Host};
 use crate::layers::{self, Canvas, Layers};
 use crate::measure::{Census, take_census};
-use crate::memo::{Memo, Output, Stage, WithLog};
+use crate::memo::{Log, Memo, Output, Stage, WithLog};
 use crate::sources::{self, Contents, DatePlan, Gazetteer, KeyedNames, Need, SourcePlan, Towns};
 
 /// All that later stages know of the sources.
@@ -113,11 +113,11 @@ impl Groundwork {
         let keyed_names = memo.stage("gazetteer", (of(&[Role::Names]),), sources::keyed_names).stored().run()?;
 
         let plan = plans::dates(settings);
-        let date = |towns: &Towns, gazetteer: &Gazetteer, canvas: &Canvas, plan: &DatePlan| {
-            sources::date_towns(towns, gazetteer, &canvas.grid, plan)
+        let date = |towns: &Towns, gazetteer: &Gazetteer, canvas: &Canvas, plan: &DatePlan, log: Log| {
+            sources::date_towns(towns, gazetteer, &canvas.grid, plan, log)
         };
         let dated = match plan.only_own || !plan.founded.is_empty() || !gazetteer.chronicle.is_empty() {
-            true => memo.stage("towns", (&towns, &gazetteer, &canvas, &plan), date).stored().run()?,
+            true => memo.stage("towns", (&towns, &gazetteer, &canvas, &plan, WithLog), date).stored().run()?,
             false => towns.clone(),
         };
         let census = memo.stage("people", (of(&[Role::Units]), &towns, &dated, &layers), take_census).stored().run()?;

@@ -136,7 +136,7 @@ pub(super) fn dates(settings: &Settings) -> DatePlan<'_> {
 }
 
 pub(super) fn keys(settings: &Settings) -> KeyPlan<'_> {
-    let anchors: Vec<&str> = settings.anchors.iter().map(|anchor| &*anchor.get_ref().key).collect();
+    let anchors: Vec<&str> = groups(settings).anchors.iter().map(|anchor| &*anchor.key).collect();
     let formed = settings.edits.iter().filter_map(|edit| match edit.get_ref() {
         Edit::Form(key, ..) => Some(&**key),
         _ => None,

@@ -9,6 +9,7 @@ use marchland_recipe::tables::Founding;
 use rustc_hash::FxHashMap;
 
 use super::{Gazetteer, Period, Town, Towns};
+use crate::memo::Log;
 
 /// A row means a town of its name that is this near.
 const SAME_NAME_KM: f64 = 40.0;
@@ -48,6 +49,34 @@ impl<'a> Chronicle<'a> {
         Some(self.current_at(site).map_or("", |current| &self.periods[current].name))
     }
 
+    /// Warnings of the user's own rows for the map's year that miss. `is_listed` says which have found their towns.
+    fn slips(&self, is_listed: &[bool]) -> Vec<String> {
+        let is_swapped = |row: usize| {
+            let [lon, lat] = self.periods[row].point;
+            self.grid.pixel_at([lon, lat]).is_none() && self.grid.pixel_at([lat, lon]).is_some()
+        };
+        let is_doubled = |row: usize| self.current_at(row) != Some(row);
+        let is_astray = |row: usize| {
+            let period = &self.periods[row];
+            !period.today.is_empty()
+                && !is_listed[row]
+                && !is_doubled(row)
+                && self.grid.pixel_at(period.point).is_some()
+        };
+        let slips: [(&dyn Fn(usize) -> bool, &str); 3] = [
+            (&is_swapped, "would be on the map with `lon` and `lat` swapped"),
+            (&is_doubled, "share their point and year with another row"),
+            (&is_astray, "have no listed town of the name in `today` within 40 km"),
+        ];
+        let warning = |(is_so, what): (&dyn Fn(usize) -> bool, &str)| {
+            let own = (0..self.periods.len()).filter(|&row| self.periods[row].is_own && self.periods[row].is_current);
+            let names: Vec<&str> = own.filter(|&row| is_so(row)).map(|row| &*self.periods[row].name).collect();
+            let first = names[..names.len().min(5)].join(", ");
+            (!names.is_empty()).then(|| format!("{} rows of the chronicle {what}, first {first}", names.len()))
+        };
+        slips.into_iter().filter_map(warning).collect()
+    }
+
     /// A row of the nearest town that has borne a name. The user's own rows come first.
     fn site_named(&self, folded: &str, point: Point, is_heeded: impl Fn(&Period) -> bool) -> Option<usize> {
         let rank = |&number: &usize| {
@@ -79,7 +108,13 @@ enum Fate {
 }
 
 /// The cities keep their numbers. Named points that a chronicle attests come before the rest.
-pub(crate) fn date_towns(towns: &Towns, gazetteer: &Gazetteer, grid: &Grid, plan: &DatePlan) -> Result<Towns> {
+pub(crate) fn date_towns(
+    towns: &Towns,
+    gazetteer: &Gazetteer,
+    grid: &Grid,
+    plan: &DatePlan,
+    log: Log,
+) -> Result<Towns> {
     let chronicle = Chronicle::new(&gazetteer.chronicle, grid);
     let frontier = Frontier::in_year(plan.founded, plan.year);
     let fate = |town: &Town| {
@@ -117,6 +152,7 @@ pub(crate) fn date_towns(towns: &Towns, gazetteer: &Gazetteer, grid: &Grid, plan
             is_listed[row] = true;
         }
     }
+    log.warn_all(chronicle.slips(&is_listed));
     let vanished = (0..is_listed.len()).filter(|&row| chronicle.periods[row].is_current && !is_listed[row]);
     named_points.extend(vanished.map(|row| (town_of(&chronicle.periods[row]), Fate::Attested(row))));
     named_points.retain(|(town, _)| !town.name.is_empty());

@@ -73,7 +73,15 @@ pub(crate) struct Land {
     pub name: String,
     pub point: Point,
     pub radius_km: f64,
-    pub is_water: bool,
+    pub kind: LandKind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum LandKind {
+    Land,
+    Water,
+    /// It names the impassable location that holds it.
+    Peak,
 }
 
 /// A row of a chronicle: a town, for the years in which it had one name.

@@ -8,7 +8,7 @@ use marchland_recipe::Result;
 
 use super::decimal_marks::is_on_globe;
 use super::open::Opened;
-use super::{Land, Period};
+use super::{Land, LandKind, Period};
 
 /// The radius of a land for which none is given.
 const USUAL_RADIUS_KM: f64 = 150.0;
@@ -28,6 +28,10 @@ pub(super) fn by_key(opened: &Opened) -> Result<Vec<(String, String)>> {
         if key.is_empty() || name.is_empty() {
             continue;
         }
+        if is_a_failed_formula(name) {
+            let place = opened.features()?.place_of(row);
+            return Err(opened.error(&format!("has {name} in {place}")).hint("mend the formula, or clear the cell"));
+        }
         if let Some(other) = names.insert(key.clone(), name.to_owned()).filter(|other| other != name) {
             let place = opened.features()?.place_of(row);
             let error = opened.error(&format!("calls `{key}` both {other} and, in {place}, {name}"));
@@ -37,16 +41,28 @@ pub(super) fn by_key(opened: &Opened) -> Result<Vec<(String, String)>> {
     Ok(names.into_iter().collect())
 }
 
+/// Such as `#N/A`, `#REF!` and `#NAME?`, in any language.
+fn is_a_failed_formula(name: &str) -> bool {
+    name.starts_with('#') && name.ends_with(['!', '?', 'A', 'V', 'D']) && name == name.to_uppercase()
+}
+
 /// Those of the map's year.
 pub(super) fn lands(opened: &Opened, year: i32, warnings: &mut Vec<String>) -> Result<Vec<Land>> {
     let (radii, kinds) = (opened.numbers("km")?, opened.texts("kind")?);
-    let land = |Row { number, name, point, .. }| Land {
-        name,
-        point,
-        radius_km: radii[number].filter(|&km| km > 0.0).unwrap_or(USUAL_RADIUS_KM),
-        is_water: ["sea", "water", "lake", "ocean"].contains(&fold(kinds[number]).as_str()),
+    let land = |Row { number, name, point, .. }| {
+        let radius_km = radii[number].unwrap_or(USUAL_RADIUS_KM);
+        if radius_km <= 0.0 {
+            let place = opened.features()?.place_of(number);
+            return Err(opened.error(&format!("gives {name} in {place} a radius of {radius_km} km")));
+        }
+        let kind = match fold(kinds[number]).as_str() {
+            "sea" | "water" | "ocean" => LandKind::Water,
+            "peak" => LandKind::Peak,
+            _ => LandKind::Land,
+        };
+        Ok(Land { name, point, radius_km, kind })
     };
-    Ok(rows(opened, year, warnings)?.into_iter().filter(|row| row.is_current).map(land).collect())
+    rows(opened, year, warnings)?.into_iter().filter(|row| row.is_current).map(land).collect()
 }
 
 pub(super) fn chronicle(opened: &Opened, year: i32, warnings: &mut Vec<String>) -> Result<Vec<Period>> {

@@ -38,6 +38,8 @@ fn holes_in_the_heights_are_filled_and_wetland_is_marsh() {
     let desk = Desk::new();
     let balkans = desk.build("balkans", &recipe("'world'", "[17, 40, 25, 45]", 384, 70));
     assert!(at(&balkans, [20.9, 42.6]).elevation_m > Some(400));
+    let taiwan = desk.build("taiwan", &recipe("'world'", "[119, 21, 123, 26]", 192, 25));
+    assert_eq!(at(&taiwan, [120.96, 23.47]).terrain, "mountains");
     let bengal = desk.build("bengal", &recipe("'world'", "[87, 21, 92, 25]", 256, 60));
     assert_eq!(at(&bengal, [89.3, 21.95]).vegetation, "marsh");
 }
@@ -92,4 +94,12 @@ fn regions_are_those_that_a_player_knows_and_seas_have_words() {
     let own = "anchors = [{ key = 'west', name = 'West', level = 'region', points = [[-3.7, 40.4]] }]";
     let map = desk.build("own", &(recipe("'world'", "[-10, 36, 8, 50]", 256, 120) + own));
     assert_eq!(group_at(&map, "region", [2.35, 48.86]), "West");
+    assert!(map.map.groups.iter().any(|group| group.key == "west"));
+}
+
+#[test]
+fn a_city_is_not_lost_to_its_suburb_on_a_coarse_map() {
+    let desk = Desk::new();
+    let map = desk.build("coarse", &recipe("'world'", "[8, 34, 44, 50]", 384, 200));
+    assert_eq!([[28.9, 41.05], [12.25, 45.49]].map(|point| at(&map, point).name.as_str()), ["Istanbul", "Venice"]);
 }

@@ -67,10 +67,10 @@ pub(crate) fn grow(
     let wanted = plan.land;
     let land = || {
         log.step("wastes");
-        let settlements = wastes::settlements(towns, &layers.grid, plan);
+        let (settlements, people) = wastes::settlements(towns, &layers.grid, plan);
         let classes = wastes::classify(surface, &settlements, layers, plan);
         log.step("ranges");
-        let country = ranges::raise(&classes, &settlements, layers, plan);
+        let country = ranges::raise(&classes, &settlements, &people, layers, plan);
         log.step("atoms");
         let zones = atoms::zones(&country.ground, towns, layers, plan);
         log.step("seeds");

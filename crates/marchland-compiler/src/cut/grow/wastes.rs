@@ -19,11 +19,11 @@ const MAX_ROUGHNESS: f32 = 0.4;
 /// Land under this share is seldom closed by the noise.
 const SURELY_OPEN: f32 = 0.35;
 
-/// The pixels of the towns, of any time, that keep land open.
-pub(super) fn settlements(towns: &Towns, grid: &Grid, plan: &GrowPlan) -> Vec<Pixel> {
+/// The pixels of the towns, of any time, that keep land open, and the people of each.
+pub(super) fn settlements(towns: &Towns, grid: &Grid, plan: &GrowPlan) -> (Vec<Pixel>, Vec<f64>) {
     let oases = towns.named_points.iter().filter(|place| place.people >= plan.wastes.oasis_people.max(1.0));
     let settled: Vec<&Town> = towns.cities.iter().chain(oases).collect();
-    parallel::each(&settled, |town| grid.pixel_at(town.point)).into_iter().flatten().collect()
+    parallel::each(&settled, |town| Some((grid.pixel_at(town.point)?, town.people))).into_iter().flatten().unzip()
 }
 
 /// The class of each pixel of land, and `None` elsewhere.

@@ -14,6 +14,9 @@ const POLITICAL_WORTH: f64 = 0.9;
 const LAND_WORTH: f64 = 1.0;
 const LAND_LANDFORM_SHARE: f64 = 1.15;
 const STATE_WORTH: f64 = 0.15;
+/// A wall is best named for its range, and only then for a town below it.
+const WALL_FEATURE_WORTH: f64 = 2.5;
+const WALL_TOWN_WORTH: f64 = 0.35;
 /// The fewer locations share a namesake, the more it says about each: its worth falls by this power of their number.
 const SHARING_POWER: f64 = 0.17;
 /// No one location takes the bare name of something that covers more than this many.
@@ -47,7 +50,9 @@ impl Bidder<'_> {
         let mut bids = Vec::new();
         for namesake in self.namesakes.covering[spot.id].iter().map(|&number| &self.namesakes.list[number]) {
             let (alone, landform_share) = match namesake.sort {
-                Sort::Waters | Sort::Subregion => continue,
+                Sort::Waters | Sort::Subregion | Sort::Peak => continue,
+                Sort::Unit | Sort::Region | Sort::Country | Sort::State if plot.is_pass() => continue,
+                Sort::Feature if plot.is_wall() => (WALL_FEATURE_WORTH, None),
                 Sort::Feature => (FEATURE_WORTH, None),
                 Sort::Land => (LAND_WORTH, Some(LAND_LANDFORM_SHARE)),
                 Sort::Unit => (POLITICAL_WORTH, Some(UNIT_LANDFORM_SHARE)),
@@ -57,6 +62,11 @@ impl Bidder<'_> {
             };
             let worth = alone / libm::pow(namesake.members as f64, SHARING_POWER);
             let offset = namesake.offset(spot.point, grid);
+            if plot.is_wall() && namesake.sort == Sort::Feature {
+                bids.extend(
+                    self.words.far(&namesake.name, offset).into_iter().map(|bid| bid.valued(|fit| worth * fit / 2.0)),
+                );
+            }
             if let Some(share) = landform_share {
                 with_landforms(&mut bids, &namesake.name, offset, share * worth);
             }
@@ -71,7 +81,7 @@ impl Bidder<'_> {
             let middle = grid.centre(river.pixels[river.pixels.len() / 2]);
             let radius_km = grid.distance_km(middle, grid.centre(river.pixels[0])).max(1.0) / 2.0;
             let offset = grid.offset_km(middle, spot.point).map(|km| km / radius_km);
-            if !plot.is_wall() && !plot.is_pass() {
+            if !plot.is_wall() && !plot.is_pass() && self.words.takes(name, &self.words.valley) {
                 bids.extend(self.directed_and_bare(fill(&self.words.valley, &[name]), offset, worth));
             }
             with_landforms(&mut bids, name, offset, RIVER_LANDFORM_SHARE * worth);
@@ -79,7 +89,7 @@ impl Bidder<'_> {
         for (lender, widths) in self.near(spot, round) {
             let [east, north] = grid.offset_km(lender.point, spot.point);
             let length = (east * east + north * north).sqrt().max(1e-9);
-            let worth = 1.0 / (1.0 + FADING_PER_WIDTH * widths);
+            let worth = if plot.is_wall() { WALL_TOWN_WORTH } else { 1.0 } / (1.0 + FADING_PER_WIDTH * widths);
             with_landforms(&mut bids, lender.name, [east / length, north / length], worth);
         }
         bids

@@ -11,7 +11,7 @@ use super::words::Words;
 use super::{Name, NamePlan, Namesakes};
 use crate::ids::{ByLocation, LocationId};
 use crate::measure::World;
-use crate::sources::Gazetteer;
+use crate::sources::{Gazetteer, LandKind};
 
 /// Land borrows a name from at most this many times its own width away, and water from three times as far.
 const BORROWING_REACH: f64 = 8.0;
@@ -52,8 +52,14 @@ impl Round {
 struct Lender<'a> {
     name: &'a str,
     point: Point,
-    /// Or a lake. If not, it is a land.
-    is_town: bool,
+    sort: Sort,
+}
+
+#[derive(Clone, Copy)]
+enum Sort {
+    Town,
+    Land,
+    Lake,
 }
 
 /// What is to be named: a location of the cut, or one that hand work has made in it.
@@ -94,14 +100,15 @@ impl<'a> Bidder<'a> {
     ) -> Self {
         let words = Words::of(plan);
         let named = names.iter().filter(|&(id, name)| name.may_be_borrowed() && !world.board.plot(id).is_pass());
-        let mut lenders: Vec<_> =
-            named.map(|(id, name)| Lender { name: &name.text, point: world.sites[id].point, is_town: true }).collect();
-        let lands = gazetteer.lands.iter().filter(|land| !land.is_water);
-        lenders.extend(lands.map(|land| Lender { name: &land.name, point: land.point, is_town: false }));
+        let mut lenders: Vec<_> = named
+            .map(|(id, name)| Lender { name: &name.text, point: world.sites[id].point, sort: Sort::Town })
+            .collect();
+        let lands = gazetteer.lands.iter().filter(|land| land.kind == LandKind::Land);
+        lenders.extend(lands.map(|land| Lender { name: &land.name, point: land.point, sort: Sort::Land }));
         let on_land = lenders.len() as u32;
         for lake in &gazetteer.lakes {
             let corner = lake.polygons.first().and_then(|polygon| polygon[0].first());
-            lenders.extend(corner.map(|&point| Lender { name: words.tidy(&lake.name), point, is_town: true }));
+            lenders.extend(corner.map(|&point| Lender { name: words.tidy(&lake.name), point, sort: Sort::Lake }));
         }
         let positions = marchland_geo::parallel::each(&lenders, |lender| world.board.grid.position(lender.point));
         let nearby = Nearby::new(positions.into_iter().zip(0..));
@@ -123,7 +130,14 @@ impl<'a> Bidder<'a> {
         let reach_km = round.reach * BORROWING_REACH * width_km * if is_land { 1.0 } else { REACH_OVER_WATER };
         // A land's name is for its own locations first.
         let may_lend = |number: u32| match is_land {
-            true => round.reach > 1.0 || self.lenders[number as usize].is_town,
+            true => {
+                round.reach > 1.0
+                    || match self.lenders[number as usize].sort {
+                        Sort::Town => true,
+                        Sort::Lake => !self.world.board.plot(spot.id).is_pass(),
+                        Sort::Land => false,
+                    }
+            }
             false => number < self.on_land,
         };
         let found = self.nearby.closest(spot.centre, round.near_names, reach_km, may_lend);
@@ -148,6 +162,6 @@ impl<'a> Bidder<'a> {
             .iter()
             .map(|&(river, pixels)| (&self.world.layers.rivers[river as usize], pixels));
         let named = all.filter(|(river, _)| self.have_rivers_names && !river.name.is_empty());
-        named.map(|(river, pixels)| (river, self.words.tidy(&river.name), pixels))
+        named.map(|(river, pixels)| (river, self.words.formerly(&river.name).unwrap_or(&river.name), pixels))
     }
 }

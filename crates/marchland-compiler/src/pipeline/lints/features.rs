@@ -134,10 +134,10 @@ fn check_pass(entry: &Spanned<Pass>, board: &Board, findings: &Findings) -> Resu
         return Err(off_the_map(&format!("the pass `{key}`"), at.0, &board.grid).at(entry.span()));
     }
     if !board.plots().ids().any(|id| board.pin(id).is_some_and(|pin| pin.key == **key)) {
-        let warning = Error::new(format!("the pass `{key}` is left out, since no wall bars the way there"));
-        findings.warn(
-            warning.at(entry.span()).hint("move it onto a crest, away from other passes, or lower `ranges.rise_m`"),
-        );
+        let warning = Error::new(format!(
+            "the pass `{key}` is left out, since no wall bars the way there, or another pass is beside it"
+        ));
+        findings.warn(warning.at(entry.span()).hint("move it onto a crest, or lower `ranges.rise_m`"));
     }
     Ok(())
 }

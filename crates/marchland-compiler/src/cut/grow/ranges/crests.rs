@@ -7,7 +7,7 @@ use std::collections::BinaryHeap;
 use marchland_geo::{Grid, Pixel, Raster};
 
 use super::highlands::{Highlands, Rank};
-use super::{Cell, Chart, RING};
+use super::{Cell, Chart, RING, Settlement};
 
 /// No two summits are within so many cells of each other.
 const SUMMIT_SPACING: i32 = 3;
@@ -23,7 +23,7 @@ pub(super) fn build(highlands: &Highlands, chart: &Chart, cells: &mut Raster<Cel
     let mut is_wall = ranks.map(|rank| rank > Rank::Lowland);
     wear_away(&mut is_wall, &summits(highlands, chart), highlands, chart);
 
-    let may_rise = |cell: &Pixel| !chart.has_town[*cell];
+    let may_rise = |cell: &Pixel| !chart.is_settled(*cell);
     let is_beside = |cell: &Pixel| grid.sides(*cell).any(|side| is_wall[side]);
     let shoulders = highlands.cells.iter().copied().filter(|&cell| ranks[cell] >= Rank::Shoulder);
     let shoulders: Vec<Pixel> = shoulders.filter(may_rise).filter(is_beside).collect();
@@ -51,7 +51,7 @@ fn summits(Highlands { ranks, levels, cells }: &Highlands, chart: &Chart) -> Ras
         let falls = |&(dx, dy): &(i32, i32)| level(cell, dx, dy).max(level(cell, -dx, -dy)) <= levels[cell];
         RING[..4].iter().filter(|way| falls(way)).count() >= 3
     };
-    let high = cells.iter().copied().filter(|&cell| ranks[cell] >= Rank::Shoulder && !chart.has_town[cell]);
+    let high = cells.iter().copied().filter(|&cell| ranks[cell] >= Rank::Shoulder && !chart.is_settled(cell));
     let mut peaks: Vec<Pixel> = high.clone().filter(is_on_ridge).collect();
     peaks.sort_by_key(|&cell| Reverse(levels[cell]));
 
@@ -70,7 +70,11 @@ fn summits(Highlands { ranks, levels, cells }: &Highlands, chart: &Chart) -> Ras
 fn wear_away(is_wall: &mut Raster<bool>, is_summit: &Raster<bool>, highlands: &Highlands, chart: &Chart) {
     let grid = &chart.grid;
     let turn = |cell: Pixel| {
-        let level = highlands.levels[cell].saturating_sub(if chart.has_town[cell] { TOWN_METRES } else { 0 });
+        let level = highlands.levels[cell].saturating_sub(if chart.settlements[cell] >= Settlement::Town {
+            TOWN_METRES
+        } else {
+            0
+        });
         (!is_summit[cell]).then_some(Reverse((level, cell)))
     };
     let mut queue: BinaryHeap<_> = highlands.cells.iter().copied().filter_map(turn).collect();

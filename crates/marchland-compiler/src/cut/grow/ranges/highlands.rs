@@ -27,7 +27,7 @@ const MASSIF_EMINENCE: f32 = 0.17;
 const USUAL_CELL_KM: f64 = 8.0;
 
 /// A highland needs so many cells with a standing of 1, and a hollow in it so many cells to stay one.
-const LEAST_CORE_CELLS: usize = 6;
+const LEAST_CORE_CELLS: usize = 4;
 const LEAST_HOLLOW_CELLS: u64 = 45;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd)]

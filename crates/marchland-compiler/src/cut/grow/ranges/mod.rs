@@ -70,16 +70,44 @@ struct Chart {
     /// The mean side of a cell, and the width of a mean location.
     cell_km: f64,
     location_km: f64,
-    has_town: Raster<bool>,
+    settlements: Raster<Settlement>,
 }
 
-/// Raises walls on the settled land among some classes. `towns` are in pixels.
-pub(super) fn raise(classes: &Runs<Option<Class>>, towns: &[Pixel], layers: &Layers, plan: &GrowPlan) -> Country {
+/// The largest that a cell has. No wall is widened over a village, a crest goes round a town, and a city keeps its
+/// surroundings too.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Settlement {
+    #[default]
+    None,
+    Village,
+    Town,
+    City,
+}
+
+impl Settlement {
+    /// A list that gives no people means every one of its towns.
+    fn of(people: f64) -> Self {
+        match people {
+            100_000.0.. => Self::City,
+            1.0..5_000.0 => Self::Village,
+            _ => Self::Town,
+        }
+    }
+}
+
+/// Raises walls on the settled land among some classes. `towns` are in pixels, and each has its `people`.
+pub(super) fn raise(
+    classes: &Runs<Option<Class>>,
+    towns: &[Pixel],
+    people: &[f64],
+    layers: &Layers,
+    plan: &GrowPlan,
+) -> Country {
     let plain = classes.map(|class| class.map(Ground::Plain));
     let Some(heights) = layers.heights.as_ref().filter(|_| plan.ranges.walls) else {
         return Country { ground: plain, passes: Vec::new() };
     };
-    let chart = Chart::new(classes, towns, layers, plan);
+    let chart = Chart::new(classes, towns, people, layers, plan);
     let highlands = highlands::survey(heights, &chart, layers, plan.ranges);
     if highlands.cells.is_empty() {
         return Country { ground: plain, passes: Vec::new() };
@@ -96,7 +124,9 @@ pub(super) fn raise(classes: &Runs<Option<Class>>, towns: &[Pixel], layers: &Lay
     let is_in_range = |&cell: &Pixel| matches!(cells[cell], Cell::Wall | Cell::Pass);
     let walls: Vec<Pixel> = highlands.cells.iter().copied().filter(is_in_range).collect();
     let mut ground = drawing::draw(&plain, &walls, &cells, &chart.grid, &layers.grid, plan.seed);
-    pockets::free_towns(&mut ground, towns, &layers.grid);
+    let sized: Vec<(Pixel, Settlement)> =
+        towns.iter().copied().zip(people.iter().copied().map(Settlement::of)).collect();
+    pockets::free_towns(&mut ground, &sized, &layers.grid);
     let ground = pockets::free_valleys(&ground, towns, chart.location_km * chart.location_km, layers);
     let find = |(cell, pin)| {
         let reach = 2 * layers.grid.width.div_ceil(chart.grid.width);
@@ -107,7 +137,7 @@ pub(super) fn raise(classes: &Runs<Option<Class>>, towns: &[Pixel], layers: &Lay
 }
 
 impl Chart {
-    fn new(classes: &Runs<Option<Class>>, towns: &[Pixel], layers: &Layers, plan: &GrowPlan) -> Self {
+    fn new(classes: &Runs<Option<Class>>, towns: &[Pixel], people: &[f64], layers: &Layers, plan: &GrowPlan) -> Self {
         let side_km = |grid: &Grid| (grid.km2() / grid.pixel_count() as f64).sqrt();
         let survey = &layers.survey;
         let land = classes.map(|class| class.is_some()).resized(survey.size());
@@ -118,11 +148,18 @@ impl Chart {
         let least = (LEAST_CELL_PIXELS * f64::from(survey.width) / f64::from(layers.grid.width)).ceil();
         let grid = survey.coarsened((wanted_km / side_km(survey)).round().max(least) as u32);
 
-        let mut has_town = Raster::filled(grid.size(), false);
-        for &town in towns {
-            has_town[grid.pixel_from(&layers.grid, town)] = true;
+        let mut settlements = Raster::filled(grid.size(), Settlement::None);
+        for (&town, &people) in towns.iter().zip(people) {
+            let (cell, size) = (grid.pixel_from(&layers.grid, town), Settlement::of(people));
+            for cell in grid.sides(cell).filter(|_| size == Settlement::City).chain([cell]) {
+                settlements[cell] = size.max(settlements[cell]);
+            }
         }
-        Self { cell_km: side_km(&grid), location_km, grid, has_town }
+        Self { cell_km: side_km(&grid), location_km, grid, settlements }
+    }
+
+    fn is_settled(&self, cell: Pixel) -> bool {
+        self.settlements[cell] > Settlement::None
     }
 }
 

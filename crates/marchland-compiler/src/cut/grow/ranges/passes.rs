@@ -20,9 +20,10 @@ const TOWN_CELLS: i32 = 4;
 const WILDERNESS: f64 = 2.0;
 /// The longest that a pass may be, by how many of its ends have a town near.
 const MOST_CELLS: [u64; 3] = [7, 10, 15];
-/// The recipe's passes need only this share of the usual detour, and may lie so many cells from their points.
+/// An optional pass needs only this share of the usual detour. It may lie so many cells from its point, or kilometres.
 const NAMED_SHARE: f64 = 0.3;
 const NAMED_CELLS: f64 = 2.5;
+const NAMED_KM: f64 = 18.0;
 /// The lengths of a step by a side and by a corner.
 const STRAIGHT: u64 = 5;
 const SLANTING: u64 = 7;
@@ -57,11 +58,17 @@ pub(super) fn open(
     let mut scout = Scout { grid, visits: Raster::filled(grid.size(), 0), search: 0 };
 
     let mut named = Vec::new();
-    for Pass { key, name, at, .. } in plan.passes.iter().map(|pass| pass.get_ref()) {
-        let mut near = saddles.within(grid.position(at.0), NAMED_CELLS * chart.cell_km);
+    // One that is not optional comes first, and is opened however short the way round.
+    let mut wishes: Vec<&Pass> = plan.passes.iter().map(|pass| pass.get_ref()).collect();
+    wishes.sort_by_key(|pass| pass.optional);
+    for &Pass { ref key, ref name, at, optional } in wishes {
+        let reach_km = (NAMED_CELLS * chart.cell_km).max(NAMED_KM);
+        let mut near = saddles.within(grid.position(at.0), reach_km);
         near.sort_by_key(|&(number, km)| (km.to_bits(), number));
         let mut near = near.into_iter().map(|(number, _)| &crossings[number as usize]);
-        if let Some(crossing) = near.find(|it| scout.is_far_round(it, NAMED_SHARE * detour_km, cells)) {
+        let least_km =
+            |it: &Crossing| if optional { NAMED_SHARE * detour_km } else { 2.0 * it.length as f64 * chart.cell_km };
+        if let Some(crossing) = near.find(|it| scout.is_far_round(it, least_km(it), cells)) {
             crossing.open(cells, grid);
             named.push((crossing.saddle, Pin { name: name.clone(), key: key.to_string() }));
         }
@@ -114,7 +121,7 @@ fn crossings(highlands: &Highlands, chart: &Chart, cells: &Raster<Cell>) -> Vec<
 
     let has_town_near = |cell: Pixel| {
         let square = || -TOWN_CELLS..=TOWN_CELLS;
-        square().flat_map(|dy| square().filter_map(move |dx| grid.step(cell, dx, dy))).any(|it| chart.has_town[it])
+        square().flat_map(|dy| square().filter_map(move |dx| grid.step(cell, dx, dy))).any(|it| chart.is_settled(it))
     };
     let mut best: BTreeMap<_, Crossing> = BTreeMap::new();
     for [here, there] in meetings {

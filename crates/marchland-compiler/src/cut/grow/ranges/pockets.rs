@@ -3,7 +3,7 @@
 use marchland_geo::{Dijkstra, DisjointSets, Grid, Pieces, Pixel, Runs, Visit, contacts, parallel};
 use marchland_package::{Class, Kind};
 
-use super::Ground;
+use super::{Ground, Settlement};
 use crate::layers::Layers;
 
 /// A town's way out is at most so many pixels long, and no search for a valley's visits more than so many.
@@ -14,11 +14,13 @@ const LEAST_VALLEY: f64 = 0.4;
 /// A pixel of wall costs as much as so many of open land.
 const WALL_COST: u32 = 50;
 
-pub(super) fn free_towns(ground: &mut Runs<Option<Ground>>, towns: &[Pixel], grid: &Grid) {
-    let way_out = |&town: &Pixel| {
-        let is_shut_in = ground.get(town) == Some(Ground::Wall);
-        let is_open = |ground| matches!(ground, Some(Ground::SETTLED | Ground::Pass));
-        let exit = is_shut_in.then(|| ground.nearest(grid, town, TOWN_PIXELS, is_open)).flatten()?;
+/// A village may lie in a pass.
+pub(super) fn free_towns(ground: &mut Runs<Option<Ground>>, towns: &[(Pixel, Settlement)], grid: &Grid) {
+    let way_out = |&(town, size): &(Pixel, Settlement)| {
+        let suits =
+            |ground| ground == Some(Ground::SETTLED) || ground == Some(Ground::Pass) && size == Settlement::Village;
+        let is_shut_in = matches!(ground.get(town), Some(Ground::Wall | Ground::Pass)) && !suits(ground.get(town));
+        let exit = is_shut_in.then(|| ground.nearest(grid, town, TOWN_PIXELS, suits)).flatten()?;
         Some((grid.between(town, exit), ground.get(exit)))
     };
     for (way, open) in parallel::each(towns, way_out).into_iter().flatten() {
@@ -26,10 +28,11 @@ pub(super) fn free_towns(ground: &mut Runs<Option<Ground>>, towns: &[Pixel], gri
     }
 }
 
-/// Turns the wall on and beside a way into other ground.
+/// Turns the wall on and beside a way, and a pass on it, into other ground.
 fn dig(ground: &mut Runs<Option<Ground>>, way: &[Pixel], new: Option<Ground>, grid: &Grid) {
-    for pixel in way.iter().flat_map(|&pixel| grid.sides(pixel).chain([pixel])) {
-        if ground.get(pixel) == Some(Ground::Wall) {
+    let beside = way.iter().flat_map(|&pixel| grid.sides(pixel).chain([pixel])).map(|pixel| (pixel, Ground::Wall));
+    for (pixel, old) in beside.chain(way.iter().map(|&pixel| (pixel, Ground::Pass))) {
+        if ground.get(pixel) == Some(old) {
             ground.set(pixel, new);
         }
     }

@@ -76,3 +76,19 @@ fn a_town_high_in_a_range_stays_settled() {
     let eyrie = map.at([CREST - 2, 100]);
     assert_eq!((eyrie.name.as_str(), eyrie.class), ("Eyrie", Some(Class::Settled)));
 }
+
+#[test]
+fn a_place_on_a_crest_does_not_breach_the_wall() {
+    let map = land(3400.0).with("places = [{ key = 'hut', lon = 126, lat = 110 }]").compile();
+    let (hut, rows) = (map.by_key("hut"), &map.package.map);
+    let neighbours = rows.edges.iter().filter_map(|edge| rows.location(edge.other(hut.id)?));
+    let open: Vec<&Location> = neighbours.filter(|other| other.is_passable()).collect();
+    assert!(!open.is_empty() && open.iter().all(|other| other.lon < f64::from(CREST)), "{open:?}");
+}
+
+#[test]
+fn a_peak_names_its_wall() {
+    let map =
+        land(3400.0).with_source("lands", "peaks.csv", "name,lon,lat,km,kind\nThe Horn,128,110,20,peak\n").compile();
+    assert_eq!(map.at([CREST, 110]).name, "The Horn");
+}
