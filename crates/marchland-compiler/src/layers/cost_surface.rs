@@ -13,7 +13,7 @@ use super::Layers;
 /// The cost of level ground. It leaves room in a byte for easier ground and for rivers.
 const LEVEL: f32 = 6.0;
 /// Between these depths below its surroundings, a river ceases to be a border.
-const VALLEY_DEPTHS_M: [f32; 2] = [60.0, 200.0];
+const VALLEY_DEPTHS_M: [f32; 2] = [90.0, 240.0];
 
 /// The noise of some octaves on a grid with `shrink` pixels to a cell.
 pub(crate) fn noise_of(Octaves(octaves): &Octaves, rng: HashRng, shrink: f64) -> Noise {

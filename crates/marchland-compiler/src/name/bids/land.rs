@@ -42,7 +42,11 @@ impl Bidder<'_> {
         landforms.extend(landforms.is_empty().then_some("{}"));
         let with_landforms = |bids: &mut Vec<Bid>, stem: &str, offset: [f64; 2], mut worth: f64| {
             for landform in landforms.iter().filter(|landform| self.words.takes(stem, landform)) {
-                bids.extend(self.directed_and_bare(fill(landform, &[stem]), offset, worth));
+                let name = fill(landform, &[stem]);
+                match plot.is_pass() && round.is_first() {
+                    true => bids.push(Bid::new(name, worth / stem.split(' ').count() as f64)),
+                    false => bids.extend(self.directed_and_bare(name, offset, worth)),
+                }
                 worth *= LANDFORM_FADING;
             }
         };

@@ -11,7 +11,7 @@ use super::{Cell, Chart, RING, Settlement};
 
 /// No two summits are within so many cells of each other.
 const SUMMIT_SPACING: i32 = 3;
-/// A cell with a town is worn away as if it were this much lower, so a crest goes round it if it can.
+/// A cell with a town is worn away as if it were this much lower, so a crest goes round it if it can. A village counts half.
 const TOWN_METRES: i16 = 900;
 /// A notch is filled if so many of the eight cells round it are wall.
 const NOTCH_SIDES: usize = 5;
@@ -70,10 +70,10 @@ fn summits(Highlands { ranks, levels, cells }: &Highlands, chart: &Chart) -> Ras
 fn wear_away(is_wall: &mut Raster<bool>, is_summit: &Raster<bool>, highlands: &Highlands, chart: &Chart) {
     let grid = &chart.grid;
     let turn = |cell: Pixel| {
-        let level = highlands.levels[cell].saturating_sub(if chart.settlements[cell] >= Settlement::Town {
-            TOWN_METRES
-        } else {
-            0
+        let level = highlands.levels[cell].saturating_sub(match chart.settlements[cell] {
+            Settlement::None => 0,
+            Settlement::Village => TOWN_METRES / 2,
+            Settlement::Town | Settlement::City => TOWN_METRES,
         });
         (!is_summit[cell]).then_some(Reverse((level, cell)))
     };

@@ -12,6 +12,8 @@ const BENDS: [(f64, f64); 3] = [(3.5, 0.22), (1.5, 0.18), (0.7, 0.1)];
 /// The shares of the cells around a pixel from which it is in a wall, and in a pass. A line of cells reaches 0.75.
 const WALL_SHARE: f32 = 0.42;
 const PASS_SHARE: f32 = 0.28;
+/// Between the middles of two open cells the plain mean is 0. Land under this share stays open, so no valley is pinched off.
+const FLOOR_SHARE: f32 = 0.3;
 /// A pass reaches out of its wall as far as this share, so that it is sure to get through.
 const MOUTH_SHARE: f32 = 0.2;
 
@@ -32,12 +34,13 @@ pub(super) fn draw(
     let octaves = BENDS.map(|(cells, strength)| Octave { pixels: cells / f64::from(pitch[0]), strength });
     let bends = [0, 1].map(|axis| Noise::new(HashRng::new(seed, "ranges").with(axis), &octaves));
     let ground_at = |pixel: Pixel, plain: Ground| {
-        let [range, pass] =
-            shares([0, 1].map(|axis| (pixel[axis] as f32 + 0.5) * pitch[axis] + bends[axis].at(pixel)), cells, chart);
+        let position = [0, 1].map(|axis| (pixel[axis] as f32 + 0.5) * pitch[axis] + bends[axis].at(pixel));
+        let [range, pass] = shares(position, spline, cells, chart);
+        let is_valley_floor = || shares(position, tent, cells, chart)[0] < FLOOR_SHARE;
         match () {
             () if pass > PASS_SHARE && range > MOUTH_SHARE || pass > MOUTH_SHARE && range > WALL_SHARE => Ground::Pass,
             () if plain != Ground::SETTLED && pass > MOUTH_SHARE => Ground::Pass,
-            () if plain == Ground::SETTLED && range > WALL_SHARE => Ground::Wall,
+            () if plain == Ground::SETTLED && range > WALL_SHARE && !is_valley_floor() => Ground::Wall,
             () => plain,
         }
     };
@@ -53,12 +56,11 @@ pub(super) fn draw(
     })
 }
 
-/// How much of what lies around a position in the chart is wall or pass, and how much is pass. The weights are those of
-/// a quadratic spline.
-fn shares(position: [f32; 2], cells: &Raster<Cell>, chart: &Grid) -> [f32; 2] {
+/// How much of what lies around a position in the chart is wall or pass, and how much is pass.
+fn shares(position: [f32; 2], kernel: fn(f32) -> [f32; 3], cells: &Raster<Cell>, chart: &Grid) -> [f32; 2] {
     let [columns, rows] = [0, 1].map(|axis| {
         let (cell, past) = (position[axis].floor(), position[axis] - position[axis].floor());
-        let weights = [(1.0 - past) * (1.0 - past) / 2.0, 0.5 + past * (1.0 - past), past * past / 2.0];
+        let weights = kernel(past);
         // Beyond the map's edge, a wall goes on as it was.
         let is_open_ended = axis == 0 && chart.wraps;
         let within = |at: i64| if is_open_ended { at } else { at.clamp(0, i64::from(chart.size()[axis]) - 1) };
@@ -71,4 +73,13 @@ fn shares(position: [f32; 2], cells: &Raster<Cell>, chart: &Grid) -> [f32; 2] {
         sums[1] += f32::from(cell == Cell::Pass) * across * down;
     }
     sums
+}
+
+/// The weights of a cell and of the two beside it, for a position so far across it.
+fn spline(past: f32) -> [f32; 3] {
+    [(1.0 - past) * (1.0 - past) / 2.0, 0.5 + past * (1.0 - past), past * past / 2.0]
+}
+
+fn tent(past: f32) -> [f32; 3] {
+    [(0.5 - past).max(0.0), 1.0 - (past - 0.5).abs(), (past - 0.5).max(0.0)]
 }

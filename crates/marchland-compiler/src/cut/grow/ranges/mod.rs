@@ -73,8 +73,7 @@ struct Chart {
     settlements: Raster<Settlement>,
 }
 
-/// The largest that a cell has. No wall is widened over a village, a crest goes round a town, and a city keeps its
-/// surroundings too.
+/// The largest that a cell has. No wall is widened over any, and a city keeps its surroundings too.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Settlement {
     #[default]

@@ -9,6 +9,7 @@ use crate::layers::Layers;
 /// A town's way out is at most so many pixels long, and no search for a valley's visits more than so many.
 const TOWN_PIXELS: u32 = 24;
 const MOST_VISITS: usize = 40_000;
+const BUTTRESS_PIXELS: f64 = 3.2;
 /// A valley with no town is filled if it is less than this share of a mean location.
 const LEAST_VALLEY: f64 = 0.4;
 /// A pixel of wall costs as much as so many of open land.
@@ -16,15 +17,39 @@ const WALL_COST: u32 = 50;
 
 /// A village may lie in a pass.
 pub(super) fn free_towns(ground: &mut Runs<Option<Ground>>, towns: &[(Pixel, Settlement)], grid: &Grid) {
-    let way_out = |&(town, size): &(Pixel, Settlement)| {
-        let suits =
-            |ground| ground == Some(Ground::SETTLED) || ground == Some(Ground::Pass) && size == Settlement::Village;
-        let is_shut_in = matches!(ground.get(town), Some(Ground::Wall | Ground::Pass)) && !suits(ground.get(town));
-        let exit = is_shut_in.then(|| ground.nearest(grid, town, TOWN_PIXELS, suits)).flatten()?;
-        Some((grid.between(town, exit), ground.get(exit)))
+    let ways_out = |ground: &Runs<Option<Ground>>| {
+        let way_out = |&(town, size): &(Pixel, Settlement)| {
+            let suits = |it| it == Some(Ground::SETTLED) || it == Some(Ground::Pass) && size == Settlement::Village;
+            let is_shut_in = matches!(ground.get(town), Some(Ground::Wall | Ground::Pass)) && !suits(ground.get(town));
+            let exit = is_shut_in.then(|| ground.nearest(grid, town, TOWN_PIXELS, suits)).flatten()?;
+            Some((grid.between(town, exit), ground.get(exit)))
+        };
+        parallel::each(towns, way_out).into_iter().flatten().collect::<Vec<_>>()
     };
-    for (way, open) in parallel::each(towns, way_out).into_iter().flatten() {
+    for (way, _) in ways_out(ground) {
+        if ground.nearest(grid, way[0], 2 * BUTTRESS_PIXELS as u32, |it| it == Some(Ground::Pass)).is_none() {
+            buttress(ground, &way, grid);
+        }
+    }
+    for (way, open) in ways_out(ground) {
         dig(ground, &way, open, grid);
+    }
+}
+
+/// Thickens the wall behind the start of a way, so that digging that makes no breach.
+fn buttress(ground: &mut Runs<Option<Ground>>, way: &[Pixel], grid: &Grid) {
+    let [town, exit] = [way[0], way[way.len() - 1]];
+    let (ahead, pixel_km) = (grid.offset_km(grid.centre(town), grid.centre(exit)), grid.pixel_km2(town).sqrt());
+    let is_behind = |pixel: Pixel| {
+        let offset = grid.offset_km(grid.centre(town), grid.centre(pixel));
+        offset[0] * ahead[0] + offset[1] * ahead[1] < 0.0
+    };
+    let is_in_wall = ground.get(town) == Some(Ground::Wall);
+    for (pixel, _) in grid.around(town, BUTTRESS_PIXELS * pixel_km).filter(|&(pixel, _)| is_in_wall && is_behind(pixel))
+    {
+        if ground.get(pixel) == Some(Ground::SETTLED) {
+            ground.set(pixel, Some(Ground::Wall));
+        }
     }
 }
 
