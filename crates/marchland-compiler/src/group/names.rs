@@ -76,7 +76,7 @@ fn headings(Tier(clusters): &Tier, level: &Level, bidder: &SetBidder, plan: &Gro
         anchor.map(|anchor| &anchor.name).or_else(|| country(cluster))
     };
     let bids_of = |cluster: &Cluster| match given(cluster) {
-        Some(name) => vec![Bid::new(name, f64::MAX)],
+        Some(name) => vec![Bid::new(bidder.in_year(name), f64::MAX)],
         None => bidder.bids(cluster.kind, &cluster.locations),
     };
     let bids = parallel::each(clusters, bids_of);

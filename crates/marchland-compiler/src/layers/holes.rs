@@ -54,7 +54,7 @@ fn halved(field: &Raster<f32>) -> Raster<f32> {
 fn between(coarse: &Raster<f32>, cell: [u32; 2]) -> f32 {
     let [columns, rows] = [0, 1].map(|axis| {
         let (own, last) = (cell[axis] / 2, coarse.size()[axis] - 1);
-        let other = if cell[axis] % 2 == 0 { own.saturating_sub(1) } else { last.min(own + 1) };
+        let other = if cell[axis].is_multiple_of(2) { own.saturating_sub(1) } else { last.min(own + 1) };
         [(own, 0.75), (other, 0.25)]
     });
     rows.iter().flat_map(|&(y, down)| columns.map(|(x, across)| coarse[[x, y]] * down * across)).sum()

@@ -103,6 +103,13 @@ impl SetBidder<'_> {
                 bids.extend((0..overlaps.len()).filter_map(|rank| self.after_two(&overlaps[rank..], size)));
             }
         }
+        let seas =
+            overlaps.iter().filter(|it| kind == Kind::Sea && it.namesake.sort == Sort::Waters && !self.is_lowest);
+        bids.extend(
+            seas.map(|it| {
+                Bid::new(&it.namesake.name, CHIEF_WORTHS[0] * (1.0 + it.shared / it.namesake.size.max(size)))
+            }),
+        );
         let mut worths = CHIEF_WORTHS;
         if kind == Kind::Land && self.is_lowest {
             worths[0] = CHIEF_OF_PROVINCE_WORTH;
@@ -111,6 +118,11 @@ impl SetBidder<'_> {
             self.chiefs(members).into_iter().zip(worths).map(|(id, worth)| Bid::new(self.notables[id].name, worth)),
         );
         bids
+    }
+
+    /// What the recipe calls something in the map's year.
+    pub fn in_year<'n>(&'n self, name: &'n str) -> &'n str {
+        Words::of(self.plan).formerly(name).unwrap_or(name)
     }
 
     /// A set's locations from the most notable down: by people, and then by area.

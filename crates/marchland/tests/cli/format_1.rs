@@ -1,7 +1,7 @@
 //! What the first release wrote. Every later one must open it and build on it, so `tests/format-1` is never rewritten.
 
 use marchland_map::Board;
-use marchland_package::Package;
+use marchland_package::{Location, Package};
 
 use crate::desk::Desk;
 
@@ -64,7 +64,13 @@ fn its_hand_work_keeps_its_shapes_keys_and_groups_even_after_a_draft() {
             );
             for was in &old.map.locations {
                 let is = new.map.find(&was.key).unwrap();
-                assert_eq!((is.serial, &is.owner, &is.extra), (was.serial, &was.owner, &was.extra), "{}", was.key);
+                // A resource follows from the terrain, which is now measured otherwise.
+                let kept = |it: &Location| {
+                    let mut columns = it.extra.clone();
+                    columns.remove("resource");
+                    (it.serial, it.owner.clone(), columns)
+                };
+                assert_eq!(kept(is), kept(was), "{}", was.key);
                 assert!((is.area_km2 / was.area_km2 - 1.0).abs() < 0.02, "{}", was.key);
                 let chain = |package: &Package, it| {
                     package.map.groups_of(it).map(|group| group.key.clone()).collect::<Vec<_>>()
