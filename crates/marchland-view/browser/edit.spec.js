@@ -239,8 +239,8 @@ test("each entry that fails is marked, and the list is in the order of the text"
 
 test("an entry whose group has gone is marked, and the rest builds", async ({ map, page }) => {
   const keys = [map.package.near(INLAND.lon, INLAND.lat).key];
-  await map.rebuilding(() => map.send({ add: { tool: "form", keys, name: "Phrygia" } }));
-  const key = "phrygia_province";
+  await map.rebuilding(() => map.send({ add: { tool: "form", keys, name: "Midas" } }));
+  const key = "midas_province";
   await map.rebuilding(() => map.send({ add: { tool: "rename", key, name: "Gordion" } }));
   await map.press("Recipe");
   const lines = page.getByRole("dialog").getByRole("listitem");
