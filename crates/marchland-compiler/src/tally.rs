@@ -1,5 +1,6 @@
-//! Small sums that every stage needs.
+//! Small sums and lists that every stage needs.
 
+use std::borrow::Borrow;
 use std::ops::AddAssign;
 
 /// Adds to the entry for `key` in a short list.
@@ -17,6 +18,11 @@ pub(crate) fn commonest<K: PartialEq>(amounts: impl IntoIterator<Item = (K, f64)
         tally(&mut sums, key, amount);
     }
     sums.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(key, _)| key)
+}
+
+/// The examples that a message gives of a long list.
+pub(crate) fn first_few(names: &[impl Borrow<str>]) -> String {
+    names[..names.len().min(5)].join(", ")
 }
 
 /// A number with at most so many digits after the point.

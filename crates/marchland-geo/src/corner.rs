@@ -1,9 +1,7 @@
 //! Mending a corner at which four labels meet, which Paradox's games reject, by handing over one pixel.
 
-use crate::{Grid, Pixel, Runs, is_four_way};
+use crate::{Grid, Pixel, RING, Runs, is_four_way, side_groups};
 
-/// The eight pixels around one, in order round it, starting at a side.
-const RING: [(i32, i32); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 /// The places in a block that share a side, each way round.
 const SIDE_BY_SIDE: [[usize; 2]; 8] = [[0, 1], [1, 0], [2, 3], [3, 2], [0, 2], [2, 0], [1, 3], [3, 1]];
 
@@ -62,8 +60,7 @@ impl Corner {
 fn is_neck(pixel: Pixel, image: &Runs<u32>, grid: &Grid) -> bool {
     let label = image.get(pixel);
     let is_own = RING.map(|(dx, dy)| grid.step(pixel, dx, dy).is_some_and(|other| image.get(other) == label));
-    let ends_a_group = |&side: &usize| is_own[side] && !(is_own[side + 1] && is_own[(side + 2) % RING.len()]);
-    (0..RING.len()).step_by(2).filter(ends_a_group).count() > 1
+    side_groups(is_own) > 1
 }
 
 fn makes_corner(pixel: Pixel, taker: u32, image: &Runs<u32>, grid: &Grid) -> bool {

@@ -28,11 +28,6 @@ impl TypeRule {
         self.name.as_deref().unwrap_or(&self.key)
     }
 
-    /// The type that some rules give.
-    pub fn choose<'a>(rules: &'a [Self], facts: &Facts) -> Option<&'a str> {
-        Self::last_that_holds(rules, facts).map(|index| rules[index].name())
-    }
-
     /// The index of the rule that wins.
     pub fn last_that_holds(rules: &[Self], facts: &Facts) -> Option<usize> {
         rules.iter().rposition(|rule| rule.when.holds(facts))

@@ -51,7 +51,7 @@ impl Heart {
 }
 
 /// Where a split draws its border.
-#[derive(Debug, Hash)]
+#[derive(Debug, Clone, Hash)]
 pub(crate) enum Parting {
     /// Along rivers and ridges.
     Natural {

@@ -80,7 +80,7 @@ impl<'a> Bench<'a> {
             Title { key: &holder.key, serial: holder.serial, name: &holder.name, homeland }
         };
         map.locations = record::join(world, title, plan);
-        for row in map.locations.iter_mut().filter(|_| !self.base.keyed_names.is_empty()) {
+        for row in &mut map.locations {
             if let Some(name) = self.base.keyed_names.get(&row.key) {
                 row.name.clone_from(name);
             }

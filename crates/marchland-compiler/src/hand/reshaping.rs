@@ -27,9 +27,9 @@ fn naming_the_members(mut error: Error, edit: &Edit) -> Error {
 
 impl<'a> Bench<'a> {
     pub(super) fn reshape(&mut self, task: &Task, edit: &Edit) -> Result<()> {
-        let Some(mut step) = self.step(task, edit) else { return Ok(()) };
-        let patch = match self.follow_the_ledger(&mut step).and_then(|()| self.apply(&step)) {
-            Ok(patch) => patch,
+        let Some(step) = self.step(task, edit) else { return Ok(()) };
+        let patch = match self.work_out_as_recorded(&step) {
+            Ok(patch) => self.advance(patch),
             Err(error) => {
                 self.verdicts.miss(task, naming_the_members(error, edit));
                 return Ok(());
@@ -66,21 +66,25 @@ impl<'a> Bench<'a> {
 
     /// Turns a split round if the ledger has its keys on the other sides. A step knows nothing of the ledger otherwise, so
     /// that it is still remembered when its own part has been recorded.
-    fn follow_the_ledger(&self, step: &mut Step) -> Result<()> {
-        let &mut Step::Split(label, ..) = step else { return Ok(()) };
-        let (patch, recorded) = (self.work_out(step)?, self.recorded_heart(label));
-        if let Step::Split(_, heart, _) = step {
-            *heart = recorded.filter(|recorded| !recorded.is_kept_by(&patch)).unwrap_or(*heart);
+    fn work_out_as_recorded(&self, step: &Step) -> Result<Output<Patch>> {
+        let patch = self.work_out(step)?;
+        let Step::Split(label, _, parting) = step else { return Ok(patch) };
+        match self.recorded_heart(*label) {
+            Some(heart) if !heart.is_kept_by(&patch) => self.work_out(&Step::Split(*label, heart, parting.clone())),
+            _ => Ok(patch),
         }
-        Ok(())
     }
 
     pub(super) fn apply(&mut self, step: &Step) -> Result<Output<Patch>> {
         let patch = self.work_out(step)?;
+        Ok(self.advance(patch))
+    }
+
+    fn advance(&mut self, patch: Output<Patch>) -> Output<Patch> {
         if !patch.is_idle() {
             self.revision.advance(&patch, Revision::apply);
         }
-        Ok(patch)
+        patch
     }
 
     /// None if there is nothing to do, or nothing that can be done.

@@ -2,14 +2,12 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use marchland_geo::{Grid, Pixel, Runs};
+use marchland_geo::{Grid, Pixel, RING, Runs, side_groups};
 use marchland_package::Kind;
 use rustc_hash::FxHashMap;
 
 use crate::sources::{Picture, RiverLine};
 
-/// The eight pixels around one, clockwise from the top.
-const RING: [(i32, i32); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 /// A shorter branch is a burr that thinning has left.
 const LEAST_PIXELS: usize = 4;
 /// A river that drains this share of what the greatest does has this rank.
@@ -85,8 +83,8 @@ fn thinned(mut pixels: BTreeSet<Pixel>, grid: &Grid) -> BTreeSet<Pixel> {
             let exposed: Vec<Pixel> = suspects.iter().copied().filter(|&pixel| !ring(pixel, &pixels)[side]).collect();
             for pixel in exposed {
                 let is_on = ring(pixel, &pixels);
-                let groups = [0, 2, 4, 6].into_iter().filter(|&i| !is_on[i] && (is_on[i + 1] || is_on[(i + 2) % 8]));
-                if groups.count() == 1 && is_on.iter().filter(|is_on| **is_on).count() > 1 && pixels.remove(&pixel) {
+                let gaps = side_groups(is_on.map(|is_on| !is_on));
+                if gaps == 1 && is_on.iter().filter(|is_on| **is_on).count() > 1 && pixels.remove(&pixel) {
                     peeled.push(pixel);
                 }
             }

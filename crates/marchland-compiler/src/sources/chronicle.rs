@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Gazetteer, Period, Town, Towns};
 use crate::memo::Log;
+use crate::tally::first_few;
 
 /// A row means a town of its name that is this near.
 const SAME_NAME_KM: f64 = 40.0;
@@ -71,7 +72,7 @@ impl<'a> Chronicle<'a> {
         let warning = |(is_so, what): (&dyn Fn(usize) -> bool, &str)| {
             let own = (0..self.periods.len()).filter(|&row| self.periods[row].is_own && self.periods[row].is_current);
             let names: Vec<&str> = own.filter(|&row| is_so(row)).map(|row| &*self.periods[row].name).collect();
-            let first = names[..names.len().min(5)].join(", ");
+            let first = first_few(&names);
             (!names.is_empty()).then(|| format!("{} rows of the chronicle {what}, first {first}", names.len()))
         };
         slips.into_iter().filter_map(warning).collect()
@@ -122,10 +123,13 @@ pub(crate) fn date_towns(
         // Only the user's own chronicle overrules the user's own towns.
         let is_heeded = |period: &Period| period.is_own || !town.is_own;
         let at_its_point = || {
-            let is_wanted = |number: u32| town.is_dated && is_heeded(&chronicle.periods[number as usize]);
+            let is_wanted = |number: u32| is_heeded(&chronicle.periods[number as usize]);
             chronicle.nearby.nearest(grid.position(town.point), SAME_POINT_KM, is_wanted).map(|it| it.0 as usize)
         };
-        let site = chronicle.site_named(&name, town.point, is_heeded).or_else(at_its_point);
+        let site = match chronicle.site_named(&name, town.point, is_heeded) {
+            None if town.is_dated => at_its_point(),
+            site => site,
+        };
         match site.map(|site| chronicle.current_at(site)) {
             Some(Some(current)) => Fate::Attested(current),
             _ if plan.only_own && !town.is_own => Fate::Nameless,

@@ -9,6 +9,7 @@ use marchland_package::fold;
 use marchland_recipe::tables::Role;
 
 use super::*;
+use crate::tally::first_few;
 
 /// A list that is not copied when it is the only one of its role.
 #[derive(Debug)]
@@ -139,7 +140,7 @@ impl Contents {
             }
         }
         self.totals = totals.into();
-        let (count, first) = (unknown.len(), unknown[..unknown.len().min(5)].join(", "));
+        let (count, first) = (unknown.len(), first_few(&unknown));
         (count > 0).then(|| {
             format!("{count} populations are of no known country, first {first}; give their codes in `aliases`")
         })

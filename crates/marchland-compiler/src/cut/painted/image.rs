@@ -10,10 +10,11 @@ use marchland_recipe::tables::{By, PaintedSettings, Pick};
 
 use super::areas::Areas;
 use super::picks::{Directive, Marks};
-use super::{Provinces, Reading, first_few};
+use super::{Provinces, Reading};
 use crate::cut::{Partition, Plot};
 use crate::sources::picture::colour::{TRANSPARENT, opaque, spelled};
 use crate::sources::{Contents, Definitions, Picture};
+use crate::tally::first_few;
 
 /// An island, or a corner of the sea, that is under this share of a usual province is part of the nearest like it.
 const SCRAP_SHARE: f64 = 0.1;

@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 use marchland_geo::{Grid, Pieces, Runs, contacts};
 use rustc_hash::FxHashSet;
 
-use super::first_few;
 use crate::cut::{Partition, repair};
 use crate::sources::Definitions;
+use crate::tally::first_few;
 
 /// Where Marchland has drawn the pixels itself, a change is worth a word from this many times the smallest location.
 const NOTABLE_CHANGE: u64 = 8;

@@ -81,10 +81,6 @@ fn set_seeds(partition: &mut Partition, grid: &Grid) {
     }
 }
 
-fn first_few(places: &[String]) -> String {
-    places[..places.len().min(5)].join(", ")
-}
-
 #[cfg(test)]
 mod tests {
     use marchland_package::Kind;

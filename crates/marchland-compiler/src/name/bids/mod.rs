@@ -84,9 +84,7 @@ pub(super) struct Bidder<'a> {
     names: &'a ByLocation<Name>,
     words: Words<'a>,
     have_rivers_names: bool,
-    /// The settlements and the lands, and then the lakes.
     lenders: Vec<Lender<'a>>,
-    on_land: u32,
     nearby: Nearby,
 }
 
@@ -105,14 +103,13 @@ impl<'a> Bidder<'a> {
             .collect();
         let lands = gazetteer.lands.iter().filter(|land| land.kind == LandKind::Land);
         lenders.extend(lands.map(|land| Lender { name: &land.name, point: land.point, sort: Sort::Land }));
-        let on_land = lenders.len() as u32;
         for lake in &gazetteer.lakes {
             let corner = lake.polygons.first().and_then(|polygon| polygon[0].first());
             lenders.extend(corner.map(|&point| Lender { name: words.tidy(&lake.name), point, sort: Sort::Lake }));
         }
         let positions = marchland_geo::parallel::each(&lenders, |lender| world.board.grid.position(lender.point));
         let nearby = Nearby::new(positions.into_iter().zip(0..));
-        Self { world, namesakes, names, words, have_rivers_names: plan.lenders.rivers, lenders, on_land, nearby }
+        Self { world, namesakes, names, words, have_rivers_names: plan.lenders.rivers, lenders, nearby }
     }
 
     pub fn bids(&self, spot: Spot, round: Round) -> Vec<Bid> {
@@ -128,17 +125,12 @@ impl<'a> Bidder<'a> {
         let is_land = spot.kind == Kind::Land;
         let width_km = self.world.sites[spot.id].area_km2.sqrt().max(self.world.layers.scale.km(LEAST_WIDTH_KM));
         let reach_km = round.reach * BORROWING_REACH * width_km * if is_land { 1.0 } else { REACH_OVER_WATER };
-        // A land's name is for its own locations first.
-        let may_lend = |number: u32| match is_land {
-            true => {
-                round.reach > 1.0
-                    || match self.lenders[number as usize].sort {
-                        Sort::Town => true,
-                        Sort::Lake => !self.world.board.plot(spot.id).is_pass(),
-                        Sort::Land => false,
-                    }
-            }
-            false => number < self.on_land,
+        let is_far_round = round.reach > 1.0;
+        let may_lend = |number: u32| match self.lenders[number as usize].sort {
+            Sort::Town => true,
+            // A land's name is for its own locations first.
+            Sort::Land => !is_land || is_far_round,
+            Sort::Lake => is_land && (is_far_round || !self.world.board.plot(spot.id).is_pass()),
         };
         let found = self.nearby.closest(spot.centre, round.near_names, reach_km, may_lend);
         found.into_iter().map(move |(number, km)| (self.lenders[number as usize], km / width_km))

@@ -20,6 +20,7 @@ use crate::ids::LocationId;
 use crate::ledger::Ledger;
 use crate::memo::Memo;
 use crate::sources::KeyedNames;
+use crate::tally::first_few;
 
 /// What the layers can tell.
 pub(super) fn before_the_cut(recipe: &Recipe, ground: &Groundwork, memo: &Memo) -> Result<()> {
@@ -53,7 +54,7 @@ pub(super) fn on_keyed_names(names: &KeyedNames, map: &Map, ledger: &Ledger, mem
     let unknown = names.keys().map(String::as_str).filter(|key| !keys.contains(key) && !ledger.has_key(key));
     let unknown: Vec<&str> = unknown.collect();
     if !unknown.is_empty() {
-        let (count, first) = (unknown.len(), unknown[..unknown.len().min(5)].join(", "));
+        let (count, first) = (unknown.len(), first_few(&unknown));
         memo.warn(&format!("the table of names has {count} keys that the map does not, first {first}"));
     }
 }

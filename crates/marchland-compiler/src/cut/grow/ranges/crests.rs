@@ -4,10 +4,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use marchland_geo::{Grid, Pixel, Raster};
+use marchland_geo::{Grid, Pixel, RING, Raster, side_groups};
 
 use super::highlands::{Highlands, Rank};
-use super::{Cell, Chart, RING, Settlement};
+use super::{Cell, Chart, Settlement, square};
 
 /// No two summits are within so many cells of each other.
 const SUMMIT_SPACING: i32 = 3;
@@ -57,9 +57,7 @@ fn summits(Highlands { ranks, levels, cells }: &Highlands, chart: &Chart) -> Ras
 
     let mut is_summit = Raster::filled(grid.size(), false);
     for peak in peaks {
-        let square = || -SUMMIT_SPACING..=SUMMIT_SPACING;
-        let mut near = square().flat_map(|dy| square().filter_map(move |dx| grid.step(peak, dx, dy)));
-        is_summit[peak] = !near.any(|other| is_summit[other]);
+        is_summit[peak] = !square(grid, peak, SUMMIT_SPACING).any(|other| is_summit[other]);
     }
     for cell in high.filter(|&cell| ranks[cell] == Rank::Massif) {
         is_summit[cell] = true;
@@ -81,8 +79,7 @@ fn wear_away(is_wall: &mut Raster<bool>, is_summit: &Raster<bool>, highlands: &H
     let mut is_queued = is_wall.clone();
     while let Some(Reverse((_, cell))) = queue.pop() {
         is_queued[cell] = false;
-        let around = ring(is_wall, cell, grid);
-        if !is_dispensable(around) && around.iter().step_by(2).any(|&is_wall| is_wall) {
+        if !is_dispensable(ring(is_wall, cell, grid)) {
             continue;
         }
         is_wall[cell] = false;
@@ -98,7 +95,7 @@ fn wear_away(is_wall: &mut Raster<bool>, is_summit: &Raster<bool>, highlands: &H
 fn widen(is_wall: &mut Raster<bool>, cells: Vec<Pixel>, grid: &Grid) {
     for cell in cells {
         let is_open = ring(is_wall, cell, grid).map(|is_wall| !is_wall);
-        is_wall[cell] |= is_dispensable(is_open) || !is_open.iter().step_by(2).any(|&is_open| is_open);
+        is_wall[cell] |= is_dispensable(is_open);
     }
 }
 
@@ -109,5 +106,6 @@ fn ring(is_wall: &Raster<bool>, cell: Pixel, grid: &Grid) -> [bool; 8] {
 
 /// Whether a cell can leave a set without parting it or making a hole in it. `ring` says which neighbours are in the set.
 fn is_dispensable(ring: [bool; 8]) -> bool {
-    [0, 2, 4, 6].into_iter().filter(|&side| ring[side] && !(ring[side + 1] && ring[(side + 2) % 8])).count() == 1
+    let is_alone = ring.iter().step_by(2).all(|&is_in| !is_in);
+    is_alone || side_groups(ring) == 1
 }

@@ -2,10 +2,9 @@
 
 use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, Noise, Octave, Pixel, Raster, Row, Runs};
-
 use marchland_package::Class;
 
-use super::{Cell, Ground};
+use super::{Cell, Ground, square};
 
 /// The scale and the strength of the bending, in cells.
 const BENDS: [(f64, f64); 3] = [(3.5, 0.22), (1.5, 0.18), (0.7, 0.1)];
@@ -26,8 +25,7 @@ pub(super) fn draw(
     grid: &Grid,
     seed: u64,
 ) -> Runs<Option<Ground>> {
-    let beside = |cell: Pixel| (-1..=1).flat_map(move |dy| (-1..=1).filter_map(move |dx| chart.step(cell, dx, dy)));
-    let spans = walls.iter().copied().flat_map(beside).map(|[x, y]| (y, x..x + 1, true));
+    let spans = walls.iter().flat_map(|&cell| square(chart, cell, 1)).map(|[x, y]| (y, x..x + 1, true));
     let is_near = Runs::from_spans(chart.size(), false, spans).resized(grid.size());
 
     let pitch = [0, 1].map(|axis| chart.size()[axis] as f32 / grid.size()[axis] as f32);

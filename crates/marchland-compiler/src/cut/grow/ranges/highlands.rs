@@ -21,7 +21,7 @@ const NEAR_STANDING: f32 = 0.3;
 const SLOPE_STANDING: f32 = 0.62;
 const SUMMIT_STANDING: f32 = 0.76;
 const MASSIF_STANDING: f32 = 1.05;
-/// How far the last three lie above their surroundings, as shares of `rise_m`, on cells of the usual size.
+/// How far a shoulder and a massif lie above their surroundings, as shares of `rise_m`, on cells of the usual size.
 const SHOULDER_EMINENCE: f32 = 0.07;
 const MASSIF_EMINENCE: f32 = 0.17;
 const USUAL_CELL_KM: f64 = 8.0;

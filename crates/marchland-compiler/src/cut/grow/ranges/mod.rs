@@ -23,8 +23,6 @@ const CELLS_PER_LOCATION: f64 = 8.0;
 const LEAST_CELL_PIXELS: f64 = 2.0;
 /// Finer cells than this would show gullies, and not ranges.
 const LEAST_CELL_KM: f64 = 3.0;
-/// Round a cell, from the east. Every other one shares a side with it.
-const RING: [(i32, i32); 8] = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
 
 /// What a pixel of land is.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -94,6 +92,11 @@ impl Settlement {
     }
 }
 
+/// The cells within so many rows and columns of one.
+fn square(grid: &Grid, cell: Pixel, reach: i32) -> impl Iterator<Item = Pixel> {
+    (-reach..=reach).flat_map(move |dy| (-reach..=reach).filter_map(move |dx| grid.step(cell, dx, dy)))
+}
+
 /// Raises walls on the settled land among some classes. `towns` are in pixels, and each has its `people`.
 pub(super) fn raise(
     classes: &Runs<Option<Class>>,
@@ -106,7 +109,9 @@ pub(super) fn raise(
     let Some(heights) = layers.heights.as_ref().filter(|_| plan.ranges.walls) else {
         return Country { ground: plain, passes: Vec::new() };
     };
-    let chart = Chart::new(classes, towns, people, layers, plan);
+    let sized: Vec<(Pixel, Settlement)> =
+        towns.iter().copied().zip(people.iter().copied().map(Settlement::of)).collect();
+    let chart = Chart::new(classes, &sized, layers, plan);
     let highlands = highlands::survey(heights, &chart, layers, plan.ranges);
     if highlands.cells.is_empty() {
         return Country { ground: plain, passes: Vec::new() };
@@ -123,8 +128,6 @@ pub(super) fn raise(
     let is_in_range = |&cell: &Pixel| matches!(cells[cell], Cell::Wall | Cell::Pass);
     let walls: Vec<Pixel> = highlands.cells.iter().copied().filter(is_in_range).collect();
     let mut ground = drawing::draw(&plain, &walls, &cells, &chart.grid, &layers.grid, plan.seed);
-    let sized: Vec<(Pixel, Settlement)> =
-        towns.iter().copied().zip(people.iter().copied().map(Settlement::of)).collect();
     pockets::free_towns(&mut ground, &sized, &layers.grid);
     let ground = pockets::free_valleys(&ground, towns, chart.location_km * chart.location_km, layers);
     let find = |(cell, pin)| {
@@ -136,7 +139,7 @@ pub(super) fn raise(
 }
 
 impl Chart {
-    fn new(classes: &Runs<Option<Class>>, towns: &[Pixel], people: &[f64], layers: &Layers, plan: &GrowPlan) -> Self {
+    fn new(classes: &Runs<Option<Class>>, towns: &[(Pixel, Settlement)], layers: &Layers, plan: &GrowPlan) -> Self {
         let side_km = |grid: &Grid| (grid.km2() / grid.pixel_count() as f64).sqrt();
         let survey = &layers.survey;
         let land = classes.map(|class| class.is_some()).resized(survey.size());
@@ -148,8 +151,8 @@ impl Chart {
         let grid = survey.coarsened((wanted_km / side_km(survey)).round().max(least) as u32);
 
         let mut settlements = Raster::filled(grid.size(), Settlement::None);
-        for (&town, &people) in towns.iter().zip(people) {
-            let (cell, size) = (grid.pixel_from(&layers.grid, town), Settlement::of(people));
+        for &(town, size) in towns {
+            let cell = grid.pixel_from(&layers.grid, town);
             for cell in grid.sides(cell).filter(|_| size == Settlement::City).chain([cell]) {
                 settlements[cell] = size.max(settlements[cell]);
             }

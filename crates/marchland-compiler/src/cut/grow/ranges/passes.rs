@@ -3,12 +3,12 @@
 
 use std::collections::BTreeMap;
 
-use marchland_geo::{Dijkstra, Grid, Nearby, Pixel, Raster, Visit};
+use marchland_geo::{Dijkstra, Grid, Nearby, Pixel, RING, Raster, Visit};
 use marchland_recipe::tables::Pass;
 use rustc_hash::FxHashMap;
 
 use super::highlands::{Highlands, Rank};
-use super::{Cell, Chart, RING};
+use super::{Cell, Chart, square};
 use crate::cut::Pin;
 use crate::cut::grow::GrowPlan;
 
@@ -119,10 +119,7 @@ fn crossings(highlands: &Highlands, chart: &Chart, cells: &Raster<Cell>) -> Vec<
         }
     }
 
-    let has_town_near = |cell: Pixel| {
-        let square = || -TOWN_CELLS..=TOWN_CELLS;
-        square().flat_map(|dy| square().filter_map(move |dx| grid.step(cell, dx, dy))).any(|it| chart.is_settled(it))
-    };
+    let has_town_near = |cell: Pixel| square(grid, cell, TOWN_CELLS).any(|it| chart.is_settled(it));
     let mut best: BTreeMap<_, Crossing> = BTreeMap::new();
     for [here, there] in meetings {
         let mut path: Vec<Pixel> = search.way_back(here).collect();
