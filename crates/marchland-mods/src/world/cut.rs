@@ -39,6 +39,11 @@ pub(super) struct Part {
 pub(super) fn cut(package: &Package, ids: Runs<u32>, boxes: &[Bounds], limits: &Limits) -> Cut {
     let (size, locations) = (ids.size(), &package.map.locations);
     let mut largest = limits.largest_box(size);
+    // Where the game's map does not wrap, a province at both edges would carry armies from one to the other.
+    let loses_seam = package.grid.wraps && limits.wraps == Some(false);
+    if loses_seam {
+        largest[0] = largest[0].min(size[0] / 2);
+    }
     let mut is_cut: Vec<bool> = boxes.iter().map(|found| !found.fits(largest)).collect();
     if limits.three_way_corners {
         // A corner is mended by making one of its provinces a pixel longer, so parts are left room for that.
@@ -66,10 +71,11 @@ pub(super) fn cut(package: &Package, ids: Runs<u32>, boxes: &[Bounds], limits: &
     let (sets, piece_boxes) = (DisjointSets::new(pieces.list.len()), bounds(&pieces.image, pieces.list.len()));
     let mut puzzle = Puzzle { pieces: &pieces, touching: &touching, is_cut, sets, boxes: piece_boxes, largest };
     let brick_pixels = u64::from(side) * u64::from(side);
-    puzzle.join(brick_pixels / 3);
+    puzzle.join(brick_pixels / 3, loses_seam);
 
     let blank = Blank::of(package, &ids);
-    let fewest = [limits.fewest_pixels.max(brick_pixels / 256), limits.fewest_pixels];
+    let of_location = if loses_seam { limits.region_pixels } else { limits.fewest_pixels };
+    let fewest = [limits.fewest_pixels.max(brick_pixels / 256), of_location];
     puzzle.into_cut(parts, boxes, fewest, |origin, pixel| {
         package.map.location(origin).map_or_else(|| blank.kind_at(pixel), |location: &Location| location.kind)
     })
@@ -143,7 +149,7 @@ impl Puzzle<'_> {
         self.pieces.list[piece as usize].value.0
     }
 
-    fn join(&mut self, sliver_pixels: u64) {
+    fn join(&mut self, sliver_pixels: u64, loses_seam: bool) {
         for &Contact { a, b, .. } in self.touching {
             let origin = self.origin(a);
             if origin == self.origin(b) {
@@ -153,9 +159,17 @@ impl Puzzle<'_> {
         // A location's islands touch nothing of their own.
         for (_, sets) in self.sets_by_origin().into_iter().filter(|&(origin, _)| origin != 0) {
             for (count, &set) in sets.iter().enumerate() {
-                _ = sets[..count].iter().any(|&larger| self.try_join(larger, set, u64::MAX));
+                // What the seam has cut off is no island.
+                if !(loses_seam && self.is_at_seam(set)) {
+                    _ = sets[..count].iter().any(|&larger| self.try_join(larger, set, u64::MAX));
+                }
             }
         }
+    }
+
+    fn is_at_seam(&self, set: u32) -> bool {
+        let Bounds { least, end, .. } = self.boxes[set as usize];
+        least[0] == 0 || end[0] == self.pieces.image.size()[0]
     }
 
     /// Joins two sets if they fit one box, and one of them has fewer pixels than `below`.

@@ -44,15 +44,15 @@ fn every_file_is_read_by_an_independent_parser() {
 #[test]
 fn the_image_and_table_give_back_the_same_locations_and_neighbours() {
     for game in PARADOX {
-        // Hearts of Iron splits what lies across the seam, so the seam is moved to where no brick does.
+        // Two games split what lies across the seam, so the seam is moved to where no brick does.
         let mut isles = Isles::new();
-        if game == Game::Hoi4 {
+        if matches!(game, Game::Hoi4 | Game::Ck3) {
             (0..SIDE).filter(|y| y / 16 % 2 == 1).for_each(|y| isles.ids.paint(y, SIDE - 8..SIDE, id(15, y / 16)));
         }
         let made = isles.export(game);
         let (image, table) = (made.image(made.provinces_file()), made.table());
         let name_at = |(x, y): (u32, u32)| &table[&image[(x % SIDE, y.min(SIDE - 1))].0];
-        // It also mends the corners at the seam, by a pixel each.
+        // Hearts of Iron also mends the corners at the seam, by a pixel each.
         let is_kept = |&(x, _): &(u32, u32)| game != Game::Hoi4 || (1..SIDE - 1).contains(&x);
         let pairs: BTreeSet<_> =
             pixels().filter(is_kept).map(|(x, y)| (name_at((x, y)), isles.ids.get([x, y]))).collect();
@@ -63,7 +63,8 @@ fn the_image_and_table_give_back_the_same_locations_and_neighbours() {
             pixels().flat_map(|(x, y)| [(x + 1, y), (x, y + 1)].map(|to| [(x, y), to].map(|at| ids[name_at(at)])));
         let drawn: BTreeSet<_> = sides.filter(|[a, b]| a != b).map(|[a, b]| (a.min(b), a.max(b))).collect();
         let borders = isles.map.edges.iter().filter(|edge| edge.kind == EdgeKind::Border).map(|edge| (edge.a, edge.b));
-        let is_inland = |&(a, b): &(u32, u32)| game != Game::Hoi4 || [a, b].iter().all(|id| id % 16 > 1);
+        let is_inland =
+            |&(a, b): &(u32, u32)| !matches!(game, Game::Hoi4 | Game::Ck3) || [a, b].iter().all(|id| id % 16 > 1);
         assert!(drawn.into_iter().filter(is_inland).eq(borders.filter(is_inland)), "{game}");
     }
 }
@@ -148,6 +149,12 @@ fn hearts_of_iron_has_its_strait_canal_and_wasteland() {
     assert_eq!(made.values("history/states", "impassable"), ["yes"]);
     assert_eq!(made.rows("map/definition.csv")[id(4, 2) as usize][4..], ["land", "true", "mountain", "1"]);
     // The sea across the seam is two provinces.
+    assert_ne!(made.province_at(2, 24), made.province_at(253, 24));
+}
+
+#[test]
+fn no_province_of_crusader_kings_lies_at_both_edges_of_its_map() {
+    let made = Isles::new().export(Game::Ck3);
     assert_ne!(made.province_at(2, 24), made.province_at(253, 24));
 }
 
