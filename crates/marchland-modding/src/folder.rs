@@ -8,11 +8,14 @@ use std::sync::Mutex;
 use std::time::SystemTime;
 
 use marchland_geo::parallel;
-use marchland_paradox::Spot;
 use marchland_paradox::script::{self, Node};
-use marchland_paradox::table::{self, Row};
+use marchland_paradox::sheet::{Columns, Sheet};
+use marchland_paradox::table::Row;
+use marchland_paradox::{Spot, is_utf_16};
 
 use crate::{Error, Result};
+
+pub(crate) const IS_UTF_16: &str = "it is saved as UTF-16, which the games cannot read";
 
 /// The folders that one game or another loads. Notes, tools and old copies beside them are never looked at.
 const LOADED: [&str; 16] = [
@@ -54,13 +57,20 @@ pub(crate) struct Folder {
 impl Folder {
     pub fn list(root: &Path) -> Self {
         let (mut files, mut waiting, mut visited) = (BTreeMap::new(), vec![String::new()], BTreeSet::new());
+        let mut warnings = BTreeSet::new();
         while let Some(folder) = waiting.pop() {
             // Links may lead in a circle.
             if !visited.insert(root.join(&folder).canonicalize().ok()) {
                 continue;
             }
-            for entry in fs::read_dir(root.join(&folder)).into_iter().flatten().flatten() {
+            let entries = fs::read_dir(root.join(&folder));
+            warnings.extend(entries.as_ref().err().map(|error| format!("{folder}: {error}, so it is passed over")));
+            for entry in entries.into_iter().flatten().flatten() {
                 let (Ok(name), Ok(found)) = (entry.file_name().into_string(), entry.path().metadata()) else {
+                    let cause = "it is a broken link, or its name is not Unicode, so it is passed over";
+                    warnings.extend(
+                        (!folder.is_empty()).then(|| format!("{folder}{}: {cause}", entry.file_name().display())),
+                    );
                     continue;
                 };
                 let path = format!("{folder}{name}");
@@ -72,7 +82,7 @@ impl Folder {
                 }
             }
         }
-        Self { root: root.to_owned(), files, warnings: Mutex::default(), failure: Mutex::default() }
+        Self { root: root.to_owned(), files, warnings: warnings.into(), failure: Mutex::default() }
     }
 
     pub fn root(&self) -> &Path {
@@ -136,8 +146,27 @@ impl Folder {
         Node::block(self.each_script(folder).into_iter().flat_map(|root| root.children).collect(), Spot::of(folder))
     }
 
-    pub fn rows(&self, path: &str, separator: char) -> Vec<Row> {
-        table::read(self.read(path).unwrap_or_default(), separator, &self.spot(path))
+    /// Empty if there is no such file, or the games could not read it.
+    pub fn text(&self, path: &str) -> Vec<u8> {
+        let bytes = self.read(path).unwrap_or_default();
+        if is_utf_16(&bytes) {
+            self.warn(&self.spot(path), format_args!("{IS_UTF_16}, so it is passed over"));
+            return Vec::new();
+        }
+        bytes
+    }
+
+    /// The rows of a table that the game parts with semicolons, however it has been saved.
+    pub fn sheet(&self, path: &str, columns: Columns) -> Vec<Row> {
+        let sheet = Sheet::read(self.text(path), columns, &self.spot(path));
+        sheet.complaint().into_iter().for_each(|complaint| self.warn(&self.spot(path), complaint));
+        sheet.rows
+    }
+
+    /// Whether its descriptor hides one of the base game's folders.
+    pub fn replaces(&self, folder: &str) -> bool {
+        let replaces = |path| self.script(path).all("replace_path").any(|it| it.value.trim_end_matches('/') == folder);
+        self.files("", ".mod").any(replaces)
     }
 
     pub fn spot(&self, path: &str) -> Spot {

@@ -10,6 +10,7 @@ use crate::folder::Folder;
 const DEEPEST: u8 = 4;
 /// In bytes. A longer text is not a name, and is not worked out to its end.
 const LONGEST: usize = 200;
+const LONGEST_IN_A_PATH: usize = 60;
 
 /// The texts of one language: English, unless the mod has none.
 #[derive(Debug, Clone, Default)]
@@ -31,7 +32,7 @@ impl Names {
         let mut paths: Vec<&str> = folder.files("", ".yml").filter(is_wanted).collect();
         paths.sort_by_key(|path| path.to_lowercase().contains("/replace/"));
         let entries = |path: &&str| {
-            let (bytes, spot) = (folder.read(path).unwrap_or_default(), folder.spot(path));
+            let (bytes, spot) = (folder.text(path), folder.spot(path));
             localisation::read(&bytes, &spot).map(|entry| (entry.key, entry.text)).collect::<Vec<_>>()
         };
         let texts = parallel::each(&paths, entries).into_iter().flatten().collect();
@@ -88,4 +89,9 @@ pub(crate) fn in_words(key: &str) -> String {
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters.flat_map(char::to_lowercase)).collect()
     };
     words.split('_').filter(|word| !word.is_empty()).map(capitalised).collect::<Vec<String>>().join(" ")
+}
+
+/// A name as a part of a file's: in plain letters, and short enough for Windows.
+pub(crate) fn file_words(name: &str) -> String {
+    marchland_package::fold(name).chars().take(LONGEST_IN_A_PATH).collect()
 }

@@ -92,6 +92,13 @@ pub(crate) struct Group {
     pub file: String,
 }
 
+impl Group {
+    /// What a message calls it.
+    pub fn label(&self) -> String {
+        format!("{} ({})", self.name, self.id)
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Country {
     pub name: String,

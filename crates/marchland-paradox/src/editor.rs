@@ -1,6 +1,7 @@
 //! Changing some spans of a file, and keeping every other byte.
 
 use crate::script::{Node, TokenKind, tokens};
+use crate::spot::last_of_line;
 use crate::{Encoding, Span};
 
 /// The changes to one file. All spans are of the file as it was, so one reading serves any number of changes.
@@ -28,12 +29,25 @@ fn is_space(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\t')
 }
 
+fn is_line_end(byte: &u8) -> bool {
+    matches!(byte, b'\r' | b'\n')
+}
+
 impl<'a> Editor<'a> {
     /// `usual` is the encoding that the game expects, which counts if the file is plain ASCII so far.
     pub fn new(bytes: &'a [u8], usual: Encoding) -> Self {
         let first_line = bytes.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
-        let line_end = if first_line.ends_with(b"\r\n") { "\r\n" } else { "\n" };
+        let line_end = match last_of_line(bytes) {
+            b'\r' => "\r",
+            _ if first_line.ends_with(b"\r\n") => "\r\n",
+            _ => "\n",
+        };
         Self { bytes, encoding: Encoding::of(bytes).unwrap_or(usual), line_end, changes: Vec::new() }
+    }
+
+    /// The file's encoding.
+    pub fn encoding(&self) -> Encoding {
+        self.encoding
     }
 
     /// A text in the file's encoding, and with its line ends.
@@ -102,9 +116,8 @@ impl<'a> Editor<'a> {
 
     /// Adds a line at the end of the file.
     pub fn append(&mut self, line: Vec<u8>) {
-        let is_ended = self.bytes[Span::of_text(self.bytes).range()].last().is_none_or(|&last| last == b'\n');
         let line_end = self.line_end.as_bytes();
-        let parts = if is_ended { [&line[..], line_end] } else { [line_end, &line[..]] };
+        let parts = if self.is_ended() { [&line[..], line_end] } else { [line_end, &line[..]] };
         self.splice(Span::at(self.bytes.len()), parts.concat());
     }
 
@@ -142,11 +155,12 @@ impl<'a> Editor<'a> {
     /// within a span that was replaced or removed goes with that span.
     pub fn finish(self) -> Vec<u8> {
         let whole = Span { start: 0, end: self.bytes.len() };
-        let is_unended = !self.bytes[Span::of_text(self.bytes).range()].is_empty() && !self.bytes.ends_with(b"\n");
+        let is_unended = !self.is_ended();
         let mut result = self.render(whole);
         // Some tables must have no end to their last line, even when that is another line now.
         if is_unended {
-            result.truncate(result.strip_suffix(b"\r\n").or(result.strip_suffix(b"\n")).unwrap_or(&result).len());
+            result.pop_if(|last| *last == b'\n');
+            result.pop_if(|last| *last == b'\r');
         }
         result
     }
@@ -165,6 +179,10 @@ impl<'a> Editor<'a> {
         result
     }
 
+    fn is_ended(&self) -> bool {
+        self.bytes[Span::of_text(self.bytes).range()].last().is_none_or(is_line_end)
+    }
+
     fn spaces_before(&self, index: usize) -> usize {
         index - self.bytes[..index].iter().rev().take_while(|byte| is_space(byte)).count()
     }
@@ -175,16 +193,16 @@ impl<'a> Editor<'a> {
 
     fn starts_line(&self, span: Span) -> bool {
         let before = self.spaces_before(span.start);
-        before <= Span::of_text(self.bytes).start || self.bytes[before - 1] == b'\n'
+        before <= Span::of_text(self.bytes).start || is_line_end(&self.bytes[before - 1])
     }
 
     fn start_of_line(&self, index: usize) -> usize {
-        let previous_end = self.bytes[..index].iter().rposition(|&byte| byte == b'\n');
+        let previous_end = self.bytes[..index].iter().rposition(is_line_end);
         previous_end.map_or(Span::of_text(self.bytes).start, |end| end + 1)
     }
 
     fn end_of_line(&self, index: usize) -> usize {
-        index + self.bytes[index..].iter().take_while(|byte| !matches!(byte, b'\r' | b'\n')).count()
+        index + self.bytes[index..].iter().take_while(|byte| !is_line_end(byte)).count()
     }
 
     fn next_line(&self, line_end: usize) -> usize {

@@ -47,3 +47,8 @@ pub fn decode(bytes: &[u8]) -> String {
         },
     }
 }
+
+/// Whether a file starts with the mark of UTF-16, which none of the games can read.
+pub fn is_utf_16(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff")
+}

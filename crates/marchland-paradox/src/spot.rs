@@ -75,8 +75,19 @@ impl Span {
     }
 }
 
-/// The lines of a file with their numbers, each without the blanks around it.
+/// The byte that a file's lines end in. Only a file from an old Macintosh has no line feed.
+pub(crate) fn last_of_line(bytes: &[u8]) -> u8 {
+    if bytes.contains(&b'\n') || !bytes.contains(&b'\r') { b'\n' } else { b'\r' }
+}
+
+/// The lines of a file with their numbers, each without its end.
+pub(crate) fn whole_lines(bytes: &[u8]) -> impl Iterator<Item = (usize, Span)> {
+    let last = last_of_line(bytes);
+    let unended = |line: Span| Span { end: line.end - usize::from(bytes[line.range()].ends_with(b"\r")), ..line };
+    (1..).zip(Span::of_text(bytes).split(bytes, move |&byte| byte == last).map(unended))
+}
+
+/// The same, without the blanks around each.
 pub(crate) fn lines(bytes: &[u8]) -> impl Iterator<Item = (usize, Span)> {
-    let ends_line = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
-    (1..).zip(Span::of_text(bytes).split(bytes, move |&byte| byte == ends_line).map(|line| line.trimmed(bytes)))
+    whole_lines(bytes).map(|(number, line)| (number, line.trimmed(bytes)))
 }

@@ -1,4 +1,4 @@
-//! The games' tables: no quotes, and `#` starts a comment.
+//! Files of rows, such as `railways.txt`: no quotes, and `#` starts a comment. For CSV, see [`sheet`](crate::sheet).
 
 use std::fmt::Display;
 

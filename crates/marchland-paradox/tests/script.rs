@@ -1,6 +1,7 @@
 //! The parser and the editor: on small cases, against an independent parser, and on scripts drawn by chance.
 
 use marchland_paradox::script::{self, DEEPEST, MOST_BYTES, Node, Script, TokenKind};
+use marchland_paradox::sheet::{self, Sheet};
 use marchland_paradox::{Editor, Encoding, Span, Spot, localisation, table};
 
 fn parse(text: impl AsRef<[u8]>) -> (Node, Option<(Option<usize>, &'static str)>) {
@@ -85,6 +86,14 @@ fn edits_follow_the_layout_around_them() {
 fn new_text_takes_the_encoding_of_its_file() {
     assert_eq!(Editor::new(b"K\xe5ge", Encoding::Utf8).encode("Sjö Łąka"), b"Sj\xf6 Laka");
     assert_eq!(Editor::new("Kåge".as_bytes(), Encoding::Windows1252).encode("ö"), "ö".as_bytes());
+}
+
+#[test]
+fn new_lines_end_as_those_of_an_old_macintosh_file_do() {
+    let mut editor = Editor::new(b"a\rb\r", Encoding::Utf8);
+    editor.remove(Span { start: 2, end: 3 });
+    editor.append(b"c".into());
+    assert_eq!(editor.finish(), b"a\rc\r");
 }
 
 #[test]
@@ -181,7 +190,10 @@ fn damaged_scripts_lose_no_byte_and_cause_no_panic() {
         }
         wrecker.finish();
         assert_eq!(editor.finish(), bytes);
-        table::read(&bytes, ';', &Spot::of("x"));
+        table::read(&bytes, ' ', &Spot::of("x"));
+        for row in Sheet::read(&bytes, sheet::PORTS, &Spot::of("x")).rows {
+            assert!(row.cell_spans.iter().all(|cell| cell.start <= cell.end && cell.end <= row.span.end));
+        }
         localisation::read(&bytes, &Spot::of("x")).for_each(drop);
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use marchland_geo::Pixel;
+use marchland_paradox::sheet::{ADJACENCIES, Sheet};
 use marchland_paradox::table::Row;
 use marchland_paradox::{Editor, Span};
 
@@ -27,12 +28,14 @@ pub(crate) struct Demands {
 
 pub(crate) fn write(draft: &Draft, succession: &Succession, path: &str, demands: Demands) {
     let table = Table { draft, succession, demands };
-    let is_there = draft.edit_rows(path, ';', |editor, rows| {
+    let is_there = draft.edit_sheet(path, ADJACENCIES, |editor, sheet @ Sheet { rows, .. }| {
         let mut written = BTreeSet::new();
         rows.iter().for_each(|row| _ = table.mend(editor, row, &mut written));
         // Some games read no further than a row of -1.
         let closing = rows.iter().find(|row| row.cell(0) == "-1");
-        for line in succession.linked.iter().filter_map(|crossing| table.new_row(crossing)) {
+        for line in
+            succession.linked.iter().filter_map(|crossing| table.new_row(crossing)).map(|cells| sheet.line(&cells))
+        {
             match closing {
                 Some(closing) => editor.replace(Span::at(closing.span.start), &(line + "\n")),
                 None => editor.append(editor.encode(&line)),
@@ -126,7 +129,7 @@ impl Table<'_> {
         }
     }
 
-    fn new_row(&self, Crossing { ends, through, name, is_barrier }: &Crossing) -> Option<String> {
+    fn new_row(&self, Crossing { ends, through, name, is_barrier }: &Crossing) -> Option<Vec<String>> {
         let (after, ground) = (&self.succession.after, &self.succession.after.ground);
         let [one, other] = ends.map(|end| &after[end]);
         if *is_barrier && !self.demands.has_barriers {
@@ -140,14 +143,14 @@ impl Table<'_> {
         let far = ground.nearest(ends[1], after.centre(ends[0]))?;
         let near = ground.nearest(ends[0], far)?;
         let points = match self.demands.needs_points {
-            true => [near, far].map(|shore| ground.position(shore)).map(|[x, y]| format!("{x};{y}")).join(";"),
-            false => "-1;-1;-1;-1".into(),
+            true => [near, far].map(|shore| ground.position(shore)).concat().iter().map(u32::to_string).collect(),
+            false => vec!["-1".to_owned(); 4],
         };
         let is_between = |&place: &Place| place != 0 && after[place].is_land() != one.is_land();
         let crossed = || ground.grid.between(near, far).into_iter().map(|pixel| ground.at(pixel)).find(is_between);
         let through = through.or_else(crossed).filter(|_| !is_barrier).map_or("-1", |place| &after[place].id);
-        let (kind, rule) = (if *is_barrier { BARRIER } else { "sea" }, if self.demands.has_rules { ";" } else { "" });
-        let comment = marchland_package::fold(name);
-        Some(format!("{};{};{kind};{through};{points};{rule}{comment}", one.id, other.id))
+        let head = [&*one.id, &other.id, if *is_barrier { BARRIER } else { "sea" }, through].map(String::from);
+        let (rule, comment) = (self.demands.has_rules.then(String::new), marchland_package::fold(name));
+        Some(head.into_iter().chain(points).chain(rule).chain([comment]).collect())
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use marchland_paradox::Editor;
+use marchland_paradox::sheet::Columns;
 use marchland_paradox::table::Row;
 
 use super::{Draft, Succession};
@@ -14,19 +15,20 @@ pub(crate) fn write(
     draft: &Draft,
     succession: &Succession,
     path: &str,
+    columns: Columns,
     numbering: Numbering,
     cells: impl Fn(Place, &Row) -> Vec<(usize, String)>,
 ) {
     let Succession { before, after, .. } = succession;
-    draft.edit_rows(path, ';', |editor, rows| {
+    draft.edit_sheet(path, columns, |editor, sheet| {
         let rows: BTreeMap<Place, &Row> =
-            rows.iter().rev().filter_map(|it| Some((before.find(it.cell(0))?, it))).collect();
+            sheet.rows.iter().rev().filter_map(|it| Some((before.find(it.cell(0))?, it))).collect();
         let fill = |editor: &mut Editor, place: Place, row: &Row| {
             let colour = (1..).zip(after[place].rgb().map(|channel| channel.to_string()));
             let colour = colour.filter(|_| succession.is_new(place));
             for (column, cell) in [(0, after[place].id.clone())].into_iter().chain(colour).chain(cells(place, row)) {
                 if let Some(&span) = row.cell_spans.get(column).filter(|_| row.cell(column) != cell) {
-                    editor.replace(span, &cell.replace([';', '#'], "").replace(char::is_control, " "));
+                    editor.splice(span, sheet.plain(&cell, editor.encoding()));
                 }
             }
         };

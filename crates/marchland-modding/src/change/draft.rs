@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
+use std::path::Path;
 use std::sync::{Mutex, MutexGuard};
 
 use marchland_paradox::script::{self, Node};
+use marchland_paradox::sheet::{Columns, Sheet};
 use marchland_paradox::table::{self, Row};
-use marchland_paradox::{BOM, Editor, Encoding, Spot};
+use marchland_paradox::{BOM, Editor, Encoding, Spot, is_utf_16};
 
 use super::Note;
-use crate::folder::Folder;
+use crate::folder::{Folder, IS_UTF_16};
 use crate::games::Conventions;
 use crate::{Changeset, Error, FileChange, Result};
 
@@ -53,7 +55,9 @@ impl<'a> Draft<'a> {
 
     /// Adds lines to the end of a script, which is made if there is none.
     pub fn append(&self, path: &str, lines: &str) {
-        if self.bytes(path).is_none() {
+        if lines.is_empty() {
+            return;
+        } else if self.bytes(path).is_none() {
             self.put(path, Some(if self.conventions.has_bom { BOM.into() } else { Vec::new() }));
         }
         self.edit(path, |editor, _, _| editor.append(editor.encode(lines)));
@@ -62,10 +66,16 @@ impl<'a> Draft<'a> {
     /// None if there is no such file.
     pub fn edit<T>(&self, path: &str, change: impl FnOnce(&mut Editor, &[u8], &Spot) -> T) -> Option<T> {
         let bytes = self.bytes(path)?;
+        let spot = self.folder.spot(path);
         let is_localisation = path.to_lowercase().ends_with(".yml");
-        let mut editor = Editor::new(&bytes, if is_localisation { Encoding::Utf8 } else { self.conventions.encoding });
-        let result = change(&mut editor, &bytes, &self.folder.spot(path));
-        if !editor.is_idle() {
+        let text = if is_utf_16(&bytes) { &[] } else { &bytes[..] };
+        let mut editor = Editor::new(text, if is_localisation { Encoding::Utf8 } else { self.conventions.encoding });
+        let result = change(&mut editor, text, &spot);
+        if is_utf_16(&bytes) && editor.is_idle() {
+            self.note(&spot, format_args!("{IS_UTF_16}, so what it says of provinces is as it was"));
+        } else if is_utf_16(&bytes) {
+            self.refuse(format_args!("{spot}: {IS_UTF_16}; save it as UTF-8"));
+        } else if !editor.is_idle() {
             self.put(path, Some(editor.finish()));
         }
         Some(result)
@@ -75,13 +85,34 @@ impl<'a> Draft<'a> {
         self.edit(path, |editor, bytes, spot| change(editor, &self.parse(bytes, spot)))
     }
 
-    pub fn edit_rows<T>(
-        &self,
-        path: &str,
-        separator: char,
-        change: impl FnOnce(&mut Editor, &[Row]) -> T,
-    ) -> Option<T> {
-        self.edit(path, |editor, bytes, spot| change(editor, &table::read(bytes, separator, spot)))
+    /// For a table that is parted by spaces.
+    pub fn edit_rows(&self, path: &str, change: impl FnOnce(&mut Editor, &[Row])) {
+        self.edit(path, |editor, bytes, spot| change(editor, &table::read(bytes, ' ', spot)));
+    }
+
+    pub fn edit_sheet(&self, path: &str, columns: Columns, change: impl FnOnce(&mut Editor, &Sheet)) -> Option<()> {
+        self.edit(path, |editor, bytes, spot| change(editor, &Sheet::read(bytes, columns, spot)))
+    }
+
+    /// The path for a new script: `stem.txt`, unless another file has that.
+    pub fn free_path(&self, stem: &str) -> String {
+        let numbered = (2..).map(|number: u32| format!("{stem}_{number}.txt"));
+        let is_free = |path: &String| !self.folder.has(path) && self.bytes(path).is_none();
+        [format!("{stem}.txt")].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+    }
+
+    /// The scripts in a folder and below it, with those that have been added. An empty `folder` is the whole mod.
+    pub fn scripts_in(&self, folder: &str) -> Vec<String> {
+        let mut paths: Vec<String> = self.folder.files(folder, ".txt").map(String::from).collect();
+        let state = self.state();
+        let added = state.files.iter().filter(|(_, change)| change.old.is_none()).map(|(path, _)| path);
+        paths.extend(added.filter(|path| Path::new(path).starts_with(folder) && path.ends_with(".txt")).cloned());
+        paths
+    }
+
+    /// Removes a script. Unless its folder is replaced, an empty file must go on hiding the base game's of that name.
+    pub fn remove(&self, path: &str, folder: &str) {
+        self.put(path, (!self.folder.replaces(folder)).then(Vec::new));
     }
 
     /// Empty if there is no such file.

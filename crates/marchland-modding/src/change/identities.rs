@@ -22,7 +22,8 @@ pub(super) fn give(succession: &mut Succession, dialect: &dyn Dialect, draft: &D
     // The name of a removed province stays in the localisation, and so its key is never given again.
     let mut unused = |stem: &str| {
         let numbered = (2..).map(|number: u32| format!("{stem}_{number}"));
-        let is_free = |key: &String| before.find(key).is_none() && !before.names.has(key) && taken.insert(key.clone());
+        let is_free =
+            |key: &String| before.find(key).is_none() && !before.names.has(key) && taken.insert(key.to_lowercase());
         [stem.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
     };
     let renamed = succession.differing(|province| &province.name);

@@ -3,14 +3,14 @@
 use marchland_geo::parallel;
 use marchland_paradox::default_map::is_range;
 use marchland_paradox::script::Node;
-use marchland_paradox::{Editor, Span, decode};
+use marchland_paradox::{BOM, Editor, Span, decode};
 use rustc_hash::FxHashSet;
 
 use super::{Draft, Succession, ranges};
 use crate::games::Dialect;
 use crate::world::Place;
 
-/// What a script means by naming a province.
+/// What a script means by naming a province, or a group.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Role {
     /// An item of a list. A new province joins its parent there, and a removed one leaves.
@@ -62,21 +62,40 @@ impl Trail<'_> {
 }
 
 pub(super) fn rewrite(draft: &Draft, succession: &Succession, dialect: &dyn Dialect) {
-    let watched = watched_words(succession);
-    if watched.is_empty() {
+    let Succession { before, after, .. } = succession;
+    let touched = before.places().filter(|&place| succession.is_touched(place));
+    let places = touched.chain(succession.renumbered());
+    let provinces = places.flat_map(|place| [&before[succession.origin(place)], &after[place]]);
+    let rewriter = Rewriter { draft, succession, dialect };
+    let words = provinces.flat_map(|it| [&it.id, &it.title]);
+    edit_scripts_with(draft, dialect, words, |editor, trail, node| rewriter.visit(editor, trail, node, None));
+}
+
+/// Visits the outermost entries of each script that has one of some words. Any other needs no reading.
+pub(super) fn edit_scripts_with<'w>(
+    draft: &Draft,
+    dialect: &dyn Dialect,
+    words: impl Iterator<Item = &'w String>,
+    visit: impl for<'n> Fn(&mut Editor, &mut Trail<'n>, &'n Node) + Sync,
+) {
+    let words: FxHashSet<Vec<u8>> =
+        words.filter(|it| !it.is_empty()).map(|it| it.to_ascii_lowercase().into()).collect();
+    if words.is_empty() {
         return;
     }
-    let rewriter = Rewriter { draft, succession, dialect };
-    let all = draft.folder.files("", ".txt").chain(draft.folder.files("", ".map"));
-    let paths: Vec<&str> = all.filter(|path| dialect.may_name_provinces(&path.to_lowercase())).collect();
+    let mut paths = draft.scripts_in("");
+    paths.extend(draft.folder.files("", ".map").map(String::from));
+    paths.retain(|path| dialect.may_name_provinces(&path.to_lowercase()));
     parallel::each(&paths, |path| {
         draft.edit(path, |editor, bytes, spot| {
-            // A range names provinces that it does not spell out, and a file in UTF-16 spells nothing.
-            let has_word = |word: &[u8]| watched.contains(&word.to_ascii_lowercase());
-            if path.ends_with(".map") || bytes.contains(&0) || bytes.split(|&byte| !is_in_word(byte)).any(has_word) {
-                let (root, file) = (draft.parse(bytes, spot), path.to_lowercase());
+            let (text, file) = (bytes.strip_prefix(BOM.as_bytes()).unwrap_or(bytes), path.to_lowercase());
+            // A range names provinces that it does not spell out.
+            let is_range = |word: &[u8]| file.starts_with("map") && word.eq_ignore_ascii_case(b"range");
+            let is_watched = |word: &[u8]| !word.is_empty() && words.contains(&word.to_ascii_lowercase());
+            if text.split(|&byte| !is_in_word(byte)).any(|word| is_watched(word) || is_range(word)) {
+                let root = draft.parse(bytes, spot);
                 let mut trail = Trail { file: &file, blocks: Vec::new() };
-                root.children.iter().for_each(|node| rewriter.visit(editor, &mut trail, node, None));
+                root.children.iter().for_each(|node| visit(editor, &mut trail, node));
             }
         })
     });
@@ -86,18 +105,13 @@ fn is_in_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b"_-'".contains(&byte) || !byte.is_ascii()
 }
 
-/// The ids and titles, old and new, of all that has changed. A file with none of them needs no reading.
-fn watched_words(succession: &Succession) -> FxHashSet<Vec<u8>> {
-    let Succession { before, after, .. } = succession;
-    let touched = before.places().filter(|&place| succession.is_touched(place));
-    let places = touched.chain(succession.renumbered());
-    let provinces = places.flat_map(|place| [&before[succession.origin(place)], &after[place]]);
-    let words = provinces.flat_map(|it| [&it.id, &it.title]).filter(|word| !word.is_empty());
-    let mut words: FxHashSet<Vec<u8>> = words.map(|word| word.to_ascii_lowercase().into_bytes()).collect();
-    // A file may open with a province, right after its byte order mark.
-    let marked = |word: &Vec<u8>| [marchland_paradox::BOM.as_bytes(), word].concat();
-    words.extend(words.iter().map(marked).collect::<Vec<_>>());
-    words
+/// The pieces of a word between its signs, like the `province`, `12` and `county` of `province:12.county`.
+pub(super) fn parts(word: &[u8], span: Span) -> impl Iterator<Item = Span> {
+    word.split(|&byte| !is_in_word(byte)).scan(span.start, |start, part| {
+        let span = Span { start: *start, end: *start + part.len() };
+        *start = span.end + 1;
+        Some(span)
+    })
 }
 
 struct Rewriter<'a> {
@@ -180,7 +194,7 @@ impl Rewriter<'_> {
         };
         for (span, role) in [(node.key_span, self.dialect.key_role(trail, node)), (node.value_span, value_role)] {
             let whole = role.filter(|_| self.is_known(&decode(editor.original(span)))).map(|role| vec![(span, role)]);
-            for (span, role) in whole.unwrap_or_else(|| self.within(editor.original(span), span)) {
+            for (span, role) in whole.unwrap_or_else(|| self.within(editor, span)) {
                 self.respell(editor, trail, node, (span, role), copying);
             }
         }
@@ -193,16 +207,12 @@ impl Rewriter<'_> {
         self.succession.before.find(word).or_else(|| self.succession.after.find(word)).is_some()
     }
 
-    /// The parts of a word that name provinces wherever they stand, like the 12 of `province:12.county`.
-    fn within(&self, word: &[u8], span: Span) -> Vec<(Span, Role)> {
-        let (mut start, mut found) = (0, Vec::new());
-        for part in word.split(|&byte| !is_in_word(byte)) {
-            if self.dialect.is_province(&word[..start], part) {
-                found.push((Span { start: span.start + start, end: span.start + start + part.len() }, Role::Pointer));
-            }
-            start += part.len() + 1;
-        }
-        found
+    /// The parts of a word that name provinces wherever they stand.
+    fn within(&self, editor: &Editor, word: Span) -> Vec<(Span, Role)> {
+        let is_province = |part: &Span| {
+            self.dialect.is_province(editor.original(Span { end: part.start, ..word }), editor.original(*part))
+        };
+        parts(editor.original(word), word).filter(is_province).map(|part| (part, Role::Pointer)).collect()
     }
 
     fn respell(&self, editor: &mut Editor, trail: &Trail, node: &Node, (span, role): (Span, Role), copying: Copying) {

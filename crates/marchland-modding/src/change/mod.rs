@@ -1,18 +1,21 @@
 //! From an edited package to the smallest change of the mod that it came from.
 //!
 //! The steps run in order, each on the files as the last left them. After `mentions`, every file names provinces as
-//! they are to be, and a new one is wherever its parent is. The later steps then move what the edits have moved.
+//! they are to be, and a new one is wherever its parent is. The later steps then move what the edits have moved,
+//! and `retiring` takes out the groups that this has left empty.
 
 pub(crate) mod adjacencies;
 pub(crate) mod definitions;
 mod draft;
 mod identities;
 mod mentions;
-mod naming;
+pub(crate) mod naming;
 mod ranges;
 pub(crate) mod regrouping;
+pub(crate) mod retiring;
 mod succession;
 mod summary;
+pub(crate) mod terrain;
 mod tracing;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -68,13 +71,14 @@ pub(crate) fn plan(opened: &Mod, edited: &Package, given_names: &BTreeSet<String
         return Err(Error::Unwritable(vec![reason]));
     };
     let draft = Draft::new(&opened.folder, dialect.conventions());
-    let succession = tracing::trace(opened, edited, given_names, dialect, &draft)?;
+    let mut succession = tracing::trace(opened, edited, given_names, dialect, &draft)?;
     draft.refuse_if_need_be()?;
 
     repaint(&draft, &succession)?;
     mentions::rewrite(&draft, &succession, dialect);
-    regrouping::write(&draft, &succession, dialect);
+    regrouping::write(&draft, &mut succession, dialect);
     dialect.write(&draft, &succession);
+    retiring::write(&draft, &succession, dialect);
     naming::write(&draft, &succession, dialect);
     summary::note_lost_capitals(&draft, &succession);
 

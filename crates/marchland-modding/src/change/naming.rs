@@ -45,13 +45,21 @@ pub(super) fn write(draft: &Draft, succession: &Succession, dialect: &dyn Dialec
             }
         })
     });
+    add(draft, conventions, language, &changes.homeless);
+}
+
+/// Adds names that follow no other to a file of Marchland's own. Each text must be [plain](localisation::plain).
+pub(crate) fn add(draft: &Draft, conventions: &Conventions, language: &str, names: &[Name]) {
     let path = format!("{}/marchland_l_{language}.yml", conventions.names_folder.replace("{}", language));
-    for (key, text) in changes.homeless {
-        if draft.bytes(&path).is_none() {
-            draft.put(&path, Some(format!("{BOM}l_{language}:\n").into()));
-        }
-        draft.append(&path, &format!(" {key}:0 \"{text}\""));
+    if !names.is_empty() && draft.bytes(&path).is_none() {
+        draft.put(&path, Some(format!("{BOM}l_{language}:\n").into()));
     }
+    for (key, text) in names.iter().filter(|(key, _)| key.is_empty() || key.contains([' ', '"', ':', '#'])) {
+        draft
+            .refuse(format_args!("`{key}` cannot be the key of the name {text}; give it a plain key in the mod first"));
+    }
+    let lines: Vec<String> = names.iter().map(|(key, text)| format!(" {key}:0 \"{text}\"")).collect();
+    draft.append(&path, &lines.join("\n"));
 }
 
 /// `new_key` is given if the entry's must change, and is empty if the entry must go.

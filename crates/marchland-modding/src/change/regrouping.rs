@@ -1,13 +1,13 @@
 //! Moving provinces and groups from one group's list to another's, and founding new groups.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
+use marchland_paradox::Editor;
 use marchland_paradox::script::Node;
-use marchland_paradox::{Editor, Spot};
 
 use super::{Draft, Succession};
 use crate::games::Dialect;
-use crate::world::{Group, World};
+use crate::world::{Group, commonest};
 
 /// A member that changes its group.
 pub(crate) struct Transfer {
@@ -42,6 +42,10 @@ impl Cutting {
         lines.join(&[&editor.encode("\n")[..], indent].concat()[..])
     }
 
+    pub fn put_after(&self, editor: &mut Editor, sibling: &Node) {
+        editor.add_after(sibling.span, self.fitted(editor, editor.indent(sibling.span)));
+    }
+
     /// Makes it the last entry of a block.
     pub fn put_within(&self, editor: &mut Editor, block: &Node) {
         let indent = editor.indent(block.children.last().unwrap_or(block).span);
@@ -49,50 +53,59 @@ impl Cutting {
     }
 }
 
-pub(super) fn write(draft: &Draft, succession: &Succession, dialect: &dyn Dialect) {
-    let Succession { before, after, .. } = succession;
-    look_for_empty_groups(draft, succession, dialect.conventions().vital_levels);
-    let mut groups = after.groups.clone();
+pub(super) fn write(draft: &Draft, succession: &mut Succession, dialect: &dyn Dialect) {
     let mut formed: Vec<usize> = succession.group_keys.keys().copied().collect();
-    formed.sort_by_key(|&group| std::cmp::Reverse(groups[group].level));
+    formed.sort_by_key(|&group| std::cmp::Reverse(succession.after.groups[group].level));
     for group in formed {
-        let level = groups[group].level;
-        let of_member = after.members(group).find_map(|member| before.group_at(succession.origin(member), level));
-        let model = of_member.or_else(|| before.groups.iter().position(|other| other.level == level));
-        match model.and_then(|model| dialect.found(draft, succession, &groups, [group, model])) {
-            Some(file) => groups[group].file = file,
-            None => draft
-                .refuse(format_args!("{} cannot be formed here; add it to the mod's files first", groups[group].name)),
+        let Succession { before, after, .. } = &*succession;
+        let Group { level, name, .. } = &after.groups[group];
+        let source = |it| Some((before.group_at(succession.origin(it), *level)?, after.ground.extents[it].pixels));
+        let any = || before.groups.iter().position(|other| other.level == *level);
+        let model = commonest(after.members(group).filter_map(source)).or_else(any);
+        match model.and_then(|model| dialect.found(draft, succession, [group, model])) {
+            Some(file) => succession.after.groups[group].file = file,
+            None => draft.refuse(format_args!("{name} cannot be formed here; add it to the mod's files first")),
         }
     }
     // From the lowest level up, so that a group is still in its old file when its members come and go.
+    let mut batches: BTreeMap<_, Vec<String>> = BTreeMap::new();
     for Transfer { member, level, from, to } in dialect.transfers(succession) {
+        batches.entry((level, from, to)).or_default().push(member);
+    }
+    let groups = &succession.after.groups;
+    for ((level, from, to), members) in batches {
+        let listed = members.join("`, `");
         let Some(to) = to.map(|to| &groups[to]).filter(|to| to.level == level) else {
-            draft.refuse(format_args!("`{member}` would be in no group of the mod; move it to one"));
+            draft.refuse(format_args!("`{listed}` would be in no group of the mod; move it to one"));
             continue;
         };
-        let cutting = from.and_then(|from| leave(draft, dialect, &groups[from], &member));
+        let mut taken = from.and_then(|from| leave(draft, dialect, &groups[from], &members)).unwrap_or_default();
         let is_nested = level >= dialect.conventions().nested_from;
-        let cutting = cutting.or_else(|| (!is_nested).then(|| Cutting::of_text(&member)));
-        if cutting.and_then(|cutting| join(draft, dialect, to, &cutting)).is_none() {
-            draft.refuse(format_args!("`{member}` cannot be moved to {} in {}; move it there by hand", to.id, to.file));
+        let cutting = |it: &String| taken.remove(it).or_else(|| (!is_nested).then(|| Cutting::of_text(it)));
+        let cuttings: Option<Vec<Cutting>> = members.iter().map(cutting).collect();
+        if cuttings.and_then(|cuttings| join(draft, dialect, to, &cuttings)).is_none() {
+            draft.refuse(format_args!("`{listed}` cannot be moved to {} in {}; move it there by hand", to.id, to.file));
         }
     }
 }
 
-fn leave(draft: &Draft, dialect: &dyn Dialect, group: &Group, member: &str) -> Option<Cutting> {
+/// Returns the entry of each member that the group's lists have.
+fn leave(draft: &Draft, dialect: &dyn Dialect, group: &Group, members: &[String]) -> Option<BTreeMap<String, Cutting>> {
+    let members: BTreeMap<String, &String> = members.iter().map(|member| (member.to_lowercase(), member)).collect();
     draft.edit_script(&group.file, |editor, root| {
-        let is_member = |node: &&Node| [&node.key, &node.value].iter().any(|word| word.eq_ignore_ascii_case(member));
-        let is_entry = |node: &&Node| node.key.is_empty() || node.body.is_some();
-        let mut members = dialect.lists(root, group).into_iter().flat_map(|list| &list.children).filter(is_entry);
-        Some(Cutting::take(editor, members.find(is_member)?))
-    })?
+        let take = |node: &Node| {
+            let word = if node.key.is_empty() { &node.value } else { node.body.and(Some(&node.key))? };
+            Some((members.get(&word.to_lowercase())?.to_string(), Cutting::take(editor, node)))
+        };
+        dialect.lists(root, group).into_iter().flat_map(|list| &list.children).filter_map(take).collect()
+    })
 }
 
 /// None if the group's list is not where it should be.
-pub(crate) fn join(draft: &Draft, dialect: &dyn Dialect, group: &Group, member: &Cutting) -> Option<()> {
+fn join(draft: &Draft, dialect: &dyn Dialect, group: &Group, members: &[Cutting]) -> Option<()> {
     draft.edit_script(&group.file, |editor, root| {
-        member.put_within(editor, dialect.lists(root, group).last()?);
+        let list = dialect.lists(root, group).pop()?;
+        members.iter().for_each(|member| member.put_within(editor, list));
         Some(())
     })?
 }
@@ -124,7 +137,6 @@ pub(crate) fn transfers(succession: &Succession, nested_from: usize) -> Vec<Tran
             transfers.push(Transfer { member: group.id.clone(), level, from: from.flatten(), to: group.parent });
         }
     }
-    transfers.sort_by_key(|transfer| transfer.level);
     transfers
 }
 
@@ -140,23 +152,5 @@ pub(crate) fn found_nested(
         draft.append(&groups[model].file, text);
         return Some(groups[model].file.clone());
     };
-    join(draft, dialect, parent, &Cutting::of_text(text)).map(|()| parent.file.clone())
-}
-
-fn look_for_empty_groups(draft: &Draft, Succession { before, after, .. }: &Succession, vital_levels: usize) {
-    let occupied = |world: &World| -> BTreeSet<usize> {
-        let above = |place| std::iter::successors(world[place].group, |&group| world.groups[group].parent);
-        world.places().flat_map(above).collect()
-    };
-    for &group in occupied(before).difference(&occupied(after)) {
-        let Group { level, id, name, file, .. } = &before.groups[group];
-        match *level < vital_levels {
-            true => draft.refuse(format_args!(
-                "{name} ({id}) would be left with no province, which breaks the game; move another into it first"
-            )),
-            false => {
-                draft.note(&Spot::of(file), format_args!("{id} is empty now, and stays, since scripts may name it"))
-            }
-        }
-    }
+    join(draft, dialect, parent, &[Cutting::of_text(text)]).map(|()| parent.file.clone())
 }

@@ -24,12 +24,34 @@ pub(crate) struct Succession<'a> {
     /// The key of each place and group in the edited package.
     pub place_keys: BTreeMap<Place, String>,
     pub group_keys: BTreeMap<usize, String>,
+    /// For each group that is left empty and must go, the one that has most of its ground.
+    pub group_heirs: BTreeMap<usize, usize>,
+    /// The numbers that groups take from those. They have their old ids until `retiring` has written these.
+    pub group_numbers: BTreeMap<usize, String>,
     /// The crossings that edits have made, and the ends of those that they have removed.
     pub linked: Vec<Crossing>,
     pub unlinked: Vec<[Place; 2]>,
 }
 
-impl Succession<'_> {
+impl<'a> Succession<'a> {
+    /// One in which nothing has been traced yet.
+    pub fn new(before: &'a World, after: World, place_keys: BTreeMap<Place, String>) -> Self {
+        let (parents, heirs, reshaped, group_keys, group_heirs, group_numbers, linked, unlinked) = Default::default();
+        Self {
+            before,
+            after,
+            parents,
+            heirs,
+            reshaped,
+            place_keys,
+            group_keys,
+            group_heirs,
+            group_numbers,
+            linked,
+            unlinked,
+        }
+    }
+
     /// The old province that one is, or takes after.
     pub fn origin(&self, place: Place) -> Place {
         self.parents.get(&place).copied().unwrap_or(place)
@@ -38,6 +60,21 @@ impl Succession<'_> {
     /// The province that an old one is, or has become a part of.
     pub fn heir(&self, place: Place) -> Place {
         self.heirs.get(&place).copied().unwrap_or(place)
+    }
+
+    /// The id that a group, or its heir, is to have in the end.
+    pub fn group_id(&self, group: usize) -> &str {
+        let heir = self.group_heirs.get(&group).copied().unwrap_or(group);
+        self.group_numbers.get(&heir).unwrap_or(&self.after.groups[heir].id)
+    }
+
+    /// The share of an old group's ground that a new one has taken.
+    pub fn share_of_group(&self, [new, old]: [usize; 2]) -> f64 {
+        let (before, after) = (self.before, &self.after);
+        let is_taken = |&member: &Place| before.group_at(self.origin(member), before.groups[old].level) == Some(old);
+        let taken: u64 = after.members(new).filter(is_taken).map(|it| after.ground.extents[it].pixels).sum();
+        let whole: u64 = before.members(old).map(|it| before.ground.extents[it].pixels).sum();
+        (taken as f64 / whole.max(1) as f64).min(1.0)
     }
 
     pub fn is_new(&self, place: Place) -> bool {

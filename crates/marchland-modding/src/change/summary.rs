@@ -6,7 +6,7 @@ use marchland_paradox::Spot;
 
 use super::{Draft, Succession};
 use crate::tables::{key_of, known_as};
-use crate::world::{Place, World};
+use crate::world::{Group, Place, World};
 
 pub(super) fn sentences(succession: &Succession) -> Vec<String> {
     let Succession { before, after, parents, heirs, .. } = succession;
@@ -39,9 +39,14 @@ pub(super) fn sentences(succession: &Succession) -> Vec<String> {
     }
     for (index, new) in after.groups.iter().enumerate() {
         let Some(old) = before.groups.get(index) else {
-            lines.push(format!("{} ({}) is formed", new.name, new.id));
+            lines.push(format!("{} ({}) is formed", new.name, succession.group_id(index)));
             continue;
         };
+        if let Some(&heir) = succession.group_heirs.get(&index) {
+            lines.push(format!("{} is left empty, and {} takes its place", old.label(), after.groups[heir].name));
+        } else if let Some(number) = succession.group_numbers.get(&index) {
+            lines.push(format!("{} takes the number {number}, so that there is no gap", old.label()));
+        }
         lines.extend((old.name != new.name).then(|| format!("{} is renamed {}", old.name, new.name)));
         lines.extend((old.parent != new.parent).then(|| format!("{} moves to {}", new.name, group(after, new.parent))));
     }
@@ -64,10 +69,11 @@ pub(super) fn new_keys(succession: &Succession, levels: &[&str]) -> BTreeMap<Str
         let old = if succession.is_new(place) { succession.place_keys[&place].clone() } else { key(before, place) };
         (old, key(after, succession.heir(place)))
     };
-    let of_group = |(&group, old): (&usize, &String)| {
-        (old.clone(), key_of(&known_as(&after.groups[group].id, levels[after.groups[group].level])))
+    let of_group = |(index, group): (usize, &Group)| {
+        let key = |id: &str| key_of(&known_as(id, levels[group.level]));
+        (succession.group_keys.get(&index).cloned().unwrap_or_else(|| key(&group.id)), key(succession.group_id(index)))
     };
-    let all = succession.renumbered().map(of_place).chain(succession.group_keys.iter().map(of_group));
+    let all = succession.renumbered().map(of_place).chain(after.groups.iter().enumerate().map(of_group));
     all.filter(|(old, new)| old != new).collect()
 }
 

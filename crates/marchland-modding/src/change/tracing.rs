@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_package::{Edge, EdgeKind, Location, Map, Package, is_key};
 
-use super::{Draft, Succession, identities};
+use super::{Draft, Succession, identities, retiring};
 use crate::games::Dialect;
 use crate::world::{Crossing, Ground, Group, Place, Province, commonest};
 use crate::{Mod, Result};
@@ -30,9 +30,8 @@ pub(super) fn trace<'a>(
     let mut after = before.clone();
     after.ground = Ground::survey(image, count, before.ground.grid.wraps);
     after.provinces.resize(count, Province::default());
-    let (parents, heirs, reshaped, group_keys, linked, unlinked) = Default::default();
     let place_keys = places[1..].iter().copied().zip(map.locations.iter().map(|it| it.key.clone())).collect();
-    let succession = Succession { before, after, parents, heirs, reshaped, place_keys, group_keys, linked, unlinked };
+    let succession = Succession::new(before, after, place_keys);
 
     let mut tracer = Tracer { succession, opened, map, places, dialect, draft };
     tracer.follow_the_ground();
@@ -42,6 +41,7 @@ pub(super) fn trace<'a>(
     tracer.follow_links();
     let mut succession = tracer.succession;
     identities::give(&mut succession, dialect, draft);
+    retiring::plan(&mut succession, dialect, draft);
     Ok(succession)
 }
 

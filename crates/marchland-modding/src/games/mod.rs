@@ -137,13 +137,15 @@ pub(crate) trait Dialect: Sync {
     }
 
     /// Writes a new group with no members, after the model of an old one, and returns its file. None if it cannot.
-    fn found(
-        &self,
-        draft: &Draft,
-        succession: &Succession,
-        groups: &[Group],
-        new_and_model: [usize; 2],
-    ) -> Option<String>;
+    fn found(&self, draft: &Draft, succession: &Succession, new_and_model: [usize; 2]) -> Option<String>;
+
+    /// What an entry's key and its value mean, if either has the id of a group of some level that may not be empty.
+    fn group_roles(&self, _level: usize, _trail: &Trail, _node: &Node) -> [Option<Role>; 2] {
+        [None; 2]
+    }
+
+    /// Hands what the emptied groups have to their heirs, and mends what names a group but is no such entry.
+    fn retire(&self, _draft: &Draft, _succession: &Succession) {}
 
     /// Writes all else: its tables, owners and terrain.
     fn write(&self, draft: &Draft, succession: &Succession);

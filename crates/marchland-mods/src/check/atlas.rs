@@ -7,7 +7,7 @@ use marchland_geo::{DisjointSets, Grid, Pieces, Pixel, Runs, contacts};
 use marchland_package::Kind;
 use marchland_paradox::script::Node;
 use marchland_paradox::table::Row;
-use marchland_paradox::{Spot, definitions};
+use marchland_paradox::{Spot, definitions, sheet};
 
 use super::images::Image;
 use super::inspector::Inspector;
@@ -35,7 +35,8 @@ impl Entry {
     /// Reads the rows `id;r;g;b;…` after the first, and returns each with its entry.
     pub fn read_table(inspector: &mut Inspector, file: &str) -> Option<(Vec<Self>, Vec<Row>)> {
         inspector.insist_on(file);
-        let mut rows = inspector.rows(file, ';')?;
+        let columns = if inspector.game == Game::Hoi4 { definitions::TYPED } else { definitions::NAMED };
+        let mut rows = inspector.sheet(file, columns)?;
         // The game passes over the first row, which in Europa Universalis is a header.
         let is_spare = |row: &Row| !row.cell(0).parse().is_ok_and(|id: u64| id > 0);
         if rows.first().is_some_and(is_spare) {
@@ -234,7 +235,7 @@ impl Atlas {
 
     /// The rows of `adjacencies.csv`, each with its two ends. `is_closed` is whether the game needs a closing row.
     pub fn adjacencies(&self, inspector: &mut Inspector, file: &str, is_closed: bool) -> Vec<(Row, [usize; 2])> {
-        let Some(rows) = inspector.rows(file, ';') else { return Vec::new() };
+        let Some(rows) = inspector.sheet(file, sheet::ADJACENCIES) else { return Vec::new() };
         let is_sound = !is_closed || rows.iter().any(|row| row.cell(0) == "-1");
         inspector.require(
             is_sound,

@@ -7,8 +7,9 @@ use std::{fs, io};
 
 use marchland_package::Severity;
 use marchland_paradox::script::{self, Node};
+use marchland_paradox::sheet::{Columns, Sheet};
 use marchland_paradox::table::{self, Row};
-use marchland_paradox::{BOM, Spot, decode, localisation};
+use marchland_paradox::{BOM, Spot, decode, is_utf_16, localisation};
 
 use super::{Fault, descriptor, rules};
 use crate::Game;
@@ -146,6 +147,19 @@ impl<'a> Inspector<'a> {
     /// The rows of a table, without blank lines and comments.
     pub fn rows(&mut self, file: &str, separator: char) -> Option<Vec<Row>> {
         Some(table::read(self.text(file, Some(false))?, separator, &Spot::of(file)))
+    }
+
+    /// The same for a table that the game parts with semicolons. One that is saved otherwise is one fault.
+    pub fn sheet(&mut self, file: &str, columns: Columns) -> Option<Vec<Row>> {
+        let (bytes, at) = (self.bytes(file)?, Spot::of(file));
+        if is_utf_16(&bytes) {
+            self.fault("table_format", &at, "it is saved as UTF-16, which the game cannot read");
+            return None;
+        }
+        self.check_mark(file, &bytes, Some(false));
+        let sheet = Sheet::read(bytes, columns, &at);
+        sheet.complaint().into_iter().for_each(|complaint| self.fault("table_format", &at, complaint));
+        Some(sheet.rows)
     }
 
     pub fn script(&mut self, file: &str) -> Option<Node> {

@@ -82,6 +82,7 @@ const RULES: &[(&str, &[Game])] = &[
     ("state_in_two_regions", EVERY_GAME),
     ("supply", EVERY_GAME),
     ("syntax", EVERY_GAME),
+    ("table_format", EVERY_GAME),
     ("template", NO_GAME),
     ("terrain", NO_GAME),
     ("territory_name", EVERY_GAME),

@@ -131,6 +131,7 @@ fn hearts_of_iron() {
         ("sea_level", "heightmap.bmp", Bytes(|bytes| bytes[1078..].fill(94))),
         ("definition", "definition.csv", Without("unknown")),
         ("definition", "definition.csv", Append("x;y\r\n")),
+        ("table_format", "adjacencies.csv", Swap("From;To", "To;From")),
         ("line_ends", "definition.csv", Swap("\r\n", "\n")),
         ("id_gap", "definition.csv", Swap("\n7;", "\n700;")),
         ("repeated_id", "definition.csv", Swap("\n7;", "\n6;")),

@@ -8,6 +8,20 @@ mod write;
 pub use read::{Definition, Mistake, Table, read, read_as_the_games_do};
 pub use write::{Named, Typed, write_named, write_typed};
 
+use crate::sheet::Columns;
+
+const NUMBER: &[&str] = &["id", "province", "number"];
+const CHANNELS: [&[&str]; 3] = [&["r", "red"], &["g", "green"], &["b", "blue"]];
+const KIND: &[&str] = &["kind", "type", "province_type"];
+const NAME: &[&str] = &["name"];
+const TERRAIN: &[&str] = &["terrain", "province_terrain"];
+
+/// The columns of a table of names.
+pub const NAMED: Columns = &[NUMBER, CHANNELS[0], CHANNELS[1], CHANNELS[2], NAME];
+/// Those of a table of kinds and terrains.
+pub const TYPED: Columns =
+    &[NUMBER, CHANNELS[0], CHANNELS[1], CHANNELS[2], KIND, &["coastal", "is_coastal"], TERRAIN, &["continent"]];
+
 #[cfg(test)]
 mod tests {
     use marchland_tables::Kind;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_tables::Kind;
 
+use super::{CHANNELS, KIND, NAME, NUMBER, TERRAIN};
 use crate::table::Row;
 
 /// Where the games have the colour.
@@ -11,7 +12,7 @@ const COLOUR: [usize; 3] = [1, 2, 3];
 /// Where they have the kind, or else the name.
 const KIND_OR_NAME: usize = 4;
 /// Where a table of kinds has the terrain.
-const TERRAIN: usize = 6;
+const USUAL_TERRAIN: usize = 6;
 /// A header is looked for in so many rows.
 const HEADER_ROWS: usize = 10;
 const LARGEST_NUMBER: u32 = i32::MAX as u32;
@@ -114,19 +115,18 @@ impl Layout {
         let find = |row: &[&str], words: &[&str]| {
             row.iter().position(|cell| words.iter().any(|word| cell.trim().eq_ignore_ascii_case(word)))
         };
-        let colour =
-            |row: &[&str]| Some([find(row, &["r", "red"])?, find(row, &["g", "green"])?, find(row, &["b", "blue"])?]);
+        let colour = |row: &[&str]| Some([find(row, CHANNELS[0])?, find(row, CHANNELS[1])?, find(row, CHANNELS[2])?]);
         let header = rows.iter().take(HEADER_ROWS).find_map(|row| Some((row, colour(row)?)));
         let named = |words: &[&str]| find(header?.0, words);
         let colour = header.map_or(COLOUR, |(_, colour)| colour);
         let has_kinds = rows.iter().filter(|row| kind_of(cell(row, KIND_OR_NAME)).is_some()).count() * 2 > rows.len();
         let is_paradox = colour == COLOUR;
         Self {
-            number: named(&["id", "province", "number"]).or((!colour.contains(&0)).then_some(0)),
+            number: named(NUMBER).or((!colour.contains(&0)).then_some(0)),
             colour,
-            kind: named(&["kind", "type", "province_type"]).or(has_kinds.then_some(KIND_OR_NAME)),
-            name: named(&["name"]).or((is_paradox && !has_kinds).then_some(KIND_OR_NAME)),
-            terrain: named(&["terrain", "province_terrain"]).or((is_paradox && has_kinds).then_some(TERRAIN)),
+            kind: named(KIND).or(has_kinds.then_some(KIND_OR_NAME)),
+            name: named(NAME).or((is_paradox && !has_kinds).then_some(KIND_OR_NAME)),
+            terrain: named(TERRAIN).or((is_paradox && has_kinds).then_some(USUAL_TERRAIN)),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 
 use super::{Node, Token, TokenKind, tokens};
-use crate::{Span, Spot, decode};
+use crate::{Span, Spot, decode, is_utf_16};
 
 /// The longest script that is read: 128 MiB. The longest in a mod are lists of trees, of some tens.
 pub const MOST_BYTES: usize = 128 << 20;
@@ -40,7 +40,7 @@ pub fn parse(text: impl AsRef<[u8]>, file: &Spot) -> (Node, Option<Mistake>) {
     if bytes.len() > MOST_BYTES {
         return refusal(file.clone(), Mistake::TOO_LONG);
     }
-    if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
+    if is_utf_16(bytes) {
         return refusal(file.clone(), Mistake::UTF_16);
     }
     let tokens = tokens(bytes).filter(|token| token.kind != TokenKind::Comment).peekable();

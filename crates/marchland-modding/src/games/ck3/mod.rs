@@ -6,7 +6,7 @@ mod write;
 use marchland_paradox::script::Node;
 use marchland_paradox::{Editor, Encoding};
 
-use super::common::{is_script_or_locators, sounds_like_a_province};
+use super::common::{is_script_or_locators, roles_of_a_key, sounds_like_a_province};
 use super::{Conventions, Dialect, Facts, Game, Numbering, Unused, colour_for};
 use crate::Result;
 use crate::change::{Draft, Role, Succession, Trail, regrouping};
@@ -133,13 +133,22 @@ impl Dialect for Ck3 {
         regrouping::lists(root, group, "")
     }
 
-    fn found(&self, draft: &Draft, succession: &Succession, groups: &[Group], pair: [usize; 2]) -> Option<String> {
-        let (after, Group { id, level, .. }) = (&succession.after, &groups[pair[0]]);
+    fn found(&self, draft: &Draft, succession: &Succession, pair: [usize; 2]) -> Option<String> {
+        let (after, groups) = (&succession.after, &succession.after.groups);
+        let Group { id, level, .. } = &groups[pair[0]];
         let [red, green, blue] = colour_for(id);
         let county = after.members(pair[0]).find_map(|member| after.group_at(member, 0)).filter(|_| *level > 0);
         let capital = county.map_or(String::new(), |county| format!("\n\tcapital = {}", groups[county].id));
         let text = format!("{id} = {{\n\tcolor = {{ {red} {green} {blue} }}{capital}\n}}");
         regrouping::found_nested(draft, self, groups, pair, &text)
+    }
+
+    fn group_roles(&self, _: usize, trail: &Trail, node: &Node) -> [Option<Role>; 2] {
+        match trail.is_in(&["common/landed_titles/"]) {
+            true if node.key == "capital" => [None, Some(Role::Seat { needs_coast: false })],
+            true if node.key.starts_with(TIERS[0]) => [Some(Role::Own), None],
+            _ => roles_of_a_key(trail, node),
+        }
     }
 
     fn write(&self, draft: &Draft, succession: &Succession) {

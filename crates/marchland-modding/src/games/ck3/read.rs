@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use marchland_package::Kind;
+use marchland_paradox::definitions::NAMED;
 use marchland_paradox::script::Node;
 
 use super::{BARONY, TIERS};
 use crate::Result;
 use crate::folder::Folder;
-use crate::games::common::{self, Images, MapFolder};
+use crate::games::common::{self, MapFolder};
 use crate::history::{self, Date};
 use crate::names::in_words;
 use crate::world::{Country, World};
@@ -20,15 +21,11 @@ const MOST_LIEGES: usize = 8;
 
 pub(super) fn read(folder: &Folder) -> Result<World> {
     let map = MapFolder::open(folder, "map_data");
-    let table = map.file("definitions", "definition.csv");
-    let defined = common::definitions(folder, &table, |province, row| province.name_key = row.cell(4).into())?;
-    let images = Images {
-        provinces: map.image(folder, "provinces.png"),
-        rivers: map.file("rivers", "rivers.png"),
-        heights: map.packed_heights(folder, USUAL_SEA_LEVEL),
-        wraps: false,
-    };
-    let mut world = common::lay_out(folder, &images, defined, common::wasteland)?;
+    let table = map.definitions();
+    let defined = common::definitions(folder, &table, NAMED, |province, row| province.name_key = row.cell(4).into())?;
+    let heights = map.packed_heights(folder, USUAL_SEA_LEVEL);
+    let layout = map.layout(folder, "provinces.png", "rivers.png", heights, false);
+    let mut world = common::lay_out(folder, &layout, defined, common::wasteland)?;
     map.mark(&mut world, "sea_zones", |it| it.kind = Kind::Sea);
     for (list, column) in [("impassable_seas", "impassable_sea"), ("river_provinces", "navigable_river")] {
         map.mark(&mut world, list, |it| it.kind = Kind::Sea);
@@ -36,7 +33,6 @@ pub(super) fn read(folder: &Folder) -> Result<World> {
     }
     map.mark(&mut world, "lakes", |it| it.kind = Kind::Lake);
     map.mark(&mut world, "impassable_mountains", |it| it.is_impassable = true);
-    common::read_adjacencies(&mut world, folder, &map.file("adjacencies", "adjacencies.csv"));
     common::read_towns(&mut world, folder, "gfx/map/map_object_data/building_locators.txt");
     read_terrain(&mut world, folder);
 

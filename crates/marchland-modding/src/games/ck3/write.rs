@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use marchland_paradox::definitions::NAMED;
 use marchland_paradox::script::Node;
 use marchland_paradox::{Editor, Spot};
 
 use super::BARONY;
 use crate::change::adjacencies::{self, Demands};
 use crate::change::regrouping::Cutting;
-use crate::change::{Draft, Succession, definitions};
+use crate::change::{Draft, Succession, definitions, terrain};
 use crate::games::Numbering;
 use crate::games::common::MapFolder;
 use crate::history;
@@ -19,31 +20,19 @@ const OF_A_SEAT: [&str; 4] = ["culture", "religion", "faith", "holding"];
 
 pub(super) fn write(draft: &Draft, succession: &Succession) {
     let (Succession { before, after, .. }, map) = (succession, MapFolder::open(draft.folder, "map_data"));
-    let table = map.file("definitions", "definition.csv");
-    definitions::write(draft, succession, &table, Numbering::Gapless, |place, _| {
+    let table = map.definitions();
+    definitions::write(draft, succession, &table, NAMED, Numbering::Gapless, |place, _| {
         let key = &after[place].name_key;
         let cell =
             key.strip_prefix(BARONY).filter(|_| *key == after[place].title).map_or(key.clone(), str::to_uppercase);
         Vec::from_iter((*key != before[succession.origin(place)].name_key).then_some((4, cell)))
     });
-    adjacencies::write(draft, succession, &map.file("adjacencies", "adjacencies.csv"), Demands::default());
-    for place in succession.differing(|province| &province.terrain) {
-        let (id, terrain) = (&after[place].id, &after[place].terrain);
-        let set = |editor: &mut Editor, entry: &Node| editor.replace(entry.value_span, terrain);
-        if !edit_last(draft, "common/province_terrain", |it| it.key == *id && it.body.is_none(), set) {
-            draft.append("common/province_terrain/zz_marchland.txt", &format!("{id} = {terrain}"));
-        }
-    }
+    adjacencies::write(draft, succession, &map.adjacencies(), Demands::default());
+    let unlisted = terrain::rewrite(draft, succession, &draft.scripts_in("common/province_terrain"));
+    let lines: Vec<String> = unlisted.iter().map(|it| format!("{} = {}", it.id, it.terrain)).collect();
+    draft.append("common/province_terrain/zz_marchland.txt", &lines.join("\n"));
     furnish_seats(draft, succession);
     write_holders(draft, succession);
-}
-
-/// With the one that holds what no other has a place for.
-fn scripts_in(draft: &Draft, folder: &str) -> Vec<String> {
-    let own = format!("{folder}/zz_marchland.txt");
-    let mut paths: Vec<String> = draft.folder.files(folder, ".txt").map(String::from).collect();
-    paths.extend((!paths.contains(&own)).then_some(own));
-    paths
 }
 
 /// Changes the last entry of a folder's scripts that is wanted, and says whether there is one.
@@ -55,7 +44,7 @@ fn edit_last(
 ) -> bool {
     let edit =
         |editor: &mut Editor, root: &Node| root.children.iter().rfind(|it| is_wanted(it)).map(|it| change(editor, it));
-    scripts_in(draft, folder).iter().rev().any(|path| draft.edit_script(path, edit).flatten().is_some())
+    draft.scripts_in(folder).iter().rev().any(|path| draft.edit_script(path, edit).flatten().is_some())
 }
 
 /// The first barony of a county, in the blocks of some titles.
@@ -74,7 +63,7 @@ fn furnish_seats(draft: &Draft, succession: &Succession) {
         return;
     }
     let old_titles = draft.folder.each_script("common/landed_titles");
-    let new_titles: Vec<Node> = scripts_in(draft, "common/landed_titles").iter().map(|it| draft.script(it)).collect();
+    let new_titles: Vec<Node> = draft.scripts_in("common/landed_titles").iter().map(|it| draft.script(it)).collect();
     let old_history = draft.folder.scripts("history/provinces");
     for county in counties {
         let Some(seat) = seat_of(&after.groups[county].id, &new_titles, after) else { continue };

@@ -77,12 +77,6 @@ fn number_of(path: &str) -> &str {
     name[..name.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(name.len())].trim_start_matches('0')
 }
 
-/// Whether the base game's histories of provinces are hidden.
-fn replaces_history(folder: &Folder) -> bool {
-    let replaces = |path| folder.script(path).all("replace_path").any(|it| it.value.trim_end_matches('/') == HISTORY);
-    folder.files("", ".mod").any(replaces)
-}
-
 impl Dialect for Eu4 {
     fn conventions(&self) -> &'static Conventions {
         &Conventions {
@@ -104,7 +98,7 @@ impl Dialect for Eu4 {
         let settings = MapFolder::open(folder, "map").settings;
         let of_lists = settings.items("only_used_for_random").map(|item| item.value.as_str());
         let numbers = folder.files(HISTORY, ".txt").map(number_of).chain(of_lists).filter_map(|it| it.parse().ok());
-        numbers.chain((!replaces_history(folder)).then_some(LAST_OF_THE_GAME)).max().unwrap_or(0)
+        numbers.chain((!folder.replaces(HISTORY)).then_some(LAST_OF_THE_GAME)).max().unwrap_or(0)
     }
 
     fn adjective(&self, key: &str) -> Option<String> {
@@ -153,7 +147,8 @@ impl Dialect for Eu4 {
         regrouping::lists(root, group, LISTS[group.level])
     }
 
-    fn found(&self, draft: &Draft, _: &Succession, groups: &[Group], [new, model]: [usize; 2]) -> Option<String> {
+    fn found(&self, draft: &Draft, succession: &Succession, [new, model]: [usize; 2]) -> Option<String> {
+        let groups = &succession.after.groups;
         let (Group { id, level, .. }, file) = (&groups[new], &groups[model].file);
         let list = if LISTS[*level].is_empty() { String::new() } else { format!(" {} = {{ }}", LISTS[*level]) };
         draft.append(file, &format!("{id} = {{{list} }}"));

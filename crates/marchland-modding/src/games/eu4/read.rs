@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use marchland_package::Kind;
+use marchland_paradox::definitions::NAMED;
 use marchland_paradox::script::Node;
 
 use super::{HISTORY, LISTS, number_of};
 use crate::folder::Folder;
-use crate::games::common::{self, Images, MapFolder};
+use crate::games::common::{self, MapFolder};
 use crate::history::{self, Date};
-use crate::picture::heights::HeightFiles;
 use crate::world::{Country, Place, World, commonest};
 use crate::{Result, picture};
 
@@ -19,23 +19,17 @@ const CLIMATES: [&str; 3] = ["tropical", "arid", "arctic"];
 
 pub(super) fn read(folder: &Folder) -> Result<World> {
     let map = MapFolder::open(folder, "map");
-    let defined = common::definitions(folder, &map.file("definitions", "definition.csv"), |province, row| {
+    let defined = common::definitions(folder, &map.definitions(), NAMED, |province, row| {
         province.name = if row.cell(4) == "x" { "" } else { row.cell(4) }.into();
         province.name_key = format!("PROV{}", province.id);
     })?;
-    let images = Images {
-        provinces: map.image(folder, "provinces.bmp"),
-        rivers: map.file("rivers", "rivers.bmp"),
-        heights: HeightFiles { image: map.file("heightmap", "heightmap.bmp"), packed: None, sea_level: SEA_LEVEL },
-        wraps: true,
-    };
-    let mut world = common::lay_out(folder, &images, defined, common::wasteland)?;
+    let layout = map.bitmaps(folder, SEA_LEVEL);
+    let mut world = common::lay_out(folder, &layout, defined, common::wasteland)?;
     for province in &mut world.provinces {
         province.name = world.names.get(&province.name_key).unwrap_or_else(|| province.name.clone());
     }
     map.mark(&mut world, "sea_starts", |it| it.kind = Kind::Sea);
     map.mark(&mut world, "lakes", |it| it.kind = Kind::Lake);
-    common::read_adjacencies(&mut world, folder, &map.file("adjacencies", "adjacencies.csv"));
     for record in &folder.script(&map.file("positions", "positions.txt")).children {
         let Some([x, y]) = record.get("position").and_then(|position| position.children.first_chunk()) else {
             continue;

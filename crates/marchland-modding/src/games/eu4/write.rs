@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use marchland_package::fold;
+use marchland_paradox::definitions::NAMED;
 use marchland_paradox::script::Node;
 use marchland_paradox::{Editor, Encoding, Spot};
 
-use super::{HISTORY, number_of, replaces_history};
+use super::{HISTORY, number_of};
 use crate::change::adjacencies::{self, Demands};
 use crate::change::{Draft, Succession, definitions};
 use crate::games::Numbering;
 use crate::games::common::MapFolder;
 use crate::history;
-use crate::names::in_words;
+use crate::names::{file_words, in_words};
 use crate::world::{Place, World};
 
 /// What a split shares out by area.
@@ -30,14 +30,10 @@ const UNIQUE: [&str; 7] = [
 
 pub(super) fn write(draft: &Draft, succession: &Succession) {
     let (after, map) = (&succession.after, MapFolder::open(draft.folder, "map"));
-    definitions::write(
-        draft,
-        succession,
-        &map.file("definitions", "definition.csv"),
-        Numbering::Lasting,
-        |place, _| Vec::from_iter(succession.is_new(place).then(|| (4, after[place].name.clone()))),
-    );
-    adjacencies::write(draft, succession, &map.file("adjacencies", "adjacencies.csv"), Demands::default());
+    definitions::write(draft, succession, &map.definitions(), NAMED, Numbering::Lasting, |place, _| {
+        Vec::from_iter(succession.is_new(place).then(|| (4, after[place].name.clone())))
+    });
+    adjacencies::write(draft, succession, &map.adjacencies(), Demands::default());
     if let Some(last) = succession.parents.keys().filter_map(|&new| after[new].number()).max() {
         let raise = |editor: &mut Editor, root: &Node| {
             let is_low = |limit: &&Node| limit.value.parse().is_ok_and(|limit: u32| limit <= last);
@@ -49,9 +45,7 @@ pub(super) fn write(draft: &Draft, succession: &Succession) {
             draft.refuse("a new province needs `max_provinces` raised; copy the game's map/default.map here first");
         }
     }
-    for place in succession.differing(|province| &province.terrain) {
-        write_terrain(draft, after, place, &map.file("terrain_definition", "terrain.txt"));
-    }
+    write_terrain(draft, succession, &map.file("terrain_definition", "terrain.txt"));
     let mut files: BTreeMap<Place, Vec<String>> = BTreeMap::new();
     for (place, path) in
         draft.folder.files(HISTORY, ".txt").filter_map(|it| Some((succession.before.find(number_of(it))?, it)))
@@ -64,26 +58,34 @@ pub(super) fn write(draft: &Draft, succession: &Succession) {
     }
 }
 
-fn write_terrain(draft: &Draft, world: &World, place: Place, path: &str) {
-    let (id, terrain) = (&world[place].id, &world[place].terrain);
-    let written = draft.edit_script(path, |editor, root| {
-        let category = root.items("categories").find(|category| category.key == *terrain)?;
-        let items = root.items("categories").flat_map(|category| category.items("terrain_override"));
-        items.filter(|item| item.value == *id).for_each(|item| editor.remove(item.span));
-        match category.get("terrain_override") {
-            Some(list) => editor.add_within(list, id.clone().into()),
-            None => editor.add_within(category, format!("terrain_override = {{ {id} }}").into()),
+fn write_terrain(draft: &Draft, succession: &Succession, path: &str) {
+    let (after, changed) = (&succession.after, succession.differing(|province| &province.terrain));
+    let mut by_terrain: BTreeMap<&str, Vec<Place>> = BTreeMap::new();
+    changed.into_iter().for_each(|place| by_terrain.entry(&after[place].terrain).or_default().push(place));
+    for (terrain, places) in by_terrain {
+        draft.edit_script(path, |editor, root| {
+            let items = root.items("categories").flat_map(|category| category.items("terrain_override"));
+            let is_changed = |item: &&Node| after.find(&item.value).is_some_and(|it| places.binary_search(&it).is_ok());
+            items.filter(is_changed).for_each(|item| editor.remove(item.span));
+        });
+        let ids = places.iter().map(|&place| &*after[place].id).collect::<Vec<_>>().join(" ");
+        let written = draft.edit_script(path, |editor, root| {
+            let category = root.items("categories").find(|category| category.key == terrain)?;
+            match category.get("terrain_override") {
+                Some(list) => editor.add_within(list, ids.into()),
+                None => editor.add_within(category, format!("terrain_override = {{ {ids} }}").into()),
+            }
+            Some(())
+        });
+        if written.flatten().is_none() {
+            draft.refuse(format_args!("{path} has no terrain `{terrain}` for {}", after[places[0]].label()));
         }
-        Some(())
-    });
-    if written.flatten().is_none() {
-        draft.refuse(format_args!("{path} has no terrain `{terrain}` for {}", world[place].label()));
     }
 }
 
-fn path_for(world: &World, place: Place, turn: usize) -> String {
-    let suffix = if turn == 0 { String::new() } else { format!("_{}", turn + 1) };
-    format!("{HISTORY}/{} - {}{suffix}.txt", world[place].id, in_words(&fold(&world[place].name)))
+/// The name of a province's file of history, without its ending.
+fn stem_for(world: &World, place: Place) -> String {
+    format!("{HISTORY}/{} - {}", world[place].id, in_words(&file_words(&world[place].name)))
 }
 
 /// `files` are those of each province, and get those of the new ones.
@@ -98,7 +100,7 @@ fn write_histories(draft: &Draft, succession: &Succession, files: &mut BTreeMap<
                 format_args!("{new} has no history, since the mod has none for {old} to copy"),
             );
         }
-        for (turn, model) in models.iter().enumerate() {
+        for model in &models {
             let bytes = draft.bytes(model).unwrap_or_default();
             let (mut copy, root) = (Editor::new(&bytes, Encoding::Windows1252), draft.script(model));
             copy.remove_comments(root.span);
@@ -107,18 +109,17 @@ fn write_histories(draft: &Draft, succession: &Succession, files: &mut BTreeMap<
             let name = format!("capital = \"{}\"", marchland_paradox::localisation::plain(&after[child].name));
             root.descendants().filter(|it| it.key == "capital").for_each(|it| copy.replace(it.span, &name));
             share_development(&mut copy, &root, succession.share(child));
-            draft.put(&path_for(after, child, turn), Some(copy.finish()));
-            files.entry(child).or_default().push(path_for(after, child, turn));
+            let path = draft.free_path(&stem_for(after, child));
+            draft.put(&path, Some(copy.finish()));
+            files.entry(child).or_default().push(path);
         }
     }
-    let is_replaced = replaces_history(draft.folder);
     for (&place, paths) in
         files.iter().filter(|(place, _)| !succession.is_new(**place) && succession.reshaped.contains(place))
     {
         for path in paths {
             match succession.is_gone(place) {
-                // An empty file goes on hiding the base game's of the same name.
-                true => draft.put(path, (!is_replaced).then(Vec::new)),
+                true => draft.remove(path, HISTORY),
                 false => {
                     _ = draft.edit_script(path, |editor, root| share_development(editor, root, succession.share(place)))
                 }
@@ -140,7 +141,7 @@ fn write_owner(draft: &Draft, world: &World, place: Place, mut paths: Vec<String
     let owner = if world[place].owner.is_empty() { "---" } else { &world[place].owner };
     if paths.is_empty() {
         // The game reads this after its own file for the province, whose name has no such ending.
-        paths.push(path_for(world, place, 1));
+        paths.push(format!("{}_2.txt", stem_for(world, place)));
     }
     for key in ["owner", "controller"] {
         let roots: Vec<Node> = paths.iter().map(|path| draft.script(path)).collect();

@@ -117,7 +117,8 @@ impl Dialect for Eu5 {
         regrouping::lists(root, group, "")
     }
 
-    fn found(&self, draft: &Draft, _: &Succession, groups: &[Group], pair: [usize; 2]) -> Option<String> {
+    fn found(&self, draft: &Draft, succession: &Succession, pair: [usize; 2]) -> Option<String> {
+        let groups = &succession.after.groups;
         regrouping::found_nested(draft, self, groups, pair, &format!("{} = {{ }}", groups[pair[0]].id))
     }
 

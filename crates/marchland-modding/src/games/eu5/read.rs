@@ -2,11 +2,12 @@
 
 use marchland_package::Kind;
 use marchland_paradox::script::Node;
+use marchland_paradox::sheet::PORTS;
 
 use super::{COLOURS, MAP, SETUP, countries, holdings};
 use crate::Result;
 use crate::folder::Folder;
-use crate::games::common::{self, Images, MapFolder};
+use crate::games::common::{self, MapFolder};
 use crate::history::Date;
 use crate::picture::heights::HeightFiles;
 use crate::world::{Country, Port, Province, World};
@@ -25,13 +26,10 @@ pub(super) fn read(folder: &Folder) -> Result<World> {
     if defined.is_empty() {
         return Err(folder.error(COLOURS, "it names no location; if the mod uses the game's own, copy those here"));
     }
-    let images = Images {
-        provinces: map.image(folder, "locations.png"),
-        rivers: map.file("rivers", "rivers.png"),
-        heights: HeightFiles { image: "in_game/gfx/terrain2/heightmap.png".into(), packed: None, sea_level: SEA_LEVEL },
-        wraps: map.settings.word("wrap_x") != "no",
-    };
-    let mut world = common::lay_out(folder, &images, defined, common::wasteland)?;
+    let heights =
+        HeightFiles { image: "in_game/gfx/terrain2/heightmap.png".into(), packed: None, sea_level: SEA_LEVEL };
+    let layout = map.layout(folder, "locations.png", "rivers.png", heights, map.settings.word("wrap_x") != "no");
+    let mut world = common::lay_out(folder, &layout, defined, common::wasteland)?;
     world.start = USUAL_START;
     for province in &mut world.provinces {
         province.name = world.names.or_key(&province.id);
@@ -44,11 +42,10 @@ pub(super) fn read(folder: &Folder) -> Result<World> {
         [province.terrain, province.vegetation, province.climate] =
             super::write::TYPES.map(|key| template.word(key).into());
     }
-    for row in folder.rows(&map.file("ports", "ports.csv"), ';') {
+    for row in folder.sheet(&map.file("ports", "ports.csv"), PORTS) {
         let port = Port { water: world.find(row.cell(1)), pixel: world.ground.pixel_at(row.cell(2), row.cell(3)) };
         world.get_mut(row.cell(0)).into_iter().for_each(|province| province.port = Some(port));
     }
-    common::read_adjacencies(&mut world, folder, &map.file("adjacencies", "adjacencies.csv"));
     common::read_towns(&mut world, folder, "in_game/gfx/map/map_objects/generated_map_object_locators_city.txt");
     read_groups(&mut world, &folder.script(&map.file("setup", "definitions.txt")), None);
     read_start(&mut world, folder);

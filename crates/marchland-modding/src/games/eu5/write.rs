@@ -1,9 +1,10 @@
 //! The ports, the roads, the types of locations and their owners.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_paradox::Editor;
 use marchland_paradox::script::Node;
+use marchland_paradox::sheet::PORTS;
 use marchland_paradox::table::Row;
 
 use super::{MAP, SETUP, countries, holdings};
@@ -11,7 +12,7 @@ use crate::change::adjacencies::{self, Demands};
 use crate::change::regrouping::Cutting;
 use crate::change::{Draft, Succession};
 use crate::games::common::MapFolder;
-use crate::world::{Place, World};
+use crate::world::{Place, Province};
 
 /// The game's keys for the columns terrain, vegetation and climate.
 pub(super) const TYPES: [&str; 3] = ["topography", "vegetation", "climate"];
@@ -19,9 +20,11 @@ pub(super) const TYPES: [&str; 3] = ["topography", "vegetation", "climate"];
 pub(super) fn write(draft: &Draft, succession: &Succession) {
     let map = MapFolder::open(draft.folder, MAP);
     let demands = Demands { needs_points: true, ..Demands::default() };
-    adjacencies::write(draft, succession, &map.file("adjacencies", "adjacencies.csv"), demands);
+    adjacencies::write(draft, succession, &map.adjacencies(), demands);
     if !succession.reshaped.is_empty() {
-        draft.edit_rows(&map.file("ports", "ports.csv"), ';', |editor, rows| write_ports(editor, rows, succession));
+        draft.edit_sheet(&map.file("ports", "ports.csv"), PORTS, |editor, sheet| {
+            write_ports(editor, &sheet.rows, succession)
+        });
         for path in draft.folder.files(SETUP, ".txt") {
             draft.edit_script(path, |editor, root| {
                 root.items("road_network").for_each(|it| _ = write_road(editor, it, succession));
@@ -30,9 +33,7 @@ pub(super) fn write(draft: &Draft, succession: &Succession) {
         }
     }
     write_types(draft, succession, &map.file("location_templates", "location_templates.txt"));
-    for place in succession.differing(|province| &province.owner) {
-        write_owner(draft, &succession.after, place);
-    }
+    write_owners(draft, succession);
 }
 
 /// `land;sea;x;y;x`. Each location on a coast has one row, whose point is in the sea off its shore.
@@ -97,45 +98,52 @@ fn gather_people(editor: &mut Editor, root: &Node, succession: &Succession) {
 }
 
 fn write_types(draft: &Draft, succession: &Succession, path: &str) {
-    let types = |world: &'_ World, place: Place| {
-        [&world[place].terrain, &world[place].vegetation, &world[place].climate].map(String::clone)
-    };
-    for place in succession.after.places() {
-        let (old, new) = (types(succession.before, succession.origin(place)), types(&succession.after, place));
-        let write = |editor: &mut Editor, root: &Node| {
-            let template = root.get(&succession.after[place].id)?;
-            for (key, value) in TYPES.into_iter().zip(&new).filter(|(key, value)| template.word(key) != *value) {
+    let Succession { before, after, .. } = succession;
+    let types = |it: &Province| [&it.terrain, &it.vegetation, &it.climate].map(String::clone);
+    let is_changed = |place: &Place| types(&after[*place]) != types(&before[succession.origin(*place)]);
+    let mut changed: BTreeSet<Place> = after.places().filter(is_changed).collect();
+    if changed.is_empty() {
+        return;
+    }
+    draft.edit_script(path, |editor, root| {
+        // Of two entries the last counts.
+        for template in root.children.iter().rev() {
+            let Some(place) = after.find(&template.key).filter(|place| changed.remove(place)) else { continue };
+            for (key, value) in TYPES.into_iter().zip(types(&after[place])).filter(|it| template.word(it.0) != it.1) {
                 match template.get(key) {
-                    Some(entry) => editor.replace(entry.value_span, value),
+                    Some(entry) => editor.replace(entry.value_span, &value),
                     None => editor.add_within(template, format!("{key} = {value}").into()),
                 }
             }
-            Some(())
-        };
-        if old != new && draft.edit_script(path, write).flatten().is_none() {
-            draft.refuse(format_args!("{path} has no entry for {}; add one", succession.after[place].label()));
         }
+    });
+    for place in changed {
+        draft.refuse(format_args!("{path} has no entry for {}; add one", after[place].label()));
     }
 }
 
-fn write_owner(draft: &Draft, world: &World, place: Place) {
-    let (id, owner) = (&world[place].id, &world[place].owner);
-    let mut is_given = owner.is_empty();
-    for path in draft.folder.files(SETUP, ".txt") {
+fn write_owners(draft: &Draft, succession: &Succession) {
+    let (after, conquered) = (&succession.after, succession.differing(|province| &province.owner));
+    let mut gains: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for province in conquered.iter().map(|&place| &after[place]).filter(|it| !it.owner.is_empty()) {
+        gains.entry(&province.owner).or_default().push(&province.id);
+    }
+    let is_conquered = |item: &&Node| after.find(&item.value).is_some_and(|it| conquered.binary_search(&it).is_ok());
+    for path in draft.folder.files(SETUP, ".txt").filter(|_| !conquered.is_empty()) {
         draft.edit_script(path, |editor, root| {
-            for country in countries(root) {
-                let items = holdings(country).chain(country.all("control")).flat_map(|list| &list.children);
-                items.filter(|item| item.value == *id).for_each(|item| editor.remove(item.span));
-                if country.key == *owner && !std::mem::replace(&mut is_given, true) {
-                    match country.get("own_control_core") {
-                        Some(list) => editor.add_within(list, id.clone().into()),
-                        None => editor.add_within(country, format!("own_control_core = {{ {id} }}").into()),
-                    }
+            let lists = countries(root).flat_map(|country| holdings(country).chain(country.all("control")));
+            lists.flat_map(|list| &list.children).filter(is_conquered).for_each(|item| editor.remove(item.span));
+        });
+        draft.edit_script(path, |editor, root| {
+            for (country, ids) in countries(root).filter_map(|it| Some((it, gains.remove(&*it.key)?.join(" ")))) {
+                match country.get("own_control_core") {
+                    Some(list) => editor.add_within(list, editor.encode(&ids)),
+                    None => editor.add_within(country, editor.encode(&format!("own_control_core = {{ {ids} }}"))),
                 }
             }
         });
     }
-    if !is_given {
+    for owner in gains.keys() {
         draft.refuse(format_args!("{owner} is not among the countries in {SETUP}; add it there first"));
     }
 }

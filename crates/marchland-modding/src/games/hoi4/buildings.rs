@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_geo::Pixel;
 use marchland_paradox::Editor;
+use marchland_paradox::sheet::{Sheet, UNNAMED};
 use marchland_paradox::table::Row;
 
-use super::STATE;
+use super::{BUILDINGS, STATE};
 use crate::change::{Draft, Succession};
 use crate::world::Place;
 
@@ -19,6 +20,10 @@ const AFLOAT: &str = "floating_harbor";
 const LAST: usize = 6;
 /// A port may stand so many pixels off its shore.
 const OFFSHORE: u32 = 8;
+
+pub(super) fn is_of_a_state(kind: &str) -> bool {
+    !OF_LAND.contains(&kind) && !OF_COAST.contains(&kind)
+}
 
 struct Building<'a> {
     row: &'a Row,
@@ -34,7 +39,7 @@ pub(super) fn write(draft: &Draft, succession: &Succession) {
     if touched.is_empty() {
         return;
     }
-    draft.edit_rows("map/buildings.txt", ';', |editor, rows| {
+    draft.edit_sheet(BUILDINGS, UNNAMED, |editor, Sheet { rows, .. }| {
         let table =
             Table { succession, buildings: rows.iter().filter_map(|row| read(row, succession)).collect(), touched };
         let (served, spare) = table.mend(editor);
@@ -84,7 +89,7 @@ impl<'a> Table<'a> {
         touched.sort_by_key(|(building, holder)| building.place != *holder);
         let (mut served, mut spare) = (BTreeSet::new(), Vec::new());
         for (building, holder) in touched {
-            if !OF_LAND.contains(&building.kind) && !OF_COAST.contains(&building.kind) {
+            if is_of_a_state(building.kind) {
                 self.keep_in_its_state(editor, building, holder);
             } else if self.needs(holder, building.kind)
                 && (served.insert((holder, building.kind)) || holder == building.place)
@@ -176,11 +181,7 @@ impl<'a> Table<'a> {
             let members: Vec<Place> = after.members(state).collect();
             let model = members.first().and_then(|&first| before.group_at(succession.origin(first), STATE));
             let is_models = |it: &&Building| model.is_some_and(|model| before.groups[model].id == it.row.cell(0));
-            let of_state = self
-                .buildings
-                .iter()
-                .filter(is_models)
-                .filter(|it| !OF_LAND.contains(&it.kind) && !OF_COAST.contains(&it.kind));
+            let of_state = self.buildings.iter().filter(is_models).filter(|it| is_of_a_state(it.kind));
             for (turn, building) in of_state.enumerate() {
                 let suits = |&place: &Place| building.kind != "dockyard" || after.is_coastal(place);
                 let place = members.iter().copied().cycle().skip(turn).take(members.len()).find(suits);

@@ -2,6 +2,7 @@
 
 mod buildings;
 mod read;
+mod retiring;
 mod states;
 mod tables;
 
@@ -19,6 +20,12 @@ use crate::world::{Group, World};
 const NAME_PREFIX: &str = "VICTORY_POINTS_";
 const STATE: usize = 0;
 const REGION: usize = 1;
+/// Where the groups of each level are.
+const FOLDERS: [&str; 2] = ["history/states", "map/strategicregions"];
+/// The scripts that give each state a province for something.
+const SITES: [&str; 2] = ["map/airports.txt", "map/rocketsites.txt"];
+const BUILDINGS: &str = "map/buildings.txt";
+const RAILWAYS: &str = "map/railways.txt";
 /// The files of `map` that are tables, and no script.
 const TABLES: [&str; 5] = ["buildings", "railways", "supply_nodes", "unitstacks", "weatherpositions"];
 /// The keys whose value is a province wherever they stand.
@@ -72,10 +79,10 @@ impl Dialect for Hoi4 {
         }
     }
 
-    fn identify_group(&self, level: usize, _: &str, world: &World, _: &mut Unused) -> (String, String) {
+    fn identify_group(&self, level: usize, _: &str, world: &World, unused: &mut Unused) -> (String, String) {
         let ids = world.groups.iter().filter(|it| it.level == level).filter_map(|it| it.id.parse::<u32>().ok());
         let id = ids.max().unwrap_or(0).saturating_add(1);
-        (id.to_string(), format!("{}_{id}", ["STATE", "STRATEGICREGION"][level]))
+        (id.to_string(), unused(&format!("{}_{id}", ["STATE", "STRATEGICREGION"][level])))
     }
 
     fn may_name_provinces(&self, path: &str) -> bool {
@@ -100,9 +107,7 @@ impl Dialect for Hoi4 {
             ("", "provinces") if trail.is_in(&["history/states/", "map/strategicregions/"]) => Some(Role::Member),
             ("", "provinces" | "required_provinces" | "path") => Some(Role::Stop),
             ("", "victory_points") => is_odd_item().then_some(Role::Pointer),
-            ("", _) => {
-                trail.is_in(&["map/airports.txt", "map/rocketsites.txt"]).then_some(Role::Seat { needs_coast: false })
-            }
+            ("", _) => trail.is_in(&SITES).then_some(Role::Seat { needs_coast: false }),
             ("naval_base", _) | ("location", "task_force") if trail.is_in(&["history/units/"]) => Some(Role::Harbour),
             ("location", _) if trail.is_in(&["history/units/"]) => Some(Role::Pointer),
             ("icon", "adjacency_rule") | ("id", "province" | "set_province_name") => Some(Role::Pointer),
@@ -124,8 +129,16 @@ impl Dialect for Hoi4 {
         after.places().flat_map(|place| [transfer(place, STATE), transfer(place, REGION)]).flatten().collect()
     }
 
-    fn found(&self, draft: &Draft, succession: &Succession, _: &[Group], pair: [usize; 2]) -> Option<String> {
+    fn found(&self, draft: &Draft, succession: &Succession, pair: [usize; 2]) -> Option<String> {
         states::found(draft, succession, pair)
+    }
+
+    fn group_roles(&self, level: usize, trail: &Trail, node: &Node) -> [Option<Role>; 2] {
+        retiring::roles(level, trail, node)
+    }
+
+    fn retire(&self, draft: &Draft, succession: &Succession) {
+        retiring::write(draft, succession);
     }
 
     fn write(&self, draft: &Draft, succession: &Succession) {

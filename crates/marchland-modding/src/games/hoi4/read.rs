@@ -1,14 +1,16 @@
 //! Reading a mod's provinces, states, regions, countries and railways.
 
 use marchland_package::Kind;
+use marchland_paradox::definitions::TYPED;
 use marchland_paradox::script::Node;
+use marchland_paradox::sheet::UNNAMED;
+use marchland_paradox::table;
 
-use super::{NAME_PREFIX, REGION, STATE};
+use super::{BUILDINGS, NAME_PREFIX, RAILWAYS, REGION, STATE};
 use crate::Result;
 use crate::folder::Folder;
-use crate::games::common::{self, Images, MapFolder};
+use crate::games::common::{self, MapFolder};
 use crate::history::{self, Date};
-use crate::picture::heights::HeightFiles;
 use crate::world::{Country, Place, Port, World, commonest};
 
 const USUAL_START: Date = Date(1936, 1, 1);
@@ -17,7 +19,7 @@ const SEA_LEVEL: f32 = 95.0 / 255.0;
 pub(super) fn read(folder: &Folder) -> Result<World> {
     let map = MapFolder::open(folder, "map");
     let continents = folder.script(&map.file("continent", "continent.txt"));
-    let defined = common::definitions(folder, &map.file("definitions", "definition.csv"), |province, row| {
+    let defined = common::definitions(folder, &map.definitions(), TYPED, |province, row| {
         province.kind = match &*row.cell(4).to_lowercase() {
             "sea" => Kind::Sea,
             "lake" => Kind::Lake,
@@ -29,18 +31,12 @@ pub(super) fn read(folder: &Folder) -> Result<World> {
             row.cell(7).parse::<usize>().ok().and_then(|it| continents.items("continents").nth(it.checked_sub(1)?));
         province.extra.extend(continent.map(|continent| ("continent", continent.value.clone())));
     })?;
-    let images = Images {
-        provinces: map.image(folder, "provinces.bmp"),
-        rivers: map.file("rivers", "rivers.bmp"),
-        heights: HeightFiles { image: map.file("heightmap", "heightmap.bmp"), packed: None, sea_level: SEA_LEVEL },
-        wraps: true,
-    };
-    let mut world = common::lay_out(folder, &images, defined, common::wasteland)?;
+    let layout = map.bitmaps(folder, SEA_LEVEL);
+    let mut world = common::lay_out(folder, &layout, defined, common::wasteland)?;
     for province in &mut world.provinces {
         province.name = world.names.get(&province.name_key).unwrap_or_default();
     }
     world.start = Date::of_bookmarks(&folder.scripts("common/bookmarks"), "date").unwrap_or(USUAL_START);
-    common::read_adjacencies(&mut world, folder, &map.file("adjacencies", "adjacencies.csv"));
     let worths = read_states(&mut world, folder);
     read_countries(&mut world, folder, &worths);
     read_network(&mut world, folder);
@@ -106,12 +102,12 @@ fn read_countries(world: &mut World, folder: &Folder, worths: &[u32]) {
 
 /// Railways are the roads, and a naval base is a port.
 fn read_network(world: &mut World, folder: &Folder) {
-    for row in folder.rows("map/railways.txt", ' ') {
+    for row in table::read(folder.text(RAILWAYS), ' ', &folder.spot(RAILWAYS)) {
         let size = row.cell(0).parse::<u8>().unwrap_or(1).clamp(1, 5).div_ceil(2);
         let stops: Vec<Place> = row.cells.iter().skip(2).filter_map(|cell| world.find(cell)).collect();
         world.roads.extend(stops.windows(2).map(|step| ([step[0], step[1]], size)));
     }
-    for row in folder.rows("map/buildings.txt", ';').iter().filter(|row| row.cell(1).starts_with("naval_base")) {
+    for row in folder.sheet(BUILDINGS, UNNAMED).iter().filter(|row| row.cell(1).starts_with("naval_base")) {
         let Some(pixel) = world.ground.pixel_at(row.cell(2), row.cell(4)) else { continue };
         let (place, water) = (world.ground.at(pixel), world.find(row.cell(6)));
         world[place].port = world[place].port.map(|_| Port { water, pixel: Some(pixel) });

@@ -2,29 +2,26 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use marchland_package::fold;
 use marchland_paradox::script::{Node, Script};
 use marchland_paradox::{Editor, Encoding, Spot};
 
-use super::{STATE, block_of};
+use super::{FOLDERS, SITES, STATE, block_of};
 use crate::change::regrouping::Cutting;
 use crate::change::{Draft, Succession};
 use crate::history;
-use crate::world::{Group, Place, World};
+use crate::names::file_words;
+use crate::world::Place;
 
 const POINTS: &str = "victory_points";
 const BUILDINGS: &str = "buildings";
-
-fn path_of(group: &Group) -> String {
-    format!("{}/{}-{}.txt", ["history/states", "map/strategicregions"][group.level], group.id, fold(&group.name))
-}
 
 /// A state takes its share of its model's people by area. A region has its model's weather.
 pub(super) fn found(draft: &Draft, succession: &Succession, [index, model]: [usize; 2]) -> Option<String> {
     let Succession { before, after, .. } = succession;
     let (group, old) = (&after.groups[index], &before.groups[model]);
     let root = draft.folder.script(&old.file);
-    let (block, path) = (block_of(&root, old)?, path_of(group));
+    let stem = format!("{}/{}-{}", FOLDERS[group.level], succession.group_id(index), file_words(&group.name));
+    let (block, path) = (block_of(&root, old)?, draft.free_path(&stem));
     if group.level != STATE {
         let bytes = draft.folder.read(&old.file)?;
         let mut copy = Editor::new(&bytes, Encoding::Utf8);
@@ -36,13 +33,8 @@ pub(super) fn found(draft: &Draft, succession: &Succession, [index, model]: [usi
         draft.note(&Spot::of("map/weatherpositions.txt"), format_args!("the region {} has no row here yet", group.id));
         return Some(path);
     }
-    let pixels = |world: &World, places: &mut dyn Iterator<Item = Place>| {
-        places.map(|it| world.ground.extents[it].pixels).sum::<u64>()
-    };
-    let mut taken =
-        after.members(index).filter(|&member| before.group_at(succession.origin(member), STATE) == Some(model));
-    let share = pixels(after, &mut taken) as f64 / pixels(before, &mut before.members(model)).max(1) as f64;
-    let manpower = (block.word("manpower").parse::<f64>().unwrap_or(0.0) * share.min(1.0)) as u64;
+    let manpower =
+        (block.word("manpower").parse::<f64>().unwrap_or(0.0) * succession.share_of_group([index, model])) as u64;
     draft.edit_script(&old.file, |editor, root| {
         let entry = block_of(root, old)?.get("manpower")?;
         editor.replace(entry.value_span, &entry.value.parse::<u64>().ok()?.saturating_sub(manpower).to_string());
@@ -62,9 +54,7 @@ pub(super) fn found(draft: &Draft, succession: &Succession, [index, model]: [usi
     });
     draft.put(&path, Some(script.plain().into()));
     let seat = &after[after.members(index).next()?].id;
-    for sites in
-        ["map/airports.txt", "map/rocketsites.txt"].into_iter().filter(|it| !draft.script(it).children.is_empty())
-    {
+    for sites in SITES.into_iter().filter(|it| !draft.script(it).children.is_empty()) {
         draft.append(sites, &format!("{}={{{seat} }}", group.id));
     }
     Some(path)
@@ -101,8 +91,8 @@ struct History<'a> {
 impl History<'_> {
     fn edit<T>(&self, state: usize, change: impl FnOnce(&mut Editor, &Node) -> T) -> Option<T> {
         let group = &self.succession.after.groups[state];
-        let path = if group.file.is_empty() { path_of(group) } else { group.file.clone() };
-        self.draft.edit_script(&path, |editor, root| Some(change(editor, block_of(root, group)?.get("history")?)))?
+        self.draft
+            .edit_script(&group.file, |editor, root| Some(change(editor, block_of(root, group)?.get("history")?)))?
     }
 
     /// The entries of a block of history that are about one touched province, each with that.

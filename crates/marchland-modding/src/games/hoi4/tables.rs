@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use marchland_paradox::definitions::TYPED;
+use marchland_paradox::sheet::UNNAMED;
 use marchland_paradox::table::Row;
 use marchland_paradox::{Editor, Span};
 
+use super::RAILWAYS;
 use crate::change::adjacencies::{self, Demands};
 use crate::change::{Draft, Succession, definitions};
 use crate::games::Numbering;
@@ -16,8 +19,8 @@ const TERRAIN: usize = 6;
 
 pub(super) fn write(draft: &Draft, succession: &Succession) {
     let (Succession { before, after, .. }, map) = (succession, MapFolder::open(draft.folder, "map"));
-    let table = map.file("definitions", "definition.csv");
-    definitions::write(draft, succession, &table, Numbering::Gapless, |place, row| {
+    let table = map.definitions();
+    definitions::write(draft, succession, &table, TYPED, Numbering::Gapless, |place, row| {
         let (is_coastal, mut cells) = (after.is_coastal(place), vec![(TERRAIN, after[place].terrain.clone())]);
         let is_due = succession.is_new(place) || is_coastal != before.is_coastal(place);
         if is_due && !row.cell(COASTAL).eq_ignore_ascii_case(&is_coastal.to_string()) {
@@ -26,14 +29,12 @@ pub(super) fn write(draft: &Draft, succession: &Succession) {
         cells
     });
     let demands = Demands { has_barriers: true, has_rules: true, ..Demands::default() };
-    adjacencies::write(draft, succession, &map.file("adjacencies", "adjacencies.csv"), demands);
+    adjacencies::write(draft, succession, &map.adjacencies(), demands);
     if !succession.reshaped.is_empty() {
-        draft.edit_rows("map/railways.txt", ' ', |editor, rows| {
-            rows.iter().for_each(|row| _ = railway(editor, row, succession))
-        });
-        draft.edit_rows("map/supply_nodes.txt", ' ', |editor, rows| supply_hubs(editor, rows, succession));
-        draft.edit_rows("map/unitstacks.txt", ';', |editor, rows| {
-            rows.iter().for_each(|row| _ = unit_stack(editor, row, succession))
+        draft.edit_rows(RAILWAYS, |editor, rows| rows.iter().for_each(|row| _ = railway(editor, row, succession)));
+        draft.edit_rows("map/supply_nodes.txt", |editor, rows| supply_hubs(editor, rows, succession));
+        draft.edit_sheet("map/unitstacks.txt", UNNAMED, |editor, sheet| {
+            sheet.rows.iter().for_each(|row| _ = unit_stack(editor, row, succession))
         });
     }
 }

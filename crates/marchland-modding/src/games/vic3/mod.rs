@@ -1,20 +1,24 @@
 //! Victoria 3. A province has no number and no name: it is `x` and its colour. Only the hubs of a state are named.
 
+mod hubs;
 mod owners;
+mod people;
 mod read;
+mod states;
 
+use marchland_paradox::Encoding;
 use marchland_paradox::default_map::colour_of;
 use marchland_paradox::script::Node;
-use marchland_paradox::{Encoding, Spot};
 
-use super::common::{MapFolder, is_script_or_locators};
+use super::common::{MapFolder, is_script_or_locators, roles_of_a_key};
 use super::{Conventions, Dialect, Facts, Game, Numbering, Unused};
 use crate::Result;
 use crate::change::adjacencies::{self, Demands};
-use crate::change::{Draft, Role, Succession, Trail, regrouping};
+use crate::change::{Draft, Role, Succession, Trail, regrouping, terrain};
 use crate::folder::Folder;
 use crate::world::{Group, Place, Province, World};
 
+const STATE: usize = 0;
 const HUBS: [&str; 5] = ["city", "port", "farm", "mine", "wood"];
 const TERRAINS: &str = "map_data/province_terrains.txt";
 
@@ -59,6 +63,12 @@ impl Dialect for Vic3 {
         province.id = id_of(province.colour);
     }
 
+    fn identify_group(&self, level: usize, key: &str, _: &World, unused: &mut Unused) -> (String, String) {
+        let of_state = format!("STATE_{}", key.strip_prefix("state_").unwrap_or(key).to_uppercase());
+        let id = unused(if level == STATE { &of_state } else { key });
+        (id.clone(), id)
+    }
+
     fn may_name_provinces(&self, path: &str) -> bool {
         is_script_or_locators(path)
     }
@@ -85,69 +95,42 @@ impl Dialect for Vic3 {
         regrouping::lists(root, group, ["provinces", "states"][group.level])
     }
 
-    /// A state needs hubs, models, people and roads, which only the game's own editor can give it.
-    fn found(
-        &self,
-        draft: &Draft,
-        succession: &Succession,
-        groups: &[Group],
-        [new, model]: [usize; 2],
-    ) -> Option<String> {
-        let (after, Group { id, level, .. }) = (&succession.after, &groups[new]);
+    fn found(&self, draft: &Draft, succession: &Succession, [new, model]: [usize; 2]) -> Option<String> {
+        let (after, groups) = (&succession.after, &succession.after.groups);
+        if groups[new].level == STATE {
+            return states::found(draft, succession, [new, model]);
+        }
         let capital = after.members(new).find(|&member| after[member].is_passable());
         let capital = capital.map_or(String::new(), |it| format!("\tcapital_province = {}\n", after[it].id));
-        (*level > 0).then(|| {
-            draft.append(&groups[model].file, &format!("{id} = {{\n{capital}\tstates = {{ }}\n}}"));
-            groups[model].file.clone()
-        })
+        draft.append(&groups[model].file, &format!("{} = {{\n{capital}\tstates = {{ }}\n}}", groups[new].id));
+        Some(groups[model].file.clone())
+    }
+
+    fn group_roles(&self, _: usize, trail: &Trail, node: &Node) -> [Option<Role>; 2] {
+        match trail.is_in(&[owners::HISTORY]) && trail.blocks.len() == 1 {
+            true => [Some(Role::Own), None],
+            false => roles_of_a_key(trail, node),
+        }
+    }
+
+    fn retire(&self, draft: &Draft, succession: &Succession) {
+        let is_state = |(gone, _): &(&usize, _)| succession.after.groups[**gone].level == STATE;
+        for (&gone, &heir) in succession.group_heirs.iter().filter(is_state) {
+            states::retire(draft, succession, [gone, heir]);
+            people::hand_to_heir(draft, &succession.after, [gone, heir]);
+        }
     }
 
     fn write(&self, draft: &Draft, succession: &Succession) {
-        let (after, map) = (&succession.after, MapFolder::open(draft.folder, "map_data"));
+        let map = MapFolder::open(draft.folder, "map_data");
         let demands = Demands { needs_points: true, has_rules: true, ..Demands::default() };
-        adjacencies::write(draft, succession, &map.file("adjacencies", "adjacencies.csv"), demands);
-        for place in succession.differing(|province| &province.terrain) {
-            let Province { id, terrain, .. } = &after[place];
-            let is_set = draft.edit_script(TERRAINS, |editor, root| {
-                let entry = root.children.iter().rfind(|entry| entry.key.eq_ignore_ascii_case(id))?;
-                editor.replace(entry.value_span, terrain);
-                Some(())
-            });
-            if is_set.flatten().is_none() {
-                draft.append(TERRAINS, &format!("{id}=\"{terrain}\""));
-            }
-        }
-        let regrouped = succession.differing(|province| &province.group);
-        regrouped.iter().for_each(|&place| _ = carry_marks(draft, succession, place));
+        adjacencies::write(draft, succession, &map.adjacencies(), demands);
+        let unlisted = terrain::rewrite(draft, succession, &[TERRAINS.into()]);
+        let lines: Vec<String> = unlisted.iter().map(|it| format!("{}=\"{}\"", it.id, it.terrain)).collect();
+        draft.append(TERRAINS, &lines.join("\n"));
+        states::carry_marks(draft, succession);
+        hubs::write(draft, succession);
+        people::share_out(draft, succession);
         owners::write(draft, succession);
-        if !regrouped.is_empty() {
-            let message = "a state has other provinces now; look over its hubs and roads in the game's map editor";
-            draft.note(&Spot::of("gfx/map/spline_network"), message);
-        }
     }
-}
-
-/// A province that moves to another state is still impassable, or prime land, there.
-fn carry_marks(draft: &Draft, succession: &Succession, place: Place) -> Option<()> {
-    let after = &succession.after;
-    let from = &after.groups[succession.before.group_at(succession.origin(place), 0)?];
-    let to = &after.groups[after.group_at(place, 0)?];
-    for key in ["impassable", "prime_land"] {
-        let taken = draft.edit_script(&from.file, |editor, root| {
-            let mut items = regrouping::lists(root, from, key).into_iter().flat_map(|list| &list.children);
-            Some(regrouping::Cutting::take(editor, items.find(|item| after.find(&item.value) == Some(place))?))
-        });
-        let Some(item) = taken.flatten() else { continue };
-        draft.edit_script(&to.file, |editor, root| match regrouping::lists(root, to, key).first() {
-            Some(list) => item.put_within(editor, list),
-            None => {
-                let list = editor.encode(&format!("{key} = {{ \"{}\" }}", after[place].id));
-                regrouping::lists(root, to, "provinces")
-                    .first()
-                    .into_iter()
-                    .for_each(|it| editor.add_after(it.span, list.clone()));
-            }
-        });
-    }
-    Some(())
 }

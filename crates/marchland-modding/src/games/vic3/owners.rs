@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use marchland_paradox::script::Node;
+use marchland_paradox::script::{Node, Script};
 use marchland_paradox::{Editor, Span};
 
+use super::people::hand_over;
 use crate::change::regrouping::Cutting;
 use crate::change::{Draft, Succession};
-use crate::world::{Place, commonest};
+use crate::world::{Place, World, commonest};
 
 pub(super) const HISTORY: &str = "common/history/states";
 const OWNED: &str = "owned_provinces";
@@ -20,13 +21,32 @@ pub(super) fn tag_of(share: &Node) -> String {
     share.word("country").rsplit(':').next().unwrap_or_default().to_uppercase()
 }
 
+/// Gives a new state a block after its model's, with an empty share for each owner and the model's homelands.
+pub(super) fn found(draft: &Draft, world: &World, [new, model]: [usize; 2]) {
+    let owners: BTreeSet<&str> = world.members(new).map(|it| &*world[it].owner).filter(|it| !it.is_empty()).collect();
+    let add = |editor: &mut Editor, root: &Node| {
+        let old = root.items("STATES").find(|history| state_of(history) == world.groups[model].id)?;
+        let mut script = Script::new();
+        script.block(format_args!("s:{}", world.groups[new].id), |history| {
+            for tag in &owners {
+                history
+                    .block("create_state", |share| _ = share.set("country", format_args!("c:{tag}")).set(OWNED, "{ }"));
+            }
+            old.all("add_homeland").for_each(|homeland| _ = history.set(&homeland.key, &homeland.value));
+        });
+        Cutting::of_text(script.plain().trim_end()).put_after(editor, old);
+        Some(())
+    };
+    draft.folder.files(HISTORY, ".txt").find_map(|path| draft.edit_script(path, add)?);
+}
+
 pub(super) fn write(draft: &Draft, succession: &Succession) {
     let Succession { before, after, .. } = succession;
     let mut movers = BTreeSet::from_iter(succession.differing(|province| &province.owner));
     movers.extend(succession.differing(|province| &province.group));
     let states = |&place: &Place| [before.group_at(succession.origin(place), 0), after.group_at(place, 0)];
     let states: BTreeSet<usize> = movers.iter().chain(succession.heirs.keys()).flat_map(states).flatten().collect();
-    for state in states {
+    for state in states.into_iter().filter(|state| !succession.group_heirs.contains_key(state)) {
         let (id, mut holdings) = (&after.groups[state].id, BTreeMap::<&str, Vec<Place>>::new());
         for member in after.members(state).filter(|&member| !after[member].owner.is_empty()) {
             holdings.entry(&after[member].owner).or_default().push(member);
@@ -108,24 +128,5 @@ impl Shares<'_> {
         if let Some(body) = list.body.filter(|_| !added.is_empty()) {
             editor.add_beside(Span::at(body.start), added.into());
         }
-    }
-}
-
-/// The people and buildings that history gives to a country's part of a state go to its successor.
-fn hand_over(draft: &Draft, state: &str, old: &str, new: Option<&str>) {
-    let key = format!("region_state:{old}");
-    for path in draft.folder.files("common/history", ".txt") {
-        draft.edit_script(path, |editor, root| {
-            let blocks = root.descendants().filter(|block| block.key.starts_with("s:") && state_of(block) == state);
-            for part in blocks.flat_map(|block| block.all(&key)) {
-                match new {
-                    Some(new) => editor.replace(part.key_span, &format!("region_state:{new}")),
-                    None => draft.note(&part.at, format_args!("{old} has no part of {state} now, and nobody has")),
-                }
-                for owner in part.descendants().filter(|it| it.value.eq_ignore_ascii_case(&format!("c:{old}"))) {
-                    draft.note(&owner.at, format_args!("this names {old}, which has no part of {state} now"));
-                }
-            }
-        });
     }
 }

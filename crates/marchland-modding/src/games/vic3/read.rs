@@ -6,10 +6,10 @@ use marchland_package::Kind;
 use marchland_paradox::script::Node;
 
 use super::owners::{HISTORY, state_of, tag_of};
-use super::{HUBS, TERRAINS, id_of};
+use super::{HUBS, TERRAINS, hubs, id_of};
 use crate::Result;
 use crate::folder::Folder;
-use crate::games::common::{self, Images, MapFolder};
+use crate::games::common::{self, MapFolder};
 use crate::history::Date;
 use crate::world::{Country, Place, Port, Province, World};
 
@@ -18,21 +18,16 @@ const USUAL_SEA_LEVEL: f32 = 1.74 / 24.0;
 
 pub(super) fn read(folder: &Folder) -> Result<World> {
     let map = MapFolder::open(folder, "map_data");
-    let images = Images {
-        provinces: map.image(folder, "provinces.png"),
-        rivers: map.file("rivers", "rivers.png"),
-        heights: map.packed_heights(folder, USUAL_SEA_LEVEL),
-        wraps: map.settings.word("wrap_x") != "no",
-    };
+    let heights = map.packed_heights(folder, USUAL_SEA_LEVEL);
+    let layout = map.layout(folder, "provinces.png", "rivers.png", heights, map.settings.word("wrap_x") != "no");
     let by_colour = |colour| Province { id: id_of(colour), colour, ..Province::default() };
-    let mut world = common::lay_out(folder, &images, Vec::new(), by_colour)?;
+    let mut world = common::lay_out(folder, &layout, Vec::new(), by_colour)?;
     map.mark(&mut world, "sea_starts", |it| it.kind = Kind::Sea);
     map.mark(&mut world, "lakes", |it| it.kind = Kind::Lake);
     for entry in &folder.script(TERRAINS).children {
         world.get_mut(&entry.key).into_iter().for_each(|province| province.terrain.clone_from(&entry.value));
     }
     world.start = Date::of_bookmarks(&folder.scripts("common/defines"), "START_DATE").unwrap_or(USUAL_START);
-    common::read_adjacencies(&mut world, folder, &map.file("adjacencies", "adjacencies.csv"));
     let states = folder.scripts("map_data/state_regions");
     read_states(&mut world, folder, &states);
     read_countries(&mut world, folder, &states);
@@ -44,8 +39,7 @@ fn members(world: &World, state: &Node, key: &str) -> Vec<Place> {
 }
 
 fn read_states(world: &mut World, folder: &Folder, states: &Node) {
-    let path = |hub| format!("gfx/map/map_object_data/generated_map_object_locators_{hub}.txt");
-    let sites = HUBS.map(|hub| common::locators(world, folder, &path(hub)));
+    let sites = HUBS.map(|hub| common::locators(world, folder, &hubs::locators_of(hub)));
     let by_id: BTreeMap<&str, &Node> = states.blocks().map(|state| (state.word("id"), state)).collect();
     for state in states.blocks() {
         let group = world.add_group(0, &state.key, &state.at.file);
@@ -54,7 +48,7 @@ fn read_states(world: &mut World, folder: &Folder, states: &Node) {
         // A province that is several hubs is known as the first.
         for (hub, sites) in HUBS.into_iter().zip(&sites).rev() {
             let Some(place) = world.find(state.word(hub)) else { continue };
-            let (key, site) = (format!("HUB_NAME_{}_{hub}", state.key), sites.get(state.word("id")).copied());
+            let (key, site) = (hubs::name_key(&state.key, hub), sites.get(state.word("id")).copied());
             if world.names.has(&key) || world[place].name.is_empty() {
                 (world[place].name, world[place].name_key) = (world.names.get(&key).unwrap_or_default(), key);
             }

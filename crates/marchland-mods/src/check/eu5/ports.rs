@@ -3,13 +3,14 @@
 use marchland_geo::DisjointSets;
 use marchland_package::Kind;
 use marchland_paradox::Spot;
+use marchland_paradox::sheet::PORTS;
 
 use crate::check::atlas::Atlas;
 use crate::check::inspector::Inspector;
 
 /// Returns whether each location has a port.
 pub(super) fn check(inspector: &mut Inspector, atlas: &Atlas, file: &str) -> Option<Vec<bool>> {
-    let (rows, spot) = (inspector.rows(file, ';')?, Spot::of(file));
+    let (rows, spot) = (inspector.sheet(file, PORTS)?, Spot::of(file));
     if rows.len() < 2 {
         inspector.report("no_port", &spot, None, "the game crashes if there is no port at all").make_grave();
         return None;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_package::Kind;
 use marchland_paradox::Spot;
+use marchland_paradox::sheet::UNNAMED;
 
 use super::states::States;
 use crate::check::atlas::Atlas;
@@ -18,7 +19,7 @@ const IN_EVERY_PROVINCE: [(&str, bool); 4] =
     [("bunker", false), ("supply_node", false), ("coastal_bunker", true), ("floating_harbor", true)];
 
 pub(super) fn check(inspector: &mut Inspector, atlas: &Atlas, states: &States) -> Option<()> {
-    let (rows, file) = (inspector.rows(FILE, ';')?, Spot::of(FILE));
+    let (rows, file) = (inspector.sheet(FILE, UNNAMED)?, Spot::of(FILE));
     if rows.is_empty() {
         inspector.report("buildings", &file, None, "the game crashes if it is empty").make_grave();
         return None;
@@ -71,7 +72,7 @@ pub(super) fn check(inspector: &mut Inspector, atlas: &Atlas, states: &States) -
 
 /// `unitstacks.txt` may be empty, but must hide the base game's.
 pub(super) fn check_sites(inspector: &mut Inspector, atlas: &Atlas) {
-    for row in inspector.rows("map/unitstacks.txt", ';').into_iter().flatten() {
+    for row in inspector.sheet("map/unitstacks.txt", UNNAMED).into_iter().flatten() {
         atlas.find(inspector, row.cell(0), &row.at);
     }
     // Later versions have neither of these.

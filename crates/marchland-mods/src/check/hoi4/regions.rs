@@ -6,6 +6,7 @@ use marchland_geo::DisjointSets;
 use marchland_package::Kind;
 use marchland_paradox::Spot;
 use marchland_paradox::script::Node;
+use marchland_paradox::sheet::UNNAMED;
 
 use super::states::{States, check_members};
 use crate::check::atlas::Atlas;
@@ -92,7 +93,7 @@ fn check_period(inspector: &mut Inspector, period: &Node) {
 
 fn check_weather_positions(inspector: &mut Inspector, regions: &[&Node]) {
     let file = "map/weatherpositions.txt";
-    let Some(rows) = inspector.rows(file, ';') else { return };
+    let Some(rows) = inspector.sheet(file, UNNAMED) else { return };
     let placed: BTreeSet<&str> = rows.iter().map(|row| row.cell(0)).collect();
     for id in regions.iter().map(|region| region.word("id")).filter(|id| !placed.contains(id)) {
         inspector.fault("weather", &Spot::of(file), format_args!("strategic region {id} has no position"));

@@ -1,8 +1,10 @@
 //! `init --from MOD` and `apply`, on one small island written as a mod for each game.
 
 mod games;
+mod groups;
 mod isle;
 mod safety;
+mod saved;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -53,7 +53,6 @@ fn what_the_game_cannot_hold_is_refused_and_nothing_is_written() {
     let bench = Workbench::open(isle::ck3);
     let files = bench.files();
     for (edit, reason) in [
-        ("join = ['b_brae', 'b_corrow', 'b_dunmere']", "would be left with no province"),
         ("make = 'water'\narea = [[16, 16], [24, 16], [24, 24], [16, 24]]", "moves the coast"),
         ("close = ['b_aldby', 'b_brae']", "cannot close"),
     ] {
@@ -84,11 +83,15 @@ fn a_damaged_mod_is_refused_by_the_name_of_its_file() {
         let refusal = bench.desk.write("mod/map/provinces.bmp", &image[..length]).refused(&["build", "map.toml"]);
         assert!(refusal.contains("provinces.bmp"), "{refusal}");
     }
-    assert!(
-        bench
-            .desk
-            .write("mod/map/definition.csv", "1,1,1,1,Sea")
-            .refused(&["build", "map.toml"])
-            .contains("semicolons")
-    );
+    let refusal = bench.desk.write("mod/map/definition.csv", "1 1 1 1 Sea").refused(&["build", "map.toml"]);
+    assert!(refusal.contains("definition.csv: no row is"), "{refusal}");
+}
+
+#[test]
+fn a_new_file_never_takes_the_place_of_an_old_one_with_its_name() {
+    let bench = Workbench::open(isle::hoi4);
+    bench.desk.write("mod/history/states/3-east.txt", "# notes");
+    bench.apply("[[edits]]\nform = 'east'\nname = 'East'\nmembers = ['p5']\n");
+    assert_eq!(bench.text("history/states/3-east.txt"), "# notes");
+    assert!(bench.text("history/states/3-east_2.txt").contains("provinces = { 5 }"));
 }
