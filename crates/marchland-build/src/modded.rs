@@ -57,10 +57,10 @@ impl OpenMod {
         Ok(Self { blob: Blob::of_package(source.package().clone()), source })
     }
 
-    /// It tells the map from any on which an edit could mean other ground.
+    /// It tells the map from any on which an edit could mean other ground, or another group.
     fn digest(&self) -> String {
         let map = &self.source.package().map;
-        let keys = map.locations.iter().map(|location| location.key.as_str());
+        let keys = map.locations.iter().flat_map(|location| [location.key.as_str(), &location.parent]);
         let image = map.manifest.files.get("locations.png").map(String::as_str);
         sha256(keys.chain(image).collect::<Vec<_>>().join(" ").as_bytes())
     }

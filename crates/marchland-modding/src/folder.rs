@@ -18,7 +18,7 @@ use crate::{Error, Result};
 pub(crate) const IS_UTF_16: &str = "it is saved as UTF-16, which the games cannot read";
 
 /// The folders that one game or another loads. Notes, tools and old copies beside them are never looked at.
-const LOADED: [&str; 16] = [
+const LOADED: [&str; 18] = [
     ".metadata",
     "common",
     "customizable_localization",
@@ -26,6 +26,7 @@ const LOADED: [&str; 16] = [
     "events",
     "games",
     "gfx",
+    "gui",
     "history",
     "in_game",
     "loading_screen",
@@ -35,6 +36,7 @@ const LOADED: [&str; 16] = [
     "map",
     "map_data",
     "missions",
+    "tutorial",
 ];
 
 #[derive(Debug, PartialEq)]

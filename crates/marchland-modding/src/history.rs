@@ -34,7 +34,7 @@ pub(crate) fn until<'a>(histories: impl IntoIterator<Item = &'a Node>, key: &'a 
     for entry in histories.into_iter().flat_map(|history| &history.children) {
         match Date::read(&entry.key) {
             Some(date) if date <= day => entries.extend(entry.all(key).map(|entry| (Some(date), entry))),
-            _ => entries.extend((entry.key == key).then_some((None, entry))),
+            _ => entries.extend(entry.key.eq_ignore_ascii_case(key).then_some((None, entry))),
         }
     }
     entries.sort_by_key(|(date, _)| *date);

@@ -80,8 +80,7 @@ impl<'a> Editor<'a> {
 
     /// Adds an entry after another: on a line of its own if that has one, and else beside it.
     pub fn add_after(&mut self, sibling: Span, entry: Vec<u8>) {
-        let ends_line = matches!(self.bytes.get(self.spaces_after(sibling.end)), None | Some(b'\r' | b'\n' | b'#'));
-        if self.starts_line(sibling) && ends_line {
+        if self.stands_alone(sibling) {
             self.add_line_after(sibling, entry);
         } else {
             self.add_beside(sibling, entry);
@@ -144,6 +143,18 @@ impl<'a> Editor<'a> {
     pub fn indent(&self, span: Span) -> &'a [u8] {
         let start = self.start_of_line(span.start);
         &self.bytes[start..self.spaces_after(start)]
+    }
+
+    /// Whether an entry has its lines to itself, but for a comment.
+    pub fn stands_alone(&self, entry: Span) -> bool {
+        let next = self.bytes.get(self.spaces_after(entry.end));
+        self.starts_line(entry) && next.is_none_or(|next| is_line_end(next) || *next == b'#')
+    }
+
+    /// The comment after such an entry, with the blanks before that.
+    pub fn comment_after(&self, entry: Span) -> Option<Span> {
+        let has_comment = self.stands_alone(entry) && self.bytes.get(self.spaces_after(entry.end)) == Some(&b'#');
+        has_comment.then(|| Span { start: entry.end, end: self.end_of_line(entry.end) })
     }
 
     /// Whether nothing has been changed.

@@ -50,5 +50,5 @@ pub fn plain(name: &str) -> String {
         '\\' | '$' | '#' | '§' | '£' | '@' | '¤' => None,
         _ => Some(if letter.is_control() { ' ' } else { letter }),
     };
-    name.chars().filter_map(letter).collect()
+    name.chars().filter_map(letter).collect::<String>().trim().to_owned()
 }

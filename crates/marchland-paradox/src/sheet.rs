@@ -148,11 +148,13 @@ fn unquoted(cell: Span, bytes: &[u8]) -> (String, Span) {
     }
 }
 
-/// Spreadsheets may write 12 as `12.0` or `012`.
+/// Spreadsheets may write 12 as `12.0`, `012` or `1.2E+01`.
 fn respell_number(cell: &mut String) {
     let (whole, fraction) = cell.split_once(['.', ',']).unwrap_or((cell, ""));
     // Three zeros may be a thousand.
-    if let (Ok(number), "" | "0" | "00") = (whole.parse::<i64>(), fraction) {
+    let plain = whole.parse::<i64>().ok().filter(|_| ["", "0", "00"].contains(&fraction));
+    let raised = || cell.parse::<f64>().ok().filter(|it| cell.contains("E+") && it.fract() == 0.0).map(|it| it as i64);
+    if let Some(number) = plain.or_else(raised) {
         *cell = number.to_string();
     }
 }
@@ -200,7 +202,7 @@ mod tests {
         for (text, complaint) in [
             ("7;1;2;3;Kent, East;x # shire\r\n", ""),
             ("\u{feff}7,1,2,3,\"Kent, East\",x", "commas between"),
-            ("7.0\t1\t2\t3\tKent, East\t\r", "tabs between"),
+            ("7.0\t1.00E+00\t2\t3\tKent, East\t\r", "tabs between"),
             ("\"007\";\"1\";\"2\";\"3\";\"Kent, East\"\n", "quotes around"),
             ("A title\n;x;x;Blue;Green;Red;province\n0;x;Kent, East;3;2;1;7\n", "another order"),
         ] {

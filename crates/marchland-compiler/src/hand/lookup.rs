@@ -94,7 +94,7 @@ impl<'a> Bench<'a> {
             return self.as_in_format_1(task, entry).map(found).ok_or(Absence::Dormant(entry));
         }
         let location = if sort == Sort::Any { self.location_named(text)?.or(self.roster.by_alias(text)) } else { None };
-        if let Some(label) = location {
+        if let Some(label) = location.or_else(|| self.numbered(text).filter(|_| sort == Sort::Any)) {
             return Ok(found(Knot::location(label)));
         }
         if let Some(city) = self.city_named(text).filter(|_| sort == Sort::Any) {
@@ -109,6 +109,12 @@ impl<'a> Bench<'a> {
 
     pub(super) fn by_key(&self, key: &str) -> Option<Knot> {
         self.roster.by_key(key).map(Knot::location).or_else(|| self.tree.by_key(key))
+    }
+
+    /// Modders know a province by its number.
+    fn numbered(&self, text: &str) -> Option<u32> {
+        let number = text.parse::<u32>().ok().filter(|_| self.base.board.is_mod())?;
+        self.roster.standing().find(|(_, holder)| holder.serial == number).map(|(label, _)| label)
     }
 
     /// By the rule of [`Map::find`]. One that is gone counts only if none stands.

@@ -23,7 +23,8 @@ pub(crate) fn examine(map: &Map, board: &Board, is_repaired: bool) -> Result<Vec
         let remedy = if can_repair { ", and `painted.repair = true` mends them" } else { "" };
         if !found.is_empty() {
             let (count, first) = (found.len(), found[..found.len().min(3)].join("; "));
-            warnings.push(format!("{what}: {count}, first {first}. `marchland check` lists them all{remedy}"));
+            let of = if board.is_mod() { " of the built map" } else { "" };
+            warnings.push(format!("{what}: {count}, first {first}. `marchland check`{of} lists them all{remedy}"));
         }
     }
     if faults.is_empty() {

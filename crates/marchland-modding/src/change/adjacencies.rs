@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use marchland_geo::Pixel;
 use marchland_paradox::sheet::{ADJACENCIES, Sheet};
 use marchland_paradox::table::Row;
-use marchland_paradox::{Editor, Span};
+use marchland_paradox::{Editor, Span, Spot};
 
 use super::{Draft, Succession};
 use crate::games::BARRIER;
-use crate::world::{Crossing, Place};
+use crate::world::{Crossing, Place, Province};
 
 const THROUGH: usize = 3;
 /// The column of each end's x. Its y is in the next.
@@ -129,6 +129,15 @@ impl Table<'_> {
         }
     }
 
+    /// The water that a strait crosses, or the land that a canal does: one that touches both ends, or lies between them.
+    fn between(&self, ends: [Place; 2], [near, far]: [Pixel; 2]) -> Option<Place> {
+        let (after, ground) = (&self.succession.after, &self.succession.after.ground);
+        let touches_both = |&place: &Place| ends.iter().all(|&end| ground.touch([end, place]));
+        let crossed = ground.grid.between(near, far).into_iter().map(|pixel| ground.at(pixel));
+        let all = crossed.chain(ground.beside(ends[0]).filter(touches_both));
+        all.filter(|&it| it != 0 && after[it].is_land() != after[ends[0]].is_land()).min_by_key(|it| !touches_both(it))
+    }
+
     fn new_row(&self, Crossing { ends, through, name, is_barrier }: &Crossing) -> Option<Vec<String>> {
         let (after, ground) = (&self.succession.after, &self.succession.after.ground);
         let [one, other] = ends.map(|end| &after[end]);
@@ -142,13 +151,28 @@ impl Table<'_> {
         }
         let far = ground.nearest(ends[1], after.centre(ends[0]))?;
         let near = ground.nearest(ends[0], far)?;
+        let through = through.or_else(|| self.between(*ends, [near, far])).filter(|_| !is_barrier);
+        if through.is_none() && !is_barrier {
+            let [one, other] = [one, other].map(Province::label);
+            self.draft.note(
+                &Spot::of(""),
+                format_args!("the link from {one} to {other} passes through no province; name one"),
+            );
+        }
+        let shore = |end: Place, near: Pixel| {
+            let water = through.filter(|&through| ground.touch([end, through]));
+            water.and_then(|water| ground.shore([end, water], near)).map_or(near, |[dry, _]| dry)
+        };
         let points = match self.demands.needs_points {
-            true => [near, far].map(|shore| ground.position(shore)).concat().iter().map(u32::to_string).collect(),
+            true => [shore(ends[0], near), shore(ends[1], far)]
+                .map(|it| ground.position(it))
+                .concat()
+                .iter()
+                .map(u32::to_string)
+                .collect(),
             false => vec!["-1".to_owned(); 4],
         };
-        let is_between = |&place: &Place| place != 0 && after[place].is_land() != one.is_land();
-        let crossed = || ground.grid.between(near, far).into_iter().map(|pixel| ground.at(pixel)).find(is_between);
-        let through = through.or_else(crossed).filter(|_| !is_barrier).map_or("-1", |place| &after[place].id);
+        let through = through.map_or("-1", |place| &after[place].id);
         let head = [&*one.id, &other.id, if *is_barrier { BARRIER } else { "sea" }, through].map(String::from);
         let (rule, comment) = (self.demands.has_rules.then(String::new), marchland_package::fold(name));
         Some(head.into_iter().chain(points).chain(rule).chain([comment]).collect())

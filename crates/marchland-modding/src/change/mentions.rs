@@ -1,65 +1,13 @@
 //! Rewriting each place in the scripts that names a province.
 
-use marchland_geo::parallel;
 use marchland_paradox::default_map::is_range;
 use marchland_paradox::script::Node;
-use marchland_paradox::{BOM, Editor, Span, decode};
-use rustc_hash::FxHashSet;
+use marchland_paradox::{Editor, Span, decode};
 
-use super::{Draft, Succession, ranges};
+use super::scripts::{edit_scripts_with, excerpt, parts};
+use super::{Draft, Role, Succession, Trail, ranges};
 use crate::games::Dialect;
 use crate::world::Place;
-
-/// What a script means by naming a province, or a group.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Role {
-    /// An item of a list. A new province joins its parent there, and a removed one leaves.
-    Member,
-    /// The key of an entry about it. A new province gets a copy of its parent's, and that of a removed one goes.
-    Record,
-    /// The same for an entry that is shared out, like its people. That of a removed province passes to its heir.
-    Wealth,
-    /// The same for an entry that is its alone, and is not copied.
-    Own,
-    /// It means that place, and passes to the heir.
-    Pointer,
-    /// The same in a list, which need not have the heir twice.
-    Stop,
-    /// The same for something that needs a coast.
-    Harbour,
-    /// The same for something that must stay in the province's state.
-    Seat { needs_coast: bool },
-    /// It may well be a province, but a person must judge.
-    Doubtful,
-}
-
-/// Where an entry stands.
-pub(crate) struct Trail<'a> {
-    /// In lower case.
-    pub file: &'a str,
-    /// The blocks around it, from the outermost in.
-    pub blocks: Vec<&'a Node>,
-}
-
-impl Trail<'_> {
-    pub fn is_in(&self, folders: &[&str]) -> bool {
-        folders.iter().any(|folder| self.file.starts_with(folder))
-    }
-
-    pub fn is_at_top(&self) -> bool {
-        self.blocks.is_empty()
-    }
-
-    /// The key of the block that holds it.
-    pub fn parent(&self) -> &str {
-        self.blocks.last().map_or("", |block| &block.key)
-    }
-
-    /// Whether it is the place of one model, in a file of locators.
-    pub fn is_locator(&self) -> bool {
-        matches!(self.blocks[..], [outer, list] if outer.key == "game_object_locator" && list.key == "instances")
-    }
-}
 
 pub(super) fn rewrite(draft: &Draft, succession: &Succession, dialect: &dyn Dialect) {
     let Succession { before, after, .. } = succession;
@@ -69,49 +17,6 @@ pub(super) fn rewrite(draft: &Draft, succession: &Succession, dialect: &dyn Dial
     let rewriter = Rewriter { draft, succession, dialect };
     let words = provinces.flat_map(|it| [&it.id, &it.title]);
     edit_scripts_with(draft, dialect, words, |editor, trail, node| rewriter.visit(editor, trail, node, None));
-}
-
-/// Visits the outermost entries of each script that has one of some words. Any other needs no reading.
-pub(super) fn edit_scripts_with<'w>(
-    draft: &Draft,
-    dialect: &dyn Dialect,
-    words: impl Iterator<Item = &'w String>,
-    visit: impl for<'n> Fn(&mut Editor, &mut Trail<'n>, &'n Node) + Sync,
-) {
-    let words: FxHashSet<Vec<u8>> =
-        words.filter(|it| !it.is_empty()).map(|it| it.to_ascii_lowercase().into()).collect();
-    if words.is_empty() {
-        return;
-    }
-    let mut paths = draft.scripts_in("");
-    paths.extend(draft.folder.files("", ".map").map(String::from));
-    paths.retain(|path| dialect.may_name_provinces(&path.to_lowercase()));
-    parallel::each(&paths, |path| {
-        draft.edit(path, |editor, bytes, spot| {
-            let (text, file) = (bytes.strip_prefix(BOM.as_bytes()).unwrap_or(bytes), path.to_lowercase());
-            // A range names provinces that it does not spell out.
-            let is_range = |word: &[u8]| file.starts_with("map") && word.eq_ignore_ascii_case(b"range");
-            let is_watched = |word: &[u8]| !word.is_empty() && words.contains(&word.to_ascii_lowercase());
-            if text.split(|&byte| !is_in_word(byte)).any(|word| is_watched(word) || is_range(word)) {
-                let root = draft.parse(bytes, spot);
-                let mut trail = Trail { file: &file, blocks: Vec::new() };
-                root.children.iter().for_each(|node| visit(editor, &mut trail, node));
-            }
-        })
-    });
-}
-
-fn is_in_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || b"_-'".contains(&byte) || !byte.is_ascii()
-}
-
-/// The pieces of a word between its signs, like the `province`, `12` and `county` of `province:12.county`.
-pub(super) fn parts(word: &[u8], span: Span) -> impl Iterator<Item = Span> {
-    word.split(|&byte| !is_in_word(byte)).scan(span.start, |start, part| {
-        let span = Span { start: *start, end: *start + part.len() };
-        *start = span.end + 1;
-        Some(span)
-    })
 }
 
 struct Rewriter<'a> {
@@ -135,7 +40,7 @@ impl Rewriter<'_> {
     /// The province that a whole entry stands or falls with.
     fn subject<'n>(&self, trail: &Trail, node: &'n Node) -> Option<(&'n str, Role)> {
         match (self.dialect.key_role(trail, node), self.dialect.value_role(trail, node)) {
-            (Some(role @ (Role::Record | Role::Wealth | Role::Own)), _) => Some((&node.key, role)),
+            (Some(role @ (Role::Record | Role::Wealth | Role::Own | Role::Prize)), _) => Some((&node.key, role)),
             (_, Some(Role::Member)) => Some((&node.value, Role::Member)),
             _ => self.is_locator(trail).then(|| (node.word("id"), Role::Record)),
         }
@@ -156,7 +61,7 @@ impl Rewriter<'_> {
             return;
         };
         let mut copies = Vec::new();
-        for child in succession.children(place).filter(|_| role != Role::Own) {
+        for child in succession.children(place).filter(|_| !matches!(role, Role::Own | Role::Prize)) {
             copies.push(editor.copy(node.span, |copy| {
                 copy.remove_comments(node.span);
                 self.rewrite(copy, trail, node, Some([place, child]));
@@ -164,7 +69,11 @@ impl Rewriter<'_> {
             }));
         }
         let mut copies = copies.into_iter();
-        if !succession.is_gone(place) || role == Role::Wealth && copies.len() == 0 {
+        let passes = match role {
+            Role::Prize => !self.is_forestalled(trail, node, place, |entry| &entry.key),
+            _ => role == Role::Wealth && copies.len() == 0,
+        };
+        if !succession.is_gone(place) || passes {
             self.rewrite(editor, trail, node, None);
             if succession.reshaped.contains(&place) && !succession.is_gone(place) {
                 self.adapt(editor, trail, node, place);
@@ -173,8 +82,24 @@ impl Rewriter<'_> {
             editor.splice(node.span, first);
         } else {
             editor.remove(node.span);
+            if role == Role::Prize {
+                self.draft.note(
+                    &node.at,
+                    format_args!("its heir has such an entry, so this is gone: {}", excerpt(editor, node)),
+                );
+            }
         }
         copies.for_each(|copy| editor.add_after(node.span, copy));
+    }
+
+    /// Whether a removed province's heir has an entry beside its own, or gets an earlier one. `word` names an entry's.
+    fn is_forestalled(&self, trail: &Trail, node: &Node, place: Place, word: impl Fn(&Node) -> &str) -> bool {
+        let (succession, heir) = (self.succession, self.succession.heir(place));
+        let is_heirs = |entry: &Node| {
+            let other = succession.before.find(word(entry)).filter(|&other| succession.heir(other) == heir);
+            other.is_some_and(|other| other == heir || entry.span < node.span)
+        };
+        succession.is_gone(place) && trail.blocks.last().unwrap_or(&trail.root).children.iter().any(is_heirs)
     }
 
     /// Fits a province's own entry to the ground that it now has.
@@ -192,7 +117,12 @@ impl Rewriter<'_> {
             true => Some(Role::Record),
             false => self.dialect.value_role(trail, node),
         };
-        for (span, role) in [(node.key_span, self.dialect.key_role(trail, node)), (node.value_span, value_role)] {
+        if value_role.is_some() && node.value.starts_with('@') {
+            self.note_constant(trail, node);
+        }
+        // The name of a scope is the script's own, whatever it looks like.
+        let value_span = if node.key.starts_with("save_") { Span::at(node.span.end) } else { node.value_span };
+        for (span, role) in [(node.key_span, self.dialect.key_role(trail, node)), (value_span, value_role)] {
             let whole = role.filter(|_| self.is_known(&decode(editor.original(span)))).map(|role| vec![(span, role)]);
             for (span, role) in whole.unwrap_or_else(|| self.within(editor, span)) {
                 self.respell(editor, trail, node, (span, role), copying);
@@ -203,6 +133,31 @@ impl Rewriter<'_> {
         trail.blocks.pop();
     }
 
+    /// A constant like `@port = 14` may stand for other things too, so it is left to a person.
+    fn note_constant(&self, trail: &Trail, node: &Node) -> Option<()> {
+        let (Succession { before, after, .. }, constant) = (self.succession, trail.root.get(&node.value)?);
+        let place = before.find(&constant.value)?;
+        let new = Some(&after[self.succession.heir(place)].id).filter(|new| **new != before[place].id)?;
+        let (name, was) = (&node.value, before[place].label());
+        self.draft.note(&constant.at, format_args!("if `{name}` is {was}, write {new} in its place"));
+        Some(())
+    }
+
+    /// A script may reach a province through the scope of its state, as in `4 = { … province = 14 }`.
+    fn note_old_scope(&self, trail: &Trail, node: &Node, [place, target]: [Place; 2]) -> Option<()> {
+        let Succession { before, after, group_heirs, .. } = self.succession;
+        let (old, new) = (before.group_at(place, 0)?, after.group_at(target, 0)?);
+        let id = &before.groups[old].id;
+        let is_scope = |block: &&Node| block.key == *id && id.parse::<u32>().is_ok();
+        if group_heirs.get(&old).unwrap_or(&old) != &new && !trail.is_in(&["map/"]) && trail.blocks.iter().any(is_scope)
+        {
+            let (label, state) = (after[target].label(), self.succession.group_id(new));
+            self.draft
+                .note(&node.at, format_args!("this reaches {label} through the state {id}, but it is in {state} now"));
+        }
+        Some(())
+    }
+
     fn is_known(&self, word: &str) -> bool {
         self.succession.before.find(word).or_else(|| self.succession.after.find(word)).is_some()
     }
@@ -210,7 +165,8 @@ impl Rewriter<'_> {
     /// The parts of a word that name provinces wherever they stand.
     fn within(&self, editor: &Editor, word: Span) -> Vec<(Span, Role)> {
         let is_province = |part: &Span| {
-            self.dialect.is_province(editor.original(Span { end: part.start, ..word }), editor.original(*part))
+            let before = editor.original(Span { end: part.start, ..word }).to_ascii_lowercase();
+            self.dialect.is_province(&before, editor.original(*part))
         };
         parts(editor.original(word), word).filter(is_province).map(|part| (part, Role::Pointer)).collect()
     }
@@ -231,23 +187,23 @@ impl Rewriter<'_> {
             (_, Role::Seat { needs_coast }) => succession.seat(place, needs_coast),
             _ => succession.heir(place),
         };
+        self.note_old_scope(trail, node, [place, target]);
         let is_title = word.eq_ignore_ascii_case(&before[place].title);
         let new = if is_title { &after[target].title } else { &after[target].id };
         let (was, is) = (before[place].label(), after[target].label());
         if new.eq_ignore_ascii_case(&word) {
             return;
         } else if role == Role::Doubtful {
-            return note(format!("if this {word} is {was}, write {new} in its place"));
+            return note(format!("if this {word} is {was}, write {new} in its place: {}", excerpt(editor, node)));
         } else if new.is_empty() {
             return note(format!("this names {was}, which is now a part of {is}, and that has no such key"));
         }
         if target != place && copying.is_none() && role != Role::Wealth {
             note(format!("this named {was}, and now names {is}"));
         }
-        let siblings = trail.blocks.last().into_iter().flat_map(|list| &list.children);
-        let is_listed =
-            || siblings.into_iter().any(|item| item.key.is_empty() && before.find(&item.value) == Some(target));
-        match role == Role::Stop && target != place && is_listed() {
+        match role == Role::Stop
+            && self.is_forestalled(trail, node, place, |it| if it.key == node.key { &it.value } else { "" })
+        {
             true => editor.remove(node.span),
             false => editor.replace(span, new),
         }

@@ -13,6 +13,8 @@ pub(crate) mod naming;
 mod ranges;
 pub(crate) mod regrouping;
 pub(crate) mod retiring;
+mod scripts;
+mod snippets;
 mod succession;
 mod summary;
 pub(crate) mod terrain;
@@ -25,7 +27,7 @@ use marchland_package::Package;
 use serde::Serialize;
 
 pub(crate) use self::draft::Draft;
-pub(crate) use self::mentions::{Role, Trail};
+pub(crate) use self::scripts::{Role, Trail, edit_scripts_with};
 pub(crate) use self::succession::Succession;
 use crate::{Changeset, Error, Mod, Result, picture};
 
@@ -80,7 +82,9 @@ pub(crate) fn plan(opened: &Mod, edited: &Package, given_names: &BTreeSet<String
     dialect.write(&draft, &succession);
     retiring::write(&draft, &succession, dialect);
     naming::write(&draft, &succession, dialect);
+    snippets::note(&draft, &succession);
     summary::note_lost_capitals(&draft, &succession);
+    summary::note_strange_types(&draft, &succession);
 
     let (changes, notes) = draft.finish()?;
     let levels = opened.game.facts().levels;

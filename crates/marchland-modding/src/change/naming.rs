@@ -1,10 +1,10 @@
 //! The localisation: new names, changed ones, and the keys that hold a number which has moved.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_geo::parallel;
 use marchland_paradox::localisation::{self, Entry};
-use marchland_paradox::{BOM, Editor};
+use marchland_paradox::{BOM, Editor, Encoding, Span, Spot, decode};
 
 use super::{Draft, Succession};
 use crate::games::{Conventions, Dialect, Numbering};
@@ -17,6 +17,8 @@ type Name = (String, String);
 struct Changes {
     /// The new texts of old keys, in the mod's own language.
     renamed: BTreeMap<String, String>,
+    /// The keys of their adjectives, which only a person can form.
+    adjectives: BTreeSet<String>,
     /// The names that come after an old key, in every language that has that.
     following: BTreeMap<String, Vec<Name>>,
     /// The names that have no such place.
@@ -33,8 +35,17 @@ pub(super) fn write(draft: &Draft, succession: &Succession, dialect: &dyn Dialec
         let is_own_language = language_of(path).as_ref() == Some(language);
         draft.edit(path, |editor, bytes, spot| {
             for entry in localisation::read(bytes, spot) {
-                if let Some(text) = changes.renamed.get(&entry.key).filter(|_| is_own_language) {
-                    editor.replace(entry.text_span, text);
+                match changes.renamed.get(&entry.key).filter(|_| is_own_language) {
+                    Some(text) => editor.replace(entry.text_span, text),
+                    None => follow_references(draft, editor, &entry, succession, conventions),
+                }
+                let is_outdated = changes.adjectives.contains(&entry.key) && is_own_language
+                    || changes.renamed.contains_key(&entry.key) && !is_own_language;
+                if is_outdated && !entry.text.starts_with('$') {
+                    draft.note(
+                        &entry.at,
+                        format_args!("this is renamed, but `{}` still says {}", entry.key, entry.text),
+                    );
                 }
                 rewrite(
                     editor,
@@ -82,6 +93,43 @@ fn rewrite(editor: &mut Editor, entry: &Entry, following: Option<&Vec<Name>>, ne
     lines.for_each(|line| editor.add_line_after(entry.span, line));
 }
 
+/// A text may hold another by its key, as in `$VICTORY_POINTS_12$`, and that may end in a number which has moved.
+fn follow_references(
+    draft: &Draft,
+    editor: &mut Editor,
+    entry: &Entry,
+    succession: &Succession,
+    conventions: &Conventions,
+) {
+    let (Succession { before, after, .. }, mut start) = (succession, entry.text_span.start);
+    for (index, piece) in editor.original(entry.text_span).split(|&byte| byte == b'$').enumerate() {
+        let span = Span { start, end: start + piece.len() };
+        start = span.end + 1;
+        let key = if index % 2 == 1 { decode(piece) } else { continue };
+        let Some(new) = renumbered(&key, succession, conventions) else { continue };
+        let stem = key.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let Some(place) = before.find(&key[stem.len()..]) else { continue };
+        let heir = &after[succession.heir(place)];
+        editor.replace(span, &format!("{stem}{}", heir.id));
+        if new.is_empty() {
+            draft.note(&entry.at, format_args!("this named {}, and now names {}", before[place].label(), heir.label()));
+        }
+    }
+}
+
+/// A name as the localisation can hold it.
+fn written(draft: &Draft, name: &str, conventions: &Conventions) -> String {
+    let text = localisation::plain(name);
+    if text != name {
+        draft
+            .note(&Spot::of(""), format_args!("{name} is written as {text}, since the game takes some signs for code"));
+    }
+    if conventions.encoding == Encoding::Windows1252 && decode(&conventions.encoding.encode(&text)) != text {
+        draft.note(&Spot::of(""), format_args!("{text} has letters outside Windows-1252, which the game cannot show"));
+    }
+    text
+}
+
 /// What becomes of a key that ends in a province's number, if anything does.
 fn renumbered(key: &str, succession: &Succession, conventions: &Conventions) -> Option<String> {
     let Succession { before, after, heirs, .. } = succession;
@@ -105,9 +153,15 @@ fn gather(draft: &Draft, succession: &Succession, dialect: &dyn Dialect) -> Chan
     let (Succession { before, after, .. }, mut changes) = (succession, Changes::default());
     // `model` is the old key that has the name, or that the name is to follow.
     let mut add = |model: &str, is_the_same: bool, key: &str, name: &str| {
-        let text = localisation::plain(name);
+        let text = written(draft, name, dialect.conventions());
         match (before.names.has(model), is_the_same) {
-            (true, true) => _ = changes.renamed.insert(model.into(), text),
+            (true, true) => {
+                // An area of Europa Universalis has its name twice.
+                let twin =
+                    Some(format!("{model}_name")).filter(|twin| before.names.get(twin) == before.names.get(model));
+                changes.renamed.extend(twin.into_iter().chain([model.into()]).map(|key| (key, text.clone())));
+                changes.adjectives.extend(dialect.adjective(model).into_iter().chain([format!("{model}_adj")]));
+            }
             (true, false) => changes.following.entry(model.into()).or_default().push((key.into(), text)),
             (false, _) => changes.homeless.push((key.into(), text)),
         }

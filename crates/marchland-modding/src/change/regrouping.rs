@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use marchland_paradox::Editor;
 use marchland_paradox::script::Node;
+use marchland_paradox::{Editor, Span};
 
 use super::{Draft, Succession};
 use crate::games::Dialect;
@@ -23,16 +23,29 @@ pub(crate) struct Transfer {
 pub(crate) struct Cutting {
     bytes: Vec<u8>,
     indent: Vec<u8>,
+    /// Whether it ends in a comment, which nothing may follow on its line.
+    has_comment: bool,
 }
 
 impl Cutting {
     pub fn of_text(text: &str) -> Self {
-        Self { bytes: text.into(), indent: Vec::new() }
+        Self::indented(text, &[])
+    }
+
+    /// From a text whose first line had an `indent`.
+    pub fn indented(text: &str, indent: &[u8]) -> Self {
+        Self { bytes: text.into(), indent: indent.into(), has_comment: false }
     }
 
     pub fn take(editor: &mut Editor, node: &Node) -> Self {
-        editor.remove(node.span);
-        Self { bytes: editor.original(node.span).to_vec(), indent: editor.indent(node.span).to_vec() }
+        let comment = editor.comment_after(node.span);
+        let span = Span { end: comment.unwrap_or(node.span).end, ..node.span };
+        editor.remove(span);
+        Self {
+            bytes: editor.original(span).to_vec(),
+            indent: editor.indent(span).to_vec(),
+            has_comment: comment.is_some(),
+        }
     }
 
     /// Its bytes with the line ends of another file, and its later lines indented to follow an `indent`.
@@ -49,7 +62,11 @@ impl Cutting {
     /// Makes it the last entry of a block.
     pub fn put_within(&self, editor: &mut Editor, block: &Node) {
         let indent = editor.indent(block.children.last().unwrap_or(block).span);
-        editor.add_within(block, self.fitted(editor, indent));
+        let mut bytes = self.fitted(editor, indent);
+        if self.has_comment && !block.children.last().is_some_and(|last| editor.stands_alone(last.span)) {
+            bytes.extend([&editor.encode("\n")[..], indent].concat());
+        }
+        editor.add_within(block, bytes);
     }
 }
 

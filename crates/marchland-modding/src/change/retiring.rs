@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use marchland_paradox::script::Node;
 use marchland_paradox::{Editor, Span, Spot, decode};
 
-use super::mentions::{edit_scripts_with, parts};
+use super::scripts::{edit_scripts_with, excerpt, parts};
 use super::{Draft, Role, Succession, Trail};
 use crate::games::Dialect;
 use crate::world::{Group, World, commonest};
@@ -132,7 +132,10 @@ impl Rewriter<'_> {
         let target = seat.unwrap_or(heir);
         let (word, new, was) = (decode(editor.original(span)), succession.group_id(target), groups[group].label());
         if role == Role::Doubtful && word != new {
-            return self.draft.note(&node.at, format_args!("if this {word} is {was}, write {new} in its place"));
+            let entry = excerpt(editor, node);
+            return self
+                .draft
+                .note(&node.at, format_args!("if this {word} is {was}, write {new} in its place: {entry}"));
         } else if role != Role::Doubtful && target != group {
             let name = &groups[target].name;
             self.draft.note(&node.at, format_args!("this named {was}, and now names {name} ({new})"));

@@ -1,12 +1,16 @@
 //! What a change does to the map, in words and in keys.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_paradox::Spot;
 
 use super::{Draft, Succession};
 use crate::tables::{key_of, known_as};
-use crate::world::{Group, Place, World};
+use crate::world::{Group, Place, Province, World};
+
+type Part = fn(&Province) -> &String;
+const TYPES: [(&str, Part); 3] =
+    [("terrain", |it| &it.terrain), ("vegetation", |it| &it.vegetation), ("climate", |it| &it.climate)];
 
 pub(super) fn sentences(succession: &Succession) -> Vec<String> {
     let Succession { before, after, parents, heirs, .. } = succession;
@@ -16,6 +20,9 @@ pub(super) fn sentences(succession: &Succession) -> Vec<String> {
     let mut lines = Vec::new();
     lines.extend(parents.iter().map(|(&new, &parent)| format!("{} is split from {}", is(new), was(parent))));
     lines.extend(heirs.iter().map(|(&gone, &heir)| format!("{} is joined to {}", was(gone), is(heir))));
+    for (new, old) in parents.keys().filter_map(|&new| Some((new, before.find(&after[new].id)?))) {
+        lines.push(format!("the new {} takes the number that {} leaves free", is(new), was(old)));
+    }
     let is_told = |place: &Place| parents.iter().chain(heirs).any(|(one, other)| one == place || other == place);
     let reshaped = succession.reshaped.iter().filter(|place| !is_told(place));
     lines.extend(reshaped.map(|&place| format!("{} has new borders", is(place))));
@@ -30,12 +37,12 @@ pub(super) fn sentences(succession: &Succession) -> Vec<String> {
         let owner = &after[place].owner;
         lines.push(format!("{} goes to {}", is(place), if owner.is_empty() { "nobody" } else { owner }));
     }
-    for changed in [
-        succession.differing(|it| &it.terrain),
-        succession.differing(|it| &it.vegetation),
-        succession.differing(|it| &it.climate),
-    ] {
-        lines.extend(changed.into_iter().map(|place| format!("{} is of another type", is(place))));
+    for (column, part) in TYPES {
+        for place in succession.differing(part) {
+            let (old, new) = (part(&before[succession.origin(place)]), part(&after[place]));
+            let from = if old.is_empty() { String::new() } else { format!(" from {old}") };
+            lines.push(format!("the {column} of {} changes{from} to {new}", is(place)));
+        }
     }
     for (index, new) in after.groups.iter().enumerate() {
         let Some(old) = before.groups.get(index) else {
@@ -74,6 +81,10 @@ pub(super) fn new_keys(succession: &Succession, levels: &[&str]) -> BTreeMap<Str
         (succession.group_keys.get(&index).cloned().unwrap_or_else(|| key(&group.id)), key(succession.group_id(index)))
     };
     let all = succession.renumbered().map(of_place).chain(after.groups.iter().enumerate().map(of_group));
+    // An entry may name a province by its bare number, too.
+    let numbered =
+        succession.renumbered().filter(|&place| !succession.is_new(place) && before[place].number().is_some());
+    let all = all.chain(numbered.map(|place| (before[place].id.clone(), key(after, succession.heir(place)))));
     all.filter(|(old, new)| old != new).collect()
 }
 
@@ -82,6 +93,18 @@ pub(super) fn note_lost_capitals(draft: &Draft, succession: &Succession) {
     for (tag, capital) in before.countries.iter().filter_map(|(tag, country)| Some((tag, country.capital?))) {
         if before[capital].owner == *tag && after[succession.heir(capital)].owner != *tag {
             let message = format!("{tag} no longer holds its capital, {}; give it another", before[capital].label());
+            draft.note(&Spot::of(""), message);
+        }
+    }
+}
+
+/// The base game may have a type that the mod does not use, so one that may be misspelt is not refused.
+pub(super) fn note_strange_types(draft: &Draft, succession: &Succession) {
+    for (column, part) in TYPES {
+        let known: BTreeSet<&String> = succession.before.provinces.iter().map(part).collect();
+        let given = succession.differing(part).into_iter().map(|place| part(&succession.after[place]));
+        for key in given.filter(|key| !known.contains(key)) {
+            let message = format_args!("no province of the mod had the {column} `{key}`; see that the game knows it");
             draft.note(&Spot::of(""), message);
         }
     }

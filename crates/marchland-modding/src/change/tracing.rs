@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_package::{Edge, EdgeKind, Location, Map, Package, is_key};
+use marchland_paradox::Spot;
 
 use super::{Draft, Succession, identities, retiring};
 use crate::games::Dialect;
@@ -39,6 +40,7 @@ pub(super) fn trace<'a>(
     let groups = tracer.follow_groups();
     tracer.follow_rows(&groups, given_names);
     tracer.follow_links();
+    tracer.note_ports_and_roads();
     let mut succession = tracer.succession;
     identities::give(&mut succession, dialect, draft);
     retiring::plan(&mut succession, dialect, draft);
@@ -162,7 +164,8 @@ impl<'b> Tracer<'_, 'b> {
         let by_name = || tags.get(&own.factions.iter().find(|faction| faction.name == row.owner)?.key);
         let landless = || {
             let mut countries = self.opened.world.countries.iter();
-            Some(countries.find(|(tag, it)| tag.eq_ignore_ascii_case(&row.faction) || it.name == row.owner)?.0)
+            let is_tag = |tag: &str| [&row.faction, &row.owner].iter().any(|it| it.eq_ignore_ascii_case(tag));
+            Some(countries.find(|(tag, it)| is_tag(tag) || it.name == row.owner)?.0)
         };
         match tags.get(&row.faction).or_else(by_name).or_else(landless) {
             _ if row.faction.is_empty() => String::new(),
@@ -174,6 +177,31 @@ impl<'b> Tracer<'_, 'b> {
                 self.draft.refuse(format_args!("the mod has no country `{}`; {hint}", row.faction));
                 String::new()
             }
+        }
+    }
+
+    /// A port or a road follows its ground into the mod, but one that an entry of the recipe adds or removes does not.
+    fn note_ports_and_roads(&self) {
+        let (Succession { before, reshaped, .. }, own) = (&self.succession, &self.opened.package.map);
+        let is_calm =
+            |place: &Place| !reshaped.contains(place) && !before.ground.beside(*place).any(|it| reshaped.contains(&it));
+        let old_rows: BTreeMap<Place, &Location> = before.places().zip(&own.locations).collect();
+        for (row, place) in self.map.locations.iter().zip(&self.places[1..]).filter(|(_, place)| is_calm(place)) {
+            if row.port != old_rows[place].port {
+                let label = before[*place].label();
+                self.draft
+                    .note(&Spot::of(""), format_args!("the port of {label} is not written; change it in the files"));
+            }
+        }
+        let known: BTreeSet<[Place; 2]> = before.roads.iter().flat_map(|&([a, b], _)| [[a, b], [b, a]]).collect();
+        let roads = self.map.edges.iter().filter(|edge| edge.road.is_some());
+        let ends = roads.map(|edge| [edge.a, edge.b].map(|id| self.places[id as usize]));
+        for [one, other] in ends.filter(|ends| ends.iter().all(is_calm) && !known.contains(ends)) {
+            let [one, other] = [one, other].map(|end| before[end].label());
+            self.draft.note(
+                &Spot::of(""),
+                format_args!("the road from {one} to {other} is not written; add it to the files"),
+            );
         }
     }
 

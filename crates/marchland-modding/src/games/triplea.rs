@@ -28,7 +28,7 @@ impl Game for TripleA {
         let prefix = if folder.has("polygons.txt") { "" } else { "map/" };
         let text = |name: &str| folder.require(&format!("{prefix}{name}")).map(|bytes| decode(&bytes));
         let (properties, outlines) = (text("map.properties")?, text("polygons.txt")?);
-        let properties: BTreeMap<&str, &str> = properties.lines().filter_map(property).collect();
+        let properties: BTreeMap<&str, &str> = lines(&properties).filter_map(property).collect();
         let side = |key| properties.get(key)?.parse().ok().filter(|side| (2..=MAX_SIDE).contains(side));
         let size = side("map.width").zip(side("map.height"));
         let size = size
@@ -50,7 +50,7 @@ impl Game for TripleA {
             return Err(folder.error(&format!("{prefix}polygons.txt"), format_args!("it draws no territory of {path}")));
         }
         let centres = decode(&folder.read(&format!("{prefix}centers.txt")).unwrap_or_default());
-        for (name, centre) in centres.lines().filter_map(|line| line.split_once('(')) {
+        for (name, centre) in lines(&centres).filter_map(|line| line.split_once('(')) {
             let town = points(centre).first().and_then(|&point| world.ground.grid.pixel_at(point));
             world.get_mut(name.trim()).into_iter().for_each(|province| province.town = town);
         }
@@ -62,6 +62,11 @@ impl Game for TripleA {
     fn dialect(&self) -> Option<&dyn Dialect> {
         None
     }
+}
+
+/// As Java ends them.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['\r', '\n'])
 }
 
 fn property(line: &str) -> Option<(&str, &str)> {
@@ -103,7 +108,7 @@ fn draw(outlines: &str, provinces: &[Province], size: [u32; 2]) -> Runs<u32> {
     let places: BTreeMap<&str, u32> =
         provinces.iter().map(|province| province.name.as_str()).zip(0..).skip(1).collect();
     let mut polygons: Vec<(Vec<Vec<Point>>, u32)> = Vec::new();
-    for (name, rings) in outlines.lines().filter_map(|line| line.split_once('<')) {
+    for (name, rings) in lines(outlines).filter_map(|line| line.split_once('<')) {
         let rings = rings.split('<').map(points).filter(|ring| ring.len() > 2);
         polygons
             .extend(rings.filter_map(|ring| Some((vec![[&ring[..], &ring[..1]].concat()], *places.get(name.trim())?))));

@@ -30,14 +30,14 @@ impl Node {
         Self { key, value, children, at, span, key_span: span, value_span: span, body: None }
     }
 
-    /// The entries with a key.
+    /// The entries with a key. As in the games, its case does not matter.
     pub fn all<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a Self> {
-        self.children.iter().filter(move |child| child.key == key)
+        self.children.iter().filter(move |child| child.key.eq_ignore_ascii_case(key))
     }
 
     /// The first entry with a key.
     pub fn get(&self, key: &str) -> Option<&Self> {
-        self.children.iter().find(|child| child.key == key)
+        self.children.iter().find(|child| child.key.eq_ignore_ascii_case(key))
     }
 
     /// The value of a key, or nothing.

@@ -30,7 +30,7 @@ pub struct Apply {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Put the mod and the recipe back as they were before the last apply
-    #[arg(long, conflicts_with_all = ["dry_run", "out"])]
+    #[arg(long, conflicts_with_all = ["dry_run", "out", "is_given"])]
     undo: bool,
     #[command(flatten)]
     force: Force,
@@ -45,8 +45,11 @@ impl Apply {
             let undone = marchland_build::undo(&recipe, &options)?;
             return output.report(&undone, |out| {
                 undone.summary.iter().try_for_each(|line| writeln!(out, "Undone: {line}"))?;
-                let edits =
-                    if undone.has_edits_again { "has the edits again" } else { "has changed since, and is as it was" };
+                let edits = if undone.has_edits_again {
+                    "has the edits again"
+                } else {
+                    "has changed since, so those edits are not put back into it"
+                };
                 writeln!(out, "Put {} back. {} {edits}.", counted(undone.files.len(), "file"), self.recipe)
             });
         }
@@ -67,8 +70,10 @@ impl Apply {
             writeln!(out, "To look at:")?;
             applied.notes.iter().try_for_each(|note| writeln!(out, "  {note}"))?;
         }
-        let (files, folder) = (counted(applied.files.len(), "file"), applied.folder.display());
+        let files = counted(applied.files.len(), "file");
+        let folder = applied.folder.file_name().map_or("the mod".into(), |_| applied.folder.display().to_string());
         match &self.out {
+            _ if applied.files.is_empty() && !applied.notes.is_empty() => writeln!(out, "No file of {folder} changes."),
             _ if applied.files.is_empty() => writeln!(out, "{folder} is as the recipe says already."),
             _ if self.dry_run => writeln!(out, "Would change {files} of {folder}. Nothing was written."),
             Some(aside) => {

@@ -116,7 +116,10 @@ impl Init {
     fn suggest(&self, from: &Path) -> anyhow::Result<Suggestion> {
         // The launcher's file stands for the folder that it lies in.
         let from = from.parent().filter(|_| from.ends_with("descriptor.mod")).map_or(from.into(), |it| it.join("."));
-        if from.is_dir() && (marchland_build::is_mod(&from) || from.join("descriptor.mod").exists()) {
+        if from.is_dir()
+            && (marchland_build::is_mod(&from)
+                || ["descriptor.mod", ".metadata", "in_game"].iter().any(|it| from.join(it).exists()))
+        {
             ensure!(self.file == AboutTheFile::default(), "a mod says all about itself; give only --from and --out");
             let options = Options::new("");
             return with_progress(|listener| marchland_build::suggest_for_mod(&from, &self.out, &options, listener));

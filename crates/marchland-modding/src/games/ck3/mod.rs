@@ -1,6 +1,8 @@
 //! Crusader Kings III. A province is known by its number, and by the key of its barony.
 
+mod holders;
 mod read;
+mod seats;
 mod write;
 
 use marchland_paradox::script::Node;
@@ -107,7 +109,7 @@ impl Dialect for Ck3 {
     }
 
     fn is_province(&self, before: &[u8], part: &[u8]) -> bool {
-        part.starts_with(BARONY.as_bytes())
+        part.starts_with(BARONY.as_bytes()) && !before.ends_with(b"scope:")
             || before.strip_suffix(b"province:").is_some_and(|rest| !rest.ends_with(b"_"))
     }
 

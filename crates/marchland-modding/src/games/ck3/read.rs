@@ -20,7 +20,7 @@ const USUAL_SEA_LEVEL: f32 = 3.8 / 51.0;
 const MOST_LIEGES: usize = 8;
 
 pub(super) fn read(folder: &Folder) -> Result<World> {
-    let map = MapFolder::open(folder, "map_data");
+    let map = MapFolder::with_waters(folder, "map_data");
     let table = map.definitions();
     let defined = common::definitions(folder, &table, NAMED, |province, row| province.name_key = row.cell(4).into())?;
     let heights = map.packed_heights(folder, USUAL_SEA_LEVEL);
@@ -78,6 +78,9 @@ fn read_titles<'a>(world: &mut World, block: &'a Node, above: Option<usize>, tit
             read_titles(world, title, Some(group), titles);
         } else if let Some(province) = world.get_mut(title.word("province")).filter(|_| title.key.starts_with(BARONY)) {
             (province.title, province.name_key, province.group) = (title.key.clone(), title.key.clone(), above);
+            // A title's file is one that gives it land. Any other only adds to it.
+            let holders: Vec<usize> = std::iter::successors(above, |&group| world.groups[group].parent).collect();
+            holders.into_iter().for_each(|group| world.groups[group].file = title.at.file.to_string());
         }
     }
 }

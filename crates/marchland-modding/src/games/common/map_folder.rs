@@ -27,6 +27,15 @@ impl MapFolder {
         Self { path, settings: folder.script(&format!("{path}/default.map")) }
     }
 
+    /// For a game in which only that file says what is water.
+    pub fn with_waters(folder: &Folder, path: &'static str) -> Self {
+        let map = Self::open(folder, path);
+        if !folder.has(&map.settings.at.file) {
+            folder.warn(&map.settings.at, "it is missing, so all is taken for land; copy the game's own here");
+        }
+        map
+    }
+
     pub fn file(&self, key: &str, usual: &str) -> String {
         format!("{}/{}", self.path, self.settings.get(key).map_or(usual, |name| &name.value))
     }
@@ -40,7 +49,7 @@ impl MapFolder {
 
     /// Changes each province in the lists with a key. A block that was left open holds the lists after it.
     pub fn mark(&self, world: &mut World, key: &str, mark: impl Fn(&mut Province)) {
-        for list in self.settings.descendants().filter(|list| list.key == key) {
+        for list in self.settings.descendants().filter(|list| list.key.eq_ignore_ascii_case(key)) {
             listed(world, list).into_iter().for_each(|place| mark(&mut world[place]));
         }
     }

@@ -50,11 +50,11 @@ pub(crate) fn is_script_or_locators(path: &str) -> bool {
     !path.split('/').any(|part| part == "gfx") || is_of_map
 }
 
-/// Whether a key sounds as if its value were a province, and not a count of them.
+/// Whether a key sounds as if its value were a province, and not a count or a measure of them.
 pub(crate) fn sounds_like_a_province(key: &str) -> bool {
-    let key = key.to_lowercase();
-    (key.contains("province") || key.contains("location"))
-        && !["provinces", "num_", "count", "cost", "modifier", "image"].iter().any(|it| key.contains(it))
+    let measures = ["provinces", "num_", "count", "cost", "modifier", "image", "distance", "advantage", "max_", "min_"];
+    let is_named = key.contains("province") || key.contains("location") || key.split('_').any(|word| word == "prov");
+    is_named && !measures.iter().any(|it| key.contains(it))
 }
 
 /// What an entry's key and value mean by the key of a group, which can be nothing else.

@@ -54,9 +54,19 @@ pub(crate) fn definitions(
 }
 
 pub(super) fn read_adjacencies(world: &mut World, folder: &Folder, path: &str) {
-    for row in folder.sheet(path, ADJACENCIES).iter().take_while(|row| row.cell(0) != "-1") {
-        let Some((from, to)) = world.find(row.cell(0)).zip(world.find(row.cell(1))) else { continue };
-        let name = row.cells.iter().skip(8).rfind(|cell| !cell.is_empty()).cloned().unwrap_or_default();
+    let rows = folder.sheet(path, ADJACENCIES);
+    let header = rows.iter().position(|row| row.cell(0).eq_ignore_ascii_case("from"));
+    let comment = header.and_then(|it| rows[it].cells.iter().position(|cell| cell.eq_ignore_ascii_case("comment")));
+    for row in rows.iter().skip(header.map_or(0, |it| it + 1)).take_while(|row| row.cell(0) != "-1") {
+        let Some((from, to)) = world.find(row.cell(0)).zip(world.find(row.cell(1))) else {
+            if row.cells.iter().any(|cell| !cell.is_empty()) {
+                folder.warn(&row.at, "this does not start with two provinces, so it is passed over");
+            }
+            continue;
+        };
+        // With no comment, the name of its rule will do.
+        let words = row.cells.iter().take(comment.map_or(usize::MAX, |it| it + 1)).skip(ADJACENCIES.len());
+        let name = words.rev().find(|cell| !cell.is_empty()).cloned().unwrap_or_default();
         let (through, is_barrier) = (world.find(row.cell(3)), row.cell(2) == BARRIER);
         world.crossings.push(Crossing { ends: [from, to], through, name, is_barrier });
     }

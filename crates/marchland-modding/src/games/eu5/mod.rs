@@ -19,7 +19,7 @@ const SETUP: &str = "main_menu/setup";
 /// In thousands. The game takes a smaller pop for none.
 const LEAST_POP: f64 = 0.01;
 /// The keys whose value is a location wherever they stand.
-const POINTERS: [&str; 6] = ["add_market", "birth", "capital", "home", "location", "origin"];
+const POINTERS: [&str; 5] = ["birth", "capital", "home", "location", "origin"];
 
 pub(super) struct Eu5;
 
@@ -81,7 +81,7 @@ impl Dialect for Eu5 {
             ("", _) if trail.is_at_top() && trail.is_in(&[MAP]) && !trail.file.ends_with("definitions.txt") => {
                 Some(Role::Record)
             }
-            ("locations", true) => Some(if node.get("define_pop").is_some() { Role::Wealth } else { Role::Own }),
+            ("locations", true) => Some(if node.get("define_pop").is_some() { Role::Wealth } else { Role::Prize }),
             ("development", true) => Some(Role::Record),
             ("road_network", _) => None,
             (_, is_setup) => (is_setup && node.body.is_some()).then_some(Role::Doubtful),
@@ -93,6 +93,7 @@ impl Dialect for Eu5 {
         match &*node.key {
             "" => Some(if is_list_of_locations { Role::Member } else { Role::Doubtful }),
             _ if trail.parent() == "road_network" => None,
+            "add_market" => Some(Role::Stop),
             key if POINTERS.contains(&key) || trail.parent() == "sound_toll" => Some(Role::Pointer),
             key => (trail.is_in(&[SETUP]) || sounds_like_a_province(key)).then_some(Role::Doubtful),
         }

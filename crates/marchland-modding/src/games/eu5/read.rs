@@ -17,7 +17,7 @@ const SEA_LEVEL: f32 = 5466.0 / 65_535.0;
 const HIGHEST_LEVEL: usize = 4;
 
 pub(super) fn read(folder: &Folder) -> Result<World> {
-    let map = MapFolder::open(folder, MAP);
+    let map = MapFolder::with_waters(folder, MAP);
     let define = |entry: &Node| {
         let colour = u32::from_str_radix(&entry.value, 16).ok().filter(|&colour| colour <= 0xff_ffff)?;
         Some(Province { id: entry.key.clone(), name_key: entry.key.clone(), colour, ..Province::default() })

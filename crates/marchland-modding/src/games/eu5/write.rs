@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use marchland_paradox::Editor;
 use marchland_paradox::script::Node;
 use marchland_paradox::sheet::PORTS;
 use marchland_paradox::table::Row;
+use marchland_paradox::{Editor, Span};
 
 use super::{MAP, SETUP, countries, holdings};
 use crate::change::adjacencies::{self, Demands};
@@ -47,20 +47,8 @@ fn write_ports(editor: &mut Editor, rows: &[Row], succession: &Succession) {
         if !reshaped.contains(&land) && !sea.is_some_and(|sea| reshaped.contains(&sea)) {
             continue;
         }
-        let point = before.ground.pixel_at(row.cell(2), row.cell(3)).unwrap_or(before.centre(land));
-        let line = |place: Place| {
-            let is_old = |water: Place| sea.is_some_and(|sea| succession.descendants(sea).any(|it| it == water));
-            let water = after.coasts(place).min_by_key(|&water| (water != after.ground.at(point), !is_old(water)))?;
-            let is_off_shore = after.ground.at(point) == water && succession.new_site(place, point).is_none();
-            let site = after.ground.shore([place, water], point).filter(|_| !is_off_shore);
-            Some(editor.copy(row.span, |copy| {
-                copy.replace(row.cell_spans[0], &after[place].id);
-                copy.replace(row.cell_spans[1], &after[water].id);
-                site.into_iter()
-                    .for_each(|[_, wet]| succession.write_site(copy, wet, [row.cell_spans[2], row.cell_spans[3]]));
-            }))
-        };
-        let lines = succession.descendants(land).filter(|&it| it == land || served.insert(it)).filter_map(line);
+        let lines = succession.descendants(land).filter(|&it| it == land || served.insert(it));
+        let lines = lines.filter_map(|place| port(editor, row, succession, place));
         let mut lines = lines.collect::<Vec<_>>().into_iter();
         match lines.next() {
             Some(first) => editor.splice(row.span, first),
@@ -68,6 +56,32 @@ fn write_ports(editor: &mut Editor, rows: &[Row], succession: &Succession) {
         }
         lines.for_each(|line| editor.add_line_after(row.span, line));
     }
+    let has_won_a_coast = |&&place: &&Place| after[place].is_passable() && !before.is_coastal(succession.origin(place));
+    for &place in reshaped.iter().filter(|place| !served.contains(place)).filter(has_won_a_coast) {
+        let Some((model, _)) = ports().next() else { return };
+        if let Some(line) = port(editor, model, succession, place) {
+            editor.splice(Span::at(model.span.start), [line, editor.encode("\n")].concat());
+        }
+    }
+}
+
+/// A location's row, made from another that it may or may not descend from. None if it has no coast.
+fn port(editor: &Editor, model: &Row, succession: &Succession, place: Place) -> Option<Vec<u8>> {
+    let Succession { before, after, .. } = succession;
+    let is_kin = before.find(model.cell(0)).is_some_and(|land| succession.descendants(land).any(|it| it == place));
+    let old_point = before.ground.pixel_at(model.cell(2), model.cell(3)).filter(|_| is_kin);
+    let (point, sea) = (old_point.unwrap_or(after.centre(place)), before.find(model.cell(1)));
+    let is_old = |water: Place| sea.is_some_and(|sea| succession.descendants(sea).any(|it| it == water));
+    let water = after.coasts(place).min_by_key(|&water| (water != after.ground.at(point), !is_old(water)))?;
+    let is_off_shore = after.ground.at(point) == water && succession.new_site(place, point).is_none();
+    let site = after.ground.shore([place, water], point).filter(|_| !is_off_shore);
+    Some(editor.copy(model.span, |copy| {
+        copy.replace(model.cell_spans[0], &after[place].id);
+        copy.replace(model.cell_spans[1], &after[water].id);
+        if let Some([_, wet]) = site {
+            succession.write_site(copy, wet, [model.cell_spans[2], model.cell_spans[3]]);
+        }
+    }))
 }
 
 /// `one = other`

@@ -29,8 +29,9 @@ const RAILWAYS: &str = "map/railways.txt";
 /// The files of `map` that are tables, and no script.
 const TABLES: [&str; 5] = ["buildings", "railways", "supply_nodes", "unitstacks", "weatherpositions"];
 /// The keys whose value is a province wherever they stand.
-const POINTERS: [&str; 9] = [
+const POINTERS: [&str; 10] = [
     "controls_province",
+    "goto_province",
     "prioritize_location",
     "province",
     "province_id",
@@ -105,12 +106,13 @@ impl Dialect for Hoi4 {
             || trail.blocks.last().is_some_and(|list| list.children.iter().step_by(2).any(|it| it.span == node.span));
         match (&*node.key, trail.parent()) {
             ("", "provinces") if trail.is_in(&["history/states/", "map/strategicregions/"]) => Some(Role::Member),
-            ("", "provinces" | "required_provinces" | "path") => Some(Role::Stop),
+            ("", list) if list.ends_with("provinces") || list == "path" => Some(Role::Stop),
             ("", "victory_points") => is_odd_item().then_some(Role::Pointer),
             ("", _) => trail.is_in(&SITES).then_some(Role::Seat { needs_coast: false }),
             ("naval_base", _) | ("location", "task_force") if trail.is_in(&["history/units/"]) => Some(Role::Harbour),
             ("location", _) if trail.is_in(&["history/units/"]) => Some(Role::Pointer),
             ("icon", "adjacency_rule") | ("id", "province" | "set_province_name") => Some(Role::Pointer),
+            ("target" | "direction_pointer", _) if trail.is_in(&["tutorial/"]) => Some(Role::Doubtful),
             (key, _) if POINTERS.contains(&key) => Some(Role::Pointer),
             (key, _) => sounds_like_a_province(key).then_some(Role::Doubtful),
         }

@@ -23,12 +23,19 @@ pub(super) fn read(folder: &Folder) -> Result<World> {
         province.kind = match &*row.cell(4).to_lowercase() {
             "sea" => Kind::Sea,
             "lake" => Kind::Lake,
-            _ => Kind::Land,
+            "land" => Kind::Land,
+            other => {
+                folder.warn(&row.at, format_args!("`{other}` is not land, sea or lake, so it is taken for land"));
+                Kind::Land
+            }
         };
         province.terrain = row.cell(6).into();
         province.name_key = format!("{NAME_PREFIX}{}", province.id);
-        let continent =
-            row.cell(7).parse::<usize>().ok().and_then(|it| continents.items("continents").nth(it.checked_sub(1)?));
+        let continent = row
+            .cell(7)
+            .parse::<f64>()
+            .ok()
+            .and_then(|it| continents.items("continents").nth((it as usize).checked_sub(1)?));
         province.extra.extend(continent.map(|continent| ("continent", continent.value.clone())));
     })?;
     let layout = map.bitmaps(folder, SEA_LEVEL);

@@ -8,12 +8,14 @@ use marchland_paradox::{Editor, Encoding, Spot};
 use super::{FOLDERS, SITES, STATE, block_of};
 use crate::change::regrouping::Cutting;
 use crate::change::{Draft, Succession};
-use crate::history;
+use crate::history::{self, Date};
 use crate::names::file_words;
 use crate::world::Place;
 
 const POINTS: &str = "victory_points";
 const BUILDINGS: &str = "buildings";
+/// What a new state takes over from the later dates of its model's history.
+const POLITICS: [&str; 6] = ["owner", "controller", "add_core_of", "remove_core_of", "add_claim_by", "remove_claim_by"];
 
 /// A state takes its share of its model's people by area. A region has its model's weather.
 pub(super) fn found(draft: &Draft, succession: &Succession, [index, model]: [usize; 2]) -> Option<String> {
@@ -49,6 +51,14 @@ pub(super) fn found(draft: &Draft, succession: &Succession, [index, model]: [usi
             let owner = history::until(block.all("history"), "owner", before.start).pop();
             let cores = history::until(block.all("history"), "add_core_of", before.start);
             owner.into_iter().chain(cores).for_each(|entry| _ = own.set(&entry.key, &entry.value));
+            for dated in block.items("history").filter(|it| Date::read(&it.key).is_some_and(|date| date > before.start))
+            {
+                let of_state = |entry: &&Node| POLITICS.contains(&&*entry.key.to_lowercase());
+                let entries: Vec<&Node> = dated.children.iter().filter(of_state).collect();
+                if !entries.is_empty() {
+                    own.block(&dated.key, |later| entries.iter().for_each(|it| _ = later.set(&it.key, &it.value)));
+                }
+            }
         });
         state.line("provinces = { }");
     });
@@ -116,7 +126,7 @@ impl History<'_> {
             let stray = |(entry, place): (&Node, Place)| {
                 Some(Stray {
                     state: elsewhere(place)?,
-                    is_points: entry.key == POINTS,
+                    is_points: entry.key.eq_ignore_ascii_case(POINTS),
                     entry: Cutting::take(editor, entry),
                 })
             };
@@ -144,13 +154,13 @@ impl History<'_> {
     fn drop_doubles(&self, state: usize) {
         self.edit(state, |editor, history| {
             let worth = |entry: &Node| {
-                let numbers = entry.children.iter().skip(usize::from(entry.key == POINTS));
+                let numbers = entry.children.iter().skip(usize::from(entry.key.eq_ignore_ascii_case(POINTS)));
                 numbers.filter_map(|number| number.value.parse::<f64>().ok()).sum::<f64>()
             };
             let mut entries: BTreeMap<(Place, bool), Vec<&Node>> = BTreeMap::new();
             let is_heir = |place: &Place| self.succession.heirs.values().any(|heir| heir == place);
             for (entry, place) in self.holdings(history).into_iter().filter(|(_, place)| is_heir(place)) {
-                entries.entry((place, entry.key == POINTS)).or_default().push(entry);
+                entries.entry((place, entry.key.eq_ignore_ascii_case(POINTS))).or_default().push(entry);
             }
             for ((place, _), mut entries) in entries {
                 entries.sort_by(|a, b| worth(b).total_cmp(&worth(a)));

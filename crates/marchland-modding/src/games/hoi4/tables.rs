@@ -12,6 +12,7 @@ use crate::change::adjacencies::{self, Demands};
 use crate::change::{Draft, Succession, definitions};
 use crate::games::Numbering;
 use crate::games::common::MapFolder;
+use crate::names::in_words;
 use crate::world::Place;
 
 const COASTAL: usize = 5;
@@ -24,7 +25,8 @@ pub(super) fn write(draft: &Draft, succession: &Succession) {
         let (is_coastal, mut cells) = (after.is_coastal(place), vec![(TERRAIN, after[place].terrain.clone())]);
         let is_due = succession.is_new(place) || is_coastal != before.is_coastal(place);
         if is_due && !row.cell(COASTAL).eq_ignore_ascii_case(&is_coastal.to_string()) {
-            cells.push((COASTAL, is_coastal.to_string()));
+            let (flag, has_capital) = (is_coastal.to_string(), ["True", "False"].contains(&row.cell(COASTAL)));
+            cells.push((COASTAL, if has_capital { in_words(&flag) } else { flag }));
         }
         cells
     });

@@ -1,13 +1,13 @@
 //! The people and buildings that history gives to a country's part of a state: `s:STATE = { region_state:TAG = { … } }`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_paradox::Editor;
 use marchland_paradox::script::Node;
 
-use super::STATE;
 use super::owners::state_of;
-use crate::change::{Draft, Succession};
+use super::{STATE, Vic3};
+use crate::change::{Draft, Succession, edit_scripts_with};
 use crate::world::{World, commonest};
 
 const PART: &str = "region_state:";
@@ -39,6 +39,13 @@ pub(super) fn hand_over(draft: &Draft, state: &str, old: &str, new: Option<&str>
             draft.note(&owner.at, format_args!("this names {old}, which has no part of {state} now"));
         }
     });
+    let scope = format!("{state}.{PART}{old}").to_lowercase();
+    edit_scripts_with(draft, &Vic3, [&state.to_owned()].into_iter(), |_, _, outer| {
+        let is_named = |node: &&Node| [&node.key, &node.value].iter().any(|word| word.to_lowercase().contains(&scope));
+        for node in [outer].into_iter().chain(outer.descendants()).filter(is_named) {
+            draft.note(&node.at, format_args!("this names the part of {state} that {old} had, and has no more"));
+        }
+    });
 }
 
 /// What an emptied state had is to be in its heir. A country that has no part of that hands it to the one with most.
@@ -51,19 +58,18 @@ pub(super) fn hand_to_heir(draft: &Draft, world: &World, [gone, heir]: [usize; 2
     }
 }
 
-/// A new state takes people from each part that it is made of, by area. With all of a part it takes its buildings too.
+/// A new part of a state takes people from each that it is made of, by area. With all of one it takes its buildings too.
 pub(super) fn share_out(draft: &Draft, succession: &Succession) {
     let Succession { before, after, .. } = succession;
-    // By the old state, the pixels that go from one country's part to another's of a new state.
+    let old_parts: BTreeSet<_> = before.places().map(|it| (before.group_at(it, STATE), &before[it].owner)).collect();
+    // By the old state, the pixels that go from one country's part to another's of some state.
     let mut flows: BTreeMap<usize, BTreeMap<[&str; 3], u64>> = BTreeMap::new();
-    for &new in succession.group_keys.keys().filter(|&&group| after.groups[group].level == STATE) {
-        for (member, origin) in after.members(new).map(|member| (member, succession.origin(member))) {
-            let Some(old) = before.group_at(origin, STATE).filter(|_| !after[member].owner.is_empty()) else {
-                continue;
-            };
-            let flow = [&*before[origin].owner, &after.groups[new].id, &after[member].owner];
-            *flows.entry(old).or_default().entry(flow).or_default() += after.ground.extents[member].pixels;
-        }
+    for place in after.places().filter(|&place| !after[place].owner.is_empty()) {
+        let (origin, state) = (succession.origin(place), after.group_at(place, STATE));
+        let states = before.group_at(origin, STATE).zip(state);
+        let Some((old, new)) = states.filter(|_| !old_parts.contains(&(state, &after[place].owner))) else { continue };
+        let flow = [&*before[origin].owner, &after.groups[new].id, &after[place].owner];
+        *flows.entry(old).or_default().entry(flow).or_default() += after.ground.extents[place].pixels;
     }
     for (old, flows) in flows {
         edit_parts(draft, &before.groups[old].id, |editor, [block, part], tag| {
@@ -72,7 +78,9 @@ pub(super) fn share_out(draft: &Draft, succession: &Succession) {
             let mut left = whole;
             for ([_, state, heir], &pixels) in flows.iter().filter(|([from, ..], _)| *from == tag) {
                 let pixels = pixels.min(left);
-                if pixels == whole || part.get("create_pop").is_some() {
+                // A part that only changes its owner is handed over where it stands.
+                let is_due = if pixels == whole { *state != state_of(block) } else { part.get("create_pop").is_some() };
+                if is_due && pixels > 0 {
                     left -= pixels;
                     let copy = editor.copy(block.span, |copy| {
                         copy.replace(block.key_span, &format!("s:{state}"));

@@ -17,7 +17,7 @@ const USUAL_START: Date = Date(1836, 1, 1);
 const USUAL_SEA_LEVEL: f32 = 1.74 / 24.0;
 
 pub(super) fn read(folder: &Folder) -> Result<World> {
-    let map = MapFolder::open(folder, "map_data");
+    let map = MapFolder::with_waters(folder, "map_data");
     let heights = map.packed_heights(folder, USUAL_SEA_LEVEL);
     let layout = map.layout(folder, "provinces.png", "rivers.png", heights, map.settings.word("wrap_x") != "no");
     let by_colour = |colour| Province { id: id_of(colour), colour, ..Province::default() };

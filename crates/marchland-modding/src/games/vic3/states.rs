@@ -9,11 +9,13 @@ use super::{STATE, hubs, owners};
 use crate::change::regrouping::{Cutting, lists};
 use crate::change::retiring::pool;
 use crate::change::{Draft, Succession};
-use crate::world::{Place, World};
+use crate::world::Place;
 
 const FOLDER: &str = "map_data/state_regions";
 const ARABLE: &str = "arable_land";
 const EXIT: &str = "naval_exit_id";
+/// The seas are numbered from here on.
+const FIRST_SEA: u32 = 3000;
 /// What a new state has as its model does.
 const INHERITED: [&str; 3] = ["subsistence_building", "traits", "arable_resources"];
 /// What a state's heir takes over.
@@ -25,12 +27,12 @@ fn numbers(draft: &Draft) -> BTreeMap<String, u32> {
     states.filter_map(|state| Some((state.key.clone(), state.word("id").parse().ok()?))).collect()
 }
 
-/// The next after the last of its kind. Those of the land come before the seas'.
-fn free_number(world: &World, numbers: &BTreeMap<String, u32>, is_land: bool) -> Option<u32> {
-    let alike = world.places().filter(|&place| world[place].is_land() == is_land);
-    let last = alike.filter_map(|place| numbers.get(&world.groups[world.group_at(place, STATE)?].id)).max();
-    let taken: BTreeSet<&u32> = numbers.values().collect();
-    (last.copied().unwrap_or(1)..u32::MAX).find(|number| !taken.contains(number))
+/// The next after the last of its kind.
+fn free_number(numbers: &BTreeMap<String, u32>, is_land: bool) -> Option<u32> {
+    let (taken, range) =
+        (BTreeSet::from_iter(numbers.values().copied()), if is_land { 1..FIRST_SEA } else { FIRST_SEA..u32::MAX });
+    let last = taken.range(range.clone()).next_back().copied().unwrap_or(range.start);
+    (last..range.end).chain(1..).find(|number| !taken.contains(number))
 }
 
 /// A new state takes its share of its model's arable land by area. Its provinces and its owners' lists come later.
@@ -39,7 +41,7 @@ pub(super) fn found(draft: &Draft, succession: &Succession, [new, model]: [usize
     let (id, old) = (&after.groups[new].id, &after.groups[model]);
     let (bytes, root) = (draft.folder.read(&old.file)?, draft.folder.script(&old.file));
     let (block, is_land) = (root.get(&old.id)?, after.members(new).any(|member| after[member].is_land()));
-    let number = free_number(after, &numbers, is_land)?;
+    let number = free_number(&numbers, is_land)?;
     let hubs = if is_land { hubs::choose(succession, new, block) } else { Vec::new() };
     let sea = hubs.iter().filter(|(hub, _)| *hub == hubs::PORT).flat_map(|&(_, port)| after.coasts(port));
     let exit = sea.filter_map(|sea| numbers.get(&after.groups[after.group_at(sea, STATE)?].id)).next();

@@ -66,6 +66,7 @@ fn peopled_vic3() -> Workbench {
         &format!("mod/{POPS}"),
         "POPS = { s:STATE_SOUTH = { region_state:QAB = { create_pop = { size = 400 } } } }",
     );
+    bench.build();
     bench
 }
 

@@ -3,6 +3,8 @@
 mod games;
 mod groups;
 mod isle;
+mod references;
+mod reports;
 mod safety;
 mod saved;
 
@@ -17,6 +19,12 @@ use crate::desk::Desk;
 const SPLIT: &str = "[[edits]]\nsplit = '24,24'\nline = [[24, 0], [24, 64]]\n";
 const JOIN: &str = "[[edits]]\njoin = ['56,24', '24,40']\n";
 
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    let missing: Vec<_> = parts.iter().filter(|part| !text.contains(**part)).collect();
+    assert!(missing.is_empty(), "{missing:?} is not in\n{text}");
+}
+
 /// A desk with a mod in `mod`, and its recipe.
 struct Workbench {
     desk: Desk,
@@ -29,6 +37,15 @@ impl Workbench {
         write(&desk);
         desk.ok(&["init", "--from", "mod"]);
         Self { recipe: desk.read("map.toml"), desk }
+    }
+
+    /// Replaces some text in one of the mod's files.
+    fn swap(&self, file: &str, old: &str, new: &str) {
+        assert!(self.text(file).contains(old), "{file} lacks {old}");
+        self.desk.write(
+            &format!("mod/{file}"),
+            self.text(file).replace(old, new).chars().map(|it| it as u8).collect::<Vec<u8>>(),
+        );
     }
 
     fn add(&self, entries: &str) -> &Desk {

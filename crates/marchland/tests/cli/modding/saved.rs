@@ -30,3 +30,10 @@ fn a_file_in_utf_16_is_told_of_and_never_written_into() {
     let refusal = bench.add("[[edits]]\nlink = ['b_aldby', 'b_dunmere']\n").refused(&["apply", "map.toml"]);
     assert!(refusal.contains("save it as UTF-8"), "{refusal}");
 }
+
+#[test]
+fn a_triplea_file_may_end_its_lines_in_any_way_that_java_reads() {
+    let bench = Workbench::open(isle::triplea);
+    ["map/polygons.txt", "map/map.properties"].into_iter().for_each(|file| bench.swap(file, "\n", "\r"));
+    assert_eq!(bench.build().map.locations.len(), 3);
+}
