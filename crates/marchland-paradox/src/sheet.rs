@@ -210,7 +210,7 @@ mod tests {
             let row = sheet.rows.last().unwrap();
             assert_eq!(row.cells[..5], ["7", "1", "2", "3", "Kent, East"], "{text}");
             assert_eq!(&text[row.cell_spans[4].range()], "Kent, East");
-            assert!(sheet.complaint().map_or(complaint.is_empty(), |it| it.contains(complaint) && complaint > ""));
+            assert_eq!(sheet.complaint().map(|it| it.contains(complaint)), (!complaint.is_empty()).then_some(true));
         }
     }
 

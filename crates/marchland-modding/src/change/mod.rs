@@ -84,6 +84,7 @@ pub(crate) fn plan(opened: &Mod, edited: &Package, given_names: &BTreeSet<String
     naming::write(&draft, &succession, dialect);
     snippets::note(&draft, &succession);
     summary::note_lost_capitals(&draft, &succession);
+    summary::note_inherited_lists(&draft, &succession, dialect.conventions().base_lists);
     summary::note_strange_types(&draft, &succession);
 
     let (changes, notes) = draft.finish()?;

@@ -109,3 +109,14 @@ pub(super) fn note_strange_types(draft: &Draft, succession: &Succession) {
         }
     }
 }
+
+/// What the mod leaves to the base game knows nothing of a province that is new, gone or renumbered.
+pub(super) fn note_inherited_lists(draft: &Draft, succession: &Succession, lists: &[&str]) {
+    let is_due = succession.renumbered().next().is_some();
+    for path in lists.iter().filter(|path| is_due && !draft.folder.has(path)) {
+        draft.note(
+            &Spot::of(path),
+            "the mod has none, and the game's cannot follow; to have it do so, copy it here first",
+        );
+    }
+}

@@ -81,6 +81,8 @@ pub(crate) struct Conventions {
     pub vital_levels: usize,
     /// From this level up, a group holds its members' whole blocks, and not a list of their ids.
     pub nested_from: usize,
+    /// The files and folders in which the base game lists provinces, unless a mod has its own.
+    pub base_lists: &'static [&'static str],
     /// The columns of a location that its files can hold.
     pub columns: &'static [&'static str],
 }

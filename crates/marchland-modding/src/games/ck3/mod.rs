@@ -54,6 +54,12 @@ impl Dialect for Ck3 {
             has_tags: false,
             vital_levels: 1,
             nested_from: 0,
+            base_lists: &[
+                "common/landed_titles",
+                "common/province_terrain",
+                "history/provinces",
+                "map_data/adjacencies.csv",
+            ],
             columns: &["name", "owner", "faction", "terrain"],
         }
     }

@@ -63,8 +63,8 @@ pub(super) fn write(draft: &Draft, succession: &Succession) {
     {
         let is_built =
             |entry: &&Node| entry.key.contains("building") || entry.key == "holding" && entry.value != "none";
-        for Node { key, value, at, .. } in facts(record).filter(is_built) {
-            let what = if value.is_empty() { key } else { value };
+        for Node { value, at, .. } in facts(record).filter(is_built) {
+            let what = if value.is_empty() { "list of buildings" } else { value };
             draft.note(at, format_args!("the {what} of {} stood here, and is gone", before[place].label()));
         }
     }

@@ -90,6 +90,14 @@ impl Dialect for Eu4 {
             has_tags: true,
             vital_levels: 0,
             nested_from: usize::MAX,
+            base_lists: &[
+                "common/tradenodes",
+                "map/area.txt",
+                "map/climate.txt",
+                "map/continent.txt",
+                "map/positions.txt",
+                "map/terrain.txt",
+            ],
             columns: &["name", "owner", "faction", "terrain"],
         }
     }

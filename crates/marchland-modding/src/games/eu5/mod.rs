@@ -61,6 +61,7 @@ impl Dialect for Eu5 {
             has_tags: true,
             vital_levels: 0,
             nested_from: 1,
+            base_lists: &["in_game/map_data/definitions.txt", "in_game/map_data/location_templates.txt", SETUP],
             columns: &["name", "owner", "faction", "terrain", "vegetation", "climate"],
         }
     }

@@ -76,6 +76,14 @@ impl Dialect for Hoi4 {
             has_tags: true,
             vital_levels: 2,
             nested_from: usize::MAX,
+            base_lists: &[
+                "history/states",
+                "map/adjacencies.csv",
+                BUILDINGS,
+                RAILWAYS,
+                "map/strategicregions",
+                "map/supply_nodes.txt",
+            ],
             columns: &["name", "owner", "faction", "terrain"],
         }
     }

@@ -55,6 +55,7 @@ impl Dialect for Vic3 {
             has_tags: true,
             vital_levels: 2,
             nested_from: usize::MAX,
+            base_lists: &[owners::HISTORY, "map_data/state_regions", TERRAINS],
             columns: &["name", "owner", "faction", "terrain"],
         }
     }

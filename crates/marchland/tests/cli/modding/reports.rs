@@ -60,3 +60,9 @@ fn rows_that_cannot_be_read_are_warned_of() {
     let warnings = bench.desk.run(&["build", "map.toml"]).stderr;
     assert_has(&warnings, &["definition.csv:4: `lund` is not", "adjacencies.csv:2: this does not start"]);
 }
+
+#[test]
+fn a_list_that_the_mod_leaves_to_the_base_game_is_told_of() {
+    let report = Workbench::open(isle::eu4).apply(SPLIT);
+    assert!(report.contains("map/climate.txt: the mod has none") && !report.contains("map/area.txt: "), "{report}");
+}
