@@ -20,7 +20,7 @@ const CLIMATES: [&str; 3] = ["tropical", "arid", "arctic"];
 pub(super) fn read(folder: &Folder) -> Result<World> {
     let map = MapFolder::with_waters(folder, "map");
     let defined = common::definitions(folder, &map.definitions(), NAMED, |province, row| {
-        province.name = if row.cell(4) == "x" { "" } else { row.cell(4) }.replace(char::is_control, "");
+        province.name = if row.cell(4) == "x" { "" } else { row.cell(4).trim() }.replace(char::is_control, "");
         province.name_key = format!("PROV{}", province.id);
     })?;
     let layout = map.bitmaps(folder, SEA_LEVEL);
