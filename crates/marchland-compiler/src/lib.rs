@@ -17,10 +17,10 @@
 mod digest;
 mod host;
 mod ids;
-mod invented_names;
 mod ledger;
 mod memo;
 mod tally;
+mod tongues;
 
 // The stages.
 mod cut;

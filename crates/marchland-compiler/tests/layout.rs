@@ -5,27 +5,8 @@ use std::path::{Path, PathBuf};
 
 /// A module may import only those before it.
 const ORDER: [&str; 21] = [
-    "digest",
-    "host",
-    "memo",
-    "ids",
-    "tally",
-    "invented_names",
-    "ledger",
-    "sources",
-    "layers",
-    "cut",
-    "edit",
-    "measure",
-    "name",
-    "record",
-    "link",
-    "group",
-    "scenario",
-    "hand",
-    "package",
-    "pipeline",
-    "suggest",
+    "digest", "host", "memo", "ids", "tally", "tongues", "ledger", "sources", "layers", "cut", "edit", "measure",
+    "name", "record", "link", "group", "scenario", "hand", "package", "pipeline", "suggest",
 ];
 
 fn files(path: &Path) -> Vec<PathBuf> {

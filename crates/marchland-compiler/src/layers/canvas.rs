@@ -4,12 +4,16 @@ use marchland_geo::draw::Window;
 use marchland_geo::{Grid, Projection, box_around};
 use marchland_package::{MAX_SIDE, Package};
 use marchland_recipe::tables::{GridSettings, ProjectionName, Role};
+use marchland_recipe::values::Bounds;
 use marchland_recipe::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::sources::{Basis, Contents, Frame, Need, Picture, height_like};
 
 const DEFAULT_WIDTH: u32 = 4096;
+/// What an invented world shows, unless the recipe says.
+const PLANET_BOUNDS: [f64; 4] = [-180.0, -64.0, 180.0, 70.0];
+const FLAT_SIZE: [u32; 2] = [2048, 1280];
 const MAX_PIXELS: u64 = 1 << 31;
 /// The most pixels to the side of a cell of the survey.
 const COARSEST_SURVEY: u32 = 4;
@@ -24,6 +28,8 @@ pub(crate) struct CanvasPlan<'a> {
     /// The most that the survey may have.
     pub cells: u32,
     pub has_heights: bool,
+    /// Whether the land is computed, so that no source sets the grid.
+    pub is_invented: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -68,6 +74,11 @@ impl Placing {
 impl Canvas {
     /// `base` is the source that is cut, where that sets the grid.
     pub fn lay_out(base: Option<&Contents>, plan: &CanvasPlan) -> Result<Self> {
+        if plan.is_invented {
+            let grid = lay_out_freely(plan.grid).map_err(Error::at_grid)?;
+            let frame = plan.grid.is_flat().then(|| Frame::of_image(grid.size()).adjusted(plan.grid));
+            return Ok(Self { frame, ..Self::on(grid, plan) });
+        }
         let nothing = Contents::default();
         let base = base.unwrap_or(&nothing);
         let grid = lay_out(plan.grid, base, plan.cut).map_err(Error::at_grid)?;
@@ -152,6 +163,17 @@ fn lay_out(settings: &GridSettings, sources: &Contents, cut: Role) -> Result<Gri
     let projection = projection(settings.projection, bounds)?;
     let height = height.unwrap_or_else(|| Grid::fitting_height(projection, bounds, width));
     Ok(Grid::covering(projection, bounds, within_limits([width, height])?))
+}
+
+/// With no source to show, a globe shows nearly all of itself.
+fn lay_out_freely(settings: &GridSettings) -> Result<Grid> {
+    if !settings.is_flat() {
+        let settings = GridSettings { bounds: settings.bounds.or(Some(Bounds(PLANET_BOUNDS))), ..settings.clone() };
+        return lay_out(&settings, &Contents::default(), Role::Land);
+    }
+    let Frame { size, .. } = Frame::of_image(FLAT_SIZE).adjusted(settings);
+    let km = settings.km_per_pixel.max(1e-6) * f64::from(FLAT_SIZE[0]) / f64::from(size[0]);
+    Ok(Grid::flat(within_limits(size)?, km, settings.wrap))
 }
 
 fn projection(name: ProjectionName, bounds: [f64; 4]) -> Result<Projection> {

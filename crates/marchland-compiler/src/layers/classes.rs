@@ -28,6 +28,19 @@ impl Classes {
         Self { names: vec![String::new()], cells: Raster::filled(grid.size(), 0), ids }
     }
 
+    /// From each cell's place among some names.
+    pub fn computed(names: &[&str], places: Raster<Option<u8>>, grid: &Grid) -> Self {
+        let mut classes = Self::unknown(grid);
+        let ids: Vec<ClassId> = names.iter().map(|name| classes.id(name)).collect();
+        classes.cells = places.map(|place| place.map_or(0, |place| ids[usize::from(place)]));
+        classes
+    }
+
+    /// What each class stands for, by its id.
+    pub fn meanings<T>(&self, meaning: impl Fn(&str) -> T) -> Vec<T> {
+        self.names.iter().map(|name| meaning(name)).collect()
+    }
+
     /// The id of a class, which is added if it is new.
     pub fn id(&mut self, name: &str) -> ClassId {
         *self.ids.entry(name.into()).or_insert_with(|| {

@@ -9,9 +9,9 @@ use marchland_recipe::tables::Role;
 
 use super::pictures::{filled, laid};
 use super::politics::{Country, Politics, State};
-use crate::invented_names::invent;
 use crate::sources::Picture;
 use crate::sources::picture::colour::{TRANSPARENT, spelled};
+use crate::tongues::common_name;
 
 /// An island under this share of the land, with no border on it, belongs to the nearest country.
 const ISLAND_SHARE: f64 = 0.02;
@@ -43,8 +43,8 @@ pub(super) fn draw(picture: &Picture, surface: &Runs<Option<Kind>>, grid: &Grid,
     for (piece, own) in pieces.list.iter().enumerate().filter(|&(piece, _)| is_solid(piece) && !is_islet(piece)) {
         let name = match names.get(own.value as usize) {
             Some(Name::Given(name)) => name.clone(),
-            Some(Name::After(colour)) => invent(HashRng::new(seed, "countries").with_text(colour)),
-            None => invent(HashRng::new(seed, "countries").with(own.first[0].into()).with(own.first[1].into())),
+            Some(Name::After(colour)) => common_name(HashRng::new(seed, "countries").with_text(colour)),
+            None => common_name(HashRng::new(seed, "countries").with(own.first[0].into()).with(own.first[1].into())),
         };
         let next = by_name.len() as u32 + 1;
         numbers[piece] = *by_name.entry(name).or_insert(next);

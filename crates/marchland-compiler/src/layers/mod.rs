@@ -1,15 +1,18 @@
 //! Layers: the sources laid on the grid.
 //!
 //! Shapes are drawn at full size, as runs. Smooth fields go on the *survey*, a coarser grid of about the resolution
-//! of their sources, and are interpolated where a pixel needs them.
+//! of their sources, and are interpolated where a pixel needs them. What is read then gets its `detail`, and `nature`
+//! computes the layers that the recipe asks it for.
 
 mod canvas;
 mod classes;
 mod cost_surface;
+mod detail;
 mod drawn_countries;
 mod drawn_rivers;
 mod farmland;
 mod holes;
+mod nature;
 pub(crate) mod pictures;
 mod politics;
 mod realms;
@@ -24,6 +27,7 @@ mod waters;
 use std::ops::{Deref, RangeInclusive};
 
 use marchland_geo::{Grid, Point, Raster, Runs, parallel};
+use marchland_nature::field::halved_to;
 use marchland_package::{Kind, River};
 use marchland_recipe::tables::{FarmlandSettings, ReliefSettings, RiverSettings, Role};
 use marchland_recipe::{Result, TypeRule};
@@ -32,16 +36,24 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::canvas::{Canvas, CanvasPlan};
 pub(crate) use self::classes::{ClassId, Classes};
 pub(crate) use self::cost_surface::{CostSurface, noise_of};
+use self::detail::Detail;
+pub(crate) use self::detail::DetailPlan;
+use self::nature::Nature;
+pub(crate) use self::nature::NaturePlan;
 pub(crate) use self::politics::{Politics, STATELESS_KM};
 pub(crate) use self::realms::{RealmPlan, Realms};
 pub(crate) use self::scopes::Picker;
 pub(crate) use self::towns::warn_of_stray_towns;
+use self::waters::Shores;
 pub(crate) use self::waters::{WaterPlan, part_checkerboards, stroke_pixels, surface};
 use crate::memo::{Log, Slot, Storable};
-use crate::sources::{Contents, Towns};
+use crate::sources::{Contents, Town, Towns};
+use crate::tongues::{TonguePlan, Tongues};
 
 /// The cover that the `glaciers` source paints over the `vegetation` source.
 const GLACIER: &str = "glacier";
+/// The most cells on which the land is shared among the tongues.
+const TONGUE_CELLS: u32 = 40_000;
 /// Beyond these lie the usual marks for no-data, such as -9,999 and 32,767. Feet fit too.
 const POSSIBLE_HEIGHTS: RangeInclusive<f32> = -9000.0..=32_000.0;
 
@@ -57,6 +69,11 @@ pub(crate) struct LayerPlan<'a> {
     pub realms: Option<RealmPlan<'a>>,
     /// Only where drawn countries may need names, so that another seed leaves the Earth's layers as they are.
     pub seed: Option<u64>,
+    /// If any layer is computed.
+    pub nature: Option<NaturePlan<'a>>,
+    pub detail: DetailPlan,
+    /// Without it, invented names are in the common tongue.
+    pub tongues: Option<TonguePlan>,
 }
 
 /// What the source of `units` stands for.
@@ -109,6 +126,11 @@ pub(crate) struct DiscreteLayers {
     pub terrain: Classes,
     /// Whether the world is flat or comes from an image, and so is not the Earth.
     pub is_drawn: bool,
+    /// The computed rivers that ships can use, each by its name and from which size on.
+    pub navigable: Vec<(String, u8)>,
+    /// The computed towns. They have no names, so a location's name stays with its key when they move.
+    pub settlements: Vec<Town>,
+    pub tongues: Tongues,
 }
 
 impl Deref for Layers {
@@ -139,20 +161,58 @@ impl Scale {
     }
 }
 
-/// A painted map brings its own `surface`. The `towns` are for bending the borders of states.
+/// A painted map brings its own `surface`. The `towns` are for bending the borders of states, and the `lists` of names for
+/// the tongues to imitate.
 pub(crate) fn draw(
     sources: Vec<&Contents>,
     canvas: &Canvas,
     surface: Option<&Runs<Option<Kind>>>,
     towns: Option<&Towns>,
+    lists: Option<&Vec<Vec<String>>>,
     plan: &LayerPlan,
     log: Log,
 ) -> Result<Layers> {
     let mut sources = Contents::gather(&sources);
     canvas.check_pictures(&sources)?;
     log.warn_all(sources.identify_totals());
-    let (sources, grid, survey) = (&sources, &canvas.grid, &canvas.survey);
+    let (sources, survey) = (&sources, &canvas.survey);
+    let mut nature = plan.nature.as_ref().map(|plan| Nature::new(sources, &canvas.grid, plan));
+    let no_shores = Shores::default();
+    let mut layers = read(sources, canvas, surface, nature.as_ref().map_or(&no_shores, |it| &it.shores), plan);
+    if let Some(tongues) = &plan.tongues {
+        let land = layers.share_of(Kind::Land, &halved_to(TONGUE_CELLS, survey));
+        layers.discrete.tongues =
+            Tongues::over(&land, &survey.resized(land.size()), lists.map_or(&[], Vec::as_slice), tongues);
+    }
 
+    let detail = Detail::new(sources, survey, &plan.detail);
+    detail.refine(&mut layers);
+    let setting = nature.as_mut().and_then(|nature| nature.shape(&mut layers, &plan.waters));
+    layers.ridges = layers.heights.as_ref().map(|heights| ridges(heights, survey, *plan.relief.surroundings_km));
+    let is_land = || layers.share_of(Kind::Land, survey);
+    let farmland = farmland::draw(sources, layers.ridges.as_ref(), is_land, survey, plan.farmland);
+    layers.farmland = farmland.map(|farmland| detail.farmland(farmland, &layers));
+    if let Some((nature, setting)) = nature.zip(setting) {
+        nature.enliven(&mut layers, &setting);
+    }
+
+    layers.discrete.vegetation = rules::natural_vegetation(&layers, plan.vegetation);
+    if let Some(realms) = &plan.realms {
+        let cities = towns.map_or(&[][..], |towns| &towns.cities);
+        layers.discrete.realms = Some(Realms::draw(&sources.polities, cities, &layers, realms));
+    }
+    Ok(layers)
+}
+
+/// The layers that come straight from their sources.
+fn read(
+    sources: &Contents,
+    canvas: &Canvas,
+    surface: Option<&Runs<Option<Kind>>>,
+    shores: &Shores,
+    plan: &LayerPlan,
+) -> Layers {
+    let (grid, survey) = (&canvas.grid, &canvas.survey);
     let field = |rasters, role| pictures::measures(resample::measures(rasters, survey), sources, role, survey);
     let classes = |rasters, role| Classes::resample(rasters, survey).with_pictures(sources, role, survey);
     let smooth = || {
@@ -163,22 +223,20 @@ pub(crate) fn draw(
         ([heights, field(&sources.depth, Role::Depth), density], cover)
     };
     let shapes = || {
-        let surface = || surface.cloned().unwrap_or_else(|| waters::surface(sources, grid, &plan.waters));
+        let surface = || surface.cloned().unwrap_or_else(|| waters::surface_with(shores, sources, grid, &plan.waters));
         parallel::join(surface, || Politics::draw(sources, grid, plan.units != UnitsAre::Parts))
     };
     let ((surface, politics), ([mut heights, depths, density], cover)) = parallel::join(shapes, smooth);
     if let Some(heights) = &mut heights {
         holes::fill(heights, &surface);
     }
-    let ridges = heights.as_ref().map(|heights| ridges(heights, survey, *plan.relief.surroundings_km));
 
-    let is_land = || surface.resized(survey.size()).map(|kind| f32::from(kind == Some(Kind::Land))).to_raster();
-    let farmland = farmland::draw(sources, ridges.as_ref(), is_land, survey, plan.farmland);
     let followed = sources.pictures(Role::Rivers).flat_map(|picture| drawn_rivers::follow(picture, &surface, grid));
     let followed: Vec<_> = followed.collect();
     let borders = sources.pictures(Role::Borders).filter(|_| plan.units != UnitsAre::Parts);
     let countries = borders.chain(sources.pictures(Role::Units).filter(|_| plan.units == UnitsAre::States)).next();
     let is_pictured = [Role::Land, Role::Units].into_iter().any(|role| sources.pictures(role).next().is_some());
+    let is_invented = plan.nature.as_ref().is_some_and(|nature| nature.computes(Role::Land));
     let discrete = DiscreteLayers {
         grid: grid.clone(),
         survey: survey.clone(),
@@ -195,18 +253,42 @@ pub(crate) fn draw(
         terrain: classes(&sources.terrain, Role::Terrain),
         cover,
         vegetation: Classes::unknown(survey),
-        is_drawn: is_pictured || grid.projection().is_none(),
+        is_drawn: is_pictured || is_invented || grid.projection().is_none(),
+        navigable: Vec::new(),
+        settlements: Vec::new(),
+        tongues: Tongues::default(),
     };
-    let mut layers = Layers { heights, ridges, depths, farmland, density, discrete };
-    layers.discrete.vegetation = rules::natural_vegetation(&layers, plan.vegetation);
-    if let Some(realms) = &plan.realms {
-        let cities = towns.map_or(&[][..], |towns| &towns.cities);
-        layers.discrete.realms = Some(Realms::draw(&sources.polities, cities, &layers, realms));
-    }
-    Ok(layers)
+    Layers { heights, ridges: None, depths, farmland: None, density, discrete }
 }
 
 impl Layers {
+    /// 1 in each cell of a grid whose middle is of a kind, and 0 in the others.
+    fn share_of(&self, kind: Kind, grid: &Grid) -> Raster<f32> {
+        self.surface.resized(grid.size()).map(|own| f32::from(own == Some(kind))).to_raster()
+    }
+
+    /// The size of the greatest river in each cell of the survey, or 0.
+    fn river_sizes(&self) -> Raster<f32> {
+        let mut sizes = Raster::filled(self.survey.size(), 0.0_f32);
+        for river in &self.rivers {
+            for cell in river.pixels.iter().map(|&pixel| self.survey.pixel_from(&self.grid, pixel)) {
+                sizes[cell] = sizes[cell].max(river.size.into());
+            }
+        }
+        sizes
+    }
+
+    /// For each cell of the survey, whether it is water or off the map, or has a river.
+    fn outlets(&self) -> Raster<bool> {
+        let (land, rivers) = (self.share_of(Kind::Land, &self.survey), self.river_sizes());
+        Raster::from_fn(self.survey.size(), |cell| land[cell] == 0.0 || rivers[cell] > 0.0)
+    }
+
+    /// The computed towns, as a source of them.
+    pub fn founded_towns(&self) -> Result<Contents> {
+        Ok(Contents { cities: self.settlements.clone().into(), ..Contents::default() })
+    }
+
     /// A grid on which a location of some area is still about `cells` wide. It is no finer than the survey.
     pub fn grid_for(&self, km2: f64, cells: f64) -> Grid {
         let pixels = (km2 / (self.grid.km2() / self.grid.pixel_count() as f64)).sqrt();

@@ -21,6 +21,11 @@ pub(crate) fn laid(labels: &Runs<u32>, picture: &Picture, grid: &Grid) -> Runs<u
     labels.enlarged(&finer).reprojected(&finer, grid)
 }
 
+/// Which of a picture's own pixels have a colour with a wanted name.
+pub(super) fn named(picture: &Picture, is_wanted: impl Fn(&str) -> bool + Sync) -> Runs<bool> {
+    picture.classes().map(|class| class != 0 && is_wanted(&picture.legend[class as usize - 1].0))
+}
+
 /// Where any picture of a role is light or, if it has a legend, has a colour with a wanted name.
 pub(super) fn mask(
     sources: &Contents,
@@ -29,11 +34,7 @@ pub(super) fn mask(
     grid: &Grid,
 ) -> Option<Runs<bool>> {
     let of = |picture: &Picture| {
-        let mask = if picture.legend.is_empty() {
-            picture.mask()
-        } else {
-            picture.classes().map(|class| class != 0 && is_wanted(&picture.legend[class as usize - 1].0))
-        };
+        let mask = if picture.legend.is_empty() { picture.mask() } else { named(picture, &is_wanted) };
         laid(&mask.map(|is_in| 1 + u32::from(is_in)), picture, grid).map(|label| label == 2)
     };
     sources.pictures(role).map(of).reduce(|all, one| all.zip(&one, |a, b| a || b))

@@ -53,6 +53,9 @@ pub(crate) fn draw(
         terrain: classes(map, &cells, survey, |location| &location.terrain),
         is_drawn: grid.projection().is_none(),
         surface: surface.clone(),
+        navigable: Vec::new(),
+        settlements: Vec::new(),
+        tongues: Default::default(),
     };
     Ok(Layers {
         ridges: heights.as_ref().map(|heights| ridges(heights, survey, *relief.surroundings_km)),

@@ -33,25 +33,51 @@ type Mask = Runs<Option<bool>>;
 const LAND: Option<bool> = Some(true);
 const WATER: Option<bool> = Some(false);
 
-/// The kind of each pixel, or `None` off the map. Every island and lake has enough pixels for a location.
+/// Land and lakes that are computed.
+#[derive(Debug, Default)]
+pub(super) struct Shores {
+    /// In place of the sources'.
+    pub land: Option<Runs<bool>>,
+    /// Beside theirs.
+    pub lakes: Option<Runs<bool>>,
+    /// Water of this area is sea, even where land encloses it.
+    pub inland_sea_km2: Option<f64>,
+}
+
 /// Without a source of `land`, the units are the land.
+fn coasts(sources: &Contents) -> Vec<&Polygon> {
+    let has_land = !sources.land.is_empty() || sources.pictures(Role::Land).next().is_some();
+    sources.land.iter().chain(sources.units.iter().flat_map(|unit| &unit.polygons).filter(|_| !has_land)).collect()
+}
+
+fn fill<'a>(polygons: impl Iterator<Item = &'a [Vec<Point>]>, grid: &Grid) -> Runs<bool> {
+    Window::of(grid).fill(&polygons.map(|rings| (rings, true)).collect::<Vec<_>>(), false)
+}
+
+fn or(first: Runs<bool>, second: Option<Runs<bool>>) -> Runs<bool> {
+    second.into_iter().fold(first, |a, b| a.zip(&b, |a, b| a || b))
+}
+
+/// What lies within the sources' coasts.
+pub(super) fn given_land(sources: &Contents, grid: &Grid) -> Runs<bool> {
+    let shapes = fill(coasts(sources).into_iter().map(Polygon::as_slice), grid);
+    or(shapes, pictures::mask(sources, Role::Land, |name| name != "sea", grid))
+}
+
+/// The kind of each pixel, or `None` off the map. Every island and lake has enough pixels for a location.
 pub(crate) fn surface(sources: &Contents, grid: &Grid, plan: &WaterPlan) -> Runs<Option<Kind>> {
+    surface_with(&Shores::default(), sources, grid, plan)
+}
+
+pub(super) fn surface_with(shores: &Shores, sources: &Contents, grid: &Grid, plan: &WaterPlan) -> Runs<Option<Kind>> {
     let scale = Scale::of(grid);
     let (settings, window) = (plan.waters, Window::of(grid));
-    let drawn = pictures::mask(sources, Role::Land, |name| name != "sea", grid);
-    let units =
-        sources.units.iter().flat_map(|unit| &unit.polygons).filter(|_| sources.land.is_empty() && drawn.is_none());
-    let coasts: Vec<&Polygon> = sources.land.iter().chain(units).collect();
+    let coasts = if shores.land.is_some() { Vec::new() } else { coasts(sources) };
     let min_pixels = u64::from(plan.min_pixels);
-    let fill = |polygons: &mut dyn Iterator<Item = &[Vec<Point>]>| {
-        window.fill(&polygons.map(|rings| (rings, true)).collect::<Vec<_>>(), false)
-    };
-    let or =
-        |shapes: Runs<bool>, drawn: Option<Runs<bool>>| drawn.into_iter().fold(shapes, |a, b| a.zip(&b, |a, b| a || b));
-    let land = or(fill(&mut coasts.iter().map(|polygon| &polygon[..])), drawn);
-    let holes = fill(&mut coasts.iter().flat_map(|polygon| polygon[1..].chunks(1)));
-    let lakes = fill(&mut sources.lakes.iter().flat_map(|lake| &lake.polygons).map(Polygon::as_slice));
-
+    let land = shores.land.clone().unwrap_or_else(|| given_land(sources, grid));
+    let holes = fill(coasts.iter().flat_map(|polygon| polygon[1..].chunks(1)), grid);
+    let lakes = fill(sources.lakes.iter().flat_map(|lake| &lake.polygons).map(Polygon::as_slice), grid);
+    let lakes = or(lakes, shores.lakes.clone());
     let lakes = or(lakes, pictures::mask(sources, Role::Lakes, |name| name == "lake", grid));
     let has_lakes = |picture: &Picture| picture.legend.iter().any(|(name, _)| name == "lake");
     let in_land = sources
@@ -78,7 +104,10 @@ pub(crate) fn surface(sources: &Contents, grid: &Grid, plan: &WaterPlan) -> Runs
     let sunk: Vec<_> =
         pieces.list.iter().map(|piece| piece.value.map(|is_land| is_land && piece.pixels >= min_pixels)).collect();
     let pieces = Pieces::of(&pieces.painted(&sunk), grid);
-    let is_sea = seas(&pieces, &land.zip(&holes, |is_land, is_hole| is_land || is_hole), grid);
+    let mut is_sea = seas(&pieces, &land.zip(&holes, |is_land, is_hole| is_land || is_hole), grid);
+    for (is_sea, piece) in is_sea.iter_mut().zip(&pieces.list) {
+        *is_sea |= shores.inland_sea_km2.is_some_and(|km2| piece.km2 >= km2 && !land.get(piece.first));
+    }
     let mut lakes_km2: Vec<f64> = pieces
         .list
         .iter()

@@ -23,9 +23,12 @@ struct Bank {
     waterway: Option<usize>,
 }
 
-/// In the order of the rivers.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Courses(Vec<Course>);
+pub(crate) struct Courses {
+    rivers: Vec<Course>,
+    /// Those of the recipe, and then the computed ones.
+    waterways: Vec<String>,
+}
 
 /// One river's way over the board.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -63,14 +66,17 @@ pub(crate) fn trace_courses(
     earlier: Option<&Courses>,
 ) -> Result<Courses> {
     let successors = board.successors();
-    let carried = |number: usize| earlier?.0[number].carried(&successors);
-    let course = |number: usize| carried(number).unwrap_or_else(|| trace(&layers.rivers[number], board, waterways));
-    Ok(Courses(parallel::map(layers.rivers.len(), course)))
+    let carried = |number: usize| earlier?.rivers[number].carried(&successors);
+    let course = |number: usize| {
+        carried(number).unwrap_or_else(|| trace(&layers.rivers[number], board, waterways, &layers.navigable))
+    };
+    let names = waterways.iter().map(|it| &it.get_ref().name).chain(layers.navigable.iter().map(|(name, _)| name));
+    Ok(Courses { rivers: parallel::map(layers.rivers.len(), course), waterways: names.cloned().collect() })
 }
 
 /// `borders` are in order of their ends.
-pub(super) fn mark(borders: &mut [Edge], Courses(courses): &Courses, plan: &LinkPlan) {
-    let mut found: Vec<(Bank, f64)> = courses.iter().flat_map(|course| &course.banks).copied().collect();
+pub(super) fn mark(borders: &mut [Edge], courses: &Courses, plan: &LinkPlan) {
+    let mut found: Vec<(Bank, f64)> = courses.rivers.iter().flat_map(|course| &course.banks).copied().collect();
     found.sort_by_key(|(bank, _)| bank.pair);
     for banks in found.chunk_by(|a, b| a.0.pair == b.0.pair) {
         let Ok(index) = borders.binary_search_by_key(&banks[0].0.pair, |edge| (edge.a, edge.b)) else { continue };
@@ -83,13 +89,15 @@ pub(super) fn mark(borders: &mut [Edge], Courses(courses): &Courses, plan: &Link
         if navigable().map(|(_, km)| km).sum::<f64>() >= *plan.links.waterway_share * length
             && let Some(waterway) = commonest(navigable())
         {
-            edge.waterway.clone_from(&plan.waterways[waterway].get_ref().name);
+            edge.waterway.clone_from(&courses.waterways[waterway]);
         }
     }
 }
 
-fn trace(river: &River, board: &Board, waterways: &[Spanned<Waterway>]) -> Course {
+fn trace(river: &River, board: &Board, waterways: &[Spanned<Waterway>], navigable: &[(String, u8)]) -> Course {
     let (grid, image) = (&board.grid, board.image());
+    let is_this = |(name, least): &(String, u8)| *name == river.name && river.size >= *least;
+    let computed = navigable.iter().position(is_this).map(|index| waterways.len() + index);
     let waterways = waterways.iter().map(Spanned::get_ref).enumerate();
     let named: Vec<_> = waterways.filter(|(_, waterway)| waterway.rivers().contains(&river.name)).collect();
     let mut course = Course::default();
@@ -103,7 +111,7 @@ fn trace(river: &River, board: &Board, waterways: &[Spanned<Waterway>]) -> Cours
         let mut beside = [right, left].into_iter().chain(upright).inspect(|&other| course.pass(other));
         let Some(other) = beside.find(|&other| other != own && board.is_land(other)) else { continue };
         let is_here = |waterway: &Waterway| waterway.bounds.is_none_or(|bounds| bounds.contains(grid.centre(pixel)));
-        let waterway = named.iter().find(|(_, waterway)| is_here(waterway)).map(|&(index, _)| index);
+        let waterway = named.iter().find(|(_, waterway)| is_here(waterway)).map(|&(index, _)| index).or(computed);
         let bank = Bank { pair: (own.min(other), own.max(other)), size: river.size, waterway };
         // A staircase of pixels is on average 4/π as long as its line.
         tally(&mut course.banks, bank, grid.pixel_km2(pixel).sqrt() * FRAC_PI_4);

@@ -10,7 +10,6 @@ use super::locations::rng_at;
 use super::words::{Words, fill};
 use super::{Name, NamePlan, Namesakes};
 use crate::ids::{ByLocation, LocationId};
-use crate::invented_names::invent;
 use crate::measure::World;
 
 /// Names all that has no name yet: land from the user's `list` while that lasts, and water after its shore. A location
@@ -37,7 +36,10 @@ pub(super) fn name_the_rest(
     for id in order {
         let site = &world.sites[id];
         let is_pass = world.board.plot(id).is_pass();
-        let pattern = if is_pass { &plan.names.pass } else { Words::of(plan).pattern_for(site.kind) };
+        let is_waste = site.is_land() && !site.is_passable() && !world.layers.tongues.is_common();
+        let landform = is_waste.then(|| Words::of(plan).landforms(&world.facts(id)).first().copied()).flatten();
+        let pattern =
+            if is_pass { &plan.names.pass } else { landform.unwrap_or(Words::of(plan).pattern_for(site.kind)) };
         let rng = rng_at(id, world, plan);
         let start = old[id].as_deref().map_or(rng.bits(), place_in_stock);
         let listed = std::iter::from_fn(|| {
@@ -46,7 +48,9 @@ pub(super) fn name_the_rest(
             stock.remove(&next).cloned()
         });
         let shores = namesakes.shores[id].iter().map(|&land| names[land].text.clone());
-        let new = shores.chain((0..).map(|attempt| invent(rng.with(attempt)))).map(|stem| fill(pattern, &[&stem]));
+        let new = shores
+            .chain((0..).map(|attempt| world.layers.tongues.name(site.centre, rng.with(attempt))))
+            .map(|stem| fill(pattern, &[&stem]));
         let is_free =
             |name: &String| (old[id].as_ref() == Some(name) || !spoken_for.contains(name)) && taken.insert(fold(name));
         names[id].text = listed.chain(old[id].clone()).chain(new).find(is_free).unwrap_or_default();

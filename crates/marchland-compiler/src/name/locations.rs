@@ -12,7 +12,6 @@ use super::bids::{Bidder, Round, Spot};
 use super::invented::name_the_rest;
 use super::words::{Words, fill};
 use crate::ids::{ByLocation, LocationId};
-use crate::invented_names::invent;
 use crate::measure::World;
 use crate::sources::{Chronicle, Gazetteer};
 
@@ -70,7 +69,7 @@ pub(crate) fn name_locations(
     let chronicle = Chronicle::new(&gazetteer.chronicle, &world.board.grid);
     let mut names = world.sites.map(|id, _| own_name(id, &chronicle, world, namesakes, plan));
     if let Some(old) = old {
-        name_the_rest(&mut names, old, &gazetteer.stock, world, namesakes, plan);
+        name_the_rest(&mut names, old, if plan.names.imitate { &[] } else { &gazetteer.stock }, world, namesakes, plan);
     }
 
     let bidder = Bidder::new(world, namesakes, gazetteer, &names, plan);
@@ -106,7 +105,8 @@ fn invent_the_rest(names: &mut ByLocation<Name>, nameless: &[LocationId], world:
     let mut taken: FxHashSet<String> = names.values().iter().map(|name| name.text.clone()).collect();
     for &id in nameless {
         let pattern = Words::of(plan).pattern_for(world.sites[id].kind);
-        let mut attempts = (0..).map(|attempt| fill(pattern, &[&invent(rng_at(id, world, plan).with(attempt))]));
+        let stem = |attempt| world.layers.tongues.name(world.sites[id].centre, rng_at(id, world, plan).with(attempt));
+        let mut attempts = (0..).map(|attempt| fill(pattern, &[&stem(attempt)]));
         let text = attempts.find(|name| taken.insert(name.clone())).unwrap_or_default();
         names[id] = Name { text, is_borrowed: true, ..names[id] };
     }

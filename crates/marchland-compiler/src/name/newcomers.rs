@@ -10,7 +10,6 @@ use super::bids::{Bidder, Round, Spot};
 use super::words::{Words, fill};
 use super::{Name, NamePlan, Namesakes};
 use crate::ids::{ByLocation, LocationId};
-use crate::invented_names::invent;
 use crate::measure::World;
 use crate::sources::{Gazetteer, Town};
 
@@ -46,6 +45,7 @@ impl<'a> Namer<'a> {
         }
         let rng = HashRng::new(self.plan.seed, "names").with(point[0].to_bits()).with(point[1].to_bits());
         let mut wishes = match super::is_invented(&self.world.layers, self.gazetteer) {
+            true if self.plan.names.imitate => Vec::new(),
             true => self.out_of_stock(kind, rng),
             false => self.bids(bidder, Spot { id: root, kind, point, centre: self.world.board.grid.position(point) }),
         };
@@ -53,7 +53,9 @@ impl<'a> Namer<'a> {
         wishes.extend(
             (kind != Kind::Land && self.world.sites[root].is_land()).then(|| fill(pattern, &[&self.names[root].text])),
         );
-        let invented = (0..).map(|attempt| fill(pattern, &[&invent(rng.with(attempt))]));
+        let invented = (0..).map(|attempt| {
+            fill(pattern, &[&self.world.layers.tongues.name(self.world.sites[root].centre, rng.with(attempt))])
+        });
         wishes.into_iter().chain(invented).find(|name| !name.trim().is_empty() && is_free(name)).unwrap_or_default()
     }
 

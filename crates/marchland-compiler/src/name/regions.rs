@@ -12,7 +12,6 @@ use super::sets::{Notable, SAME, SetBidder};
 use super::{NamePlan, Namesakes};
 use crate::cut::merge::{Members, RegionNames};
 use crate::ids::LocationId;
-use crate::invented_names::invent;
 use crate::measure::World;
 
 /// Of two regions with a good claim to one name, the second adds its country, at this much less worth.
@@ -45,8 +44,13 @@ pub(crate) fn name_regions(
         let site = &world.sites[part];
         let unit = &world.layers.politics.states[site.state as usize].name;
         let rng = HashRng::new(plan.seed, "names").with(site.point[0].to_bits());
-        let attempt =
-            |number| if unit.trim().is_empty() { invent(rng.with(number)) } else { format!("{unit} {number}") };
+        let attempt = |number| {
+            if unit.trim().is_empty() {
+                world.layers.tongues.name(site.centre, rng.with(number))
+            } else {
+                format!("{unit} {number}")
+            }
+        };
         (2..)
             .map(attempt)
             .find(|name| !taken.contains(name.as_str()) && numbered.insert(name.clone()))

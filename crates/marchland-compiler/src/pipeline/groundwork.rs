@@ -55,7 +55,8 @@ impl Groundwork {
         // bounds do not, so they are read side by side with the rest.
         let is_cut = |plan: &SourcePlan| plan.role == cut.role();
         let is_own = |plan: &SourcePlan| is_cut(plan) && !plan.source.is_embedded();
-        let sets_grid = grid.bounds.is_none() || grid.is_flat() || all.iter().any(is_own);
+        let is_needed = grid.bounds.is_none() || grid.is_flat() || all.iter().any(is_own);
+        let sets_grid = is_needed && !settings.computes(Role::Land);
         let (first, rest): (Vec<_>, Vec<_>) = all.iter().partition(|plan| sets_grid && is_cut(plan));
         let base = memo.stage("sources", (&first[..], grid.is_flat().then_some(grid), WithLog), sources::read_base);
         let plan = plans::canvas(settings);
@@ -72,8 +73,8 @@ impl Groundwork {
         };
         let of = |roles: &[Role]| such(&|role| roles.contains(&role));
 
-        let inputs = (of(&[Role::Cities, Role::PlaceNames]), &canvas);
-        let towns = memo.stage("towns", inputs, |all, canvas| Ok(Towns::gather(&all, &canvas.grid))).stored();
+        let gather = |all: Vec<&Contents>, canvas: &Canvas| Ok(Towns::gather(&all, &canvas.grid));
+        let towns = memo.stage("towns", (of(&[Role::Cities, Role::PlaceNames]), &canvas), gather).stored();
         let lends =
             |plan: &SourcePlan| is_in_gazetteer(plan.role) && (plan.source.is_own() || !settings.names.only_own);
         let lenders: Vec<_> = rest.iter().filter(|(plan, _)| lends(plan)).map(|(_, stage)| stage).collect();
@@ -85,11 +86,14 @@ impl Groundwork {
         let surface = memo.stage("provinces", (&provinces,), |provinces| Ok(provinces.surface()));
 
         let plan = plans::layers(settings);
+        let lists = || memo.stage("gazetteer", (of(&[Role::Names]),), sources::name_lists).run();
+        let lists = plan.tongues.as_ref().map(|_| lists()).transpose()?.map(|lists| lists.known_by_content());
         let inputs = (
             such(&is_drawn),
             &canvas,
             (cut.method == Method::Painted).then_some(&surface),
             plan.realms.is_some().then_some(&towns),
+            lists.as_ref(),
             &plan,
             WithLog,
         );
@@ -106,7 +110,11 @@ impl Groundwork {
             Method::Painted => Start::Provinces(provinces.run()?),
             _ => Start::Seeds,
         };
-        let (towns, gazetteer, layers) = (towns.run()?, gazetteer.run()?, layers.run()?);
+        let founded = memo.stage("towns", (&layers,), Layers::founded_towns);
+        let with_founded =
+            memo.stage("towns", ([of(&[Role::PlaceNames]), vec![&founded]].concat(), &canvas), gather).stored();
+        let towns = if settings.computes(Role::Cities) { with_founded.run()? } else { towns.run()? };
+        let (gazetteer, layers) = (gazetteer.run()?, layers.run()?);
         let inputs = (&towns, &layers, &settings.sizes.city_people, &settings.people.offshore_km, WithLog);
         memo.stage("towns", inputs, layers::warn_of_stray_towns).stored().run()?;
         let credits = recipe.credits(all.iter().map(|plan| plan.name));

@@ -78,7 +78,7 @@ impl Run<'_> {
         let bands = self.memo.parts("preview", (layers, settings));
         let paint = |is_political| package::paint(map, roads, world, is_political, settings, &bands);
         // Where there is no ground to show, the states are all the colour there is.
-        let is_bare = layers.heights.is_none() && !self.settings.has_source(Role::Vegetation);
+        let is_bare = layers.heights.is_none() && !self.settings.has_layer(Role::Vegetation);
         let (preview, political) = parallel::join(
             || paint(is_bare || map.manifest.is_political || !world.board.is_fine_grained()),
             || layers.realms.as_ref().map(|_| ("political.png".into(), paint(true))),

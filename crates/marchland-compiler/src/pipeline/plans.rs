@@ -1,7 +1,7 @@
 //! Each stage's plan: just those of the recipe's settings that the stage may see, and so that it is remembered by.
 
 use marchland_package::{Method, Package};
-use marchland_recipe::tables::{Edit, Role};
+use marchland_recipe::tables::{Edit, GenerateSettings, Role, Source};
 use marchland_recipe::values::LonLat;
 use marchland_recipe::{Settings, Spanned};
 
@@ -11,13 +11,14 @@ use crate::cut::merge::{LotPlan, MergePlan};
 use crate::cut::painted::PaintedPlan;
 use crate::group::GroupPlan;
 use crate::ids::ByLocation;
-use crate::layers::{CanvasPlan, LayerPlan, RealmPlan, UnitsAre, WaterPlan};
+use crate::layers::{CanvasPlan, DetailPlan, LayerPlan, NaturePlan, RealmPlan, UnitsAre, WaterPlan};
 use crate::link::LinkPlan;
 use crate::measure::{Site, TypePlan};
 use crate::name::{KeyPlan, Lenders, NamePlan};
 use crate::record::{Inheritance, RecordPlan};
 use crate::scenario::ScenarioPlan;
 use crate::sources::DatePlan;
+use crate::tongues::TonguePlan;
 
 pub(super) fn canvas(settings: &Settings) -> CanvasPlan<'_> {
     let is_heightmap = settings.sources.values().any(|source| source.sea_level.is_some());
@@ -25,7 +26,8 @@ pub(super) fn canvas(settings: &Settings) -> CanvasPlan<'_> {
         grid: settings.grid.get_ref(),
         cut: settings.cut.get_ref().role(),
         cells: *settings.relief.cells,
-        has_heights: is_heightmap || settings.has_source(Role::Elevation),
+        has_heights: is_heightmap || settings.has_layer(Role::Elevation),
+        is_invented: settings.computes(Role::Land),
     }
 }
 
@@ -62,7 +64,45 @@ pub(super) fn layers(settings: &Settings) -> LayerPlan<'_> {
         },
         realms: settings.has_source(Role::Polities).then(realms),
         seed: may_draw_countries.then_some(settings.seed),
+        nature: nature(settings),
+        detail: detail(settings),
+        tongues: tongues(settings),
     }
+}
+
+fn nature(settings: &Settings) -> Option<NaturePlan<'_>> {
+    let generate = &settings.generate;
+    let roles: Vec<Role> = GenerateSettings::ROLES.into_iter().filter(|&role| settings.computes(role)).collect();
+    let is_grown = settings.cut.get_ref().method == Method::Grow;
+    let roughness =
+        Some(*generate.coast.get_ref()).filter(|it| **it > 0.0 && is_grown && !settings.computes(Role::Land));
+    let (seed, river_sizes) = (generate.seed.unwrap_or(settings.seed), settings.rivers.ranks.len() as u8);
+    (!roles.is_empty() || roughness.is_some()).then_some(NaturePlan { generate, roles, roughness, river_sizes, seed })
+}
+
+fn detail(settings: &Settings) -> DetailPlan {
+    let generate = &settings.generate;
+    let all = |role: Role, is_such: fn(&Source) -> bool| {
+        let mut sources = settings.sources.iter().filter(|(name, source)| source.role(name) == Ok(role));
+        generate.detail.unwrap_or_else(|| sources.all(|(_, source)| is_such(source))) && settings.has_source(role)
+    };
+    let smoothed = [Role::Depth, Role::Climate, Role::Vegetation, Role::LandUse].into_iter();
+    let has_tributaries = all(Role::Rivers, Source::is_embedded) && !settings.rivers.ranks.is_empty();
+    DetailPlan {
+        heights: generate.detail,
+        roles: smoothed.filter(|&role| all(role, |source| !source.is_own())).collect(),
+        tributaries: has_tributaries.then(|| *generate.rivers.get_ref()),
+        // The recipe's own seed draws other borders on the same ground.
+        seed: generate.seed.unwrap_or_default(),
+    }
+}
+
+fn tongues(settings: &Settings) -> Option<TonguePlan> {
+    let (names, generate) = (&settings.names, &settings.generate);
+    let has_nature =
+        generate.missing || [Role::Land, Role::Rivers, Role::Cities].into_iter().any(|it| generate.lists(it));
+    let plan = TonguePlan { count: names.tongues.map(|count| *count), seed: generate.seed.unwrap_or(settings.seed) };
+    (has_nature || names.tongues.is_some() || names.imitate).then_some(plan)
 }
 
 pub(super) fn grow(settings: &Settings) -> GrowPlan<'_> {

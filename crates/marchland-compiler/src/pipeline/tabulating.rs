@@ -198,7 +198,7 @@ impl<'a> Run<'a> {
         }
         let heights = memo.stage("package", (layers,), package::encode_heights).stored();
         let rivers = memo.stage("package", (layers,), package::encode_rivers).stored();
-        let has_rivers = self.settings.has_source(Role::Rivers);
+        let has_rivers = self.settings.has_layer(Role::Rivers);
         let (heights, rivers) = parallel::join(|| heights.run(), || has_rivers.then(|| rivers.run()).transpose());
         if let Some(heights) = &*heights? {
             package.add("heights.png", heights.clone());

@@ -94,6 +94,8 @@ contents! {
     seas: Expanse,
     elevation: Field,
     depth: Field,
+    /// Sketches, each a line or the rings of a polygon.
+    ranges: Outline,
     climate: Classed,
     cover: Classed,
     terrain: Classed,

@@ -35,6 +35,13 @@ pub(crate) struct RiverLine {
     pub points: Vec<Point>,
 }
 
+/// A line or an area.
+#[derive(Debug, Clone)]
+pub(crate) enum Outline {
+    Line(Vec<Point>),
+    Area(Polygon),
+}
+
 /// A state, province or municipality.
 #[derive(Debug, Clone)]
 pub(crate) struct Unit {
@@ -67,6 +74,14 @@ pub(crate) struct Town {
     pub is_dated: bool,
     /// Whether it is from the user's own file, so that a slip in it can be mended.
     pub is_own: bool,
+}
+
+impl Town {
+    /// One that is computed.
+    pub fn nameless(point: Point, people: f64) -> Self {
+        let (name, country) = Default::default();
+        Self { name, called: None, point, people, country, collection: 0, is_dated: false, is_own: false }
+    }
 }
 
 /// An old land or a stretch of sea, which has no exact borders.
@@ -125,6 +140,8 @@ pub(crate) struct CountryTotal {
 pub(crate) struct Field {
     pub raster: Raster,
     pub scale: f64,
+    /// Whether it is the user's own file.
+    pub is_own: bool,
 }
 
 /// Class numbers, and the name of each.

@@ -35,6 +35,11 @@ impl Gazetteer {
     }
 }
 
+/// Each source's plain list of names.
+pub(crate) fn name_lists(sources: Vec<&Contents>) -> Result<Vec<Vec<String>>> {
+    Ok(sources.into_iter().map(|source| source.names.to_vec()).filter(|list| !list.is_empty()).collect())
+}
+
 /// The names that tables give by key. A later table wins.
 pub(crate) type KeyedNames = BTreeMap<String, String>;
 

@@ -33,7 +33,7 @@ pub(crate) use self::contents::Contents;
 pub(crate) use self::definitions::{Definition, Definitions, definitions_in};
 pub(crate) use self::features::*;
 pub(crate) use self::frame::{Basis, Frame, height_like, with_margin, y_axis_of};
-pub(crate) use self::gazetteer::{Gazetteer, KeyedNames, keyed_names};
+pub(crate) use self::gazetteer::{Gazetteer, KeyedNames, keyed_names, name_lists};
 use self::open::Opened;
 pub(crate) use self::picture::Picture;
 pub(crate) use self::towns::Towns;

@@ -47,6 +47,7 @@ pub(super) fn take(mut opened: Opened, warnings: &mut Vec<String>) -> Result<Con
         }
         Role::Rivers => own.rivers = rivers(&mut opened, warnings)?.into(),
         Role::Routes => own.routes = lines(&mut opened, warnings)?.into_iter().flatten().collect(),
+        Role::Ranges => own.ranges = shapes(&mut opened, "lines or polygons", as_outlines, warnings)?.concat().into(),
         Role::Elevation => own.elevation = vec![field(opened)?].into(),
         Role::Depth => own.depth = vec![field(opened)?].into(),
         Role::LandUse => own.land_use = vec![field(opened)?].into(),
@@ -97,6 +98,15 @@ fn as_polygons(geometry: Geometry) -> Option<Vec<Polygon>> {
     if let Geometry::Polygons(polygons) = geometry { Some(polygons) } else { None }
 }
 
+fn as_outlines(geometry: Geometry) -> Option<Vec<Outline>> {
+    match geometry {
+        Geometry::None => None,
+        Geometry::Points(points) => Some(points.into_iter().map(|point| Outline::Line(vec![point])).collect()),
+        Geometry::Lines(lines) => Some(lines.into_iter().map(Outline::Line).collect()),
+        Geometry::Polygons(polygons) => Some(polygons.into_iter().map(Outline::Area).collect()),
+    }
+}
+
 fn polygons(opened: &mut Opened, warnings: &mut Vec<String>) -> Result<Vec<Vec<Polygon>>> {
     shapes(opened, "polygons", as_polygons, warnings)
 }
@@ -138,7 +148,7 @@ fn expanses(opened: &Opened, shapes: Vec<Vec<Polygon>>) -> Result<Vec<Expanse>> 
 }
 
 fn field(opened: Opened) -> Result<Field> {
-    Ok(Field { scale: opened.scale(), raster: opened.into_raster()? })
+    Ok(Field { scale: opened.scale(), is_own: opened.source.is_own(), raster: opened.into_raster()? })
 }
 
 fn classed(mut opened: Opened, warnings: &mut Vec<String>) -> Result<Classed> {

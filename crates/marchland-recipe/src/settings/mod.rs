@@ -11,6 +11,7 @@ use crate::tables::*;
 use crate::values::{Key, OneOrMany};
 use crate::{Error, Result, TypeRule, Weight};
 
+mod nature;
 mod scenario;
 
 /// The most types that a recipe may name. With "unknown" and the glaciers, each has a number of 16 bits.
@@ -38,6 +39,7 @@ pub struct Settings {
     pub sources: BTreeMap<Spanned<String>, Source>,
     #[schemars(with = "GridSettings")]
     pub grid: Spanned<GridSettings>,
+    pub generate: GenerateSettings,
     pub relief: ReliefSettings,
     pub farmland: FarmlandSettings,
     pub rivers: RiverSettings,
@@ -99,11 +101,12 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Without the sources that are past their years, or that others replace.
+    /// Without the sources that are past their years, that others replace, or whose layers are computed.
     pub(crate) fn in_its_year(mut self) -> Self {
         self.sources.retain(|_, source| source.until.is_none_or(|until| self.year <= until));
         let replaced: Vec<String> = self.sources.values().flat_map(|source| source.replaces.iter().cloned()).collect();
         self.sources.retain(|name, _| !replaced.contains(name.get_ref()));
+        self.sources.retain(|name, source| !source.role(name).is_ok_and(|role| self.generate.lists(role)));
         self
     }
 
@@ -139,6 +142,7 @@ impl Settings {
         for (name, source) in &self.sources {
             source.check(name, &self.accept_licences)?;
         }
+        self.check_nature()?;
         self.check_method()?;
         self.check_levels()?;
         self.check_keys()?;
@@ -158,9 +162,11 @@ impl Settings {
             return Err(error.hint("say how many land locations to aim for"));
         }
         let role = cut.role();
-        if !self.has_source(role) {
+        if !self.has_layer(role) {
             let error = Error::new(format!("the method `{}` needs a source of `{role}`", cut.method)).at(span);
-            return Err(error.hint(format!("add a table [sources.{role}], or start from a preset with `extends`")));
+            return Err(error.hint(format!(
+                "add a table [sources.{role}], or start from a preset, as in `extends = \"invented\"`"
+            )));
         }
         Ok(())
     }

@@ -4,6 +4,7 @@
 
 mod cut;
 mod edits;
+mod generate;
 mod grid;
 mod groups;
 mod grow;
@@ -23,6 +24,7 @@ mod sources;
 
 pub use cut::*;
 pub use edits::*;
+pub use generate::*;
 pub use grid::*;
 pub use groups::*;
 pub use grow::*;

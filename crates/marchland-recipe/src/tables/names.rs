@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::TypeRule;
-use crate::values::{Bounds, Key, OneOrMany};
+use crate::values::{Bounds, Count, Key, OneOrMany};
 
 /// The words from which names are made. In a pattern, `{}` stands for a name.
 #[derive(Debug, Clone, Hash, Deserialize, JsonSchema)]
@@ -55,6 +55,10 @@ pub struct NameSettings {
     pub units_from: Option<i32>,
     /// Whether only the recipe's own sources give names, and none that is embedded or pinned.
     pub only_own: bool,
+    /// How many tongues invented names are in. Without this key, a world with computed nature has as many as suit it.
+    pub tongues: Option<Count<1, 60>>,
+    /// Whether the sources of `names` are only examples for invented names, and are not dealt out.
+    pub imitate: bool,
 }
 
 /// The towns that meet every condition which is given lend no name before a year.

@@ -22,6 +22,7 @@ pub enum Role {
     Seas,
     Elevation,
     Depth,
+    Ranges,
     Climate,
     Vegetation,
     LandUse,

@@ -69,7 +69,7 @@ impl Picture {
             Role::Density => [0.0, 100.0],
             Role::LandUse | Role::Suitability => [0.0, 1.0],
             Role::Land | Role::Lakes | Role::Glaciers | Role::Rivers | Role::Borders | Role::Units => [0.0; 2],
-            Role::Climate | Role::Vegetation | Role::Terrain => [0.0; 2],
+            Role::Climate | Role::Vegetation | Role::Terrain | Role::Ranges => [0.0; 2],
             _ => return Err(opened.error("must be shapes or a table, not an image")),
         };
         let blame = opened.error("");
@@ -114,6 +114,11 @@ impl Picture {
             Err(self.error("needs `colours` that say what its colours mean").hint(hint))
         } else if self.role == Role::Land && !self.legend.iter().all(|(name, _)| is_surface(name)) {
             Err(self.error("may have `colours` only for land, sea and lake"))
+        } else if self.role == Role::Ranges
+            && !self.legend.is_empty()
+            && self.legend.iter().all(|(name, _)| name != "range")
+        {
+            Err(self.error("has `colours` without one for `range`").hint("write `colours = { range = \"#8b4513\" }`"))
         } else if self.sea_level.is_some() && !self.legend.is_empty() {
             Err(self.error("has both `colours` and a `sea_level`").hint("keep the first for a mask, or the second"))
         } else if self.sea_level.is_some() && !(self.range[0] <= 0.0 && self.range[1] >= 0.0) {
@@ -148,6 +153,7 @@ impl Picture {
             Role::Land if names("land") == 0 => "land",
             Role::Land if names("sea") == 0 => "sea",
             Role::Lakes if names("lake") == self.legend.len() => "",
+            Role::Ranges if names("range") == self.legend.len() => "",
             Role::Glaciers if names("glacier") == self.legend.len() => "",
             _ => return,
         };

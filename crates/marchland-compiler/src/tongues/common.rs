@@ -1,4 +1,4 @@
-//! Pronounceable names for places that no source names.
+//! The common tongue, for a map that has no others.
 
 use marchland_geo::hash::HashRng;
 
@@ -14,7 +14,7 @@ const ENDINGS: [&str; 20] = [
 ];
 
 /// One of about six million names.
-pub(crate) fn invent(rng: HashRng) -> String {
+pub(crate) fn common_name(rng: HashRng) -> String {
     let is_long = rng.with(0).bits().is_multiple_of(3);
     let parts: &[&[&str]] = if is_long {
         &[&ONSETS, &VOWELS, &BRIDGES, &VOWELS, &BRIDGES, &ENDINGS]

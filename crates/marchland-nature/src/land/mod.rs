@@ -1,0 +1,18 @@
+//! The solid ground: continents and their coasts, ranges, valleys and the sea's floor.
+
+mod coast;
+mod erosion;
+mod planet;
+mod plates;
+mod sea_floor;
+mod uplift;
+
+pub use coast::roughen;
+pub use erosion::erode;
+pub use planet::{Planet, PlanetPlan};
+pub use plates::Plates;
+pub use sea_floor::sea_floor;
+pub use uplift::{Sketch, Uplift, UpliftPlan};
+
+/// The most cells on which the broad shapes are planned.
+const PLANNING_CELLS: u32 = 600_000;
