@@ -124,7 +124,24 @@ impl Grid {
 
     /// The same map in an image of another size.
     pub fn resized(&self, size: [u32; 2]) -> Self {
-        Self::new(self.surface, self.bounds, size, self.wraps)
+        if size == self.size() { self.clone() } else { Self::new(self.surface, self.bounds, size, self.wraps) }
+    }
+
+    /// As [`coarsened`](Self::coarsened), but quick on a curved projection, where its pixels' sizes are taken from these.
+    pub fn roughly_coarsened(&self, factor: u32) -> Self {
+        if self.is_rectilinear() || factor == 1 {
+            return self.coarsened(factor);
+        }
+        let [width, height] = self.size().map(|side| side.div_ceil(factor));
+        let scale_span = width.div_ceil(SCALE_COLUMNS);
+        let ratios = [f64::from(self.width) / f64::from(width), f64::from(self.height) / f64::from(height)];
+        let scale = |[x, y]: Pixel| {
+            let own = self.scale([rescale(x.min(width - 1), width, self.width), rescale(y, height, self.height)]);
+            Scale { km: [0, 1].map(|axis| own.km[axis] * ratios[axis]), km2: own.km2 * ratios[0] * ratios[1] }
+        };
+        let middles = || (0..width.div_ceil(scale_span)).map(|stretch| stretch * scale_span + scale_span / 2);
+        let scales = (0..height).flat_map(|y| middles().map(move |x| [x, y])).map(scale).collect();
+        Self { width, height, scales, scale_span, wraps: self.wraps, bounds: self.bounds, surface: self.surface }
     }
 
     /// Width and height.

@@ -28,7 +28,7 @@ const HALF_FARMED_SLOPE: f32 = 22.0;
 /// Valleys and ridges within `coarse` heights, which are interpolated from cells of `source_km` and are NaN at sea.
 /// `is_outlet` holds for water and for the known rivers, which keep the floors of their valleys.
 pub fn relief(coarse: &Field, source_km: f32, is_outlet: &Raster<bool>, grid: &Grid, seed: u64) -> Field {
-    let planning = &grid.coarsened(((source_km / cell_km(grid) / 3.0) as u32).max(1));
+    let planning = &grid.roughly_coarsened(((source_km / cell_km(grid) / 3.0) as u32).max(1));
     let known = coarse.map(|metres| f32::from(!metres.is_nan())).reduced(planning.size());
     let sums = coarse.map(|metres| if metres.is_nan() { 0.0 } else { metres }).reduced(planning.size());
     let heights = zip(&sums, &known, |sum, known| sum / known.max(1e-4));
@@ -95,7 +95,7 @@ pub struct Stir<'a> {
 impl<'a> Stir<'a> {
     /// For a source with cells of `source_km`. `land` is the share of each cell that is, at any size.
     pub fn new(source_km: f32, land: &Field, grid: &'a Grid, seed: u64) -> Self {
-        let coarse = &grid.coarsened(((source_km / cell_km(grid) / 4.0) as u32).max(1));
+        let coarse = &grid.roughly_coarsened(((source_km / cell_km(grid) / 4.0) as u32).max(1));
         let near_land = smoothed(&resampled(land, coarse), coarse, 0.5 * source_km);
         let noise = Fractal::new(HashRng::new(seed, "stir"), 1.7 * source_km, 3, 0.7);
         let shift = |axis: usize| {

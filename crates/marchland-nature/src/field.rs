@@ -48,7 +48,7 @@ pub fn halved_to(cells: u32, grid: &Grid) -> Grid {
     let fits = |factor: &u32| grid.pixel_count() <= u64::from(cells) * u64::from(*factor).pow(2);
     match (0..16).map(|halvings| 1 << halvings).find(fits) {
         Some(1) | None => grid.clone(),
-        Some(factor) => grid.coarsened(factor),
+        Some(factor) => grid.roughly_coarsened(factor),
     }
 }
 
@@ -72,7 +72,7 @@ pub(crate) fn smoothed(field: &Field, grid: &Grid, km: f32) -> Field {
     if factor < 2 {
         return field.blurred(grid, km.into());
     }
-    let coarse = grid.coarsened(factor);
+    let coarse = grid.roughly_coarsened(factor);
     resampled(&field.reduced(coarse.size()).blurred(&coarse, km.into()), grid)
 }
 

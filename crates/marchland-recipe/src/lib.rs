@@ -25,7 +25,7 @@ pub use load::in_plain_words;
 pub use presets::Preset;
 pub use recipe::Recipe;
 pub use schema::schema;
-pub use settings::Settings;
+pub use settings::{Dial, Settings};
 pub use starter::{HOLD_COUNT, starter};
 pub use toml::Spanned;
 pub use when::{Fact, Facts, Limits, TypeRule, Weight, When};

@@ -25,4 +25,4 @@ mod session;
 pub use error::Error;
 pub use export::export;
 pub use server::Server;
-pub use session::{Builder, EntryValues, Failure, ModStep, News, Problem, Spot, Subject};
+pub use session::{Builder, EntryValues, Failure, ModStep, Nature, News, Problem, Spot, Subject};

@@ -36,13 +36,14 @@ fn main() {
     let bench = Bench(TempDir::new().expect("there is a temporary folder"));
     let world = bench.best(&["build", "world", "--no-cache"], |_| {});
     world.print_with_stages("world");
-    let all: [(&str, &dyn Fn()); 8] = [
+    let all: [(&str, &dyn Fn()); 9] = [
         ("threads", &|| threads(&bench)),
         ("rebuilds", &|| rebuilds(&bench, &world)),
         ("regions", &|| bench.best(&["build", "regions-400", "--no-cache"], |_| {}).print_with_stages("regions-400")),
         ("export", &|| export(&bench)),
         ("inputs", &|| inputs(&bench)),
         ("drawn", &|| drawn(&bench)),
+        ("nature", &|| nature(&bench, &world)),
         ("mod", &|| open_mod(&bench, &world)),
         ("large", &|| large(&bench, &world)),
     ];
@@ -122,6 +123,18 @@ fn open_mod(bench: &Bench, world: &Cost) {
 fn large(bench: &Bench, world: &Cost) {
     let cost = bench.run(&["build", "world", "--no-cache", "--set", "grid.width=32768", "--set", "cut.land=280000"]);
     cost.print("32,768 wide with 280,000 on land", Some(world));
+}
+
+/// A planet from a seed, and a country that is finer than its data.
+fn nature(bench: &Bench, world: &Cost) {
+    let grid = "grid = { projection = \"lambert-conic\", bounds = [129, 30.5, 142.5, 41.7], width = 2048 }";
+    bench.write("japan.toml", &format!("{WORLD}{grid}\ncut.land = 600\n"));
+    for recipe in ["invented", "japan.toml"] {
+        let cost = bench
+            .best(&["build", recipe, "--no-cache"], |_| _ = fs::remove_file(bench.0.path().join("japan.ledger.csv")));
+        cost.print(recipe, Some(world));
+        cost.print_with_stages("of which");
+    }
 }
 
 fn drawn(bench: &Bench) {

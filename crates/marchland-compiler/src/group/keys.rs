@@ -48,6 +48,7 @@ pub(crate) fn key_groups(
                     is_water: cluster.kind != Kind::Land,
                     origin: if anchored.is_some() { Origin::Given } else { Origin::Cut },
                     name: heading.name.clone(),
+                    planet: plan.planet.clone(),
                     home: Some(Home::at(tokens[heading.seat].home, board.exact().0, &board.grid)),
                     ..Entry::default()
                 });
@@ -76,7 +77,10 @@ fn heirs(
     }
     let is_open = |entry: &&Entry| {
         let is_of_a_cut = matches!(entry.origin, Origin::Cut | Origin::Unknown);
-        entry.level == level && is_of_a_cut && !plan.anchors.contains(&entry.key.as_str())
+        entry.level == level
+            && entry.planet == plan.planet
+            && is_of_a_cut
+            && !plan.anchors.contains(&entry.key.as_str())
     };
     let claim = |row: usize| {
         let entry = Some(&ledger.entries()[row]).filter(is_open)?;

@@ -40,8 +40,8 @@ pub(super) struct Shores {
     pub land: Option<Runs<bool>>,
     /// Beside theirs.
     pub lakes: Option<Runs<bool>>,
-    /// Water of this area is sea, even where land encloses it.
-    pub inland_sea_km2: Option<f64>,
+    /// Whether all water outside `land` is sea, even where that encloses it.
+    pub has_inland_seas: bool,
 }
 
 /// Without a source of `land`, the units are the land.
@@ -105,8 +105,9 @@ pub(super) fn surface_with(shores: &Shores, sources: &Contents, grid: &Grid, pla
         pieces.list.iter().map(|piece| piece.value.map(|is_land| is_land && piece.pixels >= min_pixels)).collect();
     let pieces = Pieces::of(&pieces.painted(&sunk), grid);
     let mut is_sea = seas(&pieces, &land.zip(&holes, |is_land, is_hole| is_land || is_hole), grid);
-    for (is_sea, piece) in is_sea.iter_mut().zip(&pieces.list) {
-        *is_sea |= shores.inland_sea_km2.is_some_and(|km2| piece.km2 >= km2 && !land.get(piece.first));
+    if shores.has_inland_seas {
+        let wet = pieces.image.zip(&land, |number, is_land| (!is_land).then_some(number));
+        wet.values().into_iter().flatten().for_each(|number| is_sea[number as usize] = true);
     }
     let mut lakes_km2: Vec<f64> = pieces
         .list

@@ -60,6 +60,8 @@ pub(crate) struct Entry {
     pub beside: String,
     /// The group that it was in when a ledger of format 1 was last written.
     pub parent: String,
+    /// For a key of an invented world's cut: which world.
+    pub planet: String,
     /// Its cells in the columns that the user has added.
     pub notes: Vec<String>,
 }

@@ -13,7 +13,7 @@ use super::{Banner, Deed, Deeds, Entry, Home, Ledger, Origin, format_1};
 /// The lines with which git opens, divides and closes a conflict.
 const MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
 /// The columns that a user may have deleted for being empty.
-const OFTEN_EMPTY: [&str; 3] = ["width", "beside", "parent"];
+const OFTEN_EMPTY: [&str; 4] = ["width", "beside", "parent", "planet"];
 /// A larger number would leave no room for more.
 const MAX_NUMBER: u32 = u32::MAX / 2;
 
@@ -192,6 +192,7 @@ impl Row<'_> {
         Ok(Line::Entry(Entry {
             origin,
             parent: self.cell("parent").into(),
+            planet: self.cell("planet").to_ascii_lowercase(),
             turn: self.turn()?,
             name: self.name(),
             mark: self.cell("mark").to_ascii_lowercase(),

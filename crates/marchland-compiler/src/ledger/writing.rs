@@ -6,8 +6,8 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::{Banner, Deed, Entry, Ledger, Origin};
 
-pub(super) const COLUMNS: [&str; 12] =
-    ["key", "serial", "level", "kind", "origin", "turn", "name", "mark", "home", "width", "beside", "parent"];
+pub(super) const COLUMNS: [&str; 13] =
+    ["key", "serial", "level", "kind", "origin", "turn", "name", "mark", "home", "width", "beside", "parent", "planet"];
 /// The key of the last row. Without it, the file has been cut short.
 pub(super) const END: &str = "(end)";
 /// What stands before and after the fingerprint in a deed's key.
@@ -83,6 +83,7 @@ fn entry_cells(entry: &Entry) -> [String; COLUMNS.len()] {
         or_blank(entry.home.and_then(|home| home.width)),
         entry.beside.clone(),
         entry.parent.clone(),
+        entry.planet.clone(),
     ]
 }
 

@@ -49,17 +49,20 @@ pub(crate) fn find_tokens(world: &World, city_people: &Amount) -> Result<ByLocat
     }))
 }
 
-/// The number of each location's row in the ledger, if it inherits one. None inherits the key of one of the `anchors`.
+/// The number of each location's row in the ledger, if it inherits one. None inherits the key of one of the `anchors`,
+/// or one of another `planet`.
+#[expect(clippy::ptr_arg, reason = "a stage takes its input as it was made")]
 pub(crate) fn find_heirs(
     board: &Board,
     tokens: &ByLocation<Token>,
     ledger: &Ledger,
     anchors: &[&str],
+    planet: &String,
 ) -> Result<ByLocation<Option<usize>>> {
     let mut heirs = vec![None; tokens.len()];
     let places = tokens.ids().filter_map(|id| Some(board.place(id)?.0.key.as_str()));
     let given: FxHashSet<&str> = places.chain(anchors.iter().copied()).collect();
-    let is_open = |entry: &Entry| !given.contains(entry.key.as_str());
+    let is_open = |entry: &Entry| !given.contains(entry.key.as_str()) && entry.planet == *planet;
     let estate = Estate::of(board, tokens);
     let entries = ledger.entries();
     let claims_by = |claim: &(dyn Fn(&Entry) -> Option<(LocationId, u8)> + Sync)| {

@@ -24,6 +24,8 @@ pub(crate) struct KeyPlan<'a> {
     pub anchors: Vec<&'a str>,
     pub levels: Vec<&'a str>,
     pub great_city_people: Amount,
+    /// Of an invented world. The keys of another are not inherited.
+    pub planet: String,
 }
 
 /// What a game knows a location by.
@@ -73,6 +75,7 @@ pub(crate) fn give_keys(
                 origin: if board.place(id).is_some() { Origin::Given } else { Origin::Cut },
                 name: names[id].text.clone(),
                 mark: token.mark.clone(),
+                planet: plan.planet.clone(),
                 home: Some(Home::at(token.home, board.exact().0, &board.grid)),
                 ..Entry::default()
             });

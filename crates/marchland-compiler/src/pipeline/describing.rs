@@ -119,7 +119,7 @@ impl Run<'_> {
         let world = &populated.whole;
         let inheritance = || {
             let tokens = memo.stage("keys", (world, &self.settings.sizes.city_people), name::find_tokens).run()?;
-            let inputs = (&measured.board, &tokens, ledger, &key_plan.anchors[..]);
+            let inputs = (&measured.board, &tokens, ledger, &key_plan.anchors[..], &key_plan.planet);
             let heirs = memo.stage("keys", inputs, name::find_heirs).run()?;
             Result::<_>::Ok((tokens, heirs))
         };

@@ -79,9 +79,10 @@ impl Run<'_> {
         let paint = |is_political| package::paint(map, roads, world, is_political, settings, &bands);
         // Where there is no ground to show, the states are all the colour there is.
         let is_bare = layers.heights.is_none() && !self.settings.has_layer(Role::Vegetation);
+        let has_second = layers.realms.is_some() || plans::shows_nature(self.settings) && self.settings.has_realms();
         let (preview, political) = parallel::join(
             || paint(is_bare || map.manifest.is_political || !world.board.is_fine_grained()),
-            || layers.realms.as_ref().map(|_| ("political.png".into(), paint(true))),
+            || has_second.then(|| ("political.png".into(), paint(true))),
         );
         Ok([("preview.png".into(), preview)].into_iter().chain(political).collect())
     }

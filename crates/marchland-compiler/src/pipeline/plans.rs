@@ -73,11 +73,21 @@ pub(super) fn layers(settings: &Settings) -> LayerPlan<'_> {
 fn nature(settings: &Settings) -> Option<NaturePlan<'_>> {
     let generate = &settings.generate;
     let roles: Vec<Role> = GenerateSettings::ROLES.into_iter().filter(|&role| settings.computes(role)).collect();
-    let is_grown = settings.cut.get_ref().method == Method::Grow;
-    let roughness =
-        Some(*generate.coast.get_ref()).filter(|it| **it > 0.0 && is_grown && !settings.computes(Role::Land));
+    let roughness = settings.roughens_coast().then(|| *generate.coast.get_ref());
     let (seed, river_sizes) = (generate.seed.unwrap_or(settings.seed), settings.rivers.ranks.len() as u8);
     (!roles.is_empty() || roughness.is_some()).then_some(NaturePlan { generate, roles, roughness, river_sizes, seed })
+}
+
+/// Whether the map is about its computed ground, and not about factions that nobody has stated.
+pub(super) fn shows_nature(settings: &Settings) -> bool {
+    settings.computes(Role::Vegetation) && settings.factions.is_empty() && *settings.starts.get_ref().players == 0
+}
+
+/// What tells an invented planet from the others in a ledger. Any other map has no such mark.
+fn planet(settings: &Settings) -> String {
+    let (seed, continents) =
+        (settings.generate.seed.unwrap_or(settings.seed), **settings.generate.continents.get_ref());
+    if settings.computes(Role::Land) { format!("p{seed}_{continents}") } else { String::new() }
 }
 
 fn detail(settings: &Settings) -> DetailPlan {
@@ -101,7 +111,9 @@ fn tongues(settings: &Settings) -> Option<TonguePlan> {
     let (names, generate) = (&settings.names, &settings.generate);
     let has_nature =
         generate.missing || [Role::Land, Role::Rivers, Role::Cities].into_iter().any(|it| generate.lists(it));
-    let plan = TonguePlan { count: names.tongues.map(|count| *count), seed: generate.seed.unwrap_or(settings.seed) };
+    // On a given coast the names outlast another seed, so their tongues must too.
+    let seed = generate.seed.unwrap_or(if settings.computes(Role::Land) { settings.seed } else { 0 });
+    let plan = TonguePlan { count: names.tongues.map(|count| *count), seed };
     (has_nature || names.tongues.is_some() || names.imitate).then_some(plan)
 }
 
@@ -195,6 +207,7 @@ pub(super) fn keys(settings: &Settings) -> KeyPlan<'_> {
         anchors,
         levels: settings.levels().iter().map(|level| &*level.key).collect(),
         great_city_people: settings.sizes.great_city_people,
+        planet: planet(settings),
     }
 }
 

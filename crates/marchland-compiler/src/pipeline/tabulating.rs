@@ -185,7 +185,7 @@ impl<'a> Run<'a> {
         let settings = self.settings;
         let name = settings.name.as_deref().unwrap_or(self.recipe.name());
         let mut manifest = Manifest::new(name, settings.cut.get_ref().method, settings.year, GridInfo::of(&board.grid));
-        manifest.is_political = settings.has_realms();
+        manifest.is_political = settings.has_realms() && !plans::shows_nature(settings);
         manifest.levels = settings.levels().iter().map(|level| level.key.to_string()).collect();
         manifest.columns = record::column_types(BTreeMap::new(), record::own_values(&settings.overrides));
         Map::new(manifest, Vec::new(), Vec::new(), Vec::new())

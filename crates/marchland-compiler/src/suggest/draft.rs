@@ -8,6 +8,8 @@ use super::{Guess, Suggestion};
 
 /// Comments are wrapped at this many characters.
 const COMMENT_WIDTH: usize = 112;
+const LOCATIONS_TO_A_FACTION: usize = 40;
+const MOST_FACTIONS: usize = 60;
 /// The order of the tables. Contents come after these.
 const TABLES: [&str; 4] = ["", "grid", "cut", "painted"];
 
@@ -52,6 +54,20 @@ impl RecipeText {
     pub fn grow(&mut self, count: impl Display) {
         self.set("cut", format!("land = {count}    # locations to aim for"));
         self.set("cut", HOLD_COUNT);
+    }
+
+    /// Asks for all that a coast does not give, with a faction for every so many of its locations.
+    pub fn compute_nature(&mut self, locations: usize, is_flat: bool) {
+        let says = "What the file does not give is computed: heights, rivers, climate, people and towns.";
+        self.guess("generate", "missing = true", says);
+        self.set("generate", "# coast = 1    # makes a scribbled coast natural, and adds lakes");
+        self.set("generate", "# warmth = 0    # degrees warmer than the Earth");
+        self.set("generate", "# wetness = 1    # times its rain");
+        if is_flat {
+            self.set("generate", "# latitudes = [30, 55]    # of the lower and the upper edge");
+        }
+        let factions = (locations / LOCATIONS_TO_A_FACTION).clamp(2, MOST_FACTIONS);
+        self.set("realms", format!("count = {factions}    # factions to grow"));
     }
 
     pub fn finish(self) -> Suggestion {

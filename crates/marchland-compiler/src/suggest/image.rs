@@ -118,7 +118,10 @@ fn of_mask(coast: &Coast, image: &Image, input: &Input) -> RecipeText {
     let table = input.add_source(&mut draft, "land", false);
     draft.guess(&table, format!("colours = {}", coast.legend()), says);
     draft.set(&table, "");
-    draft.set(&table, "# Images of `elevation`, `density`, `rivers`, `terrain` and `borders` each improve the map.");
+    draft.set(
+        &table,
+        "# Images of `ranges`, `elevation`, `rivers`, `vegetation` and `borders` take the place of what is computed.",
+    );
     draft
 }
 
@@ -150,7 +153,9 @@ fn grow_on(draft: &mut RecipeText, image: &Image, land_pixels: f64, input: &Inpu
         draft.guess("grid", format!("width = {}", (times * image.width).max(64)), says);
     }
     draft.set("cut", "method = \"grow\"");
-    draft.grow(suiting_count(land_pixels * (times * times) as f64));
+    let count = suiting_count(land_pixels * (times * times) as f64);
+    draft.grow(count);
+    draft.compute_nature(count as usize, input.given.bounds.is_none());
 }
 
 /// A larger map gets more locations, and more pixels for each: 80 on an island of 50,000, and 1,300 on two million.

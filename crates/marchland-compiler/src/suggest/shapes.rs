@@ -52,7 +52,7 @@ pub(super) fn draft(features: &Features, input: &Input) -> RecipeText {
         Some(water) => cells(features, count, water, input),
         None if is_drawing && are_provinces() => provinces(features, count, None, input),
         None if are_units => units(features, &rows, input),
-        None => coasts(input),
+        None => coasts(is_drawing, input),
     };
 
     let mut skips: Vec<Skip> = level.into_iter().collect();
@@ -117,14 +117,16 @@ fn cells(features: &Features, count: usize, water: &Water, input: &Input) -> (Re
         RecipeText::new("cells", format!("{count} cells of land and sea, on whose land locations are grown"));
     draft.set("cut", "method = \"grow\"");
     draft.grow(dry.clamp(12, GROWN));
+    draft.compute_nature(dry.clamp(12, GROWN), features.plane().is_some());
     let table = input.add_source(&mut draft, "land", true);
     (draft, table)
 }
 
-fn coasts(input: &Input) -> (RecipeText, String) {
+fn coasts(is_flat: bool, input: &Input) -> (RecipeText, String) {
     let mut draft = RecipeText::new("land", "the outlines of land, on which locations are grown");
     draft.set("cut", "method = \"grow\"");
     draft.grow(GROWN);
+    draft.compute_nature(GROWN, is_flat);
     let table = input.add_source(&mut draft, "land", true);
     (draft, table)
 }

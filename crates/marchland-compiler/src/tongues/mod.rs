@@ -98,3 +98,47 @@ impl Tongues {
         (0..tries).filter_map(word).find(is_decent).unwrap_or_else(|| common_name(rng))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    /// Two islands, at the ends of a strip.
+    fn islands(lists: &[Vec<String>], count: Option<u32>) -> (Tongues, [Position; 2]) {
+        let grid = Grid::flat([40, 8], 100.0, false);
+        let land = Raster::from_fn(grid.size(), |[x, _]| f32::from(!(8..32).contains(&x)));
+        let ends = [4.0, 36.0].map(|x| grid.position([x, 4.0]));
+        (Tongues::over(&land, &grid, lists, &TonguePlan { count, seed: 3 }), ends)
+    }
+
+    fn names(tongues: &Tongues, place: Position, purpose: &str) -> Vec<String> {
+        (0..200).map(|number| tongues.name(place, HashRng::new(number, purpose))).collect()
+    }
+
+    #[test]
+    fn neighbours_share_their_endings_and_far_lands_do_not() {
+        let (tongues, [west, east]) = islands(&[], Some(2));
+        let ending = |name: &String| name[name.len() - 3..].to_owned();
+        let own: BTreeSet<String> = names(&tongues, west, "first").iter().map(ending).collect();
+        let shared = |place| names(&tongues, place, "second").iter().filter(|name| own.contains(&ending(name))).count();
+        assert!(shared(west) > 150 && shared(east) < 50, "{} and {}", shared(west), shared(east));
+    }
+
+    #[test]
+    fn a_list_is_imitated_and_not_copied() {
+        let list = "Ελάτεια Ερέτρια Μέγαρα Μαντίνεια Τεγέα Τανάγρα Νεμέα Λαμία Λάρισα Μεθώνη Κορώνη Ελευσίνα";
+        let list: Vec<String> = list.split(' ').map(String::from).collect();
+        let (tongues, [west, _]) = islands(std::slice::from_ref(&list), None);
+        let new: BTreeSet<String> = names(&tongues, west, "names").into_iter().collect();
+        assert!(new.iter().filter(|name| name.chars().all(|letter| list.concat().contains(letter))).count() > 100);
+        assert!(list.iter().all(|name| !new.contains(name)));
+    }
+
+    #[test]
+    fn a_list_of_one_name_still_gives_many() {
+        let (tongues, [west, _]) = islands(&[vec!["A".into()]], None);
+        assert!(names(&tongues, west, "names").into_iter().collect::<BTreeSet<_>>().len() > 190);
+    }
+}

@@ -22,9 +22,9 @@ use crate::field::{mix, reprojected, resampled, smoothed, under};
 const CELLS: f32 = 20_000.0;
 const KM_PER_DEGREE: f32 = 111.2;
 /// How much colder it is for each metre of height.
-const LAPSE_C: f32 = 0.00602; // fit 0.004 0.0065
+const LAPSE_C: f32 = 0.00602;
 /// The widths over which land makes a monsoon.
-const MONSOON_KM: f32 = 931.0; // fit 400 2000
+const MONSOON_KM: f32 = 931.0;
 
 /// What a designer says of the weather.
 #[derive(Debug, Clone, Copy)]

@@ -8,38 +8,38 @@ use crate::Field;
 use crate::field::{bell, between, resampled};
 
 /// How readily the air rises, against where the trades meet: anywhere, and in the storms.
-const ANYWHERE: f32 = 0.03; // fit 0.03 0.4
-const STORMS: f32 = 1.5; // fit 0.2 4
+const ANYWHERE: f32 = 0.03;
+const STORMS: f32 = 1.5;
 /// The widths of those belts in degrees, and the storms' latitude.
-const MEETING_WIDTH: f32 = 8.89; // fit 6 20
-const STORM_WIDTH: f32 = 15.8; // fit 8 28
-const STORM_LATITUDE: f32 = 66.0; // fit 42 66
+const MEETING_WIDTH: f32 = 8.89;
+const STORM_WIDTH: f32 = 15.8;
+const STORM_LATITUDE: f32 = 66.0;
 /// Air that is driven towards a pole rises, and air that is driven from it sinks.
-const MONSOON_LIFT: f32 = 0.744; // fit 0 1.5
-const MONSOON_SINKING: f32 = 1.52; // fit 0 3
+const MONSOON_LIFT: f32 = 0.744;
+const MONSOON_SINKING: f32 = 1.52;
 /// Showers reach an island that is far from any landmass, whatever its belt.
-const SHOWERS: f32 = 0.272; // fit 0.14 0.5
+const SHOWERS: f32 = 0.272;
 /// Land in summer lifts the air by this much, outside the tropics.
-const SUMMER_LIFT: f32 = 0.0929; // fit 0 1.5
+const SUMMER_LIFT: f32 = 0.0929;
 /// A sea gives this share more vapour for each degree of warmth, over this distance.
-const VAPOUR_PER_C: f32 = 0.0569; // fit 0.02 0.08
-const SEA_KM: f32 = 1400.0; // fit 200 1400
+const VAPOUR_PER_C: f32 = 0.0569;
+const SEA_KM: f32 = 1400.0;
 /// Over land the vapour lasts for this distance. Rising air loses it over the second, and each kilometre of height over the third.
-const LAND_KM: f32 = 6000.0; // fit 1000 6000
-const RISING_KM: f32 = 29_000.0; // fit 1500 30000
-const HEIGHT_KM: f32 = 13_600.0; // fit 600 15000
-const EDDIES: f32 = 0.1; // fit 0.1 1
+const LAND_KM: f32 = 6000.0;
+const RISING_KM: f32 = 29_000.0;
+const HEIGHT_KM: f32 = 13_600.0;
+const EDDIES: f32 = 0.1;
 /// A year's rain where the trades meet over a sea of 27°.
-const RAIN_MM: f32 = 6000.0; // fit 1800 6000
+const RAIN_MM: f32 = 6000.0;
 /// Rain grows with the vapour's share of what the air could hold, to this power.
-const HUMIDITY_POWER: f32 = 1.32; // fit 0.7 2.5
+const HUMIDITY_POWER: f32 = 1.32;
 /// A range this much higher, upwind, leaves a third of the rain. Its shadow reaches about so far.
-const SHADOW_M: f32 = 1200.0; // fit 500 1200
-const SHADOW_KM: f32 = 286.0; // fit 250 900
+const SHADOW_M: f32 = 1200.0;
+const SHADOW_KM: f32 = 286.0;
 /// Ground that rises by this much downwind, within a fifth of that distance, doubles the rain.
-const WINDWARD_M: f32 = 826.0; // fit 300 2000
+const WINDWARD_M: f32 = 826.0;
 /// So does this height.
-const HIGHLAND_M: f32 = 12_600.0; // fit 1000 15000
+const HIGHLAND_M: f32 = 12_600.0;
 
 /// Millimetres, if the season lasted a year, on the fine grid.
 pub(super) fn in_season(sun: Sun, winds: &Winds, ground: &Geography, sky: Sky) -> Field {

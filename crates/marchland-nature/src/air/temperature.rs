@@ -7,22 +7,22 @@ use crate::Field;
 use crate::field::{bell, gradient, mix, smoothed};
 
 /// The year's mean at the equator, and how far it falls with the square and the fourth power of the latitude's sine.
-const EQUATOR_C: f32 = 28.9; // fit 25 29
-const FALL_C: f32 = 18.5; // fit 5 45
-const POLAR_FALL_C: f32 = 23.1; // fit 0 45
+const EQUATOR_C: f32 = 28.9;
+const FALL_C: f32 = 18.5;
+const POLAR_FALL_C: f32 = 23.1;
 /// How far a season would stray from that at a pole: over the sea, and deep inland in summer and in winter.
-const SEA_SWING_C: f32 = 8.52; // fit 2 12
-const SUMMER_SWING_C: f32 = 23.4; // fit 8 35
-const WINTER_SWING_C: f32 = 37.0; // fit 12 50
+const SEA_SWING_C: f32 = 8.52;
+const SUMMER_SWING_C: f32 = 23.4;
+const WINTER_SWING_C: f32 = 37.0;
 /// The swing grows with the latitude's sine to this power.
-const SWING_POWER: f32 = 1.53; // fit 0.8 2.5
+const SWING_POWER: f32 = 1.53;
 /// The distances over which air takes after the land under it, and after the sea.
-const LAND_KM: f32 = 896.0; // fit 300 4000
-const SEA_KM: f32 = 300.0; // fit 300 3000
-const EDDIES: f32 = 1.2; // fit 0.05 1.2
+const LAND_KM: f32 = 896.0;
+const SEA_KM: f32 = 300.0;
+const EDDIES: f32 = 1.2;
 /// In high latitudes, currents are so much warmer along west coasts and colder along east coasts, for this far.
-const COAST_KM: f32 = 910.0; // fit 400 2000
-const WARM_CURRENT_C: f32 = 12.0; // fit 0 12
+const COAST_KM: f32 = 910.0;
+const WARM_CURRENT_C: f32 = 12.0;
 
 /// How much warmer than their latitude the currents make each cell.
 pub(super) fn currents(ground: &Geography) -> Field {

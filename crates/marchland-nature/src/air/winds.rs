@@ -7,27 +7,27 @@ use crate::Field;
 use crate::field::{bell, gradient, smoothed};
 
 /// How many degrees the belts move towards a summer, and how many more over a great landmass.
-const SHIFT: f32 = 4.5; // fit 4.5 12
-const SHIFT_OVER_LAND: f32 = 6.61; // fit 0 25
+const SHIFT: f32 = 4.5;
+const SHIFT_OVER_LAND: f32 = 6.61;
 /// Speeds are relative. Each belt has its latitude and its width.
-const TRADES: f32 = 2.5; // fit 0.2 2.5
-const TRADE_LATITUDE: f32 = 9.38; // fit 5 22
-const TRADE_WIDTH: f32 = 15.3; // fit 8 22
-const WESTERLIES: f32 = 2.5; // fit 0.2 2.5
-const WESTERLY_LATITUDE: f32 = 50.0; // fit 38 50
-const WESTERLY_WIDTH: f32 = 12.3; // fit 12 25
+const TRADES: f32 = 2.5;
+const TRADE_LATITUDE: f32 = 9.38;
+const TRADE_WIDTH: f32 = 15.3;
+const WESTERLIES: f32 = 2.5;
+const WESTERLY_LATITUDE: f32 = 50.0;
+const WESTERLY_WIDTH: f32 = 12.3;
 /// The trades lean towards the equator by this share of their speed, and the westerlies towards the poles.
-const TRADE_LEAN: f32 = 0.324; // fit 0 1
-const WESTERLY_LEAN: f32 = 0.238; // fit -0.2 0.8
+const TRADE_LEAN: f32 = 0.324;
+const WESTERLY_LEAN: f32 = 0.238;
 /// Land draws air in summer and sheds it in winter, most of all at this latitude. High land does so the more.
-const MONSOON_LATITUDE: f32 = 41.6; // fit 15 45
-const MONSOON_WIDTH: f32 = 14.0; // fit 14 40
-const HEAT_PER_KM: f32 = 0.7; // fit 0 0.7
+const MONSOON_LATITUDE: f32 = 41.6;
+const MONSOON_WIDTH: f32 = 14.0;
+const HEAT_PER_KM: f32 = 0.7;
 /// Even at an equinox the land draws this share.
-const STANDING_DRAW: f32 = 0.0378; // fit -0.3 1
+const STANDING_DRAW: f32 = 0.0378;
 /// The speeds towards a low and round it, for a fall in pressure of 1 in a thousand kilometres.
-const INFLOW: f32 = 2.04; // fit 0 6
-const CIRCLING: f32 = 6.56; // fit 0 8
+const INFLOW: f32 = 2.04;
+const CIRCLING: f32 = 6.56;
 
 pub(super) struct Winds {
     /// To the east and to the north.

@@ -5,23 +5,27 @@ use marchland_geo::{Grid, Runs};
 
 use super::PLANNING_CELLS;
 use crate::Field;
-use crate::field::{halved_to, ramp, resampled, smoothed, zip};
+use crate::field::{between, halved_to, mix, ramp, resampled, smoothed, zip};
 use crate::fractal::Fractal;
 use crate::places::{cell_km, in_space, row_of_spots, span_km};
 
 /// Each finer octave of a coast has this share of the last one's strength. A half would give a smooth line.
 const GAIN: f32 = 0.64;
 /// The smoothest and the most broken stretches have these multiples of the roughness.
-const VARIETY: [f32; 2] = [0.35, 1.7];
+const VARIETY: [f32; 2] = [0.6, 1.7];
 /// The widest bays that a scribble gets, as a share of the side of its land.
 const SCRIBBLE_BAYS: f32 = 0.13;
+/// As shares of those: how far its line is bent, and the two widths within which the lesser noise may move it.
+const BEND: f32 = 0.21;
+const SHORE_WIDTHS: [f32; 2] = [0.08, 0.5];
+const SCRIBBLE_ROUGHNESS: f32 = 0.2;
 
 /// The land where a field, with noise of about `roughness` added to it, is above 0.
 pub(super) fn shore(field: &Field, widest_km: f32, roughness: f32, grid: &Grid, rng: HashRng) -> Runs<bool> {
     let planning = grid.resized(field.size());
     let moods = Fractal::new(rng.with_text("moods"), 4.0 * widest_km, 2, 0.5);
     let levels = in_space(&planning, |cell, spot| {
-        let mood = crate::field::mix(VARIETY[0], VARIETY[1], ramp(moods.at(spot), [-1.2, 1.8]));
+        let mood = mix(VARIETY[0], VARIETY[1], ramp(moods.at(spot), [-1.2, 1.8]));
         -field[cell] / (roughness * mood)
     });
     let levels = resampled(&levels, &halved_to(4 * PLANNING_CELLS, grid));
@@ -33,22 +37,25 @@ pub(super) fn shore(field: &Field, widest_km: f32, roughness: f32, grid: &Grid, 
     })
 }
 
-/// A natural coast near a scribbled one. At a `strength` of 1 it strays by about a fiftieth of the land's width.
+/// A natural coast near a scribbled one. At a `strength` of 1 it strays by about a fortieth of the land's width.
 pub fn roughen(land: &Runs<bool>, strength: f32, grid: &Grid, seed: u64) -> Runs<bool> {
-    /// The widths, in bays, over which the land's share is taken. The narrow ones keep islets and straits.
-    const SCALES: [f32; 3] = [0.04, 0.15, 0.5];
-    const ROUGHNESS: f32 = 0.085;
-    let planning = halved_to(PLANNING_CELLS, grid);
-    let fine = halved_to(4 * PLANNING_CELLS, grid);
-    let shares = land.resized(fine.size()).map(f32::from).to_raster().reduced(planning.size());
+    let (planning, rng) = (&halved_to(PLANNING_CELLS, grid), HashRng::new(seed, "coast"));
+    let shares =
+        land.resized(halved_to(4 * PLANNING_CELLS, grid).size()).map(f32::from).to_raster().reduced(planning.size());
     let share = shares.cells().iter().map(|&share| f64::from(share)).sum::<f64>() / shares.cells().len() as f64;
     let bay_km = (SCRIBBLE_BAYS * span_km(grid) * (share as f32).sqrt()).max(cell_km(grid));
-    let mut inwardness = Field::filled(planning.size(), -0.5);
-    for scale in SCALES {
-        let around = smoothed(&shares, &planning, scale * bay_km);
-        inwardness = zip(&inwardness, &around, |sum, share| sum + share / SCALES.len() as f32);
-    }
+
+    // The great bays are bent into the scribble, which loses none of its islands and straits.
+    let bends = Fractal::new(rng.with_text("bends"), 1.5 * bay_km, 4, 0.52);
+    let bent = in_space(planning, |cell, spot| {
+        let stray = |axis: usize| {
+            BEND * strength * bay_km * bends.sibling(axis as u32).at(spot) / planning.pixel_km(cell)[axis] as f32
+        };
+        between(&shares, planning.wraps, [0, 1].map(|axis| cell[axis] as f32 + 0.5 + stray(axis)))
+    });
+    let [near, far] = SHORE_WIDTHS.map(|bays| smoothed(&bent, planning, bays * bay_km));
     // Far from the line the field must outgrow the noise, or the open sea would be strewn with islands.
-    let inwardness = inwardness.map(|depth| depth / (1.0 - 3.4 * depth * depth));
-    shore(&inwardness, bay_km, 1.6 * ROUGHNESS * strength, grid, HashRng::new(seed, "coast"))
+    let inwardness =
+        zip(&near, &far, |near, far| mix(near, far, 0.42) - 0.5).map(|depth| depth / (1.0 - 3.4 * depth * depth));
+    shore(&inwardness, 0.4 * bay_km, SCRIBBLE_ROUGHNESS * strength, grid, rng)
 }

@@ -31,7 +31,7 @@ pub fn erode(uplift: &Uplift, is_outlet: &Raster<bool>, grid: &Grid, seed: u64) 
         |grid: &&Grid| 2.0 * cell_km(grid) <= COARSEST * uplift.grain_km && grid.width.min(grid.height) >= 16;
     let mut grids = vec![grid.clone()];
     while let Some(last) = grids.last().filter(is_too_fine) {
-        grids.push(last.coarsened(2));
+        grids.push(last.roughly_coarsened(2));
     }
     let (rng, outlets) = (HashRng::new(seed, "erosion"), is_outlet.map(f32::from));
     let mut relief = uplift.relief_m.clone();

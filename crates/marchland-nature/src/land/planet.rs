@@ -4,12 +4,12 @@
 //! and any width show the same planet.
 
 use marchland_geo::hash::HashRng;
-use marchland_geo::{Grid, Pixel, Projection, Runs};
+use marchland_geo::{Grid, Pieces, Pixel, Projection, Runs};
 
 use super::coast::shore;
 use super::plates::Plates;
 use crate::Field;
-use crate::field::{bell, level_below, ramp, reprojected};
+use crate::field::{bell, halved_to, level_below, mix, ramp, reprojected};
 use crate::fractal::Fractal;
 use crate::places::{Spot, distance, draw_cells, in_space, spot_of, spread_out};
 
@@ -31,6 +31,10 @@ const SHOALS: f32 = 0.34;
 /// The widest bays and capes that the crust leaves to the shore, as a share of the span, and how much they count.
 const SHORE_SPAN: f32 = 0.022;
 const SHORE_ROUGHNESS: f32 = 0.07;
+/// Enclosed water is an inland sea if it has this share of the whole.
+const LEAST_SEA: f32 = 0.0006;
+/// Continents favour this latitude, where most of a game is played. By chance alone a third would lie in the deserts' belts.
+const MILD_DEGREES: f32 = 45.0;
 /// Between these latitudes, land gives way to the polar seas.
 const POLAR_DEGREES: [f32; 2] = [56.0, 84.0];
 /// On a flat map it gives way to the sea between these shares of the shorter side from an edge.
@@ -64,11 +68,24 @@ impl Planet {
         let plates = Plates::over(&whole, plan.seed);
         let crust = crust(&whole, &plates, plan, rng);
         let crust = match grid.projection() {
-            Some(_) => reprojected(&crust, &whole, &crate::field::halved_to(super::PLANNING_CELLS, grid)),
+            Some(_) => reprojected(&crust, &whole, &halved_to(super::PLANNING_CELLS, grid)),
             None => crust,
         };
-        Self { land: shore(&crust, SHORE_SPAN * plates.span_km, SHORE_ROUGHNESS, grid, rng), plates }
+        let land = shore(&crust, SHORE_SPAN * plates.span_km, SHORE_ROUGHNESS, grid, rng);
+        Self { land: without_holes(&land, f64::from(LEAST_SEA * plates.span_km * plates.span_km), grid), plates }
     }
+}
+
+/// Lakes belong where water gathers, and not where the noise has left a hole.
+fn without_holes(land: &Runs<bool>, least_sea_km2: f64, grid: &Grid) -> Runs<bool> {
+    let pieces = Pieces::of(land, grid);
+    let mut is_land: Vec<bool> = pieces.list.iter().map(|piece| piece.value || piece.km2 < least_sea_km2).collect();
+    for (y, xs, number) in pieces.image.iter() {
+        if grid.step([xs.start, y], -1, -1).is_none() || grid.step([xs.end - 1, y], 1, 1).is_none() {
+            is_land[number as usize] = pieces.list[number as usize].value;
+        }
+    }
+    pieces.painted(&is_land)
 }
 
 /// The grid that the crust is planned on.
@@ -94,7 +111,8 @@ fn crust(whole: &Grid, plates: &Plates, plan: PlanetPlan, rng: HashRng) -> Field
             (first, second) = (first.max(own), second.max(first.min(own)));
         }
         let strait = PARTING * bell((first - second) / 0.3) * ramp(second, [-1.0, -0.3]);
-        first + RAGGEDNESS * gulfs.at(bent) - strait - 2.0 * remoteness(cell, whole)
+        let remoteness = remoteness(cell, whole);
+        first + RAGGEDNESS * (1.0 + remoteness) * gulfs.at(bent) - strait - 2.0 * remoteness * remoteness
     });
 
     let sea_level = level_below(plan.land_share, &broad, |_| 1.0, whole);
@@ -126,27 +144,44 @@ type Core = (Spot, f32);
 /// The cores of each continent. Each lies beside an earlier one, which makes arms and bays.
 fn continents(whole: &Grid, span_km: f32, plan: PlanetPlan, rng: HashRng) -> Vec<Vec<Core>> {
     const CHOICES: usize = 10;
+    const ATTEMPTS: u64 = 6;
+    const CRAMPED: f32 = 0.2;
     let count = plan.continents.max(1) as usize;
-    let room = |cell| ramp(remoteness(cell, whole), [0.05, 0.0]);
+    let mildness =
+        |cell| whole.projection().map_or(1.0, |_| bell((whole.centre(cell)[1].abs() as f32 - MILD_DEGREES) / 14.0));
+    let room = |cell| ramp(remoteness(cell, whole), [0.05, 0.0]) * (0.12 + mildness(cell));
     let cells = draw_cells(count * CHOICES, room, whole, rng);
     let middles = spread_out(&cells.into_iter().map(|cell| spot_of(cell, whole)).collect::<Vec<_>>(), CHOICES);
-    let on_ground = |spot: Spot| whole.position(whole.point_under(spot.map(f64::from))).map(|km| km as f32);
     let continent = |(number, middle): (usize, Spot)| {
         let rank = if count == 1 { 0.5 } else { number as f32 / (count - 1) as f32 };
-        let km2 = span_km * span_km * plan.land_share / count as f32 * crate::field::mix(SIZES[1], SIZES[0], rank);
+        let km2 = span_km * span_km * plan.land_share / count as f32 * mix(SIZES[1], SIZES[0], rank);
         let radius = (km2 / CORES as f32 / 2.0).sqrt();
         let mut cores = vec![(middle, 1.2 * radius)];
         for core in 1..CORES {
-            let chance = |what: u64| rng.with(number as u64).with(core).with(what).unit() as f32;
-            let (parent, reach) = cores[cores.len().saturating_sub(1 + (4.0 * chance(0) * chance(0)) as usize)];
-            let aim = on_ground([0, 1, 2].map(|axis| parent[axis] + radius * (chance(1 + axis as u64) - 0.5)));
-            let own = radius * (0.5 + 0.8 * chance(4));
-            let stretch = 0.7 * (reach + own) / distance(parent, aim).max(1e-3);
-            cores.push((on_ground([0, 1, 2].map(|axis| parent[axis] + stretch * (aim[axis] - parent[axis]))), own));
+            let attempt =
+                |attempt: u64| next_core(&cores, radius, whole, rng.with(number as u64).with(core).with(attempt));
+            // A continent that ran off the map would be cut straight along its edge.
+            let has_room = |&(middle, _): &Core| {
+                whole
+                    .pixel_at(whole.point_under(middle.map(f64::from)))
+                    .is_some_and(|cell| remoteness(cell, whole) < CRAMPED)
+            };
+            cores.extend((0..ATTEMPTS).map(attempt).find(has_room));
         }
         cores
     };
     middles.into_iter().enumerate().map(continent).collect()
+}
+
+/// One of about a radius that overlaps one of the last few.
+fn next_core(cores: &[Core], radius: f32, whole: &Grid, rng: HashRng) -> Core {
+    let chance = |what: u64| rng.with(what).unit() as f32;
+    let on_ground = |spot: Spot| whole.position(whole.point_under(spot.map(f64::from))).map(|km| km as f32);
+    let (parent, reach) = cores[cores.len().saturating_sub(1 + (4.0 * chance(0) * chance(0)) as usize)];
+    let aim = on_ground([0, 1, 2].map(|axis| parent[axis] + radius * (chance(1 + axis as u64) - 0.5)));
+    let own = radius * (0.5 + 0.8 * chance(4));
+    let stretch = 0.7 * (reach + own) / distance(parent, aim).max(1e-3);
+    (on_ground([0, 1, 2].map(|axis| parent[axis] + stretch * (aim[axis] - parent[axis]))), own)
 }
 
 /// About 0 on a continent's outline, rising to 1 inside it and falling ever more slowly outside.

@@ -31,16 +31,16 @@ pub fn sea_floor(land: &Field, plates: &Plates, grid: &Grid, seed: u64) -> Field
         [1.0 - RIDGE * strain.spreading - ARC * strain.crest, ramp(shelves.at(spot) - 2.0 * strain.swell, [-1.0, 1.2])]
     });
     let [deeps, shelves] = [0, 1].map(|part| resampled(&both.map(|both| both[part]), planning));
-    let hills = Fractal::down_to(rng.with_text("hills"), 3.5 * range_km, 2.5 * cell_km(planning), 0.62);
+    let hills = Fractal::down_to(rng.with_text("hills"), 2.4 * range_km, 2.2 * cell_km(planning), 0.72);
     let abyss_m = ABYSS_M * libm::powf(plates.span_km / PLANET_SPAN_KM, DEPTH_POWER).min(1.0);
     let depths = in_space(planning, |cell, spot| {
-        let nearness = (0.6 * near[cell] + mix(0.25, 1.3, shelves[cell]) * far[cell]).max(0.0).sqrt();
+        let nearness = (0.6 * near[cell] + mix(0.1, 0.9, shelves[cell]) * far[cell]).max(0.0).sqrt();
         if nearness > 0.95 {
             return -0.1 * SHELF_M;
         }
         let hills = hills.at(spot);
-        let slope = ramp(nearness + 0.045 * hills, [0.58, -0.05]);
-        -SHELF_M * mix(0.1, 1.0, ramp(nearness, [0.95, 0.4])) - abyss_m * slope * slope * (deeps[cell] - 0.06 * hills)
+        let slope = ramp(nearness + 0.026 * hills, [0.66, -0.03]);
+        -SHELF_M * mix(0.1, 1.0, ramp(nearness, [0.95, 0.4])) - abyss_m * slope * slope * (deeps[cell] - 0.028 * hills)
     });
     resampled(&depths, grid)
 }

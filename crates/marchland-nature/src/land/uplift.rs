@@ -11,23 +11,23 @@ use crate::fractal::Fractal;
 use crate::places::{cell_km, in_space};
 
 /// The mean height of the ground at the foot of what counts as mountains, and along a planet's greatest crests.
-const FOOT_M: f32 = 750.0;
-const CREST_M: f32 = 3600.0;
+const FOOT_M: f32 = 1150.0;
+const CREST_M: f32 = 3700.0;
 /// A map of less than a planet has lower ground, by this power of its span.
 const HEIGHT_POWER: f32 = 0.13;
 /// The heights of the lowlands far inland, of a tableland above them, of worn hills, and of the plateau behind a range.
 const LOWLAND_M: f32 = 260.0;
 const TABLELAND_M: f32 = 620.0;
-const HILLS_M: f32 = 380.0;
+const HILLS_M: f32 = 480.0;
 const PLATEAU_M: f32 = 1500.0;
 /// How far a rift sinks the ground, as a share of its height.
 const RIFT: f32 = 0.7;
 /// The share of each sort of ground that stands above its valleys' floors.
 const LOWLAND_RELIEF: f32 = 0.55;
 const TABLELAND_RELIEF: f32 = 0.25;
-const RANGE_RELIEF: f32 = 0.72;
+const RANGE_RELIEF: f32 = 0.8;
 /// A range's peaks are about so many times as high as its mean.
-const PEAK_PER_MEAN: f32 = 1.7;
+const PEAK_PER_MEAN: f32 = 2.0;
 
 /// A range where the user wants one.
 #[derive(Debug, Clone)]
@@ -96,7 +96,7 @@ impl Uplift {
             let cordillera = bell((inland[cell] - 0.76) / 0.15) * ramp(margins.at(spot), [0.3, 1.5]);
             let belt = strain.crest.max(0.85 * cordillera) + 0.22 * strain.swell;
             // Chains branch and part within a belt, with basins between them.
-            let chains = 0.62 + 0.5 * bell(folds.at(spot) / 0.55);
+            let chains = 0.55 + 0.6 * bell(folds.at(spot) / 0.55);
             (belt + 0.03) * chains * (1.0 + 0.21 * massifs.at(spot)).max(0.2)
         });
         let foot = level_below(plan.mountains, &folding, |cell| land[cell], planning).max(1e-6);
@@ -118,7 +118,7 @@ impl Uplift {
             let rise = (folding[cell] - foot) / (top - foot);
             let range = match rise > 0.0 {
                 true => mix(FOOT_M, CREST_M, rise.min(1.0) + 0.3 * (rise - 1.0).clamp(0.0, 1.0)),
-                false => FOOT_M * libm::powf(folding[cell] / foot, 3.0),
+                false => FOOT_M * libm::powf(folding[cell] / foot, 3.5),
             };
             let rugged = (scale * (hills + presence * range)).max(sketched[cell]) * (0.4 + 0.6 * shore);
             let [lowland, tableland] =

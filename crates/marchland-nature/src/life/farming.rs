@@ -7,7 +7,7 @@ use crate::field::ramp;
 const SUMMER_C: [f32; 2] = [11.0, 17.5];
 const WINTER_C: [f32; 2] = [-27.0, -8.0];
 /// Crops grow between these moistures, to which a great river adds the third.
-const MOISTURE: [f32; 2] = [0.55, 1.3];
+const MOISTURE: [f32; 2] = [0.7, 1.45];
 const IRRIGATION: f32 = 1.1;
 /// Between these steepnesses the plough gives up.
 const STEEPNESS: [f32; 2] = [150.0, 15.0];
@@ -29,7 +29,7 @@ pub(super) fn share(habitat: &Habitat, cover: Cover) -> f32 {
         Cover::Tundra | Cover::Ice => 0.0,
     };
     // Some countries have been cleared from end to end, and others only along their rivers.
-    let cleared = ramp(0.7 * heartland - 0.45 * patch + 1.6 * watered.min(1.0), [-1.5, 1.5]);
+    let cleared = ramp(0.7 * heartland - 0.45 * patch + 1.6 * watered.min(1.0), [-1.0, 1.9]);
     FULLEST * season * water * soil * ramp(steepness, STEEPNESS) * cleared
 }
 

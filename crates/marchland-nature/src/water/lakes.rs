@@ -9,12 +9,12 @@ use crate::field::under;
 
 /// A shallower hollow is silted up, and so is one of fewer cells.
 const LEAST_DEPTH_M: f32 = 12.0;
-const LEAST_CELLS: usize = 14;
+const LEAST_CELLS: usize = 30;
 /// Its outflow has cut down the sill, so a lake keeps from the first to the second share of its hollow.
 const KEPT: [f32; 2] = [0.08, 0.6];
 /// The most of the land that one lake covers, and all of them.
-const LARGEST: f32 = 0.0016;
-const ALL: f32 = 0.016;
+const LARGEST: f32 = 0.0012;
+const ALL: f32 = 0.011;
 
 pub(super) struct Lake {
     pub nodes: Vec<u32>,

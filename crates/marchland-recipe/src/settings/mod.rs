@@ -14,6 +14,8 @@ use crate::{Error, Result, TypeRule, Weight};
 mod nature;
 mod scenario;
 
+pub use nature::Dial;
+
 /// The most types that a recipe may name. With "unknown" and the glaciers, each has a number of 16 bits.
 const MAX_TYPES: usize = 65_000;
 

@@ -20,6 +20,7 @@ import { fetchJson } from "./data/fetch.js";
  * @property {string | null} [roads]
  * @property {boolean} [from_package]
  * @property {boolean} [from_mod]
+ * @property {{ seed: [string, number] | null, missing: boolean, dials: [string, number[]][] }} [nature]
  * @property {number} [serial]
  * @property {string | null} [stage]
  * @property {boolean} [saving]

@@ -8,12 +8,24 @@ use toml_edit::{Item, Table, Value};
 
 use super::document::{self, parse, whole_lines};
 
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 29] = [
     "year",
     "seed",
     "grid.projection",
     "grid.bounds",
     "grid.width",
+    "generate.missing",
+    "generate.seed",
+    "generate.land_share",
+    "generate.continents",
+    "generate.coast",
+    "generate.mountains",
+    "generate.warmth",
+    "generate.wetness",
+    "generate.latitudes",
+    "generate.rivers",
+    "generate.people",
+    "names.tongues",
     "cut.land",
     "cut.water",
     "cut.min_pixels",

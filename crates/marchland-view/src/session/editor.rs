@@ -181,6 +181,7 @@ impl Editor {
                 News::Reads(paths) => lock(&watched).set(paths),
                 News::FromPackage(is_so) => session.tell(|state| state.from_package = is_so),
                 News::FromMod(is_so) => session.tell(|state| state.from_mod = is_so),
+                News::Nature(nature) => session.tell(|state| state.nature = nature.clone()),
                 News::Unmet(problem) => lock(&trial).note_unmet(problem),
                 News::Mapped(package) => lock(&trial).show(package),
             })?;

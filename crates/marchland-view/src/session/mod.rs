@@ -18,7 +18,7 @@ use marchland_geo::Grid;
 use marchland_package::{Error, Package};
 use serde::Serialize;
 use serde_json::Value;
-pub use subject::{Builder, EntryValues, Failure, ModStep, News, Problem, Spot, Subject};
+pub use subject::{Builder, EntryValues, Failure, ModStep, Nature, News, Problem, Spot, Subject};
 use tokio::sync::{oneshot, watch};
 
 use crate::recipe::{Command, Outline, RecipeFile};
@@ -60,6 +60,7 @@ pub(crate) struct State {
     /// Whether the recipe starts from a package, which fixes most settings.
     from_package: bool,
     from_mod: bool,
+    nature: Nature,
 }
 
 pub(crate) struct Session {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use marchland_package::Package;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// What a [`Server`](crate::Server) shows.
 pub enum Subject {
@@ -68,6 +68,8 @@ pub enum News<'a> {
     FromPackage(bool),
     /// Whether it starts from a game's mod, which its edits can be written into.
     FromMod(bool),
+    /// What of nature the recipe can set.
+    Nature(&'a Nature),
     /// A stage has begun.
     Stage(&'a str),
     /// An entry no longer applies, and the build goes on without it.
@@ -76,6 +78,17 @@ pub enum News<'a> {
     ///
     /// Telling this returns when an open page has the map on screen or another edit waits, and after 400 ms at most.
     Mapped(&'a Arc<Package>),
+}
+
+/// The settings of computed layers, as a recipe has them with all that it extends.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Nature {
+    /// The key of the seed that draws another world, and its value. Nothing if no layer is computed.
+    pub seed: Option<(&'static str, u64)>,
+    /// Whether all that no source gives is computed.
+    pub missing: bool,
+    /// The keys of `[generate]` that have an effect, each with its numbers if it has any.
+    pub dials: Vec<(&'static str, Vec<f64>)>,
 }
 
 /// Why a recipe could not be built.

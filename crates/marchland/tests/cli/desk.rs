@@ -132,3 +132,6 @@ pub fn rectangles(list: &[(serde_json::Value, [f64; 4])]) -> String {
     serde_json::json!({ "type": "FeatureCollection", "features": list.iter().map(feature).collect::<Vec<_>>() })
         .to_string()
 }
+
+/// A draft of the preset `invented`.
+pub const PLANET: &str = "format = 1\nextends = \"invented\"\ngrid.width = 768\ncut = { land = 300, water = 60 }\n";

@@ -8,7 +8,7 @@ use std::path::Path;
 use marchland_geo::flood::InstructionSet;
 use marchland_package::sha256;
 
-use crate::desk::{ANATOLIA, Desk, FRANCE};
+use crate::desk::{ANATOLIA, Desk, FRANCE, PLANET};
 
 /// Each instruction set builds with another number of threads, and the last two builds fill the cache and use it.
 fn assert_golden(desk: &Desk, recipe: &str, name: &str) {
@@ -56,6 +56,11 @@ fn golden_scenario() {
 #[test]
 fn golden_drawn() {
     assert_golden(Desk::new().copy("../../examples/invented-continent", "drawn"), "drawn/recipe.toml", "drawn");
+}
+
+#[test]
+fn golden_invented() {
+    assert_golden(Desk::new().write("planet.toml", PLANET), "planet.toml", "invented");
 }
 
 #[test]

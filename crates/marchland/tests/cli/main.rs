@@ -26,6 +26,7 @@ mod ledger;
 mod merge;
 mod mod_check;
 mod modding;
+mod nature;
 mod own_data;
 mod packages;
 mod painted;

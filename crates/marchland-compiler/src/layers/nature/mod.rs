@@ -15,9 +15,6 @@ use marchland_recipe::values::Number;
 use super::waters::{self, Shores};
 use crate::sources::Contents;
 
-/// On an invented planet, enclosed water of this share of the map is a sea.
-const INLAND_SEA_SHARE: f64 = 0.001;
-
 #[derive(Debug, Hash)]
 pub(crate) struct NaturePlan<'a> {
     pub generate: &'a GenerateSettings,
@@ -55,7 +52,7 @@ impl<'a> Nature<'a> {
         let (shores, plates) = if plan.computes(Role::Land) {
             let (land_share, continents) = (**generate.land_share.get_ref() as f32, **generate.continents.get_ref());
             let Planet { land, plates } = Planet::new(grid, PlanetPlan { land_share, continents, seed });
-            (Shores { land: Some(land), lakes: None, inland_sea_km2: Some(INLAND_SEA_SHARE * grid.km2()) }, plates)
+            (Shores { land: Some(land), lakes: None, has_inland_seas: true }, plates)
         } else {
             let roughen = |strength: Number<0, 3>| {
                 land::roughen(&waters::given_land(sources, grid), *strength as f32, grid, seed)

@@ -18,6 +18,8 @@ const TINT: f32 = 0.78;
 /// Without depths, the sea gets a shelf. So many would span the map, and it ends where one part in the second is land.
 const SHELVES_PER_MAP: f64 = 70.0;
 const SHELF_STEEPNESS: f32 = 1.8;
+/// A ridge is lit, and a valley shaded, as a slope of its height over a pixel would be, or over this distance at least.
+const RIDGE_GLOW_KM: f32 = 4.0;
 /// How much of the vegetation's colour farmland hides.
 const FARMLAND_COVER: f32 = 0.8;
 
@@ -122,7 +124,7 @@ impl Row<'_> {
         let [wide, high] = canvas.pixel_km([x, self.y]).map(|km| km as f32);
         let rise =
             (here[(at + 1).min(here.len() - 1)] - here[at.saturating_sub(1)]) / wide + (below[at] - above[at]) / high;
-        let rise = rise + self.ridges[at] / high;
+        let rise = rise + self.ridges[at] / high.max(RIDGE_GLOW_KM);
         hillshade::lit(colour, hillshade::exaggerated_light(rise, [wide, high], *settings.exaggeration as f32))
     }
 }

@@ -24,6 +24,8 @@ const LOCATION: f32 = 0.14;
 const SEA_PROVINCE: f32 = 0.13;
 const SEA_LOCATION: f32 = 0.06;
 const RIVER_PER_SIZE: f32 = 0.27;
+/// Where the canvas is the grid, a river counts as so many sizes more, or the borders along it would hide it.
+const RIVER_AT_FULL_SIZE: f32 = 1.3;
 /// A board of so few regions has its lines this many times as strong, and its rivers as many times as faint.
 const SMALL_BOARD_REGIONS: usize = 120;
 const SMALL_BOARD: f32 = 1.7;
@@ -182,9 +184,10 @@ impl<'a> Ink<'a> {
             }
         }
         let river = if self.is_small_board { RIVER_PER_SIZE / SMALL_BOARD } else { RIVER_PER_SIZE };
-        self.rivers[y as usize]
-            .iter()
-            .for_each(|&(x, size)| marks[x as usize].rivers += f32::from(size) * river * side);
+        for &(x, size) in &self.rivers[y as usize] {
+            let strength = f32::from(size) + if factor == 1 { RIVER_AT_FULL_SIZE } else { 0.0 };
+            marks[x as usize].rivers += strength * river * side;
+        }
         marks
     }
 

@@ -30,8 +30,8 @@ const OFF_HATCH: f32 = 0.2;
 /// Land fades into the paper's colour, darkened to this share.
 const FADED: f32 = 0.88;
 
-/// A thin river needs a darker colour than a lake.
-const RIVER_DARKENING: f32 = 0.15;
+/// A thin river needs a deeper colour than a lake: so much of the way to that of the deeps.
+const RIVER_DEEPENING: f32 = 0.4;
 
 #[inline]
 fn rgb(Colour([red, green, blue]): Colour) -> Blend {
@@ -81,7 +81,7 @@ fn colour(row: &Row, [x, y]: Pixel, marks: &Marks, settings: &PreviewSettings) -
         let hatch = if (x + y).is_multiple_of(4) { ON_HATCH } else { OFF_HATCH };
         let land = row.land(x, marks.tint, marks.impassable * hatch);
         let land = mix(mix(land, rgb(settings.paper).map(|it| FADED * it), marks.fading), borders, marks.borders);
-        mix(land, mix(fresh_water, borders, RIVER_DARKENING), marks.rivers)
+        mix(land, mix(fresh_water, rgb(settings.deeps), RIVER_DEEPENING), marks.rivers)
     };
     let colour = match marks.land {
         ..=0.0 => water(),

@@ -75,10 +75,13 @@ impl<'a> Overlay<'a> {
         if width >= TOWNS_FROM {
             artist.towns(&passable);
         }
+        let has_no_countries = || passable.iter().all(|location| location.country.is_empty());
         let capitals = if is_political { artist.capitals() } else { Vec::new() };
         if is_small_board && width >= NAMES_FROM {
             artist.names(&passable, &capitals, pixels);
-        } else if map.manifest.is_political && map.factions.len() <= *settings.named as usize {
+        } else if (map.manifest.is_political || is_political && has_no_countries())
+            && map.factions.len() <= *settings.named as usize
+        {
             artist.faction_names(&passable, &capitals, pixels);
         }
         artist.overlay

@@ -5,6 +5,7 @@
 
 mod conditions;
 mod features;
+mod nature;
 mod realms;
 mod scopes;
 
@@ -28,6 +29,7 @@ use crate::tally::first_few;
 pub(super) fn before_the_cut(recipe: &Recipe, ground: &Groundwork, memo: &Memo) -> Result<()> {
     let findings = Findings { recipe, memo };
     conditions::check(ground, &findings)?;
+    nature::check(&ground.layers.grid, &findings)?;
     scopes::check_names(&ground.layers, &findings)?;
     features::check_places(&ground.layers, &findings)
 }

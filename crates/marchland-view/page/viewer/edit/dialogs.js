@@ -165,6 +165,17 @@ export function openSettings({ session, viewer: { atlas } }) {
   ];
   const { from_package } = session.state;
   const fields = all.filter((field) => !from_package || start.includes(field) || FOR_EDITS.includes(field.key));
+  const note = from_package
+    ? `This map starts from a ${session.state.from_mod ? "mod" : "package"}, which fixes its cut and its grid.`
+    : "An empty field takes its value from the recipe that this one extends.";
+  openSettingsForm("Settings", fields, session, note);
+}
+
+/**
+ * A form whose fields are keys of the recipe. Emptying one takes it out.
+ * @param {string} title @param {Field[]} fields @param {Editor["session"]} session @param {string} note
+ */
+export function openSettingsForm(title, fields, session, note) {
   const own = session.state.recipe?.settings ?? {};
   /** @param {Record<string, unknown>} changed */
   const submit = (changed) =>
@@ -172,9 +183,5 @@ export function openSettings({ session, viewer: { atlas } }) {
       set: Object.fromEntries(Object.entries(changed).map(([key, value]) => [key, value === "" ? null : value])),
     });
   const filled = fields.map((field) => ({ placeholder: "inherited", ...field, value: own[field.key] }));
-  openForm("Settings", filled, submit, {
-    note: from_package
-      ? `This map starts from a ${session.state.from_mod ? "mod" : "package"}, which fixes its cut and its grid.`
-      : "An empty field takes its value from the recipe that this one extends.",
-  });
+  openForm(title, filled, submit, { note });
 }

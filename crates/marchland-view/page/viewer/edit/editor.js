@@ -7,6 +7,7 @@ import { byId, el, fill, iconButton, isTyping, toast } from "../ui/dom.js";
 import { openApply } from "./apply.js";
 import { openSettings } from "./dialogs.js";
 import { entriesButton } from "./entries.js";
+import { natureButtons } from "./nature.js";
 import { addSelecting } from "./selecting.js";
 import { drawShape } from "./shapes.js";
 import { TOOLS } from "./tools.js";
@@ -58,7 +59,8 @@ export function addEditor(viewer, session) {
   const steps = history.map((step) => iconButton(step, step === "undo" ? "Undo" : "Redo", () => send(step)));
   const settings = iconButton("settings", "Settings", () => openSettings(editor));
   const apply = iconButton("apply", "Apply to mod", () => openApply(session));
-  fill(byId("tools"), ...steps, el("hr", {}), ...tools, el("hr", {}), settings, entriesButton(session), apply);
+  const ofRecipe = [...natureButtons(editor), settings, entriesButton(session), apply];
+  fill(byId("tools"), ...steps, el("hr", {}), ...tools, el("hr", {}), ...ofRecipe);
   byId("tools").hidden = false;
 
   viewer.on(["tool"], () => {

@@ -7,6 +7,7 @@ import { sentence } from "../ui/words.js";
  * @property {string} label
  * @property {unknown} [value]
  * @property {"text" | "whole" | "number" | "numbers" | "flag" | "colour"} [type]
+ * @property {number} [count] How many numbers there are, if not four.
  * @property {string[]} [choices] The only values allowed, besides the empty one if there is a placeholder.
  * @property {string[]} [titles] What the choices are called.
  * @property {string[]} [suggestions]
@@ -21,6 +22,7 @@ function control({
   key,
   value,
   type = "text",
+  count = 4,
   choices,
   titles = choices,
   suggestions,
@@ -38,7 +40,7 @@ function control({
   if (type === "whole" || type === "number")
     Object.assign(input, { type: "number", step: type === "whole" ? "1" : "any" });
   if (type === "colour") input.type = "color";
-  if (type === "numbers") input.pattern = `${NUMBER}(,${NUMBER}){3}`;
+  if (type === "numbers") input.pattern = `${NUMBER}(,${NUMBER}){${count - 1}}`;
   if (suggestions) input.setAttribute("list", `suggestions-${key}`);
   return input;
 }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use marchland_build::{Destination, Error, Event, Excerpt, Options, Recipe, Workspace};
-use marchland_recipe::Files;
-use marchland_recipe::tables::{FactionEntry, Reference, Role};
-use marchland_view::{Builder, EntryValues, Failure, ModStep, News, Problem, Spot};
+use marchland_recipe::tables::{FactionEntry, GenerateSettings, Reference, Role};
+use marchland_recipe::{Files, Settings, Spanned};
+use marchland_view::{Builder, EntryValues, Failure, ModStep, Nature, News, Problem, Spot};
 use serde_json::json;
 
 pub struct Rebuild {
@@ -36,6 +36,16 @@ impl Rebuild {
     }
 }
 
+fn nature(settings: &Settings) -> Nature {
+    let generate = &settings.generate;
+    let seed = generate.seed.map_or(("seed", settings.seed), |own| ("generate.seed", own));
+    let is_computed =
+        GenerateSettings::ROLES.into_iter().any(|role| settings.computes(role)) || settings.roughens_coast();
+    let dials = settings.dials().into_iter().filter(|dial| dial.has_effect);
+    let dials = dials.map(|dial| (dial.key, dial.value.map(Spanned::into_inner).unwrap_or_default()));
+    Nature { seed: is_computed.then_some(seed), missing: generate.missing, dials: dials.collect() }
+}
+
 impl Builder for Rebuild {
     fn build(&mut self, text: &str, tell: &(dyn Fn(News) + Sync)) -> Result<(), Failure> {
         let name = self.recipe.as_str();
@@ -45,6 +55,7 @@ impl Builder for Rebuild {
             let is_of_mod = recipe.settings().has_source(Role::Mod);
             tell(News::FromPackage(is_of_mod || recipe.settings().has_source(Role::Package)));
             tell(News::FromMod(is_of_mod));
+            tell(News::Nature(&nature(recipe.settings())));
             self.loaded = Some(recipe.clone());
         }
         let mut reads = [self.loaded.as_ref().map(Recipe::files).unwrap_or_default(), files.sought.take()].concat();
