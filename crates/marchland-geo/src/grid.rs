@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 use std::ops::Range;
 
+use crate::projection::Cone;
 use crate::{Projection, parallel};
 
 /// The mean radius of the Earth.
@@ -28,7 +29,7 @@ pub fn chord_km(a: Position, b: Position) -> f64 {
 #[derive(Debug, Clone, Copy)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Surface {
-    Globe { projection: Projection, meridian: f64 },
+    Globe { projection: Projection, meridian: f64, cone: Cone },
     Plane { km_per_unit: f64 },
 }
 
@@ -78,7 +79,7 @@ impl Grid {
 
     /// An image with the given edges, in the metres of a projection about `meridian`.
     pub fn on_globe(projection: Projection, meridian: f64, bounds: [f64; 4], size: [u32; 2], wraps: bool) -> Self {
-        Self::new(Surface::Globe { projection, meridian }, bounds, size, wraps)
+        Self::new(Surface::Globe { projection, meridian, cone: projection.cone() }, bounds, size, wraps)
     }
 
     /// An image of a plane, or of a cylinder if it wraps.
@@ -158,7 +159,7 @@ impl Grid {
     /// The projection and its central meridian, unless the grid is flat.
     pub fn projection(&self) -> Option<(Projection, f64)> {
         match self.surface {
-            Surface::Globe { projection, meridian } => Some((projection, meridian)),
+            Surface::Globe { projection, meridian, .. } => Some((projection, meridian)),
             Surface::Plane { .. } => None,
         }
     }
@@ -190,7 +191,7 @@ impl Grid {
 
     /// As [`to_image`](Self::to_image), for a longitude measured from the central meridian and not wrapped.
     pub(crate) fn project(&self, lon: f64, lat: f64) -> [f64; 2] {
-        self.project_by(Projection::forward, lon, lat)
+        self.project_by(Projection::forward_on, lon, lat)
     }
 
     /// As [`project`](Self::project), but quicker and up to a few centimetres out.
@@ -200,12 +201,12 @@ impl Grid {
     }
 
     #[inline]
-    fn project_by(&self, forward: impl Fn(Projection, f64, f64) -> [f64; 2], lon: f64, lat: f64) -> [f64; 2] {
-        let [x, y] = match self.projection() {
-            Some((projection, _)) => {
-                forward(projection, lon.to_radians(), lat.to_radians()).map(|v| v * EARTH_RADIUS_M)
+    fn project_by(&self, forward: impl Fn(Projection, Cone, f64, f64) -> [f64; 2], lon: f64, lat: f64) -> [f64; 2] {
+        let [x, y] = match self.surface {
+            Surface::Globe { projection, cone, .. } => {
+                forward(projection, cone, lon.to_radians(), lat.to_radians()).map(|v| v * EARTH_RADIUS_M)
             }
-            None => [lon, lat],
+            Surface::Plane { .. } => [lon, lat],
         };
         let [west, south, east, north] = self.bounds;
         [(x - west) / (east - west) * f64::from(self.width), (north - y) / (north - south) * f64::from(self.height)]
@@ -216,9 +217,11 @@ impl Grid {
         let [west, south, east, north] = self.bounds;
         let x = west + x / f64::from(self.width) * (east - west);
         let y = north - y / f64::from(self.height) * (north - south);
-        match self.projection() {
-            Some((projection, _)) => projection.inverse(x / EARTH_RADIUS_M, y / EARTH_RADIUS_M).map(f64::to_degrees),
-            None => [x, y],
+        match self.surface {
+            Surface::Globe { projection, cone, .. } => {
+                projection.inverse_on(cone, x / EARTH_RADIUS_M, y / EARTH_RADIUS_M).map(f64::to_degrees)
+            }
+            Surface::Plane { .. } => [x, y],
         }
     }
 

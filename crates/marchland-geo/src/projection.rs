@@ -31,6 +31,9 @@ pub enum Projection {
     },
 }
 
+/// Of a conic projection: the cone constant, and the radius of the equator's arc.
+pub(crate) type Cone = (f64, f64);
+
 const GALL_Y: f64 = 1.0 + FRAC_1_SQRT_2;
 const EQUAL_EARTH: [f64; 4] = [1.340264, -0.081106, 0.000893, 0.003796];
 const HALF_ROOT_3: f64 = 0.866_025_403_784_438_6;
@@ -49,11 +52,11 @@ impl Projection {
 
     /// As [`forward`](Self::forward), from a table where there is one. Coasts have millions of points.
     #[inline]
-    pub(crate) fn forward_nearly(self, lon: f64, lat: f64) -> [f64; 2] {
+    pub(crate) fn forward_nearly(self, cone: Cone, lon: f64, lat: f64) -> [f64; 2] {
         let table = match self {
             Self::Gall => &GALL,
             Self::Miller => &MILLER,
-            _ => return self.forward(lon, lat),
+            _ => return self.forward_on(cone, lon, lat),
         };
         let place = (lat.abs() * (STEPS as f64 / std::f64::consts::FRAC_PI_2)).min(STEPS as f64);
         let ([x, below], [_, above]) = (table[place as u32 as usize], table[place as u32 as usize + 1]);
@@ -67,6 +70,15 @@ impl Projection {
 
     /// The plane coordinates of a point whose longitude is measured from the central meridian.
     pub fn forward(self, lon: f64, lat: f64) -> [f64; 2] {
+        self.forward_on(self.cone(), lon, lat)
+    }
+
+    /// It takes longer to work out than a point does, so a grid keeps it.
+    pub(crate) fn cone(self) -> Cone {
+        if let Self::LambertConic { parallels } = self { cone_of(parallels) } else { (0.0, 0.0) }
+    }
+
+    pub(crate) fn forward_on(self, (cone, scale): Cone, lon: f64, lat: f64) -> [f64; 2] {
         match self {
             Self::Gall => [lon * FRAC_1_SQRT_2, GALL_Y * tan(lat / 2.0)],
             Self::Equirectangular => [lon, lat],
@@ -77,8 +89,7 @@ impl Projection {
                 let (y, slope) = equal_earth_curve(angle);
                 [lon * cos(angle) / (HALF_ROOT_3 * slope), y]
             }
-            Self::LambertConic { parallels } => {
-                let (cone, scale) = cone_of(parallels);
+            Self::LambertConic { .. } => {
                 let radius = scale * pow(isometric(lat), -cone);
                 [radius * sin(cone * lon), scale - radius * cos(cone * lon)]
             }
@@ -92,6 +103,10 @@ impl Projection {
 
     /// The inverse of [`forward`](Self::forward). Off the globe's image it gives a finite point without meaning.
     pub fn inverse(self, x: f64, y: f64) -> [f64; 2] {
+        self.inverse_on(self.cone(), x, y)
+    }
+
+    pub(crate) fn inverse_on(self, (cone, scale): Cone, x: f64, y: f64) -> [f64; 2] {
         match self {
             Self::Gall => [x / FRAC_1_SQRT_2, 2.0 * atan(y / GALL_Y)],
             Self::Equirectangular => [x, y],
@@ -106,8 +121,7 @@ impl Projection {
                 let slope = equal_earth_curve(angle).1;
                 [HALF_ROOT_3 * x * slope / cos(angle), asin((sin(angle) / HALF_ROOT_3).clamp(-1.0, 1.0))]
             }
-            Self::LambertConic { parallels } => {
-                let (cone, scale) = cone_of(parallels);
+            Self::LambertConic { .. } => {
                 let (x, y) = (x * cone.signum(), (scale - y) * cone.signum());
                 let radius = (x * x + y * y).sqrt();
                 [atan2(x, y) / cone, 2.0 * atan(pow(scale.abs() / radius, 1.0 / cone)) - FRAC_PI_2]
@@ -169,8 +183,7 @@ fn equal_earth_curve(angle: f64) -> (f64, f64) {
     (angle * (a + b * square + sixth * (c + d * square)), a + 3.0 * b * square + sixth * (7.0 * c + 9.0 * d * square))
 }
 
-/// The cone constant, and the radius of the equator's arc.
-fn cone_of(parallels: [f64; 2]) -> (f64, f64) {
+fn cone_of(parallels: [f64; 2]) -> Cone {
     let [first, second] = parallels.map(f64::to_radians);
     let cone = if first == second {
         sin(first)

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use marchland_geo::draw::Window;
 use marchland_geo::{Grid, Runs};
+use marchland_package::fold;
 use serde::{Deserialize, Serialize};
 
 use crate::sources::Contents;
@@ -17,6 +18,15 @@ pub(crate) struct Country {
     pub name: String,
     pub subregion: String,
     pub people: Option<f64>,
+}
+
+impl Country {
+    /// What it answers to, in plain letters. `Northern Europe` is also `Europe`.
+    pub fn names(&self) -> Vec<String> {
+        let continent = self.subregion.rsplit(' ').next().filter(|_| !self.subregion.contains(" and "));
+        let names = [&*self.code, &self.name, &self.subregion, continent.unwrap_or_default()];
+        names.into_iter().map(fold).filter(|name| !name.is_empty()).collect()
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

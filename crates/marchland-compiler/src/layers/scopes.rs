@@ -28,14 +28,7 @@ fn folded(names: &Option<Spanned<OneOrMany>>) -> Vec<String> {
     names.iter().flat_map(|names| names.get_ref().iter()).map(|name| fold(name)).collect()
 }
 
-/// What a country answers to, in plain letters. `Northern Europe` is also `Europe`.
-fn names_of_country(country: &Country) -> Vec<String> {
-    let continent = country.subregion.rsplit(' ').next().filter(|_| !country.subregion.contains(" and "));
-    let names = [&*country.code, &country.name, &country.subregion, continent.unwrap_or_default()];
-    names.into_iter().map(fold).filter(|name| !name.is_empty()).collect()
-}
-
-/// The same for a unit: its own name or its region's, alone or after its country's.
+/// What a unit answers to, in plain letters: its own name or its region's, alone or after its country's.
 fn names_of_unit(unit: &State, country: &Country) -> Vec<String> {
     let own = [&unit.name, &unit.region].into_iter().filter(|name| !name.trim().is_empty());
     own.flat_map(|name| ["", &country.code, &country.name].map(|prefix| fold(&format!("{prefix} {name}")))).collect()
@@ -52,7 +45,7 @@ impl<'a> Picker<'a> {
 
         let politics = &layers.politics;
         let by_country: Vec<Mention> =
-            politics.countries.iter().map(|country| mention(&names_of_country(country), &countries)).collect();
+            politics.countries.iter().map(|country| mention(&country.names(), &countries)).collect();
         let of_unit = |unit: &State| {
             let (country, of_country) = (&politics.countries[unit.country as usize], by_country[unit.country as usize]);
             let may_be_named = !units.is_empty() || !except.is_empty();
@@ -113,7 +106,7 @@ impl<'a> Picker<'a> {
         }
         let politics = &layers.politics;
         let owners = || layers.realms.iter().flat_map(|realms| &realms.names);
-        let countries = || politics.countries.iter().flat_map(names_of_country).chain(owners().map(|name| fold(name)));
+        let countries = || politics.countries.iter().flat_map(Country::names).chain(owners().map(|name| fold(name)));
         let units =
             || politics.states.iter().flat_map(|it| names_of_unit(it, &politics.countries[it.country as usize]));
         let lists = [(scope.countries, "country", [true, false]), (scope.units, "unit", [false, true])];

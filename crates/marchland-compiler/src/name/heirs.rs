@@ -51,7 +51,6 @@ pub(crate) fn find_tokens(world: &World, city_people: &Amount) -> Result<ByLocat
 
 /// The number of each location's row in the ledger, if it inherits one. None inherits the key of one of the `anchors`,
 /// or one of another `planet`.
-#[expect(clippy::ptr_arg, reason = "a stage takes its input as it was made")]
 pub(crate) fn find_heirs(
     board: &Board,
     tokens: &ByLocation<Token>,

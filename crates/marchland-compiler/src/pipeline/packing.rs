@@ -6,7 +6,7 @@ use marchland_recipe::Result;
 use marchland_recipe::tables::Role;
 
 use super::tabulating::Tables;
-use super::{Compiled, Run};
+use super::{Compiled, Run, plans};
 use crate::cut::Board;
 use crate::measure::World;
 use crate::memo::Output;

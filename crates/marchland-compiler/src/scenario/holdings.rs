@@ -92,10 +92,10 @@ impl<'a> Land<'a> {
         Error::all(errors)
     }
 
-    /// The locations of a country or a state.
+    /// The locations of a country, a part of the world or a state.
     fn land_of(&self, country: &str, states: &[String]) -> Result<Vec<usize>> {
         let (wanted, countries) = (fold(country), &self.world.layers.politics.countries);
-        let codes = countries.iter().filter(|it| fold(&it.code) == wanted || fold(&it.name) == wanted);
+        let codes = countries.iter().filter(|it| it.names().contains(&wanted));
         let codes: Vec<&str> = codes.map(|it| it.code.as_str()).filter(|code| !code.is_empty()).collect();
         let mut names: Vec<&str> = states.chunk_by(|a, b| a == b).map(|run| run[0].as_str()).collect();
         names.sort_unstable();
