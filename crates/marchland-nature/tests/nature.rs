@@ -8,7 +8,7 @@ use marchland_nature::water::{Balance, Delta, WaterPlan, Waters};
 use marchland_nature::{Field, detail};
 
 const SIZE: [u32; 2] = [240, 160];
-const EARTHLY: Sky = Sky { warmth_c: 0.0, wetness: 1.0, latitudes: [40.0, 56.0] };
+const EARTHLY: Sky = Sky { warmth_c: 0.0, wetness: 1.0, latitudes: [40.0, 56.0], waves: None };
 const RIVERS: WaterPlan = WaterPlan { rivers: 1.0, has_lakes: false, seed: 1 };
 
 fn flat() -> Grid {

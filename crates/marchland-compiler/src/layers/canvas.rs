@@ -12,7 +12,7 @@ use crate::sources::{Basis, Contents, Frame, Need, Picture, height_like};
 
 const DEFAULT_WIDTH: u32 = 4096;
 /// What an invented world shows, unless the recipe says.
-const PLANET_BOUNDS: [f64; 4] = [-180.0, -62.0, 180.0, 70.0];
+const PLANET_BOUNDS: [f64; 4] = [-180.0, -67.0, 180.0, 69.0];
 const FLAT_SIZE: [u32; 2] = [2048, 1280];
 const MAX_PIXELS: u64 = 1 << 31;
 /// The most pixels to the side of a cell of the survey.

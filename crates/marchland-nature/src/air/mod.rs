@@ -35,6 +35,8 @@ pub struct Sky {
     pub wetness: f32,
     /// Of a flat map's lower and upper edges.
     pub latitudes: [f32; 2],
+    /// On an invented world: the seed of the standing waves in its belts, which the model cannot work out.
+    pub waves: Option<u64>,
 }
 
 /// Where the sun stands: 1 in the north's summer, 0 at an equinox, and -1 in the south's summer.
@@ -113,7 +115,7 @@ impl Weather {
         let currents = &temperature::currents(ground);
         let season = |index: usize| {
             let sun = index as Sun - 1.0;
-            let winds = Winds::of(sun, ground);
+            let winds = Winds::of(sun, ground, sky);
             let warmth = temperature::at_sea_level(sun, &winds, currents, ground, sky);
             (resampled(&warmth, &ground.fine), rain::in_season(sun, &winds, ground, sky))
         };

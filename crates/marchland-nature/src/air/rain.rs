@@ -10,6 +10,8 @@ use crate::field::{bell, between, resampled};
 /// How readily the air rises, against where the trades meet: anywhere, and in the storms.
 const ANYWHERE: f32 = 0.03;
 const STORMS: f32 = 1.5;
+/// On a world that is twice as wet it rises so much more anywhere, or its deserts would stay as they were.
+const WETTER: f32 = 0.17;
 /// The widths of those belts in degrees, and the storms' latitude.
 const MEETING_WIDTH: f32 = 8.89;
 const STORM_WIDTH: f32 = 15.8;
@@ -44,9 +46,10 @@ const HIGHLAND_M: f32 = 12_600.0;
 /// Millimetres, if the season lasted a year, on the fine grid.
 pub(super) fn in_season(sun: Sun, winds: &Winds, ground: &Geography, sky: Sky) -> Field {
     let Geography { grid, land, landmass, heights, latitudes, .. } = ground;
+    let anywhere = ANYWHERE + WETTER * (sky.wetness - 1.0).max(0.0);
     let lift = Field::from_fn(grid.size(), |cell| {
         let (belt, poleward, latitude) = (winds.belt[cell], winds.poleward[cell], latitudes[cell[1] as usize]);
-        let belts = ANYWHERE + bell(belt / MEETING_WIDTH) + STORMS * bell((belt.abs() - STORM_LATITUDE) / STORM_WIDTH);
+        let belts = anywhere + bell(belt / MEETING_WIDTH) + STORMS * bell((belt.abs() - STORM_LATITUDE) / STORM_WIDTH);
         let summer = SUMMER_LIFT * land[cell] * (sun * latitude / 60.0).max(0.0);
         let showers = SHOWERS * bell(landmass[cell] / 0.35);
         (belts + summer + showers + MONSOON_LIFT * poleward.max(0.0)) * libm::expf(MONSOON_SINKING * poleward.min(0.0))

@@ -1,10 +1,13 @@
 //! The winds of a season: trades and westerlies that follow the sun, and the monsoons that blow round heated land.
 
 use marchland_geo::Raster;
+use marchland_geo::hash::HashRng;
 
-use super::{Geography, Sun};
+use super::{Geography, Sky, Sun};
 use crate::Field;
 use crate::field::{bell, gradient, smoothed};
+use crate::fractal::Fractal;
+use crate::places::in_space;
 
 /// How many degrees the belts move towards a summer, and how many more over a great landmass.
 const SHIFT: f32 = 4.5;
@@ -29,6 +32,10 @@ const STANDING_DRAW: f32 = 0.0378;
 const INFLOW: f32 = 2.04;
 const CIRCLING: f32 = 6.56;
 
+/// Standing waves bend the belts by about so many degrees, over this distance.
+const WAVE_DEGREES: f32 = 2.6;
+const WAVE_KM: f32 = 3800.0;
+
 pub(super) struct Winds {
     /// To the east and to the north.
     pub flow: Raster<[f32; 2]>,
@@ -39,7 +46,7 @@ pub(super) struct Winds {
 }
 
 impl Winds {
-    pub fn of(sun: Sun, ground: &Geography) -> Self {
+    pub fn of(sun: Sun, ground: &Geography, sky: Sky) -> Self {
         let Geography { grid, latitudes, land, heights, landmass, .. } = ground;
         let draw = Field::from_fn(grid.size(), |cell| {
             let latitude = latitudes[cell[1] as usize];
@@ -48,8 +55,9 @@ impl Winds {
             season * heat * bell((latitude.abs() - MONSOON_LATITUDE) / MONSOON_WIDTH)
         });
         let draw = smoothed(&draw, grid, super::MONSOON_KM);
-        let belt = Field::from_fn(grid.size(), |cell| {
-            let latitude = latitudes[cell[1] as usize];
+        let waves = sky.waves.map(|seed| Fractal::new(HashRng::new(seed, "waves"), WAVE_KM, 3, 0.55));
+        let belt = in_space(grid, |cell, spot| {
+            let latitude = latitudes[cell[1] as usize] + waves.map_or(0.0, |waves| WAVE_DEGREES * waves.at(spot));
             latitude - sun * (SHIFT + SHIFT_OVER_LAND * landmass[cell] * bell(latitude / 25.0))
         });
         let monsoon = Raster::from_fn(grid.size(), |cell| {

@@ -34,9 +34,9 @@ const SHORE_ROUGHNESS: f32 = 0.07;
 /// Enclosed water is an inland sea if it has this share of the whole.
 const LEAST_SEA: f32 = 0.0006;
 /// Continents favour this latitude, where most of a game is played. By chance alone a third would lie in the deserts' belts.
-const MILD_DEGREES: f32 = 45.0;
+const MILD_DEGREES: f32 = 42.0;
 /// Between these latitudes, land gives way to the polar seas.
-const POLAR_DEGREES: [f32; 2] = [56.0, 84.0];
+const POLAR_DEGREES: [f32; 2] = [50.0, 80.0];
 /// On a flat map it gives way to the sea between these shares of the shorter side from an edge.
 const MARGIN: [f32; 2] = [0.2, 0.0];
 

@@ -62,7 +62,7 @@ impl Plates {
         let plate_km = span_km / (count as f32).sqrt();
         Self {
             plates: (0..).zip(middles).map(|(plate, middle)| (middle, drift(plate))).collect(),
-            bends: Fractal::new(rng.with_text("bends"), plate_km, 5, 0.5),
+            bends: Fractal::new(rng.with_text("bends"), plate_km, 5, 0.56),
             vigour: Fractal::new(rng.with_text("vigour"), plate_km / 3.0, 3, 0.65),
             span_km,
             range_km: PLANET_RANGE_KM * libm::powf(smallness, WIDTH_POWER),

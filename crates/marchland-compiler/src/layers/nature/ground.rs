@@ -78,6 +78,7 @@ impl Nature<'_> {
             warmth_c: **generate.warmth.get_ref() as f32,
             wetness: **generate.wetness.get_ref() as f32,
             latitudes: given.unwrap_or_else(|| usual_latitudes(&layers.grid)),
+            waves: layers.is_drawn.then_some(self.plan.seed),
         };
         let on_land = Field::from_fn(heights.size(), |cell| heights[cell] * land[cell]);
         let weather = Weather::of(land, &on_land, &layers.survey, sky);
