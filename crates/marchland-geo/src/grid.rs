@@ -8,6 +8,8 @@ use crate::{Projection, parallel};
 
 /// The mean radius of the Earth.
 pub const EARTH_RADIUS_KM: f64 = 6371.0088;
+/// Of latitude.
+pub const KM_PER_DEGREE: f64 = EARTH_RADIUS_KM.to_radians();
 const EARTH_RADIUS_M: f64 = 6_371_008.8;
 /// Where a pixel's size changes along a row, it is tabled for this many stretches of the row.
 const SCALE_COLUMNS: u32 = 128;

@@ -2,7 +2,7 @@
 
 use marchland_geo::{Grid, Pieces, Pixel, Projection, Raster, Runs};
 use marchland_nature::air::{Climate, Sky, Weather, Year};
-use marchland_nature::land::{Planet, PlanetPlan, Plates, Sketch, Uplift, UpliftPlan, erode, roughen};
+use marchland_nature::land::{Planet, PlanetPlan, Plates, Sketch, SketchedRanges, Uplift, erode, roughen};
 use marchland_nature::life::settle;
 use marchland_nature::water::{Balance, Delta, WaterPlan, Waters};
 use marchland_nature::{Field, detail};
@@ -38,9 +38,12 @@ fn balance(runoff: f32, evaporation: f32) -> Balance {
 
 fn heights(mountains: f32, sketches: &[Sketch]) -> Field {
     let (grid, land) = (&flat(), island());
-    let uplift =
-        Uplift::of(&land, &Plates::over(grid, 1), grid, UpliftPlan { mountains, sketches, map: grid, seed: 1 });
-    erode(&uplift, &land.map(|share| share == 0.0), grid, 1)
+    let plates = Plates::over(grid, 1);
+    let mut uplift = Uplift::of(&land, &plates, mountains, grid, 1);
+    let ranges = SketchedRanges::raise(&mut uplift, sketches, &plates, grid, 1);
+    let mut heights = erode(&uplift, &land.map(|share| share == 0.0), grid, 1);
+    ranges.trim(&mut heights, grid);
+    heights
 }
 
 fn mean(field: &Field, is_in: impl Fn(Pixel) -> bool) -> f32 {
@@ -52,7 +55,7 @@ fn mean(field: &Field, is_in: impl Fn(Pixel) -> bool) -> f32 {
 fn a_planet_has_its_share_of_land_and_about_its_continents() {
     let grid = globe(512);
     for (land_share, continents) in [(0.15, 6), (0.3, 1), (0.3, 3), (0.6, 2)] {
-        let planet = Planet::new(&grid, PlanetPlan { land_share, continents, seed: 5 });
+        let planet = Planet::new(&grid, PlanetPlan { land_share, continents, mountains: 0.1, seed: 5 });
         let masses: Vec<f64> =
             Pieces::of(&planet.land, &grid).list.iter().filter(|it| it.value).map(|it| it.km2).collect();
         let km2: f64 = masses.iter().sum();
@@ -64,7 +67,7 @@ fn a_planet_has_its_share_of_land_and_about_its_continents() {
 
 #[test]
 fn a_draft_and_a_part_show_the_same_planet() {
-    let plan = PlanetPlan { land_share: 0.3, continents: 4, seed: 2 };
+    let plan = PlanetPlan { land_share: 0.3, continents: 4, mountains: 0.1, seed: 2 };
     let whole = globe(768);
     let land = Planet::new(&whole, plan).land;
     for grid in [globe(256), Grid::covering(Projection::Mercator, [-60.0, -50.0, 100.0, 60.0], [256, 192])] {
@@ -88,11 +91,27 @@ fn a_scribble_gets_a_longer_coast_near_its_own() {
 }
 
 #[test]
-fn a_range_rises_where_it_is_sketched_to_about_its_height() {
+fn a_natural_coast_keeps_a_strait_open_and_a_spit_whole() {
+    let grid = Grid::flat([480, 320], 2.5, false);
+    let is_land = |x: u32, y: u32| {
+        let is_on_spit = (400..460).contains(&x) && y.abs_diff(160) < 4;
+        (40..400).contains(&x) && (40..280).contains(&y) && x.abs_diff(220) > 3 || is_on_spit
+    };
+    let scribble = Runs::from_fn(grid.size(), |y| (0..480).map(|x| is_land(x, y)).collect());
+    for seed in 0..6 {
+        let pieces = Pieces::of(&roughen(&scribble, 1.0, &grid, seed), &grid);
+        let [west, east] = [[130, 160], [310, 160]].map(|pixel| pieces.image.get(pixel));
+        let furthest = pieces.image.iter().filter(|&(.., piece)| piece == east).map(|(_, xs, _)| xs.end).max();
+        assert!(west != east && furthest > Some(435), "{seed}: {furthest:?}");
+    }
+}
+
+#[test]
+fn a_range_rises_where_it_is_sketched_to_its_height() {
     let pixels = (40..120).map(|y| [90, y]).collect();
     let heights = heights(0.0, &[Sketch { pixels, height_m: Some(4000.0), width_km: Some(120.0) }]);
     let peak = cells(&flat()).max_by(|&a, &b| heights[a].total_cmp(&heights[b])).unwrap();
-    assert!(peak[0].abs_diff(90) < 8 && (3000.0..5500.0).contains(&heights[peak]), "{} at {peak:?}", heights[peak]);
+    assert!(peak[0].abs_diff(90) < 8 && (3900.0..4100.0).contains(&heights[peak]), "{} at {peak:?}", heights[peak]);
     assert!(mean(&heights, |cell| cell[0] > 130 && from_middle(cell) < 70.0) < 600.0);
 }
 
@@ -169,7 +188,7 @@ fn a_plain_continent_has_the_climates_of_its_latitudes_and_a_monsoon() {
         move |lon: i32, lat: i32| -> Year { weather.row((90 - lat) as u32, &[1.0; 360], grid)[(lon + 180) as usize] }
     };
     let at = years(EARTHLY);
-    let climates = [(30, 0), (-30, 25), (-48, 48), (10, 58), (10, 77)].map(|(lon, lat)| at(lon, lat).climate());
+    let climates = [(30, 0), (-30, 25), (-48, 53), (10, 58), (10, 77)].map(|(lon, lat)| at(lon, lat).climate());
     assert_eq!(climates, [Climate::Tropical, Climate::Arid, Climate::Oceanic, Climate::Cold, Climate::Polar]);
     assert!(at(47, 27).moisture() > 1.0 && at(47, 27).summer_share > 0.6, "{:?}", at(47, 27));
     assert!(years(Sky { warmth_c: -15.0, ..EARTHLY })(10, 62).climate() == Climate::Polar);

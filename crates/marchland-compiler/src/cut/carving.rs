@@ -142,21 +142,24 @@ pub(super) fn widen_slivers(
 ) {
     let mut pixels: Vec<f64> = partition.extents(&costs.grid).iter().map(|extent| extent.pixels as f64).collect();
     let in_settled_land = |&&(_, host): &&(Seed, u32)| partition.plot(host).class == Some(Class::Settled);
-    let pairs: Vec<(Seed, u32)> = newcomers.iter().filter(in_settled_land).copied().collect();
+    let mut pairs: Vec<(Seed, u32)> = newcomers.iter().filter(in_settled_land).copied().collect();
+    pairs.sort_by(|a, b| pixels[b.0.label as usize].total_cmp(&pixels[a.0.label as usize]));
     let stringy = stringy(&partition.ids, pairs.iter().map(|pair| pair.0.label).collect(), &costs.grid);
     for &(Seed { pixel, label }, host) in &pairs {
         let siblings = || pairs.iter().filter(|pair| pair.1 == host).map(|pair| pixels[pair.0.label as usize]);
         let even = (siblings().sum::<f64>() + pixels[host as usize]) / (siblings().count() + 1) as f64;
         let [own, rest] = [label, host].map(|it| pixels[it as usize]);
         let least = (SLIVER * even).max(min_pixels.into());
-        if own.min(rest) >= least && !stringy.contains(&label) || own + rest < 2.0 * least {
+        // The host must be left enough to widen its other slivers from.
+        let mouths = if own < least { 1.0 } else { 1.0 + siblings().filter(|&it| it < least).count() as f64 };
+        if own >= least && rest >= mouths * least && !stringy.contains(&label) || own + rest < 2.0 * least {
             continue;
         }
         let Some(body) = Body::of(&partition.ids.map(|id| id == label || id == host), costs) else { continue };
         let pixel = body.nearest(pixel);
         let hosts_seed = partition.plot(host).seed.filter(|_| partition.plot(host).is_fixed());
         let other = hosts_seed.map(|seed| body.nearest(seed)).unwrap_or_else(|| body.farthest_from(pixel));
-        let share = |part: f64| ((part * even).max(least + 1.0) / (own + rest)).min(0.5);
+        let share = |part: f64| ((part * mouths * even).max(least + 1.0) / (own + rest)).min(0.5);
         let (ends, labels) = if own < rest { ([pixel, other], [label, host]) } else { ([other, pixel], [host, label]) };
         let parts = body.parted(ends, share(WIDENED.start)..share(WIDENED.end), labels);
         pixels[label as usize] = 0.0;

@@ -258,6 +258,10 @@ impl<'a> Bench<'a> {
         let heir = self.holder_of(entry).map(key_of);
         let key = &entry.key;
         match heir {
+            _ if entry.planet != self.base.plan.keys.planet => {
+                Error::new(format!("`{key}` is on another planet, and is passed over"))
+                    .hint("each seed and number of continents has its own keys; `generate.seed` keeps a planet")
+            }
             Some(heir) => Error::new(format!("`{key}` is not on this map, and is passed over; its heir is `{heir}`"))
                 .hint(format!("write `{heir}` if the entry is meant for that too, or else remove it")),
             None => Error::new(format!("`{key}` is not on this map, and is passed over; it has no heir")),

@@ -1,9 +1,10 @@
 //! Detail where the map is finer than its data: valleys within the heights, tributaries, and winding edges for the classes.
 
-use marchland_geo::{Grid, Raster, parallel};
+use marchland_geo::{Grid, KM_PER_DEGREE, Raster, parallel};
 use marchland_nature::air::Climate;
 use marchland_nature::detail::{self, Stir};
 use marchland_nature::field::{change, halved_to};
+use marchland_nature::life::Cover;
 use marchland_nature::water::{Balance, WaterPlan, Waters};
 use marchland_package::{Kind, River};
 use marchland_recipe::tables::Role;
@@ -16,9 +17,8 @@ use crate::sources::{ClassNumbers, Classed, Contents, Field};
 const COARSE: f32 = 2.5;
 /// The embedded rivers suit cells of this width.
 const RIVERS_KM: f32 = 9.0;
-const KM_PER_DEGREE: f32 = 111.2;
 /// What dry land gives to the rivers, as a share of the usual.
-const ARID_RUNOFF: f32 = 0.05;
+const ARID_RUNOFF: f32 = 0.1;
 const SEMI_ARID_RUNOFF: f32 = 0.25;
 
 #[derive(Debug, Hash)]
@@ -41,7 +41,7 @@ pub(super) struct Detail<'a> {
 }
 
 fn cell_km(raster: &marchland_formats::Raster) -> f32 {
-    raster.cell_height as f32 * KM_PER_DEGREE
+    (raster.cell_height * KM_PER_DEGREE) as f32
 }
 
 impl<'a> Detail<'a> {
@@ -50,12 +50,6 @@ impl<'a> Detail<'a> {
     }
 
     pub fn refine(&self, layers: &mut Layers) {
-        let ground = || {
-            let heights = self.heights(layers);
-            let tributaries =
-                heights.as_ref().or(layers.heights.as_ref()).map(|heights| self.tributaries(heights, layers));
-            (heights, tributaries.unwrap_or_default())
-        };
         let depths = || {
             Some(detail::rounded(
                 layers.depths.as_ref()?,
@@ -63,11 +57,10 @@ impl<'a> Detail<'a> {
                 self.survey,
             ))
         };
-        let ((heights, tributaries), (depths, [cover, climate])) =
-            parallel::join(ground, || (depths(), self.classes(layers)));
+        let (heights, (depths, [cover, climate])) =
+            parallel::join(|| self.heights(layers), || (depths(), self.classes(layers)));
         layers.heights = heights.or(layers.heights.take());
         layers.depths = depths.or(layers.depths.take());
-        layers.discrete.rivers.splice(..0, tributaries);
         for (classes, stirred) in [(&mut layers.discrete.cover, cover), (&mut layers.discrete.climate, climate)] {
             stirred.into_iter().for_each(|cells| classes.cells = cells);
         }
@@ -108,18 +101,25 @@ impl<'a> Detail<'a> {
         Some(heights)
     }
 
-    /// They run to the real rivers, lakes and seas, and have the least size.
-    fn tributaries(&self, heights: &Raster<f32>, layers: &Layers) -> Vec<River> {
-        let Some(rivers) = self.plan.tributaries.filter(|_| RIVERS_KM >= self.least_km) else { return Vec::new() };
+    /// They run to the given rivers, lakes and seas, and have the least size. None rises in a desert or on ice.
+    pub fn tributaries(&self, layers: &Layers) -> Vec<River> {
+        let is_due = |_: &_| RIVERS_KM >= self.least_km || layers.is_drawn;
+        let Some((rivers, heights)) = self.plan.tributaries.filter(is_due).zip(layers.heights.as_ref()) else {
+            return Vec::new();
+        };
+        let is_barren =
+            layers.vegetation.meanings(|name| matches!(Cover::named(name), Some(Cover::Desert | Cover::Ice)));
         let runoffs = layers.climate.meanings(|name| match Climate::named(name) {
             Some(Climate::Arid) => ARID_RUNOFF,
             Some(Climate::SemiArid) => SEMI_ARID_RUNOFF,
             _ => 1.0,
         });
-        let balance = Balance {
-            runoff: layers.climate.cells.map(|class| runoffs[usize::from(class)]),
-            evaporation: Raster::filled([1, 1], 0.0),
+        let runoff = |cell| match is_barren[usize::from(layers.vegetation.cells[cell])] {
+            true => 0.0,
+            false => runoffs[usize::from(layers.climate.cells[cell])],
         };
+        let balance =
+            Balance { runoff: Raster::from_fn(self.survey.size(), runoff), evaporation: Raster::filled([1, 1], 0.0) };
         let plan = WaterPlan { rivers: *rivers as f32, has_lakes: false, seed: self.plan.seed };
         let heights = heights.map(|metres| if metres.is_nan() { 0.0 } else { metres });
         let streams = Waters::of(&heights, &layers.outlets(), &balance, self.survey, plan).streams(&layers.grid);

@@ -197,6 +197,8 @@ pub(crate) fn draw(
     }
 
     layers.discrete.vegetation = rules::natural_vegetation(&layers, plan.vegetation);
+    let tributaries = detail.tributaries(&layers);
+    layers.discrete.rivers.splice(..0, tributaries);
     if let Some(realms) = &plan.realms {
         let cities = towns.map_or(&[][..], |towns| &towns.cities);
         layers.discrete.realms = Some(Realms::draw(&sources.polities, cities, &layers, realms));

@@ -49,7 +49,7 @@ pub(super) fn name_the_rest(
         });
         let shores = namesakes.shores[id].iter().map(|&land| names[land].text.clone());
         let new = shores
-            .chain((0..).map(|attempt| world.layers.tongues.name(site.centre, rng.with(attempt))))
+            .chain((0..).map(|attempt| world.layers.tongues.name(site.centre, rng, attempt)))
             .map(|stem| fill(pattern, &[&stem]));
         let is_free =
             |name: &String| (old[id].as_ref() == Some(name) || !spoken_for.contains(name)) && taken.insert(fold(name));

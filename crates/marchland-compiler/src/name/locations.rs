@@ -105,7 +105,7 @@ fn invent_the_rest(names: &mut ByLocation<Name>, nameless: &[LocationId], world:
     let mut taken: FxHashSet<String> = names.values().iter().map(|name| name.text.clone()).collect();
     for &id in nameless {
         let pattern = Words::of(plan).pattern_for(world.sites[id].kind);
-        let stem = |attempt| world.layers.tongues.name(world.sites[id].centre, rng_at(id, world, plan).with(attempt));
+        let stem = |attempt| world.layers.tongues.name(world.sites[id].centre, rng_at(id, world, plan), attempt);
         let mut attempts = (0..).map(|attempt| fill(pattern, &[&stem(attempt)]));
         let text = attempts.find(|name| taken.insert(name.clone())).unwrap_or_default();
         names[id] = Name { text, is_borrowed: true, ..names[id] };

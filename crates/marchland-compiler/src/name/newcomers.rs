@@ -54,7 +54,7 @@ impl<'a> Namer<'a> {
             (kind != Kind::Land && self.world.sites[root].is_land()).then(|| fill(pattern, &[&self.names[root].text])),
         );
         let invented = (0..).map(|attempt| {
-            fill(pattern, &[&self.world.layers.tongues.name(self.world.sites[root].centre, rng.with(attempt))])
+            fill(pattern, &[&self.world.layers.tongues.name(self.world.sites[root].centre, rng, attempt)])
         });
         wishes.into_iter().chain(invented).find(|name| !name.trim().is_empty() && is_free(name)).unwrap_or_default()
     }

@@ -46,7 +46,7 @@ pub(crate) fn name_regions(
         let rng = HashRng::new(plan.seed, "names").with(site.point[0].to_bits());
         let attempt = |number| {
             if unit.trim().is_empty() {
-                world.layers.tongues.name(site.centre, rng.with(number))
+                world.layers.tongues.name(site.centre, rng, number)
             } else {
                 format!("{unit} {number}")
             }

@@ -122,6 +122,7 @@ pub(super) fn grow(settings: &Settings) -> GrowPlan<'_> {
     GrowPlan {
         land: cut.land(),
         water: cut.water.map(|water| *water),
+        has_computed_lakes: settings.computes(Role::Lakes),
         hold_count: cut.hold_count,
         min_pixels: min_pixels(settings),
         seed: settings.seed,

@@ -117,7 +117,11 @@ fn inherit(roads: Vec<Road>, former: &Map, map: &Map, board: &Board, works: &mut
             None => {
                 let edges = works.bridge(a, b, road.size).map(|edge| vec![edge]).or_else(|| works.lay(a, b, road.size));
                 for edge in edges.unwrap_or_default() {
-                    stretches.entry(edge).or_insert_with(|| Road { points: Vec::new(), ..road.clone() });
+                    // A road that has a key goes on over an edge that it now shares with a nameless one.
+                    let stretch = stretches.entry(edge).or_default();
+                    if stretch.key.is_empty() {
+                        (stretch.key, stretch.name) = (road.key.clone(), road.name.clone());
+                    }
                 }
             }
         }

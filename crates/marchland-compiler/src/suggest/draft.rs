@@ -12,6 +12,8 @@ const LOCATIONS_TO_A_FACTION: usize = 40;
 const MOST_FACTIONS: usize = 60;
 /// The order of the tables. Contents come after these.
 const TABLES: [&str; 4] = ["", "grid", "cut", "painted"];
+/// These come last, since they fill in what the sources leave.
+const LAST_TABLES: [&str; 2] = ["generate", "realms"];
 
 pub(super) struct RecipeText {
     kind: &'static str,
@@ -57,10 +59,12 @@ impl RecipeText {
     }
 
     /// Asks for all that a coast does not give, with a faction for every so many of its locations.
-    pub fn compute_nature(&mut self, locations: usize, is_flat: bool) {
+    pub fn compute_nature(&mut self, locations: usize, is_flat: bool, has_heights: bool) {
         let says = "What the file does not give is computed: heights, rivers, climate, people and towns.";
         self.guess("generate", "missing = true", says);
-        self.set("generate", "# coast = 1    # makes a scribbled coast natural, and adds lakes");
+        if !has_heights {
+            self.set("generate", "# coast = 1    # makes a scribbled coast natural, and adds lakes");
+        }
         self.set("generate", "# warmth = 0    # degrees warmer than the Earth");
         self.set("generate", "# wetness = 1    # times its rain");
         if is_flat {
@@ -79,6 +83,7 @@ impl RecipeText {
                 tables.push(&line.table);
             }
         }
+        tables.sort_by_key(|table| LAST_TABLES.iter().position(|last| last == table));
         let mut guesses = Vec::new();
         for table in tables {
             let mut lines = self.lines.iter().filter(|line| line.table == table).peekable();

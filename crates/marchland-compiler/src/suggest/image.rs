@@ -1,7 +1,7 @@
 //! What an image is: a painted map, a heightmap, or a mask of land and sea.
 
 use marchland_formats::Image;
-use marchland_geo::contacts;
+use marchland_geo::{Pieces, contacts};
 use marchland_package::Kind;
 use marchland_recipe::Result;
 use marchland_recipe::tables::{By, PaintedSettings};
@@ -11,8 +11,8 @@ use super::draft::{RecipeText, few};
 use super::input::Input;
 use super::painted::{self, Table};
 use crate::cut::painted::Reading;
-use crate::sources::picture::colour::{TRANSPARENT, is_blue, spelled};
-use crate::sources::picture::{Coast, Heightmap, Palette, Swatch};
+use crate::sources::picture::colour::{Rgba, TRANSPARENT, is_blue, is_brown, spelled};
+use crate::sources::picture::{Coast, Heightmap, Palette, Swatch, outlines};
 
 /// An image with more flat colours than this is no plain mask.
 const MASK_COLOURS: usize = 4;
@@ -44,12 +44,16 @@ pub(super) fn draft(image: &Image, input: &Input) -> Result<RecipeText> {
     let is_told = has_table || GameSettings::beside(input, false).is_some();
     let reading = Reading::of(&palette, &PaintedSettings::default(), is_defined, is_told);
 
-    let is_outlined_map = |reading: &Reading| {
+    let is_blank = |reading: &Reading| {
         let fills = palette.swatches.iter().filter(|own| own.is_solid() && !reading.outlines.contains(&own.colour));
-        let is_blank = fills.count() == 1 && reading.by == By::Area;
-        !reading.outlines.is_empty() && (reading.land_count() >= LEAST_PROVINCES || is_blank)
+        fills.count() == 1 && reading.by == By::Area
     };
-    if let Some(reading) = reading.as_ref().filter(|reading| is_told || is_outlined_map(reading)) {
+    let outlined = reading.as_ref().filter(|reading| !reading.outlines.is_empty());
+    if let Some(pixels) = outlined.filter(|it| !is_told && is_blank(it)).and_then(|it| within_coasts(it, &palette)) {
+        return Ok(of_outline(pixels, image, input));
+    }
+    let is_outlined_map = outlined.is_some_and(|it| it.land_count() >= LEAST_PROVINCES || is_blank(it));
+    if let Some(reading) = reading.as_ref().filter(|_| is_told || is_outlined_map) {
         return Ok(painted::draft(reading, table?, &palette, input));
     }
     if let Some(heightmap) =
@@ -69,6 +73,14 @@ pub(super) fn draft(image: &Image, input: &Input) -> Result<RecipeText> {
         }
         _ => Ok(of_mask(&coast, image, input)),
     }
+}
+
+/// How many pixels a drawing's lines enclose, if they are coasts: no line parts an island into provinces.
+fn within_coasts(reading: &Reading, palette: &Palette) -> Option<u64> {
+    let land = outlines::enclosed(&palette.painted(|swatch| reading.outlines.contains(&swatch.colour)));
+    let mut islands = Pieces::of(&land, &palette.grid()).list;
+    islands.retain(|piece| piece.value);
+    (1..=islands.len()).contains(&reading.land_count()).then(|| islands.iter().map(|piece| piece.pixels).sum())
 }
 
 fn has_grey_provinces(palette: &Palette) -> bool {
@@ -106,6 +118,21 @@ fn has_plain_sea(coast: &Coast) -> bool {
     coast.main.share(wet) >= PLAIN_SEA_SHARE && (stands_out || coast.kinds.len() <= GROUND_COLOURS)
 }
 
+fn of_outline(land_pixels: u64, image: &Image, input: &Input) -> RecipeText {
+    let mut draft = RecipeText::new("mask", "a drawing of coasts");
+    grow_on(&mut draft, image, land_pixels as f64, false, input);
+    let table = input.add_source(&mut draft, "land", false);
+    draft.guess(&table, "outline = true", "The land is what the lines enclose.");
+    draft
+}
+
+/// Brown strokes on land of another colour are mountains.
+fn range_colour(coast: &Coast) -> Option<Rgba> {
+    let colours = coast.colours(Kind::Land);
+    let (&ground, others) = colours.split_first()?;
+    others.iter().copied().find(|&colour| is_brown(colour) && !is_brown(ground))
+}
+
 fn of_mask(coast: &Coast, image: &Image, input: &Input) -> RecipeText {
     let mut draft = RecipeText::new("mask", "a mask of land and sea");
     let spelt = |kind| few(coast.colours(kind).into_iter().map(spelled));
@@ -114,7 +141,7 @@ fn of_mask(coast: &Coast, image: &Image, input: &Input) -> RecipeText {
     if coast.pixels(Kind::Lake) > 0 {
         says += &format!(" Lakes are {}.", spelt(Kind::Lake));
     }
-    grow_on(&mut draft, image, coast.pixels(Kind::Land) as f64, input);
+    grow_on(&mut draft, image, coast.pixels(Kind::Land) as f64, false, input);
     let table = input.add_source(&mut draft, "land", false);
     draft.guess(&table, format!("colours = {}", coast.legend()), says);
     draft.set(&table, "");
@@ -122,13 +149,17 @@ fn of_mask(coast: &Coast, image: &Image, input: &Input) -> RecipeText {
         &table,
         "# Images of `ranges`, `elevation`, `rivers`, `vegetation` and `borders` take the place of what is computed.",
     );
+    if let Some(colour) = range_colour(coast).map(spelled) {
+        let table = input.add_source(&mut draft, "ranges", false);
+        draft.guess(&table, format!("colours = {{ range = \"{colour}\" }}"), format!("What is {colour} is mountains."));
+    }
     draft
 }
 
 fn of_heightmap(heightmap: Heightmap, image: &Image, input: &Input) -> RecipeText {
     let Heightmap { sea_level, evidence, sea_share, lightest } = heightmap;
     let mut draft = RecipeText::new("heightmap", "a heightmap, which gives both the land and its heights");
-    grow_on(&mut draft, image, (1.0 - sea_share) * (image.width * image.height) as f64, input);
+    grow_on(&mut draft, image, (1.0 - sea_share) * (image.width * image.height) as f64, true, input);
     let table = input.add_source(&mut draft, "land", false);
     let percent = (100.0 * sea_share).round();
     draft.guess(
@@ -144,10 +175,10 @@ fn of_heightmap(heightmap: Heightmap, image: &Image, input: &Input) -> RecipeTex
     draft
 }
 
-fn grow_on(draft: &mut RecipeText, image: &Image, land_pixels: f64, input: &Input) {
-    set_grid(draft, input, false);
+fn grow_on(draft: &mut RecipeText, image: &Image, land_pixels: f64, has_heights: bool, input: &Input) {
     let longer = image.width.max(image.height);
     let times = if longer < SMALL_SIDE[0] { SMALL_SIDE[1] / longer } else { 1 };
+    set_grid(draft, input, false, times);
     if times > 1 {
         let says = format!("The image is small, so the map is drawn {times} times as wide.");
         draft.guess("grid", format!("width = {}", (times * image.width).max(64)), says);
@@ -155,7 +186,7 @@ fn grow_on(draft: &mut RecipeText, image: &Image, land_pixels: f64, input: &Inpu
     draft.set("cut", "method = \"grow\"");
     let count = suiting_count(land_pixels * (times * times) as f64);
     draft.grow(count);
-    draft.compute_nature(count as usize, input.given.bounds.is_none());
+    draft.compute_nature(count as usize, input.given.bounds.is_none(), has_heights);
 }
 
 /// A larger map gets more locations, and more pixels for each: 80 on an island of 50,000, and 1,300 on two million.
@@ -164,17 +195,17 @@ fn suiting_count(land_pixels: f64) -> u32 {
     if count < 100 { count } else { count / 10 * 10 }
 }
 
-/// A flat grid, unless the image has been given a place on the globe.
-pub(super) fn set_grid(draft: &mut RecipeText, input: &Input, wraps: bool) {
+/// A flat grid, unless the image has been given a place on the globe. The map is so many `times` as wide as the image.
+pub(super) fn set_grid(draft: &mut RecipeText, input: &Input, wraps: bool, times: usize) {
     if input.given.bounds.is_some() {
         draft.set("grid", "projection = \"equirectangular\"");
     } else {
-        set_flat_grid(draft, wraps);
+        set_flat_grid(draft, wraps, times);
     }
 }
 
-pub(super) fn set_flat_grid(draft: &mut RecipeText, wraps: bool) {
+pub(super) fn set_flat_grid(draft: &mut RecipeText, wraps: bool, times: usize) {
     draft.set("grid", "projection = \"flat\"");
     draft.set("grid", format!("wrap = {wraps}    # true joins the left edge to the right"));
-    draft.set("grid", "km_per_pixel = 2");
+    draft.set("grid", format!("km_per_pixel = {}", 2 * times));
 }

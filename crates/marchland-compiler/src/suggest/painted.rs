@@ -52,7 +52,7 @@ pub(super) fn draft(reading: &Reading, table: Option<Table>, palette: &Palette, 
     let outlined = if is_outlined { " with outlines" } else { "" };
     let mut draft = RecipeText::new("painted", format!("a painted map{outlined}, in which {each} is a province"));
     let game = GameSettings::beside(input, table.is_some());
-    set_grid(&mut draft, input, game.as_ref().is_some_and(GameSettings::wraps));
+    set_grid(&mut draft, input, game.as_ref().is_some_and(GameSettings::wraps), 1);
     match &game {
         Some(game) => game.tell_what_is_lost(&mut draft, input),
         None => draft.set("cut", "method = \"painted\""),

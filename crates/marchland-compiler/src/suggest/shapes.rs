@@ -117,7 +117,7 @@ fn cells(features: &Features, count: usize, water: &Water, input: &Input) -> (Re
         RecipeText::new("cells", format!("{count} cells of land and sea, on whose land locations are grown"));
     draft.set("cut", "method = \"grow\"");
     draft.grow(dry.clamp(12, GROWN));
-    draft.compute_nature(dry.clamp(12, GROWN), features.plane().is_some());
+    draft.compute_nature(dry.clamp(12, GROWN), features.plane().is_some(), false);
     let table = input.add_source(&mut draft, "land", true);
     (draft, table)
 }
@@ -126,13 +126,13 @@ fn coasts(is_flat: bool, input: &Input) -> (RecipeText, String) {
     let mut draft = RecipeText::new("land", "the outlines of land, on which locations are grown");
     draft.set("cut", "method = \"grow\"");
     draft.grow(GROWN);
-    draft.compute_nature(GROWN, is_flat);
+    draft.compute_nature(GROWN, is_flat, false);
     let table = input.add_source(&mut draft, "land", true);
     (draft, table)
 }
 
 fn set_plane(draft: &mut RecipeText, plane: Plane, features: &Features) {
-    set_flat_grid(draft, false);
+    set_flat_grid(draft, false, 1);
     let extent = with_margin(plane, features.geometries.iter()).map(number).join(", ");
     draft.set("grid", format!("extent = [{extent}]    # the least x and y, and the greatest"));
     if plane.y_down {

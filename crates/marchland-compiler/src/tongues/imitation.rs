@@ -15,14 +15,15 @@ pub(super) struct Imitation {
     /// The letters that follow two letters, and one, as often as they do.
     after_two: BTreeMap<[char; 2], Vec<char>>,
     after_one: BTreeMap<char, Vec<char>>,
-    examples: BTreeSet<String>,
+    /// In order.
+    examples: Vec<String>,
     /// The fewest and the most letters of the examples.
     lengths: [usize; 2],
 }
 
 impl Imitation {
     pub fn of(list: &[String]) -> Self {
-        let examples: BTreeSet<String> = list.iter().map(|name| name.replace(EDGE, " ")).collect();
+        let examples = Vec::from_iter(list.iter().map(|name| name.replace(EDGE, " ")).collect::<BTreeSet<_>>());
         let (mut after_two, mut after_one) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
         for name in &examples {
             let mut last = [EDGE; 2];
@@ -46,11 +47,23 @@ impl Imitation {
             let choices = strict.or(self.after_one.get(&last[1]))?;
             let letter = choices[(rng.bits() % choices.len() as u64) as usize];
             if letter == EDGE {
-                return Some(word).filter(|word| length >= self.lengths[0] && !self.examples.contains(word));
+                return self.if_new(word);
             }
             word.push(letter);
             last = [last[1], letter];
         }
         None
+    }
+
+    /// The first half of one example and the second of another, for a list whose letters seldom recur.
+    pub fn splice(&self, rng: HashRng) -> Option<String> {
+        let example = |which: u64| self.examples.get((rng.with(which).unit() * self.examples.len() as f64) as usize);
+        let (head, tail) = (example(0)?, example(1)?);
+        let half = |name: &str| name.chars().count() / 2;
+        self.if_new(head.chars().take(half(head).max(1)).chain(tail.chars().skip(half(tail).max(1))).collect())
+    }
+
+    fn if_new(&self, word: String) -> Option<String> {
+        Some(word).filter(|word| word.chars().count() >= self.lengths[0] && self.examples.binary_search(word).is_err())
     }
 }

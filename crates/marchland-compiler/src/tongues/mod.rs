@@ -23,14 +23,13 @@ const BORDERLAND: f64 = 0.12;
 const LONGEST: usize = 11;
 const LONGEST_SHORT: usize = 7;
 const SHORTEST: usize = 4;
-/// A tongue has so many tries for a fit name, and then the common one stands in. So names never run out.
+/// A tongue has so many tries for a fit name, and so many attempts at a free one. Then the common one stands in, so names
+/// never run out.
 const TRIES: u64 = 24;
-const BORROWED_ONE_IN: u64 = 400;
+const ATTEMPTS: u64 = 48;
 /// No name may hold these.
-const UNFIT: [&str; 28] = [
-    "anal", "anus", "arse", "cock", "coon", "cum", "cunt", "dick", "dyke", "fag", "fart", "fuc", "fuk", "gook", "kike",
-    "kkk", "nazi", "nig", "penis", "piss", "poo", "porn", "rape", "semen", "sex", "shit", "slut", "tit",
-];
+const UNFIT: &str = "anal anus arse bitch boob cock coon crap cum cunt dick dyke fag fart fuc fuk gook jizz kike nazi \
+                     nig paki penis piss poo porn rape semen sex shit slut spic tit turd twat wank whor";
 
 #[derive(Debug, Hash)]
 pub(crate) struct TonguePlan {
@@ -70,17 +69,18 @@ impl Tongues {
         self.homelands.is_empty()
     }
 
-    /// For a location.
-    pub fn name(&self, place: Position, rng: HashRng) -> String {
-        self.fit_name(place, LONGEST, rng)
+    /// For a location. Each `attempt` gives another.
+    pub fn name(&self, place: Position, rng: HashRng, attempt: u64) -> String {
+        self.fit_name(place, LONGEST, rng, attempt)
     }
 
     /// For a river.
-    pub fn short_name(&self, place: Position, rng: HashRng) -> String {
-        self.fit_name(place, LONGEST_SHORT, rng)
+    pub fn short_name(&self, place: Position, rng: HashRng, attempt: u64) -> String {
+        self.fit_name(place, LONGEST_SHORT, rng, attempt)
     }
 
-    fn fit_name(&self, place: Position, longest: usize, rng: HashRng) -> String {
+    fn fit_name(&self, place: Position, longest: usize, rng: HashRng, attempt: u64) -> String {
+        let rng = rng.with(attempt);
         let remoteness = |(number, (home, _)): &(usize, &(Position, Tongue))| {
             (chord_km(place, *home) * (1.0 + BORDERLAND * rng.with_text("border").with(*number as u64).unit()))
                 .to_bits()
@@ -88,15 +88,22 @@ impl Tongues {
         let Some((_, (_, tongue))) = self.homelands.iter().enumerate().min_by_key(remoteness) else {
             return common_name(rng);
         };
-        let word = |attempt: u64| match tongue {
-            Tongue::Invented(phonology) => Some(phonology.word(longest < LONGEST, rng.with(attempt)))
+        let word = |number: u64| match tongue {
+            Tongue::Invented(phonology) => Some(phonology.word(longest < LONGEST, rng.with(number)))
                 .filter(|it| (SHORTEST..=longest).contains(&it.chars().count())),
-            Tongue::Imitated(imitation) => imitation.word(rng.with(attempt)),
+            Tongue::Imitated(imitation) if number < TRIES / 2 => imitation.word(rng.with(number)),
+            Tongue::Imitated(imitation) => imitation.splice(rng.with(number)),
         };
-        let is_decent = |word: &String| !UNFIT.iter().any(|unfit| fold(word).contains(unfit));
-        let tries = if rng.with_text("loan").bits().is_multiple_of(BORROWED_ONE_IN) { 0 } else { TRIES };
-        (0..tries).filter_map(word).find(is_decent).unwrap_or_else(|| common_name(rng))
+        let own = (0..if attempt < ATTEMPTS { TRIES } else { 0 }).filter_map(word);
+        own.chain((0..).map(|number| common_name(rng.with(number)))).find(|word| is_fit(word)).unwrap_or_default()
     }
+}
+
+fn is_fit(word: &str) -> bool {
+    let folded = fold(word);
+    let stutters =
+        folded.as_bytes().windows(3).any(|it| it[0].is_ascii_alphabetic() && it[0] == it[1] && it[1] == it[2]);
+    !stutters && !UNFIT.split(' ').any(|unfit| folded.contains(unfit))
 }
 
 #[cfg(test)]
@@ -114,7 +121,7 @@ mod tests {
     }
 
     fn names(tongues: &Tongues, place: Position, purpose: &str) -> Vec<String> {
-        (0..200).map(|number| tongues.name(place, HashRng::new(number, purpose))).collect()
+        (0..200).map(|number| tongues.name(place, HashRng::new(number, purpose), 0)).collect()
     }
 
     #[test]
@@ -134,6 +141,14 @@ mod tests {
         let new: BTreeSet<String> = names(&tongues, west, "names").into_iter().collect();
         assert!(new.iter().filter(|name| name.chars().all(|letter| list.concat().contains(letter))).count() > 100);
         assert!(list.iter().all(|name| !new.contains(name)));
+    }
+
+    #[test]
+    fn names_of_two_signs_are_imitated_too() {
+        let list: Vec<String> =
+            "北京 上海 天津 重庆 成都 武汉 西安 洛阳 苏州 长沙".split(' ').map(String::from).collect();
+        let (tongues, [west, _]) = islands(std::slice::from_ref(&list), None);
+        assert!(names(&tongues, west, "names").iter().all(|name| !name.is_ascii() && !list.contains(name)));
     }
 
     #[test]

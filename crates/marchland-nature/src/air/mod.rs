@@ -10,17 +10,16 @@ mod winds;
 mod year;
 
 use marchland_geo::draw::Window;
-use marchland_geo::{Grid, Projection, Raster, parallel};
+use marchland_geo::{Grid, KM_PER_DEGREE, Projection, Raster, parallel};
 
 use self::winds::Winds;
-pub(crate) use self::year::TREE_LINE_C;
 pub use self::year::{Climate, Year};
+pub(crate) use self::year::{SNOW_LINE_C, TREE_LINE_C};
 use crate::Field;
-use crate::field::{mix, reprojected, resampled, smoothed, under};
+use crate::field::{halved_to, mix, reprojected, resampled, smoothed, under};
 
 /// About how many cells the winds are worked out on. Rain shadows get twice as many each way.
 const CELLS: f32 = 20_000.0;
-const KM_PER_DEGREE: f32 = 111.2;
 /// How much colder it is for each metre of height.
 const LAPSE_C: f32 = 0.00602;
 /// The widths over which land makes a monsoon.
@@ -90,7 +89,7 @@ fn air_grid(map: &Grid, sky: Sky) -> Grid {
     let size = [aspect, 1.0 / aspect].map(|ratio| ((CELLS * ratio).sqrt() as u32).max(4));
     match map.km_per_unit() {
         Some(_) => {
-            let spanned_km = f64::from((sky.latitudes[1] - sky.latitudes[0]).abs() * KM_PER_DEGREE);
+            let spanned_km = f64::from((sky.latitudes[1] - sky.latitudes[0]).abs()) * KM_PER_DEGREE;
             let own_km = map.pixel_km([0, 0])[1] * f64::from(map.height);
             Grid::flat(size, own_km.max(spanned_km) / f64::from(size[1]), map.wraps)
         }
@@ -127,12 +126,18 @@ impl Weather {
             let summer_share = (summer + equinox[cell]) / 4.0 / rain.max(1e-3);
             [january_c[cell].min(july_c[cell]), january_c[cell].max(july_c[cell]), rain, summer_share]
         });
-        let smooth = crate::field::halved_to(16 * CELLS as u32, map);
+        let smooth = halved_to(16 * CELLS as u32, map);
         let on_map = |part: usize| {
             let field = years.map(|year| year[part]);
             if map.is_rectilinear() { resampled(&field, &smooth) } else { reprojected(&field, &ground.fine, &smooth) }
         };
         Self { fields: [0, 1, 2, 3].map(on_map), known: None }
+    }
+
+    /// The weather of a `whole` globe, over a map of a part.
+    pub(crate) fn part(self, whole: &Grid, map: &Grid) -> Self {
+        let on_map = |field: Field| reprojected(&field, &whole.resized(field.size()), &halved_to(CELLS as u32, map));
+        Self { fields: self.fields.map(|field| resampled(&on_map(field), &halved_to(16 * CELLS as u32, map))), ..self }
     }
 
     /// The same, but kept to the climates that are known.

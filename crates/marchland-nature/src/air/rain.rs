@@ -31,6 +31,8 @@ const LAND_KM: f32 = 6000.0;
 const RISING_KM: f32 = 29_000.0;
 const HEIGHT_KM: f32 = 13_600.0;
 const EDDIES: f32 = 0.1;
+/// Of air that blows in over land at a map's edge.
+const USUAL_HUMIDITY: f32 = 0.6;
 /// A year's rain where the trades meet over a sea of 27°.
 const RAIN_MM: f32 = 6000.0;
 /// Rain grows with the vapour's share of what the air could hold, to this power.
@@ -54,7 +56,7 @@ pub(super) fn in_season(sun: Sun, winds: &Winds, ground: &Geography, sky: Sky) -
         let showers = SHOWERS * bell(landmass[cell] / 0.35);
         (belts + summer + showers + MONSOON_LIFT * poleward.max(0.0)) * libm::expf(MONSOON_SINKING * poleward.min(0.0))
     });
-    let humidity = carry(&winds.flow, EDDIES, grid, |cell| {
+    let humidity = carry(&winds.flow, EDDIES, USUAL_HUMIDITY, grid, |cell| {
         let (land, sea) = (land[cell], 1.0 - land[cell]);
         let over_land = land * (1.0 / LAND_KM + lift[cell] / RISING_KM) + heights[cell] / 1000.0 / HEIGHT_KM;
         Exchange { gain: sea / SEA_KM, loss: sea / SEA_KM + over_land }

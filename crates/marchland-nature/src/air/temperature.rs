@@ -49,7 +49,7 @@ fn mean_and_season(latitude: f32, sun: Sun, sky: Sky) -> (f32, f32) {
 }
 
 pub(super) fn at_sea_level(sun: Sun, winds: &Winds, currents: &Field, ground: &Geography, sky: Sky) -> Field {
-    let continental = carry(&winds.flow, EDDIES, &ground.grid, |cell| {
+    let continental = carry(&winds.flow, EDDIES, 0.0, &ground.grid, |cell| {
         let land = ground.land[cell];
         Exchange { gain: land / LAND_KM, loss: land / LAND_KM + (1.0 - land) / SEA_KM }
     });

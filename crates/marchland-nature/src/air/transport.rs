@@ -15,10 +15,12 @@ pub(super) struct Exchange {
     pub loss: f32,
 }
 
-/// The amount over each cell. `eddies` is the speed at which air mixes every way, beside the wind's `flow`.
+/// The amount over each cell. `eddies` is the speed at which air mixes every way, beside the wind's `flow`. Air from
+/// beyond an edge is like that at the edge, but holds `least_beyond`.
 pub(super) fn carry(
     flow: &Raster<[f32; 2]>,
     eddies: f32,
+    least_beyond: f32,
     grid: &Grid,
     exchange: impl Fn(Pixel) -> Exchange + Sync,
 ) -> Field {
@@ -39,8 +41,8 @@ pub(super) fn carry(
             for x in (0..=last_x).map(|x| if sweep & 1 == 0 { x } else { last_x - x }) {
                 let (west, east) =
                     (x.checked_sub(1).unwrap_or(before_first), if x < last_x { x + 1 } else { after_last });
-                let sides =
-                    [[west, y], [east, y], [x, y.saturating_sub(1)], [x, last_y.min(y + 1)]].map(|side| amounts[side]);
+                let sides = [[west, y], [east, y], [x, y.saturating_sub(1)], [x, last_y.min(y + 1)]]
+                    .map(|side| if side == [x, y] { amounts[side].max(least_beyond) } else { amounts[side] });
                 let (own, weights, _) = terms[[x, y]];
                 amounts[[x, y]] = (own + weights[2] * sides[2] + weights[3] * sides[3])
                     + (weights[0] * sides[0] + weights[1] * sides[1]);

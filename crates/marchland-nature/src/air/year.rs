@@ -50,6 +50,8 @@ impl Climate {
 
 /// No tree grows where the warmest month is colder.
 pub(crate) const TREE_LINE_C: f32 = 10.0;
+/// Where it is colder than this, snow lies all year.
+pub(crate) const SNOW_LINE_C: f32 = 2.5;
 const TROPICAL_WINTER_C: f32 = 18.0;
 const HOT_SUMMER_C: f32 = 22.0;
 /// With less of its rain than this, a summer is dry.
@@ -83,7 +85,8 @@ impl Year {
     #[inline]
     pub fn runoff_mm(self) -> f32 {
         let wetness = self.rain_mm / (0.7 * self.evaporation_mm());
-        self.rain_mm * (1.0 - 1.0 / (1.0 + wetness * wetness).sqrt())
+        let thawed_mm = if self.warmest_c < SNOW_LINE_C { 0.0 } else { self.rain_mm };
+        thawed_mm * (1.0 - 1.0 / (1.0 + wetness * wetness).sqrt())
     }
 
     /// By Köppen's limits.
@@ -107,7 +110,7 @@ impl Year {
         const HUMID: [f32; 2] = [1.2, 100.0];
         let [coldest, warmest, moisture] = match climate {
             Climate::Tropical => [[19.0, 90.0], [22.0, 90.0], HUMID],
-            Climate::Arid => [ANY, [14.0, 90.0], [0.0, 0.45]],
+            Climate::Arid => [ANY, [14.0, 90.0], [0.0, 0.3]],
             Climate::SemiArid => [ANY, [14.0, 90.0], [0.55, 0.95]],
             Climate::Mediterranean | Climate::Subtropical | Climate::Oceanic => [[1.0, 17.0], [14.0, 30.0], HUMID],
             Climate::Cold => [[-90.0, -1.0], [11.0, 24.0], HUMID],

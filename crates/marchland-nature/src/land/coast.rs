@@ -1,11 +1,11 @@
 //! Coasts with bays, capes and islets at every scale, down to a pixel.
 
 use marchland_geo::hash::HashRng;
-use marchland_geo::{Grid, Runs};
+use marchland_geo::{Grid, Pieces, Runs};
 
 use super::PLANNING_CELLS;
 use crate::Field;
-use crate::field::{between, halved_to, mix, ramp, resampled, smoothed, zip};
+use crate::field::{between, halved_to, mix, ramp, resampled, smoothed};
 use crate::fractal::Fractal;
 use crate::places::{cell_km, in_space, row_of_spots, span_km};
 
@@ -15,9 +15,10 @@ const GAIN: f32 = 0.64;
 const VARIETY: [f32; 2] = [0.6, 1.7];
 /// The widest bays that a scribble gets, as a share of the side of its land.
 const SCRIBBLE_BAYS: f32 = 0.13;
-/// As shares of those: how far its line is bent, and the two widths within which the lesser noise may move it.
+/// As shares of those: how far its line is bent, and the widths within which the lesser noise may move it: in a
+/// strait or on a spit, elsewhere, and at the most.
 const BEND: f32 = 0.21;
-const SHORE_WIDTHS: [f32; 2] = [0.08, 0.5];
+const SHORE_WIDTHS: [f32; 3] = [0.025, 0.08, 0.5];
 const SCRIBBLE_ROUGHNESS: f32 = 0.2;
 
 /// The land where a field, with noise of about `roughness` added to it, is above 0.
@@ -53,9 +54,21 @@ pub fn roughen(land: &Runs<bool>, strength: f32, grid: &Grid, seed: u64) -> Runs
         };
         between(&shares, planning.wraps, [0, 1].map(|axis| cell[axis] as f32 + 0.5 + stray(axis)))
     });
-    let [near, far] = SHORE_WIDTHS.map(|bays| smoothed(&bent, planning, bays * bay_km));
-    // Far from the line the field must outgrow the noise, or the open sea would be strewn with islands.
-    let inwardness =
-        zip(&near, &far, |near, far| mix(near, far, 0.42) - 0.5).map(|depth| depth / (1.0 - 3.4 * depth * depth));
-    shore(&inwardness, 0.4 * bay_km, SCRIBBLE_ROUGHNESS * strength, grid, rng)
+    let [narrow, near, far] = SHORE_WIDTHS.map(|bays| smoothed(&bent, planning, bays * bay_km));
+    let inwardness = Field::from_fn(planning.size(), |cell| {
+        // Water with land far around it is a strait, and land with water a spit or an island. Neither may be lost.
+        let lopsided = (far[cell] - 0.5).abs();
+        let own = mix(near[cell], narrow[cell], ramp(lopsided, [0.12, 0.35]));
+        let depth = (own - 0.5) * (0.58 + 0.84 * lopsided);
+        // Far from the line the field must outgrow the noise, or the open sea would be strewn with islands.
+        depth / (1.0 - 3.4 * depth * depth)
+    });
+    let rough = shore(&inwardness, 0.4 * bay_km, SCRIBBLE_ROUGHNESS * strength, grid, rng);
+    without_puddles(&rough, f64::from(bay_km * bay_km) / 60.0, grid)
+}
+
+/// The noise leaves little holes behind a shore.
+fn without_puddles(land: &Runs<bool>, least_km2: f64, grid: &Grid) -> Runs<bool> {
+    let pieces = Pieces::of(land, grid);
+    pieces.painted(&pieces.list.iter().map(|piece| piece.value || piece.km2 < least_km2).collect::<Vec<_>>())
 }

@@ -2,17 +2,21 @@
 
 mod coast;
 mod erosion;
+mod globe;
 mod planet;
 mod plates;
 mod sea_floor;
+mod sketches;
 mod uplift;
 
 pub use coast::roughen;
 pub use erosion::erode;
+pub use globe::Globe;
 pub use planet::{Planet, PlanetPlan};
 pub use plates::Plates;
 pub use sea_floor::sea_floor;
-pub use uplift::{Sketch, Uplift, UpliftPlan};
+pub use sketches::{Sketch, SketchedRanges};
+pub use uplift::Uplift;
 
 /// The most cells on which the broad shapes are planned.
 const PLANNING_CELLS: u32 = 600_000;

@@ -7,7 +7,7 @@ use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, Pieces, Pixel, Projection, Runs};
 
 use super::coast::shore;
-use super::plates::Plates;
+use super::{Globe, Plates};
 use crate::Field;
 use crate::field::{bell, halved_to, level_below, mix, ramp, reprojected};
 use crate::fractal::Fractal;
@@ -39,6 +39,11 @@ const MILD_DEGREES: f32 = 42.0;
 const POLAR_DEGREES: [f32; 2] = [50.0, 80.0];
 /// On a flat map it gives way to the sea between these shares of the shorter side from an edge.
 const MARGIN: [f32; 2] = [0.2, 0.0];
+/// Between these shares of land, on a flat map and on a globe, it ceases to give way, or it would take the shape of its frame.
+const CROWDED_MAP: [f32; 2] = [0.35, 0.6];
+const CROWDED_GLOBE: [f32; 2] = [0.5, 0.8];
+/// A map with this share of a globe needs to know nothing of the rest.
+const NEARLY_ALL: f64 = 0.85;
 
 /// What a designer says of the land.
 #[derive(Debug, Clone, Copy)]
@@ -47,6 +52,8 @@ pub struct PlanetPlan {
     pub land_share: f32,
     /// How many there are, islands apart.
     pub continents: u32,
+    /// The share of the land that lies in ranges.
+    pub mountains: f32,
     /// Of all chance.
     pub seed: u64,
 }
@@ -58,6 +65,8 @@ pub struct Planet {
     pub land: Runs<bool>,
     /// They have shaped the land, and so should raise its ranges.
     pub plates: Plates,
+    /// If the map shows only a part of it.
+    pub globe: Option<Globe>,
 }
 
 impl Planet {
@@ -67,12 +76,16 @@ impl Planet {
         let whole = whole_of(grid);
         let plates = Plates::over(&whole, plan.seed);
         let crust = crust(&whole, &plates, plan, rng);
+        let is_part = grid.projection().is_some() && !(grid.wraps && grid.km2() > NEARLY_ALL * whole.km2());
+        let land = || crust.map(|height| f32::from(height > 0.0));
+        let globe = is_part.then(|| Globe::new(land(), &plates, plan.mountains, whole.clone(), plan.seed));
         let crust = match grid.projection() {
             Some(_) => reprojected(&crust, &whole, &halved_to(super::PLANNING_CELLS, grid)),
             None => crust,
         };
         let land = shore(&crust, SHORE_SPAN * plates.span_km, SHORE_ROUGHNESS, grid, rng);
-        Self { land: without_holes(&land, f64::from(LEAST_SEA * plates.span_km * plates.span_km), grid), plates }
+        let least_sea_km2 = f64::from(LEAST_SEA * plates.span_km * plates.span_km);
+        Self { land: without_holes(&land, least_sea_km2, grid), plates, globe }
     }
 }
 
@@ -103,6 +116,7 @@ fn crust(whole: &Grid, plates: &Plates, plan: PlanetPlan, rng: HashRng) -> Field
     let continent_km = plates.span_km * (plan.land_share.max(0.1) / plan.continents.max(1) as f32).sqrt();
     let bends = Fractal::new(rng.with_text("bends"), 0.8 * continent_km, 3, 0.5);
     let gulfs = Fractal::down_to(rng.with_text("gulfs"), 0.55 * continent_km, SHORE_SPAN * plates.span_km, 0.66);
+    let shyness = 1.0 - ramp(plan.land_share, whole.projection().map_or(CROWDED_MAP, |_| CROWDED_GLOBE));
     let broad = in_space(whole, |cell, spot| {
         let bent = bends.warp(spot, 0.09 * continent_km);
         let (mut first, mut second) = (f32::MIN, -1.0_f32);
@@ -111,7 +125,7 @@ fn crust(whole: &Grid, plates: &Plates, plan: PlanetPlan, rng: HashRng) -> Field
             (first, second) = (first.max(own), second.max(first.min(own)));
         }
         let strait = PARTING * bell((first - second) / 0.3) * ramp(second, [-1.0, -0.3]);
-        let remoteness = remoteness(cell, whole);
+        let remoteness = shyness * remoteness(cell, whole);
         first + RAGGEDNESS * (1.0 + remoteness) * gulfs.at(bent) - strait - 2.0 * remoteness * remoteness
     });
 
@@ -121,7 +135,7 @@ fn crust(whole: &Grid, plates: &Plates, plan: PlanetPlan, rng: HashRng) -> Field
         let (height, strain) = (broad[cell] - sea_level, plates.strain(spot));
         let height = height / (1.0 + (height / OCEAN) * (height / OCEAN)).sqrt();
         let islands = ARCS * strain.crest * strain.crest + SHOALS * ramp(shoals.at(spot), [0.9, 2.6]);
-        height + islands - RIFTS * strain.rift - OCEAN * remoteness(cell, whole)
+        height + islands - RIFTS * strain.rift - OCEAN * shyness * remoteness(cell, whole)
     });
     let sea_level = level_below(plan.land_share, &crust, |_| 1.0, whole);
     crust.map(|height| height - sea_level)

@@ -17,6 +17,8 @@ const MOST_PLATES: usize = 32;
 /// Half the width of a planet's ranges. On a map of less they are narrower by this power of its span.
 const PLANET_RANGE_KM: f32 = 210.0;
 const WIDTH_POWER: f32 = 0.62;
+/// A map of less than a planet has lower ranges, by this power of its span.
+const HEIGHT_POWER: f32 = 0.13;
 /// The swell under a range is so many times as wide as its crest.
 const SWELL: f32 = 3.2;
 /// More plates collide than part, since only ranges stay to be seen.
@@ -67,6 +69,11 @@ impl Plates {
             span_km,
             range_km: PLANET_RANGE_KM * libm::powf(smallness, WIDTH_POWER),
         }
+    }
+
+    /// The heights of its ranges, against a planet's.
+    pub(super) fn height_scale(&self) -> f32 {
+        libm::powf(self.span_km / PLANET_SPAN_KM, HEIGHT_POWER).min(1.0)
     }
 
     pub(super) fn strain(&self, spot: Spot) -> Strain {

@@ -1,20 +1,19 @@
 //! The broad shape of the land before rivers carve it: lowlands, plateaus, worn hills and young ranges.
 
+use marchland_geo::Grid;
 use marchland_geo::hash::HashRng;
-use marchland_geo::{Grid, Pixel, Raster};
 
-use super::PLANNING_CELLS;
-use super::plates::{PLANET_SPAN_KM, Plates};
+use super::{PLANNING_CELLS, Plates};
 use crate::Field;
-use crate::field::{bell, between, change, halved_to, level_below, mix, ramp, smoothed, zip};
+use crate::field::{bell, change, halved_to, level_below, mix, ramp, smoothed};
 use crate::fractal::Fractal;
 use crate::places::{cell_km, in_space};
 
 /// The mean height of the ground at the foot of what counts as mountains, and along a planet's greatest crests.
 const FOOT_M: f32 = 1150.0;
-const CREST_M: f32 = 3700.0;
-/// A map of less than a planet has lower ground, by this power of its span.
-const HEIGHT_POWER: f32 = 0.13;
+pub(super) const CREST_M: f32 = 3700.0;
+/// On a small map the hills lie closer together, so they shrink by this power of what the ranges do, or no plain would be left.
+const GENTLENESS: f32 = 3.2;
 /// The heights of the lowlands far inland, of a tableland above them, of worn hills, and of the plateau behind a range.
 const LOWLAND_M: f32 = 260.0;
 const TABLELAND_M: f32 = 620.0;
@@ -25,33 +24,7 @@ const RIFT: f32 = 0.7;
 /// The share of each sort of ground that stands above its valleys' floors.
 const LOWLAND_RELIEF: f32 = 0.55;
 const TABLELAND_RELIEF: f32 = 0.25;
-const RANGE_RELIEF: f32 = 0.8;
-/// A range's peaks are about so many times as high as its mean.
-const PEAK_PER_MEAN: f32 = 2.0;
-
-/// A range where the user wants one.
-#[derive(Debug, Clone)]
-pub struct Sketch {
-    /// The pixels of the map along its crest, or all over it.
-    pub pixels: Vec<Pixel>,
-    /// Of its peaks. Without this or its width, it is like the map's other ranges.
-    pub height_m: Option<f32>,
-    /// From foot to foot.
-    pub width_km: Option<f32>,
-}
-
-/// What a designer says of the heights.
-#[derive(Debug, Clone, Copy)]
-pub struct UpliftPlan<'a> {
-    /// The share of the land that the plates make mountainous.
-    pub mountains: f32,
-    /// More ranges.
-    pub sketches: &'a [Sketch],
-    /// The grid of their pixels.
-    pub map: &'a Grid,
-    /// Of all chance.
-    pub seed: u64,
-}
+pub(super) const RANGE_RELIEF: f32 = 0.8;
 
 /// The land as it would be seen from afar.
 #[derive(Debug)]
@@ -77,12 +50,13 @@ impl Uplift {
         }
     }
 
-    /// `land` is the share of each cell that is, at any size.
-    pub fn of(land: &Field, plates: &Plates, grid: &Grid, plan: UpliftPlan) -> Self {
-        let planning = &halved_to(PLANNING_CELLS / 4, grid);
-        let (land, rng) = (&land.reduced(planning.size()), HashRng::new(plan.seed, "uplift"));
+    /// `land` is the share of each cell that is, at any size. The plates make the share `mountains` of it mountainous.
+    pub fn of(land: &Field, plates: &Plates, mountains: f32, grid: &Grid, seed: u64) -> Self {
+        let planning = &planning_of(grid);
+        let (land, rng) = (&land.reduced(planning.size()), HashRng::new(seed, "uplift"));
         let range_km = plates.range_km;
-        let scale = libm::powf(plates.span_km / PLANET_SPAN_KM, HEIGHT_POWER).min(1.0);
+        let scale = plates.height_scale();
+        let gentle = libm::powf(scale, GENTLENESS);
         let [shore, inland, interior] = [0.3, 1.3, 4.0].map(|widths| smoothed(land, planning, widths * range_km));
         let strains =
             in_space(planning, |cell, spot| Some(spot).filter(|_| shore[cell] > 0.0).map(|it| plates.strain(it)));
@@ -99,10 +73,9 @@ impl Uplift {
             let chains = 0.55 + 0.6 * bell(folds.at(spot) / 0.55);
             (belt + 0.03) * chains * (1.0 + 0.21 * massifs.at(spot)).max(0.2)
         });
-        let foot = level_below(plan.mountains, &folding, |cell| land[cell], planning).max(1e-6);
-        let top = level_below(0.03 * plan.mountains, &folding, |cell| land[cell], planning).max(1.5 * foot);
-        let presence = ramp(plan.mountains, [0.0, 0.03]);
-        let sketched = sketched(plan.sketches, scale * CREST_M * 0.8, range_km, planning, plan.map, rng);
+        let foot = level_below(mountains, &folding, |cell| land[cell], planning).max(1e-6);
+        let top = level_below(0.03 * mountains, &folding, |cell| land[cell], planning).max(1.5 * foot);
+        let presence = ramp(mountains, [0.0, 0.03]);
 
         let (rolls, tables, worn, belts) =
             (noise("rolls", 7.0, 4), noise("tables", 13.0, 4), noise("worn", 11.0, 3), noise("belts", 14.0, 1));
@@ -120,9 +93,9 @@ impl Uplift {
                 true => mix(FOOT_M, CREST_M, rise.min(1.0) + 0.3 * (rise - 1.0).clamp(0.0, 1.0)),
                 false => FOOT_M * libm::powf(folding[cell] / foot, 3.5),
             };
-            let rugged = (scale * (hills + presence * range)).max(sketched[cell]) * (0.4 + 0.6 * shore);
+            let rugged = (gentle * hills + scale * presence * range) * (0.4 + 0.6 * shore);
             let [lowland, tableland] =
-                [lowland, tableland].map(|metres| scale * metres * (1.0 - RIFT * strain.rift) * (0.45 + 0.55 * shore));
+                [lowland, tableland].map(|metres| gentle * metres * (1.0 - RIFT * strain.rift) * (0.45 + 0.55 * shore));
             [
                 lowland + tableland + rugged,
                 LOWLAND_RELIEF * lowland + TABLELAND_RELIEF * tableland + RANGE_RELIEF * rugged,
@@ -132,39 +105,7 @@ impl Uplift {
     }
 }
 
-/// The mean heights of the sketched ranges, which wander, swell and sink a little along their lines.
-fn sketched(sketches: &[Sketch], usual_m: f32, range_km: f32, planning: &Grid, grid: &Grid, rng: HashRng) -> Field {
-    let mut all = Field::filled(planning.size(), 0.0);
-    for sketch in sketches {
-        let half_km = sketch.width_km.map_or(range_km, |km| km / 3.0).max(cell_km(planning));
-        let mean_m = sketch.height_m.map_or(usual_m, |peak| peak / PEAK_PER_MEAN);
-        let profile = profile(sketch, half_km, planning, grid);
-        let noise = Fractal::new(rng.with_text("sketches"), 2.5 * half_km, 3, 0.55);
-        let own = in_space(planning, |cell, spot| {
-            let sides = planning.pixel_km(cell).map(|km| km as f32);
-            let stray = |axis: usize| 0.25 * half_km * noise.sibling(axis as u32).at(spot) / sides[axis];
-            let share = between(&profile, planning.wraps, [0, 1].map(|axis| cell[axis] as f32 + 0.5 + stray(axis)));
-            mean_m * share * (0.9 + 0.14 * noise.at(spot)).max(0.3)
-        });
-        all = zip(&all, &own, f32::max);
-    }
-    all
-}
-
-/// 1 on a sketch, and falling away from it, with foothills.
-fn profile(sketch: &Sketch, half_km: f32, planning: &Grid, grid: &Grid) -> Field {
-    const FOOTHILLS: f32 = 0.2;
-    let mut is_on = Raster::filled(planning.size(), false);
-    for &pixel in &sketch.pixels {
-        is_on[planning.pixel_from(grid, pixel)] = true;
-    }
-    let mut profile = is_on.map(f32::from);
-    let cells = (0..planning.height).flat_map(|y| (0..planning.width).map(move |x| [x, y]));
-    for rim in cells.filter(|&cell| is_on[cell] && planning.sides(cell).any(|side| !is_on[side])) {
-        for (cell, km) in planning.around(rim, (4.0 * half_km).into()) {
-            let off = km as f32 / half_km;
-            profile[cell] = profile[cell].max(mix(bell(off), bell(off / 1.8), FOOTHILLS));
-        }
-    }
-    profile
+/// The grid of a map's uplift.
+pub(super) fn planning_of(grid: &Grid) -> Grid {
+    halved_to(PLANNING_CELLS / 4, grid)
 }

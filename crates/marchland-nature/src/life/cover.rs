@@ -1,10 +1,11 @@
 //! The wild cover, by warmth and moisture as in Whittaker's diagram.
 
 use super::Habitat;
-use crate::air::TREE_LINE_C;
+use crate::air::{SNOW_LINE_C, TREE_LINE_C};
 
-/// Snow lies all year where the warmest month is colder.
-const SNOW_LINE_C: f32 = 2.5;
+/// Dry land is no sandy desert where the year is colder than the first, and is tundra where its summer is colder than the second.
+const FROZEN_C: f32 = -2.0;
+const COOL_SUMMER_C: f32 = 14.0;
 /// The least moisture of steppe, of grassland and of forest, where 1 is the edge of the dry climates.
 const MOISTURES: [f32; 3] = [0.45, 1.0, 1.75];
 /// Where there is no winter, the least rain of forest and of jungle.
@@ -62,7 +63,8 @@ impl Cover {
         match moisture {
             _ if year.warmest_c < SNOW_LINE_C => Self::Ice,
             _ if year.warmest_c < TREE_LINE_C => Self::Tundra,
-            dry if dry < MOISTURES[0] => Self::Desert,
+            dry if dry < MOISTURES[1] && year.warmest_c < COOL_SUMMER_C => Self::Tundra,
+            dry if dry < MOISTURES[0] && year.mean_c() > FROZEN_C => Self::Desert,
             dry if dry < MOISTURES[1] => Self::Steppe,
             _ if is_sodden => Self::Marsh,
             _ if year.coldest_c > FROSTLESS_C && rain_mm >= TROPICAL_RAIN_MM[1] => Self::Jungle,

@@ -44,8 +44,8 @@ pub fn settle(land: &Field, density: &Field, rivers: &Field, grid: &Grid, seed: 
     let own = crate::field::zip(&peopled, &land_share, |people, land| people / land.max(1e-3));
     let country = smoothed_by(&land_share, &own, coarse, 0.6 * spacing_km);
     let country = |cell: Pixel| country[under(cell, grid, country.size())].max(0.0);
-    // A source's density may be in any measure.
-    let full = FULL.min(own.cells().iter().copied().fold(0.0, f32::max)).max(f32::MIN_POSITIVE);
+    // A thinly settled map still has towns, but not one at every well.
+    let full = FULL.min(own.cells().iter().copied().fold(0.0, f32::max)).max(FULL / 6.0);
 
     let salt = HashRng::new(seed, "towns").bits() as u32;
     let worth = |cell: Pixel| {

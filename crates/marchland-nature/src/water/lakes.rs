@@ -12,7 +12,8 @@ const LEAST_DEPTH_M: f32 = 12.0;
 const LEAST_CELLS: usize = 30;
 /// Its outflow has cut down the sill, so a lake keeps from the first to the second share of its hollow.
 const KEPT: [f32; 2] = [0.08, 0.6];
-/// The most of the land that one lake covers, and all of them.
+/// The least and the most of the land that one lake covers, and the most that all of them do.
+const SMALLEST: f32 = 0.00008;
 const LARGEST: f32 = 0.0012;
 const ALL: f32 = 0.011;
 
@@ -43,6 +44,7 @@ pub(super) fn find(
     hollows.retain(|hollow| hollow.depth_m >= LEAST_DEPTH_M && hollow.bed.len() >= LEAST_CELLS);
     hollows.sort_by(|a, b| b.depth_m.total_cmp(&a.depth_m));
     let [largest, mut room] = [LARGEST, ALL].map(|share| (share * drainage.len() as f32) as usize);
+    let smallest = LEAST_CELLS.max((SMALLEST * drainage.len() as f32) as usize);
     let mut lakes = Vec::new();
     for Hollow { sill, mut bed, .. } in hollows {
         bed.sort_by(|a, b| a.1.total_cmp(&b.1));
@@ -53,7 +55,7 @@ pub(super) fn find(
         let loss = grid.pixel_km2(bottom) as f32 * evaporation[under(bottom, grid, evaporation.size())];
         let fed = (flows[sill] / loss.max(1e-9)) as usize;
         bed.truncate(kept.min(fed));
-        if let Some(&(_, level_m)) = bed.last().filter(|_| bed.len() >= LEAST_CELLS) {
+        if let Some(&(_, level_m)) = bed.last().filter(|_| bed.len() >= smallest) {
             room -= bed.len();
             lakes.push(Lake { nodes: bed.into_iter().map(|(node, _)| node).collect(), level_m, is_closed: fed < kept });
         }

@@ -13,8 +13,8 @@ use crate::Field;
 use crate::air::{Weather, Year};
 use crate::drainage::Drainage;
 use crate::field::{halved_to, under};
-use crate::fractal::white;
-use crate::places::{cell_km, span_km};
+use crate::fractal::{Fractal, white};
+use crate::places::{cell_km, in_space, span_km};
 
 /// Flows are counted in square kilometres of land that sheds so much in a year.
 const USUAL_RUNOFF_MM: f32 = 300.0;
@@ -56,6 +56,15 @@ impl Balance {
             evaporation: field(|year| (year.evaporation_mm() - year.rain_mm).max(0.0)),
         }
     }
+}
+
+/// Heights with slight dents. Down a slope that was drawn with a soft brush, rivers would else run side by side.
+pub fn dented(heights: &Field, grid: &Grid, seed: u64) -> Field {
+    /// The widest dents as a share of the map's span, and their depth as a share of the height.
+    const SPAN: f32 = 0.05;
+    const DEPTH: f32 = 0.035;
+    let dents = Fractal::down_to(HashRng::new(seed, "dents"), SPAN * span_km(grid), 4.0 * cell_km(grid), 0.58);
+    in_space(grid, |cell, spot| if heights[cell] > 0.0 { heights[cell] * (1.0 + DEPTH * dents.at(spot)) } else { 0.0 })
 }
 
 /// What a designer says of the waters.

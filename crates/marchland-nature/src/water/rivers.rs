@@ -23,6 +23,11 @@ pub struct Stream {
 }
 
 impl Stream {
+    /// At its end.
+    pub fn size(&self) -> u8 {
+        self.stretches.last().map_or(0, |last| last.size)
+    }
+
     /// All of it, downstream.
     pub fn pixels(&self) -> Vec<Pixel> {
         let mut pixels: Vec<Pixel> = self.stretches.iter().flat_map(|stretch| &stretch.pixels).copied().collect();

@@ -43,8 +43,10 @@ impl Settings {
         **self.generate.coast.get_ref() > 0.0 && self.has_given_coast()
     }
 
+    /// One that is free to move, since no heights are given with it.
     fn has_given_coast(&self) -> bool {
-        self.cut.get_ref().method == Method::Grow && !self.computes(Role::Land)
+        let has_heights = !self.computes(Role::Elevation) && !self.lacks(Role::Elevation);
+        self.cut.get_ref().method == Method::Grow && !self.computes(Role::Land) && !has_heights
     }
 
     /// The numbers of `[generate]`.
@@ -78,7 +80,7 @@ impl Settings {
                 "coast",
                 one(&generate.coast),
                 self.has_given_coast(),
-                "a source of `land` that locations are grown on",
+                "a source of `land` that locations are grown on, and whose heights are not given",
             ),
             dial("mountains", generate.mountains.as_ref().and_then(one), heights, "computed `elevation`"),
             dial("warmth", one(&generate.warmth), weather, "a computed layer that follows the weather"),

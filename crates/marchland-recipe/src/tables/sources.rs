@@ -137,6 +137,9 @@ pub struct Source {
     /// In a heightmap: the lightest shade that is sea, from 0 for black to 255 for white. As the source of `land`, such
     /// an image gives the heights and depths too.
     pub sea_level: Option<Number<0, 255>>,
+    /// Says that an image of `land` is a line drawing of its coasts. The land is what they enclose.
+    #[serde(default)]
+    pub outline: bool,
     /// Says that an image on a globe is drawn in the map's own projection, from edge to edge.
     #[serde(default)]
     pub on_grid: bool,

@@ -58,7 +58,7 @@ fn its_recipes_and_ledgers_can_be_extended() {
 }
 
 /// `edited` has only the tables and the image of what 0.1.0 built from `edited.toml`. Shapes last only while the cut
-/// does, so ridges get the cost that they had then.
+/// does, so the ridges are those of then, with the cost that they had.
 #[test]
 fn its_hand_work_keeps_its_shapes_keys_and_groups_even_after_a_draft() {
     for (method, draft) in METHODS.into_iter().flat_map(|method| [(method, None), (method, Some("seed=2"))]) {
@@ -69,7 +69,8 @@ fn its_hand_work_keeps_its_shapes_keys_and_groups_even_after_a_draft() {
             desk.ok(&["build", "edited.toml", "--set", setting, "--out", "draft"]);
         }
         for _ in 0..2 {
-            let run = desk.run(&["build", "edited.toml", "--set", "borders.ridge_m=38"]);
+            let ridges = ["--set", "borders.ridge_m=38", "--set", "generate.detail=false"];
+            let run = desk.run(&[&["build", "edited.toml"], &ridges[..]].concat());
             assert!(run.status == Some(0) && !run.stderr.contains("edited.toml"), "{method}: {}", run.stderr);
             let new = Package::open(desk.path("out/edited")).unwrap();
             assert_eq!(

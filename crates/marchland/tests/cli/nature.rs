@@ -106,6 +106,36 @@ fn a_mask_stays_a_blank_unless_it_asks_and_keeps_its_coast_if_it_does() {
 }
 
 #[test]
+fn a_pen_drawing_is_a_coast_and_brown_strokes_are_ranges() {
+    let desk = Desk::new();
+    let is_on_line =
+        |x: u32, y: u32| is_in_blob(x, y) != is_in_blob(x + 3, y) || is_in_blob(x, y) != is_in_blob(x, y + 3);
+    desk.draw("pen.png", [384, 256], |x, y| if is_on_line(x, y) { [0; 3] } else { [255; 3] });
+    desk.draw("brush.png", [384, 256], |x, y| match is_in_blob(x, y) {
+        true if x.abs_diff(130) < 5 && y.abs_diff(128) < 60 => [139, 69, 19],
+        true => [70, 140, 60],
+        false => [40, 90, 200],
+    });
+    let [pen, brush] = ["pen", "brush"].map(|name| {
+        desk.ok(&["init", "--from", &format!("{name}.png")]);
+        desk.build(name, &desk.read(&format!("{name}.toml")))
+    });
+    assert!(land(&pen).count() > 50 && at(&pen, [192.0, 128.0]).is_land() && !at(&pen, [9.0, 9.0]).is_land());
+    let heights = brush.heights().unwrap().unwrap();
+    let along = |x: u32| (90..170).map(|y| heights[[x, y]]).sum::<f32>() / 80.0;
+    assert!(along(130) > 3.0 * along(250), "{} and {}", along(130), along(250));
+}
+
+#[test]
+fn a_part_of_a_planet_has_the_climate_that_it_has_in_the_whole() {
+    let desk = Desk::new();
+    let small = "format = 1\nextends = \"invented\"\nseed = 7\ncut = { land = 150, water = 20 }\nrealms.count = 2\n";
+    let whole = desk.build("whole", &format!("{small}grid.width = 512").replace("150", "2000"));
+    let part = desk.build("part", &format!("{small}grid = {{ width = 256, bounds = [-90, 15, -30, 60] }}"));
+    assert!(share(&part, |it| it.climate == at(&whole, it.point()).climate) > 0.7);
+}
+
+#[test]
 fn ranges_rise_along_a_line_a_shape_or_a_stroke() {
     let desk = scribble();
     desk.draw("ranges.png", [384, 256], |x, y| {

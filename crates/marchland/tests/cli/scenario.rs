@@ -108,8 +108,8 @@ fn a_package_hands_on_its_factions_roads_and_ports_through_edits() {
 
 #[test]
 fn a_faction_takes_a_part_of_the_world_by_its_name() {
-    let package =
-        Desk::new().build("map", &format!("{ANATOLIA}factions = [{{ key = \"west\", countries = \"Europe\" }}]"));
+    let desk = Desk::new();
+    let package = desk.build("map", &format!("{ANATOLIA}factions = [{{ key = \"west\", countries = \"Europe\" }}]"));
     assert_eq!(
         [[23.3, 42.6], [22.4, 39.6], [32.9, 39.9]].map(|point| at(&package, point).faction == "west"),
         [true, true, false]

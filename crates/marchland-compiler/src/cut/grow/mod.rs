@@ -38,6 +38,8 @@ pub(crate) struct GrowPlan<'a> {
     /// The counts to aim for.
     pub land: u32,
     pub water: Option<u32>,
+    /// Without that count, they come on top of what suits the sea.
+    pub has_computed_lakes: bool,
     pub hold_count: bool,
     pub min_pixels: u32,
     pub seed: u64,

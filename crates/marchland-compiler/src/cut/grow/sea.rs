@@ -26,8 +26,10 @@ const FLOODING_CELLS: f64 = 20.0;
 
 /// A sound partition of the water, on which all land is one plot.
 pub(super) fn cut(surface: &Runs<Option<Kind>>, layers: &Layers, plan: &GrowPlan) -> Partition {
-    let (grid, count) = (&layers.grid, count(surface, &layers.grid, plan));
+    let grid = &layers.grid;
     let bodies = Pieces::of(&surface.map(|kind| kind.filter(|&kind| kind != Kind::Land)), grid);
+    let lakes = bodies.list.iter().filter(|body| plan.has_computed_lakes && body.value == Some(Kind::Lake)).count();
+    let count = plan.water.unwrap_or_else(|| suiting_count(surface, grid, plan) + lakes as u32);
     let numbers: Vec<u32> = (1..).zip(&bodies.list).map(|(number, body)| body.value.map_or(0, |_| number)).collect();
     let kinds = std::iter::once(None).chain(bodies.list.iter().map(|body| body.value));
     let zone_plots: Vec<Plot> = (0..)
@@ -74,15 +76,13 @@ pub(super) fn cut(surface: &Runs<Option<Kind>>, layers: &Layers, plan: &GrowPlan
     partition
 }
 
-/// The recipe's count, or one that suits the land's. That is taken in wide steps, so that it seldom redraws the sea.
-fn count(surface: &Runs<Option<Kind>>, grid: &Grid, plan: &GrowPlan) -> u32 {
+/// One that suits the land's. That is taken in wide steps, so that it seldom redraws the sea.
+fn suiting_count(surface: &Runs<Option<Kind>>, grid: &Grid, plan: &GrowPlan) -> u32 {
     let km2 = |is_land: bool| {
         let runs = surface.iter().filter(|(_, _, kind)| kind.is_some_and(|kind| (kind == Kind::Land) == is_land));
         runs.map(|(y, xs, _)| grid.run_km2(y, xs)).sum::<f64>()
     };
-    let suiting =
-        || (in_steps(plan.land.into(), 1.0) * (km2(false) / km2(true) / TIMES_AS_LARGE).min(1.0)).ceil() as u32;
-    plan.water.unwrap_or_else(suiting)
+    (in_steps(plan.land.into(), 1.0) * (km2(false) / km2(true) / TIMES_AS_LARGE).min(1.0)).ceil() as u32
 }
 
 /// Gives each cell of a coarser grid a zone that any of its pixels has, so that a narrow strait stays open.

@@ -1,24 +1,21 @@
 //! Computed heights and depths, and the weather over them.
 
-use marchland_geo::{Grid, parallel};
+use marchland_geo::{Grid, KM_PER_DEGREE, parallel};
 use marchland_nature::Field;
 use marchland_nature::air::{Climate, Sky, Weather};
 use marchland_nature::field::change;
-use marchland_nature::land::{self, Uplift, UpliftPlan};
+use marchland_nature::land::{self, SketchedRanges, Uplift};
 use marchland_package::Kind;
 use marchland_recipe::tables::Role;
 
 use super::life::LIVING;
-use super::{Nature, sketches};
+use super::{Nature, USUAL_MOUNTAINS, sketches};
 use crate::layers::{Layers, WaterPlan};
 
-/// The mountainous share of the land, unless the recipe gives one or sketches its ranges.
-const USUAL_MOUNTAINS: f32 = 0.14;
 /// A flat map lies about this latitude, and spans from the first to the second number of degrees, as its size suits.
 const USUAL_LATITUDE: f32 = 44.0;
 const SPANS: [f32; 2] = [22.0, 134.0];
 const HIGHEST_LATITUDE: f32 = 70.0;
-const KM_PER_DEGREE: f32 = 111.2;
 
 /// What life needs of the steps before it.
 pub(in crate::layers) struct Setting {
@@ -62,13 +59,17 @@ impl Nature<'_> {
         let (generate, survey, seed) = (self.plan.generate, &layers.survey, self.plan.seed);
         let sketches = sketches::gather(self.sources, &generate.ranges, &layers.grid);
         let usual = if sketches.is_empty() || self.plan.computes(Role::Land) { USUAL_MOUNTAINS } else { 0.0 };
-        let mountains = generate.mountains.as_ref().map_or(usual, |share| **share.get_ref() as f32);
-        let plan = UpliftPlan { mountains, sketches: &sketches, map: &layers.grid, seed };
-        let mut uplift = Uplift::of(land, &self.plates, survey, plan);
+        let mut uplift = match &self.globe {
+            Some(globe) => globe.uplift(survey),
+            None => Uplift::of(land, &self.plates, self.plan.mountains(usual), survey, seed),
+        };
+        let ranges = SketchedRanges::raise(&mut uplift, &sketches, &self.plates, &layers.grid, seed);
         if !layers.rivers.is_empty() {
             uplift.yield_to(&layers.river_sizes(), survey);
         }
-        land::erode(&uplift, &layers.outlets(), survey, seed)
+        let mut heights = land::erode(&uplift, &layers.outlets(), survey, seed);
+        ranges.trim(&mut heights, survey);
+        heights
     }
 
     fn weather(&self, land: &Field, heights: &Field, layers: &Layers) -> Weather {
@@ -81,7 +82,10 @@ impl Nature<'_> {
             waves: layers.is_drawn.then_some(self.plan.seed),
         };
         let on_land = Field::from_fn(heights.size(), |cell| heights[cell] * land[cell]);
-        let weather = Weather::of(land, &on_land, &layers.survey, sky);
+        let weather = match &self.globe {
+            Some(globe) => globe.weather(&on_land, &layers.survey, sky),
+            None => Weather::of(land, &on_land, &layers.survey, sky),
+        };
         let known = layers.climate.meanings(Climate::named);
         match known.iter().any(Option::is_some) {
             true => weather.within(layers.climate.cells.map(|class| known[usize::from(class)])),
@@ -92,7 +96,7 @@ impl Nature<'_> {
 
 /// A map that wraps is a whole world.
 fn usual_latitudes(grid: &Grid) -> [f32; 2] {
-    let own = (grid.pixel_km([0, 0])[1] * f64::from(grid.height)) as f32 / KM_PER_DEGREE;
+    let own = (grid.pixel_km([0, 0])[1] * f64::from(grid.height) / KM_PER_DEGREE) as f32;
     let span = if grid.wraps { SPANS[1] } else { own.clamp(SPANS[0], SPANS[1]) };
     let top = (USUAL_LATITUDE + span / 2.0).min(HIGHEST_LATITUDE);
     [top - span, top]

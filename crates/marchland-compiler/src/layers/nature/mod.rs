@@ -8,12 +8,15 @@ mod rivers;
 mod sketches;
 
 use marchland_geo::Grid;
-use marchland_nature::land::{self, Planet, PlanetPlan, Plates};
+use marchland_nature::land::{self, Globe, Planet, PlanetPlan, Plates};
 use marchland_recipe::tables::{GenerateSettings, Role};
 use marchland_recipe::values::Number;
 
 use super::waters::{self, Shores};
 use crate::sources::Contents;
+
+/// The mountainous share of the land, unless the recipe gives one or sketches the ranges of its own coast.
+const USUAL_MOUNTAINS: f32 = 0.14;
 
 #[derive(Debug, Hash)]
 pub(crate) struct NaturePlan<'a> {
@@ -32,6 +35,10 @@ impl NaturePlan<'_> {
         self.roles.contains(&role)
     }
 
+    fn mountains(&self, usual: f32) -> f32 {
+        self.generate.mountains.as_ref().map_or(usual, |share| **share.get_ref() as f32)
+    }
+
     fn computes_any(&self, roles: &[Role]) -> bool {
         roles.iter().any(|&role| self.computes(role))
     }
@@ -42,6 +49,7 @@ pub(super) struct Nature<'a> {
     sources: &'a Contents,
     pub shores: Shores,
     plates: Plates,
+    globe: Option<Globe>,
     /// The pixels that rivers have silted up.
     deltas: Vec<marchland_geo::Pixel>,
 }
@@ -49,16 +57,18 @@ pub(super) struct Nature<'a> {
 impl<'a> Nature<'a> {
     pub fn new(sources: &'a Contents, grid: &Grid, plan: &'a NaturePlan<'a>) -> Self {
         let (generate, seed) = (plan.generate, plan.seed);
-        let (shores, plates) = if plan.computes(Role::Land) {
+        let (shores, plates, globe) = if plan.computes(Role::Land) {
             let (land_share, continents) = (**generate.land_share.get_ref() as f32, **generate.continents.get_ref());
-            let Planet { land, plates } = Planet::new(grid, PlanetPlan { land_share, continents, seed });
-            (Shores { land: Some(land), lakes: None, has_inland_seas: true }, plates)
+            let mountains = plan.mountains(USUAL_MOUNTAINS);
+            let Planet { land, plates, globe } =
+                Planet::new(grid, PlanetPlan { land_share, continents, mountains, seed });
+            (Shores { land: Some(land), lakes: None, has_inland_seas: true }, plates, globe)
         } else {
             let roughen = |strength: Number<0, 3>| {
                 land::roughen(&waters::given_land(sources, grid), *strength as f32, grid, seed)
             };
-            (Shores { land: plan.roughness.map(roughen), ..Shores::default() }, Plates::over(grid, seed))
+            (Shores { land: plan.roughness.map(roughen), ..Shores::default() }, Plates::over(grid, seed), None)
         };
-        Self { plan, sources, shores, plates, deltas: Vec::new() }
+        Self { plan, sources, shores, plates, globe, deltas: Vec::new() }
     }
 }

@@ -17,6 +17,8 @@ const NAMED_SIZE: u8 = 2;
 const NAVIGABLE_SIZE: u8 = 3;
 /// Of a delta's arms.
 const ARM_SIZE: u8 = 2;
+/// A name is drawn by the square that a river ends in, of which so many fit along the map's side. So it outlasts small changes.
+const SQUARES: f64 = 24.0;
 
 impl Nature<'_> {
     /// Heights that `may_change` get their lakes levelled and their rivers' beds cut.
@@ -37,7 +39,9 @@ impl Nature<'_> {
         // A river runs through a lake that is given, and on to the sea.
         let is_outlet =
             layers.surface.resized(survey.size()).map(|kind| kind.is_none_or(|it| it == Kind::Sea)).to_raster();
-        let waters = Waters::of(heights, &is_outlet, &Balance::of(weather, heights, survey), survey, water_plan);
+        let dented = (layers.is_drawn && !may_change).then(|| water::dented(heights, survey, plan.seed));
+        let balance = Balance::of(weather, heights, survey);
+        let waters = Waters::of(dented.as_ref().unwrap_or(heights), &is_outlet, &balance, survey, water_plan);
         if may_change {
             waters.carve(heights);
         }
@@ -49,7 +53,7 @@ impl Nature<'_> {
             let is_sea = |pixel: Pixel| layers.surface.get(pixel) == Some(Kind::Sea);
             let deltas = Delta::of_all(&streams, &is_sea, heights, self.shores.land.is_none(), grid, plan.seed);
             self.silt_up(&deltas, heights, layers);
-            self.name_rivers(streams, deltas, layers);
+            self.lay_rivers(streams, deltas, layers);
         }
         if self.shores.land.is_some() || self.shores.lakes.is_some() {
             layers.discrete.surface = waters::surface_with(&self.shores, self.sources, grid, shores);
@@ -64,17 +68,27 @@ impl Nature<'_> {
         }
     }
 
-    fn name_rivers(&self, streams: Vec<Stream>, deltas: Vec<Delta>, layers: &mut Layers) {
-        let (mut rivers, mut names, mut taken) = (Vec::new(), Vec::new(), FxHashSet::default());
-        for stream in streams {
-            let Some(last) = stream.stretches.last() else { continue };
-            let [x, y] = last.pixels[last.pixels.len() - 1];
-            let rng = HashRng::new(self.plan.seed, "rivers").with(x.into()).with(y.into());
-            let place = layers.grid.position(layers.grid.centre(last.pixels[0]));
-            let mut attempts = (0..).map(|attempt| layers.tongues.short_name(place, rng.with(attempt)));
-            let name = (last.size >= NAMED_SIZE).then(|| attempts.find(|name| taken.insert(name.clone()))).flatten();
-            let name = name.unwrap_or_default();
-            if last.size >= NAVIGABLE_SIZE {
+    /// The greater rivers choose first.
+    fn names(&self, streams: &[Stream], layers: &Layers) -> Vec<String> {
+        let (grid, side_km) = (&layers.grid, layers.grid.km2().sqrt() / SQUARES);
+        let mut named: Vec<usize> = (0..streams.len()).filter(|&it| streams[it].size() >= NAMED_SIZE).collect();
+        named.sort_by(|&a, &b| streams[b].flow.total_cmp(&streams[a].flow));
+        let (mut names, mut taken) = (vec![String::new(); streams.len()], FxHashSet::default());
+        for number in named {
+            let Some(&end) = streams[number].stretches.last().and_then(|last| last.pixels.last()) else { continue };
+            let square = grid.position(grid.centre(end)).map(|km| (km / side_km).round() as i64);
+            let rng = square.iter().fold(HashRng::new(self.plan.seed, "rivers"), |rng, &it| rng.with(it as u64));
+            let place = square.map(|it| it as f64 * side_km);
+            let mut attempts = (0..).map(|attempt| layers.tongues.short_name(place, rng, attempt));
+            names[number] = attempts.find(|name| taken.insert(name.clone())).unwrap_or_default();
+        }
+        names
+    }
+
+    fn lay_rivers(&self, streams: Vec<Stream>, deltas: Vec<Delta>, layers: &mut Layers) {
+        let (mut rivers, names) = (Vec::new(), self.names(&streams, layers));
+        for (stream, name) in streams.into_iter().zip(&names) {
+            if stream.size() >= NAVIGABLE_SIZE {
                 layers.discrete.navigable.push((name.clone(), NAVIGABLE_SIZE.min(self.plan.river_sizes)));
             }
             rivers.extend(stream.stretches.into_iter().map(|it| River {
@@ -82,7 +96,6 @@ impl Nature<'_> {
                 size: it.size,
                 pixels: it.pixels,
             }));
-            names.push(name);
         }
         for Delta { stream, arms, fan } in deltas {
             let size = |arm: usize| if arm == 0 && !fan.is_empty() { NAVIGABLE_SIZE } else { ARM_SIZE };

@@ -29,7 +29,7 @@ use crate::tally::first_few;
 pub(super) fn before_the_cut(recipe: &Recipe, ground: &Groundwork, memo: &Memo) -> Result<()> {
     let findings = Findings { recipe, memo };
     conditions::check(ground, &findings)?;
-    nature::check(&ground.layers.grid, &findings)?;
+    nature::check(&ground.layers, &findings)?;
     scopes::check_names(&ground.layers, &findings)?;
     features::check_places(&ground.layers, &findings)
 }

@@ -1,15 +1,16 @@
 //! Settings and sketches for layers that are not computed.
 
-use marchland_geo::Grid;
 use marchland_geo::draw::Window;
+use marchland_package::Kind;
 use marchland_recipe::tables::Role;
 use marchland_recipe::{Error, Result};
 
 use super::Findings;
+use crate::layers::Layers;
 
 const HOW: &str = "`generate.missing = true` computes what no source gives, and `generate.roles` replaces a source";
 
-pub(super) fn check(grid: &Grid, findings: &Findings) -> Result<()> {
+pub(super) fn check(layers: &Layers, findings: &Findings) -> Result<()> {
     let settings = findings.recipe.settings();
     for dial in settings.dials().into_iter().filter(|dial| !dial.has_effect) {
         if let Some(value) = dial.value.filter(|value| findings.is_own(value.span())) {
@@ -25,8 +26,11 @@ pub(super) fn check(grid: &Grid, findings: &Findings) -> Result<()> {
     }
     for entry in &settings.generate.ranges {
         let points: Vec<_> = entry.get_ref().line.iter().map(|point| point.0).collect();
-        if points.iter().all(|&point| grid.pixel_at(point).is_none()) && Window::of(grid).line(&points).is_empty() {
-            let warning = Error::new(format!("the range `{}` is off the map", entry.get_ref().key)).at(entry.span());
+        let mut pixels = Window::of(&layers.grid).line(&points).concat();
+        pixels.extend(points.iter().filter_map(|&point| layers.grid.pixel_at(point)));
+        if pixels.iter().all(|&pixel| layers.surface.get(pixel) != Some(Kind::Land)) {
+            let place = if pixels.is_empty() { "off the map" } else { "in the water" };
+            let warning = Error::new(format!("the range `{}` is {place}", entry.get_ref().key)).at(entry.span());
             findings.warn(warning.hint("a point is [longitude, latitude], or on a flat grid [column, row]"));
         }
     }

@@ -41,6 +41,10 @@ pub(crate) fn is_blue(colour: Rgba) -> bool {
     blue >= red + HUE_LEAD && green <= most_green && 3 * (red - green) <= blue - green
 }
 
+pub(crate) fn is_brown(colour @ [red, green, blue, _]: Rgba) -> bool {
+    red > green.saturating_add(20) && green > blue.saturating_add(10) && tone(colour) < 140
+}
+
 /// The square of the distance between two colours.
 pub(crate) fn unlikeness(a: Rgba, b: Rgba) -> u32 {
     a.into_iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()

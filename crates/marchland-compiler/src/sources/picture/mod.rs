@@ -44,6 +44,8 @@ pub(crate) struct Picture {
     /// Where it lies on the globe. Without this it is drawn in the map's own projection, from edge to edge.
     pub bounds: Option<[f64; 4]>,
     pub is_on_grid: bool,
+    /// Whether it shows only the lines round what it marks.
+    is_outline: bool,
     /// What each of some colours means.
     pub legend: Vec<(String, [u8; 3])>,
     /// What black and white stand for.
@@ -87,6 +89,7 @@ impl Picture {
             palette: OnceLock::new(),
             bounds: source.bounds.map(|bounds| bounds.0),
             is_on_grid: source.on_grid,
+            is_outline: source.outline,
             legend: legend.collect(),
             range: source
                 .range
@@ -97,7 +100,7 @@ impl Picture {
             blame,
         };
         picture.check()?;
-        if role == Role::Land && picture.legend.is_empty() && picture.sea_level.is_none() {
+        if role == Role::Land && picture.legend.is_empty() && picture.sea_level.is_none() && !source.outline {
             warnings.extend(picture.examine_land().map(|doubt| format!("{}: {doubt}", opened.name)));
         }
         picture.complete_legend();
@@ -119,6 +122,8 @@ impl Picture {
             && self.legend.iter().all(|(name, _)| name != "range")
         {
             Err(self.error("has `colours` without one for `range`").hint("write `colours = { range = \"#8b4513\" }`"))
+        } else if self.is_outline && (self.sea_level.is_some() || !self.legend.is_empty()) {
+            Err(self.error("is an `outline`, which takes no `colours` or `sea_level`"))
         } else if self.sea_level.is_some() && !self.legend.is_empty() {
             Err(self.error("has both `colours` and a `sea_level`").hint("keep the first for a mask, or the second"))
         } else if self.sea_level.is_some() && !(self.range[0] <= 0.0 && self.range[1] >= 0.0) {
@@ -187,8 +192,11 @@ impl Picture {
     }
 
     /// Which pixels are light: above the sea level, or else above the middle of the image's tones, so that grey land
-    /// on a black sea is land.
+    /// on a black sea is land. Of an outline, which are within it.
     pub fn mask(&self) -> Runs<bool> {
+        if self.is_outline {
+            return outlines::enclosed(&self.lines());
+        }
         if let Some(level) = self.sea_level {
             let is_dry = |grey: f32| 255.0 * grey > level + SHADE_ROUNDING;
             return Runs::from_fn(self.size(), |y| self.image.greys(y as usize).into_iter().map(is_dry).collect());

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use marchland_geo::{Pieces, Row, Runs};
+use marchland_geo::{Grid, Pieces, Row, Runs};
 
 use super::colour::{Rgba, TRANSPARENT};
 use super::{Palette, Swatch};
@@ -30,6 +30,19 @@ const INLAND_SHARE: f64 = 0.5;
 const OVERALL_SHARE: f64 = 0.2;
 /// Areas cover at least this share of a map.
 const AREA_SHARE: f64 = 0.4;
+
+/// Some lines, and all that they cut off from the image's edge.
+pub(crate) fn enclosed(lines: &Runs<bool>) -> Runs<bool> {
+    let [width, height] = lines.size();
+    let pieces = Pieces::of(lines, &Grid::flat(lines.size(), 1.0, false));
+    let mut is_within = vec![true; pieces.list.len()];
+    for (y, xs, number) in pieces.image.iter() {
+        if y == 0 || y + 1 == height || xs.start == 0 || xs.end == width {
+            is_within[number as usize] = pieces.list[number as usize].value;
+        }
+    }
+    pieces.painted(&is_within)
+}
 
 /// The colours of an image's outlines, if it has any. `is_province` knows colours that are not among them.
 pub(crate) fn find(palette: &Palette, is_province: impl Fn(Rgba) -> bool) -> Vec<Rgba> {
