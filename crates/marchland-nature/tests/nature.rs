@@ -95,7 +95,8 @@ fn a_natural_coast_keeps_a_strait_open_and_a_spit_whole() {
     let grid = Grid::flat([480, 320], 2.5, false);
     let is_land = |x: u32, y: u32| {
         let is_on_spit = (400..460).contains(&x) && y.abs_diff(160) < 4;
-        (40..400).contains(&x) && (40..280).contains(&y) && x.abs_diff(220) > 3 || is_on_spit
+        let gap = if y.abs_diff(160) < 20 { 2 } else { 14 };
+        (40..400).contains(&x) && (40..280).contains(&y) && x.abs_diff(220) > gap || is_on_spit
     };
     let scribble = Runs::from_fn(grid.size(), |y| (0..480).map(|x| is_land(x, y)).collect());
     for seed in 0..6 {

@@ -147,12 +147,14 @@ pub(super) fn widen_slivers(
     let stringy = stringy(&partition.ids, pairs.iter().map(|pair| pair.0.label).collect(), &costs.grid);
     for &(Seed { pixel, label }, host) in &pairs {
         let siblings = || pairs.iter().filter(|pair| pair.1 == host).map(|pair| pixels[pair.0.label as usize]);
-        let even = (siblings().sum::<f64>() + pixels[host as usize]) / (siblings().count() + 1) as f64;
+        let all = siblings().sum::<f64>() + pixels[host as usize];
+        let even = all / (siblings().count() + 1) as f64;
         let [own, rest] = [label, host].map(|it| pixels[it as usize]);
         let least = (SLIVER * even).max(min_pixels.into());
         // The host must be left enough to widen its other slivers from.
         let mouths = if own < least { 1.0 } else { 1.0 + siblings().filter(|&it| it < least).count() as f64 };
-        if own >= least && rest >= mouths * least && !stringy.contains(&label) || own + rest < 2.0 * least {
+        let hosts_least = (mouths * least).max((SLIVER * all / 2.0).min(WIDENED.start * even));
+        if own >= least && rest >= hosts_least && !stringy.contains(&label) || own + rest < 2.0 * least {
             continue;
         }
         let Some(body) = Body::of(&partition.ids.map(|id| id == label || id == host), costs) else { continue };

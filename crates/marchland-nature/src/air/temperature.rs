@@ -23,6 +23,8 @@ const EDDIES: f32 = 1.2;
 /// In high latitudes, currents are so much warmer along west coasts and colder along east coasts, for this far.
 const COAST_KM: f32 = 910.0;
 const WARM_CURRENT_C: f32 = 12.0;
+/// They make winters mild, and change a summer by only this share of that.
+const CURRENT_IN_SUMMER: f32 = 0.3;
 
 /// How much warmer than their latitude the currents make each cell.
 pub(super) fn currents(ground: &Geography) -> Field {
@@ -56,8 +58,10 @@ pub(super) fn at_sea_level(sun: Sun, winds: &Winds, currents: &Field, ground: &G
     Field::from_rows(ground.grid.size(), |y, row| {
         let (mean, season) = mean_and_season(ground.latitudes[y as usize], sun, sky);
         let inland_swing = if season > 0.0 { SUMMER_SWING_C } else { WINTER_SWING_C };
+        let felt = if season > 0.0 { CURRENT_IN_SUMMER } else { 1.0 };
         for ((warmth, &continental), current) in row.iter_mut().zip(continental.row(y)).zip(currents.row(y)) {
-            *warmth = mean + season * mix(SEA_SWING_C, inland_swing, continental) + current * (1.0 - continental);
+            *warmth =
+                mean + season * mix(SEA_SWING_C, inland_swing, continental) + felt * current * (1.0 - continental);
         }
     })
 }

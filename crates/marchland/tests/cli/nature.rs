@@ -117,7 +117,7 @@ fn a_pen_drawing_is_a_coast_and_brown_strokes_are_ranges() {
         false => [40, 90, 200],
     });
     let [pen, brush] = ["pen", "brush"].map(|name| {
-        desk.ok(&["init", "--from", &format!("{name}.png")]);
+        desk.ok(&["init", "--from", &format!("{name}.png"), "--out", &format!("{name}.toml")]);
         desk.build(name, &desk.read(&format!("{name}.toml")))
     });
     assert!(land(&pen).count() > 50 && at(&pen, [192.0, 128.0]).is_land() && !at(&pen, [9.0, 9.0]).is_land());
@@ -131,7 +131,7 @@ fn a_part_of_a_planet_has_the_climate_that_it_has_in_the_whole() {
     let desk = Desk::new();
     let small = "format = 1\nextends = \"invented\"\nseed = 7\ncut = { land = 150, water = 20 }\nrealms.count = 2\n";
     let whole = desk.build("whole", &format!("{small}grid.width = 512").replace("150", "2000"));
-    let part = desk.build("part", &format!("{small}grid = {{ width = 256, bounds = [-90, 15, -30, 60] }}"));
+    let part = desk.build("part", &format!("{small}grid = {{ width = 256, bounds = [0, 10, 60, 60] }}"));
     assert!(share(&part, |it| it.climate == at(&whole, it.point()).climate) > 0.7);
 }
 

@@ -75,7 +75,7 @@ fn an_island_is_reached_only_with_the_sea() {
 #[test]
 fn roads_are_preferred_when_asked_for_and_named() {
     let desk = Desk::new();
-    let royal_road = "[[roads]]\nkey = 'royal'\nname = 'Royal Road'\nthrough = ['Izmir', 'Konya', 'Kayseri']\n";
+    let royal_road = "[[roads]]\nkey = 'royal'\nname = 'Royal Road'\nthrough = ['Izmir', 'Ankara', 'Kayseri']\n";
     desk.build("levant", &format!("{LEVANT}network = {{ roads = false }}\n{royal_road}"));
     let by_road = |legs: &[Value]| legs.iter().filter(|leg| leg["road_name"] == "Royal Road").count();
     let direct = legs(&desk, &["Izmir", "Kayseri"]);
