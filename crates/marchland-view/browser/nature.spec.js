@@ -1,7 +1,8 @@
 import { expect } from "@playwright/test";
 import { test } from "./fixtures.js";
 
-const PLANET = 'format = 1\nextends = "invented"\ngrid.width = 512\ncut = { land = 120, water = 30 }\nrealms.count = 4\n';
+const PLANET =
+  'format = 1\nextends = "invented"\ngrid.width = 512\ncut = { land = 120, water = 30 }\nrealms.count = 4\n';
 
 test("a click draws another planet, whose settings change in place, and undo brings the first back", async ({
   map,

@@ -34,7 +34,12 @@ function openNature({ session }) {
   }
   const placeholder = missing ? "inherited: yes" : "inherited: no";
   fields.push({ key: "generate.missing", label: "Compute what no source gives", type: "flag", placeholder });
-  openSettingsForm("Nature", fields, session, "Heights, rivers, climate and people are computed where you ask for them.");
+  openSettingsForm(
+    "Nature",
+    fields,
+    session,
+    "Heights, rivers, climate and people are computed where you ask for them.",
+  );
 }
 
 /**
