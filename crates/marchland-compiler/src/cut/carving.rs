@@ -164,6 +164,11 @@ pub(super) fn widen_slivers(
         let share = |part: f64| ((part * mouths * even).max(least + 1.0) / (own + rest)).min(0.5);
         let (ends, labels) = if own < rest { ([pixel, other], [label, host]) } else { ([other, pixel], [host, label]) };
         let parts = body.parted(ends, share(WIDENED.start)..share(WIDENED.end), labels);
+        // A place beside its host's town can cut that off from the rest. It had better stay rather small.
+        let left: usize = parts.iter().filter(|&(.., part)| part == host).map(|(_, xs, _)| xs.len()).sum();
+        if (left as f64) < hosts_least.min(rest) && own >= least / 2.0 && own < rest {
+            continue;
+        }
         pixels[label as usize] = 0.0;
         pixels[host as usize] = 0.0;
         for (y, xs, part) in parts.iter().filter(|&(.., part)| part != 0) {
