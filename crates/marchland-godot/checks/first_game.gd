@@ -36,7 +36,7 @@ func _take_a_neighbour_by_road() -> void:
 	var player := _game.player
 	var prize := 0
 	for id in _game.rules.roads.reach([player.location]):
-		if not _map.owner_of(id) and _game.rules.roads.path(player.location, id).steps[-1].road:
+		if _is_a_prize(id):
 			prize = id
 			break
 	var soldiers := player.soldiers
@@ -48,6 +48,16 @@ func _take_a_neighbour_by_road() -> void:
 		await process_frame
 	await _photograph("march")
 	expect(player.position, _map.position_of(prize), "where the army has walked to")
+
+
+## Whether a road leads from the player's own land into a location that the army can take.
+func _is_a_prize(id: int) -> bool:
+	var player := _game.player
+	if _map.owner_of(id) == player.clan.name or _game.rules.defence_of(id) >= player.soldiers:
+		return false
+	var steps := _game.rules.roads.path(player.location, id).steps
+	var is_at_home := func(step: MarchlandStep) -> bool: return _map.owner_of(step.to) == player.clan.name
+	return steps[-1].road and steps.slice(0, -1).all(is_at_home)
 
 
 func _end_a_turn() -> void:
