@@ -13,6 +13,8 @@ use crate::{Graph, Step, UNREACHED};
 const WHOLE: f64 = 1e9;
 /// Each size class of a river that is crossed takes this share of the reach.
 const RIVER_TOLL: f64 = 0.15;
+/// The least size takes less, since on a fine map a stream runs along most borders.
+const STREAM_TOLL: f64 = 0.03;
 /// A kilometre by ship, or through a pass or a waste, counts as this many.
 const HARD_GOING: f64 = 2.0;
 /// The reaches of grown realms differ by up to this factor either way.
@@ -48,7 +50,10 @@ pub fn spread(
     while let Some(Visit { node: id, cost: (spent, index), .. }) = search.settle() {
         holders[id as usize] = Some(index);
         for &step in graph.steps(id).iter().filter(|step| may_enter(index, step.to)) {
-            let toll = RIVER_TOLL * f64::from(graph.edge(step).river.unwrap_or(0));
+            let toll = match graph.edge(step).river.unwrap_or(0) {
+                1 => STREAM_TOLL,
+                size => RIVER_TOLL * f64::from(size),
+            };
             let share = effort_km(graph, id, step, barriers) / seats[index].reach_km.max(1e-3) + toll;
             let spent = spent.saturating_add(1 + (WHOLE * share) as u64);
             if is_endless || spent as f64 <= WHOLE {
@@ -145,6 +150,13 @@ mod tests {
         map.edges[2].river = Some(3);
         assert_eq!(held(&map, &[(1, 50.0)]), "aaa...");
         assert_eq!(held(&sketch(&["..#..."]), &[(1, 500.0)]), "aa....");
+    }
+
+    #[test]
+    fn streams_hardly_do() {
+        let mut map = sketch(&["......"]);
+        map.edges.iter_mut().for_each(|edge| edge.river = Some(1));
+        assert_eq!(held(&map, &[(1, 50.0)]), "aaaaa.");
     }
 
     #[test]
