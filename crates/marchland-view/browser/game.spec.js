@@ -100,6 +100,8 @@ test("fingers drag and pinch the board, and a tap on it plays, either way up", a
       const touchPoints = fingers.map(([x, y], id) => ({ x, y, id }));
       await session.send("Input.dispatchTouchEvent", { type: index ? "touchMove" : "touchStart", touchPoints });
     }
+    // A finger that leaves at speed starts a fling, and the browser swallows the tap that stops that.
+    await page.waitForTimeout(300);
     await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   };
   const view = async () => (await page.locator("#board").getAttribute("viewBox")).split(" ").map(Number);
@@ -117,8 +119,11 @@ test("fingers drag and pinch the board, and a tap on it plays, either way up", a
   await expect.poll(async () => (await capital.boundingBox()).y).toBeCloseTo(y - 40, 0);
   await expect(page.locator("#heading")).toHaveText("Round 1: muster 2");
 
+  const upright = await view();
   await page.setViewportSize({ width: PORTRAIT.height, height: PORTRAIT.width });
+  await expect.poll(view).not.toEqual(upright);
   await page.locator("#choices button").tap();
+  await expect(page.locator("#heading")).toHaveText("Round 1: muster 1");
   await page.locator(".token.chosen .armies").tap();
   await expect(page.locator(".token.chosen .armies")).toHaveText("8");
   await page.locator("#choices button").nth(1).tap();
