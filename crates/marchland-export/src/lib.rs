@@ -90,8 +90,20 @@ pub enum Error {
     },
 }
 
-/// Writes a format's files into the folder `out`, whole or not at all.
+/// Writes a format's [`files`] into the folder `out`, whole or not at all.
 pub fn export(package: &Package, format: Format, out: &Path, options: &Options) -> Result<Report, Error> {
+    let files = files(package, format, options)?;
+    let writer = FolderWriter::new(out, &options.guard.sparing(package.paths()))?;
+    for (name, bytes) in &files {
+        writer.add(name, bytes)?;
+    }
+    writer.commit_as(format.names().0, &[])?;
+    let (name, bytes) = &files[0];
+    Ok(Report { file: out.join(name), bytes: bytes.len(), roads: files.get(1).map(|(name, _)| out.join(name)) })
+}
+
+/// The name and bytes of each of a format's files, with that of the locations first. Nothing is written.
+pub fn files(package: &Package, format: Format, options: &Options) -> Result<Vec<(String, Vec<u8>)>, Error> {
     let budget = Budget::new(format, package.map.locations.len(), options);
     let roads = package.roads()?;
     let (text, roads_text) = match format {
@@ -100,14 +112,9 @@ pub fn export(package: &Package, format: Format, out: &Path, options: &Options) 
         Format::TopoJson => (in_degrees(package, format, budget)?, roads::topojson(package, &roads)),
     };
     let (kind, name) = format.names();
-    let roads_name = format!("roads.{kind}");
-    let writer = FolderWriter::new(out, &options.guard.sparing(package.paths()))?;
-    writer.add(name, text.as_bytes())?;
-    if let Some(text) = &roads_text {
-        writer.add(&roads_name, text.as_bytes())?;
-    }
-    writer.commit_as(kind, &[])?;
-    Ok(Report { file: out.join(name), bytes: text.len(), roads: roads_text.map(|_| out.join(roads_name)) })
+    let mut files = vec![(name.to_owned(), text.into_bytes())];
+    files.extend(roads_text.map(|text| (format!("roads.{kind}"), text.into_bytes())));
+    Ok(files)
 }
 
 /// `map.svg` or `world.json`.
