@@ -1,5 +1,5 @@
 //! `include_dir!` does not tell Cargo which files it embeds.
 
 fn main() {
-    println!("cargo::rerun-if-changed=page");
+    println!("cargo::rerun-if-changed=page/viewer");
 }

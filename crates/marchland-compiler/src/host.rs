@@ -23,6 +23,11 @@ pub trait Host: Sync {
         None
     }
 
+    /// The pixels of the largest map that it has the memory for.
+    fn most_pixels(&self) -> u64 {
+        u64::MAX
+    }
+
     /// Takes news of the work. The host keeps the time.
     fn report(&self, _event: Event) {}
 }

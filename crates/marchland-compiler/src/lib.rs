@@ -47,4 +47,6 @@ pub use digest::Digest;
 pub use host::{Blob, Event, Host, Store};
 pub use ledger::Ledger;
 pub use pipeline::{Compiled, Compiler, try_source};
-pub use suggest::{FileOptions, Folder, Guess, Suggestion, suggest, suggest_for_mod, suggest_for_package};
+pub use suggest::{
+    FileOptions, Folder, Guess, Suggestion, suggest, suggest_for_mod, suggest_for_package, suggest_for_region,
+};

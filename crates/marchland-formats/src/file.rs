@@ -28,6 +28,15 @@ impl File {
         Self { name: name.into(), bytes: bytes.into() }
     }
 
+    /// Whether a file of another name, if it lies beside this one, is to be read with it.
+    pub fn has_companion(&self, name: &str) -> bool {
+        self.may_have_companions() && is_companion(&self.name, name)
+    }
+
+    fn may_have_companions(&self) -> bool {
+        matches!(Format::of(&self.bytes), Format::Shapefile | Format::Tiff)
+    }
+
     pub(crate) fn has_extension(&self, extensions: &[&str]) -> bool {
         extensions.iter().any(|extension| split_extension(&self.name).1.eq_ignore_ascii_case(extension))
     }
@@ -42,12 +51,11 @@ impl fmt::Debug for File {
 /// Loads the file at `path`, followed by its companions: a shapefile's other parts, or what lies beside a TIFF.
 pub fn open(path: &Path) -> Result<Vec<File>, Error> {
     let mut files = vec![load(path)?];
-    let format = Format::of(&files[0].bytes);
-    if format == Format::GeoPackage && has_pending_edits(path) {
+    if Format::of(&files[0].bytes) == Format::GeoPackage && has_pending_edits(path) {
         let cause = "its latest edits are still in the -wal file beside it; close it in QGIS, or open and close it";
         return Err(Fault::new(cause).in_file(&files[0].name));
     }
-    if matches!(format, Format::Shapefile | Format::Tiff) {
+    if files[0].may_have_companions() {
         for companion in companions(path).map_err(|error| unreadable(error).in_file(&files[0].name))? {
             files.push(load(&companion)?);
         }

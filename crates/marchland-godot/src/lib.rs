@@ -13,12 +13,13 @@ mod tiles;
 use std::fs;
 use std::path::Path;
 
-use marchland_package::{Error, FolderWriter, Guard, Package};
+use marchland_package::{Error, FolderWriter, Guard, Package, with_record};
 use marchland_scenario::shores;
 
 /// A path within the project, and what the file holds.
 type File = (String, Vec<u8>);
 
+const KIND: &str = "godot";
 const MAP: &str = "map";
 const ADDON: &str = "addons/marchland/";
 /// Makes Godot ship an image as it is. As a texture it could be compressed or scaled, which would ruin the ids.
@@ -48,8 +49,15 @@ pub fn export(package: &Package, out: &Path, guard: &Guard) -> Result<(), Error>
     }
     let mut old_tiles = writer.files_in(&format!("{MAP}/{}", tiles::FOLDER));
     old_tiles.retain(|path| tiles::is_tile(path));
-    writer.commit_as("godot", &old_tiles)?;
+    writer.commit_as(KIND, &old_tiles)?;
     classes::complete(out)
+}
+
+/// The files that [`export`] writes into an empty folder.
+pub fn files(package: &Package) -> Result<Vec<File>, Error> {
+    let project = project::files(&package.map.manifest.name).into_iter();
+    let (addon, demo): (Vec<File>, Vec<File>) = project.partition(|(name, _)| name.starts_with(ADDON));
+    Ok([with_record(KIND, [map_files(package)?, addon].concat()), demo].concat())
 }
 
 /// A new repository has only hidden ones.

@@ -1,32 +1,39 @@
-//! A mod as it is gathered in memory, and putting it in place without destroying anyone's work.
+//! A mod as it is gathered in memory.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use marchland_geo::parallel;
-use marchland_package::{FolderWriter, Guard, sha256};
+use marchland_package::sha256;
 
 use crate::record::{self, Record, Series};
 use crate::report::some_of;
 use crate::{Error, Game, Report};
 
+/// A finished mod in memory.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Mod {
+    /// The path and bytes of each file but the record.
+    pub files: Vec<(String, Vec<u8>)>,
+    /// The text of the file [`RECORD`](crate::RECORD), by which the next export keeps this one's numbers.
+    pub record: String,
+    /// What it holds. It has no folder.
+    pub report: Report,
+}
+
 pub(crate) struct Draft {
     files: BTreeMap<String, Vec<u8>>,
     record: Record,
     report: Report,
-    writer: FolderWriter,
 }
 
 impl Draft {
-    /// Starts a mod that will go into `folder`.
-    pub fn over(folder: &Path, game: Game, guard: &Guard) -> Result<Self, Error> {
-        // The writer comes first, since it puts back a record that a killed export had taken out.
-        let writer = FolderWriter::new(folder, guard)?;
-        let record = Record::read(folder, game, guard.force)?;
-        let (folder, counts) = (PathBuf::from(folder), BTreeMap::new());
+    /// Starts a mod that follows the export which left a record.
+    pub fn after(record: Record) -> Self {
+        let (game, folder, counts) = (record.game, PathBuf::new(), BTreeMap::new());
         let report = Report { game, folder, files: 0, bytes: 0, counts, notes: Vec::new(), next_steps: Vec::new() };
-        Ok(Self { files: BTreeMap::new(), record, report, writer })
+        Self { files: BTreeMap::new(), record, report }
     }
 
     pub fn game(&self) -> Game {
@@ -81,17 +88,12 @@ impl Draft {
         numbers
     }
 
-    pub fn commit(mut self) -> Result<Report, Error> {
+    pub fn finish(mut self) -> Result<Mod, Error> {
         let files: Vec<_> = self.files.iter().collect();
-        parallel::each(&files, |(path, bytes)| self.writer.add(path, bytes)).into_iter().collect::<Result<(), _>>()?;
-        let mut earlier = std::mem::replace(&mut self.record.files, self.writer.digests());
-        // The record's numbers have been taken over, so it may be replaced even if it was merged by hand.
-        if let Ok(bytes) = fs::read(self.report.folder.join(record::FILE)) {
-            earlier.insert(record::FILE.into(), sha256(&bytes));
-        }
-        let text = serde_json::to_string_pretty(&self.record).map_err(|error| Error::file(record::FILE, error))? + "\n";
-        let bytes = self.files.values().map(Vec::len).sum::<usize>() + text.len();
-        self.writer.commit(marchland_package::Record { name: record::FILE.into(), text, earlier })?;
-        Ok(Report { files: self.files.len() + 1, bytes: bytes as u64, ..self.report })
+        self.record.files = parallel::each(&files, |&(path, bytes)| (path.clone(), sha256(bytes))).into_iter().collect();
+        let record = serde_json::to_string_pretty(&self.record).map_err(|error| Error::file(record::FILE, error))? + "\n";
+        let bytes = self.files.values().map(Vec::len).sum::<usize>() + record.len();
+        let report = Report { files: self.files.len() + 1, bytes: bytes as u64, ..self.report };
+        Ok(Mod { files: self.files.into_iter().collect(), record, report })
     }
 }

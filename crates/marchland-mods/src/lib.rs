@@ -31,11 +31,18 @@ mod vic3;
 mod world;
 
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 pub use check::{Fault, check, rules};
+use draft::Draft;
+pub use draft::Mod;
 pub use error::Error;
 pub use game::{Game, detect};
-use marchland_package::{Guard, Package};
+use mappings::Mappings;
+use marchland_geo::parallel;
+use marchland_package::{FolderWriter, Guard, Package, sha256};
+pub use record::FILE as RECORD;
+use record::Record;
 pub use report::Report;
 
 /// How to export.
@@ -52,22 +59,51 @@ pub struct Options {
 ///
 /// Over an earlier export, everything keeps its number, and files that the modder has added stay.
 pub fn export(package: &Package, game: Game, out: &Path, options: &Options) -> Result<Report, Error> {
-    let write = match game {
+    let write = writer_for(game, out)?;
+    let mappings = Mappings::load(game, options.mappings.as_deref())?;
+    let guard = options.guard.sparing(package.paths().chain(options.mappings.clone()));
+    // The writer comes first, since it puts back a record that a killed export had taken out.
+    let writer = FolderWriter::new(out, &guard)?;
+    let found = match fs::read(out.join(RECORD)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        read => Some(read.map_err(|error| Error::file(out.join(RECORD), error))?),
+    };
+    let record = Record::of(found.as_deref(), out, game, guard.force)?;
+    // The record's numbers are taken over, so it may be replaced even if it was merged by hand.
+    let earlier = record.files.clone().into_iter().chain(found.map(|bytes| (RECORD.into(), sha256(&bytes)))).collect();
+
+    let Mod { files, record, report } = make(package, write, &mappings, record)?;
+    parallel::each(&files, |(path, bytes)| writer.add(path, bytes)).into_iter().collect::<Result<(), _>>()?;
+    writer.commit(marchland_package::Record { name: RECORD.into(), text: record, earlier })?;
+    Ok(Report { folder: out.to_owned(), ..report })
+}
+
+/// The mod that [`export`] writes into a folder with no more in it than this `record` of an earlier export.
+pub fn in_memory(package: &Package, game: Game, record: Option<&[u8]>) -> Result<Mod, Error> {
+    let write = writer_for(game, package.label())?;
+    make(package, write, &Mappings::load(game, None)?, Record::of(record, Path::new(""), game, false)?)
+}
+
+type Write = fn(&Package, &Mappings, &mut Draft) -> Result<(), Error>;
+
+fn writer_for(game: Game, subject: &Path) -> Result<Write, Error> {
+    Ok(match game {
         Game::Hoi4 => hoi4::write,
         Game::Ck3 => ck3::write,
         Game::Vic3 => vic3::write,
         Game::Eu5 => eu5::write,
         Game::Triplea => triplea::write,
-        Game::Eu4 => return Err(Error::file(out, format!("a mod for {game} can be checked, but not exported"))),
-    };
-    let mappings = mappings::Mappings::load(game, options.mappings.as_deref())?;
-    let guard = options.guard.sparing(package.paths().chain(options.mappings.clone()));
-    let mut draft = draft::Draft::over(out, game, &guard)?;
-    write(package, &mappings, &mut draft)?;
+        Game::Eu4 => return Err(Error::file(subject, format!("a mod for {game} can be checked, but not exported"))),
+    })
+}
+
+fn make(package: &Package, write: Write, mappings: &Mappings, record: Record) -> Result<Mod, Error> {
+    let mut draft = Draft::after(record);
+    write(package, mappings, &mut draft)?;
     let repeated = mappings.tiers_without_level(&package.map);
     draft.note_each("the map has no level for these tiers, so each repeats the one below", &repeated);
     if let Some(credits) = package.file("CREDITS.md")? {
         draft.add("CREDITS.md", credits);
     }
-    draft.commit()
+    draft.finish()
 }

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Game};
 
-pub(crate) const FILE: &str = "marchland-record.json";
+/// The name of the file in which a mod says what numbers it has given.
+pub const FILE: &str = "marchland-record.json";
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Record {
@@ -19,15 +19,13 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    /// The record in a folder, or a blank one. Only `force` sets aside one that is damaged or for another game.
-    pub fn read(folder: &Path, game: Game, force: bool) -> Result<Self, Error> {
+    /// The record that was found in a folder, or a blank one. Only `force` sets aside one that is damaged or for
+    /// another game.
+    pub fn of(bytes: Option<&[u8]>, folder: &Path, game: Game, force: bool) -> Result<Self, Error> {
         let path = folder.join(FILE);
         let blank = Self { game, numbers: BTreeMap::new(), files: BTreeMap::new() };
-        let bytes = match fs::read(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(blank),
-            read => read.map_err(|error| Error::file(&path, error))?,
-        };
-        match serde_json::from_slice::<Self>(&bytes) {
+        let Some(bytes) = bytes else { return Ok(blank) };
+        match serde_json::from_slice::<Self>(bytes) {
             Ok(record) if record.game == game => Ok(record),
             Ok(record) if force => Ok(Self { files: record.files, ..blank }),
             Err(_) if force => Ok(blank),

@@ -23,4 +23,4 @@ pub use marchland_tables::*;
 pub use package::Package;
 pub use shapes::Shapes;
 pub use tables::encode_tables;
-pub use writer::{Digests, FileLock, FolderWriter, Guard, PackageWriter, PendingFile, Record, replace_file};
+pub use writer::{Digests, FileLock, FolderWriter, Guard, PackageWriter, PendingFile, Record, replace_file, with_record};

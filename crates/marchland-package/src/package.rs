@@ -9,7 +9,7 @@ use std::{fs, io};
 use marchland_geo::{Grid, Raster, Runs, parallel};
 use serde::Deserialize;
 
-use crate::writer::{is_inside, with_unix_line_ends};
+use crate::writer::{is_inside, with_checksum, with_unix_line_ends};
 use crate::{Error, FORMAT, Fault, FaultKind, File, Location, Manifest, Map, River, Road, image, sha256, tables};
 
 pub(crate) const MANIFEST: &str = "map.json";
@@ -74,6 +74,13 @@ impl Package {
         let bytes = |name: &str| held.get(name).map(|file| file.bytes().into()).ok_or_else(|| unlisted(name));
         let package = Self::with_tables(Path::new(""), manifest, has_escaped_cells, &bytes)?;
         Ok(Self { held, is_in_memory: true, ..package })
+    }
+
+    /// The name and bytes of each of its files and of its manifest, as a [`PackageWriter`](crate::PackageWriter) writes them.
+    pub fn to_files(&self) -> Result<Vec<(String, Vec<u8>)>, Error> {
+        let manifest = &self.map.manifest;
+        let files = manifest.files.keys().map(|name| Ok((name.clone(), self.read(name)?.into_owned())));
+        files.chain([Ok((MANIFEST.into(), with_checksum(manifest).into()))]).collect()
     }
 
     fn with_tables(folder: &Path, manifest: Manifest, has_escaped_cells: bool, files: &Files) -> Result<Self, Error> {

@@ -12,7 +12,8 @@ pub trait Files {
     fn identify(&self, path: &Path) -> Option<PathBuf>;
 }
 
-pub(crate) struct Disk;
+/// This computer's files.
+pub struct Disk;
 
 impl Files for Disk {
     fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {

@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use marchland_package::{FolderWriter, Guard, Package};
+use marchland_package::{FolderWriter, Guard, Package, with_record};
 use rayon::prelude::*;
 
 use crate::scene::{Courses, ROADS, Scene};
 use crate::{Error, page};
 
+const KIND: &str = "web";
 /// What tells the page that no server is behind it.
 const STATE: &[u8] = br#"{"map":"map/","roads":"map/roads.json","live":false}"#;
 
@@ -16,17 +17,27 @@ const STATE: &[u8] = br#"{"map":"map/","roads":"map/roads.json","live":false}"#;
 ///
 /// An earlier export there is replaced, whole or not at all, and other files stay.
 pub fn export(package: &Package, out: &Path, guard: &Guard) -> Result<(), Error> {
-    let scene = Scene::new(Arc::new(package.clone()))?;
     let writer = FolderWriter::new(out, &guard.sparing(package.paths()))?;
-    writer.add("state.json", STATE)?;
-    page::files().iter().try_for_each(|(name, bytes)| writer.add(name, bytes))?;
-    scene.parts().par_iter().try_for_each(|&part| writer.add(&format!("map/{part}"), &scene.render(part)?))?;
-    let courses = Courses::new(package.file(ROADS)?, &package.map).render();
-    let courses = courses.map_err(|cause| marchland_package::Error::file(package.label().join(ROADS), cause))?;
-    writer.add(&format!("map/{ROADS}"), &courses)?;
+    site(package)?.par_iter().try_for_each(|(name, bytes)| writer.add(name, bytes))?;
     let mut old_tiles = writer.files_in("map/ids");
     old_tiles.retain(|path| is_tile(path));
-    Ok(writer.commit_as("web", &old_tiles)?)
+    Ok(writer.commit_as(KIND, &old_tiles)?)
+}
+
+/// The files that [`export`] writes into an empty folder.
+pub fn files(package: &Package) -> Result<Vec<(String, Vec<u8>)>, Error> {
+    Ok(with_record(KIND, site(package)?))
+}
+
+fn site(package: &Package) -> Result<Vec<(String, Vec<u8>)>, marchland_package::Error> {
+    let scene = Scene::new(Arc::new(package.clone()))?;
+    let parts = scene.parts().into_par_iter().map(|part| Ok((format!("map/{part}"), scene.render(part)?)));
+    let mut files = parts.collect::<Result<Vec<_>, marchland_package::Error>>()?;
+    let courses = Courses::new(package.file(ROADS)?, &package.map).render();
+    let courses = courses.map_err(|cause| marchland_package::Error::file(package.label().join(ROADS), cause))?;
+    files.extend([(format!("map/{ROADS}"), courses), ("state.json".into(), STATE.into())]);
+    files.extend(page::files().into_iter().map(|(name, bytes)| (name, bytes.into())));
+    Ok(files)
 }
 
 /// Whether a path is like `map/ids/LEVEL-COLUMN-ROW.bin`.

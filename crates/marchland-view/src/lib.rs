@@ -3,7 +3,7 @@
 //! The page in `page/` draws a *scene*: a package, laid out as small files that it fetches as it needs them.
 //! [`export`] writes the page and a scene into a folder. A [`Server`] serves them on this machine, and when its
 //! [`Subject`] is a recipe, it has a [`Builder`] try each of the page's edits, and saves those that work.
-//! The page then fetches a *patch*, which holds only what has changed.
+//! The page then fetches a *patch*, which holds only what has changed. A [`Tab`] does the same with no server.
 //!
 //! ```no_run
 //! use marchland_view::{Server, Subject};
@@ -19,10 +19,16 @@ mod export;
 mod page;
 mod recipe;
 mod scene;
+#[cfg(feature = "server")]
 mod server;
+// Some of it is for the server alone.
+#[cfg_attr(not(feature = "server"), allow(dead_code))]
 mod session;
+mod tab;
 
 pub use error::Error;
-pub use export::export;
+pub use export::{export, files};
+#[cfg(feature = "server")]
 pub use server::Server;
-pub use session::{Builder, EntryValues, Failure, ModStep, Nature, News, Problem, Spot, Subject};
+pub use session::{Builder, EntryValues, Failure, Loader, ModStep, Nature, News, Problem, Shelf, Spot, Subject};
+pub use tab::{Notice, Tab};

@@ -14,7 +14,7 @@ use serde::Serialize;
 use super::download::{Partial, Request, digest_of};
 use super::lock::Lock;
 use super::offered::{Offered, file_name};
-use super::{EMBEDDED, embedded, fetched, is_digest};
+use super::{embedded, fetched, is_digest};
 use crate::options::Options;
 
 /// A larger download needs the user's consent.
@@ -218,7 +218,7 @@ impl<'a> Library<'a> {
         };
         let local = source.path.iter().map(|path| {
             let embedded =
-                path.get_ref().strip_prefix(EMBEDDED).and_then(|name| Some(embedded(name).ok()?.1.len() as u64));
+                source.embedded_name().and_then(|name| Some(embedded(name).ok()?.1.len() as u64));
             let pin = source.sha256.as_ref().and_then(|pins| pins.get_ref().first().cloned());
             entry(path.get_ref(), pin, embedded.or_else(|| size(self.recipe.resolve(path))))
         });

@@ -16,8 +16,6 @@ use marchland_recipe::{Error, Recipe, Result, Spanned};
 pub(crate) use self::library::Library;
 pub use self::library::{SourceFile, source_files};
 
-/// What starts the path of a file inside the program.
-const EMBEDDED: &str = "embedded:";
 /// A larger file is read from disk as it is needed.
 const MAX_HELD_BYTES: u64 = 1 << 30;
 
@@ -32,29 +30,17 @@ pub(crate) fn embedded(wanted: &str) -> Result<(&'static str, &'static [u8])> {
 /// The file at a source's `path`, checked against its pins.
 pub(crate) fn local(path: &Spanned<String>, source: &Source, recipe: &Recipe) -> Result<Blob> {
     let place = recipe.resolve(path);
-    if let Some(name) = path.get_ref().strip_prefix(EMBEDDED) {
+    if let Some(name) = source.embedded_name() {
         let (name, bytes) = embedded(name).map_err(|error| error.at(path.span()))?;
-        check_pins(path, source, || vec![sha256(bytes)])?;
+        source.check_pins(|| vec![sha256(bytes)])?;
         Ok(Blob::of_constant(name, bytes))
     } else if is_large(&place) {
-        check_pins(path, source, || download::digest_of(&place).into_iter().collect())?;
+        source.check_pins(|| download::digest_of(&place).into_iter().collect())?;
         Ok(streamed(place))
     } else {
         let files = marchland_formats::open(&place).map_err(|error| Error::new(error).at(path.span()))?;
-        check_pins(path, source, || files.iter().map(|file| sha256(&file.bytes)).collect())?;
+        source.check_pins(|| files.iter().map(|file| sha256(&file.bytes)).collect())?;
         Ok(Blob::of_files(files))
-    }
-}
-
-fn check_pins(path: &Spanned<String>, source: &Source, digests: impl FnOnce() -> Vec<String>) -> Result<()> {
-    let Some(pins) = &source.sha256 else { return Ok(()) };
-    let found = digests();
-    match pins.get_ref().iter().find(|pin| !found.contains(&pin.trim().to_ascii_lowercase())) {
-        Some(pin) => {
-            let message = format!("{path} has changed: its SHA-256 is {}, and the recipe pins {pin}", found.join(", "));
-            Err(Error::new(message).at(pins.span()))
-        }
-        None => Ok(()),
     }
 }
 

@@ -14,6 +14,8 @@ const DEFAULT_WIDTH: u32 = 4096;
 /// What an invented world shows, unless the recipe says.
 const PLANET_BOUNDS: [f64; 4] = [-180.0, -67.0, 180.0, 69.0];
 const FLAT_SIZE: [u32; 2] = [2048, 1280];
+/// A width that is suggested is a multiple of this.
+const WIDTH_STEP: u32 = 64;
 const MAX_PIXELS: u64 = 1 << 31;
 /// The most pixels to the side of a cell of the survey.
 const COARSEST_SURVEY: u32 = 4;
@@ -96,6 +98,19 @@ impl Canvas {
         let fits = |factor: &u32| grid.pixel_count() <= u64::from(plan.cells) * u64::from(factor * factor);
         let survey = grid.coarsened((finest..COARSEST_SURVEY).find(fits).unwrap_or(COARSEST_SURVEY));
         Self { grid, survey, frame: None, cut: plan.cut, placing: Placing::of(plan.grid) }
+    }
+
+    /// Refuses a grid of more pixels, with the size in its shape that would do.
+    pub fn check_size(&self, most_pixels: u64) -> Result<()> {
+        let ([width, height], pixels) = (self.grid.size(), self.grid.pixel_count());
+        if pixels <= most_pixels {
+            return Ok(());
+        }
+        // A pixel less than would just fit leaves room for the rounding of the height.
+        let exact = f64::from(width) * (most_pixels as f64 / pixels as f64).sqrt();
+        let fitting = (exact as u32).saturating_sub(1) / WIDTH_STEP * WIDTH_STEP;
+        let error = Error::new(format!("there is not the memory here for a map of {width} × {height} pixels"));
+        Err(error.at_grid().hint(format!("set `grid.width = {fitting}`, and leave out any `grid.height`")))
     }
 
     /// What it needs of the other sources.

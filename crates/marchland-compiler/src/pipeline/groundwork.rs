@@ -61,6 +61,7 @@ impl Groundwork {
         let base = memo.stage("sources", (&first[..], grid.is_flat().then_some(grid), WithLog), sources::read_base);
         let plan = plans::canvas(settings);
         let canvas = memo.stage("grid", (sets_grid.then_some(&base), &plan), Canvas::lay_out).stored().run()?;
+        canvas.check_size(host.most_pixels())?;
 
         let need = canvas.need();
         let read = |plan| memo.stage("sources", (plan, Some(&need), WithLog), sources::read);
@@ -152,6 +153,7 @@ impl Groundwork {
         let image = memo.stage("sources", (&package,), check).stored();
 
         let canvas = memo.stage("grid", (&package, &plans::canvas(settings)), Canvas::of_package).run()?;
+        canvas.check_size(host.most_pixels()).map_err(|error| Error::new(error.message))?;
         let inputs = (&package, &image, &canvas, &settings.relief);
         let layers = memo.stage("layers", inputs, layers::shipped::draw).stored().run()?;
         let earth = (method == Method::Merge).then(|| host.built_in("land.zip")).transpose()?;

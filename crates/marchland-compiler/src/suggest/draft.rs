@@ -35,6 +35,11 @@ impl RecipeText {
         draft
     }
 
+    /// One that is made from no file.
+    pub fn blank() -> Self {
+        Self::new("", "")
+    }
+
     /// Adds a line to a table.
     pub fn set(&mut self, table: &str, line: impl Display) {
         self.lines.push(Line { table: table.into(), text: line.to_string(), guess: None });
@@ -76,7 +81,9 @@ impl RecipeText {
 
     pub fn finish(self) -> Suggestion {
         let mut text = vec!["# A Marchland recipe. Build it with `marchland build` and this file's name.".to_owned()];
-        text.extend(comment(&format!("The file is taken for {}.", self.taken_for)));
+        if !self.taken_for.is_empty() {
+            text.extend(comment(&format!("The file is taken for {}.", self.taken_for)));
+        }
         let mut tables = TABLES.to_vec();
         for line in &self.lines {
             if !tables.contains(&line.table.as_str()) {

@@ -13,6 +13,7 @@ mod package;
 mod painted;
 mod places;
 mod raster;
+mod region;
 mod shapes;
 mod view;
 mod water;
@@ -26,6 +27,7 @@ use serde::Serialize;
 use self::draft::RecipeText;
 use self::input::Input;
 pub use self::package::{suggest_for_mod, suggest_for_package};
+pub use self::region::suggest_for_region;
 use crate::host::Blob;
 
 /// What a file does not say about itself. Each is written into the recipe as the key of the same name.

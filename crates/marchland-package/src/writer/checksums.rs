@@ -6,8 +6,16 @@ use std::{fs, io};
 use super::{Digests, Record, sha256};
 use crate::Error;
 
+/// Some files, and the record that [`commit_as`](super::FolderWriter::commit_as) would leave with them. Once they are
+/// in a folder, the next export of their `kind` may replace them.
+pub fn with_record(kind: &str, mut files: Vec<(String, Vec<u8>)>) -> Vec<(String, Vec<u8>)> {
+    let digests = files.iter().map(|(name, bytes)| (name.clone(), sha256(bytes))).collect();
+    files.push((record_name(kind), spelled(&digests).into()));
+    files
+}
+
 pub(super) fn record(folder: &Path, kind: &str, files: &Digests, leftovers: &[String]) -> Result<Record, Error> {
-    let name = format!(".marchland-{kind}.sha256");
+    let name = record_name(kind);
     let earlier = match fs::read(folder.join(&name)) {
         Ok(bytes) => {
             let mut earlier = parse(&String::from_utf8_lossy(&bytes));
@@ -20,8 +28,15 @@ pub(super) fn record(folder: &Path, kind: &str, files: &Digests, leftovers: &[St
         }
         Err(error) => return Err(Error::file(folder.join(name), error)),
     };
-    let text = files.iter().map(|(name, digest)| format!("{digest}  {name}\n")).collect();
-    Ok(Record { name, text, earlier })
+    Ok(Record { name, text: spelled(files), earlier })
+}
+
+fn record_name(kind: &str) -> String {
+    format!(".marchland-{kind}.sha256")
+}
+
+fn spelled(files: &Digests) -> String {
+    files.iter().map(|(name, digest)| format!("{digest}  {name}\n")).collect()
 }
 
 /// A line that cannot be read vouches for no file, which errs on the safe side.

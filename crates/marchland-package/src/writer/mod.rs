@@ -16,11 +16,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+pub use self::checksums::with_record;
 pub use self::file::{PendingFile, replace_file};
 pub use self::guard::Guard;
 pub(crate) use self::guard::{is_inside, with_unix_line_ends};
 pub use self::lock::FileLock;
 pub use self::package::PackageWriter;
+pub(crate) use self::package::with_checksum;
 use self::workshop::Workshop;
 use crate::{Error, File, sha256};
 

@@ -71,7 +71,7 @@ fn written_in(folder: &Path) -> Digests {
 }
 
 /// The text of `map.json`. It ends with a digest of the rest, by which a change to it is told.
-fn with_checksum(manifest: &Manifest) -> String {
+pub(crate) fn with_checksum(manifest: &Manifest) -> String {
     #[derive(Serialize)]
     struct Signed<'a> {
         #[serde(flatten)]

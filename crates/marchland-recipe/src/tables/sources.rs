@@ -193,7 +193,23 @@ impl Source {
     }
 
     pub fn is_embedded(&self) -> bool {
-        self.path.as_ref().is_some_and(|path| path.get_ref().starts_with("embedded:"))
+        self.embedded_name().is_some()
+    }
+
+    /// The name of its file, if that comes with Marchland.
+    pub fn embedded_name(&self) -> Option<&str> {
+        self.path.as_ref()?.get_ref().strip_prefix("embedded:")
+    }
+
+    /// Checks the files at its `path` against its pins. Their `digests` are worked out only if it has any.
+    pub fn check_pins(&self, digests: impl FnOnce() -> Vec<String>) -> Result<()> {
+        let Some((path, pins)) = self.path.as_ref().zip(self.sha256.as_ref()) else { return Ok(()) };
+        let found = digests();
+        let Some(pin) = pins.get_ref().iter().find(|pin| !found.contains(&pin.trim().to_ascii_lowercase())) else {
+            return Ok(());
+        };
+        let message = format!("{path} has changed: its SHA-256 is {}, and the recipe pins {pin}", found.join(", "));
+        Err(Error::new(message).at(pins.span()))
     }
 
     /// Whether it is neither embedded nor a pinned download, whose slips the user cannot mend.

@@ -10,5 +10,6 @@ function giveUp(message) {
 if (location.protocol === "file:") {
   giveUp("This map must be opened through a web server. Upload its folder, or run “python3 -m http.server” in it.");
 } else {
-  import("./main.js").then(({ main }) => main()).catch((error) => giveUp(error.message));
+  // The studio starts elsewhere.
+  import(document.currentScript?.dataset.main ?? "./main.js").then(({ main }) => main()).catch((error) => giveUp(error.message));
 }

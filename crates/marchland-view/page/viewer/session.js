@@ -1,6 +1,6 @@
 // The page's side of `src/session`. In an export there is one state, and it never changes.
 
-import { fetchJson } from "./data/fetch.js";
+import { fetchFile, fetchJson } from "./data/fetch.js";
 
 /** @typedef {{ list: string, index: number, title: string, failure: string | null, unmet: string | null }} Entry */
 /**
@@ -23,6 +23,8 @@ import { fetchJson } from "./data/fetch.js";
  * @property {{ seed: [string, number] | null, missing: boolean, dials: [string, number[]][] }} [nature]
  * @property {number} [serial]
  * @property {string | null} [stage]
+ * @property {number} [progress] The share of the stage that is done, if that is known.
+ * @property {{ title: string, command: Command }} [remedy] What would mend the error.
  * @property {boolean} [saving]
  * @property {boolean} [unsaved]
  * @property {string | null} [error]
@@ -98,7 +100,7 @@ export class Session extends EventTarget {
    */
   acknowledge(map) {
     // A server that has stopped is noticed by `#follow`.
-    fetch(`shown?map=${map}`).catch(() => {});
+    fetchFile(`shown?map=${map}`).catch(() => {});
   }
 
   /**

@@ -9,19 +9,18 @@ mod settings;
 mod shape;
 mod targets;
 
-use std::fs;
-use std::path::PathBuf;
+use std::sync::Arc;
 
 use document::Entry;
 pub(crate) use edit::Context;
 use edit::Edit;
 use faction::FactionChange;
-use marchland_package::{Error, replace_file};
+use marchland_package::Error;
 pub(crate) use outline::{Findings, Outline};
 use serde::Deserialize;
 use settings::SettingValues;
 
-use crate::ModStep;
+use crate::{ModStep, Shelf};
 
 /// All that the page can ask of a recipe. None of it can name a source or a path.
 #[derive(Debug, Deserialize)]
@@ -35,6 +34,16 @@ pub(crate) enum Command {
     Redo,
     Rebuild,
     Apply(ModStep),
+}
+
+/// What the page posts.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Request {
+    /// The address of the scene in whose image the command's positions are.
+    #[serde(default)]
+    pub map: String,
+    pub command: Command,
 }
 
 /// A text of the recipe, and the change between it and its neighbour in the history.
@@ -69,7 +78,7 @@ impl Version {
 }
 
 pub(crate) struct RecipeFile {
-    path: PathBuf,
+    pub shelf: Arc<dyn Shelf>,
     /// As last read or written.
     text: String,
     /// What the last build of that text found.
@@ -79,9 +88,9 @@ pub(crate) struct RecipeFile {
 }
 
 impl RecipeFile {
-    pub fn open(path: PathBuf) -> Result<Self, Error> {
-        let text = fs::read_to_string(&path).map_err(|cause| Error::file(&path, cause))?;
-        Ok(Self { path, text, findings: Findings::default(), earlier: Vec::new(), later: Vec::new() })
+    pub fn open(shelf: Arc<dyn Shelf>) -> Result<Self, Error> {
+        let text = shelf.recipe().map_err(|cause| Error::file(shelf.recipe_path(), cause))?;
+        Ok(Self { shelf, text, findings: Findings::default(), earlier: Vec::new(), later: Vec::new() })
     }
 
     pub fn text(&self) -> &str {
@@ -91,7 +100,7 @@ impl RecipeFile {
     /// Takes in a change from outside. That ends the history, since going back would overwrite it.
     /// Returns whether there was one.
     pub fn refresh(&mut self) -> Result<bool, Error> {
-        let now = Self::open(self.path.clone())?;
+        let now = Self::open(self.shelf.clone())?;
         let is_changed = now.text != self.text;
         if is_changed {
             *self = now;
@@ -131,8 +140,8 @@ impl RecipeFile {
 
     /// Writes a text, and returns the one that it replaces.
     fn save(&mut self, text: String) -> Result<String, String> {
-        replace_file(&self.path, self.text.as_bytes(), text.as_bytes())
-            .map_err(|cause| Error::file(&self.path, cause).to_string())?;
+        let saved = self.shelf.replace_recipe(&self.text, &text);
+        saved.map_err(|cause| Error::file(self.shelf.recipe_path(), cause).to_string())?;
         self.findings = Findings::default();
         Ok(std::mem::replace(&mut self.text, text))
     }

@@ -9,11 +9,11 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use serde::Deserialize;
+use tokio::sync::oneshot;
 
 use super::guard::{self, Guard};
 use crate::page;
-use crate::recipe::Command;
-use crate::scene::ROADS;
+use crate::recipe::Request;
 use crate::session::Session;
 
 /// How long a request for the next state is held.
@@ -27,7 +27,6 @@ pub(super) fn router(session: Arc<Session>, guard: Guard) -> Router {
     Router::new()
         .route("/state.json", get(state))
         .route("/shown", get(shown))
-        .route("/roads.json", get(roads))
         .route("/recipe", post(command))
         .fallback(get(file))
         .layer(middleware::from_fn_with_state(guard, guard::admit))
@@ -61,32 +60,13 @@ async fn shown(State(session): Shared, Query(on_screen): Query<OnScreen>) -> Sta
     StatusCode::NO_CONTENT
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Request {
-    /// The address of the scene in whose image the command's positions are.
-    #[serde(default)]
-    map: String,
-    command: Command,
-}
-
-/// Answers once the command has been tried: with the reason for a refusal, or with null and any report.
+/// Answers once the command has been tried.
 async fn command(State(session): Shared, Json(request): Json<Request>) -> Response {
-    let answer = match session.obey(request.command, &request.map).await {
-        Ok(serde_json::Value::Null) => serde_json::json!({ "refusal": null }),
-        Ok(report) => serde_json::json!({ "refusal": null, "report": report }),
-        Err(refusal) => serde_json::json!({ "refusal": refusal }),
-    };
-    Json(answer).into_response()
-}
-
-async fn roads(State(session): Shared) -> Response {
-    let Some(courses) = session.courses() else { return StatusCode::NOT_FOUND.into_response() };
-    blocking(move || match courses.render() {
-        Ok(bytes) => ([(header::CONTENT_TYPE, page::media_type(ROADS))], bytes).into_response(),
-        Err(cause) => (StatusCode::INTERNAL_SERVER_ERROR, format!("{ROADS}: {cause}")).into_response(),
-    })
-    .await
+    let (reply, answer) = oneshot::channel();
+    // The page may have been closed by then.
+    session.order(request, Box::new(move |answer| _ = reply.send(answer)));
+    let lost = |_| serde_json::json!({ "refusal": "the edit stopped on a bug in Marchland" });
+    Json(answer.await.unwrap_or_else(lost)).into_response()
 }
 
 async fn file(State(session): Shared, uri: Uri) -> Response {
@@ -95,13 +75,11 @@ async fn file(State(session): Shared, uri: Uri) -> Response {
     if let Some(bytes) = page::file(path) {
         return (media_type, bytes).into_response();
     }
-    let Some((part, scene)) = session.scene(path).and_then(|(scene, name)| Some((scene.part_named(name)?, scene)))
-    else {
-        return (StatusCode::NOT_FOUND, "there is no such file").into_response();
-    };
-    blocking(move || match scene.render(part) {
-        Ok(bytes) => (media_type, bytes).into_response(),
-        Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
+    let path = path.to_owned();
+    blocking(move || match session.file(&path) {
+        Some(Ok(bytes)) => (media_type, bytes).into_response(),
+        Some(Err(error)) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
+        None => (StatusCode::NOT_FOUND, "there is no such file").into_response(),
     })
     .await
 }

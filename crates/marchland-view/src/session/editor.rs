@@ -1,6 +1,5 @@
 //! Following a recipe: the page's orders, in turn, and changes from outside.
 
-use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use super::follower::surviving;
@@ -11,9 +10,10 @@ use crate::recipe::{Command, Context, RecipeFile, Version};
 
 pub(crate) struct Editor {
     recipe: RecipeFile,
-    folder: PathBuf,
     builder: Box<dyn Builder>,
     watched: Watched,
+    /// No order is taken before the first build, which gives the map that it is about.
+    has_begun: bool,
     /// Whether the saved recipe is due to be built.
     is_stale: bool,
     /// Why the recipe's file cannot be read, while it cannot.
@@ -21,14 +21,25 @@ pub(crate) struct Editor {
 }
 
 impl Editor {
-    pub(super) fn new(recipe: RecipeFile, folder: PathBuf, builder: Box<dyn Builder>) -> Self {
-        Self { recipe, folder, builder, watched: Watched::default(), is_stale: true, unreadable: None }
+    pub(super) fn new(recipe: RecipeFile, builder: Box<dyn Builder>) -> Self {
+        Self { recipe, builder, watched: Watched::default(), has_begun: false, is_stale: true, unreadable: None }
     }
 
     pub(super) fn follow(mut self, session: &Session) {
         // The last build is something to look at during the first. There may be none.
-        _ = session.load(&self.folder);
-        self.rebuild(session);
+        _ = self.recipe.shelf.package().and_then(|package| session.load(package));
+        loop {
+            self.catch_up(session);
+            session.rest();
+        }
+    }
+
+    /// Obeys and builds until nothing is due.
+    pub fn catch_up(&mut self, session: &Session) {
+        if !self.has_begun {
+            self.has_begun = true;
+            self.rebuild(session);
+        }
         loop {
             let order = session.take_order(|_| true);
             self.glance(session);
@@ -37,13 +48,12 @@ impl Editor {
             } else if self.is_stale && self.unreadable.is_none() {
                 self.rebuild(session);
             } else {
-                session.tell_idle(|_| {});
-                session.rest();
+                return session.tell_idle(|_| {});
             }
         }
     }
 
-    /// Takes in what has changed on disk.
+    /// Takes in what has changed on the shelf and on disk.
     fn glance(&mut self, session: &Session) {
         self.is_stale |= self.watched.look();
         let is_changed = self.recipe.refresh().map_err(|error| error.to_string());
@@ -169,7 +179,8 @@ impl Editor {
     }
 
     fn build(&mut self, session: &Session, draft: &mut Draft) -> Verdict {
-        let Self { recipe, folder, builder, watched, .. } = self;
+        let Self { recipe, builder, watched, .. } = self;
+        let shelf = recipe.shelf.clone();
         let text = draft.text(recipe).to_owned();
         let is_saved = draft.versions.is_empty();
         let watched = Mutex::new(watched);
@@ -187,9 +198,9 @@ impl Editor {
             })?;
             let mut trial = lock(&trial);
             if trial.shown == Some(Ok(())) {
-                session.load_courses(folder);
+                session.load_courses(&*shelf);
             } else if trial.shown.is_none() && trial.judge() {
-                session.load(folder).map_err(Failure::new)?;
+                shelf.package().and_then(|package| session.load(package)).map_err(Failure::new)?;
             }
             Ok(())
         });

@@ -4,7 +4,7 @@ use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use marchland_package::Error;
+use marchland_package::{Error, Package};
 
 use super::editor::Editor;
 use super::{Failure, Session};
@@ -31,7 +31,8 @@ fn follow_package(folder: &Path, session: &Session) {
     loop {
         let seen = fs::read_to_string(&manifest).map_err(|cause| Failure::new(Error::file(&manifest, cause)));
         if followed.as_ref() != Some(&seen) {
-            let outcome = seen.clone().and_then(|_| surviving(|| session.load(folder).map_err(Failure::new)));
+            let load = || Package::open(folder).and_then(|package| session.load(package)).map_err(Failure::new);
+            let outcome = seen.clone().and_then(|_| surviving(load));
             session.tell(|state| state.error = outcome.err().map(|failure| failure.message));
             followed = Some(seen);
         }

@@ -2,26 +2,29 @@
 
 mod editor;
 mod follower;
+mod loader;
+mod shelf;
 mod subject;
 mod trial;
 mod watched;
 
 use std::collections::{BTreeMap, VecDeque};
-use std::fs;
-use std::path::Path;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use editor::Editor;
+pub(crate) use editor::Editor;
 pub(crate) use follower::Follower;
+pub use loader::Loader;
 use marchland_geo::Grid;
 use marchland_package::{Error, Package};
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
+use shelf::OnDisk;
+pub use shelf::Shelf;
 pub use subject::{Builder, EntryValues, Failure, ModStep, Nature, News, Problem, Spot, Subject};
-use tokio::sync::{oneshot, watch};
+use tokio::sync::watch;
 
-use crate::recipe::{Command, Outline, RecipeFile};
+use crate::recipe::{Command, Outline, RecipeFile, Request};
 use crate::scene::{Courses, ROADS, Scene, Sequel};
 
 /// The stage of a build that has told of none yet.
@@ -41,9 +44,9 @@ pub(crate) struct State {
     /// Whether to ask for the next state; an export says no.
     live: bool,
     /// The address of the latest scene's files.
-    map: Option<String>,
+    pub map: Option<String>,
     /// The address of the scene to which that one's patch applies, if it has one.
-    patches: Option<String>,
+    pub patches: Option<String>,
     /// The address of the latest courses of roads. It changes with them, which may be a while after the map has.
     roads: Option<String>,
     /// What the build is doing, until it has a map.
@@ -72,7 +75,13 @@ pub(crate) struct Session {
     courses: Mutex<Option<Arc<Courses>>>,
     signals: Mutex<Signals>,
     signalled: Condvar,
+    /// For a page that cannot ask during a build, and is sent each state instead.
+    on_change: Option<Listener>,
 }
+
+pub(crate) type Listener = Box<dyn Fn(&Session) + Send + Sync>;
+/// Takes the answer to a request: the reason for a refusal, or null and any report.
+pub(crate) type Reply = Box<dyn FnOnce(Value) + Send>;
 
 #[derive(Clone)]
 struct Shown {
@@ -94,7 +103,7 @@ struct Order {
     command: Command,
     /// That of the image which its positions are in.
     grid: Option<Grid>,
-    reply: oneshot::Sender<Result<Value, String>>,
+    reply: Reply,
 }
 
 impl Order {
@@ -103,8 +112,11 @@ impl Order {
     }
 
     fn report(self, outcome: Result<Value, String>) {
-        // The page may have been closed.
-        _ = self.reply.send(outcome);
+        (self.reply)(match outcome {
+            Ok(Value::Null) => json!({ "refusal": null }),
+            Ok(report) => json!({ "refusal": null, "report": report }),
+            Err(refusal) => json!({ "refusal": refusal }),
+        });
     }
 }
 
@@ -118,60 +130,70 @@ fn address(number: u64) -> String {
 
 impl Session {
     pub fn open(subject: Subject) -> Result<(Self, Follower), Error> {
-        let mut state = State { live: true, ..State::default() };
-        let follower = match subject {
-            Subject::Package(folder) => Follower::Package(folder),
-            Subject::Recipe { file, out, builder } => {
-                let recipe = RecipeFile::open(file)?;
-                state.stage = Some(STARTING.to_owned());
-                state.recipe = Some(recipe.outline());
-                Follower::Recipe(Box::new(Editor::new(recipe, out, builder)))
+        match subject {
+            Subject::Package(folder) => {
+                let session = Self::new(State::default(), None);
+                session.load(Package::open(&folder)?)?;
+                Ok((session, Follower::Package(folder)))
             }
-        };
-        let session = Self {
-            state: watch::Sender::new(state),
+            Subject::Recipe { file, out, builder } => {
+                let (session, editor) = Self::editing(Arc::new(OnDisk { file, out }), builder, None)?;
+                Ok((session, Follower::Recipe(Box::new(editor))))
+            }
+        }
+    }
+
+    pub fn editing(
+        shelf: Arc<dyn Shelf>,
+        builder: Box<dyn Builder>,
+        on_change: Option<Listener>,
+    ) -> Result<(Self, Editor), Error> {
+        let recipe = RecipeFile::open(shelf)?;
+        let state = State { stage: Some(STARTING.to_owned()), recipe: Some(recipe.outline()), ..State::default() };
+        Ok((Self::new(state, on_change), Editor::new(recipe, builder)))
+    }
+
+    fn new(state: State, on_change: Option<Listener>) -> Self {
+        Self {
+            state: watch::Sender::new(State { live: true, ..state }),
             scenes: Mutex::default(),
             grids: Mutex::default(),
             courses: Mutex::default(),
             signals: Mutex::default(),
             signalled: Condvar::new(),
-        };
-        if let Follower::Package(folder) = &follower {
-            session.load(folder)?;
+            on_change,
         }
-        Ok((session, follower))
     }
 
     pub fn is_editable(&self) -> bool {
         self.state.borrow().recipe.is_some()
     }
 
-    /// The scene whose address starts a path, and the rest of the path.
-    pub fn scene<'a>(&self, path: &'a str) -> Option<(Arc<Scene>, &'a str)> {
-        let scenes = lock(&self.scenes);
-        scenes.iter().find_map(|shown| Some((shown.scene.clone(), path.strip_prefix(&address(shown.number))?)))
+    /// The file at an address, if that is of a scene or of the roads.
+    pub fn file(&self, path: &str) -> Option<Result<Vec<u8>, Error>> {
+        if path == ROADS {
+            return Some(self.courses()?.render().map_err(|cause| Error::file(ROADS, cause)));
+        }
+        let within = |shown: &Shown| Some((shown.scene.clone(), path.strip_prefix(&address(shown.number))?));
+        let (scene, name) = lock(&self.scenes).iter().find_map(within)?;
+        Some(scene.render(scene.part_named(name)?))
     }
 
-    /// Carries out a command that was given on the scene at an address, after those that came before it.
-    pub async fn obey(&self, command: Command, address: &str) -> Result<Value, String> {
+    /// Has a command carried out after those that came before it.
+    pub fn order(&self, Request { map, command }: Request, reply: Reply) {
+        let order = Order { command, grid: self.grid_at(&map), reply };
         if !self.is_editable() {
-            return Err("a package cannot be edited; open its recipe".into());
+            return order.answer(Err("a package cannot be edited; open its recipe".into()));
         }
-        let (reply, outcome) = oneshot::channel();
-        self.enqueue(Order { command, grid: self.grid_at(address), reply });
-        outcome.await.unwrap_or_else(|_| Err("the edit stopped on a bug in Marchland".into()))
+        let mut signals = lock(&self.signals);
+        signals.orders.push_back(order);
+        self.tell(|state| _ = state.stage.get_or_insert_with(|| STARTING.to_owned()));
+        self.signalled.notify_all();
     }
 
     fn grid_at(&self, address: &str) -> Option<Grid> {
         let number: u64 = address.strip_prefix("map/")?.strip_suffix('/')?.parse().ok()?;
         lock(&self.grids).range(..=number).next_back().map(|(_, grid)| grid.clone())
-    }
-
-    fn enqueue(&self, order: Order) {
-        let mut signals = lock(&self.signals);
-        signals.orders.push_back(order);
-        self.tell(|state| _ = state.stage.get_or_insert_with(|| STARTING.to_owned()));
-        self.signalled.notify_all();
     }
 
     /// The next order, if its command is of a kind.
@@ -198,13 +220,16 @@ impl Session {
     }
 
     fn tell(&self, change: impl FnOnce(&mut State)) {
-        self.state.send_if_modified(|state| {
+        let is_changed = self.state.send_if_modified(|state| {
             let before = state.clone();
             change(state);
             let is_changed = *state != before;
             state.serial += u64::from(is_changed);
             is_changed
         });
+        if is_changed {
+            self.on_change.iter().for_each(|listener| listener(self));
+        }
     }
 
     /// Wakes no page: most stages are over sooner than a page could show them, and it asks often during a build.
@@ -215,6 +240,7 @@ impl Session {
             }
             false
         });
+        self.on_change.iter().for_each(|listener| listener(self));
     }
 
     /// Tells of the end of a build's stages. The page stays busy if another build is due.
@@ -230,9 +256,8 @@ impl Session {
         lock(&self.scenes).back().cloned()
     }
 
-    /// Shows the package in a folder, unless it is the one on show.
-    fn load(&self, folder: &Path) -> Result<(), Error> {
-        let package = Package::open(folder)?;
+    /// Shows a package that has been written, unless it is the one on show.
+    fn load(&self, package: Package) -> Result<(), Error> {
         if self.latest().is_none_or(|shown| shown.scene.package.map.manifest != package.map.manifest) {
             let package = Arc::new(package);
             self.add_scene(package.clone())?;
@@ -242,14 +267,14 @@ impl Session {
         Ok(())
     }
 
-    pub fn courses(&self) -> Option<Arc<Courses>> {
+    fn courses(&self) -> Option<Arc<Courses>> {
         lock(&self.courses).clone()
     }
 
-    /// Takes the courses of the roads from the folder into which the map on show has just been written.
-    fn load_courses(&self, folder: &Path) {
+    /// Takes the courses of the roads from the shelf on which the map on show has just been put.
+    fn load_courses(&self, shelf: &dyn Shelf) {
         if let Some(shown) = self.latest() {
-            self.set_courses(Courses::new(fs::read(folder.join(ROADS)).ok(), &shown.scene.package.map));
+            self.set_courses(Courses::new(shelf.roads(), &shown.scene.package.map));
         }
     }
 

@@ -40,7 +40,8 @@ pub(super) struct Trial<'a> {
     session: &'a Session,
     recipe: &'a mut RecipeFile,
     draft: &'a mut Draft,
-    start: Instant,
+    /// None in a browser, where an `Instant` panics.
+    start: Option<Instant>,
     unmet: Vec<Problem>,
     verdict: Option<Verdict>,
     /// Whether the map could be shown, once one has been told.
@@ -49,7 +50,8 @@ pub(super) struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     pub fn new(session: &'a Session, recipe: &'a mut RecipeFile, draft: &'a mut Draft) -> Self {
-        Self { session, recipe, draft, start: Instant::now(), unmet: Vec::new(), verdict: None, shown: None }
+        let start = cfg!(not(target_family = "wasm")).then(Instant::now);
+        Self { session, recipe, draft, start, unmet: Vec::new(), verdict: None, shown: None }
     }
 
     pub fn note_unmet(&mut self, problem: &Problem) {
@@ -64,7 +66,8 @@ impl<'a> Trial<'a> {
         if self.judge() {
             let outline = self.recipe.outline();
             let answer = || answer_all(self.draft);
-            let shown = self.session.show_unsaved(package.clone(), outline, self.start.elapsed(), answer);
+            let build_time = self.start.map(|start| start.elapsed()).unwrap_or_default();
+            let shown = self.session.show_unsaved(package.clone(), outline, build_time, answer);
             self.shown = Some(shown.map_err(Failure::new));
         }
     }

@@ -1,4 +1,4 @@
-/** @import { Session } from "../session.js" */
+/** @import { Command, Session } from "../session.js" */
 
 import { button, byId, el, fill, toast } from "./dom.js";
 
@@ -10,8 +10,8 @@ export function addProgress(session) {
   const card = byId("build");
   const show = () => {
     const { isConnected, stage, shown } = session;
-    const { error, recipe, saving = false, unsaved } = session.state;
-    const send = (/** @type {"undo" | "rebuild"} */ command) => () => session.send(command).catch(toast);
+    const { error, recipe, saving = false, unsaved, progress, remedy } = session.state;
+    const send = (/** @type {Command} */ command) => () => session.send(command).catch(toast);
     card.hidden = isConnected && !error && (!stage || (!shown && !recipe));
     card.dataset.saving = String(saving);
     card.classList.toggle("failed", !isConnected || Boolean(error));
@@ -26,10 +26,11 @@ export function addProgress(session) {
     } else if (error) {
       const undo = recipe?.undo && button("Undo that", send("undo"), { title: recipe.undo });
       const outcome = shown ? "This is the last good map." : "Mend the recipe, and the map will appear.";
-      const buttons = recipe && el("div", { className: "buttons" }, undo, button("Try again", send("rebuild")));
+      const next = button(remedy?.title ?? "Try again", send(remedy?.command ?? "rebuild"));
+      const buttons = recipe && el("div", { className: "buttons" }, undo, next);
       fill(card, el("p", {}, el("b", {}, "The build failed"), outcome), el("pre", {}, error.trim()), buttons);
     } else {
-      fill(card, el("p", {}, el("b", {}, "Building"), `${stage ?? ""}…`), el("progress", {}));
+      fill(card, el("p", {}, el("b", {}, "Building"), `${stage ?? ""}…`), el("progress", progress ? { value: progress } : {}));
     }
     if (!shown && recipe) fill(byId("curtain"), error ? "" : `Building ${recipe.name}…`);
   };

@@ -1,0 +1,20 @@
+//! The studio's half that runs in a browser's worker: the compiler's host there, and the exports.
+//!
+//! The page in `marchland-view/page/studio` sends a [`Studio`] requests, each some JSON and some bytes, and is posted
+//! messages of the same form. `scripts/build-studio` compiles this to WebAssembly, where `worker` carries them.
+
+mod archive;
+mod builder;
+mod desk;
+mod export;
+mod library;
+mod project;
+mod start;
+mod studio;
+#[cfg(any(target_family = "wasm", clippy))]
+mod worker;
+
+pub use studio::Studio;
+
+/// A path, and what the file holds.
+type File = (String, Vec<u8>);

@@ -1,0 +1,153 @@
+//! The page's requests, and their answers.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use marchland_recipe::{Error, Recipe, Result};
+use marchland_view::{Notice, Tab};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::builder::TabBuilder;
+use crate::desk::{Desk, OpenRecipe, lock};
+use crate::export;
+use crate::project::{Project, tidied};
+use crate::start::Start;
+
+/// One project, and the compiler that builds it.
+///
+/// | It posts | With the bytes of | When |
+/// |---|---|---|
+/// | `{reply, value}` or `{reply, error}` | Any file that was asked for | A request of that `id` is done |
+/// | `{again}` | | That request must be sent again, once what is `wanted` has been fetched |
+/// | `{state}` | | The viewer's state has changed |
+/// | `{ahead}` | The file at that address | The next state will have the page ask for it |
+/// | `{saved}` | The project's file at that path | It has changed |
+/// | `{warnings}` | | A build has ended |
+pub struct Studio {
+    desk: Arc<Desk>,
+    open: Option<(Arc<OpenRecipe>, Tab)>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Request {
+    /// The site has the data of these keys.
+    Site(Vec<String>),
+    /// Which of them does the next build need?
+    Wanted,
+    /// Here is one.
+    Data(String),
+    /// Here is a file of the project.
+    Put(String),
+    /// The project has this file no longer.
+    Remove(String),
+    /// Forget the project.
+    Clear,
+    /// Make a project, and post all its files as saved.
+    Start(Start),
+    Open { recipe: String, most_pixels: u64 },
+    /// What the viewer posts to `/recipe`. It is answered during the next `catch_up`.
+    Order(Value),
+    CatchUp,
+    /// What the viewer fetches.
+    File(String),
+    /// Zip the project of this recipe, which need not be open.
+    Pack(String),
+    Export(String),
+}
+
+/// A value and some bytes. None if the answer comes later.
+type Answer = Option<(Value, Vec<u8>)>;
+
+impl Studio {
+    /// One with an empty project, which sends its messages through `post`.
+    pub fn new(post: impl Fn(&Value, &[u8]) + Send + Sync + 'static) -> Self {
+        Self { desk: Arc::new(Desk::new(Box::new(post))), open: None }
+    }
+
+    /// Takes a request as JSON, with the bytes of any file.
+    pub fn take(&mut self, id: u32, request: &[u8], bytes: Vec<u8>) {
+        match serde_json::from_slice(request).map_err(Error::new).and_then(|request| self.answer(id, request, bytes)) {
+            Ok(Some((value, bytes))) => (self.desk.post)(&json!({ "reply": id, "value": value }), &bytes),
+            Ok(None) => {}
+            Err(error) => (self.desk.post)(&json!({ "reply": id, "error": error.to_string() }), &[]),
+        }
+    }
+
+    fn answer(&mut self, id: u32, request: Request, bytes: Vec<u8>) -> Result<Answer> {
+        let download = |(receipt, zip)| Some((json!(receipt), zip));
+        match request {
+            Request::Site(keys) => lock(&self.desk.library).on_site = keys.into_iter().collect(),
+            Request::Wanted => return Ok(Some((json!(self.wanted()), Vec::new()))),
+            Request::Data(key) => lock(&self.desk.library).hold(key, bytes),
+            Request::Put(path) => self.change_file(&path, Some(bytes))?,
+            Request::Remove(path) => self.change_file(&path, None)?,
+            Request::Clear => *lock(&self.desk.project) = Project::default(),
+            Request::Start(start) => return self.start(start).map(|started| Some((started, Vec::new()))),
+            Request::Open { recipe, most_pixels } => self.open(recipe, most_pixels)?,
+            Request::Order(request) => return self.order(id, request).map(|()| None),
+            Request::CatchUp => self.open.iter_mut().for_each(|(_, tab)| tab.catch_up()),
+            Request::File(path) => {
+                let file = self.opened()?.1.file(&path).ok_or_else(|| Error::new("there is no such file"))?;
+                return Ok(Some((Value::Null, file.map_err(Error::new)?)));
+            }
+            Request::Pack(recipe) => return export::zip_project(&lock(&self.desk.project), &recipe).map(download),
+            Request::Export(target) => return export::zip(&self.opened()?.0, &target).map(download),
+        }
+        Ok(Some((Value::Null, Vec::new())))
+    }
+
+    fn opened(&self) -> Result<&(Arc<OpenRecipe>, Tab)> {
+        self.open.as_ref().ok_or_else(|| Error::new("no map is open"))
+    }
+
+    fn wanted(&self) -> Vec<String> {
+        let mut keys = std::mem::take(&mut *lock(&self.desk.missed));
+        let load = |path: &str| Recipe::load_from(&*lock(&self.desk.project), path, &[]).ok();
+        if let Some(recipe) = self.open.as_ref().and_then(|(open, _)| load(&open.path)) {
+            keys.extend(lock(&self.desk.library).lacking(&recipe));
+        }
+        keys.into_iter().collect()
+    }
+
+    /// Puts or removes a file. The last package may have been made of it, and so is no longer to be exported.
+    fn change_file(&self, path: &str, bytes: Option<Vec<u8>>) -> Result<()> {
+        let path = tidied(Path::new(path)).ok_or_else(|| Error::new(format!("{path} is outside the project")))?;
+        lock(&self.desk.built).iter_mut().for_each(|built| built.text.clear());
+        let files = &mut lock(&self.desk.project).0;
+        match bytes {
+            Some(bytes) => files.insert(path, bytes),
+            None => files.remove(&path),
+        };
+        Ok(())
+    }
+
+    fn start(&self, start: Start) -> Result<Value> {
+        let mut project = lock(&self.desk.project);
+        let started = start.make(&mut project)?;
+        project.0.iter().for_each(|(path, bytes)| (self.desk.post)(&json!({ "saved": path }), bytes));
+        Ok(json!(started))
+    }
+
+    fn open(&mut self, path: String, most_pixels: u64) -> Result<()> {
+        let builder = Box::new(TabBuilder::new(self.desk.clone(), &path, most_pixels));
+        let (open, desk) = (Arc::new(OpenRecipe { desk: self.desk.clone(), path }), self.desk.clone());
+        let notify = move |notice: Notice| match notice {
+            Notice::State(state) => (desk.post)(&json!({ "state": state }), &[]),
+            Notice::File(address, bytes) => (desk.post)(&json!({ "ahead": address }), bytes),
+        };
+        self.open = Some((open.clone(), Tab::open(open, builder, notify).map_err(Error::new)?));
+        Ok(())
+    }
+
+    fn order(&self, id: u32, request: Value) -> Result<()> {
+        let desk = self.desk.clone();
+        let reply = move |answer: Value| {
+            let is_for_want_of_data = !answer["refusal"].is_null() && !lock(&desk.missed).is_empty();
+            let message = if is_for_want_of_data { json!({ "again": id }) } else { json!({ "reply": id, "value": answer }) };
+            (desk.post)(&message, &[]);
+        };
+        self.opened()?.1.order(request, reply).map_err(Error::new)
+    }
+}

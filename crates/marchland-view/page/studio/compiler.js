@@ -1,0 +1,83 @@
+// The page's end of `worker.js`.
+
+/** @import { Site } from "./site.js" */
+
+/** @typedef {Uint8Array<ArrayBuffer>} Bytes */
+/** @typedef {{ what: string, done: number, total: number }} Fetching */
+/**
+ * @typedef {object} News
+ * @property {import("../viewer/session.js").State} [state]
+ * @property {Fetching | null} [fetching]
+ * @property {string} [ahead]
+ * @property {string} [saved]
+ * @property {string[]} [warnings]
+ * @property {string} [crash]
+ * @property {Bytes} bytes
+ */
+
+export class Compiler {
+  /** Why it has stopped, if it has. @type {string | undefined} */
+  crash;
+  /** @type {Set<(news: News) => void>} */
+  #listeners = new Set();
+  /** @type {Map<number, { resolve: (answer: { value: any, bytes: Bytes }) => void, reject: (error: Error) => void }>} */
+  #waiting = new Map();
+  #lastId = 0;
+  #worker;
+
+  /** @param {Site} site */
+  constructor(site) {
+    this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    this.#worker.onmessage = ({ data }) => this.#hear(data);
+    this.#worker.onerror = () => this.#hear({ crash: "This browser cannot run the compiler.", bytes: new Uint8Array() });
+    this.#worker.postMessage(site);
+  }
+
+  /** Returns a function that ends the listening. @param {(news: News) => void} listener */
+  listen(listener) {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /**
+   * @param {unknown} request @param {Bytes} [bytes]
+   * @returns {Promise<{ value: any, bytes: Bytes }>}
+   */
+  ask(request, bytes) {
+    return new Promise((resolve, reject) => {
+      if (this.crash) return reject(new Error(this.crash));
+      this.#waiting.set(++this.#lastId, { resolve, reject });
+      this.#worker.postMessage({ id: this.#lastId, request, bytes });
+    });
+  }
+
+  /** Gives it a project's files in place of any that it has. @param {Map<string, Bytes>} files */
+  async load(files) {
+    await Promise.all([this.ask("clear"), ...Array.from(files, ([path, bytes]) => this.ask({ put: path }, bytes))]);
+  }
+
+  stop() {
+    this.#worker.terminate();
+  }
+
+  /** @param {News & { reply?: number, value?: unknown, error?: string }} message */
+  #hear(message) {
+    const { reply = 0, value, error, bytes, crash } = message;
+    const waiting = this.#waiting.get(reply);
+    this.#waiting.delete(reply);
+    if (error) waiting?.reject(new Error(error));
+    else waiting?.resolve({ value, bytes });
+    if (crash) {
+      this.crash = crash;
+      this.stop();
+      for (const { reject } of this.#waiting.values()) reject(new Error(crash));
+    }
+    for (const listener of this.#listeners) listener(message);
+  }
+}
+
+/** @param {Fetching} fetching */
+export function describeFetching({ what, done, total }) {
+  const megabytes = (/** @type {number} */ bytes) => (bytes / 1e6).toFixed(1);
+  return `fetching ${what}, ${megabytes(done)} of ${megabytes(total)} MB`;
+}

@@ -1,0 +1,54 @@
+// The studio: a first screen, and then the viewer with the compiler in a worker behind it.
+// `?map=NAME` opens a map that this browser keeps, and `#preset=NAME` a preset.
+
+/** @import { Opening } from "./project.js" */
+/** @import { Site } from "./site.js" */
+
+import { answerWith } from "../viewer/data/fetch.js";
+import { main as view } from "../viewer/main.js";
+import { addBar } from "./bar.js";
+import { Compiler } from "./compiler.js";
+import { Project } from "./project.js";
+import { openNotes } from "./project-dialog.js";
+import { Server } from "./server.js";
+import { loadSite } from "./site.js";
+import { chooseStart } from "./start.js";
+
+export async function main() {
+  const site = await loadSite();
+  const compiler = new Compiler(site);
+  const asked = await fromAddress(site, compiler).catch((/** @type {Error} */ error) => error);
+  const isAsked = asked !== undefined && !(asked instanceof Error);
+  const { project, name, preset } = isAsked ? asked : await chooseStart(site, compiler, asked);
+  // Back then leads to the first screen.
+  if (!isAsked) history.pushState(null, "", location.pathname);
+
+  const look = site.presets.find(({ name }) => name === preset)?.look;
+  const server = new Server(compiler, project, { name, look });
+  answerWith((address, options) => server.answer(address, options));
+  addBar(site, server, project);
+  project.then(follow, () => {});
+  await view();
+}
+
+/** @param {Site} site @param {Compiler} compiler @returns {Promise<Opening | undefined>} */
+async function fromAddress(site, compiler) {
+  const parts = new URLSearchParams(location.hash.slice(1));
+  const [preset, name] = [parts.get("preset"), new URLSearchParams(location.search).get("map")];
+  if (preset === null) return name === null ? undefined : (await Project.open(name)).opening;
+  parts.delete("preset");
+  history.replaceState(null, "", `${location.pathname}${parts.size ? `#${parts}` : ""}`);
+  const project = Project.ofPreset(compiler, preset);
+  // One with a look can be shown before the compiler has come.
+  return site.presets.some(({ name }) => name === preset) ? { project, name: preset, preset } : (await project).opening;
+}
+
+/** Keeps the map's name in the address, and its work from being lost. @param {Project} project */
+function follow(project) {
+  const query = () => `?${new URLSearchParams({ map: project.card.name })}`;
+  project.onRename = () => history.replaceState(null, "", query() + location.hash);
+  project.onRename();
+  addEventListener("popstate", () => location.search === query() || location.reload());
+  addEventListener("beforeunload", (event) => project.isStored || event.preventDefault());
+  if (project.notes.length) openNotes(project.notes);
+}

@@ -1,0 +1,147 @@
+// Stands in for `marchland view`: it answers the viewer's addresses from the compiler in the worker.
+
+/** @import { State } from "../viewer/session.js" */
+/** @import { Bytes, Compiler, Fetching, News } from "./compiler.js" */
+/** @import { Project } from "./project.js" */
+
+import { describeFetching } from "./compiler.js";
+import { unpack } from "./site.js";
+
+/**
+ * The largest map for each GB that the device says it has. It says 8 at most, and only Chromium says at all.
+ * docs/figures.md has the memory that a map takes.
+ */
+const PIXELS_PER_GB = 2 ** 24;
+const USUAL_GB = { phone: 2, computer: 8 };
+
+function mostPixels() {
+  const { deviceMemory } = /** @type {{ deviceMemory?: number }} */ (navigator);
+  const usual = matchMedia("(pointer: coarse)").matches ? USUAL_GB.phone : USUAL_GB.computer;
+  return Math.round(PIXELS_PER_GB * Math.min(deviceMemory ?? usual, usual));
+}
+
+export class Server extends EventTarget {
+  /** Those of the last build. @type {string[]} */
+  warnings = [];
+  #serial = 0;
+  /** @type {State} */
+  #state;
+  /** @type {Fetching | null} */
+  #fetching = null;
+  /** A file that came before it was asked for. @type {[string, Bytes] | undefined} */
+  #ahead;
+  /** @type {string | undefined} */
+  #failure;
+  #look;
+
+  /**
+   * @param {Compiler} compiler @param {Promise<Project>} project
+   * @param {{ name: string, look?: string }} meanwhile `look` is the folder of a map to show during the first build.
+   */
+  constructor(compiler, project, { name, look }) {
+    super();
+    this.compiler = compiler;
+    this.#look = look;
+    const recipe = { name, settings: {}, entries: [], unmet_elsewhere: [], undo: null, redo: null };
+    this.#state = { live: true, map: null, stage: "starting", recipe };
+    compiler.listen((news) => this.#hear(news));
+    this.project = project.then((project) => this.#open(project));
+    this.project.catch((error) => this.#fail(error.message));
+  }
+
+  /** @param {Project} project */
+  async #open(project) {
+    await this.compiler.load(project.files);
+    this.compiler.listen(({ saved, bytes }) => saved && project.change(saved, bytes));
+    await this.compiler.ask({ open: { recipe: project.card.recipe, most_pixels: mostPixels() } });
+    return project;
+  }
+
+  /** @param {News} news */
+  #hear({ state, fetching, ahead, warnings, crash, bytes }) {
+    if (ahead) this.#ahead = [ahead, bytes];
+    if (warnings) this.warnings = warnings;
+    if (state) this.#state = state;
+    if (fetching !== undefined) this.#fetching = fetching;
+    if (crash) this.#fail(crash);
+    else if (state || fetching !== undefined) this.#tell();
+  }
+
+  /** @param {string} reason */
+  #fail(reason) {
+    this.#failure = reason;
+    this.#tell();
+  }
+
+  #tell() {
+    this.#serial++;
+    this.dispatchEvent(new Event("change"));
+  }
+
+  #changed() {
+    return new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
+  }
+
+  /** Whether nothing more can be built before the page is loaded again. */
+  get hasStopped() {
+    return Boolean(this.#failure);
+  }
+
+  /** @returns {State} */
+  get state() {
+    const [fetching, look] = [this.#fetching, this.#look];
+    const [, width] = this.#state.error?.match(/not the memory[\s\S]*`grid\.width = (\d+)`/) ?? [];
+    return {
+      ...this.#state,
+      serial: this.#serial,
+      ...(look && !this.#state.map && { map: look, roads: `${look}roads.json` }),
+      ...(fetching && { stage: describeFetching(fetching), progress: fetching.done / fetching.total }),
+      ...(width && { remedy: { title: `Build it ${width} wide`, command: { set: { "grid.width": Number(width) } } } }),
+      ...(this.#failure && { error: this.#failure, stage: null, saving: false, remedy: undefined }),
+    };
+  }
+
+  /** Resolves once every edit is in the package and the ledger, or has failed. */
+  async idle() {
+    while (this.state.stage || this.state.saving) await this.#changed();
+  }
+
+  /**
+   * Puts or removes files, and builds again.
+   * @param {[string, Bytes | undefined][]} files
+   */
+  async change(files) {
+    await this.idle();
+    const project = await this.project;
+    for (const [path, bytes] of files) {
+      await project.change(path, bytes);
+      if (!this.hasStopped) await this.compiler.ask(bytes ? { put: path } : { remove: path }, bytes);
+    }
+    await this.#order({ command: "rebuild" });
+  }
+
+  /** @param {{ command: unknown }} order */
+  async #order(order) {
+    if (!this.hasStopped) return (await this.project.then(() => this.compiler.ask({ order }))).value;
+    if (order.command !== "rebuild") return { refusal: "the compiler has stopped; press Try again" };
+    location.reload();
+    return { refusal: null };
+  }
+
+  /** As `fetch`. @param {string} address @param {RequestInit} [options] */
+  async answer(address, options) {
+    const [path, query] = address.split("?");
+    if (path === "state.json") {
+      if (query === `serial=${this.#serial}`) await this.#changed();
+      return Response.json(this.state);
+    }
+    if (path === "recipe") return Response.json(await this.#order(JSON.parse(String(options?.body))));
+    if (path === "shown") return new Response();
+    if (path === this.#ahead?.[0]) return new Response(this.#ahead[1]);
+    if (this.#look && path.startsWith(this.#look)) return unpack(`${path}.bin`);
+    if (path === "roads.json" || path.startsWith("map/")) {
+      return new Response((await this.compiler.ask({ file: path })).bytes);
+    }
+    return fetch(address, options);
+  }
+}

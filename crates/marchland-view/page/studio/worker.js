@@ -1,0 +1,127 @@
+// Runs the crate `marchland-studio`, whose `Studio` lists the requests and messages, and fetches the data that it wants.
+
+/** @import { Site } from "./site.js" */
+
+import { unpackAll } from "./site.js";
+
+/** @typedef {{ id: number, request: any, bytes?: Uint8Array }} Letter */
+/** @typedef {{ memory: WebAssembly.Memory, studio_inbox(length: number): number, studio_take(id: number, length: number): void }} Studio */
+
+/** The id of the worker's own requests. */
+const OWN = 0;
+
+/** @type {Site} */
+let site;
+/** @type {Studio} */
+let studio;
+/** The answer to the worker's last request. @type {any} */
+let answer;
+/** @type {string | undefined} */
+let panic;
+let hasCrashed = false;
+/** The orders that have not been answered. @type {Map<number, Letter>} */
+const orders = new Map();
+/** Those of them that wait for data. @type {Letter[]} */
+const postponed = [];
+let building = Promise.resolve();
+
+onmessage = ({ data }) => {
+  site = data;
+  const isReady = load().catch((error) => crash(`The compiler could not be loaded: ${error.message}.`));
+  onmessage = ({ data }) => isReady.then(() => receive(data));
+};
+
+async function load() {
+  const [code] = await fetchParcels("the compiler", [site.compiler]);
+  const { instance } = await WebAssembly.instantiate(code, { worker: { post } });
+  studio = /** @type {Studio} */ (instance.exports);
+  ask({ site: Object.keys(site.data) });
+}
+
+/** @param {Letter} letter */
+function receive(letter) {
+  const { order, open } = letter.request;
+  if (order) orders.set(letter.id, letter);
+  take(letter);
+  if (order || open) building = building.then(catchUp);
+}
+
+async function catchUp() {
+  // Edits that have piled up during the last build arrive now, and share the next.
+  await new Promise((resolve) => setTimeout(resolve));
+  const trouble = await fetchWanted().catch((error) => error.message);
+  for (const letter of postponed.splice(0)) {
+    if (trouble) pass({ reply: letter.id, error: trouble });
+    else take(letter);
+  }
+  ask("catch_up");
+  if (postponed.length) return catchUp();
+}
+
+async function fetchWanted() {
+  /** @type {string[]} */
+  const keys = ask("wanted") ?? [];
+  const files = await fetchParcels(
+    "the Earth",
+    keys.map((key) => site.data[key]),
+  );
+  for (const [index, key] of keys.entries()) ask({ data: key }, files[index]);
+}
+
+/** @param {string} what @param {Site["compiler"][]} parcels */
+async function fetchParcels(what, parcels) {
+  if (!parcels.length) return [];
+  try {
+    return await unpackAll(parcels, (done, total) => postMessage({ fetching: { what, done, total } }));
+  } finally {
+    postMessage({ fetching: null });
+  }
+}
+
+/** @param {unknown} request @param {Uint8Array} [bytes] */
+function ask(request, bytes) {
+  answer = undefined;
+  take({ id: OWN, request, bytes });
+  return answer;
+}
+
+/** @param {Letter} letter */
+function take({ id, request, bytes = new Uint8Array() }) {
+  if (hasCrashed) return;
+  try {
+    const text = new TextEncoder().encode(JSON.stringify(request));
+    const length = bytes.length + text.length;
+    const inbox = memoryAt(studio.studio_inbox(length), length);
+    inbox.set(bytes);
+    inbox.set(text, bytes.length);
+    studio.studio_take(id, bytes.length);
+  } catch {
+    // Rust stops without a word only when it is refused memory.
+    const advice = "Make the map narrower, or build it with the program.";
+    crash(panic ? `That stopped on a bug in Marchland: ${panic}` : `This tab ran out of memory. ${advice}`);
+  }
+}
+
+/** Past 2 GiB, an address comes as a negative number. @param {number} start @param {number} length */
+const memoryAt = (start, length) => new Uint8Array(studio.memory.buffer, start >>> 0, length >>> 0);
+
+/** @param {number} text @param {number} textLength @param {number} bytes @param {number} bytesLength */
+function post(text, textLength, bytes, bytesLength) {
+  const message = JSON.parse(new TextDecoder().decode(memoryAt(text, textLength)));
+  if (message.reply === OWN) answer = message.value;
+  else if (message.panic) panic = message.panic;
+  else if (message.again) postponed.push(/** @type {Letter} */ (orders.get(message.again)));
+  else pass(message, memoryAt(bytes, bytesLength).slice());
+}
+
+/** @param {{ reply?: number, error?: string }} message */
+function pass(message, bytes = new Uint8Array()) {
+  orders.delete(message.reply ?? OWN);
+  postMessage({ ...message, bytes }, { transfer: [bytes.buffer] });
+}
+
+/** Nothing in its memory can be trusted after that. @param {string} reason */
+function crash(reason) {
+  hasCrashed = true;
+  postMessage({ crash: reason });
+}
