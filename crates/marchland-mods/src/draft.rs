@@ -90,8 +90,10 @@ impl Draft {
 
     pub fn finish(mut self) -> Result<Mod, Error> {
         let files: Vec<_> = self.files.iter().collect();
-        self.record.files = parallel::each(&files, |&(path, bytes)| (path.clone(), sha256(bytes))).into_iter().collect();
-        let record = serde_json::to_string_pretty(&self.record).map_err(|error| Error::file(record::FILE, error))? + "\n";
+        self.record.files =
+            parallel::each(&files, |&(path, bytes)| (path.clone(), sha256(bytes))).into_iter().collect();
+        let record =
+            serde_json::to_string_pretty(&self.record).map_err(|error| Error::file(record::FILE, error))? + "\n";
         let bytes = self.files.values().map(Vec::len).sum::<usize>() + record.len();
         let report = Report { files: self.files.len() + 1, bytes: bytes as u64, ..self.report };
         Ok(Mod { files: self.files.into_iter().collect(), record, report })

@@ -23,4 +23,6 @@ pub use marchland_tables::*;
 pub use package::Package;
 pub use shapes::Shapes;
 pub use tables::encode_tables;
-pub use writer::{Digests, FileLock, FolderWriter, Guard, PackageWriter, PendingFile, Record, replace_file, with_record};
+pub use writer::{
+    Digests, FileLock, FolderWriter, Guard, PackageWriter, PendingFile, Record, replace_file, with_record,
+};

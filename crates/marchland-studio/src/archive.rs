@@ -45,7 +45,8 @@ pub(crate) fn unpack(name: &str, bytes: &[u8]) -> Result<Vec<File>> {
     for index in 0..zip.len() {
         let member = zip.by_index(index).map_err(|cause| damaged(&cause))?;
         let Some(path) = path_of(&member.name().map_err(|cause| damaged(&cause))?) else { continue };
-        let too_large = || damaged(&format!("it holds over {} MiB, which is too much for a tab", MOST_UNPACKED_BYTES >> 20));
+        let too_large =
+            || damaged(&format!("it holds over {} MiB, which is too much for a tab", MOST_UNPACKED_BYTES >> 20));
         let size = member.size();
         room = room.checked_sub(size).ok_or_else(too_large)?;
         let mut bytes = Vec::with_capacity(size as usize);

@@ -93,7 +93,9 @@ fn sources<'a>(desk: &Desk, recipe: &'a Recipe) -> Result<BTreeMap<&'a str, Blob
         return Err(Error::new("some of the map's data have not arrived from the site"));
     }
     let sources = recipe.settings().sources.iter();
-    sources.map(|(name, source)| Ok((name.get_ref().as_str(), library.source(name, source, recipe, &project)?))).collect()
+    sources
+        .map(|(name, source)| Ok((name.get_ref().as_str(), library.source(name, source, recipe, &project)?)))
+        .collect()
 }
 
 /// The compiler's view of the tab.

@@ -77,7 +77,10 @@ impl Shelf for OpenRecipe {
 
     fn package(&self) -> Result<Package, Error> {
         let built = lock(&self.desk.built);
-        built.as_ref().map(|built| Package::clone(&built.package)).ok_or_else(|| Error::file(&self.path, "it has no map"))
+        built
+            .as_ref()
+            .map(|built| Package::clone(&built.package))
+            .ok_or_else(|| Error::file(&self.path, "it has no map"))
     }
 
     fn roads(&self) -> Option<Vec<u8>> {

@@ -50,7 +50,8 @@ pub(crate) fn zip(open: &OpenRecipe, target: &str) -> Result<(Receipt, Vec<u8>)>
 
 /// The project keeps each mod's record, so that its provinces keep their numbers from one download to the next.
 fn game_mod(desk: &Desk, package: &Package, target: &str, receipt: &mut Receipt) -> Result<Vec<File>> {
-    let game: Game = serde_json::from_value(target.into()).map_err(|_| Error::new(format!("`{target}` is no export")))?;
+    let game: Game =
+        serde_json::from_value(target.into()).map_err(|_| Error::new(format!("`{target}` is no export")))?;
     let record_path = format!("exports/{target}/{RECORD}");
     let earlier = lock(&desk.project).0.get(&record_path).cloned();
     let made = marchland_mods::in_memory(package, game, earlier.as_deref()).map_err(in_settings)?;
@@ -62,7 +63,8 @@ fn game_mod(desk: &Desk, package: &Package, target: &str, receipt: &mut Receipt)
 /// The program would advise its flags.
 fn in_settings(error: marchland_mods::Error) -> Error {
     let marchland_mods::Error::DoesNotFit { game, causes, settings } = &error else { return Error::new(error) };
-    let settings: Vec<String> = settings.iter().map(|setting| format!("`{}`", setting.replacen('=', " = ", 1))).collect();
+    let settings: Vec<String> =
+        settings.iter().map(|setting| format!("`{}`", setting.replacen('=', " = ", 1))).collect();
     Error::new(format!("this map does not fit {game}: {}", causes.join("; ")))
         .hint(format!("under Settings or Project, set {}", settings.join(" and ")))
 }

@@ -11,7 +11,7 @@ mod library;
 mod project;
 mod start;
 mod studio;
-#[cfg(any(target_family = "wasm", clippy))]
+#[cfg(target_family = "wasm")]
 mod worker;
 
 pub use studio::Studio;

@@ -26,9 +26,16 @@ const MAP_PICTURES: [&str; 2] = ["provinces", "locations"];
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Start {
     Preset(String),
-    Region { name: String, bounds: Bounds, method: Method, count: u32 },
+    Region {
+        name: String,
+        bounds: Bounds,
+        method: Method,
+        count: u32,
+    },
     /// The files that have been put on the desk: a project, a package, or data of the user's own.
-    Files { main: Option<String> },
+    Files {
+        main: Option<String>,
+    },
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -115,7 +122,8 @@ fn recipes(project: &Project) -> Vec<String> {
     let loaded = all().filter_map(|path| Some((path, Recipe::load_from(project, path, &[]).ok()?)));
     let mut extended = Vec::new();
     for (own, recipe) in loaded {
-        extended.extend(recipe.files().iter().filter_map(|file| Some(project.find(file)?.0)).filter(|file| file != own));
+        extended
+            .extend(recipe.files().iter().filter_map(|file| Some(project.find(file)?.0)).filter(|file| file != own));
     }
     let tops = all().filter(|path| !extended.contains(&path.as_str())).cloned();
     let (built, unbuilt): (Vec<_>, Vec<_>) = tops.partition(|path| has_ledger(project, path));

@@ -46,7 +46,10 @@ enum Request {
     Clear,
     /// Make a project, and post all its files as saved.
     Start(Start),
-    Open { recipe: String, most_pixels: u64 },
+    Open {
+        recipe: String,
+        most_pixels: u64,
+    },
     /// What the viewer posts to `/recipe`. It is answered during the next `catch_up`.
     Order(Value),
     CatchUp,
@@ -67,8 +70,8 @@ impl Studio {
     }
 
     /// Takes a request as JSON, with the bytes of any file.
-    pub fn take(&mut self, id: u32, request: &[u8], bytes: Vec<u8>) {
-        match serde_json::from_slice(request).map_err(Error::new).and_then(|request| self.answer(id, request, bytes)) {
+    pub fn take(&mut self, id: u32, request: &str, bytes: Vec<u8>) {
+        match serde_json::from_str(request).map_err(Error::new).and_then(|request| self.answer(id, request, bytes)) {
             Ok(Some((value, bytes))) => (self.desk.post)(&json!({ "reply": id, "value": value }), &bytes),
             Ok(None) => {}
             Err(error) => (self.desk.post)(&json!({ "reply": id, "error": error.to_string() }), &[]),
@@ -145,7 +148,8 @@ impl Studio {
         let desk = self.desk.clone();
         let reply = move |answer: Value| {
             let is_for_want_of_data = !answer["refusal"].is_null() && !lock(&desk.missed).is_empty();
-            let message = if is_for_want_of_data { json!({ "again": id }) } else { json!({ "reply": id, "value": answer }) };
+            let message =
+                if is_for_want_of_data { json!({ "again": id }) } else { json!({ "reply": id, "value": answer }) };
             (desk.post)(&message, &[]);
         };
         self.opened()?.1.order(request, reply).map_err(Error::new)

@@ -1,26 +1,15 @@
-import { once } from "node:events";
-import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
 import { test } from "./fixtures.js";
+import { host } from "./host.js";
 import { run } from "./programs.js";
-
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
 /** Exports the map, and opens it from a plain host, under a sub-path. */
 async function openExport(map) {
   await map.build();
   await run(map.folder, "export", "out/my", "--to", "web", "--out", "games/mine");
-  const host = createServer(async (request, response) => {
-    const file = path.join(map.folder, request.url.replace(/\/$/, "/index.html"));
-    const bytes = await readFile(file).catch(() => undefined);
-    response.writeHead(bytes ? 200 : 404, { "content-type": TYPES[path.extname(file)] ?? "application/octet-stream" });
-    response.end(bytes);
-  });
-  await once(host.listen(0, "127.0.0.1").unref(), "listening");
-  await map.open(`http://127.0.0.1:${host.address().port}/games/mine/`);
+  await map.open((await host(path.join(map.folder, "games/mine"))).url);
 }
 
 test("an exported world wraps at the date line, and cannot be edited", async ({ map, page }) => {

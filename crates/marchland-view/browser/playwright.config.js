@@ -6,6 +6,10 @@ export default defineConfig({
   reporter: "list",
   forbidOnly: true,
   workers: 1,
+  projects: [
+    { name: "viewer", testIgnore: "studio.spec.js" },
+    { name: "studio", testMatch: "studio.spec.js" },
+  ],
   // These only end a test that hangs.
   timeout: 180_000,
   expect: { timeout: 60_000 },

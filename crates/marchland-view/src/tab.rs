@@ -32,7 +32,8 @@ impl Tab {
         let last_map = Mutex::new(None);
         let on_change = Arc::new(move |session: &Session| {
             let state = session.state.borrow().clone();
-            let before = std::mem::replace(&mut *last_map.lock().unwrap_or_else(PoisonError::into_inner), state.map.clone());
+            let before =
+                std::mem::replace(&mut *last_map.lock().unwrap_or_else(PoisonError::into_inner), state.map.clone());
             if let Some(map) = state.map.as_ref().filter(|_| before != state.map && state.patches.is_some()) {
                 let path = format!("{map}patch.json");
                 session.file(&path).into_iter().flatten().for_each(|bytes| notify(Notice::File(&path, &bytes)));

@@ -217,8 +217,7 @@ impl<'a> Library<'a> {
             is_at_hand: size.is_some(),
         };
         let local = source.path.iter().map(|path| {
-            let embedded =
-                source.embedded_name().and_then(|name| Some(embedded(name).ok()?.1.len() as u64));
+            let embedded = source.embedded_name().and_then(|name| Some(embedded(name).ok()?.1.len() as u64));
             let pin = source.sha256.as_ref().and_then(|pins| pins.get_ref().first().cloned());
             entry(path.get_ref(), pin, embedded.or_else(|| size(self.recipe.resolve(path))))
         });

@@ -29,7 +29,8 @@ export class Compiler {
   constructor(site) {
     this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     this.#worker.onmessage = ({ data }) => this.#hear(data);
-    this.#worker.onerror = () => this.#hear({ crash: "This browser cannot run the compiler.", bytes: new Uint8Array() });
+    this.#worker.onerror = () =>
+      this.#hear({ crash: "This browser cannot run the compiler.", bytes: new Uint8Array() });
     this.#worker.postMessage(site);
   }
 

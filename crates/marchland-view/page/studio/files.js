@@ -14,7 +14,8 @@ const MOST_FILES = 5000;
  */
 export function chooseFiles(take, options) {
   const input = el("input", { type: "file", multiple: true, ...options });
-  input.onchange = () => take(read(Array.from(input.files ?? [], (file) => [file.webkitRelativePath || file.name, file])));
+  input.onchange = () =>
+    take(read(Array.from(input.files ?? [], (file) => [file.webkitRelativePath || file.name, file])));
   input.click();
 }
 

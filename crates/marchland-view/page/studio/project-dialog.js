@@ -34,7 +34,8 @@ export function openProject(server, project) {
     listFiles();
   };
   /** @param {Promise<Map<string, Bytes>>} chosen */
-  const add = (chosen) => chosen.then((some) => change(Array.from(some, ([name, bytes]) => [folder + name, bytes])), refuse);
+  const add = (chosen) =>
+    chosen.then((some) => change(Array.from(some, ([name, bytes]) => [folder + name, bytes])), refuse);
   listFiles();
 
   const apply = el("button", { className: "primary" }, "Save and build");
@@ -48,7 +49,12 @@ export function openProject(server, project) {
     files,
     warnings.length > 0 && el("h3", {}, "Warnings"),
     warnings.length > 0 && el("div", { className: "list" }, ...warnings),
-    el("div", { className: "buttons" }, button("Add files…", () => chooseFiles(add)), apply),
+    el(
+      "div",
+      { className: "buttons" },
+      button("Add files…", () => chooseFiles(add)),
+      apply,
+    ),
   );
   const dialog = openDialog(recipe, form);
   dialog.classList.add("wide");
@@ -60,7 +66,8 @@ export function openProject(server, project) {
     if (text.value !== shown && project.text !== saved) {
       throw new Error("an edit on the map has changed the recipe meanwhile; copy your change, and open this again");
     }
-    const own = text.value === shown ? [] : [/** @type {[string, Bytes]} */ ([recipe, new TextEncoder().encode(text.value)])];
+    const own =
+      text.value === shown ? [] : [/** @type {[string, Bytes]} */ ([recipe, new TextEncoder().encode(text.value)])];
     await server.change([...changes, ...own]);
     [saved, shown] = [project.text, text.value];
     changes.clear();
@@ -85,14 +92,21 @@ export function openProject(server, project) {
  */
 function fileLine(path, bytes, remove) {
   const size = el("small", {}, `${grouped(Math.ceil(bytes.length / 1000))} kB`);
-  const removal = Object.assign(iconButton("close", `Remove ${path}`, remove), { disabled: path.endsWith(".ledger.csv") });
+  const removal = Object.assign(iconButton("close", `Remove ${path}`, remove), {
+    disabled: path.endsWith(".ledger.csv"),
+  });
   return el("div", { className: "kept" }, el("span", {}, path), size, removal);
 }
 
 /** @param {string[]} notes */
 export function openNotes([first, ...guesses]) {
-  const where = guesses.length > 0 && el("p", { className: "credit" }, "If any of that is wrong, change it under Project.");
-  const done = el("div", { className: "buttons" }, button("Go on", () => dialog.close(), { className: "primary" }));
+  const where =
+    guesses.length > 0 && el("p", { className: "credit" }, "If any of that is wrong, change it under Project.");
+  const done = el(
+    "div",
+    { className: "buttons" },
+    button("Go on", () => dialog.close(), { className: "primary" }),
+  );
   const lines = guesses.map((guess) => el("p", { className: "credit" }, guess));
   const dialog = openDialog("Your file", el("div", {}, first), ...lines, where, done);
 }

@@ -56,7 +56,13 @@ export function chooseRegion(site, choose) {
     earth.canvas,
     el("div", { className: "buttons" }, hint, ...zooms),
     el("div", { className: "fields" }, ...edges.map((edge, side) => labelled(EDGES[side], edge))),
-    el("div", { className: "fields" }, labelled("Cut into", method), labelled("How many", count), labelled("Name", name)),
+    el(
+      "div",
+      { className: "fields" },
+      labelled("Cut into", method),
+      labelled("How many", count),
+      labelled("Name", name),
+    ),
     el("button", { className: "primary" }, "Build"),
   );
   const dialog = openDialog("A part of the Earth", form);

@@ -4,7 +4,14 @@ import { fetchFile, fetchJson } from "../viewer/data/fetch.js";
 
 /** @typedef {{ path: string, bytes: number }} Parcel Its path has a digest in it, so a cache cannot give an old one. */
 /** @typedef {{ name: string, summary: string, look: string }} Preset `look` is the folder of its map as it starts. */
-/** @typedef {{ compiler: Parcel, earth: Parcel, data: Record<string, Parcel>, presets: Preset[] }} Site */
+/**
+ * @typedef {object} Site
+ * @property {Parcel} compiler
+ * @property {string} bindings The path of the module that loads it.
+ * @property {Parcel} earth Shapes to drag a box on.
+ * @property {Record<string, Parcel>} data
+ * @property {Preset[]} presets
+ */
 
 /** @param {string} path */
 export const onSite = (path) => new URL(`../${path}`, import.meta.url).href;

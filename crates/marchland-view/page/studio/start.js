@@ -101,7 +101,11 @@ function ownCard(open) {
     "div",
     { className: "card own" },
     el("b", {}, "A file of your own"),
-    el("small", {}, "Drop it on this page: a drawn coast, a heightmap, a painted map, shapes, towns, or a project's zip"),
+    el(
+      "small",
+      {},
+      "Drop it on this page: a drawn coast, a heightmap, a painted map, shapes, towns, or a project's zip",
+    ),
     el(
       "div",
       { className: "buttons" },
@@ -118,7 +122,11 @@ function askWhich({ message, choices }, choose) {
       dialog.close();
       choose(path);
     });
-  const dialog = openDialog("Which file?", el("p", {}, message), el("div", { className: "list" }, ...choices.map(line)));
+  const dialog = openDialog(
+    "Which file?",
+    el("p", {}, message),
+    el("div", { className: "list" }, ...choices.map(line)),
+  );
 }
 
 /** @param {(name: string) => void} open */

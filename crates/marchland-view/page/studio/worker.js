@@ -2,10 +2,10 @@
 
 /** @import { Site } from "./site.js" */
 
-import { unpackAll } from "./site.js";
+import { onSite, unpackAll } from "./site.js";
 
 /** @typedef {{ id: number, request: any, bytes?: Uint8Array }} Letter */
-/** @typedef {{ memory: WebAssembly.Memory, studio_inbox(length: number): number, studio_take(id: number, length: number): void }} Studio */
+/** @typedef {{ take(id: number, request: string, bytes: Uint8Array): void }} Studio */
 
 /** The id of the worker's own requests. */
 const OWN = 0;
@@ -25,16 +25,20 @@ const orders = new Map();
 const postponed = [];
 let building = Promise.resolve();
 
-onmessage = ({ data }) => {
+self.onmessage = ({ data }) => {
   site = data;
   const isReady = load().catch((error) => crash(`The compiler could not be loaded: ${error.message}.`));
-  onmessage = ({ data }) => isReady.then(() => receive(data));
+  self.onmessage = ({ data }) => isReady.then(() => receive(data));
 };
 
 async function load() {
-  const [code] = await fetchParcels("the compiler", [site.compiler]);
-  const { instance } = await WebAssembly.instantiate(code, { worker: { post } });
-  studio = /** @type {Studio} */ (instance.exports);
+  const [[code], bindings] = await Promise.all([
+    fetchParcels("the compiler", [site.compiler]),
+    import(onSite(site.bindings)),
+  ]);
+  Object.assign(globalThis, { postFromStudio });
+  await bindings.default({ module_or_path: code });
+  studio = bindings.Studio.open();
   ask({ site: Object.keys(site.data) });
 }
 
@@ -89,12 +93,7 @@ function ask(request, bytes) {
 function take({ id, request, bytes = new Uint8Array() }) {
   if (hasCrashed) return;
   try {
-    const text = new TextEncoder().encode(JSON.stringify(request));
-    const length = bytes.length + text.length;
-    const inbox = memoryAt(studio.studio_inbox(length), length);
-    inbox.set(bytes);
-    inbox.set(text, bytes.length);
-    studio.studio_take(id, bytes.length);
+    studio.take(id, JSON.stringify(request), bytes);
   } catch {
     // Rust stops without a word only when it is refused memory.
     const advice = "Make the map narrower, or build it with the program.";
@@ -102,16 +101,13 @@ function take({ id, request, bytes = new Uint8Array() }) {
   }
 }
 
-/** Past 2 GiB, an address comes as a negative number. @param {number} start @param {number} length */
-const memoryAt = (start, length) => new Uint8Array(studio.memory.buffer, start >>> 0, length >>> 0);
-
-/** @param {number} text @param {number} textLength @param {number} bytes @param {number} bytesLength */
-function post(text, textLength, bytes, bytesLength) {
-  const message = JSON.parse(new TextDecoder().decode(memoryAt(text, textLength)));
+/** @param {string} text @param {Uint8Array} bytes */
+function postFromStudio(text, bytes) {
+  const message = JSON.parse(text);
   if (message.reply === OWN) answer = message.value;
   else if (message.panic) panic = message.panic;
   else if (message.again) postponed.push(/** @type {Letter} */ (orders.get(message.again)));
-  else pass(message, memoryAt(bytes, bytesLength).slice());
+  else pass(message, bytes.slice());
 }
 
 /** @param {{ reply?: number, error?: string }} message */

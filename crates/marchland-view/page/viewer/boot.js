@@ -11,5 +11,7 @@ if (location.protocol === "file:") {
   giveUp("This map must be opened through a web server. Upload its folder, or run “python3 -m http.server” in it.");
 } else {
   // The studio starts elsewhere.
-  import(document.currentScript?.dataset.main ?? "./main.js").then(({ main }) => main()).catch((error) => giveUp(error.message));
+  import(document.currentScript?.dataset.main ?? "./main.js")
+    .then(({ main }) => main())
+    .catch((error) => giveUp(error.message));
 }

@@ -30,7 +30,11 @@ export function addProgress(session) {
       const buttons = recipe && el("div", { className: "buttons" }, undo, next);
       fill(card, el("p", {}, el("b", {}, "The build failed"), outcome), el("pre", {}, error.trim()), buttons);
     } else {
-      fill(card, el("p", {}, el("b", {}, "Building"), `${stage ?? ""}…`), el("progress", progress ? { value: progress } : {}));
+      fill(
+        card,
+        el("p", {}, el("b", {}, "Building"), `${stage ?? ""}…`),
+        el("progress", progress ? { value: progress } : {}),
+      );
     }
     if (!shown && recipe) fill(byId("curtain"), error ? "" : `Building ${recipe.name}…`);
   };
