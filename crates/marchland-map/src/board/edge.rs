@@ -98,6 +98,11 @@ impl<'a> EdgeRef<'a> {
         present(self.tables.text(Field::EdgeName, self.row))
     }
 
+    /// The steps along it: from the first of its [`ends`](Self::ends), and back.
+    pub fn steps(self) -> [Step<'a>; 2] {
+        self.ends().map(|end| self.leaving(end.id))
+    }
+
     /// The step along it from one of its ends.
     #[inline]
     pub(crate) fn leaving(self, from: u32) -> Step<'a> {
@@ -121,6 +126,12 @@ pub struct Step<'a> {
 }
 
 impl<'a> Step<'a> {
+    /// Its place in a list of every edge's two [`steps`](EdgeRef::steps): an index for a game's own list of costs.
+    #[inline]
+    pub fn index(self) -> usize {
+        2 * self.edge.index() + usize::from(self.from > self.to)
+    }
+
     /// The location that it leaves.
     #[inline]
     pub fn from(self) -> LocationRef<'a> {

@@ -121,6 +121,11 @@ impl Board {
         Some(GroupRef { tables: &self.tables, row })
     }
 
+    /// The group with an [`index`](GroupRef::index).
+    pub fn group_at(&self, index: usize) -> Option<GroupRef<'_>> {
+        (index < self.groups().len()).then(|| GroupRef { tables: &self.tables, row: index as u32 + 1 })
+    }
+
     /// The names of the recipe's own columns, which [`LocationRef::extra`] reads.
     pub fn extra_columns(&self) -> impl ExactSizeIterator<Item = &str> + DoubleEndedIterator + Clone {
         self.rows(Field::ExtraName).map(|row| self.tables.text(Field::ExtraName, row))
@@ -135,6 +140,11 @@ impl Board {
     pub fn faction(&self, key: &str) -> Option<FactionRef<'_>> {
         let row = self.tables.search(Field::FactionByKey, key, |row| self.tables.text(Field::FactionKey, row))?;
         Some(FactionRef { tables: &self.tables, row })
+    }
+
+    /// The faction with an [`index`](FactionRef::index).
+    pub fn faction_at(&self, index: usize) -> Option<FactionRef<'_>> {
+        (index < self.factions().len()).then(|| FactionRef { tables: &self.tables, row: index as u32 + 1 })
     }
 
     /// The names of the recipe's own columns of the factions, which [`FactionRef::extra`] reads.
