@@ -107,9 +107,10 @@ class MapPage {
   /** Brings a point to the middle of the screen, and says where that is. */
   async centre(point, zoom = 4) {
     await this.page.evaluate((view) => {
-      const parts = new URLSearchParams(location.hash.slice(1));
-      // The time makes it a change even if the view is the same.
-      location.hash = `mode=${parts.get("mode")}&view=${view}&time=${performance.now()}`;
+      const mode = new URLSearchParams(location.hash.slice(1)).get("mode");
+      // Clearing the address makes this a change even if the view is the same. The page will drop the last `&`.
+      history.replaceState(null, "", "#");
+      location.hash = `${mode ? `mode=${mode}&` : ""}view=${view}&`;
       return new Promise((resolve) => addEventListener("hashchange", () => resolve(), { once: true }));
     }, [...this.package.share(point), zoom].join());
     await this.settled();
@@ -123,7 +124,7 @@ class MapPage {
 
   /** Where a point is on screen, once the view is in the address. */
   async positionOf(point) {
-    await expect(this.page).not.toHaveURL(/time=/);
+    await expect(this.page).not.toHaveURL(/&$/);
     const [x, y, zoom] = this.view();
     const [across, down] = this.package.share(point);
     const { grid } = this.package.manifest;

@@ -155,7 +155,7 @@ test("a route between two clicks is the shortest, by land or by sea", async ({ m
 
 test("the mouse, the keys and two fingers move the map", async ({ map, page }) => {
   const middle = await map.centre({ lon: 32, lat: 39 }, 2);
-  await expect(page).not.toHaveURL(/time=/);
+  await expect(page).not.toHaveURL(/&$/);
   const [x] = map.view();
   await map.drag(middle, [-100, 0]);
   await expect.poll(() => map.view()[0]).toBeCloseTo(x + 0.05, 3);

@@ -1,8 +1,8 @@
 /** @import { Atlas, Point } from "./data/atlas.js" */
 /** @import { Column, Sheet } from "./data/csv.js" */
-/** @import { Link } from "./data/links.js" */
-/** @import { Way } from "./data/route.js" */
-/** @import { Target, Territory } from "./data/search.js" */
+/** @import { Journey } from "./data/journey.js" */
+/** @import { Target } from "./data/search.js" */
+/** @import { Territory } from "./data/territory.js" */
 /** @import { Selection } from "./data/selection.js" */
 /** @import { Child } from "./ui/dom.js" */
 /** @import { Stage } from "./draw/stage.js" */
@@ -10,24 +10,27 @@
 /** @import { Mode } from "./modes/modes.js" */
 
 import { joinSheet } from "./data/csv.js";
-import { findRoute } from "./data/route.js";
-import { territoryHeir } from "./data/search.js";
+import { fetchJson } from "./data/fetch.js";
+import { planned, stopsOf } from "./data/journey.js";
+import { groupIn, mainBody, ownersByYear, territoryHeir } from "./data/territory.js";
 import { drawPin, strokeEdged, trace, traceLines } from "./draw/lines.js";
 import { Mark } from "./draw/table.js";
 import { byColumn } from "./modes/colourings.js";
 import { modesOf } from "./modes/modes.js";
+import { frameLocations } from "./ui/framing.js";
 
 /** @typedef {{ kind: string, message: string, location: string | null, pixel: Point | null }} Fault */
-/** @typedef {{ from: number, to: number, way: Way, legs: Link[] | null }} Route */
 /**
  * What the panel is about, and the map marks: one of these, or none.
  * @typedef {object} Focus
  * @property {number} [location]
  * @property {Territory} [territory]
  * @property {Selection} [selection]
- * @property {Route} [route]
+ * @property {Journey} [route]
+ * @property {number} [step] The location of the route that is being looked at.
  * @property {string} [road] Its name.
  * @property {Fault[]} [faults]
+ * @property {boolean} [wantsFaults] Whether they are yet to be fetched.
  * @property {boolean} [changes]
  */
 /**
@@ -37,6 +40,7 @@ import { modesOf } from "./modes/modes.js";
  * @property {() => string} hint
  * @property {() => Node[]} [options]
  * @property {(id: number, at: Point, event: MouseEvent) => void} click
+ * @property {(id: number) => void} [found] What a search does, if not to visit what it finds.
  * @property {(press: MouseEvent) => ((at: Point) => void) | undefined} [drag] What to call along a stroke, if any.
  * @property {(isKept: boolean) => void} [release]
  * @property {() => boolean} [finish] Completes what is half done, and says whether anything was.
@@ -47,8 +51,6 @@ import { modesOf } from "./modes/modes.js";
 
 /** How long a new map has the processor to itself. */
 const QUIET_MS = 2000;
-/** @type {Way[]} */
-const FALLBACKS = ["land", "sea", "both"];
 
 /** What is being looked at. It sends `atlas`, `mode`, `focus` and `tool` when those change. */
 export class Viewer extends EventTarget {
@@ -99,10 +101,10 @@ export class Viewer extends EventTarget {
     const mark = (ids, mark) => {
       for (const id of ids) if (id) marks[id] = mark;
     };
-    const { location = 0, territory, selection, route, faults, changes } = this.focus;
+    const { location = 0, territory, selection, route, step = 0, faults, changes } = this.focus;
     if (selection) mark(selection.ids(atlas), Mark.selected);
     if (territory) mark(atlas.members(territory.column, territory.code), Mark.selected);
-    if (route) mark([route.from, route.to, ...(route.legs ?? []).map((leg) => leg.to)], Mark.route);
+    if (route) mark(stopsOf(route), Mark.route);
     if (faults)
       mark(
         faults.map((fault) => atlas.idOf(fault.location)),
@@ -111,10 +113,23 @@ export class Viewer extends EventTarget {
     for (const { kind, key } of (changes && atlas.about.changes) || []) {
       if (kind !== "removed") mark([atlas.idOf(key)], Mark[kind]);
     }
-    mark([location, ...(tool?.picked ?? [])], Mark.selected);
+    mark([location, step, ...(tool?.picked ?? [])], Mark.selected);
     const muted = Boolean(changes || faults?.length);
-    this.stage.paint(this.colouring, marks, { muted, isBusy: muted || Boolean(tool), selected: location });
+    const named = [location, step, route?.from ?? 0, route?.to ?? 0].filter(Boolean);
+    const titled = territory && this.#isPolitical(territory) ? territory : undefined;
+    const isOtherYear = this.owners.column !== atlas.columns.owner;
+    this.stage.paint(this.colouring, marks, { muted, isBusy: muted || Boolean(tool), isOtherYear, named, titled });
     for (const event of events) this.dispatchEvent(new Event(event));
+  }
+
+  /**
+   * Whether it is a state or a group, which lies somewhere, and not a kind of ground, which is all over.
+   * @param {Territory} territory
+   */
+  #isPolitical(territory) {
+    const { atlas, colouring } = this;
+    const states = [atlas.columns.country, colouring.territories, ...ownersByYear(atlas).map(({ column }) => column)];
+    return states.includes(territory.column) || Boolean(groupIn(atlas, territory));
   }
 
   /** @param {CanvasRenderingContext2D} pen */
@@ -129,7 +144,9 @@ export class Viewer extends EventTarget {
     if (route?.legs) {
       pen.beginPath();
       trace(pen, camera, atlas, [atlas.point(route.from), ...route.legs.flatMap((leg) => roads.way(leg))]);
-      strokeEdged(pen, "#ffd75e", 3);
+      // A highway is yellow too, but has no such casing.
+      strokeEdged(pen, "#2a1d14", 6.5);
+      strokeEdged(pen, "#ffd75e", 3.5);
       for (const end of [route.from, route.to]) drawPin(pen, camera.toScreen(atlas.point(end)), 4, "#fff6dc");
     }
     for (const { pixel } of faults.slice(0, 2000)) {
@@ -146,7 +163,7 @@ export class Viewer extends EventTarget {
    * @param {Atlas} atlas
    */
   setAtlas(atlas) {
-    const { location, territory, selection, route, road, changes } = this.focus;
+    const { location, territory, selection, route, step, road, changes } = this.focus;
     const old = this.atlas;
     const heir = (/** @type {number} */ id) => atlas.heirOf(old, id);
     const { tool } = this;
@@ -154,10 +171,12 @@ export class Viewer extends EventTarget {
     this.atlas = atlas;
     this.focus = { changes, selection, road, territory: territory && territoryHeir(old, atlas, territory) };
     if (location && heir(location)) this.focus = { location: heir(location) };
-    if (route && heir(route.from) && heir(route.to))
-      this.focus = this.#route(heir(route.from), heir(route.to), route.way);
+    if (route && heir(route.from) && heir(route.to)) {
+      this.focus = { route: { from: heir(route.from), to: heir(route.to), way: route.way }, step: step && heir(step) };
+    }
     this.#listModes(this.mode.key);
     this.#changed("atlas", "mode", "focus", "tool");
+    if (this.focus.route) this.show(this.focus, false);
   }
 
   /**
@@ -198,6 +217,21 @@ export class Viewer extends EventTarget {
     const colouring = this.#colourings.get(mode) ?? mode.colour();
     this.#colourings.set(mode, colouring);
     return colouring;
+  }
+
+  /**
+   * The column whose words are the lines of a mode's legend, unless that is a ramp.
+   * @param {Mode} mode
+   */
+  columnOf(mode) {
+    const { legend } = this.#colouringOf(mode);
+    return "column" in legend ? legend.column : undefined;
+  }
+
+  /** Those of the year on screen. */
+  get owners() {
+    const years = ownersByYear(this.atlas);
+    return years.find(({ key }) => key === this.mode.key) ?? years[0];
   }
 
   /**
@@ -256,17 +290,26 @@ export class Viewer extends EventTarget {
   }
 
   /**
-   * Without a way, by land if it can be done, and else by sea or by both.
-   * @param {number} from @param {number} to @param {Way} [way]
+   * Puts something in focus at once, and completes it with its route's legs or its faults as soon as they are known.
+   * @param {Focus} focus @param {boolean} isFramed Whether it is then brought into view.
    */
-  setRoute(from, to, way) {
-    const best = way ?? FALLBACKS.find((way) => findRoute(this.atlas, from, to, way));
-    this.setFocus(this.#route(from, to, best ?? "land"));
+  async show(focus, isFramed = true) {
+    const { route, wantsFaults } = focus;
+    this.setFocus(focus);
+    if (route || wantsFaults) {
+      const whole = route
+        ? { ...focus, route: await planned(this.atlas, route) }
+        : { faults: await fetchJson(`${this.atlas.address}faults.json`) };
+      // The user may have gone on to something else.
+      if (this.focus !== focus) return;
+      this.setFocus(whole);
+    }
+    if (isFramed) this.frameFocus();
   }
 
-  /** @param {number} from @param {number} to @param {Way} way */
-  #route(from, to, way) {
-    return { route: { from, to, way, legs: findRoute(this.atlas, from, to, way) } };
+  /** @param {Journey} route */
+  showRoute(route) {
+    this.show({ route });
   }
 
   /**
@@ -274,42 +317,27 @@ export class Viewer extends EventTarget {
    * @param {Target} target
    */
   visit(target) {
-    if (typeof target === "number") {
-      this.setFocus({ location: target });
-      this.frame([target]);
-    } else if ("road" in target) {
-      this.setFocus(target);
-      this.frame(this.stage.roads.stops(target.road));
-    } else {
-      this.setFocus({ territory: target });
-      this.frame(this.atlas.members(target.column, target.code));
-    }
+    if (typeof target === "number") this.show({ location: target });
+    else this.show("road" in target ? target : { territory: target });
+  }
+
+  frameFocus() {
+    const { atlas } = this;
+    const { location, territory, selection, route, step, road } = this.focus;
+    const one = location || step;
+    if (one) this.frame([one]);
+    else if (route) this.frame(stopsOf(route));
+    else if (selection) this.frame(selection.ids(atlas));
+    else if (road) this.frame(atlas.links.ofRoad(road).flatMap(({ from, to }) => [from, to]));
+    else if (territory && this.#isPolitical(territory)) this.frame(mainBody(atlas, territory));
   }
 
   /**
-   * Brings locations into the part of the screen that the panel leaves free.
+   * Brings locations into the part of the screen that the cards leave free.
    * @param {number[]} ids
    */
   frame(ids) {
-    if (ids.length === 0) return;
-    const { atlas } = this;
-    const { width, height } = this.stage.camera;
-    const anchor = atlas.middle(ids[ids.length >> 1])[0];
-    const spans = [0, 1].map((axis) => {
-      const places = ids.map((id) => (axis ? atlas.middle(id)[1] : atlas.unwrap(atlas.middle(id)[0], anchor)));
-      places.sort((a, b) => a - b);
-      // A few far islands are not worth losing the mainland for.
-      const strays = Math.floor(0.04 * places.length);
-      const [least, most] = [places[strays], places[places.length - 1 - strays]];
-      return {
-        middle: (least + most) / 2,
-        size: Math.max(1.25 * (most - least), 0) + 4 * atlas.sides[ids[ids.length >> 1]],
-      };
-    });
-    const [aside, below] = width > 720 ? [330, 0] : [0, 0.36 * height];
-    const scale = Math.min((width - aside) / spans[0].size, (height - below - 120) / spans[1].size);
-    const reached = Math.min(Math.max(scale, this.stage.camera.widest()), 24);
-    this.stage.flyTo(spans[0].middle - aside / 2 / reached, spans[1].middle + below / 2 / reached, reached);
+    frameLocations(this.stage, this.atlas, ids);
   }
 
   /** The whole map; or, on an upright screen, its full height around where most people live. */
@@ -320,7 +348,7 @@ export class Viewer extends EventTarget {
     const peopled = this.atlas.where((id) => Boolean(columns.population[id])).map((id) => shapes.x[id]);
     const x = (isUpright && peopled.sort((a, b) => a - b)[peopled.length >> 1]) || grid.width / 2;
     const filling = (camera.height / grid.height) * (grid.wrap_x ? 1 : 0.55);
-    const isFilled = isUpright || (grid.wrap_x && filling < 1.15 * camera.widest());
-    this.stage.jumpTo(x, grid.height / 2, isFilled ? filling : 0);
+    const isFilled = isUpright || (grid.wrap_x && filling < 1.15 * camera.whole());
+    this.stage.jumpTo(x, grid.height / 2, Math.max(isFilled ? filling : 0, camera.whole()));
   }
 }

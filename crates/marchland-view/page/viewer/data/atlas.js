@@ -1,7 +1,7 @@
 // A map's tables, as `src/scene/atlas.rs` writes them. Every column here is indexed by location id, from 1.
 
 /** @import { Lineage, Patch } from "./patch.js" */
-/** @import { Territory } from "./search.js" */
+/** @import { Territory } from "./territory.js" */
 
 import { fetchJson } from "./fetch.js";
 import { Links } from "./links.js";

@@ -59,6 +59,11 @@ export class Links {
     return found;
   }
 
+  /** @param {string} name */
+  ofRoad(name) {
+    return this.where((detail) => Boolean(detail.road) && detail.name === name);
+  }
+
   /** @param {number} id */
   countOf(id) {
     return this.starts[id + 1] - this.starts[id];

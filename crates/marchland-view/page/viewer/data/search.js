@@ -1,116 +1,148 @@
 /** @import { Atlas, Categories } from "./atlas.js" */
 /** @import { Roads } from "./roads.js" */
+/** @import { Territory } from "./territory.js" */
 
 import { wordOf } from "./atlas.js";
+import { locate } from "./coordinates.js";
+import { counterparts, fold, initials, peopleOf, untitled } from "./short-forms.js";
+import { ownersByYear } from "./territory.js";
 
-/** @typedef {{ column: Categories, code: number }} Territory The locations that share a word of a column. */
 /** @typedef {number | Territory | { road: string }} Target A location, a territory or a named road. */
-/** @typedef {{ name: string, note: string, target: Target }} Hit */
-/** @typedef {Hit & { folded: string, key: string, weight: number }} Entry */
-
-/** Letters that Unicode does not take apart. @type {Record<string, string>} */
-const PLAIN = { ß: "ss", æ: "ae", œ: "oe", ø: "o", đ: "d", ð: "d", þ: "th", ł: "l", ı: "i", ħ: "h", ə: "e" };
-const MOST_HITS = 8;
-
+/** @typedef {{ name: string, note: string, target: Target, mode?: string }} Hit With the mode that shows it, if this one does not. */
 /**
- * A name without its case, accents or punctuation.
- * @param {string} name
+ * @typedef {object} Entry
+ * @property {Hit} hit
+ * @property {string[]} names Its own and its others, folded.
+ * @property {string} key
+ * @property {string[]} initials
+ * @property {number} tier
+ * @property {number} people
  */
-function fold(name) {
-  return name
-    .toLowerCase()
-    .normalize("NFKD")
-    .replace(/[\p{M}'’‘`ʻ]/gu, "")
-    .replace(/[ßæœøđðþłıħə]/g, (letter) => PLAIN[letter])
-    .replace(/[^\p{L}\p{N}]+/gu, " ")
-    .trim();
-}
 
-/** Finds locations, factions, groups and roads by name or key, and locations by `LON,LAT`. */
+const MOST_HITS = 8;
+/** What comes first among equally good matches. */
+const Tier = { state: 0, location: 1, group: 2, otherYear: 3 };
+/** How well a text matches, from the best. */
+const Match = { whole: 0, initials: 1, beginning: 2, word: 3, part: 4, none: 5 };
+
+/** Finds locations, states, groups and roads by name, key or short form, and locations by `LON,LAT`. */
 export class Search {
   /** @type {Entry[]} */
   #entries = [];
 
-  /** @param {Atlas} atlas @param {Roads} roads */
-  constructor(atlas, roads) {
-    this.roads = roads;
+  /** @param {Atlas} atlas @param {Roads} roads @param {Categories} owners Those of the year on screen. */
+  constructor(atlas, roads, owners) {
     this.atlas = atlas;
-    const { name, key, population } = atlas.columns;
-    /** @param {Hit} hit @param {string} key @param {number} weight */
-    const add = (hit, key, weight, words = hit.name) =>
-      this.#entries.push({ ...hit, folded: fold(words), key, weight });
-    for (let id = 1; id < atlas.end; id++) add(this.#location(id), key[id] ?? name[id], population[id] ?? 0);
-    for (const faction of atlas.about.factions) {
-      const { name, shortName, key } = faction;
-      const hit = { name, note: "faction", target: atlas.landOf(faction) };
-      add(hit, key, Number.MAX_VALUE, name.includes(shortName) ? name : `${shortName} ${name}`);
+    this.roads = roads;
+    this.owners = owners;
+    const { key, population } = atlas.columns;
+    const { aliases } = atlas.extra;
+    for (let id = 1; id < atlas.end; id++) {
+      const others = aliases ? wordOf(aliases, id).split(";") : [];
+      this.#add(this.#location(id), Tier.location, { key: key[id], others, people: population[id] ?? 0 });
     }
-    for (const road of roads.named.keys()) add({ name: road, note: "road", target: { road } }, "", 0);
+    for (const road of roads.named.keys()) this.#add({ name: road, note: "road", target: { road } }, Tier.location);
     for (const column of atlas.levels) {
       column.groups.forEach((group, code) => {
-        if (group) add({ name: group.name, note: group.level, target: { column, code } }, group.key, -1);
+        if (!group) return;
+        this.#add({ name: group.name, note: group.level, target: { column, code } }, Tier.group, { key: group.key });
+      });
+    }
+    this.#addStates();
+    this.#addCountries();
+  }
+
+  /** @param {Hit} hit @param {number} tier @param {{ key?: string, others?: string[], people?: number }} [more] */
+  #add(hit, tier, { key = "", others = [], people = 0 } = {}) {
+    const names = [hit.name, ...others.filter(Boolean)];
+    const isState = tier === Tier.state || tier === Tier.otherYear;
+    this.#entries.push({
+      hit,
+      names: names.map(fold),
+      key,
+      initials: isState ? names.map(initials) : [],
+      tier,
+      people,
+    });
+  }
+
+  /** Those of the year on screen, and each other one in the nearest year that has it. */
+  #addStates() {
+    const { atlas, owners } = this;
+    const { country, owner } = atlas.columns;
+    const factions = new Map(atlas.about.factions.map((faction) => [faction.name, faction]));
+    const years = ownersByYear(atlas);
+    const now = years.find(({ column }) => column === owners)?.year ?? 0;
+    const listed = new Set([""]);
+    for (const { key, year, column } of years.sort((a, b) => Math.abs(a.year - now) - Math.abs(b.year - now))) {
+      const [codes, forebears] = [country, owner].map((other) => counterparts(atlas, column, other));
+      const people = peopleOf(atlas, column);
+      column.words.forEach((name, code) => {
+        if (listed.has(name) || people[code] === 0) return;
+        listed.add(name);
+        const faction = factions.get(name) ?? factions.get(forebears[code]);
+        const aliases = faction?.extra.aliases?.split(";") ?? [];
+        const others = [
+          codes[code],
+          untitled(name),
+          untitled(faction?.name ?? ""),
+          faction?.shortName ?? "",
+          ...aliases,
+        ];
+        const target = { column, code };
+        const hit = { name, note: atlas.factionIn(target) && column === owners ? "faction" : `in ${year}`, target };
+        const more = { key: faction?.key, others, people: people[code] };
+        if (column === owners) this.#add(hit, Tier.state, more);
+        else this.#add({ ...hit, mode: key }, Tier.otherYear, more);
       });
     }
   }
 
+  /** The codes of today's countries that are not those of a state on screen. */
+  #addCountries() {
+    const { country: column } = this.atlas.columns;
+    const taken = new Set(["", ...counterparts(this.atlas, this.owners, column)]);
+    column.words.forEach((name, code) => {
+      if (!taken.has(name)) this.#add({ name, note: "country", target: { column, code } }, Tier.group);
+    });
+  }
+
   /** @param {number} id @returns {Hit} */
   #location(id) {
-    const { name, owner, country, kind } = this.atlas.columns;
-    return { name: name[id], note: wordOf(owner, id) || wordOf(country, id) || wordOf(kind, id), target: id };
+    const { name, country, kind } = this.atlas.columns;
+    const note = wordOf(this.owners, id) || wordOf(country, id) || wordOf(kind, id);
+    return { name: name[id], note: note === name[id] ? "location" : note, target: id };
   }
 
   /**
-   * Whole names come first, then their beginnings, then words, then any part.
-   * @param {string} query @returns {Hit[]}
+   * The best hits, or why there are none.
+   * @param {string} query @returns {{ hits: Hit[], refusal?: string }}
    */
   find(query) {
-    const point = query.match(/^\s*(-?[\d.]+)\s*,\s*(-?[\d.]+)\s*$/);
-    if (point) return [this.#location(this.#nearest(Number(point[1]), Number(point[2])))];
+    const point = locate(this.atlas, query);
+    if (point) return "id" in point ? { hits: [this.#location(point.id)] } : { hits: [], ...point };
     const wanted = fold(query);
-    if (!wanted) return [];
-    const wantedKey = wanted.replaceAll(" ", "_");
-    /** @param {Entry} entry */
-    const rank = ({ folded, key }) =>
-      [folded === wanted || key === wantedKey, folded.startsWith(wanted), folded.includes(` ${wanted}`), true].indexOf(
-        true,
-      );
-    return this.#entries
-      .filter((entry) => entry.folded.includes(wanted) || entry.key.startsWith(wantedKey))
-      .map((entry) => ({ entry, rank: rank(entry) }))
-      .sort((a, b) => a.rank - b.rank || b.entry.weight - a.entry.weight)
+    const matchOf = matcher(wanted);
+    const hits = (wanted ? this.#entries : [])
+      .filter((entry) => matchOf(entry) !== Match.none)
+      .map((entry) => ({ entry, match: matchOf(entry) }))
+      .sort((a, b) => a.match - b.match || a.entry.tier - b.entry.tier || b.entry.people - a.entry.people)
       .slice(0, MOST_HITS)
-      .map(({ entry }) => entry);
-  }
-
-  /** @param {number} east @param {number} north */
-  #nearest(east, north) {
-    const { lon, lat } = this.atlas.columns;
-    const squeeze = this.atlas.grid.proj ? Math.cos((north * Math.PI) / 180) : 1;
-    /** @param {number} id */
-    const gap = (id) => Math.hypot((lon[id] - east) * squeeze, lat[id] - north);
-    return this.atlas.where(() => true).reduce((best, id) => (gap(id) < gap(best) ? id : best));
+      .map(({ entry }) => entry.hit);
+    return hits.length > 0 ? { hits } : { hits, refusal: "Nothing on this map has that name." };
   }
 }
 
-/**
- * A territory of an earlier build in a later one, if it is still there: a faction or a group by its key, and any other by its word.
- * @param {Atlas} old @param {Atlas} atlas @param {Territory} territory @returns {Territory | undefined}
- */
-export function territoryHeir(old, atlas, { column, code }) {
-  const faction = old.factionIn({ column, code });
-  if (faction) {
-    const heir = atlas.about.factions.find(({ key }) => key === faction.key);
-    return heir && atlas.landOf(heir);
-  }
-  const level = old.levels.find((level) => level === column);
-  if (level) {
-    const heir = atlas.levels.find(({ name }) => name === level.name);
-    const found = heir?.groups.findIndex((group) => group && group.key === level.groups[code]?.key) ?? -1;
-    return heir && found > 0 ? { column: heir, code: found } : undefined;
-  }
-  const [before, after] = [old, atlas].map(({ columns, extra }) => Object.entries({ ...columns, ...extra }));
-  const name = before.find(([, known]) => known === column)?.[0];
-  const heir = /** @type {Categories | undefined} */ (after.find(([known]) => known === name)?.[1]);
-  const found = heir?.words.indexOf(column.words[code]) ?? -1;
-  return heir && atlas.members(heir, found).length > 0 ? { column: heir, code: found } : undefined;
+/** @param {string} wanted Folded. @returns {(entry: Entry) => number} */
+function matcher(wanted) {
+  const [asKey, asWord] = [wanted.replaceAll(" ", "_"), ` ${wanted}`];
+  // "U.S.A." is folded to letters apart.
+  const joined = /^(\S )+\S$/.test(wanted) ? wanted.replaceAll(" ", "") : wanted;
+  return ({ names, key, initials }) => {
+    if (key === asKey || names.includes(wanted) || names.includes(joined)) return Match.whole;
+    if (joined.length > 1 && initials.some((letters) => letters.startsWith(joined))) return Match.initials;
+    if (names.some((name) => name.startsWith(wanted))) return Match.beginning;
+    if (names.some((name) => name.includes(asWord))) return Match.word;
+    return key.startsWith(asKey) || names.some((name) => name.includes(wanted)) ? Match.part : Match.none;
+  };
 }

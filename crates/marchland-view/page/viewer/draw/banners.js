@@ -1,9 +1,11 @@
 // Where the name of a territory goes: along a parabola fitted to each large piece of it.
 
-/** @import { Atlas, Categories } from "../data/atlas.js" */
+/** @import { Atlas, Categories, Point } from "../data/atlas.js" */
+/** @import { Territory } from "../data/territory.js" */
 /** @import { Sketch } from "./tiles.js" */
 
 import { wordOf } from "../data/atlas.js";
+import { mainBody } from "../data/territory.js";
 import { offshoreBanners } from "./offshore.js";
 
 /**
@@ -16,14 +18,15 @@ import { offshoreBanners } from "./offshore.js";
  * @property {number} bend It leaves its axis by this times the square of the way along.
  * @property {number} length
  * @property {number} size Of its letters.
+ * @property {Point} [heart] A point well inside its land, near its middle.
  */
 
 /**
  * A connected part of a territory, as squares: their middles and their areas. Columns run on across the seam.
- * @typedef {{ code: number, xs: number[], ys: number[], areas: number[], total: number }} Piece
+ * @typedef {{ code: number, ids: Set<number>, xs: number[], ys: number[], areas: number[], total: number }} Piece
  */
 
-/** A piece that is smaller than this share of the largest goes unnamed. */
+/** A piece that is smaller than this share of the largest goes unnamed, unless it has the capital. */
 const LEAST_SHARE = 0.2;
 
 /** @type {WeakMap<Categories, Banner[]>} */
@@ -39,6 +42,21 @@ export function bannersOf(atlas, sketch, territories) {
   const banners = known.get(territories) ?? (territories === atlas.continents ? offshore() : onLand());
   known.set(territories, banners);
   return banners;
+}
+
+/**
+ * The one for a territory's main body, however small a part of it that is. Water has none.
+ * @param {Atlas} atlas @param {Sketch} sketch @param {Territory} territory
+ */
+export function mainBanner(atlas, sketch, territory) {
+  const codes = new Uint8Array(atlas.end);
+  const body = mainBody(atlas, territory);
+  for (const id of body) codes[id] = 1;
+  const largestIn = (/** @type {Cells} */ cells) =>
+    pieces(atlas, cells, codes, [false, true]).sort((a, b) => b.total - a.total)[0];
+  // An islet may be too small for the sketch.
+  const piece = largestIn(cellsOf(atlas, sketch)) ?? largestIn(locations(atlas));
+  return piece && bannerOn(atlas, piece, territory);
 }
 
 /**
@@ -60,7 +78,9 @@ export function inheritBanners(atlas, sketch, territories, old) {
       atlas.links.countOf(id) === old.atlas.links.countOf(was);
     if (!isSame) stale.add(wordOf(territories, id)).add(wordOf(old.territories, was));
   }
-  // A faction's short name may have changed alone.
+  // A faction's capital or its short name may have changed alone.
+  const capitals = new Map(old.atlas.about.factions.map(({ name, capital }) => [name, capital]));
+  for (const { name, capital } of atlas.about.factions) if (capitals.get(name) !== capital) stale.add(name);
   for (const { word, text } of territories === atlas.columns.owner ? banners : []) {
     if (textOf(atlas, territories, territories.words.indexOf(word)) !== text) stale.add(word);
   }
@@ -74,14 +94,32 @@ const bySize = (a, b) => b.size - a.size || a.x - b.x;
 /** @param {Atlas} atlas @param {Sketch} sketch @param {Categories} territories @param {(word: string) => boolean} isWanted */
 function layOut(atlas, sketch, territories, isWanted) {
   const { words, codes } = territories;
-  // Merged regions are too few and too sprawling to stand for a country's shape.
-  const cells = atlas.about.method === "merge" ? texels(sketch) : locations(atlas);
   const wanted = words.map((word, code) => code > 0 && isWanted(word));
-  const all = pieces(atlas, cells, codes, wanted);
+  const all = pieces(atlas, cellsOf(atlas, sketch), codes, wanted);
   const largest = new Float64Array(words.length);
   for (const { code, total } of all) largest[code] = Math.max(largest[code], total);
-  const named = all.filter(({ code, total }) => total > LEAST_SHARE * largest[code]);
-  return named.map((piece) => ({ word: words[piece.code], ...fit(piece, textOf(atlas, territories, piece.code)) }));
+  // A merged region's islands are pieces too, so the largest with the capital in it is its home.
+  /** @type {Map<number, Piece>} */
+  const homes = new Map();
+  for (const piece of all) {
+    const capital = atlas.idOf(atlas.factionIn({ column: territories, code: piece.code })?.capital);
+    if (piece.ids.has(capital) && piece.total > (homes.get(piece.code)?.total ?? 0)) homes.set(piece.code, piece);
+  }
+  return all
+    .filter((piece) => piece.total > LEAST_SHARE * largest[piece.code] || piece === homes.get(piece.code))
+    .map((piece) => bannerOn(atlas, piece, { column: territories, code: piece.code }));
+}
+
+/** @param {Atlas} atlas @param {Piece} piece @param {Territory} territory @returns {Banner} */
+function bannerOn(atlas, piece, { column, code }) {
+  const curve = fit(piece, textOf(atlas, column, code));
+  /** The large and the near are the likeliest to have room. @param {number} id */
+  const gap = (id) => {
+    const [x, y] = atlas.middle(id);
+    return Math.hypot(atlas.unwrap(x, curve.x) - curve.x, y - curve.y) - atlas.sides[id];
+  };
+  const heart = [...piece.ids].reduce((best, id) => (gap(id) < gap(best) ? id : best));
+  return { word: column.words[code], ...curve, heart: atlas.middle(heart) };
 }
 
 /** @param {Atlas} atlas @param {Categories} column @param {number} code */
@@ -96,6 +134,12 @@ const textOf = (atlas, column, code) => atlas.factionIn({ column, code })?.short
  * @property {(cell: number) => number} area
  * @property {(cell: number, visit: (next: number) => void) => void} around
  */
+
+/**
+ * Merged regions are too few and too sprawling to stand for a country's shape.
+ * @param {Atlas} atlas @param {Sketch} sketch
+ */
+const cellsOf = (atlas, sketch) => (atlas.about.method === "merge" ? texels(sketch) : locations(atlas));
 
 /** @param {Atlas} atlas @returns {Cells} */
 function locations({ end, shapes, links: { starts, targets } }) {
@@ -140,7 +184,7 @@ function pieces(atlas, cells, codes, wanted) {
     const code = codes[cells.id(seed)];
     if (isSeen[seed] || !wanted[code] || !atlas.isLand[cells.id(seed)] || atlas.isOutside[cells.id(seed)]) continue;
     /** @type {Piece} */
-    const piece = { code, xs: [], ys: [], areas: [], total: 0 };
+    const piece = { code, ids: new Set(), xs: [], ys: [], areas: [], total: 0 };
     /** @type {number[]} */
     const queue = [];
     let near = cells.x(seed);
@@ -149,6 +193,7 @@ function pieces(atlas, cells, codes, wanted) {
       if (isSeen[cell] || codes[cells.id(cell)] !== code) return;
       isSeen[cell] = 1;
       queue.push(cell);
+      piece.ids.add(cells.id(cell));
       piece.xs.push(atlas.unwrap(cells.x(cell), near));
       piece.ys.push(cells.y(cell));
       piece.areas.push(cells.area(cell));

@@ -2,6 +2,10 @@
 
 /** Screen pixels to a pixel of the image. */
 const CLOSEST = 32;
+/** The image can be made this much smaller than the screen, and its edge brought this far past the screen's middle,
+ * so that all of it can be got out from under the panels. */
+const LEAST_SHARE = 0.45;
+const OVERSHOOT = 0.1;
 
 /** Which part of the image is on screen. Screen positions are CSS pixels from the top left. */
 export class Camera {
@@ -34,15 +38,18 @@ export class Camera {
     return [...this.toImage([0, 0]), ...this.toImage([this.width, this.height])];
   }
 
-  /** The scale at which the whole image is on screen. A world that wraps is never seen twice. */
-  widest() {
+  /** The scale at which the whole image is on screen. */
+  whole() {
     const across = this.width / this.grid.width;
     return this.grid.wrap_x ? across : 0.9 * Math.min(across, this.height / this.grid.height);
   }
 
-  /** @param {number} scale */
-  #allowed(scale) {
-    return Math.max(Math.min(scale, CLOSEST), this.widest());
+  /**
+   * The nearest scale that is neither too close nor too far. A world that wraps is never seen twice.
+   * @param {number} scale
+   */
+  allowed(scale) {
+    return Math.max(Math.min(scale, CLOSEST), this.whole() * (this.grid.wrap_x ? 1 : LEAST_SHARE));
   }
 
   /**
@@ -51,11 +58,10 @@ export class Camera {
    */
   moveTo(x, y, scale) {
     const { width, height, wrap_x } = this.grid;
-    this.scale = this.#allowed(scale);
-    /** An edge may come some way in, so that what is there can be got out from under the panels. */
+    this.scale = this.allowed(scale);
     const within = (/** @type {number} */ at, /** @type {number} */ size, /** @type {number} */ screen) => {
-      const margin = Math.min((0.25 * screen) / this.scale, size / 2);
-      return Math.min(Math.max(at, margin), size - margin);
+      const margin = (OVERSHOOT * screen) / this.scale;
+      return Math.min(Math.max(at, -margin), size + margin);
     };
     this.x = wrap_x ? ((x % width) + width) % width : within(x, width, this.width);
     this.y = within(y, height, this.height);
@@ -67,7 +73,7 @@ export class Camera {
    */
   nudge(about, factor, by) {
     const [x, y] = this.toImage(about);
-    const scale = this.#allowed(this.scale * factor);
+    const scale = this.allowed(this.scale * factor);
     const [left, top] = [about[0] + by[0] - this.width / 2, about[1] + by[1] - this.height / 2];
     this.moveTo(x - left / scale, y - top / scale, scale);
   }

@@ -2,24 +2,36 @@
 
 /** @import { Atlas, Categories, Point } from "../data/atlas.js" */
 /** @import { Roads } from "../data/roads.js" */
+/** @import { Territory } from "../data/territory.js" */
 /** @import { Banner } from "./banners.js" */
 /** @import { Camera } from "./camera.js" */
-/** @import { Sketch } from "./tiles.js" */
+/** @import { Style } from "./stage.js" */
+/** @import { Tiles } from "./tiles.js" */
 /** @import { Sign } from "./towns.js" */
 
+import { wordOf } from "../data/atlas.js";
 import { isDark } from "../modes/palette.js";
-import { bannersOf } from "./banners.js";
+import { BannerWriter } from "./banner-writer.js";
+import { bannersOf, mainBanner } from "./banners.js";
+import { halved, SERIF, widthOf } from "./letters.js";
 import { Room } from "./room.js";
 
-const SERIF = '"Iowan Old Style", "Palatino Linotype", Palatino, P052, "URW Palladio L", Georgia, serif';
 /** The size of a usual location on screen at which its name takes over from its territory's. */
 const LOCATIONS_FROM = 46;
 const SMALLEST_BANNER = devicePixelRatio > 1 ? 5.5 : 7;
 const SMALLEST_NAME = 9;
 const DARK = "30 22 16";
 const LIGHT = "250 243 224";
-/** A large name with less opacity than this is part of the ground. */
-const FAINT = 0.35;
+/** A territory's name fades as the map comes closer, and goes before it is too faint to read. */
+const FAINTEST = 0.5;
+/** From close by, names with letters smaller than this stay, since they hide little. */
+const STAYING_BANNER = 44;
+/** The letters of the selected territory's name are between these sizes. */
+const TITLE = { least: 13, most: 40 };
+/** Letters smaller than this say less than a location's plain name. */
+const PLAIN_BANNER = 12;
+/** Where a line of a name is tested for whose land it lies on, as shares of its half-width. */
+const PROBES = [-0.8, -0.4, 0, 0.4, 0.8];
 /** The size of a usual location on screen from which towns are named, and roads. */
 const TOWNS_FROM = 11;
 const ROADS_FROM = 22;
@@ -38,32 +50,29 @@ const SIDES = [
 ];
 
 /** @typedef {{ towns: Sign[], ports: Sign[], roads?: Roads }} Features What has been drawn, and may be named. */
+/** @typedef {{ box: number[], size: number, lines: string[] }} Place For a location's name, on screen. */
 
 export class Labels {
-  /** The width of each letter, in ems. @type {Map<string, number>} */
-  #widths = new Map();
   #room;
   /** The names of the factions on whose land dark letters would be lost. */
   #darkWords;
-  /** What the signs of capitals leave free. */
-  #capitals;
+  /** That of the territory that was last selected. @type {{ territory: Territory, banner?: Banner } | undefined} */
+  #title;
 
   /**
-   * @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {Atlas} atlas @param {Sketch} sketch
+   * @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {Atlas} atlas @param {Tiles} tiles
    * @param {Labels} [old] Those of the map of which this one is a patch.
    */
-  constructor(pen, camera, atlas, sketch, old) {
+  constructor(pen, camera, atlas, tiles, old) {
     this.#room = new Room(camera);
-    this.#capitals = new Room(camera);
     const dark = atlas.about.factions.filter(({ colour }) => colour !== null && isDark(colour));
     this.#darkWords = new Set(dark.map(({ name }) => name));
-    this.sketch = sketch;
+    this.tiles = tiles;
     this.pen = pen;
     this.camera = camera;
     this.atlas = atlas;
     const { population } = atlas.columns;
     const { pixels } = atlas.shapes;
-    if (old) this.#widths = old.#widths;
     /** @type {number[]} */
     this.byRank = old && atlas.lineage ? inOldOrder(old.byRank, atlas.lineage) : atlas.where(() => true);
     this.byRank.sort((a, b) => (population[b] ?? 0) - (population[a] ?? 0) || pixels[b] - pixels[a] || a - b);
@@ -74,36 +83,60 @@ export class Labels {
    * @param {Categories} territories
    */
   banners(territories) {
-    return territories.words.length < this.atlas.end ? bannersOf(this.atlas, this.sketch, territories) : [];
+    return territories.words.length < this.atlas.end ? bannersOf(this.atlas, this.tiles.sketch(), territories) : [];
   }
 
-  /**
-   * @param {import("./stage.js").Style} style @param {Features} features
-   */
-  draw({ territories, political, isBusy, selected }, { towns, ports, roads }) {
+  /** @param {Style} style @param {Features} features */
+  draw(style, { towns, ports, roads }) {
+    const { territories, isBusy, named, titled } = style;
     const { pen, camera, atlas } = this;
     this.#room = new Room(camera);
     pen.textAlign = "center";
     pen.textBaseline = "middle";
     const side = atlas.usualSide * camera.scale;
     const signs = new Map(towns.map((sign) => [sign.id, sign]));
-    const done = new Set([0]);
+    const tried = new Set([0]);
+    /** The names that are on screen, each with its territory's, so that none is there twice. */
+    const written = new Set();
     /** @param {number[]} ids */
     const name = (ids) => {
-      for (const id of ids) {
-        if (!done.has(id)) this.#name(id, id === selected, signs.get(id));
-        done.add(id);
+      for (const id of ids.filter((id) => !tried.has(id))) {
+        tried.add(id);
+        const [text, isSelected] = [atlas.columns.name[id], named.includes(id)];
+        const isTown = signs.has(id) && atlas.columns.town_population[id];
+        if (!isTown && !isSelected && written.has(pair(text, wordOf(territories, id)))) continue;
+        const place = this.#place(id, territories, isSelected, signs.get(id));
+        if (!place) continue;
+        this.#name(id, place, isSelected, signs.has(id));
+        written.add(pair(text, wordOf(territories, id)));
       }
     };
     const capitals = towns.filter(({ faction }) => faction);
-    this.#capitals = new Room(camera);
-    this.#capitals.take(capitals.map(boxOf));
+    const besideCapitals = new Room(camera);
+    besideCapitals.take(capitals.map(boxOf));
+    const writer = new BannerWriter(pen, camera, this.#room, besideCapitals);
+    /** @param {Banner[]} banners */
+    const entitle = (banners) => {
+      for (const banner of banners) {
+        if (!this.#territory(writer, banner, style)) continue;
+        for (const text of [banner.text, banner.word]) written.add(pair(text, banner.word));
+      }
+    };
 
-    name([selected]);
+    name(named);
+    const title = titled && this.#selected(writer, titled);
+    if (title) for (const text of [title.text, title.word]) written.add(pair(text, title.word));
+    const isTitled = (/** @type {Banner} */ { word, x, y }) =>
+      word === title?.word && Math.hypot(atlas.unwrap(x, title.x) - title.x, y - title.y) < title.length;
     const banners = this.banners(territories);
-    const isByOwner = political && territories === atlas.columns.owner;
-    if (territories === atlas.continents) this.#continents(banners);
-    else if (!isBusy) this.#territories(banners, political ? 0.84 : 0.7, isByOwner);
+    const due = isBusy ? [] : banners.filter((banner) => !isTitled(banner));
+    // From close by, a small territory is better named by its location, if that has its name.
+    const canWait = (/** @type {Banner} */ { size, word, heart }) =>
+      side > ROADS_FROM &&
+      size * camera.scale < PLAIN_BANNER &&
+      atlas.columns.name[this.tiles.idAt(heart ?? [-1, -1])] === word;
+    if (territories === atlas.continents) this.#continents(writer, banners);
+    else entitle(due.filter((banner) => !canWait(banner)));
 
     // A capital may be mere land with a long name, which can wait.
     const isDue = (/** @type {number} */ id) => side > (atlas.columns.town_population[id] ? TOWNS_FROM : ROADS_FROM);
@@ -115,6 +148,7 @@ export class Labels {
     for (const [text, stretches] of (side > ROADS_FROM && roads?.named) || []) this.#road(text, stretches);
     name(towns.map(({ id }) => id).filter(isDue));
     name(this.#roomy(side / LOCATIONS_FROM, banners.length > 0));
+    entitle(due.filter((banner) => canWait(banner) && !written.has(pair(banner.word, banner.word))));
   }
 
   /** The territories of a board. The smallest have the least choice of a place for their names. */
@@ -139,129 +173,122 @@ export class Labels {
     });
   }
 
-  /** @param {Banner[]} banners @param {number} boldness @param {boolean} isByOwner */
-  #territories(banners, boldness, isByOwner) {
+  /**
+   * Whether a position on screen is on the land of any territory but one. The sea is nobody's.
+   * @param {Categories} territories @param {string} word
+   */
+  #foreignTo(territories, word) {
+    return (/** @type {Point} */ at) => {
+      const id = this.tiles.idAt(this.camera.toImage(at));
+      return this.atlas.isLand[id] === 1 && wordOf(territories, id) !== word;
+    };
+  }
+
+  /**
+   * Writes the name of the selected territory, at any zoom, and returns it.
+   * @param {BannerWriter} writer @param {Territory} territory
+   */
+  #selected(writer, territory) {
+    if (this.#title?.territory !== territory) {
+      this.#title = { territory, banner: mainBanner(this.atlas, this.tiles.sketch(), territory) };
+    }
+    const { banner } = this.#title;
+    if (!banner || territory.column === this.atlas.continents) return undefined;
+    const paint = { ink: `rgb(${DARK})`, halo: `rgb(${LIGHT} / 0.8)`, haloWidth: 3.5 };
+    const isForeign = this.#foreignTo(territory.column, banner.word);
+    writer.write(banner, { ...TITLE, paint, isForeign, isNeeded: true });
+    return banner;
+  }
+
+  /**
+   * Writes a territory's name if it suits the zoom and has a place, and says whether it can be read whole.
+   * @param {BannerWriter} writer @param {Banner} banner @param {Style} style
+   */
+  #territory(writer, banner, { territories, political }) {
     const { camera, atlas } = this;
+    const size = banner.size * camera.scale;
     const closeness = (atlas.usualSide * camera.scale) / LOCATIONS_FROM;
-    for (const banner of closeness < 3 ? banners : []) {
-      const size = banner.size * camera.scale;
-      if (size < SMALLEST_BANNER) break;
-      // From close by only small territories keep their names, which the locations' can do without.
-      const staying = Math.max((1.05 - closeness) * 2, Math.min((36 - size) / 12, 3 - closeness));
-      const opacity = Math.min(staying, (190 - size) / 90, 1) * boldness;
-      if (opacity <= 0.15 * boldness) continue;
-      const [ink, halo] = isByOwner && this.#darkWords.has(banner.word) ? [LIGHT, DARK] : [DARK, LIGHT];
-      this.#banner(banner, size, `rgb(${ink} / ${opacity})`, `rgb(${halo} / ${0.3 * opacity})`, opacity < FAINT);
-    }
+    const staying = Math.max((1.3 - closeness) * 2, FAINTEST + (STAYING_BANNER - size) / 16);
+    const strength = Math.min(staying, (190 - size) / 90, 1);
+    if (size < SMALLEST_BANNER || strength < FAINTEST) return false;
+    const opacity = strength * (political ? 0.84 : 0.7);
+    const isOnDark = political && territories === atlas.columns.owner && this.#darkWords.has(banner.word);
+    const [ink, halo] = isOnDark ? [LIGHT, DARK] : [DARK, LIGHT];
+    const paint = { ink: `rgb(${ink} / ${opacity})`, halo: `rgb(${halo} / ${0.3 * opacity})` };
+    return writer.write(banner, {
+      paint,
+      least: SMALLEST_BANNER,
+      isForeign: this.#foreignTo(territories, banner.word),
+    });
   }
 
-  /** @param {Banner[]} banners */
-  #continents(banners) {
+  /** @param {BannerWriter} writer @param {Banner[]} banners */
+  #continents(writer, banners) {
+    const paint = { ink: "#ecdfbce0", halo: "#10203055" };
     for (const banner of banners) {
-      const size = banner.size * this.camera.scale;
-      if (size >= SMALLEST_BANNER) this.#banner(banner, size, "#ecdfbce0", "#10203055");
+      const least = banner.size * this.camera.scale;
+      if (least >= SMALLEST_BANNER) writer.write(banner, { paint, least, isForeign: () => false });
     }
   }
 
-  /** @param {string} letter */
-  #ems(letter) {
-    if (!this.#widths.has(letter)) {
-      this.pen.font = `600 100px ${SERIF}`;
-      this.#widths.set(letter, this.pen.measureText(letter).width / 100);
-    }
-    return this.#widths.get(letter) ?? 0;
+  /**
+   * Books the room for a location's name, mostly on its own territory if it can be.
+   * A town's name may lie abroad, since its sign shows what is meant, and so may one that must be there.
+   * @param {number} id @param {Categories} territories @param {boolean} isSelected @param {Sign} [sign]
+   */
+  #place(id, territories, isSelected, sign) {
+    const { atlas } = this;
+    const places = this.#places(id, sign);
+    const isForeign = this.#foreignTo(territories, wordOf(territories, id));
+    /** @param {Place} place */
+    const isAtHome = ({ box: [left, top, across] }) =>
+      2 * PROBES.filter((share) => isForeign([left + share * across, top])).length < PROBES.length;
+    const mayStray = isSelected || atlas.isBoard || Boolean(sign && atlas.columns.town_population[id]);
+    const place =
+      places.find((place) => this.#room.isFree([place.box]) && isAtHome(place)) ??
+      (mayStray ? places.find(({ box }) => this.#room.isFree([box])) : undefined);
+    return place && this.#room.book([place.box]) ? place : undefined;
   }
 
   /**
-   * Spaced capitals along a curve.
-   * @param {Banner} banner @param {number} size @param {string} ink @param {string} halo
-   * @param {boolean} isFaint Whether smaller names may be written over it.
+   * Where a location's name could go, from the best: beside the sign of its town, if that is drawn.
+   * @param {number} id @param {Sign} [sign] @returns {Place[]}
    */
-  #banner({ text, x, y, angle, bend, length }, size, ink, halo, isFaint = false) {
-    const { pen, camera } = this;
-    const centre = camera.toScreen([x, y]);
-    const span = length * camera.scale;
-    if (this.#room.isOffScreen(centre, span)) return;
-    // Scripts whose letters join or reorder are kept in one piece.
-    const letters = /^[\u0020-\u02ff\u0370-\u052f\u1e00-\u206f]*$/.test(text) ? [...text.toUpperCase()] : [text];
-    const widths = letters.map((letter) => this.#ems(letter) * size);
-    const solid = widths.reduce((sum, width) => sum + width);
-    const gap = Math.min(Math.max((span - solid) / letters.length, 0.04 * size), 0.9 * size);
-    const [cos, sin, curve] = [Math.cos(angle), Math.sin(angle), bend / camera.scale];
-    let start = -(solid + gap * (letters.length - 1)) / 2;
-    const centred = widths.map((width) => {
-      const along = start + width / 2;
-      const aside = curve * along * along;
-      start += width + gap;
-      const [left, top] = [centre[0] + along * cos - aside * sin, centre[1] + along * sin + aside * cos];
-      return [left, top, Math.max(width, 0.8 * size) / 2, 0.42 * size, angle + Math.atan(2 * curve * along)];
-    });
-    // A capital is often in the very middle of its land.
-    const shifted = [0, 0.6, -0.6, 1.1, -1.1, 1.6, -1.6].map((ems) =>
-      centred.map(([left, top, ...rest]) => [left - ems * size * sin, top + ems * size * cos, ...rest]),
-    );
-    const places = shifted.find((boxes) => this.#capitals.isFree(boxes)) ?? centred;
-    if (!(isFaint ? this.#room.isFree(places) : this.#room.book(places))) return;
-    pen.font = `600 ${size.toFixed(1)}px ${SERIF}`;
-    pen.fillStyle = ink;
-    pen.strokeStyle = halo;
-    pen.lineWidth = 2;
-    places.forEach(([left, top, , , turn], index) => {
-      pen.save();
-      pen.translate(left, top);
-      pen.rotate(turn);
-      pen.strokeText(letters[index], 0, 0.06 * size);
-      pen.fillText(letters[index], 0, 0.06 * size);
-      pen.restore();
-    });
-  }
-
-  /** @param {string} line @param {number} size */
-  #width(line, size) {
-    return size * [...line].reduce((sum, letter) => sum + this.#ems(letter), 0);
-  }
-
-  /**
-   * Books the room for a location's name: beside the sign of its town, if that is drawn.
-   * @param {number} id @param {Sign} [sign]
-   */
-  #place(id, sign) {
-    const { camera, atlas } = this;
+  #places(id, sign) {
+    const { pen, camera, atlas } = this;
     const at = sign?.at ?? camera.toScreen(atlas.isBoard ? atlas.point(id) : atlas.middle(id));
-    if (this.#room.isOffScreen(at, 80)) return undefined;
+    if (this.#room.isOffScreen(at, 80)) return [];
     const room = atlas.sides[id] * camera.scale;
     const wanted = sign && !atlas.isBoard ? Math.min(8 + 1.1 * sign.radius, 12 + room / 40, 16) : 8.5 + room / 24;
     const usual = Math.round(Math.min(Math.max(wanted, 11), 21));
     const name = atlas.columns.name[id];
-    const lines = !sign && this.#width(name, usual) > 1.1 * room ? halved(name) : [name];
+    const isTown = sign && atlas.columns.town_population[id];
+    const lines = !isTown && widthOf(pen, name, usual) > 1.1 * room ? halved(name) : [name];
     // No other name on a board says whose a capital is.
     if (atlas.continents && sign?.faction?.isPlayer === false) lines.unshift(sign.faction.shortName.toUpperCase());
 
-    // A name on a board must be there, even if it has to be smaller and closer to the next.
+    // A name on a board must be there, and a capital's should, even if it has to be smaller and closer to the next.
     const margin = sign || atlas.isBoard ? 0 : 3;
-    for (const size of atlas.isBoard ? [usual, SMALLEST_NAME] : [usual]) {
-      const across = Math.max(...lines.map((line) => this.#width(line, size))) / 2;
+    return (atlas.isBoard || sign?.faction ? [usual, SMALLEST_NAME] : [usual]).flatMap((size) => {
+      const across = Math.max(...lines.map((line) => widthOf(pen, line, size))) / 2;
       const down = 0.55 * size * lines.length;
       const reach = sign ? [across + sign.radius + 5, down + sign.radius + 3] : [0.6 * across, size];
-      for (const [x, y] of sign ? SIDES : [[0, 0], ...(atlas.isBoard ? SIDES : [])]) {
-        const [left, top] = [at[0] + x * reach[0], at[1] + y * reach[1]];
-        if (this.#room.book([[left, top, across + margin + 1, down + margin - 2]])) return { left, top, size, lines };
-      }
-    }
-    return undefined;
+      return (sign ? SIDES : [[0, 0], ...(atlas.isBoard ? SIDES : [])]).map(([x, y]) => ({
+        box: [at[0] + x * reach[0], at[1] + y * reach[1], across + margin + 1, down + margin - 2],
+        size,
+        lines,
+      }));
+    });
   }
 
-  /** @param {number} id @param {boolean} isSelected @param {Sign} [sign] */
-  #name(id, isSelected, sign) {
+  /** @param {number} id @param {Place} place @param {boolean} isSelected @param {boolean} hasSign */
+  #name(id, { box: [left, top], size, lines }, isSelected, hasSign) {
     const { pen, atlas } = this;
-    const place = this.#place(id, sign);
-    if (!place) return;
-    const { left, top, size, lines } = place;
     const isSettled = atlas.isLand[id] && !atlas.isImpassable[id];
     pen.font = `${isSettled ? 600 : "italic"} ${size}px ${SERIF}`;
     pen.fillStyle = atlas.isLand[id] || isSelected ? "#221a13" : "#c5dde6a0";
     // A town's name often lies over the sea or a road.
-    const halo = sign || atlas.isBoard ? "#faf3e0c8" : "#faf3e088";
+    const halo = hasSign || atlas.isBoard ? "#faf3e0c8" : "#faf3e088";
     pen.strokeStyle = atlas.isLand[id] || isSelected ? halo : "#16304644";
     pen.lineWidth = 2.5;
     lines.forEach((line, index) => {
@@ -278,7 +305,7 @@ export class Labels {
   #road(text, stretches) {
     const { pen, camera } = this;
     const size = 12;
-    const steps = Math.ceil(this.#width(text, size) / size / 2);
+    const steps = Math.ceil(widthOf(pen, text, size) / size / 2);
     /** @type {Point[]} */
     const written = [];
     for (const { points } of stretches) {
@@ -310,6 +337,9 @@ export class Labels {
   }
 }
 
+/** @param {string} text @param {string} territory */
+const pair = (text, territory) => `${text}\n${territory}`;
+
 /** @param {Sign} sign */
 const boxOf = ({ at, radius }) => [...at, radius - 1, radius - 1];
 
@@ -322,14 +352,4 @@ function inOldOrder(order, { heirs, origins }) {
   for (let rank = 0; rank < order.length; rank++) if (heirs[order[rank]]) ids.push(heirs[order[rank]]);
   for (let id = 1; id < origins.length; id++) if (!origins[id]) ids.push(id);
   return ids;
-}
-
-/**
- * A name on two lines, broken at the space nearest its middle.
- * @param {string} name
- */
-function halved(name) {
-  const spaces = [...name.matchAll(/ /g)].map((match) => match.index);
-  const [space] = spaces.sort((a, b) => Math.abs(a - name.length / 2) - Math.abs(b - name.length / 2));
-  return space ? [name.slice(0, space), name.slice(space + 1)] : [name];
 }

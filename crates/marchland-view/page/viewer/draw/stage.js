@@ -26,12 +26,14 @@ const UNSEEN_GROWTH = 0.02;
  * @typedef {object} Emphasis
  * @property {boolean} muted Whether all that is not marked fades.
  * @property {boolean} isBusy Whether large names would be in the way.
- * @property {number} selected The location that is named whatever the zoom.
+ * @property {boolean} isOtherYear Whether the owners are not the factions, whose capitals would then mislead.
+ * @property {number[]} named The locations that are named whatever the zoom.
+ * @property {import("../data/territory.js").Territory} [titled] Likewise a territory.
  */
 
 /** @typedef {{ territories: Categories, political: boolean, atlas: Atlas, table: Int32Array } & Emphasis} Style */
 
-/** The two canvases, and when to draw on them. It sends `move` when the view changes, `roads` and `error`. */
+/** The two canvases, and when to draw on them. It sends `move` when the view changes, `draw`, `roads` and `error`. */
 export class Stage extends EventTarget {
   /** @param {HTMLElement} element */
   static async create(element) {
@@ -133,7 +135,7 @@ export class Stage extends EventTarget {
       this.#scene = {
         atlas,
         tiles,
-        labels: new Labels(this.#pen, camera, atlas, tiles.sketch(), kept?.labels),
+        labels: new Labels(this.#pen, camera, atlas, tiles, kept?.labels),
         towns: new Towns(this.#pen, camera, atlas),
         roads: new Roads(atlas, this.#courses),
         crossings: crossingsOf(atlas, tiles.sketch()),
@@ -360,9 +362,11 @@ export class Stage extends EventTarget {
     if (layers.roads) drawRoads(pen, camera, roads);
     if (layers.crossings) drawCrossings(pen, camera, atlas, crossings);
     for (const decorate of this.decorations) decorate(pen);
-    const features = { ...towns.draw(layers), roads: layers.roads ? roads : undefined };
+    const capitals = layers.capitals && !this.#style.isOtherYear;
+    const features = { ...towns.draw({ ...layers, capitals }), roads: layers.roads ? roads : undefined };
     if (layers.names) labels.draw(this.#style, features);
     this.element.ariaBusy = String(this.#loading > 0 || this.#restTimer > 0);
+    this.dispatchEvent(new Event("draw"));
   }
 
   /**

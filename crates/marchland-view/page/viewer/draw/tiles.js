@@ -211,11 +211,15 @@ export class Tiles {
    */
   idAt([unwrapped, y]) {
     const x = this.atlas.unwrap(unwrapped, this.atlas.grid.width / 2);
+    const { sizes, tileSide } = this.atlas.about;
+    if (x < 0 || y < 0 || x >= sizes[0][0] || y >= sizes[0][1]) return 0;
     for (let level = 0; level <= this.coarsest; level++) {
-      const [slot] = this.slots(level, [x, y, x + 1e-6, y + 1e-6]);
-      const tile = slot && this.#current(slot.name);
       const [across, down] = this.density(level);
-      if (tile) return tile.ids[Math.floor(y * down - slot.top) * slot.width + Math.floor(x * across - slot.left)] ?? 0;
+      const [left, top] = [Math.floor(x * across), Math.floor(y * down)];
+      const [column, row] = [Math.floor(left / tileSide), Math.floor(top / tileSide)];
+      const tile = this.#current(`${level}-${column}-${row}`);
+      const width = Math.min(tileSide, sizes[level][0] - column * tileSide);
+      if (tile) return tile.ids[(top % tileSide) * width + (left % tileSide)] ?? 0;
     }
     return 0;
   }

@@ -2,6 +2,7 @@
 /** @import { Colouring } from "./colourings.js" */
 
 import { wordOf } from "../data/atlas.js";
+import { ownersByYear } from "../data/territory.js";
 import { capitalised } from "../ui/words.js";
 import { byAmount, byCells, byFaction, byKind, byTerritory } from "./colourings.js";
 import { continentColours, DIVERGING, HEIGHTS } from "./palette.js";
@@ -27,11 +28,11 @@ export function modesOf(atlas) {
   /** @param {Categories} column */
   const isFilled = (column) => column.words.length > 1;
 
-  const others = Object.keys(extra).filter((key) => !/^owner_-?\d+$/.test(key));
-  for (const [key, column] of Object.entries({ owner: columns.owner, ...extra })) {
-    if (others.includes(key) || !isFilled(column)) continue;
+  const years = ownersByYear(atlas);
+  const others = Object.keys(extra).filter((key) => !years.some((owners) => owners.key === key));
+  for (const { key, year, column } of years.filter(({ column }) => isFilled(column))) {
     const colour = () => (key === "owner" ? byFaction(atlas) : byTerritory(atlas, column, about.colours.owners[key]));
-    add(key, colour, { title: "Owner", variant: key.slice(6) || String(about.year) });
+    add(key, colour, { title: "Owner", variant: String(year) });
   }
   const { continents } = atlas;
   if (continents) add(continents.name, () => byTerritory(atlas, continents, continentColours(continents)));

@@ -1,10 +1,11 @@
 // The buttons at the top right, and the card that tells how to use the tool in hand.
 
-/** @import { Tool, Viewer } from "../viewer.js" */
+/** @import { Viewer } from "../viewer.js" */
 
-import { fetchJson, fetchText } from "../data/fetch.js";
+import { fetchText } from "../data/fetch.js";
 import { byId, el, fill, iconButton, openDialog, toast } from "./dom.js";
 import { nudgeMiddle } from "./gestures.js";
+import { routeTool } from "./route.js";
 
 const CONTROLS = [
   ["Move", "Drag, or the arrow keys"],
@@ -20,9 +21,8 @@ export function addActions(viewer) {
   const route = iconButton("route", "Route", () =>
     viewer.setTool(viewer.tool?.name === "Route" ? undefined : routeTool(viewer)),
   );
-  const showFaults = async () => viewer.setFocus({ faults: await fetchJson(`${viewer.atlas.address}faults.json`) });
   const faults = iconButton("faults", "Faults", () =>
-    viewer.focus.faults ? viewer.setFocus({}) : showFaults().catch(toast),
+    viewer.focus.faults ? viewer.setFocus({}) : viewer.show({ wantsFaults: true }).catch(toast),
   );
   const changes = iconButton("changes", "Changes", () => viewer.setFocus({ changes: !viewer.focus.changes }));
   fill(
@@ -55,23 +55,6 @@ export function addActions(viewer) {
       iconButton("close", "Put down", () => viewer.setTool()),
     );
   });
-}
-
-/** @param {Viewer} viewer @param {number} [from] @returns {Tool} */
-export function routeTool(viewer, from) {
-  return {
-    name: "Route",
-    picked: from ? [from] : [],
-    hint() {
-      return this.picked?.length ? "Click where it ends." : "Click where it starts.";
-    },
-    click(id) {
-      const [start] = this.picked ?? [];
-      if (!id) return;
-      viewer.setTool(start ? undefined : routeTool(viewer, id));
-      if (start) viewer.setRoute(start, id);
-    },
-  };
 }
 
 /** @param {Viewer} viewer */

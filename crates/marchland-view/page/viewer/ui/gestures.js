@@ -3,7 +3,8 @@
 /** @import { Point } from "../data/atlas.js" */
 /** @import { Viewer } from "../viewer.js" */
 
-import { byId, el, fill, isTyping } from "./dom.js";
+import { byId, isTyping } from "./dom.js";
+import { addTip } from "./tip.js";
 
 /** A press that moves fewer pixels than this is a click. */
 const SLACK = 5;
@@ -22,8 +23,7 @@ export function addGestures(viewer) {
   const { stage } = viewer;
   const { element } = stage;
   addPresses(viewer);
-  element.addEventListener("pointermove", (event) => hover(viewer, event));
-  element.addEventListener("pointerleave", () => hover(viewer));
+  addTip(viewer);
   element.addEventListener("contextmenu", (event) => event.preventDefault());
   element.addEventListener("dblclick", (event) => viewer.tool || stage.nudge(positionOf(event), 2, [0, 0]));
   /**
@@ -137,19 +137,3 @@ function addPresses(viewer) {
 
 /** @param {Point} a @param {Point} b */
 const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
-
-/** @param {Viewer} viewer @param {PointerEvent} [event] */
-function hover(viewer, event) {
-  const { stage } = viewer;
-  const tip = byId("tip");
-  viewer.pointer = event && event.pointerType !== "touch" ? positionOf(event) : undefined;
-  const id = viewer.pointer && !event?.buttons ? stage.idAt(viewer.pointer) : 0;
-  stage.hover(id);
-  if (viewer.tool?.draw) stage.redraw(false);
-  tip.hidden = id === 0;
-  if (!viewer.pointer || id === 0) return;
-  const [name, note] = [viewer.atlas.columns.name[id], viewer.colouring.describe(id)];
-  fill(tip, el("b", {}, name), note !== name && note);
-  const left = Math.min(viewer.pointer[0] + 14, stage.camera.width - tip.offsetWidth - 4);
-  tip.style.translate = `${left}px ${viewer.pointer[1] + 18}px`;
-}

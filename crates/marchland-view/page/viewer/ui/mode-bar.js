@@ -82,7 +82,8 @@ function key(viewer) {
   }
   const rows = legend.swatches.map(({ word, code, colour, count }) => {
     const territory = { column: legend.column, code };
-    const show = () => (territories ? viewer.visit(territory) : viewer.setFocus({ territory }));
+    // In the mode of locations, a line's code is a location's id.
+    const show = () => viewer.visit(viewer.mode.key === "location" ? code : territory);
     const name = viewer.atlas.factionIn(territory)?.shortName || (territories ? word : capitalised(word));
     return row(name, grouped(count), show, css(colour));
   });

@@ -3,6 +3,7 @@
 /** @import { Viewer } from "../viewer.js" */
 /** @import { Child } from "./dom.js" */
 
+import { ROAD_WORDS } from "../data/roads.js";
 import { el, row } from "./dom.js";
 import { compact, grouped, sentence } from "./words.js";
 
@@ -26,12 +27,19 @@ export function facts(pairs) {
 }
 
 /** @template Item @param {string} title @param {Item[]} items @param {(item: Item) => Child} line */
-export function list(title, items, line) {
-  const rest = items.length > MOST_ROWS && el("p", {}, `and ${grouped(items.length - MOST_ROWS)} more`);
+export function list(title, items, line, most = MOST_ROWS) {
+  const rest = items.length > most && el("p", {}, `and ${grouped(items.length - most)} more`);
   return (
     items.length > 0 &&
-    el("section", { ariaLabel: title }, el("h3", {}, title), ...items.slice(0, MOST_ROWS).map(line), rest)
+    el("section", { ariaLabel: title }, el("h3", {}, title), ...items.slice(0, most).map(line), rest)
   );
+}
+
+/** @param {Viewer} viewer @param {import("../data/links.js").Link} link @param {() => void} onclick */
+export function linkRow(viewer, { to, kind, name, river, waterway, road, isClosed, km }, onclick) {
+  const border = ROAD_WORDS[road ?? 0] || waterway || (river && "river");
+  const how = isClosed ? "closed" : name || (kind === "border" ? border : kind);
+  return row(viewer.atlas.columns.name[to], `${how ? `${how} · ` : ""}${grouped(km)}\u00a0km`, onclick);
 }
 
 /** @param {Viewer} viewer @param {number[]} ids @returns {[string, string | false][]} */

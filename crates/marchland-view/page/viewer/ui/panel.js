@@ -1,16 +1,15 @@
 // The panel: a page for each thing that can be in focus.
 
-/** @import { Link } from "../data/links.js" */
-/** @import { Territory } from "../data/search.js" */
+/** @import { Territory } from "../data/territory.js" */
 /** @import { Selection } from "../data/selection.js" */
-/** @import { Fault, Route, Viewer } from "../viewer.js" */
+/** @import { Fault, Viewer } from "../viewer.js" */
 
 import { wordOf } from "../data/atlas.js";
-import { ROAD_WORDS } from "../data/roads.js";
-import { WAYS } from "../data/route.js";
-import { routeTool } from "./actions.js";
-import { button, byId, el, fill, iconButton, row, switcher } from "./dom.js";
-import { actions, facts, heading, list, locationList, totals } from "./page-parts.js";
+import { groupIn, ownersByYear } from "../data/territory.js";
+import { button, byId, el, fill, iconButton, row } from "./dom.js";
+import { frameBox } from "./framing.js";
+import { actions, facts, heading, linkRow, list, locationList, totals } from "./page-parts.js";
+import { routePage, routeTool } from "./route.js";
 import { factionPage, holderOf, roadList, roadPage, townFacts } from "./scenario-pages.js";
 import { capitalised, counted, exact, grouped, sentence } from "./words.js";
 
@@ -20,7 +19,11 @@ const CHANGE_COLOURS = { added: "#33d966", removed: "#ff4a55", reshaped: "#ff991
 /** @param {Viewer} viewer */
 export function addPanel(viewer) {
   const panel = byId("panel");
+  /** @type {import("../data/journey.js").Journey | undefined} */
+  let shownRoute;
   viewer.on(["focus"], () => {
+    const { scrollTop } = panel;
+    const hadKeyboard = panel.contains(document.activeElement);
     const { location, territory, selection, route, road, faults, changes } = viewer.focus;
     const faction = viewer.atlas.factionIn(territory);
     const page =
@@ -39,15 +42,12 @@ export function addPanel(viewer) {
         ...page,
         iconButton("close", "Close", () => viewer.setFocus({})),
       );
-    panel.scrollTop = 0;
+    // Going from step to step of a route, one keeps one's place in the list.
+    const isSameRoute = route !== undefined && route === shownRoute;
+    shownRoute = route;
+    panel.scrollTop = isSameRoute ? scrollTop : 0;
+    if (isSameRoute && hadKeyboard) /** @type {HTMLElement | null} */ (panel.querySelector("[aria-current]"))?.focus();
   });
-}
-
-/** @param {Viewer} viewer @param {Link} link */
-function linkRow(viewer, { to, kind, name, river, waterway, road, isClosed, km }) {
-  const border = ROAD_WORDS[road ?? 0] || waterway || (river && "river");
-  const how = isClosed ? "closed" : name || (kind === "border" ? border : kind);
-  return row(viewer.atlas.columns.name[to], `${how ? `${how} · ` : ""}${grouped(km)} km`, () => viewer.visit(to));
 }
 
 /**
@@ -117,7 +117,7 @@ function locationPage(viewer, id) {
     list(
       "Links",
       atlas.links.of(id).sort((a, b) => a.km - b.km),
-      (link) => linkRow(viewer, link),
+      (link) => linkRow(viewer, link, () => viewer.visit(link.to)),
     ),
   ];
 }
@@ -126,9 +126,11 @@ function locationPage(viewer, id) {
 function territoryPage(viewer, { column, code }) {
   const { atlas } = viewer;
   const ids = atlas.members(column, code);
-  const group = atlas.levels.find((level) => level === column)?.groups[code];
+  const group = groupIn(atlas, { column, code });
+  const year = ownersByYear(atlas).find((owners) => owners.column === column)?.year;
+  const size = counted(ids.length, "location") + (year === undefined ? "" : ` in ${year}`);
   return [
-    heading(sentence(column.words[code]), `${group ? `${group.level} of ` : ""}${counted(ids.length, "location")}`),
+    heading(sentence(column.words[code]), group ? `${group.level} of ${size}` : size),
     actions(viewer),
     facts([...totals(viewer, ids), ["Key", group?.key]]),
     group && list("Groups", levelsAbove(viewer, group.level, ids[0]), (column) => groupRow(viewer, column, ids[0])),
@@ -155,29 +157,13 @@ function selectionPage(viewer, selection) {
   ];
 }
 
-/** @param {Viewer} viewer @param {Route} route */
-function routePage(viewer, { from, to, way, legs }) {
-  const { name } = viewer.atlas.columns;
-  const km = legs?.reduce((sum, leg) => sum + leg.km, 0) ?? 0;
-  return [
-    heading(
-      `${name[from]} to ${name[to]}`,
-      legs
-        ? `${grouped(km)} km in ${counted(legs.length, "step")}`
-        : `there is no way by ${way === "both" ? "land or sea" : way}`,
-    ),
-    switcher(WAYS, way, (other) => viewer.setRoute(from, to, other)),
-    list("Steps", legs ?? [], (leg) => linkRow(viewer, leg)),
-  ];
-}
-
 /**
  * @param {Viewer} viewer
  * @param {import("../data/atlas.js").Point} at
  * @param {number} side Pixels of the image to show.
  */
 function lookAt({ stage }, [x, y], side) {
-  stage.flyTo(x, y, Math.min(stage.camera.width, stage.camera.height) / side);
+  frameBox(stage, [x, y, x, y], side);
 }
 
 /** @param {Viewer} viewer @param {Fault[]} faults */

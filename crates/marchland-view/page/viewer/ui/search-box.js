@@ -1,8 +1,9 @@
 /** @import { Viewer } from "../viewer.js" */
 
 import { Search } from "../data/search.js";
+import { heartOf } from "../data/territory.js";
 import { byId, el, fill, row } from "./dom.js";
-import { capitalised } from "./words.js";
+import { addTitle } from "./title.js";
 
 /**
  * The map's title, and the field under it.
@@ -17,13 +18,7 @@ export function addSearchBox(viewer) {
   let options = [];
   let chosen = 0;
 
-  const entitle = () => {
-    const { name, year } = viewer.atlas.about;
-    fill(byId("title"), capitalised(name), !name.endsWith(`-${year}`) && el("small", {}, String(year)));
-    document.title = `${capitalised(name)} · Marchland`;
-  };
-  viewer.on(["atlas"], entitle);
-  entitle();
+  addTitle(viewer);
 
   /** @param {number} index */
   const choose = (index) => {
@@ -38,16 +33,18 @@ export function addSearchBox(viewer) {
   };
   input.oninput = input.onfocus = () => {
     const { roads } = viewer.stage;
-    if (search?.roads !== roads) search = new Search(viewer.atlas, roads);
-    options = search.find(input.value).map(({ name, note, target }, index) => {
-      const visit = () => {
+    const owners = viewer.owners.column;
+    if (search?.roads !== roads || search.owners !== owners) search = new Search(viewer.atlas, roads, owners);
+    const { hits, refusal } = search.find(input.value);
+    options = hits.map((hit, index) => {
+      const take = () => {
         input.value = "";
         input.blur();
-        viewer.visit(target);
+        go(viewer, hit);
       };
-      return Object.assign(row(name, note, visit), { role: "option", id: `hit-${index}`, tabIndex: -1 });
+      return Object.assign(row(hit.name, hit.note, take), { role: "option", id: `hit-${index}`, tabIndex: -1 });
     });
-    fill(list, ...options, options.length === 0 && el("p", {}, "Nothing on this map has that name."));
+    fill(list, ...options, refusal && el("p", {}, refusal));
     choose(0);
     open(input.value.trim() !== "");
   };
@@ -61,4 +58,17 @@ export function addSearchBox(viewer) {
     else return;
     event.preventDefault();
   };
+}
+
+/**
+ * Visits what has been found, or hands it to a tool that is asking for a location.
+ * @param {Viewer} viewer @param {import("../data/search.js").Hit} hit
+ */
+function go(viewer, { target, mode }) {
+  const { atlas, tool } = viewer;
+  if (mode) viewer.setMode(mode);
+  if (!tool?.found) viewer.visit(target);
+  else if (typeof target === "number") tool.found(target);
+  else if ("road" in target) viewer.visit(target);
+  else tool.found(heartOf(atlas, target));
 }
