@@ -19,6 +19,9 @@ const HUES = [
   [0xa67c58, 0xc09c74, 0x8f6850],
 ];
 
+/** Two colours that differ by less than this are taken for one, on a map with hills and shadows. */
+const LEAST_DIFFERENCE = 34;
+
 export const RISING = [0xf3ecc8, 0xecc96f, 0xdf8a45, 0xb5423c, 0x5c1f45];
 export const DIVERGING = [0x3c69a8, 0x93b7d3, 0xf0ead2, 0xe39d5c, 0xb03a36];
 export const HEIGHTS = [0x6fa365, 0xc9c77c, 0xc8975c, 0x92664c, 0xf0ece6];
@@ -52,13 +55,44 @@ function hash(word) {
 }
 
 /**
- * A colour for each word of a short list, all different up to thirty.
+ * A colour for each word of a short list, and no two alike. A word keeps the colour that it is known by, made lighter
+ * or darker if that is too like an earlier word's.
  * @param {string[]} words @param {Map<string, number>} known
  */
 export function distinctColours(words, known) {
-  /** @param {number} index */
-  const spare = (index) => HUES[index % HUES.length][Math.floor(index / HUES.length) % 3];
-  return words.map((word, code) => (code ? (known.get(word) ?? spare(code - 1)) : BLANK));
+  const spares = [0, 1, 2].flatMap((tone) => HUES.map((tones) => tones[tone]));
+  /** @type {Map<string, number>} */
+  const chosen = new Map();
+  const room = (/** @type {number} */ colour) =>
+    Math.min(LEAST_DIFFERENCE, ...[...chosen.values()].map((other) => difference(colour, other)));
+  /** @param {number[]} choices The first that is far enough from all others, or else the furthest. */
+  const roomiest = (choices) => choices.reduce((best, choice) => (room(choice) > room(best) ? choice : best));
+
+  const listed = [...known].filter(([word]) => words.includes(word));
+  for (const [word, colour] of listed) if (room(colour) === LEAST_DIFFERENCE) chosen.set(word, colour);
+  for (const [word, colour] of listed) if (!chosen.has(word)) chosen.set(word, roomiest(shadesOf(colour)));
+  const others = [...spares, ...spares.flatMap(shadesOf)];
+  for (const word of words.slice(1)) if (!chosen.has(word)) chosen.set(word, roomiest(others));
+  return words.map((word) => chosen.get(word) ?? BLANK);
+}
+
+/**
+ * Darker and lighter by turns, from the nearest.
+ * @param {number} colour
+ */
+const shadesOf = (colour) =>
+  [0.1, 0.15, 0.2, 0.3, 0.4, 0.5].flatMap((share) => [
+    along([colour, 0x000000], share),
+    along([colour, 0xffffff], share),
+  ]);
+
+/**
+ * How unlike two colours look. The eye sees green best.
+ * @param {number} a @param {number} b
+ */
+function difference(a, b) {
+  const [red, green, blue] = [16, 8, 0].map((shift) => ((a >> shift) & 255) - ((b >> shift) & 255));
+  return Math.sqrt((3 * red * red + 4 * green * green + 2 * blue * blue) / 3);
 }
 
 /**
@@ -102,8 +136,6 @@ export function continentColours({ words }) {
  * @param {number[]} used
  */
 export function spareColour(used) {
-  /** @param {number} a @param {number} b */
-  const gap = (a, b) => Math.hypot(...[0, 8, 16].map((shift) => ((a >> shift) & 255) - ((b >> shift) & 255)));
-  const room = (/** @type {number} */ colour) => Math.min(...used.map((other) => gap(colour, other)));
+  const room = (/** @type {number} */ colour) => Math.min(...used.map((other) => difference(colour, other)));
   return HUES.flat().reduce((best, colour) => (room(colour) > room(best) ? colour : best));
 }
