@@ -5,6 +5,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
 import { test } from "./fixtures.js";
+import { lettersOf, watchLettering } from "./lettering.js";
 import { run } from "./programs.js";
 
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
@@ -46,8 +47,12 @@ test("an exported world wraps at the date line, and cannot be edited", async ({ 
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 380, height: 700 }, hasTouch: true, isMobile: true });
 
-  test("an exported merged map has a sea, values and sea routes", async ({ map, page }) => {
+  test("an exported merged map has a sea, values and sea routes, and names a country where a search lands", async ({
+    map,
+    page,
+  }) => {
     map.recipe = 'format = 1\nextends = "regions-400"\ngrid.width = 2048\ngrid.projection = "gall"\n';
+    await watchLettering(page);
     await openExport(map);
     const [red, , blue] = await map.colourAt(await map.centre({ lon: 80, lat: -30 }));
     expect(blue).toBeGreaterThan(red + 30);
@@ -64,5 +69,28 @@ test.describe("on a phone", () => {
     const brazil = map.package.near(-50, -12);
     await page.touchscreen.tap(...(await map.centre(brazil)));
     await expect(map.title).toHaveText(brazil.name);
+
+    // France has land in South America, and Croatia is bent around Bosnia.
+    for (const [text, name] of [
+      ["usa", "United States"],
+      ["france", "France"],
+      ["croatia", "Croatia"],
+    ]) {
+      await map.find(text);
+      await expect(map.title).toHaveText(name);
+      const faction = map.package.factions.find((faction) => faction.name === name);
+      await expect(page).toHaveURL(new RegExp(`faction=${faction.key}`));
+      await map.settled();
+      expect(await map.isInSight(map.package.byKey(faction.capital)), name).toBe(true);
+      const letters = await lettersOf(page, name);
+      expect(letters.filter(({ size, opacity }) => size >= 12 && opacity > 0.8)).toHaveLength(name.length);
+      const owners = [];
+      for (const { at } of letters) {
+        await page.mouse.move(...at);
+        const tip = await page.locator("#tip:visible b").allTextContents();
+        owners.push(map.package.locations.find((location) => location.name === tip[0])?.owner);
+      }
+      expect(owners.filter((owner) => owner === name).length, name).toBeGreaterThan(name.length / 2);
+    }
   });
 });

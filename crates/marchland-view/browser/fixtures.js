@@ -1,4 +1,5 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { test as base, expect } from "@playwright/test";
@@ -58,6 +59,11 @@ class MapPage {
 
   press(name) {
     return this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  async find(text) {
+    await this.page.getByRole("combobox", { name: "Search" }).fill(text);
+    await this.page.keyboard.press("Enter");
   }
 
   /** Takes up a tool, and presses some of its options. */
@@ -133,6 +139,12 @@ class MapPage {
     return [width / 2 + (across - x) * pixels, height / 2 + ((down - y) * pixels * grid.height) / grid.width];
   }
 
+  /** Whether a point is on screen, and under no card. */
+  async isInSight(point) {
+    const position = await this.positionOf(point);
+    return this.page.evaluate(([x, y]) => Boolean(document.elementFromPoint(x, y)?.closest("#map")), position);
+  }
+
   /** Clicks a point that is in view, without the change of address that would drop a selection. */
   async pick(point, modifier) {
     const position = await this.positionOf(point);
@@ -165,7 +177,7 @@ class MapPage {
   /** The red, green and blue on screen at a position. */
   async colourAt([x, y]) {
     await this.settled();
-    const picture = await this.page.screenshot({ clip: { x, y, width: 1, height: 1 } });
+    const picture = await this.page.screenshot({ clip: { x, y, width: 2, height: 2 } });
     return this.page.evaluate(
       async (bytes) => {
         const pen = new OffscreenCanvas(1, 1).getContext("2d");
@@ -203,12 +215,30 @@ export const test = base.extend({
     expect(errors).toEqual([]);
   },
 
+  /** A folder for the packages that several tests look at. */
+  packages: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads what a fixture needs from this pattern.
+    async ({}, use) => {
+      const folder = mkdtempSync(path.join(tmpdir(), "marchland-packages-"));
+      await use(folder);
+      rmSync(folder, { recursive: true, maxRetries: 3 });
+    },
+    { scope: "worker" },
+  ],
+
   /** A folder with `my.toml`, and a page that is yet to be opened. */
-  map: async ({ page }, use) => {
+  map: async ({ page, packages }, use) => {
     const map = new MapPage(page, mkdtempSync(path.join(tmpdir(), "marchland-page-")));
     const servers = [];
     map.recipe = RECIPE;
     map.build = (...flags) => run(map.folder, "build", "my.toml", ...flags);
+    /** As `build`, but a recipe that has been built before is copied. */
+    map.buildOnce = async () => {
+      const kept = path.join(packages, createHash("sha256").update(map.recipe).digest("hex"));
+      if (existsSync(kept)) return cpSync(kept, map.folder, { recursive: true });
+      await map.build();
+      cpSync(map.folder, kept, { recursive: true });
+    };
     map.output = () => servers.at(-1).output();
     map.serve = async (subject) => {
       servers.push(await view(map.folder, subject));

@@ -31,6 +31,9 @@ function knowledge(page) {
   });
 }
 
+// Every pixel is compared here.
+test.use({ deviceScaleFactor: 1 });
+
 test("a patched page is as a freshly loaded one, and fetches nothing else", async ({ map, page, context }) => {
   await map.serve("my.toml");
   const fresh = await context.newPage();

@@ -9,5 +9,11 @@ export default defineConfig({
   // These only end a test that hangs.
   timeout: 180_000,
   expect: { timeout: 60_000 },
-  use: { launchOptions, viewport: { width: 900, height: 640 }, actionTimeout: 60_000 },
+  use: {
+    launchOptions,
+    viewport: { width: 900, height: 640 },
+    // Most of the work is software rendering. With a quarter of the pixels, the layout and the clicks are the same.
+    deviceScaleFactor: 0.5,
+    actionTimeout: 60_000,
+  },
 });

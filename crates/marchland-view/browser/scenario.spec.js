@@ -28,11 +28,6 @@ const isMagenta = ([red, green, blue]) => Math.min(red, blue) > green + 80;
 /** One that is far enough from the edge to be brought to the middle of the screen. */
 const portOf = ({ locations }) => locations.find(({ port, lon, lat }) => port && Math.hypot(lon - 27, lat - 39) < 3);
 
-async function find(map, text) {
-  await map.page.getByRole("combobox", { name: "Search" }).fill(text);
-  await map.page.keyboard.press("Enter");
-}
-
 /** Switches a layer, and says whether the middle of the screen then looks different. */
 async function isDrawn(map, layer, [x, y]) {
   const picture = () => map.page.screenshot({ clip: { x: x - 30, y: y - 30, width: 60, height: 60 } });
@@ -57,7 +52,7 @@ test("factions, towns, ports and roads are drawn, found and described", async ({
     "rgb(255, 0, 255)",
   );
 
-  await find(map, "galatia");
+  await map.find("galatia");
   await expect(map.title).toHaveText("Tetrarchy of Galatia");
   await expect(map.panel).toContainText("Gold12");
   await expect(section("Locations").getByRole("button")).toHaveCount(built.heldBy("galatia").length);
@@ -69,7 +64,7 @@ test("factions, towns, ports and roads are drawn, found and described", async ({
   await expect(section("Through")).toContainText(capital.name);
 
   const port = portOf(built);
-  await find(map, port.key);
+  await map.find(port.key);
   await expect(map.panel).toContainText(`On ${built.byKey(port.port).name}`);
   expect(await isDrawn(map, "Names", await map.centre(capital))).toBe(true);
   for (const layer of ["Capitals", "Towns", "Roads"]) expect(await isDrawn(map, layer, [450, 320]), layer).toBe(true);
@@ -97,7 +92,7 @@ test("a faction is painted, founded and changed", async ({ map, page }) => {
   expect(map.package.faction("commagene")).toMatchObject({ colour: "#00c000", capital: place.key });
   await expect(page.getByLabel("Give to")).toHaveValue("commagene");
 
-  await find(map, "galatia");
+  await map.find("galatia");
   await map.act("Edit");
   await map.rebuilding(() => map.answer({ Name: "Celts", Colour: "#0000ff" }));
   expect(map.recipe).toContain('name = "Celts"\nshort_name = "Galatia"\ncolour = "#0000ff"    # to be seen\n');
@@ -130,7 +125,7 @@ test("a road is laid, a port is taken, and a route goes round a closed border", 
   for (const end of ends) await map.click(end);
   await page.getByLabel("Name of the road").fill("Via Sebaste");
   await map.rebuilding(() => map.press("Finish"));
-  await find(map, "sebaste");
+  await map.find("sebaste");
   await expect(map.title).toHaveText("Via Sebaste");
   for (const { name } of ends) await expect(map.panel).toContainText(name);
 
@@ -167,7 +162,7 @@ test("a board shows its continents and its starts, and has a way over land and s
   await expect(page.locator("#legend .row")).toHaveCount(6);
   await page.evaluate(() => location.assign("#route=germania,cerrado"));
   await expect(map.panel).toContainText("Atlantic Narrows");
-  await find(map, "oceania");
+  await map.find("oceania");
   await expect(map.panel).toContainText("Continent of 5 locations");
 });
 

@@ -14,7 +14,7 @@ lat = 39.2
 
 test.beforeEach(async ({ map }) => {
   map.recipe = RECIPE + PLACES;
-  await map.build();
+  await map.buildOnce();
   await map.serve("out/my");
 });
 
