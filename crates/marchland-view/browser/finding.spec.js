@@ -41,7 +41,7 @@ test("a search follows the year, knows short forms, and says why coordinates wil
   await expect(map.panel).toContainText("1 location in 1337");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("My1337");
   expect(await first("canakkale")).toBe("ÇanakkaleKarasi");
-  expect(await first("greece")).toBe(`Greecein ${map.package.manifest.year}`);
+  expect(await first("ptl")).toBe(`Pontic Trading Leaguein ${map.package.manifest.year}`);
 });
 
 test("every kind of selection is in the address, and a bad address says what is wrong", async ({ map, page }) => {

@@ -13,8 +13,7 @@ import { joinSheet } from "./data/csv.js";
 import { fetchJson } from "./data/fetch.js";
 import { planned, stopsOf } from "./data/journey.js";
 import { groupIn, mainBody, ownersByYear, territoryHeir } from "./data/territory.js";
-import { drawPin, strokeEdged, trace, traceLines } from "./draw/lines.js";
-import { Mark } from "./draw/table.js";
+import { drawFocus, marksOf } from "./draw/focus-marks.js";
 import { byColumn } from "./modes/colourings.js";
 import { modesOf } from "./modes/modes.js";
 import { frameLocations } from "./ui/framing.js";
@@ -83,7 +82,10 @@ export class Viewer extends EventTarget {
     /** @type {Colouring} */
     this.colouring = this.#colouringOf(this.mode);
     this.#workAhead(this.modes, QUIET_MS);
-    stage.decorations.push((pen) => this.#decorate(pen));
+    stage.decorations.push((pen) => {
+      drawFocus(pen, stage, this.atlas, this.focus);
+      this.tool?.draw?.(pen);
+    });
     // The names of roads come with their courses.
     stage.addEventListener("roads", () => stage.roads.named.size > 0 && this.#changed("focus"));
   }
@@ -96,24 +98,8 @@ export class Viewer extends EventTarget {
   /** @param {string[]} events */
   #changed(...events) {
     const { atlas, tool } = this;
-    const marks = new Uint8Array(atlas.end);
-    /** @param {number[]} ids @param {number} mark */
-    const mark = (ids, mark) => {
-      for (const id of ids) if (id) marks[id] = mark;
-    };
-    const { location = 0, territory, selection, route, step = 0, faults, changes } = this.focus;
-    if (selection) mark(selection.ids(atlas), Mark.selected);
-    if (territory) mark(atlas.members(territory.column, territory.code), Mark.selected);
-    if (route) mark(stopsOf(route), Mark.route);
-    if (faults)
-      mark(
-        faults.map((fault) => atlas.idOf(fault.location)),
-        Mark.fault,
-      );
-    for (const { kind, key } of (changes && atlas.about.changes) || []) {
-      if (kind !== "removed") mark([atlas.idOf(key)], Mark[kind]);
-    }
-    mark([location, step, ...(tool?.picked ?? [])], Mark.selected);
+    const { location = 0, territory, route, step = 0, faults, changes } = this.focus;
+    const marks = marksOf(atlas, this.focus, tool?.picked ?? []);
     const muted = Boolean(changes || faults?.length);
     const named = [location, step, route?.from ?? 0, route?.to ?? 0].filter(Boolean);
     const titled = territory && this.#isPolitical(territory) ? territory : undefined;
@@ -130,32 +116,6 @@ export class Viewer extends EventTarget {
     const { atlas, colouring } = this;
     const states = [atlas.columns.country, colouring.territories, ...ownersByYear(atlas).map(({ column }) => column)];
     return states.includes(territory.column) || Boolean(groupIn(atlas, territory));
-  }
-
-  /** @param {CanvasRenderingContext2D} pen */
-  #decorate(pen) {
-    const { atlas } = this;
-    const { camera, roads } = this.stage;
-    const { route, road, faults = [], changes } = this.focus;
-    if (road) {
-      traceLines(pen, camera, atlas, roads.named.get(road) ?? [], 1, true);
-      strokeEdged(pen, "#ff7a3d", 4);
-    }
-    if (route?.legs) {
-      pen.beginPath();
-      trace(pen, camera, atlas, [atlas.point(route.from), ...route.legs.flatMap((leg) => roads.way(leg))]);
-      // A highway is yellow too, but has no such casing.
-      strokeEdged(pen, "#2a1d14", 6.5);
-      strokeEdged(pen, "#ffd75e", 3.5);
-      for (const end of [route.from, route.to]) drawPin(pen, camera.toScreen(atlas.point(end)), 4, "#fff6dc");
-    }
-    for (const { pixel } of faults.slice(0, 2000)) {
-      if (pixel) drawPin(pen, camera.toScreen([pixel[0] + 0.5, pixel[1] + 0.5]), 10, "#ff4a55");
-    }
-    for (const { kind, at } of (changes && atlas.about.changes) || []) {
-      if (kind === "removed") drawPin(pen, camera.toScreen(at), 4, "#ff4a55");
-    }
-    this.tool?.draw?.(pen);
   }
 
   /**

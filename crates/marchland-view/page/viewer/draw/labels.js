@@ -2,7 +2,6 @@
 
 /** @import { Atlas, Categories, Point } from "../data/atlas.js" */
 /** @import { Roads } from "../data/roads.js" */
-/** @import { Territory } from "../data/territory.js" */
 /** @import { Banner } from "./banners.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Style } from "./stage.js" */
@@ -10,24 +9,15 @@
 /** @import { Sign } from "./towns.js" */
 
 import { wordOf } from "../data/atlas.js";
-import { isDark } from "../modes/palette.js";
 import { BannerWriter } from "./banner-writer.js";
-import { bannersOf, mainBanner } from "./banners.js";
+import { bannersOf } from "./banners.js";
 import { halved, SERIF, widthOf } from "./letters.js";
 import { Room } from "./room.js";
+import { TerritoryNames } from "./territory-names.js";
 
 /** The size of a usual location on screen at which its name takes over from its territory's. */
 const LOCATIONS_FROM = 46;
-const SMALLEST_BANNER = devicePixelRatio > 1 ? 5.5 : 7;
 const SMALLEST_NAME = 9;
-const DARK = "30 22 16";
-const LIGHT = "250 243 224";
-/** A territory's name fades as the map comes closer, and goes before it is too faint to read. */
-const FAINTEST = 0.5;
-/** From close by, names with letters smaller than this stay, since they hide little. */
-const STAYING_BANNER = 44;
-/** The letters of the selected territory's name are between these sizes. */
-const TITLE = { least: 13, most: 40 };
 /** Letters smaller than this say less than a location's plain name. */
 const PLAIN_BANNER = 12;
 /** Where a line of a name is tested for whose land it lies on, as shares of its half-width. */
@@ -54,10 +44,7 @@ const SIDES = [
 
 export class Labels {
   #room;
-  /** The names of the factions on whose land dark letters would be lost. */
-  #darkWords;
-  /** That of the territory that was last selected. @type {{ territory: Territory, banner?: Banner } | undefined} */
-  #title;
+  #territoryNames;
 
   /**
    * @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {Atlas} atlas @param {Tiles} tiles
@@ -65,8 +52,7 @@ export class Labels {
    */
   constructor(pen, camera, atlas, tiles, old) {
     this.#room = new Room(camera);
-    const dark = atlas.about.factions.filter(({ colour }) => colour !== null && isDark(colour));
-    this.#darkWords = new Set(dark.map(({ name }) => name));
+    this.#territoryNames = new TerritoryNames(camera, atlas, tiles);
     this.tiles = tiles;
     this.pen = pen;
     this.camera = camera;
@@ -118,13 +104,13 @@ export class Labels {
     /** @param {Banner[]} banners */
     const entitle = (banners) => {
       for (const banner of banners) {
-        if (!this.#territory(writer, banner, style)) continue;
+        if (!this.#territoryNames.write(writer, banner, style, side / LOCATIONS_FROM)) continue;
         for (const text of [banner.text, banner.word]) written.add(pair(text, banner.word));
       }
     };
 
     name(named);
-    const title = titled && this.#selected(writer, titled);
+    const title = titled && this.#territoryNames.writeSelected(writer, titled);
     if (title) for (const text of [title.text, title.word]) written.add(pair(text, title.word));
     const isTitled = (/** @type {Banner} */ { word, x, y }) =>
       word === title?.word && Math.hypot(atlas.unwrap(x, title.x) - title.x, y - title.y) < title.length;
@@ -135,7 +121,7 @@ export class Labels {
       side > ROADS_FROM &&
       size * camera.scale < PLAIN_BANNER &&
       atlas.columns.name[this.tiles.idAt(heart ?? [-1, -1])] === word;
-    if (territories === atlas.continents) this.#continents(writer, banners);
+    if (territories === atlas.continents) this.#territoryNames.writeContinents(writer, banners);
     else entitle(due.filter((banner) => !canWait(banner)));
 
     // A capital may be mere land with a long name, which can wait.
@@ -174,64 +160,6 @@ export class Labels {
   }
 
   /**
-   * Whether a position on screen is on the land of any territory but one. The sea is nobody's.
-   * @param {Categories} territories @param {string} word
-   */
-  #foreignTo(territories, word) {
-    return (/** @type {Point} */ at) => {
-      const id = this.tiles.idAt(this.camera.toImage(at));
-      return this.atlas.isLand[id] === 1 && wordOf(territories, id) !== word;
-    };
-  }
-
-  /**
-   * Writes the name of the selected territory, at any zoom, and returns it.
-   * @param {BannerWriter} writer @param {Territory} territory
-   */
-  #selected(writer, territory) {
-    if (this.#title?.territory !== territory) {
-      this.#title = { territory, banner: mainBanner(this.atlas, this.tiles.sketch(), territory) };
-    }
-    const { banner } = this.#title;
-    if (!banner || territory.column === this.atlas.continents) return undefined;
-    const paint = { ink: `rgb(${DARK})`, halo: `rgb(${LIGHT} / 0.8)`, haloWidth: 3.5 };
-    const isForeign = this.#foreignTo(territory.column, banner.word);
-    writer.write(banner, { ...TITLE, paint, isForeign, isNeeded: true });
-    return banner;
-  }
-
-  /**
-   * Writes a territory's name if it suits the zoom and has a place, and says whether it can be read whole.
-   * @param {BannerWriter} writer @param {Banner} banner @param {Style} style
-   */
-  #territory(writer, banner, { territories, political }) {
-    const { camera, atlas } = this;
-    const size = banner.size * camera.scale;
-    const closeness = (atlas.usualSide * camera.scale) / LOCATIONS_FROM;
-    const staying = Math.max((1.3 - closeness) * 2, FAINTEST + (STAYING_BANNER - size) / 16);
-    const strength = Math.min(staying, (190 - size) / 90, 1);
-    if (size < SMALLEST_BANNER || strength < FAINTEST) return false;
-    const opacity = strength * (political ? 0.84 : 0.7);
-    const isOnDark = political && territories === atlas.columns.owner && this.#darkWords.has(banner.word);
-    const [ink, halo] = isOnDark ? [LIGHT, DARK] : [DARK, LIGHT];
-    const paint = { ink: `rgb(${ink} / ${opacity})`, halo: `rgb(${halo} / ${0.3 * opacity})` };
-    return writer.write(banner, {
-      paint,
-      least: SMALLEST_BANNER,
-      isForeign: this.#foreignTo(territories, banner.word),
-    });
-  }
-
-  /** @param {BannerWriter} writer @param {Banner[]} banners */
-  #continents(writer, banners) {
-    const paint = { ink: "#ecdfbce0", halo: "#10203055" };
-    for (const banner of banners) {
-      const least = banner.size * this.camera.scale;
-      if (least >= SMALLEST_BANNER) writer.write(banner, { paint, least, isForeign: () => false });
-    }
-  }
-
-  /**
    * Books the room for a location's name, mostly on its own territory if it can be.
    * A town's name may lie abroad, since its sign shows what is meant, and so may one that must be there.
    * @param {number} id @param {Categories} territories @param {boolean} isSelected @param {Sign} [sign]
@@ -239,7 +167,7 @@ export class Labels {
   #place(id, territories, isSelected, sign) {
     const { atlas } = this;
     const places = this.#places(id, sign);
-    const isForeign = this.#foreignTo(territories, wordOf(territories, id));
+    const isForeign = this.#territoryNames.foreignTo(territories, wordOf(territories, id));
     /** @param {Place} place */
     const isAtHome = ({ box: [left, top, across] }) =>
       2 * PROBES.filter((share) => isForeign([left + share * across, top])).length < PROBES.length;
