@@ -25,7 +25,10 @@ function knowledge(page) {
     for (let y = 0; y < height; y += 4) for (let x = 0; x < width; x += 4) ids.push(stage.idAt([x, y]));
     const pen = new OffscreenCanvas(width, height).getContext("2d");
     pen.drawImage(document.querySelector("canvas"), 0, 0);
-    const ground = Array.from(pen.getImageData(0, 0, width, height).data, (byte) => String.fromCharCode(byte)).join("");
+    const reader = new FileReader();
+    reader.readAsDataURL(new Blob([pen.getImageData(0, 0, width, height).data]));
+    await new Promise((resolve) => reader.addEventListener("load", resolve));
+    const ground = reader.result.split(",")[1];
     const banners = bannersOf(atlas, undefined, colouring.territories);
     return { tables: JSON.stringify({ ...atlas.about, links: atlas.links.file, banners, ids }), ground };
   });
@@ -59,8 +62,8 @@ test("a patched page is as a freshly loaded one, and fetches nothing else", asyn
     const [patched, loaded] = [await knowledge(page), await knowledge(fresh)];
     expect(JSON.parse(patched.tables)).toEqual(JSON.parse(loaded.tables));
     expect(await map.panel.textContent()).toBe(await fresh.getByRole("complementary").textContent());
-    const [mine, theirs] = [patched, loaded].map(({ ground }) => Buffer.from(ground, "latin1"));
-    expect(mine.filter((byte, index) => Math.abs(byte - theirs[index]) > UNSEEN).length).toBe(0);
+    const [mine, theirs] = [patched, loaded].map(({ ground }) => Buffer.from(ground, "base64"));
+    expect(mine.findIndex((byte, index) => Math.abs(byte - theirs[index]) > UNSEEN)).toBe(-1);
     await fresh.goto("about:blank");
   }
   expect(fetched).toEqual(commands.map(() => "patch.json"));

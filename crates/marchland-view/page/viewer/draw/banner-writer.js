@@ -63,9 +63,12 @@ export class BannerWriter {
     let best;
     for (const setting of settings) {
       const { boxes } = setting;
+      // The cheaper tests come first, since this is done for every name in every frame.
+      const covering = Number(!this.signs.isFree(boxes));
+      if ((best && best.fault <= covering) || !this.room.isFree(boxes)) continue;
       const foreign = boxes.filter(([left, top]) => isForeign([left, top])).length / boxes.length;
-      if ((foreign > MOST_FOREIGN && !isNeeded) || !this.room.isFree(boxes)) continue;
-      const fault = foreign > MOST_FOREIGN ? 1 + foreign : Number(!this.signs.isFree(boxes));
+      if (foreign > MOST_FOREIGN && !isNeeded) continue;
+      const fault = foreign > MOST_FOREIGN ? 1 + foreign : covering;
       if (fault === 0) return setting;
       if (!best || fault < best.fault) best = { setting, fault };
     }

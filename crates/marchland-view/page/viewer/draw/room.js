@@ -24,7 +24,7 @@ export class Room {
 
   /** @param {number[][]} boxes */
   isFree(boxes) {
-    return !this.#cells(boxes).some((cell) => this.#booked[cell]);
+    return boxes.every((box) => !this.#cells([box]).some((cell) => this.#booked[cell]));
   }
 
   /**
