@@ -1,7 +1,6 @@
 //! Simplifying shapes until they fit.
 
-use marchland_geo::arcs::{Simplifier, Topology, Vertex};
-
+use crate::shapes::Shapes;
 use crate::{Error, Format, Options};
 
 /// Each step lets triangles this many times as large go. The steps do not depend on the budget, so the least size that
@@ -9,20 +8,22 @@ use crate::{Error, Format, Options};
 const GROWTH: f64 = 1.25;
 /// The borders of an oversized path give way only when its coast is this many times as coarse as they are.
 const COAST_FIRST: f64 = 30.0;
-/// A road may lose triangles this many times as large as a border may, since nothing has to fit it.
-const ROADS_FIRST: f64 = 4.0;
+/// A road or river may lose triangles this many times as large as a border may, since nothing has to fit it.
+const LINES_FIRST: f64 = 4.0;
+/// No format spends more on a vertex, with all the shapes and lines that pass through it.
+const MOST_BYTES_PER_VERTEX: usize = 128;
 /// Larger than any triangle of 32-bit coordinates.
 const EXHAUSTED: f64 = 1e18;
 
-/// A file's text, and the length of each location's path in it.
+/// A file's bytes, and the length of each location's path in it.
 pub(crate) struct Rendering {
-    pub text: String,
+    pub bytes: Vec<u8>,
     pub paths: Vec<usize>,
 }
 
 impl Rendering {
-    pub fn of(text: String) -> Self {
-        Self { text, paths: Vec::new() }
+    pub fn of(bytes: impl Into<Vec<u8>>) -> Self {
+        Self { bytes: bytes.into(), paths: Vec::new() }
     }
 }
 
@@ -37,10 +38,11 @@ pub(crate) struct Budget {
 impl Budget {
     pub fn new(format: Format, locations: usize, options: &Options) -> Self {
         let (least, per_location) = match format {
-            Format::Svg => (700_000, 400),
+            Format::Svg => (700_000, 800),
             Format::Json => (830_000, 1000),
             Format::GeoJson => (8_000_000, 1500),
             Format::TopoJson => (4_000_000, 750),
+            Format::Gltf => (20_000_000, 3000),
         };
         // A few hundred regions get 4,500 bytes each, and fewer get more.
         let path = if options.max_bytes.is_some() { usize::MAX } else { (1_500_000 / locations.max(1)).max(4500) };
@@ -50,44 +52,58 @@ impl Budget {
             is_firm: [options.max_bytes.is_some(), options.max_path_bytes.is_some()],
         }
     }
+
+    /// The bytes of the last draft, unless it breaks a limit that was asked for.
+    fn accept(self, Rendering { bytes, paths }: Rendering) -> Result<Vec<u8>, Error> {
+        let longest = paths.into_iter().max().unwrap_or(0);
+        match self.is_firm {
+            [true, _] if bytes.len() > self.file => {
+                Err(Error::Budget { what: "the file", wanted: self.file, least: bytes.len() })
+            }
+            [_, true] if longest > self.path => {
+                Err(Error::Budget { what: "each path", wanted: self.path, least: longest })
+            }
+            _ => Ok(bytes),
+        }
+    }
 }
 
-/// The text of the first draft that fits. `grain` is the size of the finest detail, in the topology's units.
-///
-/// The `lines` of the roads are simplified along with the shapes.
+/// Simplifies the shapes until a draft of them fits, and gives that draft. `grain` is the size of the finest detail, in
+/// the shapes' units.
 pub(crate) fn fit(
-    topology: Topology,
-    lines: Vec<Vec<Vertex>>,
+    shapes: &mut Shapes,
     grain: f64,
     budget: Budget,
-    draft: impl Fn(&Topology, &[Vec<Vertex>]) -> Rendering,
-) -> Result<String, Error> {
-    let owners = topology.owners();
-    let mut shapes = Simplifier::new(topology);
-    let mut roads = Simplifier::new(Topology { arcs: lines, shapes: Vec::new() });
+    draft: impl Fn(&Shapes) -> Rendering,
+) -> Result<Vec<u8>, Error> {
+    let owners = shapes.locations().owners();
     let mut overall = grain * grain;
-    let mut by_location = vec![overall; shapes.topology().shapes.len()];
+    let mut by_location = vec![overall; shapes.locations().shapes.len()];
+    // Drafting is the dear part, so none is made while there are more vertices than could fit.
+    let mut most_vertices = usize::MAX;
     loop {
-        while roads.thin(|_| ROADS_FIRST * overall) > 0 {}
-        let Rendering { text, paths } = draft(shapes.topology(), &roads.topology().arcs);
-        let oversized: Vec<usize> =
-            (1..).zip(&paths).filter(|&(_, &bytes)| bytes > budget.path).map(|(id, _)| id).collect();
-        let is_too_large = text.len() > budget.file;
-        let can_grow = is_too_large && overall < EXHAUSTED || oversized.iter().any(|&id| by_location[id] < EXHAUSTED);
-        if !can_grow {
-            return match budget.is_firm {
-                [true, _] if is_too_large => {
-                    Err(Error::Budget { what: "the file", wanted: budget.file, least: text.len() })
-                }
-                [_, true] if !oversized.is_empty() => Err(Error::Budget {
-                    what: "each path",
-                    wanted: budget.path,
-                    least: paths.into_iter().max().unwrap_or(0),
-                }),
-                _ => Ok(text),
-            };
+        shapes.thin_lines(LINES_FIRST * overall);
+        let (mut is_too_large, mut oversized) = (true, Vec::new());
+        if shapes.vertex_count() <= most_vertices || overall >= EXHAUSTED {
+            let Rendering { bytes, paths } = draft(shapes);
+            oversized = (1..).zip(&paths).filter(|&(_, &bytes)| bytes > budget.path).map(|(id, _)| id).collect();
+            is_too_large = bytes.len() > budget.file;
+            let can_grow =
+                is_too_large && overall < EXHAUSTED || oversized.iter().any(|&id: &usize| by_location[id] < EXHAUSTED);
+            if !can_grow {
+                return budget.accept(Rendering { bytes, paths });
+            }
+            if oversized.is_empty() {
+                most_vertices =
+                    shapes.vertex_count().saturating_sub((bytes.len() - budget.file) / MOST_BYTES_PER_VERTEX);
+            } else if !budget.is_firm[0] {
+                // What the oversized paths must give up anyway may be enough, and then the rest keep their detail.
+                let shrinking = oversized.iter().filter(|&&id| by_location[id] < EXHAUSTED);
+                let excess: usize = shrinking.map(|&id| paths[id - 1] - budget.path).sum();
+                is_too_large = bytes.len() - excess > budget.file;
+            }
         }
-        // Drafting is the dear part, so the limits grow until something has gone.
+        // The limits grow until something has gone.
         loop {
             overall *= if is_too_large { GROWTH } else { 1.0 };
             oversized.iter().for_each(|&id| by_location[id] = by_location[id].max(overall) * GROWTH);
@@ -95,7 +111,7 @@ pub(crate) fn fit(
                 [0, id] => overall.max(by_location[id]),
                 [a, b] => overall.max(by_location[a].max(by_location[b]) / COAST_FIRST),
             };
-            if shapes.thin(limit) + shapes.thin(limit) > 0
+            if shapes.thin_borders(limit) + shapes.thin_borders(limit) > 0
                 || overall >= EXHAUSTED
                 || oversized.iter().any(|&id| by_location[id] >= EXHAUSTED)
             {

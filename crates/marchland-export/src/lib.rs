@@ -1,24 +1,30 @@
-//! Writes a package as shapes: SVG, a browser game's JSON, GeoJSON or TopoJSON.
+//! Writes a package as shapes: glTF, SVG, a game's JSON, GeoJSON or TopoJSON.
 //!
 //! Neighbours share their borders, so the shapes are valid and watertight however far they are simplified.
 
+mod borders;
 mod budget;
+mod dissolve;
 mod geojson;
+mod gltf;
 mod json;
+mod label;
 mod lonlat;
 mod plane;
 mod roads;
 mod seam;
+mod shapes;
+mod style;
 mod svg;
 
 use std::path::{Path, PathBuf};
 
-use marchland_geo::arcs::Topology;
-use marchland_package::{FolderWriter, Guard, Location, Map, Package, Road};
+use marchland_package::{FolderWriter, Guard, Location, Map, Package};
 use serde::Serialize;
 use serde_json::Value;
 
 use self::budget::{Budget, Rendering, fit};
+use self::shapes::Shapes;
 
 /// What to write.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,6 +38,8 @@ pub enum Format {
     GeoJson,
     /// `locations.topojson`, with outer rings clockwise as d3 wants them, and `roads.topojson`.
     TopoJson,
+    /// `map.glb`: a node with a mesh for each location, named by its key. `map.glb.import` tells Godot how to import it.
+    Gltf,
 }
 
 impl Format {
@@ -42,6 +50,7 @@ impl Format {
             Self::Json => ("json", "world.json"),
             Self::GeoJson => ("geojson", "locations.geojson"),
             Self::TopoJson => ("topojson", "locations.topojson"),
+            Self::Gltf => ("gltf", "map.glb"),
         }
     }
 }
@@ -54,6 +63,9 @@ pub struct Options {
     pub max_bytes: Option<usize>,
     /// Of each location's path, in SVG and JSON.
     pub max_path_bytes: Option<usize>,
+    /// Whether `world.json` also has its shapes as lists of points: polygons, borders, groups' outlines, rivers and
+    /// label points.
+    pub geometry: bool,
     /// What may be replaced.
     pub guard: Guard,
 }
@@ -95,49 +107,49 @@ pub fn export(package: &Package, format: Format, out: &Path, options: &Options) 
     let files = files(package, format, options)?;
     let writer = FolderWriter::new(out, &options.guard.sparing(package.paths()))?;
     for (name, bytes) in &files {
-        writer.add(name, bytes)?;
+        if name != gltf::GODOT_SETTINGS.0 {
+            writer.add(name, bytes)?;
+        } else if !out.join(name).exists() {
+            // Godot keeps the user's own choices in it from then on.
+            writer.hand_over(name, bytes)?;
+        }
     }
     writer.commit_as(format.names().0, &[])?;
     let (name, bytes) = &files[0];
-    Ok(Report { file: out.join(name), bytes: bytes.len(), roads: files.get(1).map(|(name, _)| out.join(name)) })
+    let roads = files.iter().find(|(name, _)| name.starts_with("roads."));
+    Ok(Report { file: out.join(name), bytes: bytes.len(), roads: roads.map(|(name, _)| out.join(name)) })
 }
 
 /// The name and bytes of each of a format's files, with that of the locations first. Nothing is written.
 pub fn files(package: &Package, format: Format, options: &Options) -> Result<Vec<(String, Vec<u8>)>, Error> {
     let budget = Budget::new(format, package.map.locations.len(), options);
-    let roads = package.roads()?;
-    let (text, roads_text) = match format {
-        Format::Svg | Format::Json => (in_plane(package, &roads, format, budget)?, None),
-        Format::GeoJson => (in_degrees(package, format, budget)?, roads::geojson(package, &roads)),
-        Format::TopoJson => (in_degrees(package, format, budget)?, roads::topojson(package, &roads)),
-    };
     let (kind, name) = format.names();
-    let mut files = vec![(name.to_owned(), text.into_bytes())];
-    files.extend(roads_text.map(|text| (format!("roads.{kind}"), text.into_bytes())));
-    Ok(files)
-}
-
-/// `map.svg` or `world.json`.
-fn in_plane(package: &Package, roads: &[Road], format: Format, budget: Budget) -> Result<String, Error> {
-    let topology = Topology::trace(&*package.checked_image()?, package.map.locations.len() + 1);
-    let (courses, lines) = plane::Courses::of(&package.grid, roads);
-    if format == Format::Svg {
-        let drawing = svg::Drawing::new(package, &topology);
-        fit(topology, lines, 1.0, budget, |shapes, lines| drawing.draft(shapes, &courses.along(lines)))
-    } else {
-        let board = json::Board::new(package);
-        fit(topology, lines, 1.0, budget, |shapes, lines| board.draft(shapes, &courses.along(lines)))
-    }
+    let roads_file = |text: String| (format!("roads.{kind}"), text);
+    let (main, beside) = match format {
+        Format::Svg => (svg::write(package, budget)?, None),
+        Format::Json => (json::write(package, budget, options)?, None),
+        Format::GeoJson => {
+            (in_degrees(package, format, budget)?, roads::geojson(package, &package.roads()?).map(roads_file))
+        }
+        Format::TopoJson => {
+            (in_degrees(package, format, budget)?, roads::topojson(package, &package.roads()?).map(roads_file))
+        }
+        Format::Gltf => {
+            let (name, text) = gltf::GODOT_SETTINGS;
+            (gltf::write(package, budget)?, Some((name.to_owned(), text.to_owned())))
+        }
+    };
+    Ok([(name.to_owned(), main)].into_iter().chain(beside.map(|(name, text)| (name, text.into_bytes()))).collect())
 }
 
 /// `locations.geojson` or `locations.topojson`.
-fn in_degrees(package: &Package, format: Format, budget: Budget) -> Result<String, Error> {
+fn in_degrees(package: &Package, format: Format, budget: Budget) -> Result<Vec<u8>, Error> {
     let (topology, per_degree, grain) = lonlat::shapes(package)?;
     let records: Vec<String> =
         package.map.locations.iter().map(|location| record(&package.map, location).to_string()).collect();
-    fit(topology, Vec::new(), grain, budget, |shapes, _| match format {
-        Format::GeoJson => Rendering::of(geojson::write(shapes, per_degree, &records)),
-        _ => Rendering::of(shapes.to_topojson(per_degree, |id| Some(records[id - 1].clone()))),
+    fit(&mut Shapes::new(topology), grain, budget, |shapes| match format {
+        Format::GeoJson => Rendering::of(geojson::write(shapes.locations(), per_degree, &records)),
+        _ => Rendering::of(shapes.locations().to_topojson(per_degree, |id| Some(records[id - 1].clone()))),
     })
 }
 
@@ -151,4 +163,12 @@ fn record(map: &Map, location: &Location) -> Value {
         .filter(|cell| *cell == "")
         .for_each(|cell| *cell = Value::Null);
     record
+}
+
+/// An object without the members that do not apply.
+fn compact(mut object: Value) -> Value {
+    if let Some(members) = object.as_object_mut() {
+        members.retain(|_, value| !value.is_null() && *value != "");
+    }
+    object
 }

@@ -1,16 +1,15 @@
-//! The plane of `map.svg` and `world.json`. Its units are halves of the package's pixels, so that every coordinate is a
-//! whole number.
+//! The plane of `map.svg`, `world.json` and `map.glb`. Its units are halves of the package's pixels, so that every
+//! coordinate is a whole number.
 
 use std::fmt::Write;
-use std::ops::Range;
 
 use marchland_geo::arcs::{Polygon, Topology, Vertex};
 use marchland_geo::{Grid, Point, parallel};
-use marchland_package::Road;
+use marchland_package::{Edge, Package};
 
 use crate::seam;
 
-const UNITS_PER_PIXEL: u32 = 2;
+pub(crate) const UNITS_PER_PIXEL: u32 = 2;
 
 /// Its width and height.
 pub(crate) fn size(grid: &Grid) -> [u32; 2] {
@@ -31,37 +30,25 @@ pub(crate) fn pieces(grid: &Grid, line: impl Iterator<Item = [f64; 2]>) -> Vec<V
     seam::quantised(pieces, UNITS_PER_PIXEL.into())
 }
 
-/// Which of a list of lines each road is made of.
-pub(crate) struct Courses<'a>(Vec<(&'a Road, Range<usize>)>);
-
-/// A road, as far as it has been simplified.
-pub(crate) struct Course<'a> {
-    pub road: &'a Road,
-    pub pieces: &'a [Vec<Vertex>],
+/// A link over water, from shore to shore, or in a package with no shores from point to point.
+pub(crate) fn crossing(Package { map, grid, .. }: &Package, edge: &Edge) -> Vec<Vec<Vertex>> {
+    let ends = edge.shores().or_else(|| Some([map.location(edge.a)?.point(), map.location(edge.b)?.point()]));
+    pieces(grid, ends.into_iter().flatten().map(|end| grid.to_image(end)))
 }
 
-impl<'a> Courses<'a> {
-    /// Also gives the list.
-    pub fn of(grid: &Grid, roads: &'a [Road]) -> (Self, Vec<Vec<Vertex>>) {
-        let (mut courses, mut lines) = (Vec::new(), Vec::new());
-        for road in roads {
-            let first = lines.len();
-            lines.extend(pieces(grid, road.points.iter().map(|point| point.map(f64::from))));
-            courses.push((road, first..lines.len()));
-        }
-        (Self(courses), lines)
-    }
-
-    pub fn along(&self, lines: &'a [Vec<Vertex>]) -> Vec<Course<'a>> {
-        self.0.iter().map(|(road, own)| Course { road, pieces: &lines[own.clone()] }).collect()
-    }
+/// A polygon's rings as vertices, with the first of each not repeated.
+pub(crate) fn rings(shapes: &Topology, polygon: &Polygon) -> Vec<Vec<Vertex>> {
+    let open = |mut vertices: Vec<Vertex>| {
+        vertices.pop();
+        vertices
+    };
+    polygon.iter().map(|ring| open(shapes.vertices(ring))).collect()
 }
 
 /// The SVG path of each location, in id order.
 pub(crate) fn paths(shapes: &Topology) -> Vec<String> {
     let path = |polygons: &Vec<Polygon>| {
-        let rings = polygons.iter().flatten().map(|ring| shapes.vertices(ring));
-        rings.map(|vertices| line_path(&vertices[..vertices.len() - 1]) + "z").collect()
+        polygons.iter().flat_map(|polygon| rings(shapes, polygon)).map(|ring| line_path(&ring) + "z").collect()
     };
     parallel::each(&shapes.shapes[1..], path)
 }

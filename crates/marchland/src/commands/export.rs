@@ -15,6 +15,7 @@ const EXAMPLES: &str = "\
 Examples:
   marchland export out/world --to godot --out game      a project that runs at once
   marchland export out/world --to hoi4 --out mod/mine   a map mod
+  marchland export out/regions-400 --to gltf --out art  meshes for any engine
   marchland export out/regions-400 --to svg --out art --max-bytes 500000";
 
 /// Write a package in the form that an engine, a game or another tool reads
@@ -37,6 +38,9 @@ pub struct Export {
     /// In svg and json, simplify each path until it is no larger
     #[arg(long, value_name = "BYTES", help_heading = "Shapes")]
     max_path_bytes: Option<usize>,
+    /// In json, add the shapes as lists of points: polygons, borders, groups' outlines, rivers and label points
+    #[arg(long, help_heading = "Shapes")]
+    geometry: bool,
     /// A TOML file that maps terrain types and levels to the game's
     #[arg(long, value_name = "FILE", help_heading = "Mods")]
     mappings: Option<PathBuf>,
@@ -53,6 +57,8 @@ enum Target {
     Geojson,
     /// locations.topojson and roads.topojson
     Topojson,
+    /// map.glb, with a mesh for each location
+    Gltf,
     /// The viewer and the map, as static files
     Web,
     /// A Godot 4 project: the add-on, the map and a demo
@@ -78,6 +84,7 @@ impl Export {
             Target::Json => return self.shapes(&package, Format::Json, output),
             Target::Geojson => return self.shapes(&package, Format::GeoJson, output),
             Target::Topojson => return self.shapes(&package, Format::TopoJson, output),
+            Target::Gltf => return self.shapes(&package, Format::Gltf, output),
             Target::Hoi4 => return self.game_mod(&package, Game::Hoi4, output),
             Target::Ck3 => return self.game_mod(&package, Game::Ck3, output),
             Target::Vic3 => return self.game_mod(&package, Game::Vic3, output),
@@ -96,11 +103,12 @@ impl Export {
 
     /// A flag that the target would ignore is bad usage.
     fn refuse_idle_flags(&self) {
-        use Target::{Ck3, Eu5, Geojson, Hoi4, Json, Svg, Topojson, Triplea, Vic3};
+        use Target::{Ck3, Eu5, Geojson, Gltf, Hoi4, Json, Svg, Topojson, Triplea, Vic3};
         let mods = [Hoi4, Ck3, Vic3, Eu5, Triplea];
-        let flags: [(&str, bool, &[Target]); 3] = [
-            ("--max-bytes", self.max_bytes.is_some(), &[Svg, Json, Geojson, Topojson]),
+        let flags: [(&str, bool, &[Target]); 4] = [
+            ("--max-bytes", self.max_bytes.is_some(), &[Svg, Json, Geojson, Topojson, Gltf]),
             ("--max-path-bytes", self.max_path_bytes.is_some(), &[Svg, Json]),
+            ("--geometry", self.geometry, &[Json]),
             ("--mappings", self.mappings.is_some(), &mods),
         ];
         if let Some((flag, ..)) = flags.iter().find(|(_, is_given, targets)| *is_given && !targets.contains(&self.to)) {
@@ -111,6 +119,7 @@ impl Export {
     fn shapes(&self, package: &Package, format: Format, output: Output) -> anyhow::Result<()> {
         let mut options = marchland_export::Options::default();
         (options.max_bytes, options.max_path_bytes) = (self.max_bytes, self.max_path_bytes);
+        options.geometry = self.geometry;
         options.guard = self.guard();
         let report = marchland_export::export(package, format, &self.out, &options)?;
         output.report(&report, |text| {
