@@ -40,6 +40,12 @@ impl Mesh {
         mesh
     }
 
+    /// From the plane's origin.
+    pub fn of_rectangle([width, height]: [f64; 2]) -> Self {
+        let points = vec![[0.0, 0.0], [0.0, height], [width, 0.0], [width, height]];
+        Self { mode: Mode::Triangles, points, indices: vec![0, 1, 2, 2, 1, 3] }
+    }
+
     /// Lines that are a pixel of the screen wide at any distance.
     pub fn of_hairlines<'a>(lines: impl Iterator<Item = &'a [Vertex]>) -> Self {
         let mut mesh = Self::new(Mode::Lines);

@@ -30,6 +30,8 @@ pub(crate) const GODOT_SETTINGS: (&str, &str) = ("map.glb.import", include_str!(
 
 /// Each layer of lines lies this share of the map's width above the last, which a depth buffer can tell from afar.
 const LIFT: f64 = 1.0 / 40_000.0;
+/// In lifts. All the land would flicker with the sea, so it has more room than a line.
+const SEA_FLOOR: i32 = -10;
 
 pub(crate) fn write(package: &Package, budget: Budget) -> Result<Vec<u8>, Error> {
     let mut shapes = Shapes::trace(package)?.with_rivers(package)?;
@@ -48,12 +50,12 @@ impl<'a> Scene<'a> {
     fn draft(&self, shapes: &Shapes) -> Vec<u8> {
         let mut file = File::new(self.space);
         let mut roots = vec![self.add_locations(&mut file, shapes.locations())];
+        roots.extend(self.add_sea(&mut file));
         let layers = lines::layers(self.package, &self.style, shapes);
         for (floor, layer) in (1..).zip(layers.iter().filter(|layer| !layer.mesh.indices.is_empty())) {
             let material = file.add_material(layer.name, layer.colour, Finish::Ink);
             let mesh = file.add_mesh(layer.name, &layer.mesh, material);
-            let height = f64::from(floor) * LIFT * self.space.size()[0];
-            roots.push(file.add_node(json!({ "name": layer.name, "mesh": mesh, "translation": [0, height, 0] })));
+            roots.push(file.add_node(json!({ "name": layer.name, "mesh": mesh, "translation": self.floor(floor) })));
         }
         file.finish("Map", &roots)
     }
@@ -75,6 +77,21 @@ impl<'a> Scene<'a> {
         let (name, year) = (&map.manifest.name, map.manifest.year);
         let extras = json!({ "name": name, "year": year, "width": width, "depth": depth, "wrap_x": grid.wraps });
         file.add_node(json!({ "name": "Locations", "children": children, "extras": extras }))
+    }
+
+    /// A sheet under a map whose sea is no location.
+    fn add_sea(&self, file: &mut File) -> Option<usize> {
+        if !self.package.map.locations.iter().all(Location::is_land) {
+            return None;
+        }
+        let material = file.add_material("Sea", style::SEA, Finish::Ground);
+        let mesh = file.add_mesh("Sea", &Mesh::of_rectangle(plane::size(&self.package.grid).map(f64::from)), material);
+        Some(file.add_node(json!({ "name": "Sea", "mesh": mesh, "translation": self.floor(SEA_FLOOR) })))
+    }
+
+    /// The translation to so many lifts above the locations.
+    fn floor(&self, lifts: i32) -> [f64; 3] {
+        [0.0, f64::from(lifts) * LIFT * self.space.size()[0], 0.0]
     }
 
     /// The name and colour of a location's material, which it shares with the rest of its holder's land.

@@ -6,13 +6,15 @@ use marchland_package::{Edge, EdgeKind, Location};
 use marchland_render::hex;
 
 use super::xml::{as_text, group, layer, polyline, polyline_with};
-use super::{Drawing, WHITE};
+use super::{Drawing, FEW, WHITE};
 use crate::borders::{Border, borders};
 use crate::plane;
 use crate::shapes::Shapes;
-use crate::style::{BORDER, CLOSED, INK, NAVY, ROAD, ROAD_WIDTHS, is_inland};
+use crate::style::{BORDER, CLOSED, INK, NAVY, ROAD, ROAD_WIDTHS, is_inland, widest_pen};
 
-pub(super) const CAPITAL_RADIUS: f64 = 4.2;
+const CAPITAL_RADIUS: f64 = 4.2;
+/// Among many factions, a capital's radius is at most this many of the map's widest pens, or it would hide a small one.
+const CROWDED_CAPITAL_RADIUS: f64 = 2.0;
 /// The outlines of the lowest level are this wide, and those of each other this much wider than the last.
 const OUTLINE_WIDTH: f64 = 0.8;
 const OUTLINE_STEP: f64 = 0.3;
@@ -109,18 +111,30 @@ impl Drawing<'_> {
     }
 
     fn ports(&self) -> String {
+        let radius = self.capital_radius() / 1.9;
         let harbours = self.package.map.locations.iter().filter_map(Location::harbour);
-        let marks = harbours.map(|harbour| self.circle(harbour, 2.2, ""));
-        layer("ports", "Ports", &format!(r#"fill="{}" {}"#, hex(NAVY), self.stroke(WHITE, 0.8)), marks.collect())
+        let marks = harbours.map(|harbour| self.circle(harbour, radius, ""));
+        layer(
+            "ports",
+            "Ports",
+            &format!(r#"fill="{}" {}"#, hex(NAVY), self.stroke(WHITE, radius / 2.75)),
+            marks.collect(),
+        )
     }
 
     /// A ring with a dot in it.
     fn capitals(&self) -> String {
+        let radius = self.capital_radius();
         let dot = format!(r#" fill="{}""#, hex(INK));
         let mark =
-            |seat: &Location| self.circle(seat.point(), CAPITAL_RADIUS, "") + &self.circle(seat.point(), 1.2, &dot);
-        let style = format!(r#"fill="{}" {}"#, hex(WHITE), self.stroke(INK, 1.2));
+            |seat: &Location| self.circle(seat.point(), radius, "") + &self.circle(seat.point(), radius / 3.5, &dot);
+        let style = format!(r#"fill="{}" {}"#, hex(WHITE), self.stroke(INK, radius / 3.5));
         layer("capitals", "Capitals", &style, self.seats().map(mark).collect())
+    }
+
+    pub(super) fn capital_radius(&self) -> f64 {
+        let crowded = CROWDED_CAPITAL_RADIUS * widest_pen(&self.package.grid) / self.style.pen;
+        if self.package.map.factions.len() > FEW { CAPITAL_RADIUS.min(crowded) } else { CAPITAL_RADIUS }
     }
 
     /// The factions' capitals.

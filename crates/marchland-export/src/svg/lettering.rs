@@ -5,18 +5,21 @@ use marchland_geo::arcs::{Polygon, Topology};
 use crate::label::label;
 
 /// The width of a bold letter, as a share of its size. From the first wide letter on, as in Chinese, they are square.
-const LETTER_WIDTH: f64 = 0.66;
+const LETTER_WIDTH: f64 = 0.7;
 const FIRST_WIDE_LETTER: char = '\u{2e80}';
 /// The middle of a line of text lies this share of its size above its baseline.
 const MIDDLE: f64 = 0.35;
 /// Room for a name is sought in an ellipse at most this many times as wide as high. A longer one would find any strip.
 const LONGEST_ELLIPSE: f64 = 3.0;
+/// A name takes this share of the ellipse's width.
+const FILL: f64 = 0.9;
 const GROWTH: f64 = 1.1;
 
 /// Something to be named.
 pub(super) struct Area<'a> {
     pub name: &'a str,
     pub polygons: &'a [Polygon],
+    pub is_water: bool,
     /// The middle of its capital's mark, which its name must not cover.
     pub mark: Option<[f64; 2]>,
 }
@@ -25,6 +28,7 @@ pub(super) struct Area<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Name<'a> {
     pub text: &'a str,
+    pub is_water: bool,
     pub size: f64,
     /// As a multiple of its size.
     width: f64,
@@ -40,9 +44,9 @@ impl<'a> Name<'a> {
         let width = letters.sum::<f64>().max(1.0);
         let aspect = (width / 2.0).clamp(1.0, LONGEST_ELLIPSE);
         let room = label(shapes, area.polygons, aspect)?;
-        let size = (2.0 * room.radius * aspect / width).min(largest).max(1.0);
+        let size = (2.0 * FILL * room.radius * aspect / width).min(largest).max(1.0);
         let mark = area.mark.map(|centre| Frame { centre, reach: [mark_radius; 2] });
-        Some(Self { text: area.name, size, width, pole: room.centre.map(f64::from), mark })
+        Some(Self { text: area.name, is_water: area.is_water, size, width, pole: room.centre.map(f64::from), mark })
     }
 
     /// The middle of its baseline, in whole units.

@@ -24,6 +24,9 @@ const NAMESPACES: &str =
     r#"xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape""#;
 /// Of marks, and of the halos that set names and roads off from the ground.
 const WHITE: Rgb = [0xff, 0xfd, 0xf5];
+/// With no more passable locations than this, their names are shown and not the factions'. With no more factions, their
+/// names and capitals are larger.
+const FEW: usize = 60;
 
 pub(crate) fn write(package: &Package, budget: Budget) -> Result<Vec<u8>, Error> {
     let mut shapes = Shapes::trace(package)?;

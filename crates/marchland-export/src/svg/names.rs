@@ -5,24 +5,21 @@ use std::ops::RangeInclusive;
 
 use marchland_geo::arcs::{Polygon, Topology};
 use marchland_geo::parallel;
+use marchland_package::Kind;
 use marchland_render::hex;
 
-use super::layers::CAPITAL_RADIUS;
 use super::lettering::{Area, Name, grow};
 use super::xml::{as_text, layer};
-use super::{Drawing, WHITE};
+use super::{Drawing, FEW, WHITE};
 use crate::dissolve::dissolve;
 use crate::plane;
-use crate::style::{INK, widest_pen};
+use crate::style::{INK, NAVY, widest_pen};
 
-/// With no more passable locations than this, their names are shown and not the factions'. With no more factions,
-/// theirs are larger.
-const FEW: usize = 60;
 /// In pens: the size that a name grows to if it can, and the largest. A level's are times its number.
-const LOCATION_SIZES: RangeInclusive<f64> = 4.0..=8.0;
+const LOCATION_SIZES: RangeInclusive<f64> = 3.5..=7.0;
 const FEW_LOCATIONS_SIZES: RangeInclusive<f64> = 8.0..=11.0;
 const LEVEL_SIZES: RangeInclusive<f64> = 5.0..=16.0;
-const FACTION_SIZES: RangeInclusive<f64> = 6.0..=20.0;
+const FACTION_SIZES: RangeInclusive<f64> = 5.0..=20.0;
 const FEW_FACTIONS_SIZES: RangeInclusive<f64> = 12.0..=20.0;
 /// The halo's width, as a share of the first of those sizes.
 const HALO: f64 = 0.25;
@@ -59,6 +56,7 @@ impl Drawing<'_> {
         let areas = locations.filter(|(location, _)| location.is_passable()).map(|(location, polygons)| Area {
             name: &location.name,
             polygons,
+            is_water: false,
             mark: capitals.get(&*location.key).copied(),
         });
         let sizes = scaled(if is_small { FEW_LOCATIONS_SIZES } else { LOCATION_SIZES }, self.style.pen);
@@ -69,8 +67,12 @@ impl Drawing<'_> {
         let groups = &self.package.map.groups;
         let of_level = |(number, label, members): (usize, &str, &[Option<usize>])| {
             let outlines: Vec<Vec<Polygon>> = dissolve(shapes, members, groups.len());
-            let areas =
-                groups.iter().zip(&outlines).map(|(it, polygons)| Area { name: &it.name, polygons, mark: None });
+            let areas = groups.iter().zip(&outlines).map(|(it, polygons)| Area {
+                name: &it.name,
+                polygons,
+                is_water: it.kind != Kind::Land,
+                mark: None,
+            });
             let sizes = scaled(LEVEL_SIZES, self.style.pen * number as f64);
             self.set(
                 shapes,
@@ -89,6 +91,7 @@ impl Drawing<'_> {
         let areas = map.factions.iter().zip(&realms).map(|(faction, polygons)| Area {
             name: &faction.short_name,
             polygons,
+            is_water: false,
             mark: capitals.get(&*faction.capital).copied(),
         });
         // These are read with the whole map in view, however small its locations are.
@@ -99,7 +102,7 @@ impl Drawing<'_> {
 
     fn set(&self, shapes: &Topology, set: Set, areas: Vec<Area>) -> String {
         let (wanted, largest) = set.sizes.into_inner();
-        let mark_radius = CAPITAL_RADIUS * self.style.pen;
+        let mark_radius = self.capital_radius() * self.style.pen;
         let fitted = parallel::each(&areas, |area| Name::fitted(area, shapes, largest, mark_radius));
         let mut names: Vec<Name> = fitted.into_iter().flatten().collect();
         if names.len() <= MOST_TO_GROW {
@@ -125,5 +128,6 @@ fn scaled(sizes: RangeInclusive<f64>, pen: f64) -> RangeInclusive<f64> {
 
 fn text(name: &Name) -> String {
     let ([x, y], size) = (name.anchor(), (10.0 * name.size).floor() / 10.0);
-    format!("<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\">{}</text>\n", as_text(name.text))
+    let style = if name.is_water { format!(r#" fill="{}" font-style="italic""#, hex(NAVY)) } else { String::new() };
+    format!("<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\"{style}>{}</text>\n", as_text(name.text))
 }

@@ -18,7 +18,7 @@ fn every_example_builds_and_is_served_by_every_export() {
         let land: Vec<_> = map.locations.iter().filter(|location| location.is_passable()).collect();
         desk.ok(&["inspect", "map", &land[0].key]);
         desk.ok(&["route", "map", &land[0].key, &land[land.len() - 1].key]);
-        for target in ["svg", "json", "geojson", "topojson", "web", "godot"] {
+        for target in ["svg", "json", "geojson", "topojson", "gltf", "web", "godot"] {
             desk.ok(&["export", "map", "--to", target, "--out", &format!("{example}-{target}")]);
         }
     }

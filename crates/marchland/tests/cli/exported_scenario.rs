@@ -3,7 +3,7 @@
 use marchland_package::Package;
 use serde_json::{Value, json};
 
-use crate::desk::{ANATOLIA, Desk};
+use crate::desk::{ANATOLIA, Desk, FRANCE};
 
 const KARAMANIDS: &str = r##"
 [[factions]]
@@ -95,7 +95,37 @@ fn the_svg_has_a_group_for_each_kind_of_mark_and_a_path_only_for_a_location() {
     assert_eq!(members(&svg, "capitals").len(), 2 * map.factions.len());
     assert_eq!(members(&svg, "road-1").len(), map.edges.iter().filter(|edge| edge.road == Some(1)).count());
     assert!(["closed", "straits", "frontiers"].iter().all(|class| !members(&svg, class).is_empty()));
-    assert!(members(&svg, "names").iter().any(|name| name.contains("&lt;Karamanids&gt;")));
+    assert!(members(&svg, "faction-names").iter().any(|name| name.contains("&lt;Karamanids&gt;")));
+}
+
+#[test]
+fn the_svg_outlines_and_names_each_level_and_shows_one_set_of_names() {
+    let desk = Desk::new();
+    let map = karaman(&desk).map;
+    let svg = exported(&desk, "svg", "map.svg");
+    let location = map.locations.iter().find(|location| location.faction == "karamanids").unwrap();
+    let groups: Vec<&str> = map.groups_of(location).map(|group| &*group.key).collect();
+    let tag = svg.lines().find(|line| line.starts_with(&format!("<path id=\"{}\"", location.key))).unwrap();
+    assert!(groups.len() > 1 && tag.contains(&format!("data-groups=\"{}\"", groups.join(" "))));
+
+    let [provinces, areas] = ["level-1", "level-2"].map(|class| members(&svg, class));
+    assert!(!areas.is_empty() && areas.len() < provinces.len() && areas.iter().all(|line| provinces.contains(line)));
+    assert_eq!(members(&svg, "level-1-names").len(), map.groups.iter().filter(|it| it.level == "province").count());
+    assert_eq!(members(&svg, "location-names").len(), map.locations.iter().filter(|it| it.is_passable()).count());
+    let shown: Vec<_> = svg.lines().filter(|it| it.contains("-names\"") && !it.contains("display=\"none\"")).collect();
+    assert!(shown.len() == 1 && shown[0].contains("faction-names"), "{shown:?}");
+}
+
+#[test]
+fn a_recipe_reads_only_the_locations_from_the_svg() {
+    let desk = Desk::new();
+    let count = desk.build("map", FRANCE).map.locations.len();
+    exported(&desk, "svg", "map.svg");
+    desk.ok(&["init", "--from", "shapes/map.svg", "--out", "again.toml"]);
+    assert_eq!(
+        desk.build("again", &desk.read("again.toml")).map.locations.iter().filter(|it| it.is_land()).count(),
+        count
+    );
 }
 
 #[test]

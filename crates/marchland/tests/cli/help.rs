@@ -64,5 +64,5 @@ fn bash_completes_a_target() {
     let script = "source ./marchland.bash; COMP_WORDS=(marchland export --to g); COMP_CWORD=3; \
                   _marchland marchland g --to; echo \"${COMPREPLY[@]}\"";
     let run = std::process::Command::new("bash").args(["-c", script]).current_dir(desk.path("")).output().unwrap();
-    assert_eq!(String::from_utf8(run.stdout).unwrap(), "geojson godot\n");
+    assert_eq!(String::from_utf8(run.stdout).unwrap(), "geojson gltf godot\n");
 }

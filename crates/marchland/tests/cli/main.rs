@@ -12,6 +12,8 @@ mod examples;
 mod exported_scenario;
 mod flat_shapes;
 mod format_1;
+mod geometry;
+mod gltf;
 mod godot;
 mod golden;
 mod grow;
