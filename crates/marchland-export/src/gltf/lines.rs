@@ -50,7 +50,7 @@ pub(super) fn layers(package: &Package, style: &Style, shapes: &Shapes) -> [Laye
         ("Rivers", RIVER, Mesh::of_ribbons(rivers)),
         ("Frontiers", style::INK, ribbons(1.0, &|sides| style.is_frontier(sides))),
         ("Roads", style::ROAD, Mesh::of_ribbons(roads)),
-        ("Links", style::NAVY, Mesh::of_ribbons(links.iter().map(|line| (&line[..], 0.6 * style.pen)))),
+        ("Links", style::NAVY, Mesh::of_ribbons(links.iter().map(|line| (&line[..], 1.2 * style.pen)))),
         ("Closed", style::CLOSED, ribbons(2.8, &|[a, b]| closed.contains(&[a.id.min(b.id), a.id.max(b.id)]))),
     ]
     .map(|(name, colour, mesh)| Layer { name, colour, mesh })
