@@ -40,6 +40,7 @@ pub(crate) fn zip(open: &OpenRecipe, target: &str) -> Result<(Receipt, Vec<u8>)>
         "json" => shapes(Format::Json)?,
         "geojson" => shapes(Format::GeoJson)?,
         "topojson" => shapes(Format::TopoJson)?,
+        "gltf" => shapes(Format::Gltf)?,
         "web" => marchland_view::files(&package).map_err(Error::new)?,
         "godot" => marchland_godot::files(&package)?,
         _ => game_mod(&open.desk, &package, target, &mut receipt)?,
