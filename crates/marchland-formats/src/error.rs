@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+pub(crate) use marchland_csv::{quote, tally};
+
 /// Why a file was refused: the file, the feature or row, the cause and what to do.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{file}: {}{cause}", place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default())]
@@ -112,13 +114,6 @@ impl Fault {
     }
 }
 
-/// A warning that says `what` was done, how often, and the first few places. There is none if there is no place.
-pub(crate) fn tally(what: &str, places: impl ExactSizeIterator<Item = String>) -> Option<String> {
-    let count = places.len();
-    let first: Vec<String> = places.take(3).collect();
-    (count > 0).then(|| format!("{what}: {count} in all, from {}", first.join(", ")))
-}
-
 /// Quotes names for a message, and counts those that would make it too long.
 pub(crate) fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut names = names.into_iter();
@@ -128,10 +123,4 @@ pub(crate) fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
     }
-}
-
-/// Quotes a file's own text for a message: on one line, and not too long.
-pub(crate) fn quote(text: &str) -> String {
-    let shown: String = text.chars().take(100).map(|c| if c.is_control() { ' ' } else { c }).collect();
-    format!("`{shown}`")
 }

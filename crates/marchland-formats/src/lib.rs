@@ -24,7 +24,6 @@ mod geometry;
 mod image;
 pub mod limits;
 mod mistakes;
-mod numbers;
 mod options;
 mod raster;
 mod table;
@@ -41,6 +40,7 @@ pub use file::{File, open};
 use format::Format;
 pub use geometry::{Geometry, Point};
 pub use image::{Image, is_image};
+use marchland_csv::numbers;
 pub use options::{Filter, Options};
 pub use raster::Raster;
 

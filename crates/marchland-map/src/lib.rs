@@ -41,7 +41,10 @@ pub use marchland_tables::{
 };
 #[cfg(feature = "image")]
 pub use picker::Picker;
-pub use travel::{Adjusted, Carriage, Costs, Depot, Distances, Leg, Network, Path, Search, Supply, SupplyRules};
+pub use travel::{
+    Adjusted, Carriage, Costs, Depot, Distances, Leg, Network, NoRoute, Path, RouteRules, Search, Supply, SupplyRules,
+    Way,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/runtime.md")]

@@ -9,13 +9,11 @@ use std::sync::OnceLock;
 pub(crate) use builder::Builder;
 pub(crate) use column::Cell;
 use column::Column;
+use marchland_csv::same_name;
 
 use crate::Geometry;
 use crate::error::{Error, Fault, list, quote};
-use crate::numbers::{self, Mark, Reading};
-
-const AMBIGUOUS: &str =
-    "could have decimals or thousands; take out the thousands separators or, if it has decimals, add a 0 at its end";
+use crate::numbers::{self, Mark};
 
 /// Shapes with columns, or the rows of a table.
 #[derive(Debug, Default)]
@@ -42,12 +40,6 @@ pub struct Plane {
     pub extent: [f64; 4],
     /// Whether y grows down the page, as in an SVG.
     pub y_down: bool,
-}
-
-/// Whether two column names are the same but for case and outer spaces.
-pub(crate) fn same_name(a: &str, b: &str) -> bool {
-    let (a, b) = (a.trim(), b.trim());
-    if a.is_ascii() { a.eq_ignore_ascii_case(b) } else { a.to_lowercase() == b.to_lowercase() }
 }
 
 impl Features {
@@ -137,27 +129,14 @@ impl Features {
     }
 
     fn decimal_mark(&self, name: &str, column: &Column, settle: impl Fn(&str) -> Option<Mark>) -> Result<Mark, Error> {
-        let refuse = |(row, cell): (usize, &str), cause: &str| {
-            let cause = format!("{} in column {} {cause}", quote(cell), quote(name));
-            Fault::new(cause).at(self.place_of(row)).in_file(&self.file)
-        };
-        match column.reading() {
-            Reading::Only(mark) => Ok(mark),
-            Reading::Plain => Ok(Mark::Point),
-            Reading::Ambiguous(cell) => settle(cell.1).ok_or_else(|| refuse(cell, AMBIGUOUS)),
-            Reading::Invalid(cell) => {
-                Err(refuse(cell, "is not a number, or not written like those above it; correct it or leave it empty"))
-            }
-        }
+        let refuse = |(row, cause)| Fault::new(cause).at(self.place_of(row)).in_file(&self.file);
+        column.reading().mark(name, settle).map_err(refuse)
     }
 
     fn mark_of_other_columns(&self) -> Option<Mark> {
-        let mut marks = self.columns.iter().filter_map(|column| match column.reading() {
-            Reading::Only(mark) => Some(mark),
-            _ => None,
-        });
-        let agree = || marks.next().map_or(self.usual_mark, |first| marks.all(|mark| mark == first).then_some(first));
-        *self.agreed_mark.get_or_init(agree)
+        *self
+            .agreed_mark
+            .get_or_init(|| numbers::agreed_mark(self.columns.iter().map(Column::reading), self.usual_mark))
     }
 }
 

@@ -3,8 +3,9 @@
 use std::io::Cursor;
 
 use calamine::{DataRef, Reader, Xlsx};
+use marchland_csv::{Header, SAMPLE_ROWS};
 
-use super::header::{Header, SAMPLE_ROWS};
+use super::hints;
 use crate::error::Fault;
 use crate::features::{Builder, Cell};
 use crate::{File, Geometry, Options, Read, archive, limits};
@@ -32,7 +33,7 @@ pub(crate) fn read(file: &File, options: &Options) -> Result<Read, Fault> {
         if options.layer.is_some() { workbook.sheet_names() } else { likeliest_sheets(&mut workbook, options)? };
     let rows = rows(&mut workbook, &sheets[options.choose_layer("sheet", &sheets)?], usize::MAX)?;
     let sample = sample(&rows);
-    let header = Header::find(&sample, options);
+    let header = Header::find(&sample, hints(options));
 
     let mut builder = Builder::of_rows(&file.name, None, options);
     header.names.iter().try_for_each(|name| builder.add_column(name).map(drop))?;
@@ -56,7 +57,7 @@ fn likeliest_sheets(workbook: &mut Workbook, options: &Options) -> Result<Vec<St
     for name in workbook.sheet_names() {
         let sample = sample(&rows(workbook, &name, SAMPLE_ROWS)?);
         if !sample.is_empty() {
-            sheets.push((Header::find(&sample, options).wanted(options), name));
+            sheets.push((Header::find(&sample, hints(options)).wanted(hints(options)), name));
         }
     }
     let best = sheets.iter().map(|&(wanted, _)| wanted).max();

@@ -7,11 +7,13 @@ mod distances;
 mod landmarks;
 mod network;
 mod path;
+mod route;
 mod search;
 mod supply;
 
 pub use distances::Distances;
 pub use network::{Adjusted, Costs, Network};
 pub use path::{Leg, Path};
+pub use route::{NoRoute, RouteRules, Way};
 pub use search::Search;
 pub use supply::{Carriage, Depot, Supply, SupplyRules};

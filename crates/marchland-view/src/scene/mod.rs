@@ -36,6 +36,8 @@ const IMAGE: &str = "locations.png";
 pub(crate) enum Part {
     Atlas,
     Links,
+    /// What routes are found on.
+    Tables,
     Patch,
     Rivers,
     Faults,
@@ -50,6 +52,7 @@ impl fmt::Display for Part {
         formatter.write_str(match self {
             Self::Atlas => "atlas.json",
             Self::Links => "links.json",
+            Self::Tables => "tables.bin",
             Self::Patch => "patch.json",
             Self::Rivers => "rivers.json",
             Self::Faults => "faults.json",
@@ -149,7 +152,7 @@ impl Scene {
     }
 
     pub fn parts(&self) -> Vec<Part> {
-        let mut parts = vec![Part::Atlas, Part::Links, Part::Rivers, Part::Faults, Part::Credits];
+        let mut parts = vec![Part::Atlas, Part::Links, Part::Tables, Part::Rivers, Part::Faults, Part::Credits];
         parts.extend([Part::CoarseRelief, Part::FineRelief]);
         parts.extend(self.has_patch().then_some(Part::Patch));
         parts.extend(self.ids.tiles().map(Part::Ids));
@@ -169,6 +172,8 @@ impl Scene {
         Ok(match part {
             Part::Atlas => json(&Atlas::of(self)),
             Part::Links => json(&Links::of(package)),
+            // A map whose faults allow no tables can still be shown and exported. It just has no routes.
+            Part::Tables => package.map.to_tables_bin().unwrap_or_default(),
             Part::Patch => self.patch.clone().unwrap_or_default(),
             Part::Rivers => {
                 let rivers = serde_json::from_slice(&self.rivers);

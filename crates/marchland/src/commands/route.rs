@@ -3,17 +3,12 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, bail};
-use marchland_map::{Board, LocationRef, Network, Search, Step};
+use anyhow::{Context, anyhow};
+use marchland_map::{Board, LocationRef, RouteRules, Step};
 use marchland_package::{EdgeKind, Kind, Package, Road, fold};
 use serde::Serialize;
 
 use crate::output::{Output, counted, grouped};
-
-/// Boarding or landing counts as this far, so that a route does not hop on and off every coast.
-const BOARDING_M: u32 = 100_000;
-/// With `--roads`, a step counts as this share of its length on each size of road, from the smallest up.
-const ROAD_PERCENTS: [u32; 3] = [50, 40, 30];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -58,9 +53,18 @@ impl Route {
         let package = Package::open(&self.package)?;
         let board = Board::from_bytes(package.map.to_tables_bin()?)?;
         let open: Vec<_> = self.open.iter().map(|name| find_canal(&board, name)).collect::<Result<_, _>>()?;
+        let rules = self.rules();
         let end = |place: &str| {
             let location = board.location(super::locate(&package, place)?.id).context("it is not in the tables")?;
-            self.usable_end(&board, location)
+            let end = rules.usable_end(&board, location)?;
+            if end != location {
+                eprintln!(
+                    "warning: {} is inland, so the route uses the nearest coast, at {}",
+                    location.name(),
+                    end.name()
+                );
+            }
+            anyhow::Ok(end)
         };
         let ends = [end(&self.from)?, end(&self.to)?];
 
@@ -69,81 +73,27 @@ impl Route {
             eprintln!("warning: this map has no roads to prefer");
         }
 
-        let network = self.network(&board, ends, |canal| open.contains(&canal));
-        let Some(legs) = find_legs(&network, ends, &roads) else {
-            let way = match self.by {
-                Some(Way::Land) => " by land",
-                Some(Way::Sea) => " by sea",
-                None => "",
-            };
-            let all_open = self.network(&board, ends, |_| true);
-            let with_canals = find_legs(&all_open, ends, &roads).unwrap_or_default();
-            let needed = with_canals.iter().filter(|leg| leg.kind == EdgeKind::Canal).find_map(|leg| leg.name);
-            let hint =
-                needed.map(|canal| format!("; there is one through the {canal}: see --open")).unwrap_or_default();
-            bail!("there is no way{way} from {} to {}{hint}", ends[0].name(), ends[1].name());
-        };
+        let steps = rules.find(&board, ends, |canal| open.contains(&canal));
+        let steps = steps.map_err(|none| anyhow!("{none}{}", none.canal().map_or("", |_| ": see --open")))?;
+        let legs: Vec<_> = steps.into_iter().map(|step| Leg::new(step, &roads)).collect();
         let distance_km = total_km(legs.iter());
         let road_km = total_km(legs.iter().filter(|leg| leg.road.is_some()));
         let journey = Journey { from: ends[0].into(), to: ends[1].into(), by: self.by, distance_km, road_km, legs };
         output.report(&journey, |out| journey.describe(out))
     }
 
-    /// A location itself, or for a voyage from inland the nearest on the coast.
-    fn usable_end<'a>(&self, board: &'a Board, location: LocationRef<'a>) -> anyhow::Result<LocationRef<'a>> {
-        let name = location.name();
-        match location.kind() {
-            Kind::Lake => bail!("{name} is a lake, and no route leads over a lake"),
-            Kind::Sea if self.by == Some(Way::Land) => bail!("{name} is sea, so no way by land leads to it"),
-            Kind::Land if !location.is_passable() => bail!("{name} is impassable"),
-            Kind::Land if self.by == Some(Way::Sea) && !is_on_coast(location) => {
-                let (marching, mut search) = (Network::new(board, by_land), Search::new());
-                let mut nearest =
-                    search.distances(&marching, [location.id()]).iter().filter_map(|(id, _)| board.location(id));
-                let coast = nearest
-                    .find(|&other| is_on_coast(other))
-                    .with_context(|| format!("{name} has no way to the sea"))?;
-                eprintln!("warning: {name} is inland, so the route uses the nearest coast, at {}", coast.name());
-                Ok(coast)
-            }
-            _ => Ok(location),
-        }
+    fn rules(&self) -> RouteRules {
+        let way = self.by.map(|way| match way {
+            Way::Land => marchland_map::Way::Land,
+            Way::Sea => marchland_map::Way::Sea,
+        });
+        RouteRules::by(way).preferring_roads(self.roads)
     }
-
-    fn network(&self, board: &Board, ends: [LocationRef; 2], is_open: impl Fn(&str) -> bool) -> Network {
-        let by_sea = |step: Step| {
-            let may_dock = |land: LocationRef| self.by.is_none() || ends.iter().any(|end| end.id() == land.id());
-            let metres = step.edge().distance_m();
-            match step.shore() {
-                Some(land) => may_dock(land).then(|| metres.saturating_add(BOARDING_M)),
-                None => step.is_by_sea(&is_open).then_some(metres),
-            }
-        };
-        let percents = if self.roads { ROAD_PERCENTS } else { [100; 3] };
-        let on_foot = |step: Step| by_land(step).map(|metres| step.edge().discount_for_road(metres, percents));
-        Network::new(board, |step| match self.by {
-            Some(Way::Land) => on_foot(step),
-            Some(Way::Sea) => by_sea(step),
-            None => on_foot(step).or_else(|| by_sea(step)),
-        })
-    }
-}
-
-fn find_legs<'a>(network: &'a Network, [from, to]: [LocationRef; 2], roads: &'a [Road]) -> Option<Vec<Leg<'a>>> {
-    Some(Search::new().path(network, from.id(), to.id())?.legs().map(|leg| Leg::new(leg.step, roads)).collect())
 }
 
 /// To the metre.
 fn total_km<'a>(legs: impl Iterator<Item = &'a Leg<'a>>) -> f64 {
     (legs.fold(0.0, |km, leg| km + leg.distance_km) * 1e3).round() / 1e3
-}
-
-fn by_land(step: Step) -> Option<u32> {
-    step.is_by_land().then(|| step.edge().distance_m())
-}
-
-fn is_on_coast(land: LocationRef) -> bool {
-    land.steps().any(|step| step.shore().is_some() || step.edge().kind() == EdgeKind::Route)
 }
 
 /// The canal with a name, whatever its case, and with or without the word "canal".

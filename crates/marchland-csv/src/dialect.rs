@@ -2,9 +2,9 @@
 
 use csv::{Reader, ReaderBuilder, StringRecord};
 
-use super::header::{Header, SAMPLE_ROWS};
-use super::quotes::{self, Mended};
-use crate::Options;
+use crate::Hints;
+use crate::header::{Header, SAMPLE_ROWS};
+use crate::quotes::{self, Mended};
 
 /// Of equals the last wins, and commas are the likeliest to be part of the cells.
 const DELIMITERS: [u8; 4] = [b'|', b',', b';', b'\t'];
@@ -12,7 +12,7 @@ const DELIMITERS: [u8; 4] = [b'|', b',', b';', b'\t'];
 const SAMPLE_BYTES: usize = 1 << 18;
 
 /// A table's text, ready to be split.
-pub(super) struct Dialect<'a> {
+pub struct Dialect<'a> {
     pub delimiter: u8,
     pub mended: Mended<'a>,
 }
@@ -26,9 +26,9 @@ struct Fit {
 }
 
 impl<'a> Dialect<'a> {
-    pub fn of(text: &'a str, options: &Options) -> Self {
+    pub fn of(text: &'a str, hints: Hints) -> Self {
         let head = (SAMPLE_BYTES..text.len()).find_map(|end| text.get(..end)).unwrap_or(text);
-        let fits = DELIMITERS.map(|delimiter| (Dialect::with(head, delimiter).fit(options), delimiter));
+        let fits = DELIMITERS.map(|delimiter| (Dialect::with(head, delimiter).fit(hints), delimiter));
         let best = fits.into_iter().max_by(|a, b| a.0.cmp(&b.0)).filter(|(fit, _)| fit.rows_split > 0);
         Self::with(text, best.map_or(b',', |(_, delimiter)| delimiter))
     }
@@ -37,12 +37,12 @@ impl<'a> Dialect<'a> {
         Self { delimiter, mended: quotes::mend(text, delimiter) }
     }
 
-    fn fit(&self, options: &Options) -> Fit {
+    fn fit(&self, hints: Hints) -> Fit {
         let rows = self.sample();
-        let header = Header::find(&rows, options);
+        let header = Header::find(&rows, hints);
         let width = header.names.len().max(2);
         Fit {
-            wanted_columns: header.wanted(options),
+            wanted_columns: header.wanted(hints),
             rows_as_wide_as_header: rows.iter().filter(|row| row.len() == width).count(),
             rows_split: rows.iter().filter(|row| row.len() > 1).count(),
         }
@@ -61,12 +61,12 @@ impl<'a> Dialect<'a> {
     }
 }
 
-pub(super) fn is_blank(record: &StringRecord) -> bool {
+pub fn is_blank(record: &StringRecord) -> bool {
     record.as_slice().trim().is_empty()
 }
 
 /// Excel takes a first line such as `sep=;` for the delimiter. Gives that, and the text from the end of the line.
-pub(super) fn declared_delimiter(text: &str) -> Option<(u8, &str)> {
+pub fn declared_delimiter(text: &str) -> Option<(u8, &str)> {
     match text.as_bytes() {
         [b's', b'e', b'p', b'=', delimiter, b'\r' | b'\n', ..] if DELIMITERS.contains(delimiter) => {
             Some((*delimiter, &text["sep=;".len()..]))

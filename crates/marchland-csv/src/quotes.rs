@@ -1,12 +1,10 @@
 //! Brings a table's quotes into the one form that RFC 4180 knows, a cell at a time, so that a fault in one cell
 //! changes no other.
-//!
-//! The viewer's `page/viewer/table/quotes.js` does the same, and `tests/files/tables.json` holds both to it.
 
 use std::borrow::Cow;
 
 /// A table that the CSV library can split.
-pub(super) struct Mended<'a> {
+pub struct Mended<'a> {
     /// It has the lines that the file has.
     pub text: Cow<'a, str>,
     /// False where a quote is a letter like any other, as in a GeoNames dump.
@@ -17,7 +15,7 @@ pub(super) struct Mended<'a> {
 
 /// What was wrong with a cell that opens with a quote.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Flaw {
+pub enum Flaw {
     /// It has a quote too many, which is kept as text.
     Stray,
     /// Nothing shows where it ends.
@@ -44,7 +42,7 @@ struct Tally {
     padded: usize,
 }
 
-pub(super) fn mend(text: &str, delimiter: u8) -> Mended<'_> {
+pub fn mend(text: &str, delimiter: u8) -> Mended<'_> {
     let table = Table::new(text, delimiter);
     let unchanged = |has_quoting| Mended { text: text.into(), has_quoting, flaws: Vec::new() };
     let doubled = table.tally(Escape::Doubled);

@@ -1,9 +1,17 @@
 //! Numbers as people write them: `1,234.5`, `1.234,5`, `1 234,5` or `1'234.5`.
 
+use crate::quote;
+
+const AMBIGUOUS: &str =
+    "could have decimals or thousands; take out the thousands separators or, if it has decimals, add a 0 at its end";
+const INVALID: &str = "is not a number, or not written like those above it; correct it or leave it empty";
+
 /// The character between a number's whole part and its fraction.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Mark {
+pub enum Mark {
+    /// As in `1,234.5`.
     Point,
+    /// As in `1.234,5`.
     Comma,
 }
 
@@ -15,9 +23,10 @@ impl Mark {
 }
 
 /// What a column's cells allow.
-pub(crate) enum Reading<'a> {
+pub enum Reading<'a> {
     /// Both marks give the same numbers.
     Plain,
+    /// One mark fits.
     Only(Mark),
     /// Both marks fit, and first disagree at this row and cell.
     Ambiguous((usize, &'a str)),
@@ -25,14 +34,38 @@ pub(crate) enum Reading<'a> {
     Invalid((usize, &'a str)),
 }
 
+impl Reading<'_> {
+    /// The mark to read a column with, or the row at fault and what is wrong with it.
+    /// `settle` is given a cell with two readings, if the column itself allows both.
+    pub fn mark(self, column: &str, settle: impl FnOnce(&str) -> Option<Mark>) -> Result<Mark, (usize, String)> {
+        let refusal = |(row, cell), cause| (row, format!("{} in column {} {cause}", quote(cell), quote(column)));
+        match self {
+            Self::Only(mark) => Ok(mark),
+            Self::Plain => Ok(Mark::Point),
+            Self::Ambiguous(cell) => settle(cell.1).ok_or_else(|| refusal(cell, AMBIGUOUS)),
+            Self::Invalid(cell) => Err(refusal(cell, INVALID)),
+        }
+    }
+}
+
+/// The mark of a table's columns that need one, if they agree; or `usual`, if none does.
+pub fn agreed_mark<'a>(columns: impl Iterator<Item = Reading<'a>>, usual: Option<Mark>) -> Option<Mark> {
+    let mut marks = columns.filter_map(|reading| match reading {
+        Reading::Only(mark) => Some(mark),
+        _ => None,
+    });
+    marks.next().map_or(usual, |first| marks.all(|mark| mark == first).then_some(first))
+}
+
 /// Blank, or one of the usual ways to say that there is no figure.
-pub(crate) fn is_unknown(cell: &str) -> bool {
+pub fn is_unknown(cell: &str) -> bool {
     const SIGNS: [&str; 11] = ["", "-", "–", "—", "..", "...", "na", "n/a", "#n/a", "nan", "null"];
     let cell = cell.trim();
     !cell.ends_with(|last: char| last.is_ascii_digit()) && SIGNS.iter().any(|sign| sign.eq_ignore_ascii_case(cell))
 }
 
-pub(crate) fn reading<'a>(cells: impl Iterator<Item = (usize, &'a str)>) -> Reading<'a> {
+/// What some cells allow. Each comes with its row.
+pub fn reading<'a>(cells: impl Iterator<Item = (usize, &'a str)>) -> Reading<'a> {
     let (mut point_fits, mut comma_fits, mut disagreement) = (true, true, None);
     for (row, cell) in cells {
         if cell.bytes().all(|byte| byte.is_ascii_digit()) || is_unknown(cell) {
@@ -56,7 +89,7 @@ pub(crate) fn reading<'a>(cells: impl Iterator<Item = (usize, &'a str)>) -> Read
 }
 
 /// A finite number, or nothing.
-pub(crate) fn parse(cell: &str, mark: Mark) -> Option<f64> {
+pub fn parse(cell: &str, mark: Mark) -> Option<f64> {
     let cell = cell.trim();
     let plain = if mark == Mark::Point || !cell.contains('.') { cell.parse().ok() } else { None };
     plain.or_else(|| parse_grouped(cell, mark)).filter(|number: &f64| number.is_finite())
