@@ -157,9 +157,9 @@ typedef struct marchland_edge {
     uint32_t river; /* The size of the river that is crossed, from 1; or 0. */
     uint32_t road;  /* The size of its road, from 1 to 3; or 0. */
     bool is_closed; /* No search crosses it, whatever your costs say. */
-    bool has_shores;
     marchland_text name;     /* Of a named strait, canal, route, road or pass. */
     marchland_text waterway; /* The navigable river that the border runs along. */
+    bool has_shores;
     marchland_point shore_a; /* Where a strait or a route meets the land. */
     marchland_point shore_b;
 } marchland_edge;

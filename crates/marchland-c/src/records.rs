@@ -169,9 +169,9 @@ pub struct Edge {
     river: u32,
     road: u32,
     is_closed: bool,
-    has_shores: bool,
     name: Text,
     waterway: Text,
+    has_shores: bool,
     shore_a: Point,
     shore_b: Point,
 }
@@ -193,9 +193,9 @@ impl From<EdgeRef<'_>> for Edge {
             river: edge.river().map_or(0, u32::from),
             road: edge.road().map_or(0, u32::from),
             is_closed: edge.is_closed(),
-            has_shores,
             name: Text::of(edge.name()),
             waterway: Text::of(edge.waterway()),
+            has_shores,
             shore_a,
             shore_b,
         }

@@ -62,8 +62,9 @@ namespace Marchland.Structs
         public uint A, B, Kind, Via;
         public double LengthKm, DistanceKm;
         public uint DistanceM, River, Road;
-        public byte IsClosed, HasShores;
+        public byte IsClosed;
         public Text Name, Waterway;
+        public byte HasShores;
         public Point ShoreA, ShoreB;
     }
 

@@ -55,8 +55,13 @@ export class Cursor {
 
   /** Follows a pointer and a count. */
   array<T>(readItem: (items: Cursor) => T): T[] {
-    const items = new Cursor(this.#memory, this.uint());
-    return Array.from({ length: this.uint() }, () => readItem(items));
+    return new Cursor(this.#memory, this.uint()).repeat(this.uint(), readItem);
+  }
+
+  repeat<T>(count: number, readItem: (items: Cursor) => T): T[] {
+    const items: T[] = [];
+    while (items.length < count) items.push(readItem(this));
+    return items;
   }
 
   #take(bytes: number): number {

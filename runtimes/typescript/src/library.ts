@@ -11,7 +11,7 @@ const OUT_BYTES = 512;
 /** By status, from 1. */
 const FAILURES = ["argument", "file", "internal"] as const;
 
-type Argument = number | Uint8Array | Uint32Array | Float64Array;
+type Numbers = Uint8Array | Uint32Array | Float64Array;
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
@@ -71,35 +71,43 @@ export class Library {
     }
   }
 
-  /** Calls a function with its `out`, which must be read before the next call. An array is passed as a pointer. */
-  call(name: string, ...values: Argument[]): Cursor {
+  /** Calls a function with its `out`, which must be read before the next call. */
+  ask(name: string, ...numbers: number[]): Cursor {
+    const status = this.run(name, ...numbers, this.#out);
+    if (status !== 0) throw new MarchlandError(FAILURES[status - 1], this.#lastError());
+    return this.#cursor(this.#out);
+  }
+
+  /** As `ask`, where an array is passed as a pointer to a copy that lasts for the call. */
+  call(name: string, ...values: (number | Numbers)[]): Cursor {
     const blocks: [address: number, bytes: number][] = [];
-    const pass = (value: Argument): number => {
+    const pass = (value: number | Numbers): number => {
       if (typeof value === "number") return value;
-      const address = this.#allocate(value.byteLength);
+      const address = this.copy(value);
       blocks.push([address, value.byteLength]);
-      new Uint8Array(this.#memory.buffer).set(
-        new Uint8Array(value.buffer, value.byteOffset, value.byteLength),
-        address,
-      );
       return address;
     };
     try {
-      const status = this.run(name, ...values.map(pass), this.#out);
-      if (status !== 0) throw new MarchlandError(FAILURES[status - 1], this.#lastError());
-      return this.#cursor(this.#out);
+      return this.ask(name, ...values.map(pass));
     } finally {
       for (const block of blocks) this.run("marchland_release", ...block);
     }
   }
 
+  /** Puts an array in the library's memory, and gives its address. */
+  copy({ buffer, byteOffset, byteLength }: Numbers): number {
+    const address = this.#allocate(byteLength);
+    new Uint8Array(this.#memory.buffer).set(new Uint8Array(buffer, byteOffset, byteLength), address);
+    return address;
+  }
+
   /** Calls one of the functions that list ids or indexes. */
   list(name: string, board: number, owner: number): number[] {
-    const length = this.call(name, board, owner, 0, 0).uint();
+    const length = this.ask(name, board, owner, 0, 0).uint();
     const bytes = length * Uint32Array.BYTES_PER_ELEMENT;
     const address = this.#allocate(bytes);
-    this.call(name, board, owner, address, length);
-    const items = Array.from(new Uint32Array(this.#memory.buffer, address, length));
+    this.ask(name, board, owner, address, length);
+    const items = this.#cursor(address).repeat(length, (item) => item.uint());
     this.run("marchland_release", address, bytes);
     return items;
   }

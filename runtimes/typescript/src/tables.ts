@@ -13,9 +13,24 @@ const at = <T>(items: readonly T[], index?: number): T | undefined => (index ===
 const times = <T>(length: number, make: (index: number) => T): T[] => Array.from({ length }, (_, index) => make(index));
 const point = (row: Cursor): Point => ({ lon: row.double(), lat: row.double(), x: row.uint(), y: row.uint() });
 
+/** A location that still lacks what refers to other locations. */
+interface Draft {
+  location: { -readonly [Field in keyof Location]: Location[Field] };
+  harbour?: { water: number; point: Point };
+}
+
+const EMPTY: Readonly<Record<string, never>> = Object.freeze(Object.create(null));
+
 /** With no prototype, so that a column may have any name. */
 function dictionary<T>(entries: [string, T][]): Partial<Record<string, T>> {
-  return Object.assign(Object.create(null), Object.fromEntries(entries));
+  return entries.length === 0 ? EMPTY : Object.setPrototypeOf(Object.fromEntries(entries), null);
+}
+
+/** A group and those above it, by level. */
+function lineageOf(lowest: Group): Location["groups"] {
+  const levels: [string, Group][] = [];
+  for (let group: Group | undefined = lowest; group; group = group.parent) levels.push([group.level, group]);
+  return dictionary(levels);
 }
 
 export class Tables {
@@ -33,6 +48,7 @@ export class Tables {
   readonly factions: Faction[];
   readonly #library: Library;
   readonly #board: number;
+  readonly #strings = new Map<string, number>();
 
   constructor(library: Library, board: number) {
     this.#library = library;
@@ -58,21 +74,29 @@ export class Tables {
     );
     this.factionColumns = times(factionColumns, (index) => this.#row("marchland_board_faction_column", index).text());
 
-    // Records refer to each other in circles, so these are made empty and then filled.
-    this.locations = times(locations, () => ({}) as Location);
+    // Records refer to each other in circles. Groups and factions are few, so they are made empty and filled last.
     this.groups = times(groups, () => ({}) as Group);
-    this.factions = times(factions, (index) => this.#faction(index));
+    this.factions = times(factions, () => ({}) as Faction);
+    const drafts = times(locations, (index) => this.#location(index + 1));
+    this.locations = drafts.map(({ location }) => location);
     this.edges = times(edges, (index) => this.#edge(index));
     this.steps = times(steps, (index) => this.#step(index));
     for (const [index, group] of this.groups.entries()) Object.assign(group, this.#group(index));
-    for (const [index, location] of this.locations.entries()) Object.assign(location, this.#location(index + 1));
+    for (const [index, faction] of this.factions.entries()) Object.assign(faction, this.#faction(index));
+
+    const lineages = this.groups.map(lineageOf);
+    for (const { location, harbour } of drafts) {
+      location.port = harbour && { water: this.#byId(harbour.water), point: harbour.point };
+      location.steps = this.#list("marchland_location_steps", location.id).map((index) => this.steps[index]);
+      location.neighbours = [...new Set(location.steps.map((step) => step.to))];
+      location.groups = at(lineages, location.parent?.index) ?? EMPTY;
+    }
   }
 
-  #location(id: number): Location {
+  #location(id: number): Draft {
     const extras = this.#extras("marchland_location_extra", id, this.locationColumns);
-    const steps = this.#list("marchland_location_steps", id).map((index) => this.steps[index]);
     const row = this.#row("marchland_board_location", id);
-    const cells = {
+    const location: Draft["location"] = {
       id: row.uint(),
       serial: row.uint(),
       key: row.text(),
@@ -96,17 +120,18 @@ export class Tables {
       owner: row.optionalText(),
       faction: at(this.factions, row.optionalIndex()),
       parent: at(this.groups, row.optionalIndex()),
-      port: row.bool() ? { water: this.#byId(row.uint()), point: point(row) } : undefined,
+      port: undefined,
+      extras,
+      steps: [],
+      neighbours: [],
+      groups: EMPTY,
     };
-    const groups: [string, Group][] = [];
-    for (let group = cells.parent; group; group = group.parent) groups.push([group.level, group]);
-    const neighbours = [...new Set(steps.map((step) => step.to))];
-    return Object.assign(cells, { extras, steps, neighbours, groups: dictionary(groups) });
+    return { location, harbour: row.bool() ? { water: row.uint(), point: point(row) } : undefined };
   }
 
   #edge(index: number): Edge {
     const row = this.#row("marchland_board_edge", index);
-    const cells = {
+    return {
       index,
       a: this.#byId(row.uint()),
       b: this.#byId(row.uint()),
@@ -118,13 +143,10 @@ export class Tables {
       river: row.uint() || undefined,
       road: row.uint() || undefined,
       isClosed: row.bool(),
-    };
-    const hasShores = row.bool();
-    return Object.assign(cells, {
       name: row.optionalText(),
       waterway: row.optionalText(),
-      shores: hasShores ? ([point(row), point(row)] as const) : undefined,
-    });
+      shores: row.bool() ? [point(row), point(row)] : undefined,
+    };
   }
 
   #step(index: number): Step {
@@ -176,10 +198,15 @@ export class Tables {
   }
 
   #extras(name: string, owner: number, columns: string[]): Partial<Record<string, string>> {
-    const encoder = new TextEncoder();
-    const cell = (column: string): string =>
-      this.#library.call(name, this.#board, owner, encoder.encode(`${column}\0`)).text();
+    const cell = (column: string): string => this.#library.ask(name, this.#board, owner, this.#string(column)).text();
     return dictionary(columns.map((column): [string, string] => [column, cell(column)]).filter(([, text]) => text));
+  }
+
+  /** A column's name is put in the library's memory once, and not for each row. */
+  #string(text: string): number {
+    const address = this.#strings.get(text) ?? this.#library.copy(new TextEncoder().encode(`${text}\0`));
+    this.#strings.set(text, address);
+    return address;
   }
 
   /** The id 0 gives `undefined`, and only fields that may be absent have it. */
@@ -188,7 +215,7 @@ export class Tables {
   }
 
   #row(name: string, index: number): Cursor {
-    return this.#library.call(name, this.#board, index);
+    return this.#library.ask(name, this.#board, index);
   }
 
   #list(name: string, owner: number): number[] {
