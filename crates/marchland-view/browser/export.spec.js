@@ -35,6 +35,9 @@ test("an exported world wraps at the date line, and cannot be edited", async ({ 
   await map.drop(`Gold\nKey\tounces\n${map.package.near(-155, 66.5).parent}\t1 234,125\nnowhere\tn/a\n`);
   await map.click(map.package.near(-155, 66.5));
   await expect(map.panel.getByRole("region", { name: "mine.csv" })).toContainText("1,234.125");
+  const ends = [map.package.near(175, 66.5), map.package.near(-155, 66.5)];
+  await page.evaluate((route) => location.assign(`#route=${route}`), ends.map(({ key }) => key).join());
+  await expect(map.panel).toContainText(/km in \d+ steps/);
   await map.press("Faults");
   await expect(map.panel).toContainText("passes every check");
   await map.press("Help and credits");

@@ -1,8 +1,9 @@
-// The page's reader of tables, on the cases that the compiler's is held to. These need no browser.
+// The page's WebAssembly, on the tables that the compiler's reader is held to. These need no browser.
+// If only these fail, it is stale: run scripts/renew-page-wasm.
 
 import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
-import { Table } from "../page/viewer/table/table.js";
+import { startRust } from "./rust.js";
 
 const CASES = JSON.parse(readFileSync(new URL("../../marchland-formats/tests/files/tables.json", import.meta.url)));
 
@@ -11,15 +12,14 @@ const encode = (text, encoding = "utf8") =>
 
 for (const { name, text, encoding, texts = {}, numbers = {}, warnings = [], refusal } of CASES) {
   test(`a table with ${name}`, () => {
-    const read = () => new Table(encode(text, encoding), ["key"]);
-    if (refusal) return expect(read).toThrow(refusal);
-    const table = read();
-    const indexOf = (column) => table.names.findIndex((own) => own.toLowerCase() === column);
+    const { Ok: table, Err } = startRust().readSheet(encode(text, encoding));
+    if (refusal) return expect(Err).toContain(refusal);
+    const named = (wanted) => table.columns.find((column) => column.name.toLowerCase() === wanted);
     expect(table.warnings).toEqual(warnings);
-    for (const [column, cells] of Object.entries(texts)) expect(table.columns[indexOf(column)]).toEqual(cells);
+    for (const [column, cells] of Object.entries(texts)) expect(named(column).cells).toEqual(cells);
     for (const [column, expected] of Object.entries(numbers)) {
-      if (Array.isArray(expected)) expect(table.numbers(indexOf(column))).toEqual(expected);
-      else expect(() => table.numbers(indexOf(column))).toThrow(expected);
+      const answer = Array.isArray(expected) ? { Ok: expected } : { Err: expect.stringContaining(expected) };
+      expect(named(column).numbers).toEqual(answer);
     }
   });
 }

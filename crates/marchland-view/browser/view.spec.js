@@ -2,6 +2,7 @@ import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect } from "@playwright/test";
 import { RECIPE, test } from "./fixtures.js";
+import { run } from "./programs.js";
 
 const MARKUP = '<img src="x" onerror="console.error(1)">';
 const PLACES = `
@@ -151,6 +152,18 @@ test("a route between two clicks is the shortest, by land or by sea", async ({ m
   const steps = await map.panel.getByRole("region", { name: "Steps" }).locator("span").allTextContents();
   const seas = locations.filter(({ kind }) => kind === "sea").map(({ name }) => name);
   expect(steps.filter((name) => !seas.includes(name))).toEqual([to.name]);
+
+  const inland = map.package.near(33, 39.5);
+  const voyage = JSON.parse(
+    (await run(map.folder, "route", "out/my", inland.key, to.key, "--by", "sea", "--json")).stdout,
+  );
+  await map.page.evaluate((route) => location.assign(`#route=${route}`), `${inland.key},${to.key},sea`);
+  await expect(map.panel).toContainText(
+    `${inland.name} is inland, so the route uses the nearest coast, at ${voyage.from.name}`,
+  );
+  await expect(map.panel.getByRole("region", { name: "Steps" }).locator("span")).toHaveText(
+    voyage.legs.map((leg) => leg.to.name),
+  );
 });
 
 test("the mouse, the keys and two fingers move the map", async ({ map, page }) => {

@@ -2,14 +2,24 @@
 
 /** @import { Atlas, Numbers } from "./atlas.js" */
 
-import { isUnknown, parseNumber } from "../table/numbers.js";
-import { Table, tally } from "../table/table.js";
+import { Rust } from "./rust.js";
 
+/** @typedef {{ columns: TableColumn[], lines: number[], warnings: string[] }} Table `lines` has each row's line. */
+/**
+ * @typedef {object} TableColumn By row, as `marchland-page/src/sheet.rs` describes it.
+ * @property {string} name
+ * @property {string[]} cells
+ * @property {string[]} unknowns
+ * @property {boolean} isNumeric
+ * @property {string} unit
+ * @property {import("./rust.js").Answer<Numbers>} numbers
+ */
 /** @typedef {{ name: string, table: Table }} Sheet */
 /**
  * @typedef {object} Column By location id.
  * @property {string} title
  * @property {string[]} cells
+ * @property {string[]} unknowns The cells that say there is no figure.
  * @property {Numbers} [numbers] If it is a column of numbers.
  * @property {string} unit
  */
@@ -18,10 +28,11 @@ const NO_ROW = -1;
 
 /** @param {File} file @returns {Promise<Sheet>} */
 export async function readSheet(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
   try {
-    const table = new Table(bytes, ["key"]);
-    if (table.names.length < 2 || table.lines.length === 0) {
+    const answer = (await Rust.start()).readSheet(await file.arrayBuffer());
+    if ("Err" in answer) throw new Error(answer.Err);
+    const table = answer.Ok;
+    if (table.columns.length < 2 || table.lines.length === 0) {
       throw new Error("it needs a header, a column of keys and a column of values");
     }
     return { name: file.name, table };
@@ -38,9 +49,10 @@ export async function readSheet(file) {
  */
 export function joinSheet({ table }, atlas) {
   const known = new Set([...atlas.columns.key.slice(1), ...atlas.about.groups.map((group) => group[1])]);
-  const texts = table.columns.map((cells) => cells.map((cell) => cell.trim()));
+  const names = table.columns.map(({ name }) => name);
+  const texts = table.columns.map(({ cells }) => cells.map((cell) => cell.trim()));
   const matches = texts.map((cells) => cells.filter((cell) => known.has(cell)).length);
-  const named = table.names.findIndex((title) => title.toLowerCase() === "key");
+  const named = names.findIndex((title) => title.toLowerCase() === "key");
   const keyIndex = named >= 0 ? named : matches.indexOf(Math.max(...matches));
   const keys = texts[keyIndex];
   const byKey = new Map(keys.map((key, row) => [key, row]));
@@ -53,33 +65,18 @@ export function joinSheet({ table }, atlas) {
   /** @type {Column[]} */
   const columns = [];
   const refusals = [];
-  for (const [index, name] of table.names.entries()) {
+  for (const [index, { name, unknowns, isNumeric, unit, numbers }] of table.columns.entries()) {
     if (index === keyIndex || !rowOf.some((row) => texts[index][row])) continue;
-    const isOwnName = name && table.names.indexOf(name) === index;
+    const isOwnName = name && names.indexOf(name) === index;
     const title = isOwnName ? name : `${name || "column"} ${index + 1}`;
-    try {
-      const { numbers, unit } = amountsIn(table, index);
-      const cells = rowOf.map((row) => texts[index][row] ?? "");
-      columns.push({ title, cells, numbers: numbers && rowOf.map((row) => numbers[row] ?? null), unit });
-    } catch (error) {
-      refusals.push(/** @type {Error} */ (error).message);
-    }
+    const column = { title, cells: rowOf.map((row) => texts[index][row] ?? ""), unknowns };
+    if (!isNumeric) columns.push({ ...column, unit: "" });
+    else if ("Err" in numbers) refusals.push(numbers.Err);
+    else columns.push({ ...column, numbers: rowOf.map((row) => numbers.Ok[row] ?? null), unit });
   }
   const repeats = table.lines.filter((_, row) => known.has(keys[row]) && byKey.get(keys[row]) !== row);
-  const overruled = repeats.map((number) => ({ number }));
-  const warnings = [...table.warnings, ...tally("skipped rows whose key comes again below", overruled)];
+  const first = repeats.slice(0, 3).map((line) => `row ${line}`);
+  const skipped = `skipped rows whose key comes again below: ${repeats.length} in all, from ${first.join(", ")}`;
+  const warnings = [...table.warnings, ...(repeats.length > 0 ? [skipped] : [])];
   return { matched: matches[keyIndex], columns, refusals, warnings };
-}
-
-/**
- * A column is of numbers if most of its cells are. A word among them is then refused, and does not make them all words.
- * @param {Table} table @param {number} index
- */
-function amountsIn(table, index) {
-  const filled = table.columns[index].filter((cell) => !isUnknown(cell));
-  const unit = filled.every((cell) => cell.trimEnd().endsWith("%")) ? "%" : "";
-  const bare = (/** @type {string} */ cell) => (unit ? cell.replace(/%\s*$/, "") : cell);
-  const numeric = filled.filter((cell) => (parseNumber(bare(cell), ".") ?? parseNumber(bare(cell), ",")) !== null);
-  if (2 * numeric.length <= filled.length) return { unit: "" };
-  return { numbers: table.numbers(index, table.columns[index].map(bare)), unit };
 }

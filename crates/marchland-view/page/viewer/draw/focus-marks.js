@@ -42,7 +42,10 @@ export function drawFocus(pen, { camera, roads }, atlas, { route, road, faults =
   }
   if (route?.legs) {
     pen.beginPath();
-    trace(pen, camera, atlas, [atlas.point(route.from), ...route.legs.flatMap((leg) => roads.way(leg))]);
+    trace(pen, camera, atlas, [
+      atlas.point(route.ends?.[0] ?? route.from),
+      ...route.legs.flatMap((leg) => roads.way(leg)),
+    ]);
     // A highway is yellow too, but has no such casing.
     strokeEdged(pen, "#2a1d14", 6.5);
     strokeEdged(pen, "#ffd75e", 3.5);

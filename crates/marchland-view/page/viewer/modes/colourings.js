@@ -3,7 +3,6 @@
 /** @import { Atlas, Categories, Numbers } from "../data/atlas.js" */
 
 import { wordOf } from "../data/atlas.js";
-import { isUnknown, parseNumber } from "../table/numbers.js";
 import { compact, exact } from "../ui/words.js";
 import { along, BLANK, continentColours, distinctColours, politicalColours, RISING } from "./palette.js";
 
@@ -20,6 +19,8 @@ import { along, BLANK, continentColours, distinctColours, politicalColours, RISI
  * @property {(id: number) => string} describe
  */
 
+/** As a package spells one. */
+const PLAIN_NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 /** With more words than this, a column is drawn like states. */
 const MOST_KINDS = 30;
 /** A legend lists the commonest words, up to this many. */
@@ -132,8 +133,8 @@ export function byAmount(atlas, amounts, { unit = "", ramp = RISING, isLinear = 
  * @param {Atlas} atlas @param {string[]} cells @returns {Colouring}
  */
 export function byCells(atlas, cells) {
-  const numbers = cells.map((cell) => parseNumber(cell, "."));
-  const isNumeric = cells.every((cell, id) => numbers[id] !== null || isUnknown(cell));
+  const numbers = cells.map((cell) => (PLAIN_NUMBER.test(cell) ? Number(cell) : null));
+  const isNumeric = cells.every((cell, id) => numbers[id] !== null || !cell);
   const hasNumbers = isNumeric && numbers.some((number) => number !== null);
   return hasNumbers ? byAmount(atlas, numbers, { format: exact }) : byWords(atlas, cells);
 }
@@ -142,20 +143,20 @@ export function byCells(atlas, cells) {
  * A column of the user's table.
  * @param {Atlas} atlas @param {import("../data/csv.js").Column} column @returns {Colouring}
  */
-export function byColumn(atlas, { cells, numbers, unit }) {
-  return numbers ? byAmount(atlas, numbers, { unit, format: exact }) : byWords(atlas, cells);
+export function byColumn(atlas, { cells, unknowns, numbers, unit }) {
+  return numbers ? byAmount(atlas, numbers, { unit, format: exact }) : byWords(atlas, cells, unknowns);
 }
 
 /**
  * Words, or `#rrggbb` colours.
- * @param {Atlas} atlas @param {string[]} cells @returns {Colouring}
+ * @param {Atlas} atlas @param {string[]} cells @param {string[]} unknowns @returns {Colouring}
  */
-function byWords(atlas, cells) {
+function byWords(atlas, cells, unknowns = []) {
   const words = [...new Set(["", ...cells])];
   const codeOf = new Map(words.map((word, code) => [word, code]));
   const column = { words, codes: cells.map((cell) => codeOf.get(cell) ?? 0) };
   const isColour = (/** @type {string} */ word) => /^#[\da-f]{6}$/i.test(word);
-  if (words.some(isColour) && words.every((word) => isColour(word) || isUnknown(word))) {
+  if (words.some(isColour) && words.every((word) => isColour(word) || !word || unknowns.includes(word))) {
     const palette = words.map((word) => (isColour(word) ? Number.parseInt(word.slice(1), 16) || 1 : BLANK));
     return categorical(atlas, column, palette, true);
   }

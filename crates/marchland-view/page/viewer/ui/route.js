@@ -60,14 +60,20 @@ export function routePage(viewer, route) {
       switcher(WAYS, way, (other) => viewer.showRoute({ from, to, way: other })),
       legs && button("Whole route", () => look()),
     ),
+    ...[from, to].map((id, end) => {
+      const coast = route.ends?.[end] ?? id;
+      return (
+        coast !== id && el("p", {}, `${name[id]} is inland, so the route uses the nearest coast, at ${name[coast]}.`)
+      );
+    }),
     list("Steps", legs ?? [], line, Infinity),
   ];
 }
 
 /** @param {Journey} route */
-function summary({ way, legs, failure }) {
+function summary({ legs, refusal = "there is no way", failure }) {
   if (failure) return `no way could be looked for: ${failure}`;
   if (legs === undefined) return "finding the way…";
-  if (legs === null) return `there is no way by ${way === "both" ? "land or sea" : way}`;
+  if (legs === null) return refusal;
   return `${grouped(legs.reduce((sum, leg) => sum + leg.km, 0))} km in ${counted(legs.length, "step")}`;
 }
