@@ -138,10 +138,20 @@ export class Server extends EventTarget {
     if (path === "recipe") return Response.json(await this.#order(JSON.parse(String(options?.body))));
     if (path === "shown") return new Response();
     if (path === this.#ahead?.[0]) return new Response(this.#ahead[1]);
+    if (path === `${this.#look}relief.png`) return this.#fineRelief();
     if (this.#look && path.startsWith(this.#look)) return unpack(`${path}.bin`);
-    if (path === "roads.json" || path.startsWith("map/")) {
-      return new Response((await this.compiler.ask({ file: path })).bytes);
-    }
+    if (path === "roads.json" || path.startsWith("map/")) return this.#file(path);
     return fetch(address, options);
+  }
+
+  /** @param {string} path */
+  async #file(path) {
+    return new Response((await this.compiler.ask({ file: path })).bytes);
+  }
+
+  /** A look has none. The page will not ask again for the first map that is built, whose relief is the same. */
+  async #fineRelief() {
+    while (!this.#state.map) await this.#changed();
+    return this.#file(`${this.#state.map}relief.png`);
   }
 }

@@ -60,11 +60,11 @@ export function chooseStart(site, compiler, trouble) {
     /** @param {Preset} preset */
     const presetCard = ({ name, summary, look }) => {
       const start = () => finish({ project: Project.ofPreset(compiler, name), name, preset: name });
-      return startCard(TITLES[name] ?? name, summary, `${look}picture.png`, start);
+      return startCard(TITLES[name] ?? name, summary, `${look}picture.jpg`, start);
     };
 
     const about = "Drag a box, and get its land as locations with natural borders, or as real provinces";
-    const region = startCard("A part of the Earth", about, "studio/region.png", openRegion);
+    const region = startCard("A part of the Earth", about, "looks/region.jpg", openRegion);
     const screen = el(
       "section",
       { id: "start", ariaLabel: "Start" },
