@@ -65,6 +65,7 @@ export function chooseStart(site, compiler, trouble) {
 
     const about = "Drag a box, and get its land as locations with natural borders, or as real provinces";
     const region = startCard("A part of the Earth", about, "looks/region.jpg", openRegion);
+    const licences = el("a", { href: onSite("licences.txt") }, "Credits and licences");
     const screen = el(
       "section",
       { id: "start", ariaLabel: "Start" },
@@ -73,7 +74,7 @@ export function chooseStart(site, compiler, trouble) {
       keptMaps((name) => open(() => Project.open(name))),
       el("h3", {}, "A new map"),
       el("div", { className: "starts" }, region, ...site.presets.map(presetCard), ownCard(openFiles)),
-      el("p", {}, "Maps are built and kept in this browser. Nothing of yours is sent anywhere."),
+      el("p", {}, "Maps are built and kept in this browser. Nothing of yours is sent anywhere. ", licences),
       status,
     );
     screen.ondragover = (event) => event.preventDefault();
