@@ -26,15 +26,19 @@ func _keys(table: String) -> Array[String]:
 	return keys
 
 
+func _meshes(under: Node) -> Array[Node]:
+	return under.find_children("*", "MeshInstance3D")
+
+
 func _check_nodes(map: Node3D, keys: Array[String]) -> void:
-	var locations := map.get_node("Locations").get_children()
+	var locations := _meshes(map.get_node("Locations"))
 	expect(locations.size(), keys.size(), "the number of locations")
-	for index in locations.size():
-		var location: MeshInstance3D = locations[index]
+	for location in locations:
 		var record: Dictionary = location.get_meta("extras")
-		expect(String(location.name), keys[index], "a node's name")
-		expect(record["key"], keys[index], "a record's key")
-		expect(location.get_child_count(), 0, "the number of nodes under %s" % keys[index])
+		var key := keys[int(record["id"]) - 1]
+		expect(String(location.name), key, "a node's name")
+		expect(String(location.get_parent().name), record.get("parent", "Locations"), "the parent of " + key)
+		expect(location.get_child_count(), 0, "the number of nodes under " + key)
 	var borders: MeshInstance3D = map.get_node("Borders")
 	var mesh: ArrayMesh = borders.mesh
 	expect(mesh.surface_get_primitive_type(0), Mesh.PRIMITIVE_LINES, "the borders' primitive")
@@ -50,13 +54,13 @@ func _check_picture(map: Node3D, picture: String) -> void:
 		layer.visible = layer == locations
 	var image := await _screenshot()
 	var seen := 0
-	for location: MeshInstance3D in locations.get_children():
+	for location: MeshInstance3D in _meshes(locations):
 		var at: Array = location.get_meta("extras")["position"]
 		var pixel := Vector2i(camera.unproject_position(Vector3(at[0], at[1], at[2])))
 		var material: BaseMaterial3D = location.get_active_material(0)
 		var difference := image.get_pixelv(pixel.min(image.get_size() - Vector2i.ONE)) - material.albedo_color
 		seen += int(Vector3(difference.r, difference.g, difference.b).length() < 0.03)
-	expect(seen >= LEAST_SEEN * locations.get_child_count(), true, "whether %d points are enough" % seen)
+	expect(seen >= LEAST_SEEN * _meshes(locations).size(), true, "whether %d points are enough" % seen)
 
 
 ## Looks straight down, with north up, in an even white light.

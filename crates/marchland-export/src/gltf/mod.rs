@@ -60,19 +60,29 @@ impl<'a> Scene<'a> {
         file.finish("Map", &roots)
     }
 
-    /// Gives the node that has them as its children, in id order.
+    /// Gives the node at the top of their tree. Godot's time to import grows with the square of a node's children, so
+    /// each group is a node too.
     fn add_locations(&self, file: &mut File, shapes: &Topology) -> usize {
         let Package { map, grid, .. } = self.package;
         let meshes = parallel::each(&shapes.shapes[1..], |polygons| Mesh::of_polygons(shapes, polygons));
-        let (mut materials, mut children) = (BTreeMap::new(), Vec::new());
+        let mut materials = BTreeMap::new();
+        let mut by_parent: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         for (location, mesh) in map.locations.iter().zip(&meshes) {
             let (name, colour) = self.fill(location);
             let material =
                 *materials.entry((name, colour)).or_insert_with(|| file.add_material(name, colour, Finish::Ground));
             let mesh = file.add_mesh(&location.key, mesh, material);
-            children
-                .push(file.add_node(json!({ "name": location.key, "mesh": mesh, "extras": self.record(location) })));
+            let node = file.add_node(json!({ "name": location.key, "mesh": mesh, "extras": self.record(location) }));
+            by_parent.entry(&location.parent).or_default().push(node);
         }
+        // They are listed from the lowest level up.
+        for group in &map.groups {
+            let Some(children) = by_parent.remove(&*group.key) else { continue };
+            let node =
+                file.add_node(json!({ "name": group.key, "children": children, "extras": compact(json!(group)) }));
+            by_parent.entry(&group.parent).or_default().push(node);
+        }
+        let children: Vec<usize> = by_parent.into_values().flatten().collect();
         let [width, depth] = self.space.size();
         let (name, year) = (&map.manifest.name, map.manifest.year);
         let extras = json!({ "name": name, "year": year, "width": width, "depth": depth, "wrap_x": grid.wraps });

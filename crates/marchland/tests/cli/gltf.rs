@@ -31,8 +31,17 @@ impl Glb {
         list(&self.json["nodes"]).iter().find(|node| node["name"] == name)
     }
 
+    /// In id order. Each node on the way to them must lie in its group's.
     fn locations(&self) -> Vec<&Value> {
-        list(&self.node("Locations").unwrap()["children"]).iter().map(|child| self.item("nodes", child)).collect()
+        let (mut groups, mut locations) = (vec![self.node("Locations").unwrap()], Vec::new());
+        while let Some(group) = groups.pop() {
+            for node in list(&group["children"]).iter().map(|child| self.item("nodes", child)) {
+                assert_eq!(node["extras"]["parent"], group["extras"]["key"]);
+                if node["mesh"].is_null() { &mut groups } else { &mut locations }.push(node);
+            }
+        }
+        locations.sort_by_key(|node| node["extras"]["id"].as_u64());
+        locations
     }
 
     fn primitive(&self, node: &Value) -> &Value {
