@@ -25,19 +25,21 @@ pub(crate) fn zip_project(project: &Project, recipe: &str) -> Result<(Receipt, V
     Ok((Receipt { name: name.into(), ..Receipt::default() }, archive::pack(name, &project.0)?))
 }
 
-/// `target` is `package`, or one that `marchland export --to` takes.
+/// `target` is `package`, `geometry` for `json --geometry`, or one that `marchland export --to` takes.
 pub(crate) fn zip(open: &OpenRecipe, target: &str) -> Result<(Receipt, Vec<u8>)> {
     let unbuilt = || Error::new("the recipe as it stands has no map").hint("mend it, or undo the last change");
     let package = open.current_package().ok_or_else(unbuilt)?;
     let mut receipt = Receipt { name: format!("{}-{target}", stem(&open.path)), ..Receipt::default() };
+    let mut options = Options::default();
+    options.geometry = target == "geometry";
     let shapes = |format| {
-        let files = marchland_export::files(&package, format, &Options::default());
-        files.map(|files| with_record(target, files)).map_err(Error::new)
+        let kind = if options.geometry { "json" } else { target };
+        marchland_export::files(&package, format, &options).map(|files| with_record(kind, files)).map_err(Error::new)
     };
     let files = match target {
         "package" => package.to_files()?,
         "svg" => shapes(Format::Svg)?,
-        "json" => shapes(Format::Json)?,
+        "json" | "geometry" => shapes(Format::Json)?,
         "geojson" => shapes(Format::GeoJson)?,
         "topojson" => shapes(Format::TopoJson)?,
         "gltf" => shapes(Format::Gltf)?,

@@ -14,12 +14,13 @@ import { Compiler } from "./compiler.js";
 const DOWNLOADS = {
   "To keep": [
     ["project", "Project", "Recipe, ledger and your files", "Drop the zip on the first screen to open it again."],
-    ["package", "Package", "Tables and images, for the runtimes"],
+    ["package", "Package", "For the runtimes"],
   ],
   "For an engine": [
     ["godot", "Godot", "A project that runs at once", "Unzip it, import project.godot in Godot 4, and press Play."],
-    ["gltf", "glTF", "Meshes for Unity, Blender or three.js"],
+    ["gltf", "glTF", "A mesh for each location"],
     ["json", "JSON", "A browser game's whole board"],
+    ["geometry", "JSON with geometry", "And plain polygons"],
     ["web", "Web page", "This viewer, read-only", "Unzip it, and put the folder on any web host."],
   ],
   "As shapes": [
