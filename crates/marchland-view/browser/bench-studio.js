@@ -9,7 +9,13 @@ import { host } from "./host.js";
 import { launchOptions, run } from "./programs.js";
 import { built, SITE } from "./studio.js";
 
-const PRESETS = ["classic-42", "regions-400", "invented", "world"];
+/** Each with its card. */
+const PRESETS = {
+  "classic-42": "A classic board",
+  "regions-400": "A board of regions",
+  invented: "An invented world",
+  world: "The whole Earth",
+};
 const folder = mkdtempSync(path.join(tmpdir(), "marchland-bench-"));
 const megabytes = (site) => ([...site.sent.values()].reduce((sum, bytes) => sum + bytes, 0) / 1e6).toFixed(1);
 
@@ -56,8 +62,7 @@ function inStudio(preset) {
 function transfer(preset) {
   return inBrowser(async (page, site) => {
     await page.goto(site.url);
-    await page.getByRole("button", { name: "A part of the Earth" }).waitFor();
-    await page.evaluate((preset) => location.assign(`#preset=${preset}`), preset);
+    await page.getByRole("button", { name: PRESETS[preset] }).click();
     await page.waitForFunction(() => performance.getEntriesByName("drawn").length);
     const first = megabytes(site);
     await built(page);
@@ -66,7 +71,7 @@ function transfer(preset) {
 }
 
 console.log("| Preset | Program | Studio | Ratio | Fetched when a map shows | When it can be edited |");
-for (const preset of process.argv.length > 2 ? process.argv.slice(2) : PRESETS) {
+for (const preset of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PRESETS)) {
   const [native, studio, [first, all]] = [await natively(preset), await inStudio(preset), await transfer(preset)];
   const seconds = (ms) => `${(ms / 1000).toFixed(1)} s`;
   console.log(

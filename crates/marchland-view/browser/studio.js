@@ -28,7 +28,10 @@ export async function download(page, title, folder) {
   await page.getByRole("navigation", { name: "Studio" }).getByRole("button", { name: "Download" }).click();
   const dialog = page.getByRole("dialog", { name: "Download" });
   const started = page.waitForEvent("download");
-  await dialog.getByRole("button", { name: new RegExp(`^${title}`) }).first().click();
+  await dialog
+    .getByRole("button", { name: new RegExp(`^${title}`) })
+    .first()
+    .click();
   const refusal = dialog.locator(".refusal").textContent({ timeout: 0 });
   const file = await Promise.race([started, refusal.then((reason) => Promise.reject(new Error(reason)))]);
   const zip = { name: file.suggestedFilename(), buffer: readFileSync(await file.path()) };

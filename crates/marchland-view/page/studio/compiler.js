@@ -23,15 +23,23 @@ export class Compiler {
   /** @type {Map<number, { resolve: (answer: { value: any, bytes: Bytes }) => void, reject: (error: Error) => void }>} */
   #waiting = new Map();
   #lastId = 0;
+  /** @type {Worker | undefined} */
   #worker;
+  #site;
 
   /** @param {Site} site */
   constructor(site) {
+    this.#site = site;
+  }
+
+  /** Starts to fetch it, which the first request does otherwise. */
+  wake() {
+    if (this.#worker) return this.#worker;
     this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     this.#worker.onmessage = ({ data }) => this.#hear(data);
-    this.#worker.onerror = () =>
-      this.#hear({ crash: "This browser cannot run the compiler.", bytes: new Uint8Array() });
-    this.#worker.postMessage(site);
+    this.#worker.onerror = () => this.#hear({ crash: "The compiler could not be started.", bytes: new Uint8Array() });
+    this.#worker.postMessage(this.#site);
+    return this.#worker;
   }
 
   /** Returns a function that ends the listening. @param {(news: News) => void} listener */
@@ -48,7 +56,7 @@ export class Compiler {
     return new Promise((resolve, reject) => {
       if (this.crash) return reject(new Error(this.crash));
       this.#waiting.set(++this.#lastId, { resolve, reject });
-      this.#worker.postMessage({ id: this.#lastId, request, bytes });
+      this.wake().postMessage({ id: this.#lastId, request, bytes });
     });
   }
 
@@ -58,7 +66,7 @@ export class Compiler {
   }
 
   stop() {
-    this.#worker.terminate();
+    this.#worker?.terminate();
   }
 
   /** @param {News & { reply?: number, value?: unknown, error?: string }} message */

@@ -19,16 +19,23 @@ export async function main() {
   const compiler = new Compiler(site);
   const asked = await fromAddress(site, compiler).catch((/** @type {Error} */ error) => error);
   const isAsked = asked !== undefined && !(asked instanceof Error);
-  const { project, name, preset } = isAsked ? asked : await chooseStart(site, compiler, asked);
+  const { get, name, preset } = isAsked ? asked : await chooseStart(site, compiler, asked);
   // Back then leads to the first screen.
   if (!isAsked) history.pushState(null, "", location.pathname);
 
   const look = site.presets.find(({ name }) => name === preset)?.look;
+  // A look is soon on screen if it has the line to itself.
+  let onShown = () => {};
+  /** @type {Promise<void>} */
+  const isShown = new Promise((resolve) => {
+    onShown = resolve;
+  });
+  const project = look ? isShown.then(get) : get();
   const server = new Server(compiler, project, { name, look });
   answerWith((address, options) => server.answer(address, options));
   addBar(site, server, project);
   project.then(follow, () => {});
-  await view();
+  await view(onShown);
 }
 
 /** @param {Site} site @param {Compiler} compiler @returns {Promise<Opening | undefined>} */
@@ -38,9 +45,9 @@ async function fromAddress(site, compiler) {
   if (preset === null) return name === null ? undefined : (await Project.open(name)).opening;
   parts.delete("preset");
   history.replaceState(null, "", `${location.pathname}${parts.size ? `#${parts}` : ""}`);
-  const project = Project.ofPreset(compiler, preset);
+  const get = () => Project.ofPreset(compiler, preset);
   // One with a look can be shown before the compiler has come.
-  return site.presets.some(({ name }) => name === preset) ? { project, name: preset, preset } : (await project).opening;
+  return site.presets.some(({ name }) => name === preset) ? { get, name: preset, preset } : (await get()).opening;
 }
 
 /** Keeps the map's name in the address, and its work from being lost. @param {Project} project */

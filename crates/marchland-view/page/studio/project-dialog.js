@@ -60,6 +60,9 @@ export function openProject(server, project) {
   dialog.classList.add("wide");
   dialog.oncancel = (event) => (text.value === shown && !changes.size) || event.preventDefault();
   text.setSelectionRange(0, 0);
+  text.scrollTop = 0;
+  // A keyboard on the screen would hide most of the dialog.
+  if (matchMedia("(pointer: coarse)").matches) text.blur();
 
   const save = async () => {
     await server.idle();

@@ -6,7 +6,7 @@
 import { toast } from "../viewer/ui/dom.js";
 import { listMaps, readMap, writeMap } from "./store.js";
 
-/** @typedef {{ project: Promise<Project>, name: string, preset?: string }} Opening A project that may be yet to come. */
+/** @typedef {{ get: () => Promise<Project>, name: string, preset?: string }} Opening A project that may be yet to make. */
 
 /** The user must say which of several files to start from. */
 export class Undecided extends Error {
@@ -71,7 +71,7 @@ export class Project {
 
   /** @returns {Opening} */
   get opening() {
-    return { project: Promise.resolve(this), name: this.card.name, preset: this.card.preset };
+    return { get: async () => this, name: this.card.name, preset: this.card.preset };
   }
 
   get text() {

@@ -56,10 +56,13 @@ export function chooseStart(site, compiler, trouble) {
     };
     /** @param {Promise<Map<string, Bytes>> | Map<string, Bytes>} files @param {string} [main] */
     const openFiles = (files, main) => open(async () => Project.start(compiler, { files: { main } }, await files));
-    const openRegion = () => chooseRegion(site, (region) => open(() => Project.start(compiler, { region })));
+    const openRegion = () => {
+      compiler.wake();
+      chooseRegion(site, (region) => open(() => Project.start(compiler, { region })));
+    };
     /** @param {Preset} preset */
     const presetCard = ({ name, summary, look }) => {
-      const start = () => finish({ project: Project.ofPreset(compiler, name), name, preset: name });
+      const start = () => finish({ get: () => Project.ofPreset(compiler, name), name, preset: name });
       return startCard(TITLES[name] ?? name, summary, `${look}picture.jpg`, start);
     };
 

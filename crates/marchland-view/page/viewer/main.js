@@ -14,7 +14,8 @@ import { addProgress } from "./ui/progress.js";
 import { addSearchBox } from "./ui/search-box.js";
 import { Viewer } from "./viewer.js";
 
-export async function main() {
+/** @param {() => void} [onFirstMap] Is called once that is on screen. */
+export async function main(onFirstMap) {
   const session = await Session.open();
   addProgress(session);
   const [stage, first] = await Promise.all([Stage.create(byId("map")), session.nextMap().then(Atlas.load)]);
@@ -26,6 +27,7 @@ export async function main() {
   if (session.state.recipe) addEditor(viewer, session);
   addAddress(viewer);
   byId("curtain").hidden = true;
+  stage.drawn().then(onFirstMap);
 
   for (let address = first.address; ; ) {
     session.shown = address;
