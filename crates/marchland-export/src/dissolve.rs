@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use marchland_geo::arcs::{Polygon, Ring, Topology, Vertex, arc_number};
+use marchland_geo::arcs::{Polygon, Topology, arc_number};
 use marchland_geo::{DisjointSets, parallel};
 use marchland_package::Map;
 
@@ -59,40 +59,11 @@ pub(crate) fn dissolve(shapes: &Topology, sets: &[Option<usize>], count: usize) 
     }
     let wholes: Vec<_> = wholes.into_iter().collect();
     let mut outlines = vec![Vec::new(); count];
-    for (set, polygon) in parallel::each(&wholes, |((set, _), references)| (*set, chain(shapes, references))) {
+    for (set, polygon) in parallel::each(&wholes, |((set, _), references)| (*set, shapes.polygon(references))) {
         outlines[set].push(polygon);
     }
     for polygons in &mut outlines {
         polygons.sort_by_cached_key(|rings| Reverse(rings.iter().map(|ring| shapes.twice_area(ring)).sum::<i64>()));
     }
     outlines
-}
-
-/// Chains the arcs around one piece of ground. A ring closes whenever a junction comes round again, so that none
-/// touches itself.
-fn chain(shapes: &Topology, references: &[i32]) -> Polygon {
-    let start = |reference: i32| {
-        let arc = &shapes.arcs[arc_number(reference)];
-        if reference < 0 { arc[arc.len() - 1] } else { arc[0] }
-    };
-    let mut leaving: BTreeMap<Vertex, Vec<i32>> = BTreeMap::new();
-    for &reference in references {
-        leaving.entry(start(reference)).or_default().push(reference);
-    }
-    let mut rings: Vec<Ring> = Vec::new();
-    for &first in references {
-        let (mut path, mut passed, mut at) = (Vec::new(), BTreeMap::new(), start(first));
-        while let Some(reference) = leaving.get_mut(&at).and_then(Vec::pop) {
-            passed.insert(at, path.len());
-            path.push(reference);
-            at = start(!reference);
-            if let Some(&index) = passed.get(&at) {
-                passed.retain(|_, passed| *passed < index);
-                rings.push(path.split_off(index));
-            }
-        }
-    }
-    // Holes have negative areas, so the outer ring comes first.
-    rings.sort_by_cached_key(|ring| Reverse(shapes.twice_area(ring)));
-    rings
 }

@@ -19,7 +19,7 @@ mod svg;
 
 use std::path::{Path, PathBuf};
 
-use marchland_package::{FolderWriter, Guard, Location, Map, Package};
+use marchland_package::{FolderWriter, Guard, Location, Map, Package, with_record};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -102,9 +102,9 @@ pub enum Error {
     },
 }
 
-/// Writes a format's [`files`] into the folder `out`, whole or not at all.
+/// Writes a format's files into the folder `out`, whole or not at all.
 pub fn export(package: &Package, format: Format, out: &Path, options: &Options) -> Result<Report, Error> {
-    let files = files(package, format, options)?;
+    let files = render(package, format, options)?;
     let writer = FolderWriter::new(out, &options.guard.sparing(package.paths()))?;
     for (name, bytes) in &files {
         if name != gltf::GODOT_SETTINGS.0 {
@@ -120,8 +120,15 @@ pub fn export(package: &Package, format: Format, out: &Path, options: &Options) 
     Ok(Report { file: out.join(name), bytes: bytes.len(), roads: roads.map(|(name, _)| out.join(name)) })
 }
 
-/// The name and bytes of each of a format's files, with that of the locations first. Nothing is written.
+/// The files that [`export`] writes into an empty folder.
 pub fn files(package: &Package, format: Format, options: &Options) -> Result<Vec<(String, Vec<u8>)>, Error> {
+    let all = render(package, format, options)?.into_iter();
+    let (settings, recorded): (Vec<_>, _) = all.partition(|(name, _)| name == gltf::GODOT_SETTINGS.0);
+    Ok([with_record(format.names().0, recorded), settings].concat())
+}
+
+/// The name and bytes of each of a format's files, with that of the locations first.
+fn render(package: &Package, format: Format, options: &Options) -> Result<Vec<(String, Vec<u8>)>, Error> {
     let budget = Budget::new(format, package.map.locations.len(), options);
     let (kind, name) = format.names();
     let roads_file = |text: String| (format!("roads.{kind}"), text);

@@ -2,7 +2,7 @@
 
 use marchland_export::{Format, Options};
 use marchland_mods::{Game, RECORD};
-use marchland_package::{Package, with_record};
+use marchland_package::Package;
 use marchland_recipe::{Error, Result};
 use serde::Serialize;
 
@@ -32,10 +32,7 @@ pub(crate) fn zip(open: &OpenRecipe, target: &str) -> Result<(Receipt, Vec<u8>)>
     let mut receipt = Receipt { name: format!("{}-{target}", stem(&open.path)), ..Receipt::default() };
     let mut options = Options::default();
     options.geometry = target == "geometry";
-    let shapes = |format| {
-        let kind = if options.geometry { "json" } else { target };
-        marchland_export::files(&package, format, &options).map(|files| with_record(kind, files)).map_err(Error::new)
-    };
+    let shapes = |format| marchland_export::files(&package, format, &options).map_err(Error::new);
     let files = match target {
         "package" => package.to_files()?,
         "svg" => shapes(Format::Svg)?,

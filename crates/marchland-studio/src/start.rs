@@ -53,7 +53,7 @@ impl Start {
         match self {
             Self::Preset(name) => Ok(with_recipe(project, &name, starter(&name)?)),
             Self::Region { name, bounds, method, count } => {
-                Ok(with_recipe(project, &name, suggest_for_region(bounds, method, count)))
+                Ok(with_recipe(project, &name, suggest_for_region(bounds, count, method == Method::Merge)))
             }
             Self::Files { main } => from_files(project, main),
         }

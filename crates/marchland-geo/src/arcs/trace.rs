@@ -85,7 +85,7 @@ impl Topology {
     }
 
     /// Chains a piece's arcs into rings, closing one whenever a junction comes round again, so that none touches itself.
-    fn polygon(&self, references: &[i32]) -> Polygon {
+    pub fn polygon(&self, references: &[i32]) -> Polygon {
         let ends = |reference: i32| {
             let arc = &self.arcs[arc_number(reference)];
             if reference < 0 { [arc[arc.len() - 1], arc[0]] } else { [arc[0], arc[arc.len() - 1]] }
