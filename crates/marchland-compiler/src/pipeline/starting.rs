@@ -17,12 +17,12 @@ pub(super) struct Started {
 }
 
 impl Run<'_> {
-    pub(super) fn start(&self, map: &mut Map, world: &World, bench: &mut Bench) -> Result<Started> {
+    pub(super) fn start(&self, map: &mut Map, cut: Option<&Map>, world: &World, bench: &mut Bench) -> Result<Started> {
         let (memo, board) = (self.memo, &world.board);
         let plan = plans::scenario(self.settings, self.ground.shipped().map(|shipped| &*shipped.package));
         memo.begin("factions");
         let stated = bench.statements(board);
-        let realms = Realms::share(map, &stated, world, self.ledger, &plan, memo)?;
+        let realms = Realms::share(map, cut, &stated, world, self.ledger, &plan, memo)?;
         bench.amend_by_faction(map, world);
         let banners = realms.found(map)?;
         if self.settings.has_realms() {

@@ -21,7 +21,7 @@ use crate::measure::World;
 use crate::memo::Output;
 use crate::name::{KeyPlan, Namer};
 use crate::package;
-use crate::record::{self, Inheritance};
+use crate::record::{self, Inheritance, Title};
 
 pub(super) struct Tables {
     /// With only those files that need neither the tables nor the board.
@@ -77,6 +77,8 @@ impl<'a> Run<'a> {
             descent,
         });
         bench.tabulate(&mut map, &world, &plans::records(settings, &described.measured.sites, inheritance))?;
+        let has_realms_to_keep = *settings.realms.count > 0 && !script.is_empty() && shipped.is_none();
+        let as_cut = has_realms_to_keep.then(|| self.as_cut(cut, &described, &linked));
         let waypoints = map.locations.iter().map(Waypoint::of).collect();
         let links = self.link(board, &bordered, waypoints, edited.is_none().then_some(linked))?.links;
         links.open_corridors(&mut map.locations);
@@ -85,7 +87,7 @@ impl<'a> Run<'a> {
         let added_links = bench.relink(&mut map, board);
         bench.close_borders(&mut map, board);
         // What hand work has got wrong is told first, since it may be the cause.
-        let started = self.start(&mut map, &world, &mut bench);
+        let started = self.start(&mut map, as_cut.as_ref(), &world, &mut bench);
 
         let tell = |warning: Error| self.host.report(Event::Unmet(&self.recipe.locate(warning)));
         let (made, deeds) = bench.close(tell)?;
@@ -109,6 +111,20 @@ impl<'a> Run<'a> {
         let (named, links) = parallel::join(|| self.name(&measured, key_plan), links);
         let (named, (linked, bordered)) = (named?, links?);
         Ok((Described { measured, bordered, named }, linked))
+    }
+
+    /// The rows and edges that the map would have with no hand work.
+    fn as_cut(&self, cut: &Board, Described { measured, named, .. }: &Described, linked: &Linked) -> Map {
+        let title = |id| {
+            let identity = &named.keyed.identities[id];
+            Title { key: &identity.key, serial: identity.serial, name: &named.names[id].text, homeland: None }
+        };
+        let mut map = self.blank_map(cut);
+        let plan = plans::records(self.settings, &measured.sites, None);
+        map.locations = record::join(&named.populated.whole, title, &plan);
+        linked.links.open_corridors(&mut map.locations);
+        map.edges.clone_from(&linked.links.edges);
+        map
     }
 
     /// The groups that hand work starts from, and the rows that the ledger lacks for them.

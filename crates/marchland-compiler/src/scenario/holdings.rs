@@ -216,18 +216,46 @@ impl<'a> Land<'a> {
         }
     }
 
+    /// Seats for some realms. They are chosen on the map as it was `cut`, if hand work has changed that, since each
+    /// depends on all before it and the least change could move them all. Only one that is no longer open is chosen anew.
+    fn sow(&self, graph: &Graph, count: usize, claimants: &[Claimant], cut: Option<&Map>) -> Vec<Seat> {
+        let seed = self.plan.realms.seed.unwrap_or(self.plan.seed);
+        let tenure = |id: u32| self.tenures[id as usize - 1];
+        let passable = self.map.locations.iter().filter(|it| it.is_passable()).map(|it| it.id);
+        let free: Vec<u32> = passable.filter(|&id| tenure(id) == Tenure::Open).collect();
+        let mut taken: Vec<u32> = claimants.iter().filter_map(|it| Some(it.capital?.label())).collect();
+        let Some(cut) = cut else { return reach::sow(graph, count, &free, &taken, seed) };
+
+        let ids: BTreeMap<&str, u32> = self.map.locations.iter().map(|it| (it.key.as_str(), it.id)).collect();
+        let at_point = |it: &Location| self.world.board.land_near(it.point(), 0.0).map(LocationId::label);
+        let heirs: Vec<Option<u32>> =
+            cut.locations.iter().map(|it| ids.get(it.key.as_str()).copied().or_else(|| at_point(it))).collect();
+        let such = |is_wanted: &dyn Fn(Option<u32>) -> bool| -> Vec<u32> {
+            let all = cut.locations.iter().zip(&heirs);
+            all.filter(|(it, heir)| it.is_passable() && is_wanted(**heir)).map(|(it, _)| it.id).collect()
+        };
+        let was_free = such(&|heir| heir.is_none_or(|id| matches!(tenure(id), Tenure::Open | Tenure::ByHand)));
+        let was_taken = such(&|heir| heir.is_some_and(|id| taken.contains(&id)));
+
+        let mut seats = Vec::new();
+        for seat in reach::sow(&Graph::over_land_and_sea(cut), count, &was_free, &was_taken, seed) {
+            let heir = heirs[seat.capital as usize - 1];
+            if let Some(capital) = heir.filter(|id| free.binary_search(id).is_ok() && !taken.contains(id)) {
+                taken.push(capital);
+                seats.push(Seat { capital, ..seat });
+            }
+        }
+        if seats.len() < count {
+            let lacking = count - seats.len();
+            seats.extend(reach::sow(graph, count, &free, &taken, seed).into_iter().take(lacking));
+        }
+        seats
+    }
+
     /// Grows realms over the open land, and returns the name and the capital of each.
-    pub fn grow(&mut self, count: usize, claimants: &[Claimant]) -> Vec<(String, LocationId)> {
+    pub fn grow(&mut self, count: usize, claimants: &[Claimant], cut: Option<&Map>) -> Vec<(String, LocationId)> {
         let graph = Graph::over_land_and_sea(self.map);
-        let open = self
-            .map
-            .locations
-            .iter()
-            .zip(&self.tenures)
-            .filter(|(it, tenure)| it.is_passable() && **tenure == Tenure::Open);
-        let free: Vec<u32> = open.map(|(location, _)| location.id).collect();
-        let taken: Vec<u32> = claimants.iter().filter_map(|it| Some(it.capital?.label())).collect();
-        let seats = reach::sow(&graph, count, &free, &taken, self.plan.realms.seed.unwrap_or(self.plan.seed));
+        let seats = self.sow(&graph, count, claimants, cut);
 
         let mut names: Vec<String> = Vec::new();
         for seat in &seats {

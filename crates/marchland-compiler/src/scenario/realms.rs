@@ -31,9 +31,10 @@ pub(crate) struct Realms<'a> {
 }
 
 impl<'a> Realms<'a> {
-    /// Sets the `owner` and `faction` of every location.
+    /// Sets the `owner` and `faction` of every location. `cut` is the map without its hand work, if it has any.
     pub fn share(
         map: &mut Map,
+        cut: Option<&Map>,
         stated: &'a Statements<'a>,
         world: &'a World,
         ledger: &'a Ledger,
@@ -68,7 +69,7 @@ impl<'a> Realms<'a> {
             land.clear(&realms.claimants);
         }
         if count > 0 {
-            let grown = land.grow(count, &realms.claimants);
+            let grown = land.grow(count, &realms.claimants, cut);
             if grown.len() < count {
                 memo.warn(&format!("there is free land for only {} of the {count} of `realms.count`", grown.len()));
             }

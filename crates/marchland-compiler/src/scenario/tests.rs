@@ -133,6 +133,28 @@ fn grown_factions_share_all_the_land_and_come_back_with_their_keys() {
 }
 
 #[test]
+fn no_hand_work_moves_the_capitals_of_grown_factions() {
+    let rows = ["~~~~~~~~~~~~", "~aaaaaaaaaa~", "~aaaaaaaaaa~", "~aaaaaaaaaa~", "~~~~~~~~~~~~"];
+    let land = Project::grown(&rows, 40).with("realms.count = 5");
+    let capitals = |outcome: &Outcome| -> Vec<[String; 2]> {
+        outcome.package.map.factions.iter().map(|it| [it.key.clone(), it.capital.clone()]).collect()
+    };
+    let plain = land.compile();
+    let is_capital = |key: &str| plain.package.map.factions.iter().any(|it| it.capital == key);
+    let others = plain.locations().iter().filter(|it| it.is_land() && !is_capital(&it.key));
+    let others: Vec<&str> = others.map(|it| it.key.as_str()).collect();
+    let (first, last) = (others[0], others[others.len() - 1]);
+    let splits = others.iter().step_by(7).map(|key| format!("edits = [{{ split = '{key}' }}]"));
+    let rest = [
+        format!("edits = [{{ link = ['{first}', '{last}'], kind = 'strait' }}]"),
+        format!("overrides = [{{ place = '{last}', population = 9000000 }}]"),
+    ];
+    for work in splits.chain(rest) {
+        assert_eq!(capitals(&land.clone().with(&work).compile_on(&plain.ledger)), capitals(&plain), "{work}");
+    }
+}
+
+#[test]
 fn players_start_apart_and_an_entry_may_name_or_seat_one() {
     let outcome = strip("starts.players = 2\nfactions = [{ key = 'player_2', name = 'Red', capital = 'b' }]").compile();
     assert_eq!((keys(&outcome), held(&outcome)), (vec!["player_1", "player_2"], ".p..p.".into()));
