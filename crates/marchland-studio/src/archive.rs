@@ -31,12 +31,6 @@ pub(crate) fn pack<'a>(folder: &str, files: impl IntoIterator<Item = (&'a String
     write().map_err(Error::new)
 }
 
-/// The paths in a zip. There are none if it is no zip.
-pub(crate) fn listing(bytes: &[u8]) -> Vec<String> {
-    let Ok(mut zip) = ZipArchive::new(Cursor::new(bytes)) else { return Vec::new() };
-    (0..zip.len()).filter_map(|index| path_of(&zip.by_index_raw(index).ok()?.name().ok()?)).collect()
-}
-
 /// The files in the zip that is called `name`.
 pub(crate) fn unpack(name: &str, bytes: &[u8]) -> Result<Vec<File>> {
     let damaged = |cause: &dyn std::fmt::Display| Error::new(format!("{name} cannot be unpacked: {cause}"));

@@ -65,6 +65,8 @@ fn in_settings(error: marchland_mods::Error) -> Error {
     let marchland_mods::Error::DoesNotFit { game, causes, settings } = &error else { return Error::new(error) };
     let settings: Vec<String> =
         settings.iter().map(|setting| format!("`{}`", setting.replacen('=', " = ", 1))).collect();
-    Error::new(format!("this map does not fit {game}: {}", causes.join("; ")))
-        .hint(format!("under Settings or Project, set {}", settings.join(" and ")))
+    let advice = format!("under Project, set {}", settings.join(" and "));
+    Error::new(format!("this map does not fit {game}: {}", causes.join("; "))).hint(format!(
+        "{advice}. That cuts the map anew, and some edits may no longer apply, so download the project first"
+    ))
 }

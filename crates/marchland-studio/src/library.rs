@@ -37,6 +37,10 @@ impl Library {
         keys
     }
 
+    pub fn has_all_for(&self, recipe: &Recipe) -> bool {
+        recipe.settings().sources.values().flat_map(keys_of).all(|key| self.on_site.contains(&key))
+    }
+
     pub fn embedded(&self, name: &str) -> Result<Blob> {
         self.find(name).map(|(name, bytes)| Blob::of_constant(name, bytes))
     }

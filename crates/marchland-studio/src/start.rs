@@ -10,7 +10,7 @@ use marchland_recipe::{Error, Recipe, Result, starter};
 use serde::{Deserialize, Serialize};
 
 use crate::archive;
-use crate::library::no_mods;
+use crate::library::{Library, no_mods};
 use crate::project::{Project, ledger_of, stem};
 
 /// The extensions of what a map can start from, likeliest first. A table beside a picture only explains it.
@@ -21,6 +21,8 @@ const KINDS: [&[&str]; 3] = [
 ];
 /// What games call the picture that is their map, among all their other pictures.
 const MAP_PICTURES: [&str; 2] = ["provinces", "locations"];
+/// So many other files get a word on whether they are read.
+const MOST_NOTED: usize = 8;
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -35,27 +37,61 @@ pub(crate) enum Start {
     /// The files that have been put on the desk: a project, a package, or data of the user's own.
     Files {
         main: Option<String>,
+        #[serde(default)]
+        about: About,
     },
+}
+
+/// What the user has said of a file that does not say it itself. See [`FileOptions`].
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct About {
+    layer: Option<String>,
+    encoding: Option<String>,
+    crs: Option<String>,
+    bounds: Option<[f64; 4]>,
+    /// With commas between them.
+    columns: Option<String>,
+    flat: bool,
+}
+
+impl About {
+    /// Each as the flag of `init --from`, by which a refusal asks for it.
+    const KEYS: [&str; 6] = ["layer", "encoding", "crs", "bounds", "columns", "flat"];
+
+    fn into_options(self) -> FileOptions {
+        let Self { layer, encoding, crs, bounds, columns, flat } = self;
+        let columns = columns.map(|names| names.split(',').map(|name| name.trim().to_owned()).collect());
+        FileOptions { layer, encoding, crs, bounds, columns, flat }
+    }
 }
 
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct Started {
-    /// The path of the recipe. There is none if the user must choose.
+    /// The path of the recipe. There is none if the user must first choose, or say more.
     recipe: Option<String>,
     /// The files of which any could be the main one.
     choices: Vec<String>,
-    /// What has been assumed.
+    /// The keys of an [`About`] that would let the file be read.
+    questions: Vec<&'static str>,
+    /// What has been assumed, or why it asks.
     notes: Vec<String>,
 }
 
 impl Start {
-    pub fn make(self, project: &mut Project) -> Result<Started> {
+    pub fn make(self, project: &mut Project, library: &Library) -> Result<Started> {
         match self {
-            Self::Preset(name) => Ok(with_recipe(project, &name, starter(&name)?)),
+            Self::Preset(name) => {
+                if !library.has_all_for(&Recipe::load_from(project, &name, &[])?) {
+                    let error = Error::new(format!("this site does not hold the data that `{name}` downloads"));
+                    return Err(error.hint(format!("build it with the program: `marchland build {name}`")));
+                }
+                Ok(with_recipe(project, &name, starter(&name)?))
+            }
             Self::Region { name, bounds, method, count } => {
                 Ok(with_recipe(project, &name, suggest_for_region(bounds, count, method == Method::Merge)))
             }
-            Self::Files { main } => from_files(project, main),
+            Self::Files { main, about } => from_files(project, main, about),
         }
     }
 }
@@ -73,36 +109,59 @@ fn file_name(name: &str) -> String {
     if name.is_empty() { "map".into() } else { name.chars().take(60).collect() }
 }
 
-fn from_files(project: &mut Project, main: Option<String>) -> Result<Started> {
-    unpack_whole_map(project)?;
+fn from_files(project: &mut Project, main: Option<String>, about: About) -> Result<Started> {
+    unpack_lone_zip(project)?;
     project.0.retain(|path, _| !path.split('/').any(|part| part.starts_with('.') && part != ".metadata"));
     drop_common_folder(project);
     let candidates = match (recipes(project), main) {
         (_, Some(main)) => vec![main],
         (recipes, _) if !recipes.is_empty() => recipes,
-        _ if is_mod(project.0.keys()) => return Err(no_mods()),
-        _ if is_package(project.0.keys()) => return adopt(project),
+        _ if is_mod(project) => return Err(no_mods()),
+        _ if is_package(project) => return adopt(project),
         _ => likeliest(project),
     };
     match &candidates[..] {
         [] => Err(Error::new("there is no file to start from")),
         [recipe] if is_recipe(recipe) => reopen(project, recipe),
-        [file] => {
-            let suggestion = suggest(Path::new(file), project, &FileOptions::default()).map_err(without_flags)?;
-            Ok(with_suggestion(project, stem(file), file, suggestion))
-        }
+        [file] => from_data(project, file, about),
         _ => Ok(Started { choices: candidates, ..Started::default() }),
     }
 }
 
-/// A lone zip of a project, a package or a mod stands for its files. One of data is read as it is.
-fn unpack_whole_map(project: &mut Project) -> Result<()> {
-    let Some((name, bytes)) = project.0.first_key_value().filter(|_| project.0.len() == 1) else { return Ok(()) };
-    let paths = archive::listing(bytes);
-    if paths.iter().any(|path| is_recipe(path)) || is_package(paths.iter()) || is_mod(paths.iter()) {
+fn unpack_lone_zip(project: &mut Project) -> Result<()> {
+    if let Some((name, bytes)) = project.0.first_key_value().filter(|_| project.0.len() == 1)
+        && name.to_lowercase().ends_with(".zip")
+    {
         project.0 = archive::unpack(name, bytes)?.into_iter().collect();
     }
     Ok(())
+}
+
+fn from_data(project: &mut Project, file: &str, about: About) -> Result<Started> {
+    let suggestion = match suggest(Path::new(file), project, &about.into_options()) {
+        Ok(suggestion) => suggestion,
+        Err(error) => return question(&error).ok_or(error),
+    };
+    let mut started = with_suggestion(project, stem(file), file, suggestion);
+    let recipe = Recipe::load_from(project, started.recipe.as_deref().unwrap_or_default(), &[])?;
+    let read = recipe.files().into_iter().flat_map(|path| project.with_companions(&path)).flatten();
+    let read: Vec<String> = read.map(|file| file.name).collect();
+    for other in project.0.keys().filter(|other| *other != file && kind_of(other) < KINDS.len()).take(MOST_NOTED) {
+        started.notes.push(match read.contains(other) {
+            true => format!("{other} is read with it."),
+            false => format!("{other} is not used. To use it, give it a table under [sources]."),
+        });
+    }
+    Ok(started)
+}
+
+/// A refusal that names flags of `init --from`, as a question for their values.
+fn question(error: &Error) -> Option<Started> {
+    let text =
+        [Some(&error.message), error.hint.as_ref()].into_iter().flatten().cloned().collect::<Vec<_>>().join("; ");
+    let questions: Vec<&str> = About::KEYS.into_iter().filter(|key| text.contains(&format!("--{key}"))).collect();
+    let why = questions.iter().fold(text, |text, key| text.replace(&format!("--{key}"), key));
+    (!questions.is_empty()).then(|| Started { questions, notes: vec![why], ..Started::default() })
 }
 
 fn drop_common_folder(project: &mut Project) {
@@ -165,23 +224,15 @@ fn with_suggestion(project: &mut Project, name: &str, subject: &str, suggestion:
 
 /// The files that are likeliest to be the one to start from.
 fn likeliest(project: &Project) -> Vec<String> {
-    let rank = |path: &String| {
-        let extension = path.rsplit('.').next().unwrap_or_default().to_lowercase();
-        let kind = KINDS.iter().position(|kind| kind.contains(&extension.as_str())).unwrap_or(KINDS.len());
-        (kind, !MAP_PICTURES.contains(&stem(path).to_lowercase().as_str()))
-    };
+    let rank = |path: &String| (kind_of(path), !MAP_PICTURES.contains(&stem(path).to_lowercase().as_str()));
     let best = project.0.keys().map(rank).min();
     project.0.keys().filter(|path| Some(rank(path)) == best).cloned().collect()
 }
 
-/// The hints of `init` name its flags, and the studio has none.
-fn without_flags(error: Error) -> Error {
-    if error.to_string().contains(" --") {
-        let hint = [error.hint.as_deref(), Some("such flags are those of the program's `marchland init --from`")];
-        let hint = hint.into_iter().flatten().collect::<Vec<_>>().join("; ");
-        return error.hint(hint);
-    }
-    error
+/// An index into `KINDS`, or one past them.
+fn kind_of(path: &str) -> usize {
+    let extension = path.rsplit('.').next().unwrap_or_default().to_lowercase();
+    KINDS.iter().position(|kind| kind.contains(&extension.as_str())).unwrap_or(KINDS.len())
 }
 
 fn is_recipe(path: &str) -> bool {
@@ -192,10 +243,12 @@ fn has_ledger(project: &Project, recipe: &str) -> bool {
     project.find(Path::new(&ledger_of(recipe))).is_some()
 }
 
-fn is_package<'a>(paths: impl Iterator<Item = &'a String>) -> bool {
-    paths.filter(|path| ["map.json", "locations.png"].iter().any(|name| Path::new(path).ends_with(name))).count() == 2
+fn is_package(project: &Project) -> bool {
+    ["map.json", "locations.png"].iter().all(|name| project.0.contains_key(*name))
 }
 
-fn is_mod<'a>(mut paths: impl Iterator<Item = &'a String>) -> bool {
-    paths.any(|path| ["descriptor.mod", ".metadata/metadata.json"].iter().any(|name| Path::new(path).ends_with(name)))
+fn is_mod(project: &Project) -> bool {
+    let is_mark =
+        |path: &String| ["descriptor.mod", ".metadata/metadata.json"].iter().any(|it| Path::new(path).ends_with(it));
+    project.0.keys().any(is_mark)
 }

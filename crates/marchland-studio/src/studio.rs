@@ -128,7 +128,7 @@ impl Studio {
 
     fn start(&self, start: Start) -> Result<Value> {
         let mut project = lock(&self.desk.project);
-        let started = start.make(&mut project)?;
+        let started = start.make(&mut project, &lock(&self.desk.library))?;
         project.0.iter().for_each(|(path, bytes)| (self.desk.post)(&json!({ "saved": path }), bytes));
         Ok(json!(started))
     }

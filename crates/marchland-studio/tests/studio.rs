@@ -206,3 +206,23 @@ fn the_project_keeps_the_record_of_a_mod() {
     let project = page.unzipped(json!({ "pack": "my.toml" }));
     assert_eq!(project["exports/triplea/marchland-record.json"], made["marchland-record.json"]);
 }
+
+#[test]
+fn a_file_that_does_not_say_its_encoding_is_asked_about_and_one_that_is_not_read_is_named() {
+    let towns = b"name;lon;lat\nK\xf6nigsberg;20,5;54,7\nMemel;21,1;55,7\n";
+    let mut page = Page::with(&[("mine.zip", &zipped(&[("towns.csv", towns), ("notes.xlsx", b"")]))]);
+    assert_eq!(page.start().unwrap()["choices"], json!(["notes.xlsx", "towns.csv"]));
+    let mut start =
+        |about| page.ask(json!({ "start": { "files": { "main": "towns.csv", "about": about } } })).unwrap().0;
+    assert_eq!(start(json!({}))["questions"], json!(["encoding"]));
+    let started = start(json!({ "encoding": "windows-1252" }));
+    assert_eq!(started["recipe"], "towns.toml");
+    assert!(started["notes"].to_string().contains("notes.xlsx is not used"), "{started}");
+}
+
+#[test]
+fn a_preset_whose_data_the_site_lacks_is_refused() {
+    let mut page = Page::with(&[]);
+    assert!(page.ask(json!({ "start": { "preset": "world-1836" } })).unwrap_err().contains("does not hold the data"));
+    assert_eq!(page.ask(json!({ "start": { "preset": "invented" } })).unwrap().0["recipe"], "invented.toml");
+}

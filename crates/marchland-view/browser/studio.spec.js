@@ -9,7 +9,15 @@ import { built, choose, download, filesIn, SITE } from "./studio.js";
 
 const PLANET =
   'format = 1\nextends = "invented"\ngrid.width = 512\ncut = { land = 120, water = 30 }\nrealms.count = 4\n';
-const PAINTED = ["provinces.png", "definition.csv"].map((name) => path.join(root, "examples/painted-map", name));
+const painted = (name) => readFileSync(path.join(root, "examples/painted-map", name));
+/** With a table as Paradox's games have it, in Windows-1252. */
+const PAINTED = [
+  { name: "provinces.png", buffer: painted("provinces.png") },
+  {
+    name: "definition.csv",
+    buffer: Buffer.from(String(painted("definition.csv")).replace("Tamis", "Königsberg"), "latin1"),
+  },
+];
 
 const file = (name, text) => ({ name, buffer: Buffer.from(text) });
 const recipeOf = (project) => [...filesIn(project.folder)].find(([name]) => name.endsWith(".toml"));
@@ -139,6 +147,7 @@ test("an invented world needs no data, takes a new seed, and a size that is too 
 test("a painted map and its table are dropped, and a broken recipe can be mended and saved", async ({ map, page }) => {
   await firstScreen(page);
   await choose(page, PAINTED);
+  await map.answer({}, "Open");
   await expect(page.getByRole("dialog")).toContainText("provinces.png is taken for");
   await map.press("Go on");
   await built(page);
@@ -146,7 +155,10 @@ test("a painted map and its table are dropped, and a broken recipe can be mended
   await map.press("Project");
   const recipe = page.getByRole("textbox", { name: "Recipe" });
   const text = await recipe.inputValue();
+  expect(text).toContain('encoding = "windows-1252"');
   await recipe.fill(`sede = 3\n${text}`);
+  page.once("dialog", (question) => question.dismiss());
+  await map.press("Close");
   await map.press("Save and build");
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText("sede");
   await page.reload();
@@ -213,4 +225,39 @@ test("the first screen says what is wrong with a link or a file", async ({ page 
   await expect(status).toContainText("otes.png");
   await choose(page, [file("a.toml", PLANET), file("b.toml", PLANET)]);
   await expect(page.getByRole("dialog", { name: "Which file?" })).toContainText("b.toml");
+});
+
+test("a build that would take long does not hold up the project's zip or a correction, and storage may be off", async ({
+  map,
+  page,
+}) => {
+  await firstScreen(page);
+  await choose(page, [file("planet.toml", PLANET.replace("512", "16000"))]);
+  await map.press("Go on");
+  expect(String(recipeOf(await download(page, "Project", map.folder))[1])).toContain("16000");
+  await expect(page.locator("#curtain")).toBeVisible();
+  await map.press("Project");
+  await page.getByRole("textbox", { name: "Recipe" }).fill(PLANET);
+  await Promise.all([page.waitForEvent("load"), map.press("Save and build")]);
+  await built(page);
+
+  await page.addInitScript(() => {
+    for (const name of ["localStorage", "indexedDB"]) {
+      Object.defineProperty(window, name, {
+        get: () => {
+          throw new Error("storage is off");
+        },
+      });
+    }
+  });
+  await map.press("Maps");
+  await choose(page, [file("planet.toml", PLANET)]);
+  await map.press("Go on");
+  await built(page);
+  await map.press("New seed");
+  await expect(page.getByRole("button", { name: "Undo" })).toBeEnabled();
+  await expect(page.locator("#toast")).toContainText("cannot keep the map");
+  const [warning] = await Promise.all([page.waitForEvent("dialog"), page.close({ runBeforeUnload: true })]);
+  expect(warning.type()).toBe("beforeunload");
+  await warning.accept();
 });

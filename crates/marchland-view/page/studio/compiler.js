@@ -8,6 +8,7 @@
  * @typedef {object} News
  * @property {import("../viewer/session.js").State} [state]
  * @property {Fetching | null} [fetching]
+ * @property {string | null} [unfetched] Why the next build lacks some of its data.
  * @property {string} [ahead]
  * @property {string} [saved]
  * @property {string[]} [warnings]

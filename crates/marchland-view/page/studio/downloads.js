@@ -76,12 +76,12 @@ async function zip(server, target) {
 }
 
 /**
- * Work must be able to leave the tab even when the compiler has stopped, and then another packs it.
+ * Work must be able to leave the tab even when the compiler has stopped or is busy, and then another packs it.
  * @param {Site} site @param {Server} server @param {Project} project
  */
 async function zipProject(site, server, project) {
-  await server.idle();
-  const compiler = server.hasStopped ? new Compiler(site) : server.compiler;
+  await server.recorded();
+  const compiler = server.isUnavailable ? new Compiler(site) : server.compiler;
   if (compiler !== server.compiler) await compiler.load(project.files);
   return compiler.ask({ pack: project.card.recipe }).finally(() => compiler === server.compiler || compiler.stop());
 }

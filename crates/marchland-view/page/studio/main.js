@@ -6,6 +6,7 @@
 
 import { answerWith } from "../viewer/data/fetch.js";
 import { main as view } from "../viewer/main.js";
+import { toast } from "../viewer/ui/dom.js";
 import { addBar } from "./bar.js";
 import { Compiler } from "./compiler.js";
 import { Project } from "./project.js";
@@ -34,6 +35,8 @@ export async function main() {
   const server = new Server(compiler, project, { name, look });
   answerWith((address, options) => server.answer(address, options));
   addBar(site, server, project);
+  addEventListener("beforeunload", (event) => server.hasUnsavedEdits && event.preventDefault());
+  addEventListener("drop", turnAwayAllButTables, true);
   project.then(follow, () => {});
   await view(onShown);
 }
@@ -58,4 +61,13 @@ function follow(project) {
   addEventListener("popstate", () => location.search === query() || location.reload());
   addEventListener("beforeunload", (event) => project.isStored || event.preventDefault());
   if (project.notes.length) openNotes(project.notes);
+}
+
+/** The viewer takes whatever is dropped on the map for a table. @param {DragEvent} event */
+function turnAwayAllButTables(event) {
+  const name = event.dataTransfer?.files[0]?.name;
+  if (!name || /\.(csv|tsv|tab|txt)$/i.test(name) || document.querySelector("dialog[open] textarea")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  toast(`To start a map from ${name}, press Maps and drop it there. To add it to this one, press Project.`);
 }

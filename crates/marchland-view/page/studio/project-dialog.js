@@ -6,7 +6,7 @@
 
 import { button, el, fill, iconButton, openDialog } from "../viewer/ui/dom.js";
 import { grouped, sentence } from "../viewer/ui/words.js";
-import { chooseFiles } from "./files.js";
+import { chooseFiles, droppedFiles } from "./files.js";
 
 /** @param {Server} server @param {Project} project */
 export function openProject(server, project) {
@@ -58,14 +58,21 @@ export function openProject(server, project) {
   );
   const dialog = openDialog(recipe, form);
   dialog.classList.add("wide");
-  dialog.oncancel = (event) => (text.value === shown && !changes.size) || event.preventDefault();
+  guard(dialog, () => !form.ariaBusy && (text.value !== shown || changes.size > 0));
+  dialog.ondrop = (event) => {
+    if (!event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    event.stopPropagation();
+    add(droppedFiles(event.dataTransfer));
+  };
   text.setSelectionRange(0, 0);
   text.scrollTop = 0;
   // A keyboard on the screen would hide most of the dialog.
   if (matchMedia("(pointer: coarse)").matches) text.blur();
 
   const save = async () => {
-    await server.idle();
+    if (server.hasUnsavedEdits) await server.idle();
+    await server.recorded();
     if (text.value !== shown && project.text !== saved) {
       throw new Error("an edit on the map has changed the recipe meanwhile; copy your change, and open this again");
     }
@@ -87,6 +94,23 @@ export function openProject(server, project) {
     form.ariaBusy = null;
     apply.textContent = "Save and build";
   };
+}
+
+/**
+ * Asks before a dialog is closed, or the page left, with changes in it.
+ * @param {HTMLDialogElement} dialog @param {() => boolean} isChanged
+ */
+function guard(dialog, isChanged) {
+  const ask = (/** @type {Event} */ event) => {
+    if (!isChanged() || confirm("Discard your changes?")) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  dialog.oncancel = ask;
+  dialog.querySelector(":scope > .close")?.addEventListener("click", ask, true);
+  const warn = (/** @type {Event} */ event) => isChanged() && event.preventDefault();
+  addEventListener("beforeunload", warn);
+  dialog.addEventListener("close", () => removeEventListener("beforeunload", warn));
 }
 
 /**

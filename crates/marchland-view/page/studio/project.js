@@ -8,13 +8,13 @@ import { listMaps, readMap, writeMap } from "./store.js";
 
 /** @typedef {{ get: () => Promise<Project>, name: string, preset?: string }} Opening A project that may be yet to make. */
 
-/** The user must say which of several files to start from. */
+/** The user must say which of several files to start from, or something that a file does not say itself. */
 export class Undecided extends Error {
-  /** @param {string[]} choices @param {Map<string, Bytes>} files */
-  constructor(choices, files) {
-    super("Several of these files could be the map.");
+  /** @param {{ choices: string[], questions: string[], notes: string[] }} answer */
+  constructor({ choices, questions, notes }) {
+    super(notes[0] ?? "Several of these files could be the map.");
     this.choices = choices;
-    this.files = files;
+    this.questions = questions;
   }
 }
 
@@ -35,8 +35,9 @@ export class Project {
     /** @type {Map<string, Bytes>} */
     const files = new Map();
     const stopListening = compiler.listen(({ saved, bytes }) => saved && files.set(saved, bytes));
-    const { recipe, choices, notes } = (await compiler.ask({ start }).finally(stopListening)).value;
-    if (!recipe) throw new Undecided(choices, given);
+    const { value } = await compiler.ask({ start }).finally(stopListening);
+    const { recipe, notes } = value;
+    if (!recipe) throw new Undecided(value);
     const name = recipe.replace(/^.*\/|\.[^.]*$/g, "");
     const project = new Project({ name, recipe, preset, modified: 0, stamp: -1 }, files);
     project.notes = notes;

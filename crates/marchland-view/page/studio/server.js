@@ -32,7 +32,11 @@ export class Server extends EventTarget {
   #ahead;
   /** @type {string | undefined} */
   #failure;
+  /** @type {string | null} */
+  #unfetched = null;
+  #unanswered = 0;
   #look;
+  #opened;
 
   /**
    * @param {Compiler} compiler @param {Promise<Project>} project
@@ -45,8 +49,9 @@ export class Server extends EventTarget {
     const recipe = { name, settings: {}, entries: [], unmet_elsewhere: [], undo: null, redo: null };
     this.#state = { live: true, map: null, stage: "starting", recipe };
     compiler.listen((news) => this.#hear(news));
-    this.project = project.then((project) => this.#open(project));
-    this.project.catch((error) => this.#fail(error.message));
+    this.project = project;
+    this.#opened = project.then((project) => this.#open(project));
+    this.#opened.catch((error) => this.#fail(error.message));
   }
 
   /** @param {Project} project */
@@ -54,11 +59,11 @@ export class Server extends EventTarget {
     await this.compiler.load(project.files);
     this.compiler.listen(({ saved, bytes }) => saved && project.change(saved, bytes));
     await this.compiler.ask({ open: { recipe: project.card.recipe, most_pixels: mostPixels() } });
-    return project;
   }
 
   /** @param {News} news */
-  #hear({ state, fetching, ahead, warnings, crash, bytes }) {
+  #hear({ state, fetching, unfetched, ahead, warnings, crash, bytes }) {
+    if (unfetched !== undefined) this.#unfetched = unfetched;
     if (ahead) this.#ahead = [ahead, bytes];
     if (warnings) this.warnings = warnings;
     if (state) this.#state = state;
@@ -87,6 +92,16 @@ export class Server extends EventTarget {
     return Boolean(this.#failure);
   }
 
+  /** Whether an edit waits for a build, and so is not in the recipe yet. */
+  get hasUnsavedEdits() {
+    return this.#unanswered > 0;
+  }
+
+  /** Whether it has stopped, or is at work on a map that may be long in coming. */
+  get isUnavailable() {
+    return this.hasStopped || Boolean(this.state.stage);
+  }
+
   /** @returns {State} */
   get state() {
     const [fetching, look] = [this.#fetching, this.#look];
@@ -94,6 +109,8 @@ export class Server extends EventTarget {
     return {
       ...this.#state,
       serial: this.#serial,
+      is_in_tab: true,
+      ...(this.#state.error && this.#unfetched && { error: this.#unfetched, advice: "Some data did not arrive." }),
       ...(look && !this.#state.map && { map: look, roads: `${look}roads.json` }),
       ...(fetching && { stage: describeFetching(fetching), progress: fetching.done / fetching.total }),
       ...(width && { remedy: { title: `Build it ${width} wide`, command: { set: { "grid.width": Number(width) } } } }),
@@ -106,26 +123,37 @@ export class Server extends EventTarget {
     while (this.state.stage || this.state.saving) await this.#changed();
   }
 
+  /** Resolves once the ledger has the keys of the map on show, which takes a moment at most. */
+  async recorded() {
+    while (this.state.saving) await this.#changed();
+  }
+
   /**
-   * Puts or removes files, and builds again.
+   * Puts or removes files, and builds again. A build that is running can only be ended with the page.
    * @param {[string, Bytes | undefined][]} files
    */
   async change(files) {
-    await this.idle();
     const project = await this.project;
-    for (const [path, bytes] of files) {
-      await project.change(path, bytes);
-      if (!this.hasStopped) await this.compiler.ask(bytes ? { put: path } : { remove: path }, bytes);
-    }
+    await Promise.all(files.map(([path, bytes]) => project.change(path, bytes)));
+    if (this.isUnavailable && project.isStored) return location.reload();
+    await Promise.all(files.map(([path, bytes]) => this.compiler.ask(bytes ? { put: path } : { remove: path }, bytes)));
     await this.#order({ command: "rebuild" });
   }
 
   /** @param {{ command: unknown }} order */
   async #order(order) {
-    if (!this.hasStopped) return (await this.project.then(() => this.compiler.ask({ order }))).value;
-    if (order.command !== "rebuild") return { refusal: "the compiler has stopped; press Try again" };
-    location.reload();
-    return { refusal: null };
+    const isEdit = Number(order.command !== "rebuild");
+    if (this.hasStopped) {
+      if (!isEdit) location.reload();
+      return { refusal: isEdit ? "the compiler has stopped; press Try again" : null };
+    }
+    this.#unanswered += isEdit;
+    try {
+      await this.#opened;
+      return (await this.compiler.ask({ order })).value;
+    } finally {
+      this.#unanswered -= isEdit;
+    }
   }
 
   /** As `fetch`. @param {string} address @param {RequestInit} [options] */

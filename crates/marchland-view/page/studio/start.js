@@ -2,6 +2,7 @@
 
 /** @import { Bytes, Compiler } from "./compiler.js" */
 /** @import { Opening } from "./project.js" */
+/** @import { Said } from "./questions.js" */
 /** @import { Preset, Site } from "./site.js" */
 /** @import { Card } from "./store.js" */
 
@@ -10,6 +11,7 @@ import { sentence } from "../viewer/ui/words.js";
 import { describeFetching } from "./compiler.js";
 import { chooseFiles, droppedFiles } from "./files.js";
 import { Project, Undecided } from "./project.js";
+import { ask } from "./questions.js";
 import { chooseRegion } from "./region.js";
 import { onSite } from "./site.js";
 import { deleteMap, listMaps } from "./store.js";
@@ -38,8 +40,8 @@ export function chooseStart(site, compiler, trouble) {
       removeEventListener("hashchange", reload);
       resolve(opening);
     };
-    /** @param {() => Promise<Project>} make */
-    const open = async (make) => {
+    /** @param {() => Promise<Project>} make @param {(question: Undecided) => void} [onQuestion] */
+    const open = async (make, onQuestion) => {
       if (screen.ariaBusy) return;
       screen.ariaBusy = "true";
       say("Opening…");
@@ -49,13 +51,16 @@ export function chooseStart(site, compiler, trouble) {
       } catch (error) {
         say(error instanceof Undecided ? "" : /** @type {Error} */ (error).message, true);
         if (compiler.crash) status.append(" ", button("Load the page again", reload));
-        if (error instanceof Undecided) askWhich(error, (main) => openFiles(error.files, main));
+        if (error instanceof Undecided) onQuestion?.(error);
       }
       stopListening();
       screen.ariaBusy = null;
     };
-    /** @param {Promise<Map<string, Bytes>> | Map<string, Bytes>} files @param {string} [main] */
-    const openFiles = (files, main) => open(async () => Project.start(compiler, { files: { main } }, await files));
+    /** @param {Promise<Map<string, Bytes>>} files @param {Said} [said] */
+    const openFiles = (files, said = {}) => {
+      const make = async () => Project.start(compiler, { files: said }, await files);
+      open(make, (question) => ask(question, said, (more) => openFiles(files, more)));
+    };
     const openRegion = () => {
       compiler.wake();
       chooseRegion(site, (region) => open(() => Project.start(compiler, { region })));
@@ -116,20 +121,6 @@ function ownCard(open) {
       button("Choose files…", () => chooseFiles(open)),
       button("Choose a folder…", () => chooseFiles(open, { webkitdirectory: true })),
     ),
-  );
-}
-
-/** @param {Undecided} question @param {(path: string) => void} choose */
-function askWhich({ message, choices }, choose) {
-  const line = (/** @type {string} */ path) =>
-    row(path, "", () => {
-      dialog.close();
-      choose(path);
-    });
-  const dialog = openDialog(
-    "Which file?",
-    el("p", {}, message),
-    el("div", { className: "list" }, ...choices.map(line)),
   );
 }
 

@@ -54,6 +54,7 @@ async function catchUp() {
   // Edits that have piled up during the last build arrive now, and share the next.
   await new Promise((resolve) => setTimeout(resolve));
   const trouble = await fetchWanted().catch((error) => error.message);
+  postMessage({ unfetched: trouble ?? null });
   for (const letter of postponed.splice(0)) {
     if (trouble) pass({ reply: letter.id, error: trouble });
     else take(letter);

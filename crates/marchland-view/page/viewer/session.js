@@ -23,6 +23,8 @@ import { fetchFile, fetchJson } from "./data/fetch.js";
  * @property {{ seed: [string, number] | null, missing: boolean, dials: [string, number[]][] }} [nature]
  * @property {number} [serial]
  * @property {string | null} [stage]
+ * @property {boolean} [is_in_tab] Whether the builder is in the page's own worker.
+ * @property {string} [advice] What to do about an error that is not the recipe's fault.
  * @property {number} [progress] The share of the stage that is done, if that is known.
  * @property {{ title: string, command: Command }} [remedy] What would mend the error.
  * @property {boolean} [saving]
@@ -119,11 +121,16 @@ export class Session extends EventTarget {
     return this.#post({ apply: step }, this.#shown);
   }
 
+  /** The studio needs none, and works where the browser's storage is off. */
+  #token() {
+    return this.state.is_in_tab ? "" : localStorage.getItem("token");
+  }
+
   /** @param {Command | { apply: string }} command @param {string} map */
   async #post(command, map) {
     const { refusal, report } = await fetchJson("recipe", {
       method: "POST",
-      headers: { "content-type": "application/json", authorization: `Bearer ${localStorage.getItem("token")}` },
+      headers: { "content-type": "application/json", authorization: `Bearer ${this.#token()}` },
       body: JSON.stringify({ map, command }),
     });
     if (refusal) throw new Error(refusal);

@@ -10,7 +10,7 @@ export function addProgress(session) {
   const card = byId("build");
   const show = () => {
     const { isConnected, stage, shown } = session;
-    const { error, recipe, saving = false, unsaved, progress, remedy } = session.state;
+    const { error, recipe, saving = false, unsaved, progress, remedy, advice } = session.state;
     const send = (/** @type {Command} */ command) => () => session.send(command).catch(toast);
     card.hidden = isConnected && !error && (!stage || (!shown && !recipe));
     card.dataset.saving = String(saving);
@@ -25,7 +25,7 @@ export function addProgress(session) {
       fill(card, news, el("pre", {}, error.trim()), buttons);
     } else if (error) {
       const undo = recipe?.undo && button("Undo that", send("undo"), { title: recipe.undo });
-      const outcome = shown ? "This is the last good map." : "Mend the recipe, and the map will appear.";
+      const outcome = advice ?? (shown ? "This is the last good map." : "Mend the recipe, and the map will appear.");
       const next = button(remedy?.title ?? "Try again", send(remedy?.command ?? "rebuild"));
       const buttons = recipe && el("div", { className: "buttons" }, undo, next);
       fill(card, el("p", {}, el("b", {}, "The build failed"), outcome), el("pre", {}, error.trim()), buttons);

@@ -26,8 +26,12 @@ const plural = (noun) => `${noun.replace(/([^aeiou])y$/, "$1ie")}s`;
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${grouped(count)} ${count === 1 ? noun : plural(noun)}`;
 
-/** @param {string} text */
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/**
+ * A file's name at its start stays as it is.
+ * @param {string} text
+ */
+export const sentence = (text) =>
+  /^\S+\.[a-z]{3,8}\b/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
 
 /**
  * A key as a title.
