@@ -58,7 +58,8 @@ function follow(project) {
   const query = () => `?${new URLSearchParams({ map: project.card.name })}`;
   project.onRename = () => history.replaceState(null, "", query() + location.hash);
   project.onRename();
-  addEventListener("popstate", () => location.search === query() || location.reload());
+  const isElsewhere = () => location.search !== query() || new URLSearchParams(location.hash.slice(1)).has("preset");
+  addEventListener("popstate", () => isElsewhere() && location.reload());
   addEventListener("beforeunload", (event) => project.isStored || event.preventDefault());
   if (project.notes.length) openNotes(project.notes);
 }
