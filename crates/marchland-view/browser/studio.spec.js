@@ -221,8 +221,8 @@ test("the first screen says what is wrong with a link or a file", async ({ page 
   await expect(status).toContainText("classic-42");
   await page.goto(`${site.url}?map=gone`);
   await expect(status).toContainText("no map called “gone”");
-  await choose(page, [file("notes.png", "not a picture")]);
-  await expect(status).toContainText("otes.png");
+  await choose(page, [{ name: "cut.png", buffer: painted("provinces.png").subarray(0, 200) }]);
+  await expect(status).toContainText("cut.png");
   await choose(page, [file("a.toml", PLANET), file("b.toml", PLANET)]);
   await expect(page.getByRole("dialog", { name: "Which file?" })).toContainText("b.toml");
 });
