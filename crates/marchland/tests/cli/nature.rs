@@ -94,9 +94,13 @@ fn a_mask_stays_a_blank_unless_it_asks_and_keeps_its_coast_if_it_does() {
     desk.ok(&["init", "--from", "land.png", "--out", "asked.toml"]);
     let asked = desk.build("asked", &desk.read("asked.toml"));
     assert!(land(&asked).all(|it| !it.climate.is_empty() && it.population.is_some()) && !asked.map.factions.is_empty());
-    let is_land = |package: &Package, x: u32, y: u32| at(package, [x, y].map(|axis| f64::from(axis) + 0.5)).is_land();
     let moved = |package: &Package| {
-        (0..384 * 256).filter(|it| is_land(package, it % 384, it / 384) != is_in_blob(it % 384, it / 384)).count()
+        let ids = package.image().unwrap();
+        let is_land = |x: u32, y: u32| {
+            let pixel = package.grid.pixel_at([x, y].map(|axis| f64::from(axis) + 0.5)).unwrap();
+            package.map.location(ids.get(pixel)).unwrap().is_land()
+        };
+        (0..384 * 256).filter(|it| is_land(it % 384, it / 384) != is_in_blob(it % 384, it / 384)).count()
     };
     assert_eq!(moved(&asked), 0);
     assert!(
