@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use marchland_geo::parallel;
-use marchland_package::sha256;
+use marchland_package::File;
+use rayon::prelude::*;
 
 use crate::record::{self, Record, Series};
 use crate::report::some_of;
@@ -14,8 +14,8 @@ use crate::{Error, Game, Report};
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Mod {
-    /// The path and bytes of each file but the record.
-    pub files: Vec<(String, Vec<u8>)>,
+    /// Each file but the record, with its path.
+    pub files: Vec<(String, File)>,
     /// The text of the file [`RECORD`](crate::RECORD), by which the next export keeps this one's numbers.
     pub record: String,
     /// What it holds. It has no folder.
@@ -89,13 +89,12 @@ impl Draft {
     }
 
     pub fn finish(mut self) -> Result<Mod, Error> {
-        let files: Vec<_> = self.files.iter().collect();
-        self.record.files =
-            parallel::each(&files, |&(path, bytes)| (path.clone(), sha256(bytes))).into_iter().collect();
+        let files: Vec<_> = self.files.into_par_iter().map(|(path, bytes)| (path, File::new(bytes))).collect();
+        self.record.files = files.iter().map(|(path, file)| (path.clone(), file.digest().into())).collect();
         let record =
             serde_json::to_string_pretty(&self.record).map_err(|error| Error::file(record::FILE, error))? + "\n";
-        let bytes = self.files.values().map(Vec::len).sum::<usize>() + record.len();
-        let report = Report { files: self.files.len() + 1, bytes: bytes as u64, ..self.report };
-        Ok(Mod { files: self.files.into_iter().collect(), record, report })
+        let bytes = files.iter().map(|(_, file)| file.bytes().len()).sum::<usize>() + record.len();
+        let report = Report { files: files.len() + 1, bytes: bytes as u64, ..self.report };
+        Ok(Mod { files, record, report })
     }
 }

@@ -73,7 +73,7 @@ pub fn export(package: &Package, game: Game, out: &Path, options: &Options) -> R
     let earlier = record.files.clone().into_iter().chain(found.map(|bytes| (RECORD.into(), sha256(&bytes)))).collect();
 
     let Mod { files, record, report } = make(package, write, &mappings, record)?;
-    parallel::each(&files, |(path, bytes)| writer.add(path, bytes)).into_iter().collect::<Result<(), _>>()?;
+    parallel::each(&files, |(path, file)| writer.add_file(path, file)).into_iter().collect::<Result<(), _>>()?;
     writer.commit(marchland_package::Record { name: RECORD.into(), text: record, earlier })?;
     Ok(Report { folder: out.to_owned(), ..report })
 }

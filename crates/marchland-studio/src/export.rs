@@ -57,7 +57,8 @@ fn game_mod(desk: &Desk, package: &Package, target: &str, receipt: &mut Receipt)
     let made = marchland_mods::in_memory(package, game, earlier.as_deref()).map_err(in_settings)?;
     desk.save(&record_path, made.record.clone().into());
     (receipt.notes, receipt.next_steps) = (made.report.notes, made.report.next_steps);
-    Ok(made.files.into_iter().chain([(RECORD.into(), made.record.into())]).collect())
+    let files = made.files.into_iter().map(|(path, file)| (path, file.bytes().to_vec()));
+    Ok(files.chain([(RECORD.into(), made.record.into())]).collect())
 }
 
 /// The program would advise its flags.
