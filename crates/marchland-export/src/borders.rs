@@ -1,6 +1,7 @@
 //! Each border once, with the locations on its two sides.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use marchland_geo::Grid;
 use marchland_geo::arcs::{Topology, Vertex, arc_number};
@@ -22,6 +23,12 @@ impl Border<'_> {
     pub fn between<'a>(&self, map: &'a Map) -> Option<[&'a Location; 2]> {
         Some([map.location(self.left)?, map.location(self.right)?])
     }
+}
+
+/// Tells whether the border between two locations is closed.
+pub(crate) fn closed_in(map: &Map) -> impl Fn([&Location; 2]) -> bool {
+    let closed: BTreeSet<[u32; 2]> = map.edges.iter().filter(|it| it.is_closed()).map(|it| [it.a, it.b]).collect();
+    move |[a, b]| closed.contains(&[a.id.min(b.id), a.id.max(b.id)])
 }
 
 /// The ids on the left and on the right of each arc.

@@ -1,13 +1,11 @@
 //! The lines over the locations, a mesh for each kind.
 
-use std::collections::BTreeSet;
-
 use marchland_geo::arcs::Vertex;
 use marchland_package::{EdgeKind, Location, Package};
 use marchland_render::Rgb;
 
 use super::mesh::Mesh;
-use crate::borders::{Border, borders};
+use crate::borders::{Border, borders, closed_in};
 use crate::plane;
 use crate::shapes::Shapes;
 use crate::style::{self, ROAD_WIDTHS, Style};
@@ -35,7 +33,6 @@ pub(super) fn layers(package: &Package, style: &Style, shapes: &Shapes) -> [Laye
         let wanted = borders.iter().filter(|border| border.between(map).is_some_and(is_wanted));
         Mesh::of_ribbons(wanted.map(|border| (&*border.points, pens * style.pen)))
     };
-    let closed: BTreeSet<[u32; 2]> = map.edges.iter().filter(|it| it.is_closed()).map(|it| [it.a, it.b]).collect();
 
     let width = |widths: [f64; 3], size: u8| style.pen * widths[usize::from(size.clamp(1, 3)) - 1];
     let rivers = shapes.rivers().flat_map(|it| it.pieces().map(move |line| (line, width(RIVER_WIDTHS, it.of.size))));
@@ -51,7 +48,7 @@ pub(super) fn layers(package: &Package, style: &Style, shapes: &Shapes) -> [Laye
         ("Frontiers", style::INK, ribbons(1.0, &|sides| style.is_frontier(sides))),
         ("Roads", style::ROAD, Mesh::of_ribbons(roads)),
         ("Links", style::NAVY, Mesh::of_ribbons(links.iter().map(|line| (&line[..], 1.2 * style.pen)))),
-        ("Closed", style::CLOSED, ribbons(2.8, &|[a, b]| closed.contains(&[a.id.min(b.id), a.id.max(b.id)]))),
+        ("Closed", style::CLOSED, ribbons(2.8, &closed_in(map))),
     ]
     .map(|(name, colour, mesh)| Layer { name, colour, mesh })
 }

@@ -7,7 +7,7 @@ use marchland_render::hex;
 
 use super::xml::{as_text, group, layer, polyline, polyline_with};
 use super::{Drawing, FEW, WHITE};
-use crate::borders::{Border, borders};
+use crate::borders::{Border, borders, closed_in};
 use crate::plane;
 use crate::shapes::Shapes;
 use crate::style::{BORDER, CLOSED, INK, NAVY, ROAD, ROAD_WIDTHS, is_inland, widest_pen};
@@ -63,9 +63,7 @@ impl Drawing<'_> {
     }
 
     fn closed_borders(&self, borders: &[Border]) -> String {
-        let closed = self.package.map.edges.iter().filter(|edge| edge.is_closed());
-        let closed: BTreeSet<[u32; 2]> = closed.map(|edge| [edge.a, edge.b]).collect();
-        let lines = self.lines(borders, |[a, b]| closed.contains(&[a.id.min(b.id), a.id.max(b.id)]));
+        let lines = self.lines(borders, closed_in(&self.package.map));
         layer("closed", "Closed borders", &self.stroke(CLOSED, 2.8), lines)
     }
 
