@@ -1,10 +1,10 @@
 //! A session with no server, for a page that runs the builder in a worker of its own.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use serde_json::Value;
 
-use crate::session::{Editor, Session};
+use crate::session::{Editor, Session, lock};
 use crate::{Builder, Error, Shelf};
 
 /// What a [`Tab`] sends its page unasked, since a worker that builds can answer nothing.
@@ -32,8 +32,7 @@ impl Tab {
         let last_map = Mutex::new(None);
         let on_change = Arc::new(move |session: &Session| {
             let state = session.state.borrow().clone();
-            let before =
-                std::mem::replace(&mut *last_map.lock().unwrap_or_else(PoisonError::into_inner), state.map.clone());
+            let before = std::mem::replace(&mut *lock(&last_map), state.map.clone());
             if let Some(map) = state.map.as_ref().filter(|_| before != state.map && state.patches.is_some()) {
                 let path = format!("{map}patch.json");
                 session.file(&path).into_iter().flatten().for_each(|bytes| notify(Notice::File(&path, &bytes)));
