@@ -1,12 +1,13 @@
 //! Where the labels of a raster meet.
 
 use std::f64::consts::FRAC_PI_4;
+use std::ops::Range;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::runs::BAND;
-use crate::{Grid, Pixel, Runs, parallel};
+use crate::{Grid, Pixel, Row, Runs, parallel};
 
 /// Two labels that share at least one pixel side.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -21,31 +22,88 @@ pub struct Contact {
 
 /// Every pair of labels that touch, across the seam too, in order.
 pub fn contacts(labels: &Runs<u32>, grid: &Grid) -> Vec<Contact> {
-    let in_band = |band: u32| {
-        let mut lengths: FxHashMap<u64, f64> = FxHashMap::default();
-        let mut add = |a: u32, b: u32, km: f64| {
-            *lengths.entry(u64::from(a.min(b)) << 32 | u64::from(a.max(b))).or_default() += km
-        };
-        for y in band * BAND..(band * BAND + BAND).min(grid.height) {
-            let row = labels.row(y);
-            let mut left = row.get(if grid.wraps { grid.width - 1 } else { 0 });
-            for (xs, label) in row.iter() {
-                if label != left {
-                    add(left, label, grid.pixel_km([xs.start, y])[1]);
-                }
-                left = label;
-            }
-            if y + 1 < grid.height {
-                for (xs, above, below) in row.zip(labels.row(y + 1)).filter(|(_, above, below)| above != below) {
-                    add(above, below, grid.pixel_km([xs.start, y])[0] * xs.len() as f64);
+    measure(grid, &|y, lengths| {
+        lengths.add_within(labels.row(y), y, |_| true);
+        let Some(below) = labels.rows().get(y as usize + 1) else { return };
+        // Whether the two differ cannot be predicted, so they are sifted without a branch.
+        let mut sides = vec![(0..0, 0, 0); labels.row(y).run_count() + below.run_count()];
+        let mut count = 0;
+        for (xs, above, below) in labels.row(y).zip(below) {
+            sides[count] = (xs, above, below);
+            count += usize::from(above != below);
+        }
+        sides.truncate(count);
+        for (xs, above, below) in sides {
+            lengths.add_under(y, xs, [above, below]);
+        }
+    })
+}
+
+/// The [`contacts`] of the wanted labels. It is quicker where those are few.
+pub fn contacts_of(labels: &Runs<u32>, grid: &Grid, is_wanted: impl Fn(u32) -> bool + Sync) -> Vec<Contact> {
+    measure(grid, &|y, lengths| {
+        let row = labels.row(y);
+        lengths.add_within(row, y, &is_wanted);
+        let Some(below) = labels.rows().get(y as usize + 1) else { return };
+        let mut stretches = Vec::new();
+        for row in [row, below] {
+            stretches.extend(row.iter().filter(|&(_, label)| is_wanted(label)).map(|(xs, _)| xs));
+        }
+        stretches.sort_by_key(|xs| xs.start);
+        let mut done = 0;
+        for xs in stretches {
+            for (xs, above) in row.within(xs.start.max(done)..xs.end.max(done)) {
+                done = xs.end;
+                for (xs, below) in below.within(xs).filter(|&(_, below)| below != above) {
+                    lengths.add_under(y, xs, [above, below]);
                 }
             }
         }
-        lengths.into_iter().map(|(pair, km)| Contact { a: (pair >> 32) as u32, b: pair as u32, km: km * FRAC_PI_4 })
+    })
+}
+
+/// The kilometres of pixel sides between each two labels, in a band of rows.
+struct Lengths<'a> {
+    grid: &'a Grid,
+    by_pair: FxHashMap<u64, f64>,
+}
+
+impl Lengths<'_> {
+    #[inline]
+    fn add(&mut self, [a, b]: [u32; 2], km: f64) {
+        *self.by_pair.entry(u64::from(a.min(b)) << 32 | u64::from(a.max(b))).or_default() += km;
+    }
+
+    /// The sides between the runs of a row.
+    #[inline]
+    fn add_within(&mut self, row: &Row<u32>, y: u32, is_wanted: impl Fn(u32) -> bool) {
+        let mut left = row.value(if self.grid.wraps { row.run_count() - 1 } else { 0 });
+        for (xs, label) in row.iter() {
+            if label != left && (is_wanted(left) || is_wanted(label)) {
+                self.add([left, label], self.grid.pixel_km([xs.start, y])[1]);
+            }
+            left = label;
+        }
+    }
+
+    /// The lower sides of a stretch of a row.
+    #[inline]
+    fn add_under(&mut self, y: u32, xs: Range<u32>, labels: [u32; 2]) {
+        self.add(labels, self.grid.pixel_km([xs.start, y])[0] * f64::from(xs.end - xs.start));
+    }
+}
+
+fn measure(grid: &Grid, add_row: &(dyn Fn(u32, &mut Lengths) + Sync)) -> Vec<Contact> {
+    let in_band = |band: usize| {
+        let (top, mut lengths) = (band as u32 * BAND, Lengths { grid, by_pair: FxHashMap::default() });
+        for y in top..(top + BAND).min(grid.height) {
+            add_row(y, &mut lengths);
+        }
+        let contact = |(pair, km): (u64, f64)| Contact { a: (pair >> 32) as u32, b: pair as u32, km: km * FRAC_PI_4 };
+        lengths.by_pair.into_iter().map(contact).collect::<Vec<_>>()
     };
-    let mut found: Vec<Contact> =
-        (0..grid.height.div_ceil(BAND)).into_par_iter().with_max_len(1).flat_map_iter(in_band).collect();
-    found.par_sort_by_key(|contact| (contact.a, contact.b));
+    let mut found = parallel::tasks(grid.height.div_ceil(BAND) as usize, &in_band).concat();
+    found.par_sort_by_key(|contact| u64::from(contact.a) << 32 | u64::from(contact.b));
     found.dedup_by(|later, kept| {
         let is_same = (later.a, later.b) == (kept.a, kept.b);
         kept.km += if is_same { later.km } else { 0.0 };
@@ -69,8 +127,10 @@ pub fn overlay(labels: &Runs<u32>, count: usize, others: &Runs<u32>, grid: &Grid
 }
 
 /// Whether four labels, none of them 0, all differ.
+#[inline]
 pub fn is_four_way([a, b, c, d]: [u32; 4]) -> bool {
-    a != b && a != c && a != d && b != c && b != d && c != d && a.min(b).min(c).min(d) != 0
+    // Each comparison alone is hard to predict, and all together are not.
+    (a != b) & (a != c) & (a != d) & (b != c) & (b != d) & (c != d) && a.min(b).min(c).min(d) != 0
 }
 
 /// The top left pixel of every block of two by two with four different labels, in reading order. 0 is no label.

@@ -27,9 +27,16 @@ use rustc_hash::FxHashMap;
 /// ```
 #[derive(Debug, Clone)]
 pub struct Dijkstra<Node, Cost> {
-    queue: BinaryHeap<Reverse<Visit<Node, Cost>>>,
-    /// Each settled node, and the one that it was reached from.
-    settled: FxHashMap<Node, Option<Node>>,
+    queue: BinaryHeap<Reverse<(Cost, Node)>>,
+    ways: FxHashMap<Node, Way<Node, Cost>>,
+}
+
+/// The best that is known to a node.
+#[derive(Debug, Clone, Copy)]
+struct Way<Node, Cost> {
+    cost: Cost,
+    from: Option<Node>,
+    is_settled: bool,
 }
 
 /// A way to a node. The fields are in the order in which they decide.
@@ -43,42 +50,52 @@ pub struct Visit<Node, Cost> {
     pub from: Option<Node>,
 }
 
-impl<Node: Copy + Ord + Hash, Cost: Ord> Dijkstra<Node, Cost> {
+impl<Node: Copy + Ord + Hash, Cost: Copy + Ord> Dijkstra<Node, Cost> {
     /// A search with no start yet.
     pub fn new() -> Self {
-        Self { queue: BinaryHeap::new(), settled: FxHashMap::default() }
+        Self { queue: BinaryHeap::new(), ways: FxHashMap::default() }
     }
 
     /// Adds a start.
     pub fn start(&mut self, node: Node, cost: Cost) {
-        self.queue.push(Reverse(Visit { cost, node, from: None }));
+        self.consider(node, cost, None);
     }
 
     /// Offers a way to a node from a settled one, at the cost of the whole way.
     pub fn offer(&mut self, node: Node, cost: Cost, from: Node) {
-        if !self.settled.contains_key(&node) {
-            self.queue.push(Reverse(Visit { cost, node, from: Some(from) }));
+        self.consider(node, cost, Some(from));
+    }
+
+    fn consider(&mut self, node: Node, cost: Cost, from: Option<Node>) {
+        let way = Way { cost, from, is_settled: false };
+        match self.ways.entry(node) {
+            Entry::Occupied(known)
+                if known.get().is_settled || (known.get().cost, known.get().from) <= (cost, from) => {}
+            entry => {
+                entry.insert_entry(way);
+                self.queue.push(Reverse((cost, node)));
+            }
         }
     }
 
     /// The cheapest way to a node that is not settled yet, which it now is.
     pub fn settle(&mut self) -> Option<Visit<Node, Cost>> {
         loop {
-            let Reverse(visit) = self.queue.pop()?;
-            if let Entry::Vacant(entry) = self.settled.entry(visit.node) {
-                entry.insert(visit.from);
-                return Some(visit);
+            let Reverse((cost, node)) = self.queue.pop()?;
+            let way = self.ways.get_mut(&node)?;
+            if !std::mem::replace(&mut way.is_settled, true) {
+                return Some(Visit { cost, node, from: way.from });
             }
         }
     }
 
     /// The nodes from a settled one back to its start.
     pub fn way_back(&self, node: Node) -> impl Iterator<Item = Node> {
-        std::iter::successors(Some(node), |node| *self.settled.get(node)?)
+        std::iter::successors(Some(node), |node| self.ways.get(node).filter(|way| way.is_settled)?.from)
     }
 }
 
-impl<Node: Copy + Ord + Hash, Cost: Ord> Default for Dijkstra<Node, Cost> {
+impl<Node: Copy + Ord + Hash, Cost: Copy + Ord> Default for Dijkstra<Node, Cost> {
     fn default() -> Self {
         Self::new()
     }

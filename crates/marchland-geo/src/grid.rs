@@ -258,8 +258,13 @@ impl Grid {
     #[inline]
     pub fn pixel(&self, x: i64, y: i64) -> Option<Pixel> {
         let (width, height) = (i64::from(self.width), i64::from(self.height));
-        let x = if self.wraps && !(0..width).contains(&x) { x.rem_euclid(width) } else { x };
-        ((0..width).contains(&x) && (0..height).contains(&y)).then_some([x as u32, y as u32])
+        if !(0..height).contains(&y) {
+            None
+        } else if (0..width).contains(&x) {
+            Some([x as u32, y as u32])
+        } else {
+            self.wraps.then(|| [x.rem_euclid(width) as u32, y as u32])
+        }
     }
 
     /// The pixel so many columns and rows from another.
@@ -274,6 +279,7 @@ impl Grid {
     }
 
     /// The pixels that share a side with one.
+    #[inline]
     pub fn sides(&self, pixel: Pixel) -> impl Iterator<Item = Pixel> {
         [(1, 0), (0, 1), (-1, 0), (0, -1)].into_iter().filter_map(move |(dx, dy)| self.step(pixel, dx, dy))
     }
@@ -413,7 +419,7 @@ impl Grid {
     #[inline]
     pub fn run_km2(&self, y: u32, xs: Range<u32>) -> f64 {
         if self.scale_span == self.width {
-            return self.scales[y as usize].km2 * xs.len() as f64;
+            return self.scales[y as usize].km2 * f64::from(xs.end.saturating_sub(xs.start));
         }
         let (mut x, mut km2) = (xs.start, 0.0);
         while x < xs.end {

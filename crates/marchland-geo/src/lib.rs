@@ -1,7 +1,7 @@
 //! The geometry under Marchland. It knows nothing of games, and gives the same bits on every machine.
 //!
 //! - A [`Grid`] lays pixels over the globe or a plane, through a [`Projection`].
-//! - [`Runs`] is a raster of labels, stored as runs of equal pixels; a [`Raster`] holds a smooth field.
+//! - [`Runs`] is a raster of labels, stored as runs of equal pixels; a [`Raster`] holds a smooth field, which [`Blur`] smooths more.
 //! - [`draw`] turns shapes into runs, [`Pieces`] finds what is connected and [`contacts`] what touches.
 //! - [`flood`] gives each pixel to the seed that reaches it most cheaply.
 //! - [`Dijkstra`] searches any graph, and a [`Corner`] at which four labels meet tells how it can be mended.
@@ -9,6 +9,7 @@
 //! - [`Nearby`] finds points by distance; [`hash`] and [`Noise`] stand in for chance.
 
 pub mod arcs;
+mod blur;
 mod centres;
 mod contacts;
 mod corner;
@@ -33,8 +34,9 @@ mod sets;
 mod shortest_paths;
 mod spurs;
 
+pub use blur::{Blur, Rows};
 pub use centres::{Extent, extents};
-pub use contacts::{Contact, contacts, four_way_corners, is_four_way, overlay};
+pub use contacts::{Contact, contacts, contacts_of, four_way_corners, is_four_way, overlay};
 pub use corner::{Corner, Gift};
 pub use dijkstra::{Dijkstra, Visit};
 pub use grid::{EARTH_RADIUS_KM, Grid, KM_PER_DEGREE, Pixel, Point, Position, box_around, chord_km};

@@ -52,7 +52,7 @@ pub fn tasks<T: Send>(count: usize, task: &(dyn Fn(usize) -> T + Sync)) -> Vec<T
     slots.into_iter().filter_map(|slot| slot.into_inner().unwrap_or_else(PoisonError::into_inner)).collect()
 }
 
-/// Changes the rows of a table that is `width` wide. `change` is given each row's number too.
+/// Changes the rows of a table that is `width` wide, of which the last may be short. `change` is given each row's number too.
 pub fn rows_mut<T: Send>(cells: &mut [T], width: usize, change: &(dyn Fn(usize, &mut [T]) + Sync)) {
     let width = width.max(1);
     let size = batch_size(cells.len() / width);

@@ -3,6 +3,8 @@
 use crate::runs::BAND;
 use crate::{DisjointSets, Grid, Pixel, Row, Runs, parallel};
 
+const UNNUMBERED: u32 = u32::MAX;
+
 /// A largest set of equal pixels that are joined by their sides.
 #[derive(Debug, Clone, Copy)]
 pub struct Piece<T> {
@@ -33,13 +35,15 @@ impl<T: Copy + PartialEq + Send + Sync> Pieces<T> {
         let mut firsts = vec![0];
         bands.iter().for_each(|band| firsts.push(firsts[firsts.len() - 1] + band.pieces.len() as u32));
         let piece_at = |y: u32, run: usize| {
-            let (band, y) = ((y / BAND) as usize, (y % BAND) as usize);
-            firsts[band] + bands[band].numbers[bands[band].firsts[y] + run]
+            let band = (y / BAND) as usize;
+            firsts[band] + bands[band].numbers_in(y % BAND)[run]
         };
         let mut sets = DisjointSets::new(firsts[bands.len()] as usize);
         for y in (0..raster.size()[1]).step_by(BAND as usize).skip(1) {
-            joints(raster.row(y - 1), raster.row(y))
-                .for_each(|(i, j)| _ = sets.join(piece_at(y - 1, i), piece_at(y, j)));
+            let (above, below) = (raster.row(y - 1), raster.row(y));
+            for (_, i, j) in above.overlaps(below).filter(|&(_, i, j)| above.value(i) == below.value(j)) {
+                sets.join(piece_at(y - 1, i), piece_at(y, j));
+            }
         }
         let numbers = sets.into_numbers();
 
@@ -51,11 +55,11 @@ impl<T: Copy + PartialEq + Send + Sync> Pieces<T> {
             }
         }
         let image = Runs::from_fn(raster.size(), |y| {
-            let runs = raster.row(y).iter().enumerate();
-            Row::of_ends(
-                raster.row(y).run_count(),
-                runs.map(|(run, (xs, _))| (xs.end, numbers[piece_at(y, run) as usize])),
-            )
+            // Neighbouring runs differ, and so do their pieces.
+            let band = (y / BAND) as usize;
+            let (own, numbers) = (bands[band].numbers_in(y % BAND), &numbers[firsts[band] as usize..]);
+            let runs = raster.row(y).runs.iter().zip(own);
+            Row { runs: runs.map(|(&(end, _), &own)| (end, numbers[own as usize])).collect() }
         });
         Self { image, list }
     }
@@ -84,30 +88,52 @@ impl<T: Copy + PartialEq> Band<T> {
     fn of(rows: &[Row<T>], top: u32, grid: &Grid) -> Self {
         let mut firsts = vec![0];
         rows.iter().for_each(|row| firsts.push(firsts[firsts.len() - 1] + row.run_count()));
-        let mut sets = DisjointSets::new(firsts[rows.len()]);
+        let (mut numbers, mut sets) = (vec![UNNUMBERED; firsts[rows.len()]], DisjointSets::new(0));
         for (y, row) in rows.iter().enumerate() {
-            if let Some(below) = rows.get(y + 1) {
-                joints(row, below).for_each(|(i, j)| _ = sets.join((firsts[y] + i) as u32, (firsts[y + 1] + j) as u32));
+            let (earlier, own) = numbers[..firsts[y + 1]].split_at_mut(firsts[y]);
+            if let Some(above) = y.checked_sub(1) {
+                inherit((&rows[above], &earlier[firsts[above]..]), (row, own), &mut sets);
             }
-            if grid.wraps && row.value(0) == row.value(row.run_count() - 1) {
-                sets.join(firsts[y] as u32, firsts[y + 1] as u32 - 1);
+            for number in own.iter_mut().filter(|number| **number == UNNUMBERED) {
+                *number = sets.add();
+            }
+            if grid.wraps && row.value(0) == row.value(own.len() - 1) {
+                sets.join(own[0], own[own.len() - 1]);
             }
         }
-        let (numbers, mut pieces) = (sets.into_numbers(), Vec::new());
+        let (joined, mut pieces) = (sets.into_numbers(), Vec::new());
         for ((y, row), &first) in (top..).zip(rows).zip(&firsts) {
-            for ((xs, value), &number) in row.iter().zip(&numbers[first..]) {
-                if number as usize == pieces.len() {
+            for ((xs, value), number) in row.iter().zip(&mut numbers[first..]) {
+                *number = joined[*number as usize];
+                if *number as usize == pieces.len() {
                     pieces.push(Piece { value, pixels: 0, km2: 0.0, first: [xs.start, y] });
                 }
-                pieces[number as usize].pixels += u64::from(xs.end - xs.start);
-                pieces[number as usize].km2 += grid.run_km2(y, xs);
+                let piece = &mut pieces[*number as usize];
+                piece.pixels += u64::from(xs.end - xs.start);
+                piece.km2 += grid.run_km2(y, xs);
             }
         }
         Self { firsts, numbers, pieces }
     }
+
+    /// The piece of each run in one of its rows.
+    fn numbers_in(&self, y: u32) -> &[u32] {
+        &self.numbers[self.firsts[y as usize]..self.firsts[y as usize + 1]]
+    }
 }
 
-/// The numbers of the runs of two rows that touch and are equal.
-fn joints<'a, T: Copy + PartialEq>(above: &'a Row<T>, below: &'a Row<T>) -> impl Iterator<Item = (usize, usize)> + 'a {
-    above.overlaps(below).map(|(_, i, j)| (i, j)).filter(|&(i, j)| above.value(i) == below.value(j))
+/// Gives each run the number of an equal run that it touches in the row above, and joins the numbers of several.
+fn inherit<T: Copy + PartialEq>(
+    (above, theirs): (&Row<T>, &[u32]),
+    (below, own): (&Row<T>, &mut [u32]),
+    sets: &mut DisjointSets,
+) {
+    for (_, i, j) in above.overlaps(below) {
+        let (is_equal, held, offered) = (above.value(i) == below.value(j), own[j], theirs[i]);
+        // Only this is rare enough to be worth a branch.
+        if is_equal & (held != UNNUMBERED) & (held != offered) {
+            sets.join(held, offered);
+        }
+        own[j] = std::hint::select_unpredictable(is_equal, offered, held);
+    }
 }

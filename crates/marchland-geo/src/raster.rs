@@ -1,13 +1,8 @@
 //! Dense rasters, for fields that vary from cell to cell.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
-use rayon::prelude::*;
-
-use crate::{Grid, Pixel, parallel};
-
-/// Rows are blurred in bands of a fixed height, so that the rounding does not depend on the thread count.
-const BAND: usize = 64;
+use crate::{Blur, Grid, Pixel, Rows, parallel};
 
 /// A value per cell, in rows from the top.
 #[derive(Debug, Clone, PartialEq)]
@@ -41,11 +36,7 @@ impl<T: Copy + Default + Send + Sync> Raster<T> {
 
     /// Changes every value.
     pub fn map<U: Copy + Default + Send + Sync>(&self, change: impl Fn(T) -> U + Sync) -> Raster<U> {
-        Raster::from_rows(self.size, |y, row| {
-            for (new, &old) in row.iter_mut().zip(self.row(y)) {
-                *new = change(old);
-            }
-        })
+        Raster::from_rows(self.size, self.mapped(change))
     }
 
     /// Width and height.
@@ -61,6 +52,19 @@ impl<T: Copy + Default + Send + Sync> Raster<T> {
     /// Every cell, in reading order.
     pub fn cells(&self) -> &[T] {
         &self.cells
+    }
+
+    pub(crate) fn cells_mut(&mut self) -> &mut [T] {
+        &mut self.cells
+    }
+
+    /// The changed values row by row, for work that needs no raster of them.
+    pub fn mapped<U>(&self, change: impl Fn(T) -> U + Sync) -> impl Fn(u32, &mut [U]) + Sync {
+        move |y, row| {
+            for (new, &old) in row.iter_mut().zip(self.row(y)) {
+                *new = change(old);
+            }
+        }
     }
 }
 
@@ -107,15 +111,28 @@ impl Raster<f32> {
     pub fn interpolate_row(&self, grid: &Grid, [start, y]: Pixel, values: &mut [f32]) {
         let [width, height] = self.size;
         let down = ((y as f32 + 0.5) * (height as f32 / grid.height as f32) - 0.5).clamp(0.0, (height - 1) as f32);
-        let (upper, lower, share) = (self.row(down as u32), self.row((down as u32 + 1).min(height - 1)), down.fract());
+        let (top, bottom) = (down as u32, (down as u32 + 1).min(height - 1));
+        let (upper, lower, share) = (self.row(top), self.row(bottom), down - top as f32);
+        let between = |x: usize| upper[x] + (lower[x] - upper[x]) * share;
+
+        // The usual case, in which each cell gives one vector of four pixels.
+        let (first, count) = (start as usize / 4, values.len() / 4);
+        let is_whole_cells = start.is_multiple_of(4) && values.len().is_multiple_of(4);
+        if grid.width == 4 * width && is_whole_cells && first > 0 && first + count < width as usize {
+            let (mut before, mut own) = (between(first - 1), between(first));
+            for (four, next) in values.as_chunks_mut::<4>().0.iter_mut().zip((first + 1..).map(between)) {
+                let (from, to) = ([before, before, own, own], [own, own, next, next]);
+                *four = std::array::from_fn(|i| from[i] + (to[i] - from[i]) * [0.625, 0.875, 0.125, 0.375][i]);
+                (before, own) = (own, next);
+            }
+            return;
+        }
+
         // Columns count from one to the left of the first, which keeps them positive.
-        let column = |x: u32| {
-            let x = match x {
-                0 if grid.wraps => width,
-                x if x > width && grid.wraps => 1,
-                x => x.clamp(1, width),
-            } as usize;
-            upper[x - 1] + (lower[x - 1] - upper[x - 1]) * share
+        let column = |x: u32| match x {
+            0 if grid.wraps => between(width as usize - 1),
+            x if x > width && grid.wraps => between(0),
+            x => between(x.clamp(1, width) as usize - 1),
         };
         // Positions have 32 bits after the point.
         let pitch = (u64::from(width) << 32) / u64::from(grid.width);
@@ -140,68 +157,33 @@ impl Raster<f32> {
 
     /// The field at a lower resolution: each new cell is the mean of those that it covers.
     pub fn reduced(&self, size: [u32; 2]) -> Self {
+        Self::reduced_from(self.size, &self.mapped(|value| value), size)
+    }
+
+    /// As [`reduced`](Self::reduced), from the rows of a field of the size `from`.
+    pub fn reduced_from(from: [u32; 2], field: Rows, size: [u32; 2]) -> Self {
         let covered = |axis: usize, i: u32| {
-            let edge = |i: u32| (u64::from(i) * u64::from(self.size[axis]) / u64::from(size[axis])) as usize;
+            let edge = |i: u32| (u64::from(i) * u64::from(from[axis]) / u64::from(size[axis])) as usize;
             edge(i)..edge(i + 1).max(edge(i) + 1)
         };
-        let columns: Vec<_> = (0..size[0]).map(|x| covered(0, x)).collect();
+        let columns: Vec<Range<usize>> = (0..size[0]).map(|x| covered(0, x)).collect();
         Self::from_rows(size, |y, row| {
-            let (ys, mut sums) = (covered(1, y), vec![0.0; self.size[0] as usize]);
-            ys.clone().for_each(|y| sums.iter_mut().zip(self.row(y as u32)).for_each(|(sum, value)| *sum += value));
+            let (mut values, mut sums) = (vec![0.0; from[0] as usize], vec![0.0; from[0] as usize]);
+            let ys = covered(1, y);
+            for y in ys.clone() {
+                field(y as u32, &mut values);
+                for (sum, value) in sums.iter_mut().zip(&values) {
+                    *sum += value;
+                }
+            }
             for (mean, xs) in row.iter_mut().zip(&columns) {
                 *mean = sums[xs.clone()].iter().sum::<f32>() / (xs.len() * ys.len()) as f32;
             }
         })
     }
 
-    /// A blur with a deviation of `km` on the ground: two passes of a box each way, across the seam too.
+    /// A [`Blur`] with a deviation of `km` on the ground.
     pub fn blurred(&self, grid: &Grid, km: f64) -> Self {
-        // A box of this half-width, applied twice, has the wanted variance.
-        let reach = |y: usize, axis: usize| {
-            let cells = km * 1.225 / grid.pixel_km([grid.width / 2, y as u32])[axis];
-            (cells as f32 - 0.5).clamp(0.0, (self.size[axis] as f32 / 2.0 - 2.0).max(0.0))
-        };
-        let mut result = self.box_down(|y| reach(y, 1)).box_down(|y| reach(y, 1));
-        result.update(|y, row| (0..2).for_each(|_| box_along(row, reach(y as usize, 0), grid.wraps)));
-        result
-    }
-
-    fn box_down(&self, reach: impl Fn(usize) -> f32 + Sync) -> Self {
-        let width = self.size[0] as usize;
-        let row = |y: i64| self.row(y.clamp(0, i64::from(self.size[1]) - 1) as u32);
-        let mut result = Self::filled(self.size, 0.0);
-        result.cells.par_chunks_mut(width * BAND).enumerate().for_each(|(band, cells)| {
-            let mut sums = vec![0.0_f64; width];
-            let mut summed = ((band * BAND) as i64, (band * BAND) as i64);
-            for (y, out) in (band * BAND..).zip(cells.chunks_mut(width)) {
-                let reach = reach(y);
-                let (top, bottom) = (y as i64 - reach as i64, y as i64 + reach as i64 + 1);
-                let gained = (top..summed.0).chain(summed.1..bottom).map(|y| (y, 1.0));
-                for (y, sign) in gained.chain((summed.0..top).chain(bottom..summed.1).map(|y| (y, -1.0))) {
-                    sums.iter_mut().zip(row(y)).for_each(|(sum, &value)| *sum += sign * f64::from(value));
-                }
-                summed = (top, bottom);
-                let (fringe, scale) = (reach.fract(), 1.0 / (2.0 * reach + 1.0));
-                for (((out, &sum), above), below) in out.iter_mut().zip(&sums).zip(row(top - 1)).zip(row(bottom)) {
-                    *out = (sum as f32 + fringe * (above + below)) * scale;
-                }
-            }
-        });
-        result
-    }
-}
-
-/// The mean over `reach` cells either way; a fraction of a cell counts in part.
-fn box_along(row: &mut [f32], reach: f32, wraps: bool) {
-    let (whole, width) = (reach as usize, row.len());
-    let mut padded = Vec::with_capacity(width + 2 * whole + 2);
-    padded.extend((0..=whole).map(|i| if wraps { row[width - 1 - whole + i] } else { row[0] }));
-    padded.extend_from_slice(row);
-    padded.extend((0..=whole).map(|i| if wraps { row[i] } else { row[width - 1] }));
-    let mut sum: f64 = padded[..=2 * whole].iter().map(|&value| f64::from(value)).sum();
-    let (fringe, scale) = (reach.fract(), 1.0 / (2.0 * reach + 1.0));
-    for (out, window) in row.iter_mut().zip(padded.windows(2 * whole + 3)) {
-        sum += f64::from(window[2 * whole + 1]) - f64::from(window[0]);
-        *out = (sum as f32 + fringe * (window[0] + window[2 * whole + 2])) * scale;
+        Blur::new(grid, km).of(&self.mapped(|value| value))
     }
 }

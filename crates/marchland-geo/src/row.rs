@@ -17,15 +17,19 @@ impl<T> Default for Row<T> {
 }
 
 impl<T: Copy + PartialEq> Row<T> {
-    /// A row from the end and the value of each of at most `most` stretches.
+    /// A row from the end and the value of each of at most `most` stretches, none of them empty.
     #[inline]
-    pub(crate) fn of_ends(most: usize, stretches: impl Iterator<Item = (u32, T)>) -> Self {
-        let mut row = Self { runs: Vec::with_capacity(most) };
-        stretches.for_each(|(end, value)| row.push(end, value));
-        if row.runs.len() < most / 2 {
-            row.runs = row.runs.clone();
+    pub(crate) fn of_ends(most: usize, mut stretches: impl Iterator<Item = (u32, T)>) -> Self {
+        let Some(first) = stretches.next() else { return Self::default() };
+        let (mut runs, mut last, mut previous) = (vec![first; most], 0, first.1);
+        // Whether a run goes on cannot be predicted, so there is no branch.
+        for (end, value) in stretches {
+            last += usize::from(value != previous);
+            runs[last] = (end, value);
+            previous = value;
         }
-        row
+        runs.truncate(last + 1);
+        Self { runs: if last < most / 2 { runs.clone() } else { runs } }
     }
 
     /// Extends the row with `value` up to the column `end`. Does nothing if it is that long already.
@@ -61,6 +65,7 @@ impl<T: Copy + PartialEq> Row<T> {
     }
 
     /// As [`zip`](Self::zip), with the numbers of the runs in place of their values.
+    #[inline]
     pub(crate) fn overlaps<'a, U>(
         &'a self,
         other: &'a Row<U>,
@@ -87,15 +92,18 @@ impl<T: Copy + PartialEq> Row<T> {
     }
 
     /// The value of the run with a number.
+    #[inline]
     pub(crate) fn value(&self, run: usize) -> T {
         self.runs[run].1
     }
 
+    #[inline]
     fn index(&self, x: u32) -> usize {
         self.runs.partition_point(|run| run.0 <= x)
     }
 
     /// The value in a column.
+    #[inline]
     pub fn get(&self, x: u32) -> T {
         self.runs[self.index(x)].1
     }

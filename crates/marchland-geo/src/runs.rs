@@ -92,6 +92,7 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
     }
 
     /// A pixel's value.
+    #[inline]
     pub fn get(&self, [x, y]: Pixel) -> T {
         self.row(y).get(x)
     }
@@ -150,10 +151,11 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
         let (old, new) = (u64::from(self.width), u64::from(width));
         Self::from_fn([width, height], |y| {
             let runs = &self.row(rescale(y, height, self.size()[1])).runs;
-            Row::of_ends(
-                runs.len(),
-                runs.iter().map(|&(end, value)| (((2 * u64::from(end) * new + old - 1) / (2 * old)) as u32, value)),
-            )
+            let mut row = Row { runs: Vec::with_capacity(runs.len()) };
+            for &(end, value) in runs {
+                row.push(((2 * u64::from(end) * new + old - 1) / (2 * old)) as u32, value);
+            }
+            row
         })
     }
 
@@ -162,7 +164,16 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
     where
         T: Default,
     {
-        Raster::from_rows(self.size(), |y, pixels| self.row(y).decode(0, pixels))
+        Raster::from_rows(self.size(), self.mapped(|value| value))
+    }
+
+    /// The changed values row by row, for work that needs no raster of them.
+    pub fn mapped<U: Copy>(&self, change: impl Fn(T) -> U + Sync) -> impl Fn(u32, &mut [U]) + Sync {
+        move |y, row| {
+            for (xs, value) in self.row(y).iter() {
+                row[xs.start as usize..xs.end as usize].fill(change(value));
+            }
+        }
     }
 
     /// Sums something for each value, from bands of rows that are worked on in parallel. The bands have a fixed height
@@ -177,7 +188,9 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
         let in_band = |(band, rows): (usize, &[Row<T>])| {
             let mut sums = FxHashMap::<T, S>::default();
             for (y, row) in (band as u32 * BAND..).zip(rows) {
-                row.iter().for_each(|(xs, value)| add(sums.entry(value).or_default(), y, xs, value));
+                for (xs, value) in row.iter() {
+                    add(sums.entry(value).or_default(), y, xs, value);
+                }
             }
             sums
         };
@@ -231,5 +244,18 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
             }
         }
         best.map(|(_, pixel)| pixel)
+    }
+}
+
+impl Runs<u32> {
+    /// How many pixels each label below `count` has.
+    pub fn pixel_counts(&self, count: usize) -> Vec<u64> {
+        let mut pixels = vec![0; count];
+        for row in &self.rows {
+            for (xs, label) in row.iter() {
+                pixels[label as usize] += u64::from(xs.end - xs.start);
+            }
+        }
+        pixels
     }
 }

@@ -12,6 +12,14 @@ impl DisjointSets {
         Self { parents: (0..count as u32).collect() }
     }
 
+    /// Adds the next number, in a set of its own.
+    #[inline]
+    pub fn add(&mut self) -> u32 {
+        let item = self.parents.len() as u32;
+        self.parents.push(item);
+        item
+    }
+
     /// The least member of the set that holds `item`.
     #[inline]
     pub fn find(&mut self, mut item: u32) -> u32 {

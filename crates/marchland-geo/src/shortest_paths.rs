@@ -1,10 +1,13 @@
 //! Cheapest paths from many starts at once, and where those of different starts meet.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
-use crate::{Dijkstra, Grid, Pixel, Raster, Visit};
+use rustc_hash::FxHashMap;
 
-const NEIGHBOURS: [(i32, i32); 8] = [(1, 0), (0, 1), (1, 1), (-1, 1), (-1, 0), (0, -1), (-1, -1), (1, -1)];
+use crate::{Grid, Pixel, Raster};
+
+const NEIGHBOURS: [[i8; 2]; 8] = [[1, 0], [0, 1], [1, 1], [-1, 1], [-1, 0], [0, -1], [-1, -1], [1, -1]];
 /// Costs are whole numbers of this part of a kilometre, so that ties fall the same way everywhere.
 const PER_KM: f32 = 16.0;
 
@@ -12,7 +15,8 @@ const PER_KM: f32 = 16.0;
 struct Path {
     cost: u32,
     label: u32,
-    next: Option<Pixel>,
+    /// The step that it came by. A start has none.
+    step: [i8; 2],
     is_final: bool,
 }
 
@@ -29,6 +33,7 @@ pub struct Meeting {
 /// The result of Dijkstra's algorithm from labelled cells. It suits coarse grids; for fine ones there is the flood.
 #[derive(Debug, Clone)]
 pub struct ShortestPaths {
+    grid: Grid,
     paths: Raster<Option<Path>>,
     /// In order of their labels.
     pub meetings: Vec<Meeting>,
@@ -42,21 +47,24 @@ impl ShortestPaths {
         price: impl Fn(Pixel) -> Option<f32>,
     ) -> Self {
         let mut paths: Raster<Option<Path>> = Raster::filled(grid.size(), None);
-        let mut search = Dijkstra::new();
+        // One number orders by cost, column and row, which makes the queue several times quicker.
+        let row_bits = grid.height.next_power_of_two().ilog2();
+        let turn = |cost: u32, [x, y]: Pixel| Reverse(u64::from(cost) << 32 | u64::from(x << row_bits | y));
+        let mut queue = BinaryHeap::new();
         for (cell, label) in starts {
             paths[cell].get_or_insert(Path { label, ..Path::default() });
-            search.start(cell, 0);
+            queue.push(turn(0, cell));
         }
-        let mut meetings: BTreeMap<[u32; 2], Meeting> = BTreeMap::new();
-        while let Some(Visit { node: cell, .. }) = search.settle() {
-            let Some(path) = paths[cell] else { continue };
+        let mut meetings: FxHashMap<[u32; 2], Meeting> = FxHashMap::default();
+        while let Some(Reverse(key)) = queue.pop() {
+            let cell = [key as u32 >> row_bits, key as u32 & ((1 << row_bits) - 1)];
+            let Some(path) = paths[cell].filter(|path| !path.is_final) else { continue };
             paths[cell] = Some(Path { is_final: true, ..path });
             let [wide, high] = grid.pixel_km(cell).map(|km| km as f32);
-            for (dx, dy) in NEIGHBOURS {
-                let Some((next, price)) = grid.step(cell, dx, dy).and_then(|next| Some((next, price(next)?))) else {
-                    continue;
-                };
-                let km = (wide * wide * (dx * dx) as f32 + high * high * (dy * dy) as f32).sqrt();
+            for step @ [dx, dy] in NEIGHBOURS {
+                let Some(next) = grid.step(cell, dx.into(), dy.into()) else { continue };
+                let Some(price) = price(next) else { continue };
+                let km = (wide * wide * f32::from(dx * dx) + high * high * f32::from(dy * dy)).sqrt();
                 let cost = path.cost.saturating_add(1 + (PER_KM * km * price) as u32);
                 match paths[next] {
                     Some(other) if other.is_final && other.label != path.label => {
@@ -68,20 +76,24 @@ impl ShortestPaths {
                     }
                     Some(other) if other.cost <= cost => {}
                     _ => {
-                        paths[next] = Some(Path { cost, label: path.label, next: Some(cell), is_final: false });
-                        search.offer(next, cost, cell);
+                        paths[next] = Some(Path { cost, label: path.label, step, is_final: false });
+                        queue.push(turn(cost, next));
                     }
                 }
             }
         }
-        Self { paths, meetings: meetings.into_values().collect() }
+        let mut meetings: Vec<Meeting> = meetings.into_values().collect();
+        meetings.sort_unstable_by_key(|meeting| meeting.labels);
+        Self { grid: grid.clone(), paths, meetings }
     }
 
     /// The cells from one start of a meeting to the other.
     pub fn path(&self, meeting: &Meeting) -> Vec<Pixel> {
-        let [there, back] = meeting
-            .cells
-            .map(|cell| std::iter::successors(Some(cell), |&cell| self.paths[cell]?.next).collect::<Vec<_>>());
+        let before = |&cell: &Pixel| {
+            let [dx, dy] = Some(self.paths[cell]?.step).filter(|&step| step != [0, 0])?;
+            self.grid.step(cell, -i32::from(dx), -i32::from(dy))
+        };
+        let [there, back] = meeting.cells.map(|cell| std::iter::successors(Some(cell), before).collect::<Vec<_>>());
         there.into_iter().rev().chain(back).collect()
     }
 }

@@ -4,7 +4,7 @@ use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, RING, Raster};
 
 use crate::Field;
-use crate::field::{change, gradient, resampled, smoothed, smoothed_by, zip};
+use crate::field::{change, gradient, resampled, smoothed, smoothed_by, weighted_mean, zip};
 use crate::fractal::Fractal;
 use crate::land::{Uplift, erode};
 use crate::places::{cell_km, in_space};
@@ -67,10 +67,15 @@ pub fn relief(coarse: &Field, source_km: f32, is_outlet: &Raster<bool>, grid: &G
 
 /// A field that is interpolated from cells of `source_km`, without their corners. What is NaN stays so.
 pub fn rounded(field: &Field, source_km: f32, grid: &Grid) -> Field {
-    let known = field.map(|value| f32::from(!value.is_nan()));
-    let smooth =
-        smoothed_by(&known, &field.map(|value| if value.is_nan() { 0.0 } else { value }), grid, KEPT * source_km);
-    zip(&smooth, field, |smooth, own| if own.is_nan() { own } else { smooth })
+    let known = field.mapped(|value| f32::from(!value.is_nan()));
+    let values = field.mapped(|value| if value.is_nan() { 0.0 } else { value });
+    let mut smooth = weighted_mean(&values, &known, grid, KEPT * source_km);
+    smooth.update(|y, row| {
+        for (smooth, &own) in row.iter_mut().zip(field.row(y)) {
+            *smooth = if own.is_nan() { own } else { *smooth };
+        }
+    });
+    smooth
 }
 
 /// Shares of farmland from cells of `source_km`, moved onto the level ground near them.

@@ -1,6 +1,6 @@
 //! Smooth fields, and the little arithmetic that every step does with them.
 
-use marchland_geo::{Grid, Pixel, Raster};
+use marchland_geo::{Blur, Grid, Pixel, Raster, Rows};
 
 /// A number for each cell of a map, at any size.
 pub type Field = Raster<f32>;
@@ -66,14 +66,18 @@ pub fn resampled(field: &Field, grid: &Grid) -> Field {
 
 /// The mean within about `km`, worked out on as few cells as will do.
 pub(crate) fn smoothed(field: &Field, grid: &Grid, km: f32) -> Field {
+    match coarser_for(km, grid) {
+        Some(coarse) => resampled(&field.reduced(coarse.size()).blurred(&coarse, km.into()), grid),
+        None => field.blurred(grid, km.into()),
+    }
+}
+
+/// A coarser grid that will do for a blur.
+fn coarser_for(km: f32, grid: &Grid) -> Option<Grid> {
     const CELLS_PER_DEVIATION: f32 = 1.5;
     let factor = (km / crate::places::cell_km(grid) / CELLS_PER_DEVIATION) as u32;
     let factor = factor.min(grid.width.min(grid.height) / 8);
-    if factor < 2 {
-        return field.blurred(grid, km.into());
-    }
-    let coarse = grid.roughly_coarsened(factor);
-    resampled(&field.reduced(coarse.size()).blurred(&coarse, km.into()), grid)
+    (factor >= 2).then(|| grid.roughly_coarsened(factor))
 }
 
 /// The level that a share of some weighted area lies above.
@@ -133,6 +137,21 @@ pub(crate) fn under(cell: Pixel, grid: &Grid, size: [u32; 2]) -> Pixel {
 
 /// The mean of a field's values within about `km`, each counting by its weight.
 pub(crate) fn smoothed_by(weights: &Field, field: &Field, grid: &Grid, km: f32) -> Field {
-    let sums = smoothed(&zip(field, weights, |value, weight| value * weight), grid, km);
-    zip(&sums, &smoothed(weights, grid, km), |sum, weight| sum / weight.max(1e-4))
+    let weighted = |y: u32, row: &mut [f32]| {
+        for (cell, (value, weight)) in row.iter_mut().zip(field.row(y).iter().zip(weights.row(y))) {
+            *cell = value * weight;
+        }
+    };
+    weighted_mean(&weighted, &weights.mapped(|weight| weight), grid, km)
+}
+
+/// As [`smoothed_by`], from rows of values that are weighted already.
+pub(crate) fn weighted_mean(weighted: Rows, weights: Rows, grid: &Grid, km: f32) -> Field {
+    const LEAST_WEIGHT: f32 = 1e-4;
+    let Some(coarse) = coarser_for(km, grid) else {
+        return Blur::new(grid, km.into()).mean(weighted, weights, LEAST_WEIGHT);
+    };
+    let smooth =
+        |rows| resampled(&Field::reduced_from(grid.size(), rows, coarse.size()).blurred(&coarse, km.into()), grid);
+    zip(&smooth(weighted), &smooth(weights), |sum, weight| sum / weight.max(LEAST_WEIGHT))
 }

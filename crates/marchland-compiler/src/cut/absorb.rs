@@ -2,15 +2,31 @@
 
 use std::cmp::Reverse;
 
-use marchland_geo::{Grid, Pieces, contacts};
+use marchland_geo::{Contact, Grid, Pieces, contacts, contacts_of};
+
+/// As [`Neighbours::absorb`], which measures no borders but the scraps'.
+pub(super) fn absorb<T>(
+    pieces: &Pieces<T>,
+    grid: &Grid,
+    is_scrap: impl Fn(usize) -> bool,
+    suits: impl Fn(usize, usize) -> Option<u8>,
+) -> Vec<usize> {
+    let is_scrap: Vec<bool> = (0..pieces.list.len()).map(is_scrap).collect();
+    let contacts = contacts_of(&pieces.image, grid, |piece| is_scrap[piece as usize]);
+    Neighbours::from(contacts, is_scrap.len()).absorb(pieces, |piece| is_scrap[piece], suits)
+}
 
 /// Which pieces touch which, and along how many kilometres.
 pub(super) struct Neighbours(Vec<Vec<(usize, f64)>>);
 
 impl Neighbours {
     pub fn of<T>(pieces: &Pieces<T>, grid: &Grid) -> Self {
-        let mut lists = vec![Vec::new(); pieces.list.len()];
-        for contact in contacts(&pieces.image, grid) {
+        Self::from(contacts(&pieces.image, grid), pieces.list.len())
+    }
+
+    fn from(contacts: Vec<Contact>, count: usize) -> Self {
+        let mut lists = vec![Vec::new(); count];
+        for contact in contacts {
             lists[contact.a as usize].push((contact.b as usize, contact.km));
             lists[contact.b as usize].push((contact.a as usize, contact.km));
         }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use marchland_geo::flood::Seed;
-use marchland_geo::{Grid, Pieces, Pixel, Runs, contacts, extents};
+use marchland_geo::{Grid, Pieces, Pixel, Runs, contacts, contacts_of, extents};
 use marchland_package::Class;
 
 use super::body::{Body, areas};
@@ -50,16 +50,14 @@ pub(super) fn carve(partition: &mut Partition, newcomers: &[(Seed, u32)], costs:
     let is_settled = |id: u32| partition.plot(id).class == Some(Class::Settled);
     let hosts: BTreeSet<u32> = newcomers.iter().map(|&(_, host)| host).filter(|&host| is_settled(host)).collect();
     let mut rivals = hosts.clone();
-    for contact in contacts(&partition.ids, grid)
-        .iter()
-        .filter(|contact| partition.plot(contact.a).is_like(partition.plot(contact.b)))
-    {
-        if hosts.contains(&contact.a) || hosts.contains(&contact.b) {
+    let is_host = flags(&hosts, partition.plots.len());
+    for contact in contacts_of(&partition.ids, grid, |id| is_host[id as usize]) {
+        if partition.plot(contact.a).is_like(partition.plot(contact.b)) {
             rivals.extend([contact.a, contact.b]);
         }
     }
-    let mut zones: Runs<u32> =
-        partition.ids.map(|id| if rivals.contains(&id) { partition.plot(id).atom + 1 } else { 0 });
+    let is_rival = flags(&rivals, partition.plots.len());
+    let mut zones = partition.ids.map(|id| if is_rival[id as usize] { partition.plot(id).atom + 1 } else { 0 });
     for (seed, host) in newcomers.iter().filter(|&&(_, host)| !is_settled(host)) {
         let is_wall = partition.plot(*host).is_wall();
         let radius_km =
@@ -78,6 +76,15 @@ pub(super) fn carve(partition: &mut Partition, newcomers: &[(Seed, u32)], costs:
         partition.ids.zip(&costs.flood(&zones, &seeds), |old, new| if new >= first_new { new } else { old });
 }
 
+/// For each label below `count`, whether it is among some.
+fn flags<'a>(labels: impl IntoIterator<Item = &'a u32>, count: usize) -> Vec<bool> {
+    let mut is_among = vec![false; count];
+    for &label in labels {
+        is_among[label as usize] = true;
+    }
+    is_among
+}
+
 /// A place in a wall gets a valley to the nearest passable land, and so no breach.
 fn way_down(partition: &Partition, from: Pixel, grid: &Grid) -> Vec<Pixel> {
     let is_passable = |id: u32| matches!(partition.plot(id).class, Some(Class::Settled | Class::Corridor));
@@ -94,10 +101,7 @@ pub(super) fn spare_neighbours(partition: &mut Partition, before: &Runs<u32>, ne
     for (old, new) in before.rows().iter().zip(partition.ids.rows()).filter(|(old, new)| old != new) {
         takers.extend(old.zip(new).filter(|(.., new)| labels.contains(new)).map(|(_, old, new)| (old, new)));
     }
-    let mut is_loser = vec![false; partition.plots.len()];
-    for &loser in takers.keys() {
-        is_loser[loser as usize] = true;
-    }
+    let is_loser = flags(takers.keys(), partition.plots.len());
     let of_losers = |ids: &Runs<u32>| Pieces::of(&ids.map(|id| if is_loser[id as usize] { id } else { 0 }), grid);
     let (wholes, rests) = (of_losers(before), of_losers(&partition.ids));
 
@@ -140,7 +144,7 @@ pub(super) fn widen_slivers(
     costs: &CostSurface,
     min_pixels: u32,
 ) {
-    let mut pixels: Vec<f64> = partition.extents(&costs.grid).iter().map(|extent| extent.pixels as f64).collect();
+    let mut pixels: Vec<f64> = partition.pixel_counts().into_iter().map(|pixels| pixels as f64).collect();
     let in_settled_land = |&&(_, host): &&(Seed, u32)| partition.plot(host).class == Some(Class::Settled);
     let mut pairs: Vec<(Seed, u32)> = newcomers.iter().filter(in_settled_land).copied().collect();
     pairs.sort_by(|a, b| pixels[b.0.label as usize].total_cmp(&pixels[a.0.label as usize]));
@@ -181,7 +185,8 @@ pub(super) fn widen_slivers(
 /// Those of some labels that are so.
 fn stringy(ids: &Runs<u32>, mut labels: BTreeSet<u32>, grid: &Grid) -> BTreeSet<u32> {
     let count = labels.last().map_or(0, |&last| last as usize + 1);
-    let chosen = ids.map(|id| if labels.contains(&id) { id } else { 0 });
+    let is_chosen = flags(&labels, count);
+    let chosen = ids.map(|id| if is_chosen.get(id as usize) == Some(&true) { id } else { 0 });
     let (extents, mut perimeters) = (extents(&chosen, count.max(1), grid), vec![0.0; count]);
     for contact in contacts(&chosen, grid) {
         perimeters[contact.a as usize] += contact.km;

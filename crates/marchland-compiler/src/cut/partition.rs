@@ -184,12 +184,13 @@ impl Partition {
 
     /// How many locations on the playable land have any ground.
     pub fn land_count(&self, grid: &Grid) -> usize {
-        self.exact(grid)
-            .1
-            .values()
-            .into_iter()
-            .filter(|&id| id != 0 && self.plot(id).is_land() && !self.plot(id).is_outside())
-            .count()
+        let plots = self.plots.iter().zip(self.exact(grid).1.pixel_counts(self.plots.len())).skip(1);
+        plots.filter(|&(plot, pixels)| pixels > 0 && plot.is_land() && !plot.is_outside()).count()
+    }
+
+    /// By label, in the image.
+    pub fn pixel_counts(&self) -> Vec<u64> {
+        self.ids.pixel_counts(self.plots.len())
     }
 
     pub fn extents(&self, grid: &Grid) -> Vec<Extent> {

@@ -94,7 +94,7 @@ pub(crate) fn settle(
     let mut partition = before.clone();
     let (mut outcomes, mut newcomers) = (Vec::new(), Vec::<(Seed, u32)>::new());
     let mut to_widen = Vec::new();
-    let extents = std::cell::LazyCell::new(|| before.extents(grid));
+    let pixels = std::cell::LazyCell::new(|| before.pixel_counts());
     for settler in settlers {
         let on_map = grid.pixel_at(settler.point.0);
         let Some(pixel) = on_map.and_then(|pixel| partition.land_near(grid, pixel, *plan.offshore_km)) else {
@@ -114,7 +114,7 @@ pub(crate) fn settle(
         let is_named_so = |city: CityId| fold(&towns[city].name) == fold(&settler.pin.name);
         let is_the_city = host.city.is_some_and(|city| is_at_seed && !is_a_neighbour(city) || is_named_so(city));
         let is_cramped = || {
-            !host.is_fixed() && extents.get(id as usize).is_some_and(|it| it.pixels < 2 * u64::from(plan.min_pixels))
+            !host.is_fixed() && pixels.get(id as usize).is_some_and(|&pixels| pixels < 2 * u64::from(plan.min_pixels))
         };
         let takes_all = match settler.takes {
             Takes::Never => false,
@@ -154,8 +154,8 @@ pub(crate) fn settle(
         widen_slivers(&mut partition, &to_widen, costs.get()?, plan.min_pixels);
         repair_changes(&mut partition, &before.ids, grid, plan.min_pixels);
     }
-    let standing = partition.exact(grid).1.values();
-    let stands = |label: u32| standing.binary_search(&label).map(|_| label).map_err(|_| Homeless::NoRoom);
+    let standing = partition.exact(grid).1.pixel_counts(partition.plots.len());
+    let stands = |label: u32| if standing[label as usize] > 0 { Ok(label) } else { Err(Homeless::NoRoom) };
     let outcomes = outcomes.into_iter().map(|outcome| outcome.and_then(stands)).collect();
     Ok((partition, outcomes))
 }

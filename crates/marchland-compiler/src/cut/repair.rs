@@ -5,7 +5,7 @@ use std::ops::Range;
 use marchland_geo::{Grid, Pieces, Pixel, Runs, four_way_corners, parallel};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::absorb::Neighbours;
+use super::absorb::absorb;
 use super::{Partition, corners};
 
 /// A stray piece with this share of its location's pixels becomes a location itself.
@@ -86,7 +86,7 @@ fn mend_pieces(partition: &mut Partition, grid: &Grid, min_pixels: u64, scope: &
         !is_kept[piece]
             && (size < 8 * min_pixels || (size as f64) < LARGE_SHARE * pixels[old_ids[piece] as usize] as f64)
     };
-    let hosts = Neighbours::of(&pieces, grid).absorb(&pieces, is_scrap, |scrap, host| {
+    let hosts = absorb(&pieces, grid, is_scrap, |scrap, host| {
         let (own, other) = (partition.plot(old_ids[scrap]), partition.plot(old_ids[host]));
         let likeness = 2 * u8::from(own.atom == other.atom) + u8::from(own.class == other.class);
         let may_take = if is_mod { scope.has(old_ids[host]) } else { old_ids[host] != 0 };

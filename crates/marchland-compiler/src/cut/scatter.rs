@@ -37,6 +37,14 @@ impl Dart {
     }
 }
 
+#[derive(Clone, Copy, Default)]
+struct Landed {
+    position: Position,
+    zone: u32,
+    /// The label of the seed before it in its bucket, or 0.
+    earlier: u32,
+}
+
 pub(super) struct Scatter<'a> {
     grid: &'a Grid,
     zones: &'a Runs<u32>,
@@ -45,15 +53,17 @@ pub(super) struct Scatter<'a> {
     /// The plots so far, after a blank.
     pub plots: Vec<Plot>,
     has_seed: Vec<bool>,
-    /// The zone and position of the seeds in each square of `bucket_side` pixels.
-    buckets: Vec<Vec<(u32, Position)>>,
+    /// For each square of `bucket_side` pixels, the label of its latest seed, or 0.
+    buckets: Vec<u32>,
+    /// By label.
+    seeds: Vec<Landed>,
     bucket_side: u32,
 }
 
 impl<'a> Scatter<'a> {
     pub fn new(grid: &'a Grid, zones: &'a Runs<u32>, zone_plots: &'a [Plot], count: u32) -> Self {
         let bucket_side = ((grid.pixel_count() / u64::from(count.max(1))).isqrt() as u32 / 2).max(8);
-        let buckets = vec![Vec::new(); (grid.width.div_ceil(bucket_side) * grid.height.div_ceil(bucket_side)) as usize];
+        let buckets = vec![0; (grid.width.div_ceil(bucket_side) * grid.height.div_ceil(bucket_side)) as usize];
         Self {
             grid,
             zones,
@@ -61,30 +71,37 @@ impl<'a> Scatter<'a> {
             plots: vec![Plot::default()],
             has_seed: vec![false; zone_plots.len()],
             buckets,
+            seeds: vec![Landed::default()],
             bucket_side,
         }
     }
 
     /// The distance to some seed of the same zone within `km`, if there is one.
     fn crowding(&self, &Dart { pixel, position, zone, .. }: &Dart, km: f64) -> Option<f64> {
-        let counts = self.grid.size().map(|side| i64::from(side.div_ceil(self.bucket_side)));
-        let [columns, rows] = [0, 1].map(|axis| {
+        let counts = self.grid.size().map(|side| side.div_ceil(self.bucket_side) as i32);
+        let span = |axis: usize| {
             let reach =
-                ((km / self.grid.pixel_km(pixel)[axis]) as i64 / i64::from(self.bucket_side) + 1).min(counts[axis]);
-            let middle = i64::from(pixel[axis] / self.bucket_side);
+                ((km / self.grid.pixel_km(pixel)[axis]) as u32 / self.bucket_side).min(counts[axis] as u32 - 1) + 1;
+            let (middle, reach) = ((pixel[axis] / self.bucket_side) as i32, reach as i32);
             if axis == 0 && self.grid.wraps {
-                middle - reach..=middle + reach
+                middle - reach..middle + reach + 1
             } else {
-                (middle - reach).max(0)..=(middle + reach).min(counts[axis] - 1)
+                (middle - reach).max(0)..(middle + reach + 1).min(counts[axis])
             }
-        });
-        let near = rows.flat_map(|y| {
-            columns.clone().flat_map(move |x| &self.buckets[(y * counts[0] + x.rem_euclid(counts[0])) as usize])
-        });
-        near.filter(|(other, _)| *other == zone)
-            .map(|(_, seed)| chord_km(*seed, position))
-            .filter(|&distance| distance < km)
-            .reduce(f64::min)
+        };
+        let (columns, mut least) = (span(0), km);
+        for y in span(1) {
+            let row = &self.buckets[(y * counts[0]) as usize..][..counts[0] as usize];
+            for x in columns.clone() {
+                let mut label = *row.get(x as usize).unwrap_or_else(|| &row[x.rem_euclid(counts[0]) as usize]);
+                while label != 0 {
+                    let seed = &self.seeds[label as usize];
+                    least = if seed.zone == zone { least.min(chord_km(seed.position, position)) } else { least };
+                    label = seed.earlier;
+                }
+            }
+        }
+        (least < km).then_some(least)
     }
 
     /// Makes seeds of the darts that have a share of their spacing free, in order, until there are `count` seeds.
@@ -109,7 +126,8 @@ impl<'a> Scatter<'a> {
     fn add(&mut self, &Dart { pixel, position, zone, city, .. }: &Dart) {
         let [x, y] = pixel.map(|axis| axis / self.bucket_side);
         let bucket = (y * self.grid.width.div_ceil(self.bucket_side) + x) as usize;
-        self.buckets[bucket].push((zone, position));
+        let earlier = std::mem::replace(&mut self.buckets[bucket], self.seeds.len() as u32);
+        self.seeds.push(Landed { position, zone, earlier });
         self.has_seed[zone as usize] = true;
         self.plots.push(Plot { city, ..self.zone_plots[zone as usize].offshoot(pixel) });
     }

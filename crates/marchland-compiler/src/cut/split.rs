@@ -6,11 +6,15 @@ use marchland_geo::{Pixel, Position, Runs, chord_km};
 use super::{Partition, Plot};
 use crate::layers::CostSurface;
 
-/// Floods each of `ids`, given in order, from two seeds. It keeps the half with its settlement, and the other half is a
+/// Floods each of `ids` from two seeds. It keeps the half with its settlement, and the other half is a
 /// new plot, which grows from `toward` if that is given. Returns the halves, and 0 elsewhere.
 pub(crate) fn halves(partition: &mut Partition, ids: &[u32], toward: Option<Pixel>, costs: &CostSurface) -> Runs<u32> {
     let grid = &costs.grid;
-    let zones = partition.ids.map(|id| ids.binary_search(&id).map_or(0, |index| index as u32 + 1));
+    let mut zone_of = vec![0; partition.plots.len()];
+    for (zone, &id) in (1..).zip(ids) {
+        zone_of[id as usize] = zone;
+    }
+    let zones = partition.ids.map(|id| zone_of[id as usize]);
     let mut samples: Vec<Vec<(Pixel, Position)>> = vec![Vec::new(); ids.len()];
     for (y, xs, zone) in zones.iter().filter(|(_, _, zone)| *zone != 0) {
         let pixels = xs.clone().step_by(xs.len().div_ceil(8)).map(|x| [x, y]);

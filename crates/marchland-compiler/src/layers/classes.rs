@@ -71,14 +71,8 @@ impl Classes {
 
     fn sample(&mut self, raster: &marchland_formats::Raster, legend: &Legend, grid: &Grid) {
         let lookup = Lookup::new(raster, grid);
-        self.cells.update(|y, row| {
-            lookup.each_in_row(y, row, |cell, [x, y]| {
-                let id = raster.get(x.nearest, y.nearest).map_or(0, |number| legend.id(number.into()));
-                if id != 0 {
-                    *cell = id;
-                }
-            });
-        });
+        let class_of = |number: f32| if number.is_nan() { 0 } else { legend.id(number.into()) };
+        self.cells.update(|y, row| lookup.classify(y, row, class_of));
     }
 
     /// Lays the pictures of a role over the classes.

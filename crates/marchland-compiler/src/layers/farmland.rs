@@ -1,8 +1,8 @@
 //! Farmland from coarse shares. Each share is spread over the best land near it, so no trace of its cell is left.
 
 use marchland_geo::{Grid, Raster};
-use marchland_recipe::tables::FarmlandSettings;
-use marchland_recipe::tables::Role;
+use marchland_nature::field::change;
+use marchland_recipe::tables::{FarmlandSettings, Role};
 
 use super::{pictures, resample};
 use crate::sources::Contents;
@@ -17,7 +17,9 @@ pub(super) fn draw(
 ) -> Option<Raster<f32>> {
     let suitability = resample::measures(&sources.suitability, survey);
     let Some(suitability) = pictures::measures(suitability, sources, Role::Suitability, survey) else {
-        return Some(total(sources, survey)?.map(|share| if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) }));
+        let mut shares = total(sources, survey)?;
+        change(&mut shares, |_, share| if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) });
+        return Some(shares);
     };
     let is_land = &is_land();
     let mut quality = suitability.map(|value| value.max(0.0)).blurred(survey, *settings.grain_km);

@@ -1,18 +1,18 @@
 //! Holes in the heights: land for which a source has no value takes after its surroundings.
 
-use marchland_geo::{Raster, Runs};
+use marchland_geo::{Raster, Rows, Runs};
 use marchland_package::Kind;
 
 /// Fills the land that is NaN. The sea counts as lying at 0, so an island that the source has missed is low.
 pub(super) fn fill(heights: &mut Raster<f32>, surface: &Runs<Option<Kind>>) {
     let surface = surface.resized(heights.size());
-    let known = Raster::from_rows(heights.size(), |y, row| {
+    let known = |y: u32, row: &mut [f32]| {
         row.copy_from_slice(heights.row(y));
         for (xs, _) in surface.row(y).iter().filter(|&(_, kind)| kind == Some(Kind::Sea)) {
             row[xs.start as usize..xs.end as usize].iter_mut().for_each(|height| *height = height.max(0.0));
         }
-    });
-    let coarse = whole(halved(&known));
+    };
+    let coarse = whole(halved(heights.size(), &known));
     heights.update(|y, row| {
         let land = surface.row(y).iter().filter(|&(_, kind)| kind == Some(Kind::Land)).flat_map(|(xs, _)| xs);
         for x in land {
@@ -28,7 +28,7 @@ fn whole(mut field: Raster<f32>) -> Raster<f32> {
     if field.size() == [1, 1] || !field.cells().iter().any(|value| value.is_nan()) {
         return field;
     }
-    let coarse = whole(halved(&field));
+    let coarse = whole(halved(field.size(), &field.mapped(|value| value)));
     field.update(|y, row| {
         for (x, value) in (0..).zip(row).filter(|(_, value)| value.is_nan()) {
             *value = between(&coarse, [x, y]);
@@ -38,13 +38,19 @@ fn whole(mut field: Raster<f32>) -> Raster<f32> {
 }
 
 /// Each cell is the mean of those of its four that are known.
-fn halved(field: &Raster<f32>) -> Raster<f32> {
-    let [width, height] = field.size();
+fn halved([width, height]: [u32; 2], field: Rows) -> Raster<f32> {
     Raster::from_rows([width.div_ceil(2), height.div_ceil(2)], |y, row| {
-        let [upper, lower] = [2 * y, (2 * y + 1).min(height - 1)].map(|y| field.row(y).chunks(2));
-        for (mean, (upper, lower)) in row.iter_mut().zip(upper.zip(lower)) {
-            let known = upper.iter().chain(lower).filter(|value| !value.is_nan());
-            let (sum, count) = known.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+        let [upper, lower] = [2 * y, (2 * y + 1).min(height - 1)].map(|y| {
+            let mut values = vec![f32::NAN; 2 * row.len()];
+            field(y, &mut values[..width as usize]);
+            values
+        });
+        for (mean, (&[a, b], &[c, d])) in row.iter_mut().zip(upper.as_chunks().0.iter().zip(lower.as_chunks().0)) {
+            let (mut sum, mut count) = (0.0, 0.0);
+            for value in [a, b, c, d] {
+                sum += if value.is_nan() { 0.0 } else { value };
+                count += if value.is_nan() { 0.0 } else { 1.0 };
+            }
             *mean = sum / count;
         }
     })

@@ -26,7 +26,7 @@ mod waters;
 
 use std::ops::{Deref, RangeInclusive};
 
-use marchland_geo::{Grid, Point, Raster, Runs, parallel};
+use marchland_geo::{Blur, Grid, Point, Raster, Runs, parallel};
 use marchland_nature::field::halved_to;
 use marchland_package::{Kind, River};
 use marchland_recipe::tables::{FarmlandSettings, ReliefSettings, RiverSettings, Role};
@@ -269,6 +269,12 @@ impl Layers {
         self.surface.resized(grid.size()).map(|own| f32::from(own == Some(kind))).to_raster()
     }
 
+    /// How far the ground lies from its surroundings, as a mean for each cell of a coarser grid.
+    pub fn ruggedness(&self, coarse: &Grid) -> Option<Raster<f32>> {
+        let ridges = self.ridges.as_ref()?;
+        Some(Raster::reduced_from(ridges.size(), &ridges.mapped(f32::abs), coarse.size()))
+    }
+
     /// The size of the greatest river in each cell of the survey, or 0.
     fn river_sizes(&self) -> Raster<f32> {
         let mut sizes = Raster::filled(self.survey.size(), 0.0_f32);
@@ -333,8 +339,11 @@ fn cover(mut cover: Classes, sources: &Contents, survey: &Grid) -> Classes {
 
 fn ridges(heights: &Raster<f32>, survey: &Grid, km: f64) -> Raster<f32> {
     // Unknown heights are sea, and a lake's bed is no valley.
-    let ground = heights.map(|height| height.max(0.0));
-    let mut ridges = ground.blurred(survey, km);
-    ridges.update(|y, row| row.iter_mut().zip(ground.row(y)).for_each(|(mean, height)| *mean = height - *mean));
+    let mut ridges = Blur::new(survey, km).of(&heights.mapped(|height| height.max(0.0)));
+    ridges.update(|y, row| {
+        for (mean, height) in row.iter_mut().zip(heights.row(y)) {
+            *mean = height.max(0.0) - *mean;
+        }
+    });
     ridges
 }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use marchland_geo::{Grid, Raster};
 
+use super::ClassId;
 use crate::sources::Field;
 
 /// Interpolates measures at the cells' centres, leaving out no-data. A cell with none at all is NaN.
@@ -17,30 +18,38 @@ pub(super) fn within(possible: RangeInclusive<f32>, sources: &[Field], grid: &Gr
     let fill = |y: u32, row: &mut [f32]| {
         row.fill(f32::NAN);
         for (lookup, scale) in &lookups {
-            lookup.each_in_row(y, row, |cell, taps| {
-                *cell = bilinear(lookup.raster, taps, &possible).map_or(*cell, |value| value * scale)
-            });
+            lookup.interpolate(y, row, &possible, *scale);
         }
     };
     (!sources.is_empty()).then(|| Raster::from_rows(grid.size(), fill))
 }
 
+/// A value times its share, and that share. Both are 0 where there is no data.
+type Weighted = [f32; 2];
+
 #[inline]
-fn bilinear(raster: &marchland_formats::Raster, [x, y]: [&Tap; 2], possible: &RangeInclusive<f32>) -> Option<f32> {
+fn weighted(value: f32, share: f32, possible: &RangeInclusive<f32>) -> Weighted {
+    if possible.contains(&value) { [value * share, share] } else { [0.0; 2] }
+}
+
+/// Changes a cell unless no data is near. `value_at` takes 0 or 1 for the upper or lower row, and a column.
+#[inline]
+fn bilinear(cell: &mut f32, across: &Tap, scale: f32, value_at: impl Fn(usize, usize) -> Weighted) {
     let (mut sum, mut weights) = (0.0, 0.0);
-    for (row, share) in y.around {
-        for (column, weight) in x.around {
-            if let Some(value) = raster.get(column, row).filter(|value| possible.contains(value)) {
-                (sum, weights) = (sum + value * share * weight, weights + share * weight);
-            }
+    for row in 0..2 {
+        for (column, weight) in across.around {
+            let [value, share] = value_at(row, column);
+            (sum, weights) = (sum + value * weight, weights + share * weight);
         }
     }
-    (weights > 1e-3).then(|| sum / weights)
+    if weights > 1e-3 {
+        *cell = sum / weights * scale;
+    }
 }
 
 /// Where a point lies along one axis of a raster.
-pub(super) struct Tap {
-    pub nearest: usize,
+struct Tap {
+    nearest: usize,
     /// The cells whose centres are on either side, with their weights.
     around: [(usize, f32); 2],
 }
@@ -88,20 +97,53 @@ impl<'a> Lookup<'a> {
         Tap::at((self.raster.north - lat) / self.raster.cell_height, self.raster.height, None)
     }
 
-    /// Visits the cells of one of the grid's rows that are on the raster, with their taps across and down.
-    #[inline]
-    pub fn each_in_row<T>(&self, y: u32, cells: &mut [T], visit: impl Fn(&mut T, [&Tap; 2])) {
+    /// Sets those cells of one of the grid's rows that have data near.
+    fn interpolate(&self, y: u32, cells: &mut [f32], possible: &RangeInclusive<f32>, scale: f32) {
         let Some(columns) = &self.columns else {
-            for (cell, [lon, lat]) in cells.iter_mut().zip(self.grid.row_centres(y)) {
-                self.column(lon).zip(self.row(lat)).into_iter().for_each(|(x, y)| visit(cell, [&x, &y]));
-            }
-            return;
+            return self.along_curve(y, cells, |cell, across, down| {
+                bilinear(cell, across, scale, |row, column| {
+                    let (row, share) = down.around[row];
+                    weighted(self.raster.get(column, row).unwrap_or(f32::NAN), share, possible)
+                });
+            });
         };
-        if let Some(down) = self.row(self.grid.centre([0, y])[1]) {
-            cells
-                .iter_mut()
-                .zip(columns)
-                .for_each(|(cell, across)| across.iter().for_each(|across| visit(cell, [across, &down])));
+        let Some(down) = self.row(self.grid.centre([0, y])[1]) else { return };
+        let rows: [Vec<Weighted>; 2] = down.around.map(|(row, share)| {
+            self.raster.row(row).into_iter().map(|value| weighted(value, share, possible)).collect()
+        });
+        for (cell, across) in cells.iter_mut().zip(columns) {
+            if let Some(across) = across {
+                bilinear(cell, across, scale, |row, column| rows[row][column]);
+            }
+        }
+    }
+
+    /// Sets each cell of one of the grid's rows to the class of the value under it, unless that is 0. No data is NaN.
+    pub fn classify(&self, y: u32, cells: &mut [ClassId], class_of: impl Fn(f32) -> ClassId) {
+        let set = |cell: &mut ClassId, class: ClassId| *cell = if class == 0 { *cell } else { class };
+        let Some(columns) = &self.columns else {
+            return self.along_curve(y, cells, |cell, across, down| {
+                set(cell, class_of(self.raster.get(across.nearest, down.nearest).unwrap_or(f32::NAN)));
+            });
+        };
+        let Some(down) = self.row(self.grid.centre([0, y])[1]) else { return };
+        let values = self.raster.row(down.nearest);
+        let mut classes = Vec::with_capacity(values.len());
+        for run in values.chunk_by(|a, b| a.to_bits() == b.to_bits()) {
+            classes.resize(classes.len() + run.len(), class_of(run[0]));
+        }
+        for (cell, across) in cells.iter_mut().zip(columns) {
+            set(cell, across.as_ref().map_or(0, |across| classes[across.nearest]));
+        }
+    }
+
+    /// Visits the cells of a row that is no parallel, with their taps across and down.
+    #[inline]
+    fn along_curve<T>(&self, y: u32, cells: &mut [T], visit: impl Fn(&mut T, &Tap, &Tap)) {
+        for (cell, [lon, lat]) in cells.iter_mut().zip(self.grid.row_centres(y)) {
+            if let Some((across, down)) = self.column(lon).zip(self.row(lat)) {
+                visit(cell, &across, &down);
+            }
         }
     }
 }

@@ -123,17 +123,26 @@ impl<'a> Lookout<'a> {
         let blocks = blocks.filter(|&top| self.may_see_larger([from[0], top], columns, mass));
         let width = i64::from(grid.width);
         let turns: &[i64] = if grid.wraps { &[0, -width, width] } else { &[0] };
+        let window = |turn: &i64| {
+            let x = i64::from(from[0]) + turn;
+            let [left, right] = [-columns, columns + 1].map(|dx| (x + i64::from(dx)).clamp(0, width) as u32);
+            (left < right).then_some((x, left..right))
+        };
+        let mut blocks = blocks.peekable();
+        let windows: Vec<_> = blocks.peek().map_or(Vec::new(), |_| turns.iter().filter_map(window).collect());
+        // Shores are half a pixel nearer than the centres of their pixels.
+        let (own, pixel_km) = (rank(self.masses, mass), grid.pixel_km2(from).sqrt());
 
         let mut gaps: Vec<Gap> = Vec::new();
         for y in blocks.flat_map(|top| top.max(ys.start)..(top + BLOCK).min(ys.end)) {
-            for x in turns.iter().map(|turn| i64::from(from[0]) + turn) {
-                let [left, right] = [-columns, columns + 1].map(|dx| (x + i64::from(dx)).clamp(0, width) as u32);
-                let runs = (left < right).then(|| self.masses.image.row(y).within(left..right)).into_iter().flatten();
-                for (xs, other) in runs.filter(|&(_, other)| rank(self.masses, other) > rank(self.masses, mass)) {
+            for (x, window) in windows.iter().cloned() {
+                for (xs, other) in self.masses.image.row(y).within(window) {
+                    if rank(self.masses, other) <= own {
+                        continue;
+                    }
                     let column = x.clamp(xs.start.into(), i64::from(xs.end) - 1);
                     let offset = [(column - x) as f64 * sides[0], f64::from(y.abs_diff(from[1])) * sides[1], 0.0];
-                    // Shores are half a pixel nearer than the centres of their pixels.
-                    let km = chord_km(offset, [0.0; 3]) - grid.pixel_km2(from).sqrt();
+                    let km = chord_km(offset, [0.0; 3]) - pixel_km;
                     let gap = Gap { masses: [mass, other], shores: [from, [column as u32, y]], km };
                     match gaps.iter_mut().find(|known| known.masses == gap.masses) {
                         Some(known) if km < known.km => *known = gap,

@@ -229,8 +229,11 @@ impl Cells<'_> {
             return 0;
         }
         let mut counts = vec![0_u32; layer.names.len()];
-        for &class in self.of(&layer.cells) {
-            counts[usize::from(class)] += 1;
+        for (y, xs) in self.0 {
+            // One counter that is raised again and again would have to wait for itself.
+            for run in layer.cells.row(*y)[xs.start as usize..xs.end as usize].chunk_by(|a, b| a == b) {
+                counts[usize::from(run[0])] += run.len() as u32;
+            }
         }
         (1..counts.len()).filter(|&class| counts[class] > 0).max_by_key(|&class| counts[class]).unwrap_or(0) as ClassId
     }

@@ -57,6 +57,22 @@ impl Raster {
             Samples::F32(values) => values[index].value(None),
         }
     }
+
+    /// The values of row `y`, with NaN where there is no data.
+    ///
+    /// # Panics
+    /// If the row is past the end of the grid.
+    pub fn row(&self, y: usize) -> Vec<f32> {
+        fn widened<T: Sample>(values: &[T], no_data: Option<T>) -> Vec<f32> {
+            values.iter().map(|value| value.value(no_data).unwrap_or(f32::NAN)).collect()
+        }
+        let cells = y * self.width..(y + 1) * self.width;
+        match &self.samples {
+            Samples::U8(values, no_data) => widened(&values[cells], *no_data),
+            Samples::I16(values, no_data) => widened(&values[cells], *no_data),
+            Samples::F32(values) => values[cells].to_vec(),
+        }
+    }
 }
 
 /// A type that [`Samples`] can hold.

@@ -5,21 +5,30 @@
 //! image is cut into tiles that fit it. A tile is swept until it is still, and then posts what changed on its rim to
 //! its neighbours; the flood ends when no tile has mail.
 
+mod interior;
+mod mail;
+mod rim;
 mod sweep;
 mod tile;
 
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use fearless_simd::Level;
-use rayon::prelude::*;
 
-use self::tile::{Message, Tile};
-use crate::{Grid, Pixel, Row, Runs};
+use self::mail::Mailboxes;
+use self::tile::{Terrain, Tile};
+use crate::{Grid, Pixel, Row, Runs, parallel};
 
 /// The side of a tile. [`Steps`] are constant within one.
 pub const TILE: u32 = 64;
 /// A pixel whose cheapest path costs this much or more is not reached.
 pub const COST_LIMIT: u32 = sweep::UNREACHED >> sweep::LABEL_BITS;
+
+/// Tiles fall asleep so many rows behind the one that is being flooded, and as far from a band's ends.
+const WAKEFUL_ROWS: usize = 2;
+const BANDS_PER_THREAD: usize = 4;
+
+type Costs<'a> = &'a (dyn Fn(Pixel, &mut [u8]) + Sync);
 
 /// Where a label starts. Several seeds may share one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -96,96 +105,93 @@ pub fn flood_with(
     seeds: &[Seed],
     costs: impl Fn(Pixel, &mut [u8]) + Sync,
 ) -> Runs<u32> {
-    let mailboxes = Mailboxes::new(grid, zones);
-    for seed in seeds {
-        mailboxes.send(seed.pixel, Message::seed(seed.pixel.map(|axis| axis % TILE), seed.label));
+    flood_over(&Terrain { level: instructions.0, grid, zones, costs: &costs }, seeds)
+}
+
+fn flood_over(terrain: &Terrain, seeds: &[Seed]) -> Runs<u32> {
+    let grid = terrain.grid;
+    let mail = &Mailboxes::new(grid, terrain.zones);
+    let mut rows: Vec<TileRow> = (0..grid.height.div_ceil(TILE)).map(|row| TileRow::new(row, grid)).collect();
+    for &seed in seeds {
+        let [column, row] = seed.pixel.map(|axis| (axis / TILE) as usize);
+        rows[row].seeds[column].push(seed);
     }
-    let mut tiles: Vec<Option<Tile>> = mailboxes.boxes.iter().map(|_| None).collect();
-    let visit = |(index, tile): (usize, &mut Option<Tile>)| {
-        let messages = mailboxes.collect(index);
-        if messages.is_empty() {
+
+    // Most tiles are finished in one pass down a band, while they are still in the cache.
+    let band_rows = rows.len().div_ceil(BANDS_PER_THREAD * rayon::current_num_threads());
+    parallel::rows_mut(&mut rows, band_rows, &|_, band| {
+        for front in 0..band.len() {
+            for row in band[front.saturating_sub(WAKEFUL_ROWS)..=front].iter_mut().rev() {
+                row.settle(terrain, mail);
+            }
+            if front >= 2 * WAKEFUL_ROWS {
+                band[front - WAKEFUL_ROWS].sleep();
+            }
+        }
+    });
+    let had_news = AtomicBool::new(true);
+    while had_news.swap(false, Ordering::AcqRel) {
+        parallel::rows_mut(&mut rows, band_rows, &|_, band| {
+            for row in (0..band.len()).chain((0..band.len()).rev()) {
+                had_news.fetch_or(band[row].settle(terrain, mail), Ordering::AcqRel);
+            }
+        });
+    }
+
+    parallel::rows_mut(&mut rows, 1, &|_, row| row[0].sleep());
+    let labels = parallel::each(&rows, |row| row.labels(grid));
+    Runs::from_rows(grid.width, labels.into_iter().flatten().collect())
+}
+
+struct TileRow {
+    number: u32,
+    /// By column. They go to their tile when that is made.
+    seeds: Vec<Vec<Seed>>,
+    /// Only those that the flood has come to.
+    tiles: Vec<Option<Box<Tile>>>,
+}
+
+impl TileRow {
+    fn new(number: u32, grid: &Grid) -> Self {
+        let columns = grid.width.div_ceil(TILE) as usize;
+        Self { number, seeds: vec![Vec::new(); columns], tiles: (0..columns).map(|_| None).collect() }
+    }
+
+    /// Visits the tiles that have seeds or mail, there and back. Says whether there was any news.
+    fn settle(&mut self, terrain: &Terrain, mail: &Mailboxes) -> bool {
+        if !mail.has_news(self.number as usize) {
             return false;
         }
-        let origin = [index as u32 % mailboxes.columns * TILE, index as u32 / mailboxes.columns * TILE];
-        let tile = tile.get_or_insert_with(|| Tile::new(grid, origin, zones, &costs));
-        tile.visit(instructions.0, &messages, |side, news| mailboxes.forward(origin, side, news));
+        for column in (0..self.tiles.len()).chain((0..self.tiles.len()).rev()) {
+            let origin = [column as u32 * TILE, self.number * TILE];
+            let Some(messages) = mail.collect(origin) else { continue };
+            let seeds = std::mem::take(&mut self.seeds[column]);
+            if !messages.is_empty() || !seeds.is_empty() {
+                let tile = self.tiles[column].get_or_insert_with(|| Box::new(Tile::new(origin, &seeds, terrain)));
+                tile.visit(&messages, terrain, |side, news| mail.forward(origin, side, news));
+            }
+        }
         true
-    };
-    // A row of tiles is finished before the next, while it is still in the cache.
-    let settle = |(row, tiles): (usize, &mut [Option<Tile>])| {
-        let first = row * mailboxes.columns as usize;
-        let forth = tiles.iter_mut().enumerate().fold(false, |any, (i, tile)| visit((first + i, tile)) | any);
-        tiles.iter_mut().enumerate().rev().fold(forth, |any, (i, tile)| visit((first + i, tile)) | any)
-    };
-    let columns = mailboxes.columns as usize;
-    while tiles.par_chunks_mut(columns).enumerate().map(settle).reduce(|| false, |a, b| a | b) {
-        tiles.par_chunks_mut(columns).enumerate().rev().for_each(|row| _ = settle(row));
     }
 
-    Runs::from_fn(grid.size(), |y| {
+    fn sleep(&mut self) {
+        for tile in self.tiles.iter_mut().flatten() {
+            tile.sleep();
+        }
+    }
+
+    /// Its rows of pixels. It must be asleep.
+    fn labels(&self, grid: &Grid) -> Vec<Row<u32>> {
+        let tiles: Vec<&Tile> = self.tiles.iter().flatten().map(|tile| &**tile).collect();
         let mut row = Row::default();
-        for (column, tile) in (0..).zip(&tiles[(y / TILE) as usize * columns..][..columns]) {
-            match tile {
-                Some(tile) => tile.read_row(y % TILE, column * TILE, &mut row),
-                None => row.push((column * TILE + TILE).min(grid.width), 0),
+        let read = |y: usize| {
+            row.runs.clear();
+            for tile in &tiles {
+                tile.read_row(y, &mut row);
             }
-        }
-        row
-    })
-}
-
-/// A mailbox for each tile that has anything to flood.
-struct Mailboxes<'a> {
-    grid: &'a Grid,
-    columns: u32,
-    boxes: Vec<Option<Mutex<Vec<Message>>>>,
-}
-
-impl<'a> Mailboxes<'a> {
-    fn new(grid: &'a Grid, zones: &Runs<u32>) -> Self {
-        let columns = grid.width.div_ceil(TILE);
-        let boxes_of = |rows: &[Row<u32>]| {
-            let mut is_wet = vec![false; columns as usize];
-            for (xs, _) in rows.iter().flat_map(Row::iter).filter(|(_, zone)| *zone != 0) {
-                is_wet[(xs.start / TILE) as usize..xs.end.div_ceil(TILE) as usize].fill(true);
-            }
-            is_wet.into_iter().map(|is_wet| is_wet.then(Mutex::default))
+            row.push(grid.width, 0);
+            row.clone()
         };
-        Self { grid, columns, boxes: zones.rows().par_chunks(TILE as usize).flat_map_iter(boxes_of).collect() }
-    }
-
-    fn with_box(&self, index: usize, change: impl FnOnce(&mut Vec<Message>)) {
-        if let Some(mailbox) = &self.boxes[index] {
-            change(&mut mailbox.lock().expect("nothing panics while it holds a mailbox"));
-        }
-    }
-
-    fn index(&self, [x, y]: Pixel) -> usize {
-        (y / TILE * self.columns + x / TILE) as usize
-    }
-
-    fn send(&self, to: Pixel, message: Message) {
-        self.with_box(self.index(to), |messages| messages.push(message));
-    }
-
-    fn collect(&self, index: usize) -> Vec<Message> {
-        let mut found = Vec::new();
-        self.with_box(index, |messages| found = std::mem::take(messages));
-        found
-    }
-
-    /// Passes news from the rim of the tile at `origin` to its neighbour on one side or corner.
-    fn forward(&self, origin: Pixel, side: [i32; 2], news: &[Message]) {
-        let beyond = |axis: usize| match side[axis] {
-            1 => TILE.min(self.grid.size()[axis] - origin[axis]) as i32,
-            back_or_level => back_or_level,
-        };
-        let offset = [beyond(0), beyond(1)];
-        if let Some(entry) = self.grid.step(origin, offset[0], offset[1]) {
-            let shift = [0, 1].map(|axis| (entry[axis] % TILE) as i32 - offset[axis]);
-            self.with_box(self.index(entry), |messages| {
-                messages.extend(news.iter().map(|message| message.shifted(shift)))
-            });
-        }
+        (0..TILE.min(grid.height - self.number * TILE) as usize).map(read).collect()
     }
 }

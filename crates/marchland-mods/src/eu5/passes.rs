@@ -34,7 +34,7 @@ pub(super) fn open(world: &mut World, draft: &mut Draft) {
     draft.note_each("straits were added across lakes, so that the land behind them reaches a port", &ferries);
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Cost {
     tolls: u64,
     /// Steps from open land come first, so that each pocket is entered only once.

@@ -35,7 +35,7 @@ pub(super) fn find(
 ) -> Vec<(Pixel, f64)> {
     let (survey, settings) = (&layers.survey, plan.corridors);
     let grid = survey.coarsened(COARSENESS);
-    let relief = layers.ridges.as_ref().map(|ridges| ridges.map(f32::abs).reduced(grid.size()));
+    let relief = layers.ruggedness(&grid);
     // Without it, a road over flat sand would follow the eight directions of the grid.
     let wander =
         Noise::new(HashRng::new(plan.seed, "corridors"), &[Octave { pixels: 5.0, strength: 0.4 }]).exponential();

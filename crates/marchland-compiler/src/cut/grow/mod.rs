@@ -174,8 +174,11 @@ fn lay_in_sea(partition: &mut Partition, sea: &Partition) {
 
 fn oversized(partition: &Partition, grid: &Grid, limit_km2: f64) -> Vec<u32> {
     let mut km2 = vec![0.0; partition.plots.len()];
-    let in_bands = partition.ids.by_band(|km2: &mut f64, y, xs, _| *km2 += grid.run_km2(y, xs));
-    in_bands.for_each(|(id, part)| km2[id as usize] += part);
+    for (y, row) in (0..).zip(partition.ids.rows()) {
+        for (xs, id) in row.iter() {
+            km2[id as usize] += grid.run_km2(y, xs);
+        }
+    }
     (0..km2.len() as u32)
         .filter(|&id| partition.plot(id).class == Some(Class::Settled) && km2[id as usize] > limit_km2)
         .collect()

@@ -7,7 +7,7 @@ use marchland_package::Kind;
 use marchland_recipe::Result;
 
 use super::GrowPlan;
-use crate::cut::absorb::Neighbours;
+use crate::cut::absorb::absorb;
 use crate::cut::outside::nothing_playable;
 use crate::layers::{CostSurface, Layers, Picker, STATELESS_KM};
 use crate::sources::Towns;
@@ -45,7 +45,7 @@ pub(super) fn find(towns: &Towns, layers: &Layers, costs: &CostSurface, plan: &G
     let scrap_km2 = SCRAP_SHARE * playable_km2 / f64::from(plan.land);
     let is_scrap =
         |piece: usize| pieces.list[piece].value.is_some_and(|it| it.is_none() || pieces.list[piece].km2 < scrap_km2);
-    let hosts = Neighbours::of(&pieces, grid).absorb(&pieces, is_scrap, |_, host| pieces.list[host].value.map(|_| 0));
+    let hosts = absorb(&pieces, grid, is_scrap, |_, host| pieces.list[host].value.map(|_| 0));
     let is_playable = |&host: &usize| {
         let piece = &pieces.list[host];
         let reach = grid.reach(piece.first, layers.scale.km(STATELESS_KM));

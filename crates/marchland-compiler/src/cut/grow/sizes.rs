@@ -63,9 +63,11 @@ impl<'a> Sizes<'a> {
         let is_settled = zones.image.map(|zone| zones.list[zone as usize].plot.class == Some(Class::Settled));
         let settled = coverage(&is_settled, &layers.survey, &coarse);
         let density = density(towns, layers, &coarse, &settled, settings, DENSITY_BLUR * mean_km2.sqrt());
-        let emphasis = Raster::from_fn(coarse.size(), |cell| {
-            let applying = settings.emphasis.iter().filter(|emphasis| emphasis.bounds.contains(coarse.centre(cell)));
-            applying.map(|emphasis| *emphasis.weight as f32).product::<f32>()
+        let emphasis = Raster::from_rows(coarse.size(), |y, row| {
+            for (weight, point) in row.iter_mut().zip(coarse.row_centres(y)) {
+                let applying = settings.emphasis.iter().filter(|emphasis| emphasis.bounds.contains(point));
+                *weight = applying.map(|emphasis| *emphasis.weight as f32).product();
+            }
         });
         let emphasis = emphasis.blurred(&coarse, EMPHASIS_BLUR * mean_km2.sqrt());
         let weights = Raster::from_fn(coarse.size(), |cell| {
@@ -98,7 +100,7 @@ impl<'a> Sizes<'a> {
 
 /// The share of each coarse cell that a mask covers.
 fn coverage(mask: &Runs<bool>, survey: &Grid, coarse: &Grid) -> Raster<f32> {
-    mask.resized(survey.size()).map(f32::from).to_raster().reduced(coarse.size())
+    Raster::reduced_from(survey.size(), &mask.resized(survey.size()).mapped(f32::from), coarse.size())
 }
 
 /// Each cell with some coverage, and the area covered.

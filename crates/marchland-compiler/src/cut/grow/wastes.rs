@@ -5,12 +5,12 @@
 
 use marchland_geo::hash::HashRng;
 use marchland_geo::parallel;
-use marchland_geo::{Grid, Noise, Pieces, Pixel, Raster, Row, Runs};
+use marchland_geo::{Blur, Grid, Noise, Pieces, Pixel, Raster, Row, Runs};
 use marchland_package::{Class, Kind};
 
 use super::GrowPlan;
 use super::corridors;
-use crate::cut::absorb::Neighbours;
+use crate::cut::absorb::absorb;
 use crate::layers::{Layers, noise_of};
 use crate::sources::{Town, Towns};
 
@@ -18,6 +18,10 @@ use crate::sources::{Town, Towns};
 const MAX_ROUGHNESS: f32 = 0.4;
 /// Land under this share is seldom closed by the noise.
 const SURELY_OPEN: f32 = 0.35;
+/// The share of waste leaves water out, but counts at least this much of the surroundings as land.
+const LEAST_LAND: f32 = 0.01;
+/// Pixels are classed so many at a time.
+const BATCH: u32 = 64;
 
 /// The pixels of the towns, of any time, that keep land open, and the people of each.
 pub(super) fn settlements(towns: &Towns, grid: &Grid, plan: &GrowPlan) -> (Vec<Pixel>, Vec<f64>) {
@@ -35,13 +39,14 @@ pub(super) fn classify(
 ) -> Runs<Option<Class>> {
     let (grid, survey, settings) = (&layers.grid, &layers.survey, plan.wastes);
     let is_land = surface.map(|kind| kind == Some(Kind::Land));
-    let land = is_land.resized(survey.size()).to_raster();
-    let kinds = layers.last_rule(settings.conditions());
+    let land = is_land.resized(survey.size());
+    let kinds = layers.last_rule(settings.conditions(), &land);
     if kinds.cells().iter().all(Option::is_none) {
         return is_land.map(|is_land| is_land.then_some(Class::Settled));
     }
-    let waste_at = |cell: Pixel| kinds[cell].filter(|_| land[cell]).map(|kind| &settings.kinds[usize::from(kind)]);
-    let mut unsettled = share_on_land(&land, survey, *settings.blur_km, |cell| waste_at(cell).is_some());
+    let waste_at = |cell: Pixel| kinds[cell].map(|kind| &settings.kinds[usize::from(kind)]);
+    let is_waste = kinds.mapped(|kind| f32::from(kind.is_some()));
+    let mut unsettled = Blur::new(survey, *settings.blur_km).mean(&is_waste, &land.mapped(f32::from), LEAST_LAND);
 
     let oases = towns.iter().map(|&town| (survey.pixel_from(grid, town), *settings.oasis_km));
     clear(&mut unsettled, survey, oases.collect());
@@ -51,27 +56,19 @@ pub(super) fn classify(
     clear(&mut unsettled, survey, banks.map(|cell| (cell, *settings.river_km)).collect());
 
     let mut impassable = unsettled.map(|share| share);
+    let is_dry = land.to_raster();
     let hardship = |cell: Pixel| match waste_at(cell) {
         Some(waste) if unsettled[cell] > 0.5 => waste.crossing.map(|crossing| *crossing as f32),
-        _ => land[cell].then_some(1.0),
+        _ => is_dry[cell].then_some(1.0),
     };
     let is_open = Runs::from_fn(survey.size(), |y| unsettled.row(y).iter().map(|&share| share < SURELY_OPEN).collect());
-    let lands =
-        Pieces::of(&is_open.zip(&is_land.resized(survey.size()), |is_open, is_land| is_open && is_land), survey);
+    let lands = Pieces::of(&is_open.zip(&land, |is_open, is_land| is_open && is_land), survey);
     clear(&mut impassable, survey, corridors::find(hardship, &lands, towns, layers, plan));
 
     let noise = noise_of(&settings.noise, HashRng::new(plan.seed, "wastes"), 1.0);
     let classes =
         Runs::from_fn(grid.size(), |y| classify_row(is_land.row(y), y, [&unsettled, &impassable], &noise, grid));
     drop_specks(&classes, towns, grid, layers.scale.km2(*settings.speck_km2))
-}
-
-/// The share of the land around each cell that is chosen, leaving water out.
-fn share_on_land(land: &Raster<bool>, survey: &Grid, km: f64, is_chosen: impl Fn(Pixel) -> bool + Sync) -> Raster<f32> {
-    let all = land.map(f32::from).blurred(survey, km);
-    let mut share = Raster::from_fn(survey.size(), |cell| f32::from(is_chosen(cell))).blurred(survey, km);
-    share.update(|y, row| row.iter_mut().zip(all.row(y)).for_each(|(share, all)| *share /= all.max(0.01)));
-    share
 }
 
 /// Presses cones into the field that bring it under one half around some cells, each within its own distance.
@@ -108,21 +105,28 @@ fn classify_row(
     grid: &Grid,
 ) -> Row<Option<Class>> {
     let mut row = Row::default();
-    let (mut unsettled, mut impassable) = ([0.0; 128], [0.0; 128]);
+    let (mut unsettled, mut impassable) = ([0.0; BATCH as usize], [0.0; BATCH as usize]);
     for (xs, is_land) in is_land.iter() {
-        for start in xs.clone().step_by(unsettled.len()).filter(|_| is_land) {
-            let count = unsettled.len().min((xs.end - start) as usize);
-            shares[0].interpolate_row(grid, [start, y], &mut unsettled[..count]);
-            if unsettled[..count].iter().all(|&share| share <= 0.5 - MAX_ROUGHNESS) {
-                row.push(start + count as u32, Some(Class::Settled));
+        // Batches start on round columns, from which interpolation is quickest.
+        for start in (xs.start / BATCH * BATCH..xs.end).step_by(BATCH as usize).filter(|_| is_land) {
+            let count = BATCH.min(grid.width - start) as usize;
+            let (end, unsettled, impassable) =
+                (xs.end.min(start + BATCH), &mut unsettled[..count], &mut impassable[..count]);
+            shares[0].interpolate_row(grid, [start, y], unsettled);
+            if unsettled.iter().fold(true, |all, &share| all & (share <= 0.5 - MAX_ROUGHNESS)) {
+                row.push(end, Some(Class::Settled));
                 continue;
             }
-            shares[1].interpolate_row(grid, [start, y], &mut impassable[..count]);
-            for (x, shares) in (start..).zip(unsettled.into_iter().zip(impassable)).take(count) {
-                let half = 0.5 + noise.at([x, y]).clamp(-MAX_ROUGHNESS, MAX_ROUGHNESS);
-                let class = if shares.1 > half {
+            shares[1].interpolate_row(grid, [start, y], impassable);
+            if impassable.iter().fold(true, |all, &share| all & (share > 0.5 + MAX_ROUGHNESS)) {
+                row.push(end, Some(Class::Impassable));
+                continue;
+            }
+            for x in xs.start.max(start)..end {
+                let (at, half) = ((x - start) as usize, 0.5 + noise.at([x, y]).clamp(-MAX_ROUGHNESS, MAX_ROUGHNESS));
+                let class = if impassable[at] > half {
                     Class::Impassable
-                } else if shares.0 > half {
+                } else if unsettled[at] > half {
                     Class::Corridor
                 } else {
                     Class::Settled
@@ -150,6 +154,6 @@ fn drop_specks(classes: &Runs<Option<Class>>, towns: &[Pixel], grid: &Grid, spec
     };
     // A scrap of corridor or of open land stays passable if it can, or it would cut the way that it is on.
     let suits = |_, host: usize| class(host).map(|class| u8::from(class != Class::Impassable));
-    let hosts = Neighbours::of(&pieces, grid).absorb(&pieces, is_speck, suits);
+    let hosts = absorb(&pieces, grid, is_speck, suits);
     pieces.painted(&hosts.into_iter().map(class).collect::<Vec<_>>())
 }

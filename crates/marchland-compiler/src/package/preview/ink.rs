@@ -171,7 +171,7 @@ impl<'a> Ink<'a> {
         for y in (y * factor..(y + 1) * factor).map(|y| y.min(height - 1)) {
             let mut left = None;
             for (xs, id) in ids.row(y).iter() {
-                let tile = &self.tiles[id as usize];
+                let tile = self.tiles[id as usize];
                 if tile.kind != Some(Kind::Sea) {
                     self.spread(&mut marks, xs.clone(), |marks, pixels| tile.cover(marks, pixels * side * side));
                 }
@@ -194,9 +194,14 @@ impl<'a> Ink<'a> {
     /// Visits the canvas pixels under some columns of the grid, with how many columns each has.
     #[inline]
     fn spread(&self, marks: &mut [Marks], xs: Range<u32>, mut visit: impl FnMut(&mut Marks, f32)) {
-        for column in xs.start / self.factor..xs.end.div_ceil(self.factor) {
-            let pixels = xs.end.min((column + 1) * self.factor) - xs.start.max(column * self.factor);
-            visit(&mut marks[column as usize], pixels as f32);
+        let (first, last) = (xs.start / self.factor, (xs.end - 1) / self.factor);
+        match &mut marks[first as usize..=last as usize] {
+            [left, between @ .., right] => {
+                visit(left, ((first + 1) * self.factor - xs.start) as f32);
+                between.iter_mut().for_each(|marks| visit(marks, self.factor as f32));
+                visit(right, (xs.end - last * self.factor) as f32);
+            }
+            only => visit(&mut only[0], (xs.end - xs.start) as f32),
         }
     }
 

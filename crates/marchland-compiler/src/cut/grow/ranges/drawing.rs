@@ -55,20 +55,26 @@ pub(super) fn draw(
 }
 
 /// How much of what lies around a position in the chart is wall or pass, and how much is pass.
-fn shares(position: [f32; 2], kernel: fn(f32) -> [f32; 3], cells: &Raster<Cell>, chart: &Grid) -> [f32; 2] {
-    let [columns, rows] = [0, 1].map(|axis| {
-        let (cell, past) = (position[axis].floor(), position[axis] - position[axis].floor());
-        let weights = kernel(past);
-        // Beyond the map's edge, a wall goes on as it was.
-        let is_open_ended = axis == 0 && chart.wraps;
-        let within = |at: i64| if is_open_ended { at } else { at.clamp(0, i64::from(chart.size()[axis]) - 1) };
-        [0, 1, 2].map(|tap| (within(cell as i64 + tap as i64 - 1), weights[tap]))
-    });
+#[inline]
+fn shares(position: [f32; 2], kernel: impl Fn(f32) -> [f32; 3], cells: &Raster<Cell>, chart: &Grid) -> [f32; 2] {
+    // This is `floor`, which is a slow call where the processor is not known to have it.
+    let floor = |at: f32| at as i32 - i32::from(((at as i32) as f32) > at);
+    let [x, y] = [floor(position[0]), floor(position[1])];
+    let (across, down) = (kernel(position[0] - x as f32), kernel(position[1] - y as f32));
+    // Beyond the map's edge, a wall goes on as it was.
+    let [width, height] = [chart.width as i32, chart.height as i32];
+    let column = |x: i32| match x {
+        _ if chart.wraps && !(0..width).contains(&x) => x.rem_euclid(width) as usize,
+        _ => x.clamp(0, width - 1) as usize,
+    };
+    let columns = [column(x - 1), column(x), column(x + 1)];
     let mut sums = [0.0; 2];
-    for ((x, across), (y, down)) in rows.into_iter().flat_map(|row| columns.map(|column| (column, row))) {
-        let cell = chart.pixel(x, y).map_or(Cell::Water, |cell| cells[cell]);
-        sums[0] += f32::from(matches!(cell, Cell::Wall | Cell::Pass)) * across * down;
-        sums[1] += f32::from(cell == Cell::Pass) * across * down;
+    for (y, down) in (y - 1..).zip(down) {
+        let row = cells.row(y.clamp(0, height - 1) as u32);
+        for (column, across) in columns.into_iter().zip(across) {
+            sums[0] += f32::from(matches!(row[column], Cell::Wall | Cell::Pass)) * across * down;
+            sums[1] += f32::from(row[column] == Cell::Pass) * across * down;
+        }
     }
     sums
 }

@@ -61,7 +61,7 @@ pub(super) fn survey(heights: &Raster<f32>, chart: &Chart, layers: &Layers, sett
     let grid = &chart.grid;
     let heights = match heights.size() == grid.size() {
         true => Cow::Borrowed(heights),
-        false => Cow::Owned(heights.map(|height| height.max(0.0)).reduced(grid.size())),
+        false => Cow::Owned(mean_heights(heights, grid)),
     };
     let setting = Setting::of(&heights, chart, layers, settings);
     let near = setting.near_highlands().resized(grid.size());
@@ -114,11 +114,11 @@ impl Setting {
     fn of(heights: &Raster<f32>, chart: &Chart, layers: &Layers, settings: &RangeSettings) -> Self {
         let coarse = chart.grid.coarsened(COARSENESS);
         let coarse_km = chart.cell_km * f64::from(COARSENESS);
-        let means = heights.map(|height| height.max(0.0)).reduced(coarse.size());
+        let means = mean_heights(heights, &coarse);
         let reach_km = settings.foot_km.max(coarse_km);
         let lowest = extremes(&means, &coarse, reach_km, f32::min);
         let rise_m = *settings.rise_m as f32;
-        let ruggedness = layers.ridges.as_ref().map(|ridges| ridges.map(f32::abs).reduced(coarse.size()));
+        let ruggedness = layers.ruggedness(&coarse);
         let needed = Raster::from_rows(coarse.size(), |y, row| {
             for (needed, [_, lat]) in row.iter_mut().zip(coarse.row_centres(y)) {
                 *needed = rise_m * coarse.projection().map_or(1.0, |_| tree_line(lat.abs() as f32));
@@ -166,6 +166,11 @@ impl Setting {
             *reading = Reading { rank, is_core: own >= 1.0, level: level as i16 };
         }
     }
+}
+
+/// On a coarser grid, with the sea at 0.
+fn mean_heights(heights: &Raster<f32>, coarse: &Grid) -> Raster<f32> {
+    Raster::reduced_from(heights.size(), &heights.mapped(|height| height.max(0.0)), coarse.size())
 }
 
 fn smoothed(heights: &Raster<f32>, grid: &Grid, cell: Pixel) -> f32 {

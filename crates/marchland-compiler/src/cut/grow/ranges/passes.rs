@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use marchland_geo::{Dijkstra, Grid, Nearby, Pixel, RING, Raster, Visit};
+use marchland_geo::{Dijkstra, Grid, Nearby, Pixel, RING, Raster, Visit, parallel};
 use marchland_recipe::tables::Pass;
 use rustc_hash::FxHashMap;
 
@@ -120,23 +120,26 @@ fn crossings(highlands: &Highlands, chart: &Chart, cells: &Raster<Cell>) -> Vec<
     }
 
     let has_town_near = |cell: Pixel| square(grid, cell, TOWN_CELLS).any(|it| chart.is_settled(it));
-    let mut best: BTreeMap<_, Crossing> = BTreeMap::new();
-    for [here, there] in meetings {
+    let crossing = |&[here, there]: &[Pixel; 2]| {
         let mut path: Vec<Pixel> = search.way_back(here).collect();
         path.reverse();
         path.extend(search.way_back(there));
         let saddle = path[1..path.len() - 1].iter().copied().max_by_key(|&cell| levels[cell]).unwrap_or(here);
         let length = path.windows(2).map(|step| step_length(step[0], step[1])).sum::<u64>() / STRAIGHT;
         let effort = i32::from(levels[saddle]) + LENGTH_METRES * length as i32;
-        let square = (saddle.map(|axis| axis / SQUARE_CELLS), here[0] == there[0]);
-        if best.get(&square).is_none_or(|known| effort < known.effort) {
-            best.insert(square, Crossing { path, length, saddle, effort, towns: 0 });
+        Crossing { path, length, saddle, effort, towns: 0 }
+    };
+    let mut best: BTreeMap<_, Crossing> = BTreeMap::new();
+    for ([here, there], crossing) in meetings.iter().zip(parallel::each(&meetings, crossing)) {
+        let square = (crossing.saddle.map(|axis| axis / SQUARE_CELLS), here[0] == there[0]);
+        if best.get(&square).is_none_or(|known| crossing.effort < known.effort) {
+            best.insert(square, crossing);
         }
     }
     let mut crossings: Vec<Crossing> = best.into_values().collect();
-    for crossing in &mut crossings {
-        crossing.towns = ends(&crossing.path).into_iter().filter(|&end| has_town_near(end)).count();
-    }
+    parallel::rows_mut(&mut crossings, 1, &|_, one| {
+        one[0].towns = ends(&one[0].path).into_iter().filter(|&end| has_town_near(end)).count();
+    });
     crossings.sort_by_key(|crossing| crossing.effort - TOWN_METRES * crossing.towns as i32);
     crossings
 }
@@ -180,13 +183,16 @@ impl Scout<'_> {
         self.visits[to] = self.search + 1;
         for side in (0..steps as usize).map(|step| step % 2) {
             let (own, other) = (self.search + side as u32, self.search + 1 - side as u32);
-            let mut front = Vec::new();
-            for next in fronts[side].iter().flat_map(|&cell| self.grid.sides(cell)) {
-                if self.visits[next] == other {
-                    return false;
-                } else if self.visits[next] != own && matches!(cells[next], Cell::Open | Cell::Pass) {
-                    self.visits[next] = own;
-                    front.push(next);
+            let mut front = Vec::with_capacity(2 * fronts[side].len() + 2);
+            for &cell in &fronts[side] {
+                for (dx, dy) in [(1, 0), (0, 1), (-1, 0), (0, -1)] {
+                    let Some(next) = self.grid.step(cell, dx, dy) else { continue };
+                    if self.visits[next] == other {
+                        return false;
+                    } else if self.visits[next] != own && matches!(cells[next], Cell::Open | Cell::Pass) {
+                        self.visits[next] = own;
+                        front.push(next);
+                    }
                 }
             }
             reached[side] += front.len();
