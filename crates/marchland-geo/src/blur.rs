@@ -1,8 +1,9 @@
 //! Blurring a field: two passes of a box each way, across the seam too.
 //!
-//! All four are made on one band of rows after another, so nothing of the field's size is held but the result.
+//! All four are made on one row after another, so nothing of the field's size is held but the result.
 
 use std::ops::Range;
+use std::slice::ChunksMut;
 
 use crate::{Grid, Raster, parallel};
 
@@ -38,88 +39,130 @@ impl<'a> Blur<'a> {
 
     /// The blur of a field.
     pub fn of(&self, field: Rows) -> Raster<f32> {
-        self.in_bands(&|ys, cells| self.band(ys, field, cells))
-    }
-
-    /// The blur of some weighted values over that of their weights, which counts as no less than `least_weight`.
-    pub fn mean(&self, weighted: Rows, weights: Rows, least_weight: f32) -> Raster<f32> {
-        self.in_bands(&|ys, cells| {
-            let mut totals = vec![0.0; cells.len()];
-            self.band(ys.clone(), weighted, cells);
-            self.band(ys, weights, &mut totals);
-            for (cell, total) in cells.iter_mut().zip(totals) {
-                *cell /= total.max(least_weight);
+        self.in_bands(&|top, rows| {
+            let mut passes = Passes::new(self, top, field);
+            for (y, row) in (top..).zip(rows) {
+                passes.row(y, row);
             }
         })
     }
 
-    fn in_bands(&self, fill: &(dyn Fn(Range<usize>, &mut [f32]) + Sync)) -> Raster<f32> {
-        let (width, rows) = (self.grid.width as usize, BAND.max(2 * self.margin));
-        let mut result = Raster::filled(self.grid.size(), 0.0);
-        parallel::rows_mut(result.cells_mut(), width * rows, &|band, cells| {
-            fill(band * rows..band * rows + cells.len() / width, cells);
-        });
-        result
-    }
-
-    fn band(&self, ys: Range<usize>, field: Rows, result: &mut [f32]) {
-        let width = self.grid.width as usize;
-        let widened = |by: usize| ys.start.saturating_sub(by)..(ys.end + by).min(self.grid.height as usize);
-        let (outer, inner) = (widened(2 * self.margin), widened(self.margin));
-        let (mut plain, mut once) = (vec![0.0; outer.len() * width], vec![0.0; inner.len() * width]);
-        for (y, row) in outer.clone().zip(plain.chunks_mut(width)) {
-            field(y as u32, row);
-        }
-        self.box_down((outer.start, &plain), (inner.start, &mut once));
-        self.box_down((inner.start, &once), (ys.start, result));
-        let mut padded = Vec::new();
-        for (y, row) in ys.zip(result.chunks_mut(width)) {
-            for _ in 0..2 {
-                box_along(row, self.reaches[y][0], self.grid.wraps, &mut padded);
-            }
-        }
-    }
-
-    /// The source and the result are each some rows, with the number of the first.
-    fn box_down(&self, (source_top, source): (usize, &[f32]), (result_top, result): (usize, &mut [f32])) {
-        let (width, last) = (self.grid.width as usize, i64::from(self.grid.height) - 1);
-        let row = |y: i64| &source[(y.clamp(0, last) as usize - source_top) * width..][..width];
-        let mut sums = vec![0.0_f64; width];
-        let mut summed = result_top as i64..result_top as i64;
-        for (y, means) in (result_top..).zip(result.chunks_mut(width)) {
-            let reach = self.reaches[y][1];
-            let (top, bottom) = (y as i64 - reach as i64, y as i64 + reach as i64 + 1);
-            let gained = (top..summed.start).chain(summed.end..bottom).map(|y| (y, 1.0));
-            let lost = (summed.start..top).chain(bottom..summed.end).map(|y| (y, -1.0));
-            for (y, sign) in gained.chain(lost) {
-                for (sum, &value) in sums.iter_mut().zip(row(y)) {
-                    *sum += sign * f64::from(value);
+    /// The blur of some weighted values over that of their weights, which counts as no less than `least_weight`.
+    pub fn mean(&self, weighted: Rows, weights: Rows, least_weight: f32) -> Raster<f32> {
+        self.in_bands(&|top, rows| {
+            let [mut weighted, mut weights] = [weighted, weights].map(|field| Passes::new(self, top, field));
+            let mut totals = vec![0.0; self.grid.width as usize];
+            for (y, row) in (top..).zip(rows) {
+                weighted.row(y, row);
+                weights.row(y, &mut totals);
+                for (cell, total) in row.iter_mut().zip(&totals) {
+                    *cell /= total.max(least_weight);
                 }
             }
-            summed = top..bottom;
-            let (fringe, scale) = (reach.fract(), 1.0 / (2.0 * reach + 1.0));
-            for (((mean, &sum), above), below) in means.iter_mut().zip(&sums).zip(row(top - 1)).zip(row(bottom)) {
-                *mean = (sum as f32 + fringe * (above + below)) * scale;
+        })
+    }
+
+    /// `fill` is given some rows of the result, and the number of the first.
+    fn in_bands(&self, fill: &(dyn Fn(usize, ChunksMut<f32>) + Sync)) -> Raster<f32> {
+        let (width, rows) = (self.grid.width as usize, BAND.max(2 * self.margin));
+        let mut result = Raster::filled(self.grid.size(), 0.0);
+        parallel::rows_mut(result.cells_mut(), width * rows, &|band, cells| fill(band * rows, cells.chunks_mut(width)));
+        result
+    }
+}
+
+/// The four passes over a field, from some row down.
+struct Passes<'a> {
+    blur: &'a Blur<'a>,
+    field: Rows<'a>,
+    down: [BoxDown<'a>; 2],
+    /// A row before and after the first pass along it, with room at both ends.
+    padded: [Vec<f32>; 2],
+}
+
+impl<'a> Passes<'a> {
+    fn new(blur: &'a Blur, top: usize, field: Rows<'a>) -> Self {
+        let down = [top.saturating_sub(blur.margin), top].map(|top| BoxDown::new(blur, top));
+        Self { blur, field, down, padded: Default::default() }
+    }
+
+    fn row(&mut self, y: usize, result: &mut [f32]) {
+        let (reach, wraps) = (self.blur.reaches[y][0], self.blur.grid.wraps);
+        let ([first, second], [before, after]) = (&mut self.down, &mut self.padded);
+        let row = reach as usize + 1..reach as usize + 1 + result.len();
+        before.resize(row.end + row.start, 0.0);
+        after.resize(row.end + row.start, 0.0);
+        let mut once = |y: usize, means: &mut [f32]| first.row(y, &mut |y, row| (self.field)(y as u32, row), means);
+        second.row(y, &mut once, &mut before[row.clone()]);
+        box_along(before, reach, wraps, &mut after[row]);
+        box_along(after, reach, wraps, result);
+    }
+}
+
+/// The means of a box that moves down the columns.
+struct BoxDown<'a> {
+    blur: &'a Blur<'a>,
+    /// The latest rows of the source, each in the place of an earlier one, and the number of the next.
+    ring: Vec<Vec<f32>>,
+    unread: usize,
+    sums: Vec<f64>,
+    /// The rows in the sums. Those beyond the field's edge are copies of that.
+    summed: Range<i64>,
+}
+
+impl<'a> BoxDown<'a> {
+    fn new(blur: &'a Blur, top: usize) -> Self {
+        let width = blur.grid.width as usize;
+        let ring = vec![vec![0.0; width]; 2 * blur.margin + 1];
+        Self {
+            blur,
+            ring,
+            unread: top.saturating_sub(blur.margin),
+            sums: vec![0.0; width],
+            summed: top as i64..top as i64,
+        }
+    }
+
+    /// Rows must be asked for in order, and so are those of the source.
+    fn row(&mut self, y: usize, source: &mut dyn FnMut(usize, &mut [f32]), means: &mut [f32]) {
+        let (last, places) = (self.blur.grid.height as usize - 1, self.ring.len());
+        while self.unread <= last.min(y + self.blur.margin) {
+            source(self.unread, &mut self.ring[self.unread % places]);
+            self.unread += 1;
+        }
+        let row = |y: i64| &self.ring[y.clamp(0, last as i64) as usize % places];
+        let reach = self.blur.reaches[y][1];
+        let (top, bottom) = (y as i64 - reach as i64, y as i64 + reach as i64 + 1);
+        let gained = (top..self.summed.start).chain(self.summed.end..bottom).map(|y| (y, 1.0));
+        let lost = (self.summed.start..top).chain(bottom..self.summed.end).map(|y| (y, -1.0));
+        for (y, sign) in gained.chain(lost) {
+            for (sum, &value) in self.sums.iter_mut().zip(row(y)) {
+                *sum += sign * f64::from(value);
             }
+        }
+        self.summed = top..bottom;
+        let (fringe, scale) = (reach.fract(), 1.0 / (2.0 * reach + 1.0));
+        for (((mean, &sum), above), below) in means.iter_mut().zip(&self.sums).zip(row(top - 1)).zip(row(bottom)) {
+            *mean = (sum as f32 + fringe * (above + below)) * scale;
         }
     }
 }
 
-/// The mean over `reach` cells either way; a fraction of a cell counts in part.
-fn box_along(row: &mut [f32], reach: f32, wraps: bool, padded: &mut Vec<f32>) {
-    let (whole, width) = (reach as usize, row.len());
-    padded.clear();
-    padded.extend((0..=whole).map(|i| if wraps { row[width - 1 - whole + i] } else { row[0] }));
-    padded.extend_from_slice(row);
-    padded.extend((0..=whole).map(|i| if wraps { row[i] } else { row[width - 1] }));
+/// The mean over `reach` cells either way; a fraction of a cell counts in part. The row is in the middle of `padded`.
+fn box_along(padded: &mut [f32], reach: f32, wraps: bool, means: &mut [f32]) {
+    let (whole, width) = (reach as usize, means.len());
+    for i in 0..=whole {
+        padded[i] = padded[if wraps { width + i } else { whole + 1 }];
+        padded[whole + 1 + width + i] = padded[if wraps { whole + 1 + i } else { whole + width }];
+    }
     // Only the running sum must go cell by cell. The rest is done with vectors.
     let mut sum: f64 = padded[..=2 * whole].iter().map(|&value| f64::from(value)).sum();
-    for (total, (&lost, &gained)) in row.iter_mut().zip(padded.iter().zip(&padded[2 * whole + 1..])) {
+    for (total, (&lost, &gained)) in means.iter_mut().zip(padded.iter().zip(&padded[2 * whole + 1..])) {
         sum += f64::from(gained) - f64::from(lost);
         *total = sum as f32;
     }
     let (fringe, scale) = (reach.fract(), 1.0 / (2.0 * reach + 1.0));
-    for (total, (before, after)) in row.iter_mut().zip(padded.iter().zip(&padded[2 * whole + 2..])) {
+    for (total, (before, after)) in means.iter_mut().zip(padded.iter().zip(&padded[2 * whole + 2..])) {
         *total = (*total + fringe * (before + after)) * scale;
     }
 }

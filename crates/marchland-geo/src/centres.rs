@@ -44,23 +44,22 @@ pub fn extents(labels: &Runs<u32>, count: usize, grid: &Grid) -> Vec<Extent> {
         [f64::from(extent.middle[0]) + moment[0] / extent.km2, moment[1] / extent.km2]
     };
     let centres: Vec<[f64; 2]> = found.iter().zip(&moments).map(centre).collect();
-    let in_bands = labels.by_band(|best: &mut Option<(f64, Pixel)>, y, xs, label| {
-        let [centre_x, centre_y] = centres[label as usize];
-        let (down, least) = (f64::from(y) - centre_y, best.map_or(f64::MAX, |(least, _)| least));
-        if down * down < least {
+    let mut least = vec![f64::MAX; count];
+    for (y, row) in (0..).zip(labels.rows()) {
+        for (xs, label) in row.iter() {
+            let ([centre_x, centre_y], least) = (centres[label as usize], &mut least[label as usize]);
+            let down = f64::from(y) - centre_y;
+            if down * down >= *least {
+                continue;
+            }
             let (middle, slack) = (f64::from(xs.start + xs.end - 1) / 2.0, f64::from(xs.end - xs.start) / 4.0);
             let gap = across(middle, centre_x);
             let shift = gap.clamp(-slack, slack);
             let square = (gap - shift) * (gap - shift) + down * down;
-            if square < least {
-                *best = Some((square, [(middle + shift + 0.5) as u32, y]));
+            if square < *least {
+                *least = square;
+                found[label as usize].middle = [(middle + shift + 0.5) as u32, y];
             }
-        }
-    });
-    let mut least = vec![f64::MAX; count];
-    for (label, (square, middle)) in in_bands.filter_map(|(label, best)| Some((label as usize, best?))) {
-        if square < least[label] {
-            (least[label], found[label].middle) = (square, middle);
         }
     }
     found

@@ -109,6 +109,9 @@ impl<T> IndexMut<Pixel> for Raster<T> {
 impl Raster<f32> {
     /// Interpolates the field at the pixels of `grid`, an image of the same map, along a row from `start` on.
     pub fn interpolate_row(&self, grid: &Grid, [start, y]: Pixel, values: &mut [f32]) {
+        if self.size == grid.size() {
+            return values.copy_from_slice(&self.row(y)[start as usize..][..values.len()]);
+        }
         let [width, height] = self.size;
         let down = ((y as f32 + 0.5) * (height as f32 / grid.height as f32) - 0.5).clamp(0.0, (height - 1) as f32);
         let (top, bottom) = (down as u32, (down as u32 + 1).min(height - 1));

@@ -12,16 +12,18 @@ impl Runs<u32> {
                 return self.row(y).clone();
             }
             let (mut above, mut below) = (self.row(y - 1).reader(), self.row(y + 1).reader());
-            let (mut left, mut right) = (self.row(y).reader(), self.row(y).reader());
-            let mut row = Row::default();
+            let mut row = Row { runs: Vec::with_capacity(self.row(y).run_count() + 4) };
             for (xs, own) in self.row(y).iter() {
                 // Only the ends of a run can be spurs.
                 for x in [xs.start, xs.end - 1].into_iter().take(xs.len()).filter(|&x| x > 0 && x + 1 < width) {
-                    let sides = [above(x), below(x), left(x - 1), right(x + 1)];
+                    let (above, below) = (above(x), below(x));
+                    if u8::from(above == own) + u8::from(below == own) + u8::from(xs.len() > 1) > 1 {
+                        continue;
+                    }
+                    let [left, _, right] = self.row(y).around(x);
+                    let sides = [above, below, left, right];
                     let count = |label: u32| sides.iter().filter(|&&side| side == label).count();
-                    if count(own) <= 1
-                        && let Some(other) = sides.into_iter().find(|&side| count(side) >= 2 && may_pass(own, side))
-                    {
+                    if let Some(other) = sides.into_iter().find(|&side| count(side) >= 2 && may_pass(own, side)) {
                         row.push(x, own);
                         row.push(x + 1, other);
                     }

@@ -5,7 +5,7 @@
 use marchland_geo::draw::Window;
 use marchland_geo::flood::Seed;
 use marchland_geo::hash::HashRng;
-use marchland_geo::{Grid, Pixel, Position, Runs, chord_km, extents};
+use marchland_geo::{Grid, Pixel, Position, Runs, chord_km, extents, parallel};
 use rayon::prelude::*;
 
 use crate::cut::Plot;
@@ -170,7 +170,7 @@ impl<'a> Scatter<'a> {
             [(west, east), (south, north)].map(|(low, high)| (low / root).floor() as i64..(high / root).ceil() as i64);
         let roots: Vec<_> = rows.flat_map(|y| columns.clone().map(move |x| ([x, y], root))).collect();
         let descend = |root: ([i64; 2], f64)| {
-            let (mut darts, mut squares) = (Vec::new(), vec![root]);
+            let (mut darts, mut squares) = (Vec::new(), Vec::from_iter(self.may_have_zones(root).then_some(root)));
             while let Some(([x, y], side)) = squares.pop() {
                 let rng = rng.with(side.to_bits()).with(x as u64).with(y as u64);
                 let point = [(x as f64 + rng.with(1).unit()) * side, (y as f64 + rng.with(2).unit()) * side];
@@ -197,7 +197,18 @@ impl<'a> Scatter<'a> {
             }
             darts
         };
-        roots.into_par_iter().flat_map_iter(descend).collect()
+        parallel::each(&roots, |&root| descend(root)).into_iter().flatten().collect()
+    }
+
+    /// Whether a square of the quadtree is worth descending. Most of a world's are not.
+    fn may_have_zones(&self, ([x, y], side): ([i64; 2], f64)) -> bool {
+        let [[left, from], [right, to]] =
+            [0, 1].map(|far| self.grid.to_image([x + far, y + far].map(|it| it as f64 * side)));
+        let is_box = self.grid.is_rectilinear() && 0.0 <= left && left < right && right < f64::from(self.grid.width);
+        let (xs, ys) =
+            ((left - 1.0) as u32..right as u32 + 2, (from.min(to) - 1.0) as usize..(from.max(to) + 2.0) as usize);
+        let mut rows = self.zones.rows().iter().take(ys.end).skip(ys.start);
+        !is_box || from.is_nan() || to.is_nan() || rows.any(|row| row.within(xs.clone()).any(|(_, zone)| zone != 0))
     }
 }
 

@@ -31,9 +31,13 @@ pub(super) fn relief_m(cells: impl Iterator<Item = Pixel>, city: Option<Pixel>, 
         let farmland = layers.farmland.as_ref().map_or(0.0, |shares| shares[cell].max(0.0));
         1.0 + farmland + city.map_or(0.0, |city| nearness(cell, city)) as f32
     };
-    let mut slopes: Vec<(f32, f32)> = cells.map(|cell| (slope(cell, strides, heights, layers), weight(cell))).collect();
-    slopes.sort_unstable_by_key(|&(slope, weight)| (slope.to_bits(), weight.to_bits()));
-    let mut left = slopes.iter().map(|(_, weight)| weight).sum::<f32>() / 2.0;
+    // Neither is negative, so their bits are in their order, and one number is much quicker to sort.
+    let packed =
+        |cell| u64::from(slope(cell, strides, heights, layers).to_bits()) << 32 | u64::from(weight(cell).to_bits());
+    let mut slopes: Vec<u64> = cells.map(packed).collect();
+    slopes.sort_unstable();
+    let slopes = slopes.iter().map(|&both| (f32::from_bits((both >> 32) as u32), f32::from_bits(both as u32)));
+    let mut left = slopes.clone().map(|(_, weight)| weight).sum::<f32>() / 2.0;
     let median = slopes.into_iter().find(|(_, weight)| {
         left -= weight;
         left <= 0.0
@@ -45,6 +49,9 @@ pub(super) fn relief_m(cells: impl Iterator<Item = Pixel>, city: Option<Pixel>, 
 fn slope(cell: Pixel, [across, down]: [(i32, f32); 2], heights: &Raster<f32>, layers: &Layers) -> f32 {
     let height = |cell: Pixel| heights[cell].max(0.0);
     let rise = |dx: i32, dy: i32| layers.survey.step(cell, dx, dy).map(|other| (height(other) - height(cell)).abs());
-    let gentler = |dx: i32, dy: i32| rise(dx, dy).into_iter().chain(rise(-dx, -dy)).reduce(f32::min).unwrap_or(0.0);
+    let gentler = |dx: i32, dy: i32| match (rise(dx, dy), rise(-dx, -dy)) {
+        (Some(ahead), Some(behind)) => ahead.min(behind),
+        (ahead, behind) => ahead.or(behind).unwrap_or(0.0),
+    };
     (gentler(across.0, 0) * across.1 + gentler(0, down.0) * down.1) / 2.0
 }

@@ -51,7 +51,10 @@ impl<'a> Run<'a> {
         let key_plan = plans::keys(settings);
         let (described, linked) = self.describe(cut, &key_plan)?;
         let named = &described.named;
-        let (tree, group_births) = self.plant_tree(cut, named, &linked, &key_plan)?;
+        // Grouping is much one thread's work, so the rivers are written meanwhile. So is the start, with the heights.
+        let (planted, rivers) =
+            parallel::join(|| self.plant_tree(cut, named, &linked, &key_plan), || self.encode_rivers());
+        let (tree, group_births) = planted?;
         let births = [&named.keyed.births[..], &group_births];
         let is_new_cut = !named.keyed.births.is_empty();
 
@@ -87,7 +90,8 @@ impl<'a> Run<'a> {
         let added_links = bench.relink(&mut map, board);
         bench.close_borders(&mut map, board);
         // What hand work has got wrong is told first, since it may be the cause.
-        let started = self.start(&mut map, as_cut.as_ref(), &world, &mut bench);
+        let (started, heights) =
+            parallel::join(|| self.start(&mut map, as_cut.as_ref(), &world, &mut bench), || self.encode_heights());
 
         let tell = |warning: Error| self.host.report(Event::Unmet(&self.recipe.locate(warning)));
         let (made, deeds) = bench.close(tell)?;
@@ -96,7 +100,15 @@ impl<'a> Run<'a> {
         lints::on_keyed_names(&self.ground.keyed_names, &map, ledger, self.memo);
 
         let mut package = Package::new(map, board.grid.clone(), board.image().clone());
-        self.add_files_of_the_ground(&mut package)?;
+        match shipped {
+            Some(shipped) => shipped.add_files_of_the_ground(&mut package)?,
+            None => {
+                let credits = Some(File::new(self.ground.credits.clone().into()));
+                for (name, file) in [("heights.png", heights?), ("rivers.json", rivers?), ("CREDITS.md", credits)] {
+                    file.into_iter().for_each(|file| package.add(name, file));
+                }
+            }
+        }
         let births = births.into_iter().flatten().cloned().chain(made).collect();
         Ok(Tables { package, board: board.clone(), world, images: None, started, births, deeds, is_new_cut })
     }
@@ -207,22 +219,16 @@ impl<'a> Run<'a> {
         Map::new(manifest, Vec::new(), Vec::new(), Vec::new())
     }
 
-    fn add_files_of_the_ground(&self, package: &mut Package) -> Result<()> {
-        let (memo, layers) = (self.memo, &self.ground.layers);
-        if let Some(shipped) = self.ground.shipped() {
-            return shipped.add_files_of_the_ground(package);
-        }
-        let heights = memo.stage("package", (layers,), package::encode_heights).stored();
-        let rivers = memo.stage("package", (layers,), package::encode_rivers).stored();
-        let has_rivers = self.settings.has_layer(Role::Rivers);
-        let (heights, rivers) = parallel::join(|| heights.run(), || has_rivers.then(|| rivers.run()).transpose());
-        if let Some(heights) = &*heights? {
-            package.add("heights.png", heights.clone());
-        }
-        if let Some(rivers) = rivers? {
-            package.add("rivers.json", File::clone(&rivers));
-        }
-        package.add("CREDITS.md", File::new(self.ground.credits.clone().into()));
-        Ok(())
+    /// A package that the map starts from has its own.
+    fn encode_heights(&self) -> Result<Option<File>> {
+        let heights = self.memo.stage("package", (&self.ground.layers,), package::encode_heights).stored();
+        let heights = self.ground.shipped().is_none().then(|| heights.run()).transpose()?;
+        Ok(heights.and_then(|file| Option::clone(&file)))
+    }
+
+    fn encode_rivers(&self) -> Result<Option<File>> {
+        let rivers = self.memo.stage("package", (&self.ground.layers,), package::encode_rivers).stored();
+        let is_wanted = self.ground.shipped().is_none() && self.settings.has_layer(Role::Rivers);
+        Ok(is_wanted.then(|| rivers.run()).transpose()?.map(|file| File::clone(&file)))
     }
 }

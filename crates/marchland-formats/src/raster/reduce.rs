@@ -164,6 +164,8 @@ fn mean<T: Sample>(values: &mut [T]) -> f32 {
 
 /// The commonest value; of several, the highest.
 fn mode<T: Sample>(values: &mut [T]) -> Option<T> {
-    values.sort_unstable_by(|&a, &b| f32::total_cmp(&a.into(), &b.into()));
+    if values.iter().any(|value| *value != values[0]) {
+        values.sort_unstable_by(|&a, &b| f32::total_cmp(&a.into(), &b.into()));
+    }
     values.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map(|run| run[0])
 }

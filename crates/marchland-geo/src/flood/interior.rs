@@ -2,16 +2,16 @@
 
 use fearless_simd::Level;
 
-use super::Steps;
 use super::rim::{Offer, Path};
-use super::sweep::{self, Changes, LABEL_BITS, SIDE, Square, UNREACHED};
-use crate::{Pixel, Runs};
+use super::sweep::{self, Changes, Ground, LABEL_BITS, SIDE, Square, UNREACHED};
+use super::{Steps, Terrain};
+use crate::Pixel;
 
 const RANK_MASK: u32 = (1 << LABEL_BITS) - 1;
 
 pub(super) struct Interior {
-    /// Each pixel's zone, above a byte of its cost.
-    pub ground: Box<Square>,
+    /// As it lies, and transposed.
+    grounds: Box<[Ground; 2]>,
     /// Each pixel's path cost, above the rank of its label in `labels`. One unsigned minimum compares both.
     paths: Box<Square>,
     /// The labels that have come here, in order.
@@ -20,10 +20,11 @@ pub(super) struct Interior {
 
 impl Interior {
     /// With no pixel reached.
-    pub fn new([left, top]: Pixel, [width, height]: [usize; 2], zones: &Runs<u32>, costs: super::Costs) -> Self {
-        let mut ground = Box::new(Square::filled(0));
+    pub fn new([left, top]: Pixel, [width, height]: [usize; 2], terrain: &Terrain) -> Self {
+        let &Terrain { level, zones, costs, .. } = terrain;
+        let mut grounds = Box::new([Ground::DRY; 2]);
         let mut row_costs = [0; SIDE];
-        for (y, row) in (top..top + height as u32).zip(ground.cells_mut().chunks_mut(SIDE)) {
+        for (y, row) in (top..top + height as u32).zip(grounds[0].square.cells_mut().chunks_mut(SIDE)) {
             let mut has_costs = false;
             for (xs, zone) in zones.row(y).within(left..left + width as u32).filter(|(_, zone)| *zone != 0) {
                 if !std::mem::replace(&mut has_costs, true) {
@@ -35,7 +36,13 @@ impl Interior {
                 }
             }
         }
-        Self { ground, paths: Box::new(Square::filled(UNREACHED)), labels: Vec::new() }
+        sweep::survey(level, &mut grounds);
+        Self { grounds, paths: Box::new(Square::filled(UNREACHED)), labels: Vec::new() }
+    }
+
+    /// Each pixel's zone, above a byte of its cost.
+    pub fn ground(&self) -> &[u32] {
+        self.grounds[0].square.cells()
     }
 
     /// Floods from some more paths, until all is still.
@@ -48,7 +55,7 @@ impl Interior {
             *path = (*path).min(offered.cost() << LABEL_BITS | rank);
             changes.add(cell % SIDE, cell / SIDE);
         }
-        sweep::until_still(level, &self.ground, &mut self.paths, steps, changes);
+        sweep::until_still(level, &self.grounds, &mut self.paths, steps, changes);
     }
 
     #[inline]
@@ -75,11 +82,23 @@ impl Interior {
         labels.dedup();
         let ranks: Vec<u32> = self.labels.iter().map(|old| labels.partition_point(|new| new < old) as u32).collect();
         if (0..).zip(&ranks).any(|(old, &new)| old != new) {
-            for path in self.paths.cells_mut().iter_mut().filter(|path| **path != UNREACHED) {
-                *path = *path & !RANK_MASK | ranks[(*path & RANK_MASK) as usize];
-            }
+            self.rerank(&ranks);
         }
         self.labels = labels;
+    }
+
+    /// `ranks` has the new rank for each old one.
+    fn rerank(&mut self, ranks: &[u32]) {
+        let paths = self.paths.cells_mut();
+        if let [first, .., last] = *ranks
+            && last - first == ranks.len() as u32 - 1
+        {
+            // Mostly all move alike, which is done with vectors.
+            return paths.iter_mut().for_each(|path| *path += if *path == UNREACHED { 0 } else { first });
+        }
+        for path in paths.iter_mut().filter(|path| **path != UNREACHED) {
+            *path = *path & !RANK_MASK | ranks[(*path & RANK_MASK) as usize];
+        }
     }
 
     /// Visits the end and the label of each run in the first `width` pixels of a row.

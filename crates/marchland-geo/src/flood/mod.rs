@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use fearless_simd::Level;
 
 use self::mail::Mailboxes;
-use self::tile::{Terrain, Tile};
+use self::tile::Tile;
 use crate::{Grid, Pixel, Row, Runs, parallel};
 
 /// The side of a tile. [`Steps`] are constant within one.
@@ -27,8 +27,6 @@ pub const COST_LIMIT: u32 = sweep::UNREACHED >> sweep::LABEL_BITS;
 /// Tiles fall asleep so many rows behind the one that is being flooded, and as far from a band's ends.
 const WAKEFUL_ROWS: usize = 2;
 const BANDS_PER_THREAD: usize = 4;
-
-type Costs<'a> = &'a (dyn Fn(Pixel, &mut [u8]) + Sync);
 
 /// Where a label starts. Several seeds may share one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -106,6 +104,14 @@ pub fn flood_with(
     costs: impl Fn(Pixel, &mut [u8]) + Sync,
 ) -> Runs<u32> {
     flood_over(&Terrain { level: instructions.0, grid, zones, costs: &costs }, seeds)
+}
+
+/// What every tile floods by.
+struct Terrain<'a> {
+    level: Level,
+    grid: &'a Grid,
+    zones: &'a Runs<u32>,
+    costs: &'a (dyn Fn(Pixel, &mut [u8]) + Sync),
 }
 
 fn flood_over(terrain: &Terrain, seeds: &[Seed]) -> Runs<u32> {

@@ -21,7 +21,7 @@ const VECTORS: usize = SIDE / LANES;
 pub(super) struct Square([u32; SIDE * SIDE + 2 * LANES]);
 
 impl Square {
-    pub fn filled(value: u32) -> Self {
+    pub const fn filled(value: u32) -> Self {
         Self([value; SIDE * SIDE + 2 * LANES])
     }
 
@@ -65,14 +65,46 @@ impl Changes {
     }
 }
 
-pub(super) fn until_still(level: Level, ground: &Square, paths: &mut Square, steps: Steps, changes: Changes) {
-    dispatch!(level, simd => relax(simd, ground, paths, steps, changes));
+/// The zones and costs of a tile, as it lies or transposed.
+pub(super) struct Ground {
+    /// Each pixel's zone, above a byte of its cost.
+    pub square: Square,
+    /// A bit for each row that is all of one zone with the next. Between such rows no step need be checked.
+    open_rows: u64,
+}
+
+impl Ground {
+    pub const DRY: Self = Self { square: Square::filled(0), open_rows: 0 };
+}
+
+/// Completes the ground as it lies, and makes its transpose.
+pub(super) fn survey(level: Level, grounds: &mut [Ground; 2]) {
+    dispatch!(level, simd => survey_with(simd, grounds));
 }
 
 #[inline(always)]
-fn relax<S: Simd>(simd: S, ground: &Square, paths: &mut Square, steps: Steps, changes: Changes) {
-    let (mut turned_ground, mut turned_paths) = (Square::filled(0), Square::filled(0));
-    transpose(simd, ground, &mut turned_ground, Changes::ALL);
+fn survey_with<S: Simd>(simd: S, [upright, turned]: &mut [Ground; 2]) {
+    transpose(simd, &upright.square, &mut turned.square, Changes::ALL);
+    for ground in [upright, turned] {
+        let mut above = None;
+        for (y, row) in ground.square.cells().as_chunks::<SIDE>().0.iter().enumerate() {
+            let differences = row.iter().fold(0, |differences, cell| differences | (cell ^ row[0]));
+            let zone = Some(row[0] >> 8).filter(|&zone| zone != 0 && differences >> 8 == 0);
+            if zone.is_some() && zone == above {
+                ground.open_rows |= 1 << (y - 1);
+            }
+            above = zone;
+        }
+    }
+}
+
+pub(super) fn until_still(level: Level, grounds: &[Ground; 2], paths: &mut Square, steps: Steps, changes: Changes) {
+    dispatch!(level, simd => relax(simd, grounds, paths, steps, changes));
+}
+
+#[inline(always)]
+fn relax<S: Simd>(simd: S, [ground, turned_ground]: &[Ground; 2], paths: &mut Square, steps: Steps, changes: Changes) {
+    let mut turned_paths = Square::filled(0);
     // The rows that each direction has yet to carry: down and up, then the same in the transpose.
     let (mut upright, mut turned) = ([changes.rows; 2], [changes.columns; 2]);
     let mut stale = Some(Changes::ALL);
@@ -82,7 +114,7 @@ fn relax<S: Simd>(simd: S, ground: &Square, paths: &mut Square, steps: Steps, ch
         turned = turned.map(|rows| rows | changed.columns);
 
         let changed =
-            there_and_back(simd, &turned_ground, &mut turned_paths, [steps.across, steps.diagonal], &mut turned);
+            there_and_back(simd, turned_ground, &mut turned_paths, [steps.across, steps.diagonal], &mut turned);
         transpose(simd, &turned_paths, paths, changed);
         upright = upright.map(|rows| rows | changed.columns);
     }
@@ -92,7 +124,7 @@ fn relax<S: Simd>(simd: S, ground: &Square, paths: &mut Square, steps: Steps, ch
 #[inline(always)]
 fn there_and_back<S: Simd>(
     simd: S,
-    ground: &Square,
+    ground: &Ground,
     paths: &mut Square,
     lengths: [u32; 2],
     pending: &mut [u64; 2],
@@ -102,8 +134,14 @@ fn there_and_back<S: Simd>(
     for direction in 0..2 {
         for step in 0..SIDE - 1 {
             let (from, to) = if direction == 0 { (step, step + 1) } else { (SIDE - 1 - step, SIDE - 2 - step) };
-            if pending[direction] >> from & 1 != 0 && carry(simd, ground, paths, lengths, [from, to], &mut differences)
-            {
+            if pending[direction] >> from & 1 == 0 {
+                continue;
+            }
+            let is_improved = match ground.open_rows >> from.min(to) & 1 {
+                0 => carry::<S, false>(simd, &ground.square, paths, lengths, [from, to], &mut differences),
+                _ => carry::<S, true>(simd, &ground.square, paths, lengths, [from, to], &mut differences),
+            };
+            if is_improved {
                 rows |= 1 << to;
                 *pending = pending.map(|rows| rows | 1 << to);
             }
@@ -119,7 +157,7 @@ fn there_and_back<S: Simd>(
 
 /// Extends the paths of one row by a step into the next, and says whether any was an improvement.
 #[inline(always)]
-fn carry<S: Simd>(
+fn carry<S: Simd, const IS_OPEN: bool>(
     simd: S,
     ground: &Square,
     paths: &mut Square,
@@ -133,13 +171,15 @@ fn carry<S: Simd>(
     for (vector, difference) in differences.iter_mut().enumerate() {
         let after = if vector + 1 < VECTORS { paths.load(simd, from, vector + 1, 0) } else { unreached };
         let target = ground.load(simd, to, vector, 0);
-        let (zone, cost) = (target | 0xff, target & 0xff);
-        let left =
-            (ground.load(simd, from, vector, -1) | 0xff).simd_eq(zone).select(before.slide::<7>(here), unreached);
-        let ahead = (ground.load(simd, from, vector, 0) | 0xff).simd_eq(zone).select(here, unreached);
-        let right = (ground.load(simd, from, vector, 1) | 0xff).simd_eq(zone).select(here.slide::<1>(after), unreached);
+        let (mut left, mut ahead, mut right) = (before.slide::<7>(here), here, here.slide::<1>(after));
+        if !IS_OPEN {
+            let zone = target | 0xff;
+            left = (ground.load(simd, from, vector, -1) | 0xff).simd_eq(zone).select(left, unreached);
+            ahead = (ground.load(simd, from, vector, 0) | 0xff).simd_eq(zone).select(ahead, unreached);
+            right = (ground.load(simd, from, vector, 1) | 0xff).simd_eq(zone).select(right, unreached);
+        }
 
-        let old = paths.load(simd, to, vector, 0);
+        let (old, cost) = (paths.load(simd, to, vector, 0), target & 0xff);
         let new =
             old.min(ahead + cost * (straight << LABEL_BITS)).min(left.min(right) + cost * (diagonal << LABEL_BITS));
         paths.store(to, vector, new);

@@ -3,21 +3,11 @@
 //! Awake, the land of a world would take 400 MB. A tile that is likely finished therefore sleeps: it keeps only its
 //! labels, its seeds and its rim. If news beats that rim after all, the rest is flooded again from those two.
 
-use fearless_simd::Level;
-
 use super::interior::Interior;
 use super::rim::{Message, Offer, Path, Rim};
 use super::sweep::SIDE;
-use super::{Costs, Seed, Steps, TILE};
-use crate::{Grid, Pixel, Row, Runs};
-
-/// What every tile floods by.
-pub(super) struct Terrain<'a> {
-    pub level: Level,
-    pub grid: &'a Grid,
-    pub zones: &'a Runs<u32>,
-    pub costs: Costs<'a>,
-}
+use super::{Seed, Steps, TILE, Terrain};
+use crate::{Pixel, Row};
 
 pub(super) struct Tile {
     origin: Pixel,
@@ -37,8 +27,8 @@ pub(super) struct Tile {
 impl Tile {
     pub fn new(origin: Pixel, seeds: &[Seed], terrain: &Terrain) -> Self {
         let size = [0, 1].map(|axis| TILE.min(terrain.grid.size()[axis] - origin[axis]) as usize);
-        let interior = Interior::new(origin, size, terrain.zones, terrain.costs);
-        let ground = interior.ground.cells();
+        let interior = Interior::new(origin, size, terrain);
+        let ground = interior.ground();
         let offer =
             |&Seed { pixel: [x, y], label }: &Seed| ((y % TILE * TILE + x % TILE) as usize, Path::new(0, label));
         Self {
@@ -63,7 +53,7 @@ impl Tile {
         if !std::mem::replace(&mut self.is_flooded, true) {
             offers.extend(self.seeds.iter().copied().chain(self.rim.known()));
         }
-        let wake = || Interior::new(self.origin, self.size, terrain.zones, terrain.costs);
+        let wake = || Interior::new(self.origin, self.size, terrain);
         let interior = self.interior.get_or_insert_with(wake);
         interior.flood(terrain.level, &offers, self.steps);
         self.rim.update(|cell| interior.path(cell), send);

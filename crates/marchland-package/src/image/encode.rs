@@ -3,10 +3,13 @@
 use std::ops::Range;
 
 use marchland_geo::parallel;
-use miniz_oxide::deflate::core::{CompressorOxide, TDEFLFlush, compress_to_output, create_comp_flags_from_zip_params};
+
+use super::deflate::{Block, END_OF_BLOCK, LONGEST, LONGEST_REPEAT, SYMBOLS, lengths_for};
 
 /// Bands of about this many bytes are compressed apart, whatever the number of threads.
 const BAND_BYTES: usize = 1 << 20;
+/// A band's code is chosen from one word in so many.
+const SAMPLING: usize = 7;
 pub(super) const ADLER_BASE: u64 = 65_521;
 pub(super) const FILTER_UP: u8 = 2;
 
@@ -89,33 +92,54 @@ struct Band {
 
 /// Some rows, deflated, and then their Adler-32.
 fn compress(rows: Range<u32>, height: u32, row_bytes: usize, fill: impl Fn(u32, &mut [u8])) -> Vec<u8> {
-    let mut compressor = Box::new(CompressorOxide::new(create_comp_flags_from_zip_params(1, -15, 0)));
-    let (mut above, mut row, mut filtered) = (vec![0; row_bytes], vec![0; row_bytes], vec![FILTER_UP; row_bytes + 1]);
+    let (mut above, mut row) = (vec![0; row_bytes], vec![0; row_bytes]);
     if let Some(y) = rows.start.checked_sub(1) {
         fill(y, &mut above);
     }
-    let (mut deflated, mut checksum) = (Vec::new(), simd_adler32::Adler32::new());
+    let mut filtered = Vec::with_capacity(rows.len() * (row_bytes + 1));
     for y in rows.clone() {
         fill(y, &mut row);
-        filtered[1..]
-            .iter_mut()
-            .zip(row.iter().zip(&above))
-            .for_each(|(out, (byte, above))| *out = byte.wrapping_sub(*above));
+        filtered.push(FILTER_UP);
+        filtered.extend(row.iter().zip(&above).map(|(byte, above)| byte.wrapping_sub(*above)));
         std::mem::swap(&mut above, &mut row);
-        checksum.write(&filtered);
-        // A sync flush ends the band on a whole byte, so that the next can simply follow it.
-        let flush = match y + 1 {
-            end if end == height => TDEFLFlush::Finish,
-            end if end == rows.end => TDEFLFlush::Sync,
-            _ => TDEFLFlush::None,
-        };
-        compress_to_output(&mut compressor, &filtered, flush, |bytes| {
-            deflated.extend(bytes);
-            true
-        });
     }
-    deflated.extend(checksum.finish().to_be_bytes());
-    deflated
+    deflate(&filtered).finish(rows.end == height, simd_adler32::adler32(&filtered.as_slice()))
+}
+
+/// Zeros count as a run only in whole words, so that the other bytes need not be looked at one by one.
+fn deflate(bytes: &[u8]) -> Block {
+    let (words, rest) = bytes.as_chunks::<8>();
+    let mut block = Block::start(&lengths_for(&sampled_counts(words)));
+    let mut zeros = 0;
+    for word in words {
+        if *word == [0; 8] {
+            zeros += 8;
+        } else {
+            block.zeros(std::mem::take(&mut zeros));
+            block.bytes(&word[..4]);
+            block.bytes(&word[4..]);
+        }
+    }
+    block.zeros(zeros);
+    rest.chunks(4).for_each(|bytes| block.bytes(bytes));
+    block
+}
+
+/// Roughly how often each symbol will be written.
+fn sampled_counts(words: &[[u8; 8]]) -> [u32; SYMBOLS] {
+    let (mut counts, mut runs, mut zeros) = ([0; SYMBOLS], 0, 0);
+    for pair in words.windows(2).step_by(SAMPLING) {
+        if pair[1] == [0; 8] {
+            runs += u32::from(pair[0] != [0; 8]);
+            zeros += 8;
+        } else {
+            pair[1].iter().for_each(|&byte| counts[usize::from(byte)] += 1);
+        }
+    }
+    counts[0] += runs;
+    counts[END_OF_BLOCK + 1..].fill(runs / 16);
+    counts[LONGEST_REPEAT] += zeros / LONGEST;
+    counts
 }
 
 impl Band {

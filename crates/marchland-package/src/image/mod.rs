@@ -1,5 +1,6 @@
 //! The PNG images of a package.
 
+mod deflate;
 mod encode;
 mod labels;
 

@@ -71,12 +71,14 @@ pub(crate) fn grow(
     }
     let playable = playable::find(towns, layers, costs, plan)?;
 
-    // Much of the land's planning is one thread's work, so the sea is cut meanwhile.
+    log.step("wastes");
+    let (settlements, people) = wastes::settlements(towns, &layers.grid, plan);
+    let wastes = wastes::find(&settlements, layers, plan);
+
+    // Much of the planning of corridors and passes is one thread's work, so the sea is cut meanwhile.
     let wanted = plan.land;
     let land = || {
-        log.step("wastes");
-        let (settlements, people) = wastes::settlements(towns, &layers.grid, plan);
-        let classes = wastes::classify(surface, &settlements, layers, plan);
+        let classes = wastes::classify(wastes, &settlements, layers, plan);
         log.step("ranges");
         let country = ranges::raise(&classes, &settlements, &people, layers, plan);
         log.step("atoms");

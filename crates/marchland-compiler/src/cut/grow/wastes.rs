@@ -11,7 +11,7 @@ use marchland_package::{Class, Kind};
 use super::GrowPlan;
 use super::corridors;
 use crate::cut::absorb::absorb;
-use crate::layers::{Layers, noise_of};
+use crate::layers::{Layers, RuleIndex, noise_of};
 use crate::sources::{Town, Towns};
 
 /// The most that noise may move the share, so that it makes no specks far from an edge.
@@ -20,6 +20,8 @@ const MAX_ROUGHNESS: f32 = 0.4;
 const SURELY_OPEN: f32 = 0.35;
 /// The share of waste leaves water out, but counts at least this much of the surroundings as land.
 const LEAST_LAND: f32 = 0.01;
+/// No opening reaches farther.
+const MOST_CELLS: f64 = 512.0;
 /// Pixels are classed so many at a time.
 const BATCH: u32 = 64;
 
@@ -30,32 +32,48 @@ pub(super) fn settlements(towns: &Towns, grid: &Grid, plan: &GrowPlan) -> (Vec<P
     parallel::each(&settled, |town| Some((grid.pixel_at(town.point)?, town.people))).into_iter().flatten().unzip()
 }
 
-/// The class of each pixel of land, and `None` elsewhere.
-pub(super) fn classify(
-    surface: &Runs<Option<Kind>>,
-    towns: &[Pixel],
-    layers: &Layers,
-    plan: &GrowPlan,
-) -> Runs<Option<Class>> {
+/// The wastes as they are before any corridor.
+pub(super) struct Wastes {
+    /// The land, on the survey.
+    land: Runs<bool>,
+    kinds: Raster<Option<RuleIndex>>,
+    /// The share of the land around each cell that is waste, less what towns and rivers keep open.
+    unsettled: Raster<f32>,
+}
+
+/// None if there are none.
+pub(super) fn find(towns: &[Pixel], layers: &Layers, plan: &GrowPlan) -> Option<Wastes> {
     let (grid, survey, settings) = (&layers.grid, &layers.survey, plan.wastes);
-    let is_land = surface.map(|kind| kind == Some(Kind::Land));
-    let land = is_land.resized(survey.size());
+    let land = layers.surface.resized(survey.size()).map(|kind| kind == Some(Kind::Land));
     let kinds = layers.last_rule(settings.conditions(), &land);
-    if kinds.cells().iter().all(Option::is_none) {
-        return is_land.map(|is_land| is_land.then_some(Class::Settled));
-    }
-    let waste_at = |cell: Pixel| kinds[cell].map(|kind| &settings.kinds[usize::from(kind)]);
+    kinds.cells().iter().find_map(|&kind| kind)?;
     let is_waste = kinds.mapped(|kind| f32::from(kind.is_some()));
     let mut unsettled = Blur::new(survey, *settings.blur_km).mean(&is_waste, &land.mapped(f32::from), LEAST_LAND);
+    drop(is_waste);
 
     let oases = towns.iter().map(|&town| (survey.pixel_from(grid, town), *settings.oasis_km));
     clear(&mut unsettled, survey, oases.collect());
     let rivers = layers.rivers.iter().filter(|river| u32::from(river.size) >= *settings.river_size);
     let banks = rivers.flat_map(|river| river.pixels.iter().step_by(2)).map(|&pixel| survey.pixel_from(grid, pixel));
-    let banks = banks.filter(|&cell| waste_at(cell).is_none_or(|waste| waste.crossing.is_some()));
+    let banks =
+        banks.filter(|&cell| kinds[cell].is_none_or(|kind| settings.kinds[usize::from(kind)].crossing.is_some()));
     clear(&mut unsettled, survey, banks.map(|cell| (cell, *settings.river_km)).collect());
+    Some(Wastes { land, kinds, unsettled })
+}
 
-    let mut impassable = unsettled.map(|share| share);
+/// The class of each pixel of land, and `None` elsewhere.
+pub(super) fn classify(
+    wastes: Option<Wastes>,
+    towns: &[Pixel],
+    layers: &Layers,
+    plan: &GrowPlan,
+) -> Runs<Option<Class>> {
+    let (grid, survey, settings) = (&layers.grid, &layers.survey, plan.wastes);
+    let is_land = layers.surface.map(|kind| kind == Some(Kind::Land));
+    let Some(Wastes { land, kinds, unsettled }) = wastes else {
+        return is_land.map(|is_land| is_land.then_some(Class::Settled));
+    };
+    let waste_at = |cell: Pixel| kinds[cell].map(|kind| &settings.kinds[usize::from(kind)]);
     let is_dry = land.to_raster();
     let hardship = |cell: Pixel| match waste_at(cell) {
         Some(waste) if unsettled[cell] > 0.5 => waste.crossing.map(|crossing| *crossing as f32),
@@ -63,7 +81,11 @@ pub(super) fn classify(
     };
     let is_open = Runs::from_fn(survey.size(), |y| unsettled.row(y).iter().map(|&share| share < SURELY_OPEN).collect());
     let lands = Pieces::of(&is_open.zip(&land, |is_open, is_land| is_open && is_land), survey);
-    clear(&mut impassable, survey, corridors::find(hardship, &lands, towns, layers, plan));
+    let corridors = corridors::find(hardship, &lands, towns, layers, plan);
+    // The next field takes their memory.
+    drop((kinds, is_dry));
+    let mut impassable = unsettled.map(|share| share);
+    clear(&mut impassable, survey, corridors);
 
     let noise = noise_of(&settings.noise, HashRng::new(plan.seed, "wastes"), 1.0);
     let classes =
@@ -82,16 +104,23 @@ fn clear(share: &mut Raster<f32>, survey: &Grid, centres: Vec<(Pixel, f64)>) {
     let mut centres: Vec<(Pixel, f64)> = near.into_iter().flatten().collect();
     centres.sort_unstable_by_key(|&([x, y], km)| (y, x, km.to_bits()));
     centres.dedup();
-    let reach = centres.iter().map(|&(centre, km)| survey.reach(centre, 2.0 * km)).max().unwrap_or(0);
+    // For each row, the cones that reach it.
+    let mut cones = vec![Vec::new(); survey.height as usize];
+    for cone @ &(centre, km) in &centres {
+        let rows = (2.0 * km / survey.pixel_km(centre)[1] + 1e-6).min(MOST_CELLS) as u32;
+        for y in centre[1].saturating_sub(rows)..survey.height.min(centre[1] + rows + 1) {
+            cones[y as usize].push(cone);
+        }
+    }
     share.update(|y, row| {
-        let near = &centres[centres.partition_point(|(centre, _)| centre[1] + reach < y)..];
-        for &(centre, km) in near.iter().take_while(|(centre, _)| centre[1] <= y + reach) {
+        for &&(centre, km) in &cones[y as usize] {
             let [wide, high] = survey.pixel_km(centre).map(|side| side / (2.0 * km));
             let down = f64::from(centre[1].abs_diff(y)) * high;
-            let columns = if down > 1.0 { -1 } else { ((1.0 - down * down).sqrt() / wide).min(512.0) as i32 };
-            for (dx, [x, _]) in (-columns..=columns).filter_map(|dx| Some((f64::from(dx), survey.step(centre, dx, 0)?)))
-            {
-                row[x as usize] = row[x as usize].min((dx * dx * wide * wide + down * down).sqrt() as f32);
+            let columns = if down > 1.0 { -1 } else { ((1.0 - down * down).sqrt() / wide).min(MOST_CELLS) as i32 };
+            for dx in -columns..columns + 1 {
+                let Some([x, _]) = survey.step(centre, dx, 0) else { continue };
+                let distance = (f64::from(dx * dx) * wide * wide + down * down).sqrt();
+                row[x as usize] = row[x as usize].min(distance as f32);
             }
         }
     });

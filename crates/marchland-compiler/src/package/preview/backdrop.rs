@@ -70,10 +70,8 @@ impl<'a> Backdrop<'a> {
     pub fn row(&self, y: u32) -> Row<'_> {
         let read = |layer: &Option<Raster<f32>>, y: u32, blank: f32| {
             let mut values = vec![blank; self.canvas.width as usize];
-            match layer {
-                Some(layer) if layer.size() == self.canvas.size() => values.copy_from_slice(layer.row(y)),
-                Some(layer) => layer.interpolate_row(self.canvas, [0, y], &mut values),
-                None => {}
+            if let Some(layer) = layer {
+                layer.interpolate_row(self.canvas, [0, y], &mut values);
             }
             values.iter_mut().for_each(|value| *value = if value.is_nan() { 0.0 } else { *value });
             values
