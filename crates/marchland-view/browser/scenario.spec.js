@@ -170,7 +170,7 @@ test("a package of the first release has factions, and its recipe offers only th
   map,
   page,
 }) => {
-  const shipped = path.join(root, "crates/marchland/tests/format-1/grow/package");
+  const shipped = path.join(root, "crates/marchland/tests/releases/1/grow/package");
   await map.serve(shipped);
   await expect(page.locator("#legend .row").first()).toBeAttached();
 

@@ -38,7 +38,7 @@ fn only_impassable_land_that_is_marked_is_outside() {
 
 #[test]
 fn a_file_of_the_first_release_has_no_scenario() {
-    let board = Board::open("../marchland/tests/format-1/grow/package").unwrap();
+    let board = Board::open("../marchland/tests/releases/1/grow/package").unwrap();
     assert!(board.locations().any(|location| location.owner().is_some()));
     assert_eq!((board.factions().len(), board.faction_columns().len(), board.faction("turkey")), (0, 0, None));
     for location in board.locations() {

@@ -70,7 +70,7 @@ fn the_starts_share_all_the_land() {
 #[test]
 fn a_report_of_an_old_package_has_the_gates_of_any_level_and_says_how_to_get_all_rows() {
     let desk = Desk::new();
-    desk.copy("tests/format-1", "old");
+    desk.copy("tests/releases/1", "old");
     for method in ["grow", "merge", "painted"] {
         let report = json_of(&desk, &["report", &format!("old/{method}/package")]);
         assert!(report["land"]["locations"].as_u64() > Some(0), "{method}");

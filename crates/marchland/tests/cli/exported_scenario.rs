@@ -161,7 +161,7 @@ fn an_old_package_has_no_roads_and_leaves_no_file_of_them() {
     let desk = Desk::new();
     desk.build("map", ANATOLIA);
     assert!(desk.ok(&["export", "out/map", "--to", "geojson", "--out", "shapes"]).contains("roads.geojson"));
-    desk.copy("tests/format-1/grow/package", "old");
+    desk.copy("tests/releases/1/grow/package", "old");
     for target in ["geojson", "svg", "json"] {
         desk.ok(&["export", "old", "--to", target, "--out", "shapes"]);
     }

@@ -161,7 +161,7 @@ fn a_node_has_its_record_its_factions_colour_and_uvs_over_the_image() {
 #[test]
 fn godots_changes_to_the_import_settings_outlast_another_export() {
     let desk = Desk::new();
-    desk.copy("tests/format-1/grow/package", "out/map");
+    desk.copy("tests/releases/1/grow/package", "out/map");
     Glb::export(&desk, &[]);
     assert!(desk.read("art/map.glb.import").contains("use_name_suffixes=false"));
     desk.write("art/map.glb.import", "rewritten");

@@ -74,7 +74,7 @@ fn a_project_learns_of_the_classes_that_it_lacks() {
 #[test]
 fn a_package_of_the_first_release_gains_factions_and_shores() {
     let desk = Desk::new();
-    desk.copy("tests/format-1/grow/package", "out/map").ok(&EXPORT);
+    desk.copy("tests/releases/1/grow/package", "out/map").ok(&EXPORT);
     let board = Board::open(desk.path("game/map")).unwrap();
     assert!(board.factions().len() > 0);
     let is_crossing = |kind| matches!(kind, EdgeKind::Strait | EdgeKind::Route);

@@ -103,7 +103,7 @@ fn two_branches_that_each_add_a_location_merge_and_keep_their_serials() {
 #[test]
 fn on_a_painted_map_the_second_of_two_branches_gets_the_next_number_and_a_warning() {
     let desk = Desk::new();
-    let recipe = desk.copy("tests/format-1/painted", ".").read("recipe.toml");
+    let recipe = desk.copy("tests/releases/1/painted", ".").read("recipe.toml");
     let (_, [ours, theirs, merged], warnings) =
         merge(&desk, &recipe, [&place("fort_a", [5.0, 30.0]), &place("fort_b", [110.0, 30.0])]);
     assert_eq!((ours["fort_a"], theirs["fort_b"] + 1), (merged["fort_a"], merged["fort_b"]));

@@ -147,7 +147,7 @@ fn columns(table: &str) -> Vec<Vec<String>> {
 fn the_first_releases_packages_are_kept() {
     for method in ["grow", "merge", "painted"] {
         let desk = Desk::new();
-        desk.copy(&format!("tests/format-1/{method}"), "old");
+        desk.copy(&format!("tests/releases/1/{method}"), "old");
         let (old, text) = (Package::open(desk.path("old/package")).unwrap(), keep(&desk, "old/package"));
         desk.write("kept.ledger.csv", desk.read("old/recipe.ledger.csv"));
         let new = desk.build("kept", &text);
@@ -172,7 +172,7 @@ fn the_first_releases_packages_are_kept() {
 #[test]
 fn nothing_is_replaced_and_idle_settings_are_refused() {
     let desk = Desk::new();
-    desk.copy("tests/format-1/grow/package", "old").write("taken.package/notes.txt", "mine");
+    desk.copy("tests/releases/1/grow/package", "old").write("taken.package/notes.txt", "mine");
     assert!(desk.refused(&["init", "--from", "old", "--out", "taken.toml"]).contains("taken.package exists already"));
     assert!(!desk.path("taken.toml").exists() && desk.read("taken.package/notes.txt") == "mine");
     keep(&desk, "old/map.json");
@@ -188,7 +188,7 @@ fn nothing_is_replaced_and_idle_settings_are_refused() {
 #[test]
 fn a_damaged_package_is_refused() {
     let desk = Desk::new();
-    desk.copy("tests/format-1/merge/package", "old");
+    desk.copy("tests/releases/1/merge/package", "old");
     keep(&desk, "old");
     desk.write("kept.package/edges.csv", desk.read("old/edges.csv").replace('\n', "\r\n")).ok(&["build", "kept.toml"]);
     let manifest = desk.read("old/map.json");

@@ -1,4 +1,4 @@
-//! What the first release wrote. Every later one must open it and build on it, so `tests/format-1` is never rewritten.
+//! What the first release wrote. Every later one must open it and build on it, so `tests/releases/1` is never rewritten.
 
 use marchland_map::Board;
 use marchland_package::{Location, Package};
@@ -10,7 +10,7 @@ const METHODS: [&str; 3] = ["grow", "merge", "painted"];
 #[test]
 fn its_packages_open_whole() {
     let desk = Desk::new();
-    desk.copy("tests/format-1", "old");
+    desk.copy("tests/releases/1", "old");
     for method in METHODS {
         let folder = format!("old/{method}/package");
         let (package, board) = (Package::open(desk.path(&folder)).unwrap(), Board::open(desk.path(&folder)).unwrap());
@@ -28,7 +28,7 @@ fn its_packages_open_whole() {
 #[test]
 fn its_owners_are_factions_and_its_own_columns_outlast_the_new_ones() {
     let desk = Desk::new();
-    let table = desk.copy("tests/format-1/grow/package", "old").read("old/locations.csv");
+    let table = desk.copy("tests/releases/1/grow/package", "old").read("old/locations.csv");
     let with_own =
         |(row, line): (usize, &str)| format!("{line},{}\n", if row == 0 { "faction,port" } else { "horde,true" });
     desk.write("old/locations.csv", table.lines().enumerate().map(with_own).collect::<String>());
@@ -42,7 +42,7 @@ fn its_owners_are_factions_and_its_own_columns_outlast_the_new_ones() {
 #[test]
 fn its_recipes_and_ledgers_can_be_extended() {
     let desk = Desk::new();
-    desk.copy("tests/format-1", "old");
+    desk.copy("tests/releases/1", "old");
     for method in METHODS {
         let (recipe, folder) = (format!("old/{method}/recipe.toml"), format!("old/{method}/package"));
         let old = Package::open(desk.path(&folder)).unwrap().map;
@@ -63,7 +63,7 @@ fn its_recipes_and_ledgers_can_be_extended() {
 fn its_hand_work_keeps_its_shapes_keys_and_groups_even_after_a_draft() {
     for (method, draft) in METHODS.into_iter().flat_map(|method| [(method, None), (method, Some("seed=2"))]) {
         let desk = Desk::new();
-        desk.copy(&format!("tests/format-1/{method}"), ".");
+        desk.copy(&format!("tests/releases/1/{method}"), ".");
         let old = Package::open(desk.path("edited")).unwrap();
         if let Some(setting) = draft {
             desk.ok(&["build", "edited.toml", "--set", setting, "--out", "draft"]);
@@ -99,7 +99,7 @@ fn its_hand_work_keeps_its_shapes_keys_and_groups_even_after_a_draft() {
 #[test]
 fn its_ledger_is_refused_if_it_has_been_cut_short() {
     let desk = Desk::new();
-    let ledger = desk.copy("tests/format-1/grow", ".").read("recipe.ledger.csv");
+    let ledger = desk.copy("tests/releases/1/grow", ".").read("recipe.ledger.csv");
     let half: String = ledger.split_inclusive('\n').take(ledger.lines().count() / 2).collect();
     assert!(desk.write("recipe.ledger.csv", half).refused(&["build", "recipe.toml"]).contains("cut short"));
 }
