@@ -15,7 +15,8 @@ const onPath = (name) =>
 
 /** Software rendering, as on a machine with no graphics card. */
 export const launchOptions = {
-  executablePath: process.env.CHROMIUM ?? onPath("chromium"),
+  // The whole browser draws an address bar for each test, which takes about as long as showing the map.
+  executablePath: process.env.CHROMIUM ?? onPath("chromium-headless-shell") ?? onPath("chromium"),
   args: [
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
