@@ -1,7 +1,7 @@
 //! `locations.geojson`.
 
-use marchland_geo::arcs::{Polygon, Ring, Topology};
-use rayon::prelude::*;
+use marchland_geo::arcs::{Ring, Topology};
+use marchland_geo::parallel;
 
 /// `records` are the locations' properties, as JSON.
 pub(crate) fn write(shapes: &Topology, per_degree: f64, records: &[String]) -> String {
@@ -16,14 +16,14 @@ pub(crate) fn write(shapes: &Topology, per_degree: f64, records: &[String]) -> S
         });
         array(points)
     };
-    let feature = |(index, (polygons, record)): (usize, (&Vec<Polygon>, &String))| {
-        let (id, coordinates) = (index + 1, array(polygons.iter().map(|rings| array(rings.iter().map(ring)))));
+    let feature = |index: usize| {
+        let (id, record) = (index + 1, &records[index]);
+        let coordinates = array(shapes.shapes[id].iter().map(|rings| array(rings.iter().map(ring))));
         format!(
             r#"{{"type":"Feature","id":{id},"properties":{record},"geometry":{{"type":"MultiPolygon","coordinates":{coordinates}}}}}"#
         )
     };
-    let features: Vec<String> = shapes.shapes[1..].par_iter().zip(records).enumerate().map(feature).collect();
-    collection(&features)
+    collection(&parallel::map(records.len().min(shapes.shapes.len() - 1), feature))
 }
 
 /// A file of features, one to a line.

@@ -1,8 +1,7 @@
 //! The image of ids, cut into tiles of one size: the layers of one texture.
 
-use marchland_geo::Runs;
+use marchland_geo::{Runs, parallel};
 use marchland_package::image::{Layout, encode};
-use rayon::prelude::*;
 
 use crate::File;
 
@@ -14,8 +13,8 @@ const MAX_SIDE: u32 = 2048;
 pub(crate) fn cut(ids: &Runs<u32>) -> Vec<File> {
     let [columns, rows] = ids.size().map(|side| side.div_ceil(MAX_SIDE));
     let [width, height] = [ids.size()[0].div_ceil(columns), ids.size()[1].div_ceil(rows)];
-    let tile = |index: u32| {
-        let (column, row) = (index % columns, index / columns);
+    let tile = |index: usize| {
+        let (column, row) = (index as u32 % columns, index as u32 / columns);
         let left = column * width;
         let image = encode([width, height], Layout::Rgb, |y, bytes| {
             bytes.fill(0);
@@ -27,7 +26,7 @@ pub(crate) fn cut(ids: &Runs<u32>) -> Vec<File> {
         });
         (format!("{FOLDER}/{column}_{row}.png"), image)
     };
-    (0..columns * rows).into_par_iter().map(tile).collect()
+    parallel::map((columns * rows) as usize, tile)
 }
 
 /// Whether a path ends in the name of a tile, or of the file that tells Godot how to import one.

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use marchland_geo::parallel;
 use marchland_package::{FolderWriter, Guard, Package, with_record};
-use rayon::prelude::*;
 
 use crate::scene::{Courses, ROADS, Scene};
 use crate::{Error, page};
@@ -18,7 +18,7 @@ const STATE: &[u8] = br#"{"map":"map/","roads":"map/roads.json","live":false}"#;
 /// An earlier export there is replaced, whole or not at all, and other files stay.
 pub fn export(package: &Package, out: &Path, guard: &Guard) -> Result<(), Error> {
     let writer = FolderWriter::new(out, &guard.sparing(package.paths()))?;
-    site(package)?.par_iter().try_for_each(|(name, bytes)| writer.add(name, bytes))?;
+    parallel::each(&site(package)?, |(name, bytes)| writer.add(name, bytes)).into_iter().collect::<Result<(), _>>()?;
     let mut old_tiles = writer.files_in("map/ids");
     old_tiles.retain(|path| is_tile(path));
     Ok(writer.commit_as(KIND, &old_tiles)?)
@@ -31,8 +31,8 @@ pub fn files(package: &Package) -> Result<Vec<(String, Vec<u8>)>, Error> {
 
 fn site(package: &Package) -> Result<Vec<(String, Vec<u8>)>, marchland_package::Error> {
     let scene = Scene::new(Arc::new(package.clone()))?;
-    let parts = scene.parts().into_par_iter().map(|part| Ok((format!("map/{part}"), scene.render(part)?)));
-    let mut files = parts.collect::<Result<Vec<_>, marchland_package::Error>>()?;
+    let parts = parallel::each(&scene.parts(), |&part| Ok((format!("map/{part}"), scene.render(part)?)));
+    let mut files = parts.into_iter().collect::<Result<Vec<_>, marchland_package::Error>>()?;
     let courses = Courses::new(package.file(ROADS)?, &package.map).render();
     let courses = courses.map_err(|cause| marchland_package::Error::file(package.label().join(ROADS), cause))?;
     files.extend([(format!("map/{ROADS}"), courses), ("state.json".into(), STATE.into())]);

@@ -1,6 +1,6 @@
 //! Bitmaps of the one sort that Hearts of Iron reads: uncompressed, bottom up, with the 40-byte header.
 
-use rayon::prelude::*;
+use marchland_geo::parallel;
 
 const FILE_HEADER: u32 = 14;
 const INFO_HEADER: u32 = 40;
@@ -29,7 +29,9 @@ fn encode(size: [u32; 2], pixel_bytes: u32, palette: &[[u8; 3]], fill: impl Fn(u
     file.extend([start + length, 0, start].into_iter().chain(info).flat_map(u32::to_le_bytes));
     file.extend(palette.iter().flat_map(|&[red, green, blue]| [blue, green, red, 0]));
     file.resize((start + length) as usize, 0);
-    let rows = file[start as usize..].par_chunks_mut(stride as usize).rev().enumerate();
-    rows.for_each(|(y, row)| fill(y as u32, &mut row[..(width * pixel_bytes) as usize]));
+    // The rows are stored from the bottom up.
+    parallel::rows_mut(&mut file[start as usize..], stride as usize, &|stored, row| {
+        fill(height - 1 - stored as u32, &mut row[..(width * pixel_bytes) as usize]);
+    });
     file
 }
