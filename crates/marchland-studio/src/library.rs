@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use marchland_compiler::Blob;
 use marchland_formats::File;
 use marchland_package::{Method, sha256};
-use marchland_recipe::tables::{Role, Source};
+use marchland_recipe::tables::{Role, Source, download_name};
 use marchland_recipe::{Error, Recipe, Result, Spanned};
 
 use crate::project::Project;
@@ -73,7 +73,7 @@ impl Library {
     fn downloads(&self, source: &Source, project: &Project) -> Result<Blob> {
         let pins = pins_of(source);
         let file = |(index, url): (usize, &String)| {
-            let name = url.split(['?', '#']).next().and_then(|path| path.rsplit('/').next()).unwrap_or(url);
+            let name = &*download_name(url);
             let pin = pins.get(index);
             if let Some(bytes) = pin.and_then(|pin| self.held.get(pin.as_str())) {
                 return Ok(File::new(name, *bytes));

@@ -190,6 +190,13 @@ fn a_download_is_taken_from_the_site_when_a_change_needs_it_or_else_from_the_pro
 }
 
 #[test]
+fn a_download_with_no_pin_is_found_under_the_name_that_a_browser_gives_it() {
+    let text = recipe("url = 'https://example.org/my%20units.json?version=2'");
+    let mut page = Page::with(&[("my.toml", text.as_bytes()), ("my units.json", SQUARES.as_bytes())]);
+    assert_eq!(page.build(u64::MAX), None);
+}
+
+#[test]
 fn nothing_is_exported_of_a_file_that_has_been_replaced() {
     let mut page = squares();
     assert_eq!(page.build(u64::MAX), None);

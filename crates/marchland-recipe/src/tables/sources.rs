@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use percent_encoding::percent_decode_str;
 use schemars::JsonSchema;
 use serde::de::IntoDeserializer;
 use serde::de::value::StrDeserializer;
@@ -150,6 +151,12 @@ pub struct Source {
     pub crs: Option<String>,
     pub bounds: Option<Bounds>,
     pub columns: Option<Vec<String>>,
+}
+
+/// The name under which a browser saves a download: the last part of its address's path.
+pub fn download_name(url: &str) -> String {
+    let name = url.split(['?', '#']).next().and_then(|path| path.rsplit('/').next()).unwrap_or(url);
+    percent_decode_str(name).decode_utf8_lossy().into_owned()
 }
 
 /// A correction to a source's towns of one name.
