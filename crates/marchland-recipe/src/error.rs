@@ -5,6 +5,11 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+/// A choice is suggested if it is more like the word than this, by Jaro and Winkler's measure from 0 to 1.
+const LEAST_LIKENESS: f64 = 0.8;
+/// A longer list of choices would be no help.
+const MOST_CHOICES: usize = 40;
+
 /// The result of anything that a recipe or its sources can make fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -91,8 +96,8 @@ impl Error {
         let choices: Vec<&str> = choices.into_iter().collect();
         let likeness = |choice: &str| strsim::jaro_winkler(&word.to_lowercase(), &choice.to_lowercase());
         match choices.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-            Some(best) if likeness(best) > 0.8 => self.hint(format!("did you mean `{best}`?")),
-            Some(_) if choices.len() <= 40 => self.hint(format!("the choices are {}", choices.join(", "))),
+            Some(best) if likeness(best) > LEAST_LIKENESS => self.hint(format!("did you mean `{best}`?")),
+            Some(_) if choices.len() <= MOST_CHOICES => self.hint(format!("the choices are {}", choices.join(", "))),
             _ => self,
         }
     }

@@ -47,13 +47,8 @@ pub(super) fn credits<'a>(used: impl Iterator<Item = (&'a str, &'a Source)>) -> 
     let mut lines: BTreeMap<(&str, &str), Vec<&str>> = BTreeMap::new();
     for (name, source) in used {
         let licence = source.licence.as_ref().map_or("", |licence| licence.get_ref());
-        lines
-            .entry((
-                source.credit.as_deref().filter(|credit| !credit.is_empty()).unwrap_or("No credit required"),
-                licence,
-            ))
-            .or_default()
-            .push(name);
+        let credit = source.credit.as_deref().filter(|credit| !credit.is_empty()).unwrap_or("No credit required");
+        lines.entry((credit, licence)).or_default().push(name);
     }
     let mut text = "# Credits\n\nThis map was made with Marchland from the data below, which it has altered. \
                     Ship this attribution with it.\n\n"

@@ -8,8 +8,7 @@ use toml::de::{DeTable, DeValue, Deserializer};
 
 use super::inherit::{overlay, refuse_misspelt_removals};
 use super::tables::{Edit, Override, Place};
-use super::texts::Origin;
-use super::texts::Texts;
+use super::texts::{Origin, Texts};
 use super::values::OneOrMany;
 use super::{Files, Preset, Settings, presets, shipped};
 use crate::error::{Error, Result};

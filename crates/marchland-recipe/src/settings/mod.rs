@@ -140,6 +140,11 @@ impl Settings {
         self.sources.iter().any(|(name, source)| source.role(name) == Ok(role))
     }
 
+    /// Whether a package or a mod stands for all other sources.
+    pub fn starts_from_whole_map(&self) -> bool {
+        self.sources.iter().any(|(name, source)| source.role(name).is_ok_and(Role::is_whole_map))
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         for (name, source) in &self.sources {
             source.check(name, &self.accept_licences)?;
@@ -156,7 +161,7 @@ impl Settings {
     /// The method has what it needs.
     fn check_method(&self) -> Result<()> {
         let (cut, span) = (self.cut.get_ref(), self.cut.span());
-        if self.has_source(Role::Package) || self.has_source(Role::Mod) {
+        if self.starts_from_whole_map() {
             return Ok(());
         }
         if cut.land.is_none() && cut.method != Method::Painted && !self.has_territories() {

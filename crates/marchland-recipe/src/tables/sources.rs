@@ -51,15 +51,7 @@ impl Role {
     pub fn is_whole_map(self) -> bool {
         matches!(self, Self::Package | Self::Mod)
     }
-}
 
-impl std::fmt::Display for Role {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.serialize(formatter)
-    }
-}
-
-impl Role {
     /// What a source of this role may say about its features.
     pub fn fields(self) -> &'static [&'static str] {
         match self {
@@ -77,6 +69,12 @@ impl Role {
             Self::CountryPopulation => &["country", "name", "subregion", "population", "year"],
             _ => &[],
         }
+    }
+}
+
+impl std::fmt::Display for Role {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(formatter)
     }
 }
 
@@ -246,30 +244,27 @@ impl Source {
         if self.path.is_some() == self.url.is_some() {
             return Err(Error::new(format!("the source `{name}` needs either a `path` or a `url`")).at(name.span()));
         }
-        if let Some(urls) = &self.url {
-            if urls.get_ref().is_empty()
-                || !urls.get_ref().iter().all(|url| url.starts_with("https://") || url.starts_with("http://"))
-            {
-                return Err(Error::new("a `url` starts with https:// or http://")
-                    .at(urls.span())
-                    .hint("a file on disk has a `path`"));
-            }
-            let is_digest =
-                |pin: &String| pin.trim().len() == 64 && pin.trim().bytes().all(|digit| digit.is_ascii_hexdigit());
-            if let Some(pins) = self
-                .sha256
-                .as_ref()
-                .filter(|pins| pins.get_ref().len() != urls.get_ref().len() || !pins.get_ref().iter().all(is_digest))
-            {
-                return Err(
-                    Error::new("there must be one `sha256` of 64 hexadecimal digits for each `url`").at(pins.span())
-                );
-            }
-        }
+        self.check_download()?;
         // A package has passed the gate when it was built, and brings its own credits. A mod is the user's own.
         if self.role(name)?.is_whole_map() && self.licence.is_none() {
             return Ok(());
         }
         licence::check(name, self, accepted_licences)
+    }
+
+    fn check_download(&self) -> Result<()> {
+        let Some(urls) = &self.url else { return Ok(()) };
+        let is_address = |url: &String| url.starts_with("https://") || url.starts_with("http://");
+        if urls.get_ref().is_empty() || !urls.get_ref().iter().all(is_address) {
+            let error = Error::new("a `url` starts with https:// or http://").at(urls.span());
+            return Err(error.hint("a file on disk has a `path`"));
+        }
+        let Some(pins) = &self.sha256 else { return Ok(()) };
+        let is_digest = |pin: &str| pin.len() == 64 && pin.bytes().all(|digit| digit.is_ascii_hexdigit());
+        if pins.get_ref().len() != urls.get_ref().len() || !pins.get_ref().iter().all(|pin| is_digest(pin.trim())) {
+            let message = "there must be one `sha256` of 64 hexadecimal digits for each `url`";
+            return Err(Error::new(message).at(pins.span()));
+        }
+        Ok(())
     }
 }

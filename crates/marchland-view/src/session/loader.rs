@@ -28,9 +28,8 @@ impl Loader {
         let files = DraftFiles { saved: files, path: Path::new(&self.file), text, sought: RefCell::default() };
         let recipe = Recipe::load_from(&files, &self.file, &[]);
         if let Ok(recipe) = &recipe {
-            let is_of_mod = recipe.settings().has_source(Role::Mod);
-            tell(News::FromPackage(is_of_mod || recipe.settings().has_source(Role::Package)));
-            tell(News::FromMod(is_of_mod));
+            tell(News::FromPackage(recipe.settings().starts_from_whole_map()));
+            tell(News::FromMod(recipe.settings().has_source(Role::Mod)));
             tell(News::Nature(&nature(recipe.settings())));
             self.loaded = Some(recipe.clone());
         }
