@@ -8,8 +8,10 @@ use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use crate::File;
 use crate::project::tidied;
+
+/// A path in a zip, and what the file holds.
+pub(crate) type Member = (String, Vec<u8>);
 
 /// All of a project is held in memory, and again in the browser's storage.
 const MOST_UNPACKED_BYTES: u64 = 512 << 20;
@@ -32,7 +34,7 @@ pub(crate) fn pack<'a>(folder: &str, files: impl IntoIterator<Item = (&'a String
 }
 
 /// The files in the zip that is called `name`.
-pub(crate) fn unpack(name: &str, bytes: &[u8]) -> Result<Vec<File>> {
+pub(crate) fn unpack(name: &str, bytes: &[u8]) -> Result<Vec<Member>> {
     let damaged = |cause: &dyn std::fmt::Display| Error::new(format!("{name} cannot be unpacked: {cause}"));
     let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(|cause| damaged(&cause))?;
     let (mut files, mut room) = (Vec::new(), MOST_UNPACKED_BYTES);

@@ -6,9 +6,9 @@ use marchland_package::Package;
 use marchland_recipe::{Error, Result};
 use serde::Serialize;
 
+use crate::archive::{self, Member};
 use crate::desk::{Desk, OpenRecipe, lock};
 use crate::project::{Project, stem};
-use crate::{File, archive};
 
 /// What to tell the user of a download.
 #[derive(Debug, Default, Serialize)]
@@ -49,7 +49,7 @@ pub(crate) fn zip(open: &OpenRecipe, target: &str) -> Result<(Receipt, Vec<u8>)>
 }
 
 /// The project keeps each mod's record, so that its provinces keep their numbers from one download to the next.
-fn game_mod(desk: &Desk, package: &Package, target: &str, receipt: &mut Receipt) -> Result<Vec<File>> {
+fn game_mod(desk: &Desk, package: &Package, target: &str, receipt: &mut Receipt) -> Result<Vec<Member>> {
     let game: Game =
         serde_json::from_value(target.into()).map_err(|_| Error::new(format!("`{target}` is no export")))?;
     let record_path = format!("exports/{target}/{RECORD}");

@@ -15,6 +15,3 @@ mod studio;
 mod worker;
 
 pub use studio::Studio;
-
-/// A path, and what the file holds.
-type File = (String, Vec<u8>);

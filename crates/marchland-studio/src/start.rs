@@ -1,6 +1,5 @@
 //! The ways to start a map. Each gives a project, and says which of its files is the recipe.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use marchland_compiler::{Blob, FileOptions, Suggestion, suggest, suggest_for_package, suggest_for_region};
@@ -23,6 +22,8 @@ const KINDS: [&[&str]; 3] = [
 const MAP_PICTURES: [&str; 2] = ["provinces", "locations"];
 /// So many other files get a word on whether they are read.
 const MOST_NOTED: usize = 8;
+/// In letters. Windows limits the length of a whole path.
+const LONGEST_NAME: usize = 60;
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -106,7 +107,7 @@ fn with_recipe(project: &mut Project, name: &str, text: String) -> Started {
 fn file_name(name: &str) -> String {
     let words = name.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty());
     let name = words.collect::<Vec<_>>().join("-");
-    if name.is_empty() { "map".into() } else { name.chars().take(60).collect() }
+    if name.is_empty() { "map".into() } else { name.chars().take(LONGEST_NAME).collect() }
 }
 
 fn from_files(project: &mut Project, main: Option<String>, about: About) -> Result<Started> {
@@ -144,10 +145,10 @@ fn from_data(project: &mut Project, file: &str, about: About) -> Result<Started>
     };
     let mut started = with_suggestion(project, stem(file), file, suggestion);
     let recipe = Recipe::load_from(project, started.recipe.as_deref().unwrap_or_default(), &[])?;
-    let read = recipe.files().into_iter().flat_map(|path| project.with_companions(&path)).flatten();
-    let read: Vec<String> = read.map(|file| file.name).collect();
+    // A file's companions, such as a `.dbf`, are of none of the kinds that get a note.
+    let read: Vec<&str> = recipe.files().iter().filter_map(|path| Some(project.find(path)?.0)).collect();
     for other in project.0.keys().filter(|other| *other != file && kind_of(other) < KINDS.len()).take(MOST_NOTED) {
-        started.notes.push(match read.contains(other) {
+        started.notes.push(match read.contains(&other.as_str()) {
             true => format!("{other} is read with it."),
             false => format!("{other} is not used. To use it, give it a table under [sources]."),
         });
@@ -157,8 +158,7 @@ fn from_data(project: &mut Project, file: &str, about: About) -> Result<Started>
 
 /// A refusal that names flags of `init --from`, as a question for their values.
 fn question(error: &Error) -> Option<Started> {
-    let text =
-        [Some(&error.message), error.hint.as_ref()].into_iter().flatten().cloned().collect::<Vec<_>>().join("; ");
+    let text = error.hint.as_ref().map_or(error.message.clone(), |hint| format!("{}; {hint}", error.message));
     let questions: Vec<&str> = About::KEYS.into_iter().filter(|key| text.contains(&format!("--{key}"))).collect();
     let why = questions.iter().fold(text, |text, key| text.replace(&format!("--{key}"), key));
     (!questions.is_empty()).then(|| Started { questions, notes: vec![why], ..Started::default() })
@@ -181,8 +181,8 @@ fn recipes(project: &Project) -> Vec<String> {
     let loaded = all().filter_map(|path| Some((path, Recipe::load_from(project, path, &[]).ok()?)));
     let mut extended = Vec::new();
     for (own, recipe) in loaded {
-        extended
-            .extend(recipe.files().iter().filter_map(|file| Some(project.find(file)?.0)).filter(|file| file != own));
+        let files = recipe.files().into_iter().filter_map(|file| Some(project.find(&file)?.0));
+        extended.extend(files.filter(|file| file != own));
     }
     let tops = all().filter(|path| !extended.contains(&path.as_str())).cloned();
     let (built, unbuilt): (Vec<_>, Vec<_>) = tops.partition(|path| has_ledger(project, path));
@@ -212,7 +212,7 @@ fn adopt(project: &mut Project) -> Result<Started> {
     let (folder, ledger) = (format!("{name}.package"), format!("{name}.ledger.csv"));
     let suggestion = suggest_for_package(&Blob::of_files(project.within(Path::new(""))), &folder, &ledger)?;
     let files = std::mem::take(&mut project.0).into_iter();
-    project.0 = files.map(|(path, bytes)| (format!("{folder}/{path}"), bytes)).collect::<BTreeMap<_, _>>();
+    project.0 = files.map(|(path, bytes)| (format!("{folder}/{path}"), bytes)).collect();
     Ok(with_suggestion(project, &name, "This", suggestion))
 }
 

@@ -26,6 +26,8 @@ export class Compiler {
   #lastId = 0;
   /** @type {Worker | undefined} */
   #worker;
+  /** The project's files that the worker has. @type {Map<string, Bytes> | undefined} */
+  #files;
   #site;
 
   /** @param {Site} site */
@@ -63,7 +65,24 @@ export class Compiler {
 
   /** Gives it a project's files in place of any that it has. @param {Map<string, Bytes>} files */
   async load(files) {
+    if (files === this.#files) return;
+    this.#files = files;
     await Promise.all([this.ask("clear"), ...Array.from(files, ([path, bytes]) => this.ask({ put: path }, bytes))]);
+  }
+
+  /**
+   * Has it make a project of some files, and gives its answer and that project's files.
+   * @param {object} start @param {Map<string, Bytes>} given
+   */
+  async start(start, given) {
+    // The same files may be given again, after the worker has unpacked or moved them.
+    await this.load(new Map(given));
+    /** @type {Map<string, Bytes>} */
+    const files = new Map();
+    const stopListening = this.listen(({ saved, bytes }) => saved && files.set(saved, bytes));
+    const { value } = await this.ask({ start }).finally(stopListening);
+    this.#files = files;
+    return { value, files };
   }
 
   stop() {

@@ -31,11 +31,7 @@ export class Project {
    * @param {Compiler} compiler @param {object} start @param {Map<string, Bytes>} given @param {string} [preset]
    */
   static async start(compiler, start, given = new Map(), preset = undefined) {
-    await compiler.load(given);
-    /** @type {Map<string, Bytes>} */
-    const files = new Map();
-    const stopListening = compiler.listen(({ saved, bytes }) => saved && files.set(saved, bytes));
-    const { value } = await compiler.ask({ start }).finally(stopListening);
+    const { value, files } = await compiler.start(start, given);
     const { recipe, notes } = value;
     if (!recipe) throw new Undecided(value);
     const name = recipe.replace(/^.*\/|\.[^.]*$/g, "");
