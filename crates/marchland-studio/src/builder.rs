@@ -9,11 +9,11 @@ use marchland_recipe::{Error, Recipe, Result};
 use marchland_view::{Builder, EntryValues, Failure, Loader, News};
 use serde_json::json;
 
-use crate::desk::{Built, Desk, lock};
 use crate::project::ledger_of;
+use crate::workspace::{Built, Workspace, lock};
 
 pub(crate) struct TabBuilder {
-    desk: Arc<Desk>,
+    workspace: Arc<Workspace>,
     loader: Loader,
     compiler: Compiler,
     ledger_path: String,
@@ -24,13 +24,13 @@ pub(crate) struct TabBuilder {
 }
 
 impl TabBuilder {
-    pub fn new(desk: Arc<Desk>, recipe: &str, most_pixels: u64) -> Self {
+    pub fn new(workspace: Arc<Workspace>, recipe: &str, most_pixels: u64) -> Self {
         let (loader, compiler, ledger_path) = (Loader::new(recipe), Compiler::resident(), ledger_of(recipe));
-        Self { desk, loader, compiler, ledger_path, ledger: Ledger::default(), ledger_text: None, most_pixels }
+        Self { workspace, loader, compiler, ledger_path, ledger: Ledger::default(), ledger_text: None, most_pixels }
     }
 
     fn read_ledger(&mut self) -> Result<()> {
-        let project = lock(&self.desk.project);
+        let project = lock(&self.workspace.project);
         let Some((path, text)) = project.find(Path::new(&self.ledger_path)) else { return Ok(()) };
         if self.ledger_text.as_deref() != Some(text) {
             let damaged = |cause| Error::new(format!("{path}: {cause}")).hint("add a sound copy under Project");
@@ -42,12 +42,12 @@ impl TabBuilder {
 
     fn keep_ledger(&mut self, ledger: Ledger) {
         let text = ledger.to_csv();
-        self.desk.save(&self.ledger_path, text.clone());
+        self.workspace.save(&self.ledger_path, text.clone());
         (self.ledger, self.ledger_text) = (ledger, Some(text));
     }
 
     fn compile(&mut self, recipe: &Recipe, text: &str, tell: &(dyn Fn(News) + Sync)) -> Result<()> {
-        let sources = sources(&self.desk, recipe)?;
+        let sources = sources(&self.workspace, recipe)?;
         self.read_ledger()?;
         let warnings = Mutex::new(Vec::new());
         let listener = |event: Event| match event {
@@ -57,20 +57,20 @@ impl TabBuilder {
             Event::Unmet(warning) => tell(News::Unmet(&self.loader.problem(warning, text))),
             _ => {}
         };
-        let host = Worker { desk: &self.desk, sources, most_pixels: self.most_pixels, listener: &listener };
+        let host = Worker { workspace: &self.workspace, sources, most_pixels: self.most_pixels, listener: &listener };
         let Compiled { package, ledger, .. } = self.compiler.compile(&host, recipe, &self.ledger)?;
         if let Some(ledger) = ledger {
             self.keep_ledger(ledger);
         }
-        (self.desk.post)(&json!({ "warnings": *lock(&warnings) }), &[]);
-        *lock(&self.desk.built) = Some(Built { text: text.to_owned(), package: Arc::new(package) });
+        (self.workspace.post)(&json!({ "warnings": *lock(&warnings) }), &[]);
+        *lock(&self.workspace.built) = Some(Built { text: text.to_owned(), package: Arc::new(package) });
         Ok(())
     }
 }
 
 impl Builder for TabBuilder {
     fn build(&mut self, text: &str, tell: &(dyn Fn(News) + Sync)) -> Result<(), Failure> {
-        let recipe = self.loader.load(&*lock(&self.desk.project), text, tell);
+        let recipe = self.loader.load(&*lock(&self.workspace.project), text, tell);
         let built = recipe.and_then(|recipe| self.compile(&recipe, text, tell).map_err(|error| recipe.locate(error)));
         built.map_err(|error| self.loader.failure(&error, text))
     }
@@ -85,11 +85,11 @@ impl Builder for TabBuilder {
 }
 
 /// Every source of a recipe, by its name. If the site has some that have not come, they are noted as missed.
-fn sources<'a>(desk: &Desk, recipe: &'a Recipe) -> Result<BTreeMap<&'a str, Blob>> {
-    let (library, project) = (lock(&desk.library), lock(&desk.project));
+fn sources<'a>(workspace: &Workspace, recipe: &'a Recipe) -> Result<BTreeMap<&'a str, Blob>> {
+    let (library, project) = (lock(&workspace.library), lock(&workspace.project));
     let lacking = library.lacking(recipe);
     if !lacking.is_empty() {
-        lock(&desk.missed).extend(lacking);
+        lock(&workspace.missed).extend(lacking);
         return Err(Error::new("some of the map's data have not arrived from the site"));
     }
     let sources = recipe.settings().sources.iter();
@@ -100,7 +100,7 @@ fn sources<'a>(desk: &Desk, recipe: &'a Recipe) -> Result<BTreeMap<&'a str, Blob
 
 /// The compiler's view of the tab.
 struct Worker<'a> {
-    desk: &'a Desk,
+    workspace: &'a Workspace,
     sources: BTreeMap<&'a str, Blob>,
     most_pixels: u64,
     listener: &'a (dyn Fn(Event) + Sync),
@@ -112,7 +112,7 @@ impl Host for Worker<'_> {
     }
 
     fn built_in(&self, name: &str) -> Result<Blob> {
-        lock(&self.desk.library).embedded(name)
+        lock(&self.workspace.library).embedded(name)
     }
 
     fn most_pixels(&self) -> u64 {

@@ -7,8 +7,8 @@ use marchland_recipe::{Error, Result};
 use serde::Serialize;
 
 use crate::archive::{self, Member};
-use crate::desk::{Desk, OpenRecipe, lock};
 use crate::project::{Project, stem};
+use crate::workspace::{OpenRecipe, Workspace, lock};
 
 /// What to tell the user of a download.
 #[derive(Debug, Default, Serialize)]
@@ -42,20 +42,20 @@ pub(crate) fn zip(open: &OpenRecipe, target: &str) -> Result<(Receipt, Vec<u8>)>
         "gltf" => shapes(Format::Gltf)?,
         "web" => marchland_view::files(&package).map_err(Error::new)?,
         "godot" => marchland_godot::files(&package)?,
-        _ => game_mod(&open.desk, &package, target, &mut receipt)?,
+        _ => game_mod(&open.workspace, &package, target, &mut receipt)?,
     };
     let zip = archive::pack(&receipt.name, files.iter().map(|(name, bytes)| (name, bytes)))?;
     Ok((receipt, zip))
 }
 
 /// The project keeps each mod's record, so that its provinces keep their numbers from one download to the next.
-fn game_mod(desk: &Desk, package: &Package, target: &str, receipt: &mut Receipt) -> Result<Vec<Member>> {
+fn game_mod(workspace: &Workspace, package: &Package, target: &str, receipt: &mut Receipt) -> Result<Vec<Member>> {
     let game: Game =
         serde_json::from_value(target.into()).map_err(|_| Error::new(format!("`{target}` is no export")))?;
     let record_path = format!("exports/{target}/{RECORD}");
-    let earlier = lock(&desk.project).0.get(&record_path).cloned();
+    let earlier = lock(&workspace.project).0.get(&record_path).cloned();
     let made = marchland_mods::in_memory(package, game, earlier.as_deref()).map_err(in_settings)?;
-    desk.save(&record_path, made.record.clone().into());
+    workspace.save(&record_path, made.record.clone().into());
     (receipt.notes, receipt.next_steps) = (made.report.notes, made.report.next_steps);
     let files = made.files.into_iter().map(|(path, file)| (path, file.bytes().to_vec()));
     Ok(files.chain([(RECORD.into(), made.record.into())]).collect())

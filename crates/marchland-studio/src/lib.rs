@@ -5,7 +5,6 @@
 
 mod archive;
 mod builder;
-mod desk;
 mod export;
 mod library;
 mod project;
@@ -13,5 +12,6 @@ mod start;
 mod studio;
 #[cfg(target_family = "wasm")]
 mod worker;
+mod workspace;
 
 pub use studio::Studio;

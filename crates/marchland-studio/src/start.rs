@@ -35,7 +35,7 @@ pub(crate) enum Start {
         method: Method,
         count: u32,
     },
-    /// The files that have been put on the desk: a project, a package, or data of the user's own.
+    /// The files that have been put in the project: a project, a package, or data of the user's own.
     Files {
         main: Option<String>,
         #[serde(default)]

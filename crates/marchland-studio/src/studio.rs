@@ -9,10 +9,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::builder::TabBuilder;
-use crate::desk::{Desk, OpenRecipe, lock};
 use crate::export;
 use crate::project::{Project, tidied};
 use crate::start::Start;
+use crate::workspace::{OpenRecipe, Workspace, lock};
 
 /// One project, and the compiler that builds it.
 ///
@@ -25,7 +25,7 @@ use crate::start::Start;
 /// | `{saved}` | The project's file at that path | It has changed |
 /// | `{warnings}` | | A build has ended |
 pub struct Studio {
-    desk: Arc<Desk>,
+    workspace: Arc<Workspace>,
     open: Option<(Arc<OpenRecipe>, Tab)>,
 }
 
@@ -66,27 +66,27 @@ type Answer = Option<(Value, Vec<u8>)>;
 impl Studio {
     /// One with an empty project, which sends its messages through `post`.
     pub fn new(post: impl Fn(&Value, &[u8]) + Send + Sync + 'static) -> Self {
-        Self { desk: Arc::new(Desk::new(Box::new(post))), open: None }
+        Self { workspace: Arc::new(Workspace::new(Box::new(post))), open: None }
     }
 
     /// Takes a request as JSON, with the bytes of any file.
     pub fn take(&mut self, id: u32, request: &str, bytes: Vec<u8>) {
         match serde_json::from_str(request).map_err(Error::new).and_then(|request| self.answer(id, request, bytes)) {
-            Ok(Some((value, bytes))) => (self.desk.post)(&json!({ "reply": id, "value": value }), &bytes),
+            Ok(Some((value, bytes))) => (self.workspace.post)(&json!({ "reply": id, "value": value }), &bytes),
             Ok(None) => {}
-            Err(error) => (self.desk.post)(&json!({ "reply": id, "error": error.to_string() }), &[]),
+            Err(error) => (self.workspace.post)(&json!({ "reply": id, "error": error.to_string() }), &[]),
         }
     }
 
     fn answer(&mut self, id: u32, request: Request, bytes: Vec<u8>) -> Result<Answer> {
         let download = |(receipt, zip)| Some((json!(receipt), zip));
         match request {
-            Request::Site(keys) => lock(&self.desk.library).on_site = keys.into_iter().collect(),
+            Request::Site(keys) => lock(&self.workspace.library).on_site = keys.into_iter().collect(),
             Request::Wanted => return Ok(Some((json!(self.wanted()), Vec::new()))),
-            Request::Data(key) => lock(&self.desk.library).hold(key, bytes),
+            Request::Data(key) => lock(&self.workspace.library).hold(key, bytes),
             Request::Put(path) => self.change_file(&path, Some(bytes))?,
             Request::Remove(path) => self.change_file(&path, None)?,
-            Request::Clear => *lock(&self.desk.project) = Project::default(),
+            Request::Clear => *lock(&self.workspace.project) = Project::default(),
             Request::Start(start) => return self.start(start).map(|started| Some((started, Vec::new()))),
             Request::Open { recipe, most_pixels } => self.open(recipe, most_pixels)?,
             Request::Order(request) => return self.order(id, request).map(|()| None),
@@ -95,7 +95,7 @@ impl Studio {
                 let file = self.opened()?.1.file(&path).ok_or_else(|| Error::new("there is no such file"))?;
                 return Ok(Some((Value::Null, file.map_err(Error::new)?)));
             }
-            Request::Pack(recipe) => return export::zip_project(&lock(&self.desk.project), &recipe).map(download),
+            Request::Pack(recipe) => return export::zip_project(&lock(&self.workspace.project), &recipe).map(download),
             Request::Export(target) => return export::zip(&self.opened()?.0, &target).map(download),
         }
         Ok(Some((Value::Null, Vec::new())))
@@ -106,10 +106,10 @@ impl Studio {
     }
 
     fn wanted(&self) -> Vec<String> {
-        let mut keys = std::mem::take(&mut *lock(&self.desk.missed));
-        let load = |path: &str| Recipe::load_from(&*lock(&self.desk.project), path, &[]).ok();
+        let mut keys = std::mem::take(&mut *lock(&self.workspace.missed));
+        let load = |path: &str| Recipe::load_from(&*lock(&self.workspace.project), path, &[]).ok();
         if let Some(recipe) = self.open.as_ref().and_then(|(open, _)| load(&open.path)) {
-            keys.extend(lock(&self.desk.library).lacking(&recipe));
+            keys.extend(lock(&self.workspace.library).lacking(&recipe));
         }
         keys.into_iter().collect()
     }
@@ -117,8 +117,8 @@ impl Studio {
     /// Puts or removes a file. The last package may have been made of it, and so is no longer to be exported.
     fn change_file(&self, path: &str, bytes: Option<Vec<u8>>) -> Result<()> {
         let path = tidied(Path::new(path)).ok_or_else(|| Error::new(format!("{path} is outside the project")))?;
-        lock(&self.desk.built).iter_mut().for_each(|built| built.text.clear());
-        let files = &mut lock(&self.desk.project).0;
+        lock(&self.workspace.built).iter_mut().for_each(|built| built.text.clear());
+        let files = &mut lock(&self.workspace.project).0;
         match bytes {
             Some(bytes) => files.insert(path, bytes),
             None => files.remove(&path),
@@ -127,30 +127,31 @@ impl Studio {
     }
 
     fn start(&self, start: Start) -> Result<Value> {
-        let mut project = lock(&self.desk.project);
-        let started = start.make(&mut project, &lock(&self.desk.library))?;
-        project.0.iter().for_each(|(path, bytes)| (self.desk.post)(&json!({ "saved": path }), bytes));
+        let mut project = lock(&self.workspace.project);
+        let started = start.make(&mut project, &lock(&self.workspace.library))?;
+        project.0.iter().for_each(|(path, bytes)| (self.workspace.post)(&json!({ "saved": path }), bytes));
         Ok(json!(started))
     }
 
     fn open(&mut self, path: String, most_pixels: u64) -> Result<()> {
-        let builder = Box::new(TabBuilder::new(self.desk.clone(), &path, most_pixels));
-        let (open, desk) = (Arc::new(OpenRecipe { desk: self.desk.clone(), path }), self.desk.clone());
+        let builder = Box::new(TabBuilder::new(self.workspace.clone(), &path, most_pixels));
+        let (open, workspace) =
+            (Arc::new(OpenRecipe { workspace: self.workspace.clone(), path }), self.workspace.clone());
         let notify = move |notice: Notice| match notice {
-            Notice::State(state) => (desk.post)(&json!({ "state": state }), &[]),
-            Notice::File(address, bytes) => (desk.post)(&json!({ "ahead": address }), bytes),
+            Notice::State(state) => (workspace.post)(&json!({ "state": state }), &[]),
+            Notice::File(address, bytes) => (workspace.post)(&json!({ "ahead": address }), bytes),
         };
         self.open = Some((open.clone(), Tab::open(open, builder, notify).map_err(Error::new)?));
         Ok(())
     }
 
     fn order(&self, id: u32, request: Value) -> Result<()> {
-        let desk = self.desk.clone();
+        let workspace = self.workspace.clone();
         let reply = move |answer: Value| {
-            let is_for_want_of_data = !answer["refusal"].is_null() && !lock(&desk.missed).is_empty();
+            let is_for_want_of_data = !answer["refusal"].is_null() && !lock(&workspace.missed).is_empty();
             let message =
                 if is_for_want_of_data { json!({ "again": id }) } else { json!({ "reply": id, "value": answer }) };
-            (desk.post)(&message, &[]);
+            (workspace.post)(&message, &[]);
         };
         self.opened()?.1.order(request, reply).map_err(Error::new)
     }

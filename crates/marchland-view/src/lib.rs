@@ -14,8 +14,10 @@
 //! # Ok::<(), marchland_view::Error>(())
 //! ```
 
+mod builder;
 mod error;
 mod export;
+mod loader;
 mod page;
 mod recipe;
 mod scene;
@@ -24,11 +26,15 @@ mod server;
 // Some of it is for the server alone.
 #[cfg_attr(not(feature = "server"), allow(dead_code))]
 mod session;
+mod store;
 mod tab;
 
+pub use builder::{Builder, EntryValues, Failure, ModStep, Nature, News, Problem, Spot};
 pub use error::Error;
 pub use export::{export, files};
+pub use loader::Loader;
 #[cfg(feature = "server")]
 pub use server::Server;
-pub use session::{Builder, EntryValues, Failure, Loader, ModStep, Nature, News, Problem, Shelf, Spot, Subject};
+pub use session::Subject;
+pub use store::RecipeStore;
 pub use tab::{Notice, Tab};

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use serde_json::Value;
 
 use crate::session::{Editor, Session, lock};
-use crate::{Builder, Error, Shelf};
+use crate::{Builder, Error, RecipeStore};
 
 /// What a [`Tab`] sends its page unasked, since a worker that builds can answer nothing.
 #[derive(Debug)]
@@ -25,7 +25,7 @@ pub struct Tab {
 impl Tab {
     /// Opens a recipe. Nothing is built before [`catch_up`](Self::catch_up).
     pub fn open(
-        shelf: Arc<dyn Shelf>,
+        store: Arc<dyn RecipeStore>,
         builder: Box<dyn Builder>,
         notify: impl Fn(Notice) + Send + Sync + 'static,
     ) -> Result<Self, Error> {
@@ -40,7 +40,7 @@ impl Tab {
             notify(Notice::State(serde_json::json!(state)));
         });
         let listener = on_change.clone();
-        let (session, editor) = Session::editing(shelf, builder, Some(Box::new(move |session| listener(session))))?;
+        let (session, editor) = Session::editing(store, builder, Some(Box::new(move |session| listener(session))))?;
         on_change(&session);
         Ok(Self { session, editor })
     }

@@ -4,7 +4,7 @@
 
 import { onSite, unpackAll } from "./site.js";
 
-/** @typedef {{ id: number, request: any, bytes?: Uint8Array }} Letter */
+/** @typedef {{ id: number, request: any, bytes?: Uint8Array }} Call */
 /** @typedef {{ take(id: number, request: string, bytes: Uint8Array): void }} Studio */
 
 /** The id of the worker's own requests. */
@@ -19,9 +19,9 @@ let answer;
 /** @type {string | undefined} */
 let panic;
 let hasCrashed = false;
-/** The orders that have not been answered. @type {Map<number, Letter>} */
+/** The orders that have not been answered. @type {Map<number, Call>} */
 const orders = new Map();
-/** Those of them that wait for data. @type {Letter[]} */
+/** Those of them that wait for data. @type {Call[]} */
 const postponed = [];
 let building = Promise.resolve();
 
@@ -42,11 +42,11 @@ async function load() {
   ask({ site: Object.keys(site.data) });
 }
 
-/** @param {Letter} letter */
-function receive(letter) {
-  const { order, open } = letter.request;
-  if (order) orders.set(letter.id, letter);
-  take(letter);
+/** @param {Call} call */
+function receive(call) {
+  const { order, open } = call.request;
+  if (order) orders.set(call.id, call);
+  take(call);
   if (order || open) building = building.then(catchUp);
 }
 
@@ -55,9 +55,9 @@ async function catchUp() {
   await new Promise((resolve) => setTimeout(resolve));
   const trouble = await fetchWanted().catch((error) => error.message);
   postMessage({ unfetched: trouble ?? null });
-  for (const letter of postponed.splice(0)) {
-    if (trouble) pass({ reply: letter.id, error: trouble });
-    else take(letter);
+  for (const call of postponed.splice(0)) {
+    if (trouble) pass({ reply: call.id, error: trouble });
+    else take(call);
   }
   ask("catch_up");
   if (postponed.length) return catchUp();
@@ -90,7 +90,7 @@ function ask(request, bytes) {
   return answer;
 }
 
-/** @param {Letter} letter */
+/** @param {Call} call */
 function take({ id, request, bytes = new Uint8Array() }) {
   if (hasCrashed) return;
   try {
@@ -107,7 +107,7 @@ function postFromStudio(text, bytes) {
   const message = JSON.parse(text);
   if (message.reply === OWN) answer = message.value;
   else if (message.panic) panic = message.panic;
-  else if (message.again) postponed.push(/** @type {Letter} */ (orders.get(message.again)));
+  else if (message.again) postponed.push(/** @type {Call} */ (orders.get(message.again)));
   else pass(message, bytes.slice());
 }
 

@@ -36,12 +36,18 @@ impl List {
     }
 }
 
+pub(super) type Fields = Vec<(String, Value)>;
+
+pub(super) fn field(key: &str, value: impl Into<Value>) -> (String, Value) {
+    (key.to_owned(), value.into())
+}
+
 /// An entry to be added.
 pub(super) struct NewEntry {
     pub list: List,
     /// What it does, in words. It becomes the entry's comment.
     pub title: String,
-    pub fields: Vec<(String, Value)>,
+    pub fields: Fields,
 }
 
 /// An entry that is in the recipe.

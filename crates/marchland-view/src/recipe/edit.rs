@@ -4,17 +4,16 @@
 
 use std::collections::BTreeMap;
 
-use marchland_geo::Grid;
-use marchland_package::{Class, EdgeKind, Map, Package, fold, is_key};
+use marchland_package::{Class, EdgeKind, Map, is_key};
 use serde::Deserialize;
-use toml_edit::Value;
 
-use super::document::{self, List, NewEntry};
+use super::context::Context;
+use super::document::{self, List, NewEntry, field};
 use super::faction;
+use super::names::{key_from, named};
 use super::settings::to_toml;
 use super::shape::{self, Position, Shape};
 use super::targets::Targets;
-use crate::EntryValues;
 
 /// The keys with which an override says what it is for.
 const NOT_COLUMNS: [&str; 3] = ["place", "places", "when"];
@@ -46,24 +45,6 @@ pub(crate) enum Edit {
 pub(crate) enum Element {
     Land,
     Water,
-}
-
-/// What an edit is made on.
-pub(crate) struct Context<'a> {
-    /// The latest map.
-    pub shown: &'a Package,
-    /// The grid of the image that the edit's positions are in.
-    pub drawn_on: Option<&'a Grid>,
-    /// Whether an earlier map had a key.
-    pub was_used: &'a dyn Fn(&str) -> bool,
-    /// What the entry of the faction with a key says, if there is one.
-    pub faction_entry: &'a dyn Fn(&str) -> Option<EntryValues>,
-}
-
-pub(super) type Fields = Vec<(String, Value)>;
-
-pub(super) fn field(key: &str, value: impl Into<Value>) -> (String, Value) {
-    (key.to_owned(), value.into())
 }
 
 impl Edit {
@@ -150,10 +131,6 @@ impl Edit {
     }
 }
 
-pub(super) fn named(name: &str) -> Result<&str, String> {
-    Some(name.trim()).filter(|name| !name.is_empty()).ok_or_else(|| "a name cannot be empty".to_owned())
-}
-
 /// A key made of a name, which nothing has ever had: an entry with the key of another place would be taken for that.
 fn unused_key(context: &Context, text: &str, name: &str) -> String {
     let entries = document::entries(&document::plain(text));
@@ -163,19 +140,6 @@ fn unused_key(context: &Context, text: &str, name: &str) -> String {
             || Targets::one(&context.shown.map, &key.to_owned()).is_ok()
     };
     key_from(name, "place", is_taken)
-}
-
-/// A name that makes no key by itself, such as a number, follows the `noun`.
-pub(super) fn key_from(name: &str, noun: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let stem = Some(fold(name)).filter(|key| is_key(key)).unwrap_or_else(|| fold(&format!("{noun} {name}")));
-    let mut key = stem.clone();
-    for number in 2.. {
-        if !is_taken(&key) {
-            break;
-        }
-        key = format!("{stem}_{number}");
-    }
-    key
 }
 
 fn new_road(context: &Context, text: &str, keys: &[String], name: Option<&str>, size: u8) -> Result<NewEntry, String> {

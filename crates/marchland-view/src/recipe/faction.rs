@@ -4,8 +4,9 @@ use marchland_package::{Faction, Map};
 use serde::Deserialize;
 use toml_edit::{Item, TableLike, Value};
 
-use super::document::{self, List, NewEntry};
-use super::edit::{Context, Fields, field, key_from, named};
+use super::context::Context;
+use super::document::{self, Fields, List, NewEntry, field};
+use super::names::{key_from, named};
 use super::settings::to_toml;
 use super::targets::Targets;
 

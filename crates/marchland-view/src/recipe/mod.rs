@@ -1,9 +1,11 @@
 //! A recipe file that the page edits while its owner may be editing it too.
 
+mod context;
 mod document;
 mod edit;
 mod faction;
 mod inline;
+mod names;
 mod outline;
 mod settings;
 mod shape;
@@ -11,8 +13,8 @@ mod targets;
 
 use std::sync::Arc;
 
+pub(crate) use context::Context;
 use document::Entry;
-pub(crate) use edit::Context;
 use edit::Edit;
 use faction::FactionChange;
 use marchland_package::Error;
@@ -20,7 +22,7 @@ pub(crate) use outline::{Findings, Outline};
 use serde::Deserialize;
 use settings::SettingValues;
 
-use crate::{ModStep, Shelf};
+use crate::{ModStep, RecipeStore};
 
 /// All that the page can ask of a recipe. None of it can name a source or a path.
 #[derive(Debug, Deserialize)]
@@ -78,7 +80,7 @@ impl Version {
 }
 
 pub(crate) struct RecipeFile {
-    pub shelf: Arc<dyn Shelf>,
+    pub store: Arc<dyn RecipeStore>,
     /// As last read or written.
     text: String,
     /// What the last build of that text found.
@@ -88,9 +90,9 @@ pub(crate) struct RecipeFile {
 }
 
 impl RecipeFile {
-    pub fn open(shelf: Arc<dyn Shelf>) -> Result<Self, Error> {
-        let text = shelf.recipe().map_err(|cause| Error::file(shelf.recipe_path(), cause))?;
-        Ok(Self { shelf, text, findings: Findings::default(), earlier: Vec::new(), later: Vec::new() })
+    pub fn open(store: Arc<dyn RecipeStore>) -> Result<Self, Error> {
+        let text = store.recipe().map_err(|cause| Error::file(store.recipe_path(), cause))?;
+        Ok(Self { store, text, findings: Findings::default(), earlier: Vec::new(), later: Vec::new() })
     }
 
     pub fn text(&self) -> &str {
@@ -100,7 +102,7 @@ impl RecipeFile {
     /// Takes in a change from outside. That ends the history, since going back would overwrite it.
     /// Returns whether there was one.
     pub fn refresh(&mut self) -> Result<bool, Error> {
-        let now = Self::open(self.shelf.clone())?;
+        let now = Self::open(self.store.clone())?;
         let is_changed = now.text != self.text;
         if is_changed {
             *self = now;
@@ -140,8 +142,8 @@ impl RecipeFile {
 
     /// Writes a text, and returns the one that it replaces.
     fn save(&mut self, text: String) -> Result<String, String> {
-        let saved = self.shelf.replace_recipe(&self.text, &text);
-        saved.map_err(|cause| Error::file(self.shelf.recipe_path(), cause).to_string())?;
+        let saved = self.store.replace_recipe(&self.text, &text);
+        saved.map_err(|cause| Error::file(self.store.recipe_path(), cause).to_string())?;
         self.findings = Findings::default();
         Ok(std::mem::replace(&mut self.text, text))
     }

@@ -105,7 +105,7 @@ impl RecipeFile {
         let listed = |(located, (failure, unmet)): (Located, _)| Listed { entry: located.entry, failure, unmet };
         let change = |versions: &[Version]| versions.last().map(|version| version.change.clone());
         Outline {
-            name: self.shelf.recipe_path().file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            name: self.store.recipe_path().file_name().unwrap_or_default().to_string_lossy().into_owned(),
             settings: SettingValues::of(&self.text),
             entries: entries.list.into_iter().zip(reasons).map(listed).collect(),
             unmet_elsewhere,

@@ -5,7 +5,8 @@ use marchland_package::Location;
 use serde::Deserialize;
 use toml_edit::{Array, Value};
 
-use super::edit::{Context, Fields, field};
+use super::context::Context;
+use super::document::{Fields, field};
 
 const POINTS_PER_LINE: usize = 5;
 

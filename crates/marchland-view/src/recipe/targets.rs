@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use marchland_package::Map;
 use toml_edit::{Array, Value};
 
-use super::edit::field;
+use super::document::field;
 
 /// A title names so many, and counts the rest.
 const MOST_NAMED: usize = 3;

@@ -5,7 +5,8 @@ use std::sync::{Mutex, PoisonError};
 use super::follower::surviving;
 use super::trial::{Draft, Trial, Verdict};
 use super::watched::Watched;
-use super::{Builder, Failure, ModStep, News, Order, STARTING, Session, lock};
+use super::{Order, STARTING, Session, lock};
+use crate::builder::{Builder, Failure, ModStep, News};
 use crate::recipe::{Command, Context, RecipeFile, Version};
 
 pub(crate) struct Editor {
@@ -27,7 +28,7 @@ impl Editor {
 
     pub(super) fn follow(mut self, session: &Session) {
         // The last build is something to look at during the first. There may be none.
-        _ = self.recipe.shelf.package().and_then(|package| session.load(package));
+        _ = self.recipe.store.package().and_then(|package| session.load(package));
         loop {
             self.catch_up(session);
             session.rest();
@@ -53,7 +54,7 @@ impl Editor {
         }
     }
 
-    /// Takes in what has changed on the shelf and on disk.
+    /// Takes in what has changed in the store and on disk.
     fn glance(&mut self, session: &Session) {
         self.is_stale |= self.watched.look();
         let is_changed = self.recipe.refresh().map_err(|error| error.to_string());
@@ -180,7 +181,7 @@ impl Editor {
 
     fn build(&mut self, session: &Session, draft: &mut Draft) -> Verdict {
         let Self { recipe, builder, watched, .. } = self;
-        let shelf = recipe.shelf.clone();
+        let store = recipe.store.clone();
         let text = draft.text(recipe).to_owned();
         let is_saved = draft.versions.is_empty();
         let watched = Mutex::new(watched);
@@ -198,9 +199,9 @@ impl Editor {
             })?;
             let mut trial = lock(&trial);
             if trial.shown == Some(Ok(())) {
-                session.load_courses(&*shelf);
+                session.load_courses(&*store);
             } else if trial.shown.is_none() && trial.judge() {
-                shelf.package().and_then(|package| session.load(package)).map_err(Failure::new)?;
+                store.package().and_then(|package| session.load(package)).map_err(Failure::new)?;
             }
             Ok(())
         });

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use marchland_package::{Error, Package};
 
+use super::Session;
 use super::editor::Editor;
-use super::{Failure, Session};
+use crate::builder::Failure;
 
 pub(crate) enum Follower {
     Package(PathBuf),

@@ -2,30 +2,26 @@
 
 mod editor;
 mod follower;
-mod loader;
-mod shelf;
-mod subject;
 mod trial;
 mod watched;
 
 use std::collections::{BTreeMap, VecDeque};
+use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 pub(crate) use editor::Editor;
 pub(crate) use follower::Follower;
-pub use loader::Loader;
 use marchland_geo::Grid;
 use marchland_package::{Error, Package};
 use serde::Serialize;
 use serde_json::{Value, json};
-use shelf::OnDisk;
-pub use shelf::Shelf;
-pub use subject::{Builder, EntryValues, Failure, ModStep, Nature, News, Problem, Spot, Subject};
 use tokio::sync::watch;
 
+use crate::builder::{Builder, Nature};
 use crate::recipe::{Command, Outline, RecipeFile, Request};
 use crate::scene::{Courses, ROADS, Scene, Sequel};
+use crate::store::{OnDisk, RecipeStore};
 
 /// The stage of a build that has told of none yet.
 const STARTING: &str = "starting";
@@ -35,6 +31,21 @@ const HEAD_START: Duration = Duration::from_millis(400);
 const SILENCE: Duration = Duration::from_secs(1);
 /// How often the subject is looked at again. Looking works where notifications do not.
 const GLANCE: Duration = Duration::from_millis(250);
+
+/// What a [`Server`](crate::Server) shows.
+pub enum Subject {
+    /// A package's folder, read-only. The page follows it when it is rebuilt.
+    Package(PathBuf),
+    /// A recipe, which the page can edit.
+    Recipe {
+        /// Its file.
+        file: PathBuf,
+        /// The folder of its package.
+        out: PathBuf,
+        /// What builds the one into the other.
+        builder: Box<dyn Builder>,
+    },
+}
 
 /// What the page is told, as `state.json`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -144,11 +155,11 @@ impl Session {
     }
 
     pub fn editing(
-        shelf: Arc<dyn Shelf>,
+        store: Arc<dyn RecipeStore>,
         builder: Box<dyn Builder>,
         on_change: Option<Listener>,
     ) -> Result<(Self, Editor), Error> {
-        let recipe = RecipeFile::open(shelf)?;
+        let recipe = RecipeFile::open(store)?;
         let state = State { stage: Some(STARTING.to_owned()), recipe: Some(recipe.outline()), ..State::default() };
         Ok((Self::new(state, on_change), Editor::new(recipe, builder)))
     }
@@ -271,10 +282,10 @@ impl Session {
         lock(&self.courses).clone()
     }
 
-    /// Takes the courses of the roads from the shelf on which the map on show has just been put.
-    fn load_courses(&self, shelf: &dyn Shelf) {
+    /// Takes the courses of the roads from the store in which the map on show has just been put.
+    fn load_courses(&self, store: &dyn RecipeStore) {
         if let Some(shown) = self.latest() {
-            self.set_courses(Courses::new(shelf.roads(), &shown.scene.package.map));
+            self.set_courses(Courses::new(store.roads(), &shown.scene.package.map));
         }
     }
 

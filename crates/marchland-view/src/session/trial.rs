@@ -5,7 +5,8 @@ use std::time::Instant;
 
 use marchland_package::Package;
 
-use super::{Failure, Order, Problem, Session};
+use super::{Order, Session};
+use crate::builder::{Failure, Problem};
 use crate::recipe::{Command, Findings, RecipeFile, Version};
 
 /// Orders, and the text after each. With none, it stands for the recipe as it is saved.

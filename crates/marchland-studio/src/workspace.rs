@@ -1,4 +1,4 @@
-//! All that a studio holds, and its line to the page.
+//! All that a studio holds, and the function that posts to the page.
 
 use std::collections::BTreeSet;
 use std::io::{self, ErrorKind};
@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use marchland_package::{Error, Package};
-use marchland_view::Shelf;
+use marchland_view::RecipeStore;
 use serde_json::{Value, json};
 
 use crate::library::Library;
@@ -14,7 +14,7 @@ use crate::project::Project;
 
 pub(crate) type Post = Box<dyn Fn(&Value, &[u8]) + Send + Sync>;
 
-pub(crate) struct Desk {
+pub(crate) struct Workspace {
     pub post: Post,
     pub project: Mutex<Project>,
     pub library: Mutex<Library>,
@@ -33,7 +33,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Desk {
+impl Workspace {
     pub fn new(post: Post) -> Self {
         let (project, library, missed, built) = Default::default();
         Self { post, project, library, missed, built }
@@ -46,9 +46,9 @@ impl Desk {
     }
 }
 
-/// The recipe that is open on a desk.
+/// The recipe that is open in a workspace.
 pub(crate) struct OpenRecipe {
-    pub desk: Arc<Desk>,
+    pub workspace: Arc<Workspace>,
     pub path: String,
 }
 
@@ -56,27 +56,27 @@ impl OpenRecipe {
     /// The package of the recipe as it stands, if that has been built.
     pub fn current_package(&self) -> Option<Arc<Package>> {
         let text = self.recipe().ok()?;
-        lock(&self.desk.built).as_ref().filter(|built| built.text == text).map(|built| built.package.clone())
+        lock(&self.workspace.built).as_ref().filter(|built| built.text == text).map(|built| built.package.clone())
     }
 }
 
-impl Shelf for OpenRecipe {
+impl RecipeStore for OpenRecipe {
     fn recipe_path(&self) -> &Path {
         Path::new(&self.path)
     }
 
     fn recipe(&self) -> io::Result<String> {
-        io::read_to_string(&lock(&self.desk.project).0.get(&self.path).ok_or(ErrorKind::NotFound)?[..])
+        io::read_to_string(&lock(&self.workspace.project).0.get(&self.path).ok_or(ErrorKind::NotFound)?[..])
     }
 
     /// Nothing else runs during a build, so the old text is still there.
     fn replace_recipe(&self, _: &str, new: &str) -> io::Result<()> {
-        self.desk.save(&self.path, new.into());
+        self.workspace.save(&self.path, new.into());
         Ok(())
     }
 
     fn package(&self) -> Result<Package, Error> {
-        let built = lock(&self.desk.built);
+        let built = lock(&self.workspace.built);
         built
             .as_ref()
             .map(|built| Package::clone(&built.package))
@@ -84,6 +84,6 @@ impl Shelf for OpenRecipe {
     }
 
     fn roads(&self) -> Option<Vec<u8>> {
-        lock(&self.desk.built).as_ref()?.package.file("roads.json").ok()?
+        lock(&self.workspace.built).as_ref()?.package.file("roads.json").ok()?
     }
 }

@@ -8,9 +8,9 @@ use marchland_recipe::tables::{FactionEntry, GenerateSettings, Reference, Role};
 use marchland_recipe::{Error, Excerpt, Files, Recipe, Settings, Spanned};
 use serde_json::json;
 
-use super::{EntryValues, Failure, Nature, News, Problem, Spot};
+use crate::builder::{EntryValues, Failure, Nature, News, Problem, Spot};
 
-/// Loads the texts of one recipe for a [`Builder`](super::Builder).
+/// Loads the texts of one recipe for a [`Builder`](crate::Builder).
 pub struct Loader {
     file: String,
     /// The last text that could be loaded.
@@ -44,7 +44,7 @@ impl Loader {
         self.loaded.iter().flat_map(|recipe| &recipe.settings().roads).any(|road| *road.get_ref().key == *key)
     }
 
-    /// See [`Builder::faction_entry`](super::Builder::faction_entry).
+    /// See [`Builder::faction_entry`](crate::Builder::faction_entry).
     pub fn faction_entry(&self, key: &str) -> Option<EntryValues> {
         let mut entries = self.loaded.as_ref()?.settings().factions.iter().map(|entry| entry.get_ref());
         entries.find(|entry| *entry.key == *key).map(values_of)

@@ -7,8 +7,8 @@ use marchland_package::{Error, Package, replace_file};
 
 use crate::scene::ROADS;
 
-/// Holds a recipe's text, and the package that its [`Builder`](super::Builder) last made.
-pub trait Shelf: Send + Sync {
+/// Holds a recipe's text, and the package that its [`Builder`](crate::Builder) last made.
+pub trait RecipeStore: Send + Sync {
     /// What messages call the recipe.
     fn recipe_path(&self) -> &Path;
 
@@ -26,12 +26,12 @@ pub trait Shelf: Send + Sync {
 }
 
 /// A recipe's file, and its package's folder.
-pub(super) struct OnDisk {
+pub(crate) struct OnDisk {
     pub file: PathBuf,
     pub out: PathBuf,
 }
 
-impl Shelf for OnDisk {
+impl RecipeStore for OnDisk {
     fn recipe_path(&self) -> &Path {
         &self.file
     }

@@ -1,4 +1,4 @@
-//! What a server shows, and what builds it.
+//! What builds a recipe for the page, and what it tells as it goes.
 
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -6,21 +6,6 @@ use std::sync::Arc;
 
 use marchland_package::Package;
 use serde::{Deserialize, Serialize};
-
-/// What a [`Server`](crate::Server) shows.
-pub enum Subject {
-    /// A package's folder, read-only. The page follows it when it is rebuilt.
-    Package(PathBuf),
-    /// A recipe, which the page can edit.
-    Recipe {
-        /// Its file.
-        file: PathBuf,
-        /// The folder of its package.
-        out: PathBuf,
-        /// What builds the one into the other.
-        builder: Box<dyn Builder>,
-    },
-}
 
 /// Builds a recipe into its package. It lives as long as the server, so it can keep its work between builds.
 pub trait Builder: Send {
