@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
+use marchland_paradox::Layout;
 use serde::{Deserialize, Serialize};
 
 /// A game that takes map mods.
@@ -53,22 +54,12 @@ impl fmt::Display for Game {
 
 /// The game whose map a folder holds, if any.
 pub fn detect(folder: &Path) -> Option<Game> {
-    let has = |names: &[&str]| names.iter().any(|name| folder.join(name).exists());
-    let game = if has(&["in_game/map_data"]) {
-        Game::Eu5
-    } else if has(&["map_data/state_regions", "map_data/province_terrains.txt"]) {
-        Game::Vic3
-    } else if has(&["map_data"]) {
-        if has(&[".metadata"]) && !has(&["map_data/definition.csv"]) { Game::Vic3 } else { Game::Ck3 }
-    } else if has(&["map.yml", "map/polygons.txt", "polygons.txt"]) {
-        Game::Triplea
-    } else if has(&["map/area.txt", "map/region.txt", "map/superregion.txt", "map/climate.txt"]) {
-        Game::Eu4
-    } else if has(&["map/provinces.bmp", "map/definition.csv", "map/strategicregions"]) {
-        // The two games have the same bitmaps, under other rules.
-        if has(&["history/provinces", "common/tradenodes"]) { Game::Eu4 } else { Game::Hoi4 }
-    } else {
-        return None;
-    };
-    Some(game)
+    Layout::of(&|path| folder.join(path).exists()).map(|layout| match layout {
+        Layout::Ck3 => Game::Ck3,
+        Layout::Eu4 => Game::Eu4,
+        Layout::Eu5 => Game::Eu5,
+        Layout::Hoi4 => Game::Hoi4,
+        Layout::TripleA => Game::Triplea,
+        Layout::Vic3 => Game::Vic3,
+    })
 }

@@ -9,7 +9,7 @@ mod triplea;
 mod vic3;
 
 use marchland_paradox::script::Node;
-use marchland_paradox::{Editor, Encoding};
+use marchland_paradox::{Editor, Encoding, Layout};
 
 pub(crate) use self::common::{BARRIER, colour_for};
 use crate::Result;
@@ -37,18 +37,13 @@ pub(crate) trait Game: Sync {
 
 /// The game whose map a folder holds.
 pub(crate) fn recognise(folder: &Folder) -> Option<&'static dyn Game> {
-    let has = |paths: &[&str]| paths.iter().any(|path| folder.has(path));
-    let of_eu4 = ["map/area.txt", "map/region.txt", "history/provinces", "common/tradenodes"];
-    let of_hoi4 = ["map/strategicregions", "history/states", "map/buildings.txt"];
-    Some(match () {
-        () if has(&["in_game/map_data"]) => &eu5::Eu5,
-        () if has(&["map_data/definition.csv", "common/landed_titles"]) && has(&["map_data"]) => &ck3::Ck3,
-        () if has(&["map_data"]) && has(&["map_data/state_regions", ".metadata"]) => &vic3::Vic3,
-        () if has(&["map_data"]) => &ck3::Ck3,
-        () if has(&["map/polygons.txt", "polygons.txt"]) => &triplea::TripleA,
-        () if has(&["map"]) && has(&of_eu4) && !has(&of_hoi4) => &eu4::Eu4,
-        () if has(&["map/definition.csv", "map/provinces.bmp", "map/strategicregions"]) => &hoi4::Hoi4,
-        () => return None,
+    Some(match Layout::of(&|path| folder.has(path))? {
+        Layout::Ck3 => &ck3::Ck3,
+        Layout::Eu4 => &eu4::Eu4,
+        Layout::Eu5 => &eu5::Eu5,
+        Layout::Hoi4 => &hoi4::Hoi4,
+        Layout::TripleA => &triplea::TripleA,
+        Layout::Vic3 => &vic3::Vic3,
     })
 }
 
