@@ -95,3 +95,9 @@ pub(crate) fn in_words(key: &str) -> String {
 pub(crate) fn file_words(name: &str) -> String {
     marchland_package::fold(name).chars().take(LONGEST_IN_A_PATH).collect()
 }
+
+/// `stem`, or else the first of `stem_2`, `stem_3` and so on that is free.
+pub(crate) fn first_free(stem: &str, mut is_free: impl FnMut(&str) -> bool) -> String {
+    let numbered = (2..).map(|number: u32| format!("{stem}_{number}"));
+    [stem.to_owned()].into_iter().chain(numbered).find(|key| is_free(key)).unwrap_or_default()
+}

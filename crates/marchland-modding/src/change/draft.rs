@@ -13,6 +13,7 @@ use marchland_paradox::{BOM, Editor, Encoding, Spot, is_utf_16};
 use super::Note;
 use crate::folder::{Folder, IS_UTF_16};
 use crate::games::Conventions;
+use crate::names::first_free;
 use crate::{Changeset, Error, FileChange, Result};
 
 /// Any number of threads may work on it, each on files of its own.
@@ -96,9 +97,8 @@ impl<'a> Draft<'a> {
 
     /// The path for a new script: `stem.txt`, unless another file has that.
     pub fn free_path(&self, stem: &str) -> String {
-        let numbered = (2..).map(|number: u32| format!("{stem}_{number}.txt"));
-        let is_free = |path: &String| !self.folder.has(path) && self.bytes(path).is_none();
-        [format!("{stem}.txt")].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+        let is_free = |path: &str| !self.folder.has(path) && self.bytes(path).is_none();
+        first_free(stem, |stem| is_free(&format!("{stem}.txt"))) + ".txt"
     }
 
     /// The scripts in a folder and below it, with those that have been added. An empty `folder` is the whole mod.

@@ -6,6 +6,7 @@ use marchland_geo::hash::HashRng;
 
 use super::{Draft, Succession};
 use crate::games::{Dialect, Numbering};
+use crate::names::first_free;
 use crate::world::Place;
 
 pub(super) fn give(succession: &mut Succession, dialect: &dyn Dialect, draft: &Draft) {
@@ -21,10 +22,7 @@ pub(super) fn give(succession: &mut Succession, dialect: &dyn Dialect, draft: &D
     let mut taken: BTreeSet<String> = before.groups.iter().map(|group| group.id.to_lowercase()).collect();
     // The name of a removed province stays in the localisation, and so its key is never given again.
     let mut unused = |stem: &str| {
-        let numbered = (2..).map(|number: u32| format!("{stem}_{number}"));
-        let is_free =
-            |key: &String| before.find(key).is_none() && !before.names.has(key) && taken.insert(key.to_lowercase());
-        [stem.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+        first_free(stem, |key| before.find(key).is_none() && !before.names.has(key) && taken.insert(key.to_lowercase()))
     };
     let renamed = succession.differing(|province| &province.name);
     for place in newcomers.into_iter().chain(renamed).collect::<BTreeSet<Place>>() {

@@ -9,6 +9,8 @@ use crate::world::{Crossing, Place, Province, World};
 
 /// A position farther than so many pixels from its province is a placeholder, and stays.
 const FARTHEST: f64 = 64.0;
+/// A detour keeps to the provinces that the edits have reshaped, since a step into any other costs this many times more.
+const UNTOUCHED_STEP: u64 = 3;
 
 /// A place is the same in both worlds. New provinces and groups come after the old, and a removed province has no
 /// pixels and no id.
@@ -201,7 +203,11 @@ impl<'a> Succession<'a> {
                 return Some(search.way_back(from).skip(1).collect()).filter(|_| from != to);
             }
             for next in self.after.ground.beside(visit.node).filter(|&next| self.after[next].is_passable()) {
-                search.offer(next, visit.cost + if self.reshaped.contains(&next) { 1_u64 } else { 3 }, visit.node);
+                search.offer(
+                    next,
+                    visit.cost + if self.reshaped.contains(&next) { 1 } else { UNTOUCHED_STEP },
+                    visit.node,
+                );
             }
         }
         None

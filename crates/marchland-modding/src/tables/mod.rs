@@ -15,6 +15,7 @@ use rustc_hash::FxHashSet;
 pub(crate) use self::groups::{Slot, known_as};
 use crate::folder::Folder;
 use crate::games::Game;
+use crate::names::first_free;
 use crate::picture::heights;
 use crate::world::{Place, World};
 use crate::{Error, Result};
@@ -34,9 +35,7 @@ struct Keyring(FxHashSet<String>);
 
 impl Keyring {
     fn give(&mut self, wanted: &str) -> String {
-        let key = key_of(wanted);
-        let numbered = (2..).map(|number: u32| format!("{key}_{number}"));
-        [key.clone()].into_iter().chain(numbered).find(|key| self.0.insert(key.clone())).unwrap_or_default()
+        first_free(&key_of(wanted), |key| self.0.insert(key.to_owned()))
     }
 }
 
