@@ -12,6 +12,9 @@ const COAST_FIRST: f64 = 30.0;
 const LINES_FIRST: f64 = 4.0;
 /// No format spends more on a vertex, with all the shapes and lines that pass through it.
 const MOST_BYTES_PER_VERTEX: usize = 128;
+/// Unless told otherwise, a path may take its share of the first, or the second if that is more.
+const BYTES_FOR_ALL_PATHS: usize = 1_500_000;
+const LEAST_PATH_BYTES: usize = 4500;
 /// Larger than any triangle of 32-bit coordinates.
 const EXHAUSTED: f64 = 1e18;
 
@@ -32,7 +35,8 @@ pub(crate) struct Budget {
     file: usize,
     path: usize,
     /// Whether each was asked for. A default that cannot be met is only approached.
-    is_firm: [bool; 2],
+    is_file_firm: bool,
+    is_path_firm: bool,
 }
 
 impl Budget {
@@ -44,26 +48,25 @@ impl Budget {
             Format::TopoJson => (4_000_000, 750),
             Format::Gltf => (20_000_000, 3000),
         };
-        // A few hundred regions get 4,500 bytes each, and fewer get more.
-        let path = if options.max_bytes.is_some() { usize::MAX } else { (1_500_000 / locations.max(1)).max(4500) };
+        let usual_path = (BYTES_FOR_ALL_PATHS / locations.max(1)).max(LEAST_PATH_BYTES);
+        let path = if options.max_bytes.is_some() { usize::MAX } else { usual_path };
         Self {
             file: options.max_bytes.unwrap_or((per_location * locations).max(least)),
             path: options.max_path_bytes.unwrap_or(path),
-            is_firm: [options.max_bytes.is_some(), options.max_path_bytes.is_some()],
+            is_file_firm: options.max_bytes.is_some(),
+            is_path_firm: options.max_path_bytes.is_some(),
         }
     }
 
     /// The bytes of the last draft, unless it breaks a limit that was asked for.
     fn accept(self, Rendering { bytes, paths }: Rendering) -> Result<Vec<u8>, Error> {
         let longest = paths.into_iter().max().unwrap_or(0);
-        match self.is_firm {
-            [true, _] if bytes.len() > self.file => {
-                Err(Error::Budget { what: "the file", wanted: self.file, least: bytes.len() })
-            }
-            [_, true] if longest > self.path => {
-                Err(Error::Budget { what: "each path", wanted: self.path, least: longest })
-            }
-            _ => Ok(bytes),
+        if self.is_file_firm && bytes.len() > self.file {
+            Err(Error::Budget { what: "the file", wanted: self.file, least: bytes.len() })
+        } else if self.is_path_firm && longest > self.path {
+            Err(Error::Budget { what: "each path", wanted: self.path, least: longest })
+        } else {
+            Ok(bytes)
         }
     }
 }
@@ -96,7 +99,7 @@ pub(crate) fn fit(
             if oversized.is_empty() {
                 most_vertices =
                     shapes.vertex_count().saturating_sub((bytes.len() - budget.file) / MOST_BYTES_PER_VERTEX);
-            } else if !budget.is_firm[0] {
+            } else if !budget.is_file_firm {
                 // What the oversized paths must give up anyway may be enough, and then the rest keep their detail.
                 let shrinking = oversized.iter().filter(|&&id| by_location[id] < EXHAUSTED);
                 let excess: usize = shrinking.map(|&id| paths[id - 1] - budget.path).sum();

@@ -151,7 +151,7 @@ fn render(package: &Package, format: Format, options: &Options) -> Result<Vec<(S
 
 /// `locations.geojson` or `locations.topojson`.
 fn in_degrees(package: &Package, format: Format, budget: Budget) -> Result<Vec<u8>, Error> {
-    let (topology, per_degree, grain) = lonlat::shapes(package)?;
+    let lonlat::InDegrees { topology, per_degree, grain } = lonlat::shapes(package)?;
     let records: Vec<String> =
         package.map.locations.iter().map(|location| record(&package.map, location).to_string()).collect();
     fit(&mut Shapes::new(topology), grain, budget, |shapes| match format {
@@ -163,12 +163,11 @@ fn in_degrees(package: &Package, format: Format, budget: Budget) -> Result<Vec<u
 /// A location's columns, the recipe's own among them. An empty cell is null.
 fn record(map: &Map, location: &Location) -> Value {
     let mut record = map.record(location);
-    record
-        .as_object_mut()
-        .into_iter()
-        .flat_map(|cells| cells.values_mut())
-        .filter(|cell| *cell == "")
-        .for_each(|cell| *cell = Value::Null);
+    for cell in record.as_object_mut().into_iter().flat_map(|cells| cells.values_mut()) {
+        if *cell == "" {
+            *cell = Value::Null;
+        }
+    }
     record
 }
 

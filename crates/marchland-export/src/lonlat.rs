@@ -12,15 +12,23 @@ const LONGEST_EDGE: f64 = 96.0;
 /// The most units to a degree with which 360° still fit a vertex.
 const MOST_PER_DEGREE: f64 = 5e6;
 
-/// The shapes in units east of 180°W and north of 90°S, the units to a degree, and the size of their finest detail.
-pub(crate) fn shapes(package: &Package) -> Result<(Topology, f64, f64), Error> {
+/// Shapes in whole units east of 180°W and north of 90°S.
+pub(crate) struct InDegrees {
+    pub topology: Topology,
+    /// Units to a degree.
+    pub per_degree: f64,
+    /// The size of the finest detail, in units.
+    pub grain: f64,
+}
+
+pub(crate) fn shapes(package: &Package) -> Result<InDegrees, Error> {
     let (grid, count) = (&package.grid, package.map.locations.len());
     if let Some(shapes) = package.shapes()? {
-        return Ok((shapes.topology, shapes.per_degree, 1.0));
+        return Ok(InDegrees { topology: shapes.topology, per_degree: shapes.per_degree, grain: 1.0 });
     }
     let ids = package.checked_image()?;
     if grid.projection().is_none() {
-        return Ok((in_pixels(&ids, count), 2.0, 1.0));
+        return Ok(InDegrees { topology: in_pixels(&ids, count), per_degree: 2.0, grain: 1.0 });
     }
     if grid.is_rectilinear() {
         return Ok(trace(&ids, grid, count));
@@ -42,7 +50,7 @@ fn in_pixels(ids: &Runs<u32>, count: usize) -> Topology {
 }
 
 /// Traces an image whose columns are meridians. If the date line runs through it, its two sides change places first.
-fn trace(ids: &Runs<u32>, grid: &Grid, count: usize) -> (Topology, f64, f64) {
+fn trace(ids: &Runs<u32>, grid: &Grid, count: usize) -> InDegrees {
     let [west, _, east, _] = Window::of(grid).shown();
     let (width, pitch) = (grid.width, (east - west) / f64::from(grid.width));
     let west = (west + 180.0 + pitch / 2.0).rem_euclid(360.0) - pitch / 2.0;
@@ -74,5 +82,5 @@ fn trace(ids: &Runs<u32>, grid: &Grid, count: usize) -> (Topology, f64, f64) {
     let limits = Straightening { longest_edge: LONGEST_EDGE, ..Straightening::default() };
     let mut topology = Topology::trace_within(&swapped, count + 1, &limits);
     topology.transform(|[x, y]| [columns[x as usize], rows[y as usize]]);
-    (topology, per_degree, per_degree * pitch / 2.0)
+    InDegrees { topology, per_degree, grain: per_degree * pitch / 2.0 }
 }
