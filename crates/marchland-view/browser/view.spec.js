@@ -5,7 +5,11 @@ import { RECIPE, test } from "./fixtures.js";
 import { run } from "./programs.js";
 
 const MARKUP = '<img src="x" onerror="console.error(1)">';
+const CREDIT = `Smith & Sons [1](2) ${MARKUP}`;
 const PLACES = `
+[sources.land]
+credit = '${CREDIT}'
+
 [[places]]
 key = "marked_up"
 name = '${MARKUP}'
@@ -56,10 +60,13 @@ test("a location shows its name under the mouse, and its record, groups and link
   await expect(page.getByRole("navigation", { name: "Editing tools" })).toBeHidden();
 });
 
-test("a name that looks like markup stays text", async ({ map, page }) => {
+test("a name or a credit that looks like markup stays text", async ({ map, page }) => {
   await page.getByRole("combobox").fill("onerror");
   await page.getByRole("option").first().click();
   await expect(map.title).toHaveText(MARKUP);
+  await map.press("Help and credits");
+  await expect(page.getByRole("dialog")).toContainText(CREDIT);
+  await expect(page.getByRole("dialog")).toContainText("(CC-BY-4.0, https://spdx.org/licenses/CC-BY-4.0.html)");
   await expect(page.locator("img")).toHaveCount(0);
 });
 

@@ -89,11 +89,19 @@ function openLayers({ stage }) {
 /** @param {Viewer} viewer */
 async function openHelp({ atlas }) {
   const credits = (await fetchText(`${atlas.address}credits.txt`)).split("\n").filter((line) => /^[^#]/.test(line));
-  const plain = (/** @type {string} */ line) => line.replace(/^- /, "").replace(/\[(.*?)\]\((.*?)\)/g, "$1, $2");
   openDialog(
     "Help",
     el("dl", {}, ...CONTROLS.flatMap(([what, how]) => [el("dt", {}, what), el("dd", {}, how)])),
     el("h3", {}, "Credits"),
-    ...credits.map((line) => el("p", { className: "credit" }, plain(line))),
+    ...credits.map((line) => el("p", { className: "credit" }, withoutMarkdown(line))),
   );
+}
+
+/**
+ * A line of `CREDITS.md` has a bullet, links, and a backslash before each sign that is to stay text.
+ * @param {string} line
+ */
+function withoutMarkdown(line) {
+  const escapeOrLink = /\\(.)|\[(.*?)\]\((.*?)\)/g;
+  return line.replace(/^- /, "").replace(escapeOrLink, (_, sign, text, address) => sign ?? `${text}, ${address}`);
 }
