@@ -135,6 +135,7 @@ await refused("step 0 is -1", () => Network.of(board, () => -1));
 await refused("step 0 is NaN", () => Network.of(board, () => false as unknown as number));
 await refused("no location has the id 1.5", () => marching.path(1.5, 1));
 await refused("not a location of this board", async () => marching.path((await Board.open(folder)).location(1), 1));
+await refused("not a location of this board", async () => marching.cost((await Board.open(folder)).steps[0]));
 marching.dispose();
 marching.dispose();
 await refused("has been disposed", () => marching.path(1, 2));

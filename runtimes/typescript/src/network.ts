@@ -99,6 +99,8 @@ export class Network {
 
   /** What a step costs, or `null` if it is closed. */
   cost(step: Step): Cost {
+    // Another board's step would be taken for the one of this board with its index.
+    this.board.idOf(step.from);
     const cost = this.#call("marchland_network_cost", step.index).double();
     return Number.isFinite(cost) ? cost : null;
   }
