@@ -8,6 +8,9 @@ import { stopsOf } from "../data/journey.js";
 import { drawPin, strokeEdged, trace, traceLines } from "./lines.js";
 import { Mark } from "./table.js";
 
+/** More faults than this would take too long to draw in each frame. */
+const MOST_PINS = 2000;
+
 /**
  * By id.
  * @param {Atlas} atlas @param {Focus} focus @param {number[]} picked Those of the tool in hand.
@@ -51,7 +54,7 @@ export function drawFocus(pen, { camera, roads }, atlas, { route, road, faults =
     strokeEdged(pen, "#ffd75e", 3.5);
     for (const end of [route.from, route.to]) drawPin(pen, camera.toScreen(atlas.point(end)), 4, "#fff6dc");
   }
-  for (const { pixel } of faults.slice(0, 2000)) {
+  for (const { pixel } of faults.slice(0, MOST_PINS)) {
     if (pixel) drawPin(pen, camera.toScreen([pixel[0] + 0.5, pixel[1] + 0.5]), 10, "#ff4a55");
   }
   for (const { kind, at } of (changes && atlas.about.changes) || []) {

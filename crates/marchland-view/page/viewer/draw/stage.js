@@ -19,6 +19,11 @@ import { Towns } from "./towns.js";
 /** How long the map must be still before it is drawn at its best, where drawing is slow. */
 const REST_MS = 160;
 const FLIGHT_MS = 550;
+/** Pixels of the canvas to a CSS pixel: while the map moves where drawing is slow, and at best. */
+const DRAFT_RATIO = 0.4;
+const SHARPEST_RATIO = 2;
+/** The largest that phones take. */
+const WIDEST_CANVAS = 4096;
 /** Lines are as bold as locations are large. A change in the usual size by less than this share cannot be seen. */
 const UNSEEN_GROWTH = 0.02;
 
@@ -331,7 +336,7 @@ export class Stage extends EventTarget {
     const { camera, layers } = this;
     const { atlas, tiles, labels, towns, roads, crossings } = this.#scene;
     const { political, muted } = this.#style;
-    const sharp = Math.min(devicePixelRatio, 2, 4096 / Math.max(camera.width, camera.height));
+    const sharp = Math.min(devicePixelRatio, SHARPEST_RATIO, WIDEST_CANVAS / Math.max(camera.width, camera.height));
     if (this.#isGroundStale) {
       this.#isGroundStale = false;
       const { slots } = Renderer.frame(camera, tiles);
@@ -339,7 +344,7 @@ export class Stage extends EventTarget {
       // A slow frame for each tile that comes would only hold up the rest.
       if (arrival) this.#await(this.#isSoftware ? arrival.then(() => tiles.require(slots)) : arrival, true);
       const isDraft = this.#isSoftware && (this.#restTimer || arrival);
-      const ratio = this.#fit(this.#renderer.gl.canvas, isDraft ? 0.4 : sharp);
+      const ratio = this.#fit(this.#renderer.gl.canvas, isDraft ? DRAFT_RATIO : sharp);
       this.#renderer.draw(camera, tiles, { political, muted, ratio, hovered: this.#hovered, layers });
       this.#drawnSide = isDraft ? 0 : atlas.usualSide;
       if (!arrival && !performance.getEntriesByName("drawn").length) performance.mark("drawn");

@@ -25,6 +25,12 @@ const PLAIN_NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const MOST_KINDS = 30;
 /** A legend lists the commonest words, up to this many. */
 const MOST_SWATCHES = 40;
+/** A ramp runs between these quantiles of a sample, so that a few extremes do not take all of it. */
+const RAMP_QUANTILES = [0.02, 0.995];
+const SAMPLE_SIZE = 2000;
+/** Ends that are so many times apart get a logarithmic ramp, which spans no more than the second. */
+const LEAST_LOGARITHMIC_RATIO = 100;
+const WIDEST_RATIO = 1e4;
 /** Land that nobody holds has so much of its continent's colour, and this for the rest. */
 const UNHELD_SHARE = 0.3;
 const PALE = 0xe9e1c8;
@@ -101,16 +107,16 @@ export function byFaction(atlas) {
  */
 export function byAmount(atlas, amounts, { unit = "", ramp = RISING, isLinear = false, ends, format = compact } = {}) {
   const known = atlas.where((id) => amounts[id] !== null);
-  const stride = Math.ceil(known.length / 2000);
+  const stride = Math.ceil(known.length / SAMPLE_SIZE);
   const sample = new Float64Array(
     known.filter((_, index) => index % stride === 0).map((id) => amounts[id] ?? 0),
   ).sort();
   /** @param {Float64Array} sorted */
-  const range = (sorted) => [0.02, 0.995].map((share) => sorted[Math.round(share * (sorted.length - 1))] ?? 0);
+  const range = (sorted) => RAMP_QUANTILES.map((share) => sorted[Math.round(share * (sorted.length - 1))] ?? 0);
   const positive = range(sample.filter((amount) => amount > 0));
-  const isLogarithmic = !isLinear && sample[0] >= 0 && positive[1] > 100 * positive[0];
+  const isLogarithmic = !isLinear && sample[0] >= 0 && positive[1] > LEAST_LOGARITHMIC_RATIO * positive[0];
   const [low, high] = isLogarithmic
-    ? [Math.max(positive[0], positive[1] / 1e4), positive[1]].map(Math.log)
+    ? [Math.max(positive[0], positive[1] / WIDEST_RATIO), positive[1]].map(Math.log)
     : (ends ?? range(sample));
 
   const steps = Array.from({ length: 256 }, (_, step) => along(ramp, step / 255));

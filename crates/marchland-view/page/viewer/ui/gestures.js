@@ -10,6 +10,10 @@ import { addTip } from "./tip.js";
 const SLACK = 5;
 /** A second dab of a brush on one spot within this time is half of a double click. */
 const DOUBLE_CLICK_MS = 500;
+/** How far an arrow key moves the map. */
+const PAN_PIXELS = 90;
+/** A wheel's turn is measured in pixels. One event counts for no more than `mostPixels`, so that a fling is no leap. */
+const WHEEL = { pixelsPerLine: 30, pinchGain: 4, mostPixels: 240, zoomPerPixel: 0.0025 };
 /** @type {Record<string, Point>} */
 const PANS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 /** @type {Record<string, number>} */
@@ -32,8 +36,9 @@ export function addGestures(viewer) {
    */
   const zoom = (event) => {
     event.preventDefault();
-    const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 4 : 1);
-    stage.nudge(positionOf(event), Math.exp(-0.0025 * Math.min(Math.max(pixels, -240), 240)), [0, 0]);
+    const pixels = event.deltaY * (event.deltaMode ? WHEEL.pixelsPerLine : 1) * (event.ctrlKey ? WHEEL.pinchGain : 1);
+    const limited = Math.min(Math.max(pixels, -WHEEL.mostPixels), WHEEL.mostPixels);
+    stage.nudge(positionOf(event), Math.exp(-WHEEL.zoomPerPixel * limited), [0, 0]);
   };
   element.addEventListener("wheel", zoom, { passive: false });
   addEventListener("keydown", (event) => {
@@ -53,7 +58,7 @@ export function nudgeMiddle({ stage }, factor, by = [0, 0]) {
  */
 function press(viewer, key) {
   const { tool } = viewer;
-  if (key in PANS) nudgeMiddle(viewer, 1, [90 * PANS[key][0], 90 * PANS[key][1]]);
+  if (key in PANS) nudgeMiddle(viewer, 1, [PAN_PIXELS * PANS[key][0], PAN_PIXELS * PANS[key][1]]);
   else if (key in ZOOMS) nudgeMiddle(viewer, ZOOMS[key]);
   else if (key === "Home") viewer.home();
   else if (key === "/") byId("search").focus();

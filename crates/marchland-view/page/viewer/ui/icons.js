@@ -4,7 +4,6 @@ const PATHS = {
   border: "M12 2v4M12 18v4M12 6a6 6 0 100 12 6 6 0 000-12M9 12h6",
   changes: "M12 4v8M8 8h8M8 17h8M5 2h14v20H5z",
   close: "M6 6l12 12M18 6L6 18",
-  edit: "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",
   faction: "M5 22V3M5 4h15l-4 5 4 5H5",
   faults: "M12 3l10 18H2zM12 10v5M12 18v.01",
   folder: "M3 5h7l2 3h9v11H3z",

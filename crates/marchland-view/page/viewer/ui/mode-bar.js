@@ -8,6 +8,8 @@ import { button, byId, el, fill, row, switcher, toast } from "./dom.js";
 import { capitalised, counted, grouped, sentence } from "./words.js";
 
 const MOST_REFUSALS = 2;
+/** On a screen no wider than this, an open legend would hide the map. */
+const PHONE_WIDTH = 720;
 
 /** @param {Viewer} viewer */
 export function addModeBar(viewer) {
@@ -26,8 +28,8 @@ export function addModeBar(viewer) {
     }
     for (const [title, each] of buttons) each.ariaPressed = String(title === viewer.mode.title);
     // The names of territories are on the map already, but a recipe's own factions are what its map is about.
-    const isCast = viewer.mode.key === "owner" && viewer.atlas.about.isPolitical && !viewer.atlas.isBoard;
-    if (innerWidth > 720) legend.open = !viewer.colouring.territories || isCast || Boolean(variants(viewer));
+    const hasOwnFactions = viewer.mode.key === "owner" && viewer.atlas.about.isPolitical && !viewer.atlas.isBoard;
+    if (innerWidth > PHONE_WIDTH) legend.open = !viewer.colouring.territories || hasOwnFactions || Boolean(variants(viewer));
     fill(legend, el("summary", {}, viewer.mode.title), variants(viewer), key(viewer));
   });
 
