@@ -146,9 +146,9 @@ impl Isles {
         });
     }
 
-    pub fn export_into(&self, game: Game, out: &Path, options: &Options) -> Result<Report, Error> {
-        let home = TempDir::new().unwrap();
-        let writer = PackageWriter::new(&home.path().join("isles")).unwrap();
+    /// Writes its package within a folder.
+    pub fn package(&self, home: &Path) -> Package {
+        let writer = PackageWriter::new(&home.join("isles")).unwrap();
         writer.add_tables(&self.map).unwrap();
         writer.add("locations.png", &encode_ids(&self.ids)).unwrap();
         if self.has_relief {
@@ -164,7 +164,12 @@ impl Isles {
             writer.add("roads.json", b"[]").unwrap();
         }
         writer.commit(&self.map.manifest).unwrap();
-        export(&Package::open(home.path().join("isles")).unwrap(), game, out, options)
+        Package::open(home.join("isles")).unwrap()
+    }
+
+    pub fn export_into(&self, game: Game, out: &Path, options: &Options) -> Result<Report, Error> {
+        let home = TempDir::new().unwrap();
+        export(&self.package(home.path()), game, out, options)
     }
 
     pub fn export(&self, game: Game) -> Mod {

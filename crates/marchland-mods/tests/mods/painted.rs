@@ -1,10 +1,12 @@
 //! Painted maps: a flat grid, the painter's numbers and colours, and none of the columns that data would fill.
 
 use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
 
 use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, Runs, contacts, extents};
-use marchland_mods::{Error, Game, Options, check};
+use marchland_mods::{Error, Game, Mod, Options, check, in_memory};
 use marchland_package::{Class, Edge, EdgeKind, GridInfo, Kind, Location, Method};
 use tempfile::TempDir;
 
@@ -138,6 +140,15 @@ fn scribble(rng: HashRng, size @ [width, height]: [u32; 2]) -> Runs<u32> {
     ids.map(|id| drawn.binary_search(&id).unwrap() as u32)
 }
 
+/// An export waits until each file is safe on the disk, which for thousands of files takes longer than making them.
+fn write_plainly(made: &Mod, folder: &Path) {
+    for (path, file) in &made.files {
+        let path = folder.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, file.bytes()).unwrap();
+    }
+}
+
 #[test]
 fn any_scribble_is_a_sound_mod_or_is_refused() {
     let sizes = [[256, 256], [512, 256], [301, 77], [33, 130], [256, 256], [7, 5], [40, 2]];
@@ -150,13 +161,15 @@ fn any_scribble_is_a_sound_mod_or_is_refused() {
             3 => Kind::Lake,
             _ => Kind::Land,
         };
-        let isles = painted(scribble(rng, size), |id| 3 * id, kind);
+        let home = TempDir::new().unwrap();
+        let package = painted(scribble(rng, size), |id| 3 * id, kind).package(home.path());
         for game in Game::ALL {
-            let home = TempDir::new().unwrap();
-            match isles.export_into(game, &home.path().join("mod"), &Options::default()) {
-                Ok(report) => {
+            match in_memory(&package, game, None) {
+                Ok(made) => {
                     exported += 1;
-                    let found = check(&report.folder, game).unwrap();
+                    let folder = home.path().join(game.key());
+                    write_plainly(&made, &folder);
+                    let found = check(&folder, game).unwrap();
                     faults.extend(found.first().map(|fault| format!("seed {seed}, {game}: {fault}")));
                 }
                 Err(Error::MustRepaint { .. }) => {}
