@@ -129,6 +129,7 @@ pub fn files(package: &Package, format: Format, options: &Options) -> Result<Vec
 
 /// The name and bytes of each of a format's files, with that of the locations first.
 fn render(package: &Package, format: Format, options: &Options) -> Result<Vec<(String, Vec<u8>)>, Error> {
+    check_ids(package)?;
     let budget = Budget::new(format, package.map.locations.len(), options);
     let (kind, name) = format.names();
     let roads_file = |text: String| (format!("roads.{kind}"), text);
@@ -147,6 +148,14 @@ fn render(package: &Package, format: Format, options: &Options) -> Result<Vec<(S
         }
     };
     Ok([(name.to_owned(), main)].into_iter().chain(beside.map(|(name, text)| (name, text.into_bytes()))).collect())
+}
+
+/// Shapes and links find a location by its id, which must be the number of its row.
+fn check_ids(package: &Package) -> Result<(), marchland_package::Error> {
+    let Some((_, stray)) = (1..).zip(&package.map.locations).find(|(id, location)| location.id != *id) else {
+        return Ok(());
+    };
+    Err(marchland_package::Error::file(package.label().join("locations.csv"), format!("{} is out of order", stray.key)))
 }
 
 /// `locations.geojson` or `locations.topojson`.
