@@ -78,7 +78,9 @@ struct Stretch {
 
 /// From the stretches on the map's left side and on its right. A border is drawn on the left, unless nothing is there.
 fn across_seam(mut sides: [Vec<Stretch>; 2], width: i32) -> Vec<Border<'static>> {
-    sides.iter_mut().for_each(|side| side.sort_by_key(|stretch| stretch.top));
+    for side in &mut sides {
+        side.sort_by_key(|stretch| stretch.top);
+    }
     let mut cuts: Vec<i32> = sides.iter().flatten().flat_map(|stretch| [stretch.top, stretch.bottom]).collect();
     cuts.sort_unstable();
     cuts.dedup();

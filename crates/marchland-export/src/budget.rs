@@ -109,7 +109,9 @@ pub(crate) fn fit(
         // The limits grow until something has gone.
         loop {
             overall *= if is_too_large { GROWTH } else { 1.0 };
-            oversized.iter().for_each(|&id| by_location[id] = by_location[id].max(overall) * GROWTH);
+            for &id in &oversized {
+                by_location[id] = by_location[id].max(overall) * GROWTH;
+            }
             let limit = |arc: usize| match owners[arc].map(|id| id as usize) {
                 [0, id] => overall.max(by_location[id]),
                 [a, b] => overall.max(by_location[a].max(by_location[b]) / COAST_FIRST),

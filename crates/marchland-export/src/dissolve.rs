@@ -41,7 +41,8 @@ pub(crate) fn dissolve(shapes: &Topology, sets: &[Option<usize>], count: usize) 
 
     // Two pieces of a set that share an arc become one, and that arc goes.
     let mut joined = DisjointSets::new(pieces.len());
-    let (mut first_piece, mut is_inner) = (vec![None; shapes.arcs.len()], vec![false; shapes.arcs.len()]);
+    let mut first_piece = vec![None; shapes.arcs.len()];
+    let mut is_inner = vec![false; shapes.arcs.len()];
     for (piece, &(polygon, set)) in (0..).zip(&pieces) {
         for arc in polygon.iter().flatten().map(|&reference| arc_number(reference)) {
             let other: u32 = *first_piece[arc].get_or_insert(piece);

@@ -59,9 +59,13 @@ fn trace(ids: &Runs<u32>, grid: &Grid, count: usize) -> InDegrees {
     let gap = u32::from(!grid.wraps && cut < width);
     let swapped = Runs::from_fn([width + gap, grid.height], |y| {
         let mut row = Row::default();
-        ids.row(y).within(cut..width).for_each(|(xs, id)| row.push(xs.end - cut, id));
+        for (xs, id) in ids.row(y).within(cut..width) {
+            row.push(xs.end - cut, id);
+        }
         row.push(width - cut + gap, 0);
-        ids.row(y).within(0..cut).for_each(|(xs, id)| row.push(width - cut + gap + xs.end, id));
+        for (xs, id) in ids.row(y).within(0..cut) {
+            row.push(width - cut + gap + xs.end, id);
+        }
         row
     });
 

@@ -58,7 +58,9 @@ pub(crate) struct Folder {
 
 impl Folder {
     pub fn list(root: &Path) -> Self {
-        let (mut files, mut waiting, mut visited) = (BTreeMap::new(), vec![String::new()], BTreeSet::new());
+        let mut files = BTreeMap::new();
+        let mut waiting = vec![String::new()];
+        let mut visited = BTreeSet::new();
         let mut warnings = BTreeSet::new();
         while let Some(folder) = waiting.pop() {
             // Links may lead in a circle.
@@ -161,7 +163,9 @@ impl Folder {
     /// The rows of a table that the game parts with semicolons, however it has been saved.
     pub fn sheet(&self, path: &str, columns: Columns) -> Vec<Row> {
         let sheet = Sheet::read(self.text(path), columns, &self.spot(path));
-        sheet.complaint().into_iter().for_each(|complaint| self.warn(&self.spot(path), complaint));
+        if let Some(complaint) = sheet.complaint() {
+            self.warn(&self.spot(path), complaint);
+        }
         sheet.rows
     }
 

@@ -71,7 +71,9 @@ impl Series {
         self.0.retain(|_, number| !numbers.contains(number));
         self.0.extend(granted().map(|(key, number)| (key.to_owned(), number)));
         // The rest must move, and are then told of by the numbers that they came with.
-        wishes().for_each(|(key, number)| _ = self.0.entry(key.to_owned()).or_insert(number));
+        for (key, number) in wishes() {
+            self.0.entry(key.to_owned()).or_insert(number);
+        }
     }
 
     /// Hands a number to another key, unless that has one.

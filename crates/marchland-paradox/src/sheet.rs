@@ -105,7 +105,8 @@ impl<'a> Splitter<'a> {
         let bytes = self.bytes;
         self.reader.reset();
         self.scratch.resize(line.range().len() + 1, 0);
-        let (mut row, mut start) = (Row { cells: Vec::new(), at, span: line, cell_spans: Vec::new() }, line.start);
+        let mut row = Row { cells: Vec::new(), at, span: line, cell_spans: Vec::new() };
+        let mut start = line.start;
         loop {
             let (result, length, _) = self.reader.read_field(&bytes[start..line.end], &mut self.scratch);
             let has_more = result == ReadFieldResult::Field { record_end: false };

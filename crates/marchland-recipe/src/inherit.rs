@@ -45,7 +45,9 @@ fn forget_replaced_files(old: &mut DeTable, new: &DeTable) {
     for (name, source) in new {
         let has_file = ["path", "url"].iter().any(|key| source.get_ref().get(*key).is_some());
         if let Some(DeValue::Table(inherited)) = value(old, name.get_ref()).filter(|_| has_file) {
-            ["path", "url", "sha256", "bytes"].into_iter().for_each(|key| _ = inherited.remove(key));
+            for key in ["path", "url", "sha256", "bytes"] {
+                inherited.remove(key);
+            }
         }
     }
 }

@@ -25,7 +25,9 @@ pub(crate) struct TabBuilder {
 
 impl TabBuilder {
     pub fn new(workspace: Arc<Workspace>, recipe: &str, most_pixels: u64) -> Self {
-        let (loader, compiler, ledger_path) = (Loader::new(recipe), Compiler::resident(), ledger_of(recipe));
+        let loader = Loader::new(recipe);
+        let compiler = Compiler::resident();
+        let ledger_path = ledger_of(recipe);
         Self { workspace, loader, compiler, ledger_path, ledger: Ledger::default(), ledger_text: None, most_pixels }
     }
 

@@ -117,7 +117,9 @@ impl Studio {
     /// Puts or removes a file. The last package may have been made of it, and so is no longer to be exported.
     fn change_file(&self, path: &str, bytes: Option<Vec<u8>>) -> Result<()> {
         let path = tidied(Path::new(path)).ok_or_else(|| Error::new(format!("{path} is outside the project")))?;
-        lock(&self.workspace.built).iter_mut().for_each(|built| built.text.clear());
+        if let Some(built) = &mut *lock(&self.workspace.built) {
+            built.text.clear();
+        }
         let files = &mut lock(&self.workspace.project).0;
         match bytes {
             Some(bytes) => files.insert(path, bytes),
@@ -129,14 +131,16 @@ impl Studio {
     fn start(&self, start: Start) -> Result<Value> {
         let mut project = lock(&self.workspace.project);
         let started = start.make(&mut project, &lock(&self.workspace.library))?;
-        project.0.iter().for_each(|(path, bytes)| (self.workspace.post)(&json!({ "saved": path }), bytes));
+        for (path, bytes) in &project.0 {
+            (self.workspace.post)(&json!({ "saved": path }), bytes);
+        }
         Ok(json!(started))
     }
 
     fn open(&mut self, path: String, most_pixels: u64) -> Result<()> {
         let builder = Box::new(TabBuilder::new(self.workspace.clone(), &path, most_pixels));
-        let (open, workspace) =
-            (Arc::new(OpenRecipe { workspace: self.workspace.clone(), path }), self.workspace.clone());
+        let open = Arc::new(OpenRecipe { workspace: self.workspace.clone(), path });
+        let workspace = self.workspace.clone();
         let notify = move |notice: Notice| match notice {
             Notice::State(state) => (workspace.post)(&json!({ "state": state }), &[]),
             Notice::File(address, bytes) => (workspace.post)(&json!({ "ahead": address }), bytes),

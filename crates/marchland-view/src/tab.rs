@@ -35,7 +35,9 @@ impl Tab {
             let before = std::mem::replace(&mut *lock(&last_map), state.map.clone());
             if let Some(map) = state.map.as_ref().filter(|_| before != state.map && state.patches.is_some()) {
                 let path = format!("{map}patch.json");
-                session.file(&path).into_iter().flatten().for_each(|bytes| notify(Notice::File(&path, &bytes)));
+                if let Some(Ok(bytes)) = session.file(&path) {
+                    notify(Notice::File(&path, &bytes));
+                }
             }
             notify(Notice::State(serde_json::json!(state)));
         });

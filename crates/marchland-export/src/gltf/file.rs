@@ -128,7 +128,8 @@ impl File {
         for index in &mesh.indices {
             self.buffer.extend_from_slice(&index.to_le_bytes()[..size]);
         }
-        let (view, count) = (self.add_view(start, &format!(r#""target":{INDICES}"#)), mesh.indices.len());
+        let view = self.add_view(start, &format!(r#""target":{INDICES}"#));
+        let count = mesh.indices.len();
         self.accessors
             .add(format!(r#"{{"bufferView":{view},"componentType":{component},"count":{count},"type":"SCALAR"}}"#))
     }

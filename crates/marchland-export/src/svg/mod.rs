@@ -49,7 +49,8 @@ impl<'a> Drawing<'a> {
     }
 
     fn draft(&self, shapes: &Shapes, names: &str) -> Rendering {
-        let (paths, [width, height]) = (plane::paths(shapes.locations()), plane::size(&self.package.grid));
+        let paths = plane::paths(shapes.locations());
+        let [width, height] = plane::size(&self.package.grid);
         let mut text = String::new();
         _ = writeln!(text, r#"<svg {NAMESPACES} viewBox="0 0 {width} {height}" fill="{}">"#, hex(style::UNOWNED));
         _ = writeln!(text, "<style>{}</style>", style_sheet());

@@ -30,7 +30,9 @@ pub(crate) fn write(draft: &Draft, succession: &Succession, path: &str, demands:
     let table = Table { draft, succession, demands };
     let is_there = draft.edit_sheet(path, ADJACENCIES, |editor, sheet @ Sheet { rows, .. }| {
         let mut written = BTreeSet::new();
-        rows.iter().for_each(|row| _ = table.mend(editor, row, &mut written));
+        for row in rows {
+            table.mend(editor, row, &mut written);
+        }
         // Some games read no further than a row of -1.
         let closing = rows.iter().find(|row| row.cell(0) == "-1");
         for line in
@@ -174,7 +176,8 @@ impl Table<'_> {
         };
         let through = through.map_or("-1", |place| &after[place].id);
         let head = [&*one.id, &other.id, if *is_barrier { BARRIER } else { "sea" }, through].map(String::from);
-        let (rule, comment) = (self.demands.has_rules.then(String::new), marchland_package::fold(name));
+        let rule = self.demands.has_rules.then(String::new);
+        let comment = marchland_package::fold(name);
         Some(head.into_iter().chain(points).chain(rule).chain([comment]).collect())
     }
 }

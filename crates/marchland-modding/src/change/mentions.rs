@@ -89,7 +89,9 @@ impl Rewriter<'_> {
                 );
             }
         }
-        copies.for_each(|copy| editor.add_after(node.span, copy));
+        for copy in copies {
+            editor.add_after(node.span, copy);
+        }
     }
 
     /// Whether a removed province's heir has an entry beside its own, or gets an earlier one. `word` names an entry's.
@@ -129,13 +131,16 @@ impl Rewriter<'_> {
             }
         }
         trail.blocks.push(node);
-        node.children.iter().for_each(|child| self.visit(editor, trail, child, copying));
+        for child in &node.children {
+            self.visit(editor, trail, child, copying);
+        }
         trail.blocks.pop();
     }
 
     /// A constant like `@port = 14` may stand for other things too, so it is left to a person.
     fn note_constant(&self, trail: &Trail, node: &Node) -> Option<()> {
-        let (Succession { before, after, .. }, constant) = (self.succession, trail.root.get(&node.value)?);
+        let Succession { before, after, .. } = self.succession;
+        let constant = trail.root.get(&node.value)?;
         let place = before.find(&constant.value)?;
         let new = Some(&after[self.succession.heir(place)].id).filter(|new| **new != before[place].id)?;
         let (name, was) = (&node.value, before[place].label());
@@ -173,8 +178,8 @@ impl Rewriter<'_> {
 
     fn respell(&self, editor: &mut Editor, trail: &Trail, node: &Node, (span, role): (Span, Role), copying: Copying) {
         let (succession, word) = (self.succession, decode(editor.original(span)));
-        let (Succession { before, after, .. }, note) =
-            (succession, |message: String| self.draft.note(&node.at, message));
+        let Succession { before, after, .. } = succession;
+        let note = |message: String| self.draft.note(&node.at, message);
         let Some(place) = before.find(&word) else {
             if let Some(new) = after.find(&word).filter(|_| role != Role::Doubtful) {
                 note(format!("`{word}` named no province, and now names {}", after[new].label()));

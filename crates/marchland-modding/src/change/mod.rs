@@ -89,7 +89,8 @@ pub(crate) fn plan(opened: &Mod, edited: &Package, given_names: &BTreeSet<String
 
     let (changes, notes) = draft.finish()?;
     let levels = opened.game.facts().levels;
-    let (summary, new_keys) = (summary::sentences(&succession), summary::new_keys(&succession, levels));
+    let summary = summary::sentences(&succession);
+    let new_keys = summary::new_keys(&succession, levels);
     Ok(Plan { changes, summary, notes, new_keys, columns: dialect.conventions().columns })
 }
 

@@ -90,7 +90,9 @@ fn rewrite(editor: &mut Editor, entry: &Entry, following: Option<&Vec<Name>>, ne
         Some(key) => editor.replace(entry.key_span, key),
         None => {}
     }
-    lines.for_each(|line| editor.add_line_after(entry.span, line));
+    for line in lines {
+        editor.add_line_after(entry.span, line);
+    }
 }
 
 /// A text may hold another by its key, as in `$VICTORY_POINTS_12$`, and that may end in a number which has moved.
@@ -168,7 +170,9 @@ fn gather(draft: &Draft, succession: &Succession, dialect: &dyn Dialect) -> Chan
     };
     let has_numbered_keys = dialect.conventions().name_prefix.is_some();
     for place in after.places() {
-        let (old, new, is_new) = (&before[succession.origin(place)], &after[place], succession.is_new(place));
+        let old = &before[succession.origin(place)];
+        let new = &after[place];
+        let is_new = succession.is_new(place);
         if new.name.is_empty() || !is_new && new.name == old.name {
             continue;
         } else if new.name_key.is_empty() {

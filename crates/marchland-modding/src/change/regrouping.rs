@@ -122,7 +122,9 @@ fn leave(draft: &Draft, dialect: &dyn Dialect, group: &Group, members: &[String]
 fn join(draft: &Draft, dialect: &dyn Dialect, group: &Group, members: &[Cutting]) -> Option<()> {
     draft.edit_script(&group.file, |editor, root| {
         let list = dialect.lists(root, group).pop()?;
-        members.iter().for_each(|member| member.put_within(editor, list));
+        for member in members {
+            member.put_within(editor, list);
+        }
         Some(())
     })?
 }

@@ -25,7 +25,9 @@ pub(super) fn plan(succession: &mut Succession, dialect: &dyn Dialect, draft: &D
             draft.refuse(format_args!("{name} ({id}) would be left with no province, and no other takes its place"));
         }
     }
-    (0..vital_levels).for_each(|level| close_gaps(succession, level, draft));
+    for level in 0..vital_levels {
+        close_gaps(succession, level, draft);
+    }
 }
 
 fn occupied(world: &World) -> BTreeSet<usize> {
@@ -68,7 +70,9 @@ pub(crate) fn pool(editor: &mut Editor, block: &Node, entry: &Node) {
         let value = if entry.body.is_some() { format!("{{ {counts}}}") } else { entry.value.clone() };
         return editor.add_within(block, editor.encode(&format!("{} = {value}", entry.key)));
     };
-    entry.children.iter().for_each(|count| pool(editor, own, count));
+    for count in &entry.children {
+        pool(editor, own, count);
+    }
     if let (Ok(own_count), Ok(more @ 0.001..)) = (own.value.parse::<f64>(), entry.value.parse::<f64>()) {
         editor.replace(own.value_span, &(((own_count + more) * 1000.0).round() / 1000.0).to_string());
     }
@@ -98,7 +102,9 @@ impl Rewriter<'_> {
             }
         }
         trail.blocks.push(node);
-        node.children.iter().for_each(|child| self.visit(editor, trail, child));
+        for child in &node.children {
+            self.visit(editor, trail, child);
+        }
         trail.blocks.pop();
     }
 
@@ -130,7 +136,9 @@ impl Rewriter<'_> {
         let heir = succession.group_heirs.get(&group).copied().unwrap_or(group);
         let seat = matches!(role, Role::Seat { .. }).then(|| self.seat(trail.parent(), heir)).flatten();
         let target = seat.unwrap_or(heir);
-        let (word, new, was) = (decode(editor.original(span)), succession.group_id(target), groups[group].label());
+        let word = decode(editor.original(span));
+        let new = succession.group_id(target);
+        let was = groups[group].label();
         if role == Role::Doubtful && word != new {
             let entry = excerpt(editor, node);
             return self

@@ -82,7 +82,8 @@ pub(crate) fn edit_scripts_with<'w>(
     paths.retain(|path| dialect.may_name_provinces(&path.to_lowercase()));
     parallel::each(&paths, |path| {
         draft.edit(path, |editor, bytes, spot| {
-            let (text, file) = (bytes.strip_prefix(BOM.as_bytes()).unwrap_or(bytes), path.to_lowercase());
+            let text = bytes.strip_prefix(BOM.as_bytes()).unwrap_or(bytes);
+            let file = path.to_lowercase();
             // A range names provinces that it does not spell out.
             let is_range = |word: &[u8]| file.starts_with("map") && word.eq_ignore_ascii_case(b"range");
             let is_watched = |word: &[u8]| !word.is_empty() && words.contains(&word.to_ascii_lowercase());
@@ -90,7 +91,9 @@ pub(crate) fn edit_scripts_with<'w>(
                 let mut root = draft.parse(bytes, spot);
                 lower_keys(&mut root);
                 let mut trail = Trail { file: &file, root: &root, blocks: Vec::new() };
-                root.children.iter().for_each(|node| visit(editor, &mut trail, node));
+                for node in &root.children {
+                    visit(editor, &mut trail, node);
+                }
             }
         })
     });

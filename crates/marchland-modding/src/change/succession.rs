@@ -117,7 +117,8 @@ impl<'a> Succession<'a> {
 
     /// The share of its origin's worth that a province has, if that has been split.
     pub fn share(&self, place: Place) -> Option<f64> {
-        let (origin, pixels) = (self.origin(place), |place: Place| self.after.ground.extents[place].pixels as f64);
+        let origin = self.origin(place);
+        let pixels = |place: Place| self.after.ground.extents[place].pixels as f64;
         let of_children: f64 = self.children(origin).map(pixels).sum();
         (of_children > 0.0).then(|| pixels(place) / (pixels(origin) + of_children))
     }
@@ -143,7 +144,8 @@ impl<'a> Succession<'a> {
 
     /// Where a thing of a province's origin, such as a town or a dock, is to stand for the province. None if it can stay.
     pub fn new_site(&self, place: Place, site: Pixel) -> Option<Pixel> {
-        let (origin, [before, after]) = (self.origin(place), [&self.before.ground, &self.after.ground]);
+        let origin = self.origin(place);
+        let [before, after] = [&self.before.ground, &self.after.ground];
         let anchor = before.nearest(origin, site).filter(|&anchor| before.distance(anchor, site) <= FARTHEST)?;
         if after.at(anchor) == place {
             return None;

@@ -93,7 +93,8 @@ impl<'b> Tracer<'_, 'b> {
 
     /// Returns the game's group that each key of the edited package stands for, or lies in if it is a stand-in.
     fn follow_groups(&mut self) -> BTreeMap<&'b str, Option<usize>> {
-        let (Succession { before, after, group_keys, .. }, slots) = (&mut self.succession, &self.opened.keys.groups);
+        let Succession { before, after, group_keys, .. } = &mut self.succession;
+        let slots = &self.opened.keys.groups;
         let mut groups = BTreeMap::new();
         for row in &self.map.groups {
             let formed = || {
@@ -108,8 +109,8 @@ impl<'b> Tracer<'_, 'b> {
         for row in &self.map.groups {
             let old = old_rows.get(&*row.key);
             let own = slots.get(&row.key).map_or(groups[&*row.key], |slot| slot.own_group(before));
-            let (is_renamed, is_moved) =
-                (old.is_some_and(|old| old.name != row.name), old.is_none_or(|old| old.parent != row.parent));
+            let is_renamed = old.is_some_and(|old| old.name != row.name);
+            let is_moved = old.is_none_or(|old| old.parent != row.parent);
             match own {
                 Some(group) if is_renamed => after.groups[group].name.clone_from(&row.name),
                 None if is_renamed || is_moved => {
@@ -128,7 +129,8 @@ impl<'b> Tracer<'_, 'b> {
         let (own, conventions) = (&self.opened.package.map, self.dialect.conventions());
         let old_rows: BTreeMap<Place, &Location> = self.succession.before.places().zip(&own.locations).collect();
         for (row, &place) in self.map.locations.iter().zip(&self.places[1..]) {
-            let (old, is_new) = (old_rows[&self.succession.origin(place)], self.succession.is_new(place));
+            let old = old_rows[&self.succession.origin(place)];
+            let is_new = self.succession.is_new(place);
             let owner = (row.is_land() && row.faction != old.faction).then(|| self.tag(row));
             let province = &mut self.succession.after[place];
             if (row.kind, row.is_passable()) != (old.kind, old.is_passable()) {
@@ -182,7 +184,8 @@ impl<'b> Tracer<'_, 'b> {
 
     /// A port or a road follows its ground into the mod, but one that an entry of the recipe adds or removes does not.
     fn note_ports_and_roads(&self) {
-        let (Succession { before, reshaped, .. }, own) = (&self.succession, &self.opened.package.map);
+        let Succession { before, reshaped, .. } = &self.succession;
+        let own = &self.opened.package.map;
         let is_calm =
             |place: &Place| !reshaped.contains(place) && !before.ground.beside(*place).any(|it| reshaped.contains(&it));
         let old_rows: BTreeMap<Place, &Location> = before.places().zip(&own.locations).collect();

@@ -52,7 +52,9 @@ impl Game for TripleA {
         let centres = decode(&folder.read(&format!("{prefix}centers.txt")).unwrap_or_default());
         for (name, centre) in lines(&centres).filter_map(|line| line.split_once('(')) {
             let town = points(centre).first().and_then(|&point| world.ground.grid.pixel_at(point));
-            world.get_mut(name.trim()).into_iter().for_each(|province| province.town = town);
+            if let Some(province) = world.get_mut(name.trim()) {
+                province.town = town;
+            }
         }
         read_connections(&mut world, &game);
         read_players(&mut world, &game, &properties);
@@ -158,7 +160,9 @@ fn read_players(world: &mut World, game: &Document, properties: &BTreeMap<&str, 
         world.countries.insert(name.into(), Country { name: name.replace('_', " "), colour, ..Country::default() });
     }
     for node in all(game, "territoryOwner") {
-        world.get_mut(word(node, "territory")).into_iter().for_each(|it| it.owner = word(node, "owner").into());
+        if let Some(it) = world.get_mut(word(node, "territory")) {
+            it.owner = word(node, "owner").into();
+        }
     }
     // Older games spell it `attatchment`.
     for option in all(game, "option") {

@@ -47,7 +47,9 @@ impl Bmp {
         let stored = &file[self.row_start(y)..][..self.row_bytes()];
         if self.pixel_bytes > 1 {
             let mut row = stored.to_vec();
-            row.chunks_exact_mut(self.pixel_bytes).for_each(|pixel| pixel.swap(0, 2));
+            for pixel in row.chunks_exact_mut(self.pixel_bytes) {
+                pixel.swap(0, 2);
+            }
             return (row, self.pixel_bytes);
         }
         let colour = |&index: &u8| {

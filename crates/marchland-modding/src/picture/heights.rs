@@ -41,7 +41,9 @@ fn sample(file: &[u8], [width, height]: [u32; 2]) -> Result<Raster<f32>, String>
     let (mut greys, mut y) = (Raster::filled([width, height], 0.0), 0);
     scan(file, Palette::Indices, |line| {
         while y < height && rescaled(y, height, line.size[1]) == line.y {
-            (0..width).for_each(|x| greys[[x, y]] = line.sample(rescaled(x, width, line.size[0]), 0));
+            for x in 0..width {
+                greys[[x, y]] = line.sample(rescaled(x, width, line.size[0]), 0);
+            }
             y += 1;
         }
     })?;
@@ -60,7 +62,8 @@ fn from_the_bottom<T>(file: &[u8], pixel: impl Fn(&super::Scanline, u32) -> T) -
 fn unpack(folder: &Folder, script: &Node, size: [u32; 2]) -> Option<Raster<f32>> {
     let number = |node: &Node| node.value.parse::<u32>().ok();
     let pair = |list: &Node| Some([number(list.children.first()?)?, number(list.children.get(1)?)?]);
-    let (whole, side) = (pair(script.get("original_heightmap_size")?)?, number(script.get("tile_size")?)?);
+    let whole = pair(script.get("original_heightmap_size")?)?;
+    let side = number(script.get("tile_size")?)?;
     let side = side.checked_sub(1).filter(|side| (1..=4096).contains(side))?;
     let offsets: Vec<[u32; 2]> = script.items("level_offsets").map(pair).collect::<Option<_>>()?;
     let tiles = from_the_bottom(&folder.read(script.word("heightmap_file"))?, |line, x| line.sample(x, 0))?;

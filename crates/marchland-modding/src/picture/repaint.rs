@@ -36,7 +36,9 @@ fn repaint_png(file: &[u8], strokes: &[(u32, Range<u32>, u32)]) -> Result<Vec<u8
     let encoded = match reader.output_color_type() {
         (ColorType::Rgb, BitDepth::Eight) => {
             let mut image = super::colours(file)?;
-            strokes.iter().for_each(|(y, xs, colour)| image.paint(*y, xs.clone(), *colour));
+            for (y, xs, colour) in strokes {
+                image.paint(*y, xs.clone(), *colour);
+            }
             encode_ids(&image)
         }
         (ColorType::Rgba, BitDepth::Eight) => {
@@ -44,7 +46,9 @@ fn repaint_png(file: &[u8], strokes: &[(u32, Range<u32>, u32)]) -> Result<Vec<u8
             let frame = reader.next_frame(&mut bytes).map_err(|error| error.to_string())?;
             for (y, xs, colour) in strokes {
                 let row = bytes[*y as usize * frame.line_size..].as_chunks_mut::<4>().0;
-                xs.clone().for_each(|x| row[x as usize][..3].copy_from_slice(&colour.to_be_bytes()[1..]));
+                for x in xs.clone() {
+                    row[x as usize][..3].copy_from_slice(&colour.to_be_bytes()[1..]);
+                }
             }
             encode_with_alpha(&bytes, [frame.width, frame.height]).map_err(|error| error.to_string())?
         }

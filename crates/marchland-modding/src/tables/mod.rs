@@ -48,7 +48,9 @@ pub(crate) fn key_of(id: &str) -> String {
 pub(crate) fn package(world: &World, game: &dyn Game, folder: &Folder) -> Result<(Package, Keys)> {
     let (facts, grid) = (game.facts(), &world.ground.grid);
     let mut ids = vec![0; world.provinces.len()];
-    world.places().zip(1..).for_each(|(place, id)| ids[place] = id);
+    for (place, id) in world.places().zip(1..) {
+        ids[place] = id;
+    }
     let image = Arc::new(world.ground.image.map(|place| ids[place as Place]));
 
     let (mut keys, mut keyring) = (Keys::default(), Keyring::default());
@@ -74,7 +76,9 @@ pub(crate) fn package(world: &World, game: &dyn Game, folder: &Folder) -> Result
     let heights = Option::as_ref(&world.metres);
     let (locations, heights) = parallel::join(|| image::encode_ids(&image), || heights.map(encode_heights));
     package.add("locations.png", File::new(locations));
-    heights.into_iter().for_each(|heights| package.add("heights.png", File::new(heights)));
+    if let Some(heights) = heights {
+        package.add("heights.png", File::new(heights));
+    }
     let credits =
         format!("# Credits\n\nThis is the map of a mod for {}, and belongs to that mod's makers.\n", facts.name);
     package.add("CREDITS.md", File::new(credits.into()));

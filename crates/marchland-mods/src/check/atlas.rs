@@ -145,7 +145,8 @@ impl Atlas {
         let found = self.by_name.get(&spelling).copied();
         // Number 0 stands for no province.
         if found.is_none() && number.is_none_or(|number| number > self.last_number) {
-            let (cause, message) = (format!("{spelling} {is_vital}"), format_args!("there is no province `{name}`"));
+            let cause = format!("{spelling} {is_vital}");
+            let message = format_args!("there is no province `{name}`");
             let fault = inspector.fault_once("unknown_province", &cause, at, None, message, at);
             if is_vital {
                 fault.make_grave();

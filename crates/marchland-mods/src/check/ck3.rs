@@ -49,7 +49,8 @@ pub(super) fn check(inspector: &mut Inspector) -> Option<()> {
     let (entries, rows) = Entry::read_table(inspector, &map.path("definitions", "definition.csv"))?;
     let image = map.provinces(inspector, "provinces.png")?;
     let mut atlas = Atlas::new(inspector, &image, &image.runs(), entries, false);
-    let (mut is_unheld, mut is_sailed) = (vec![false; atlas.entries.len()], vec![false; atlas.entries.len()]);
+    let mut is_unheld = vec![false; atlas.entries.len()];
+    let mut is_sailed = vec![false; atlas.entries.len()];
     for (key, kind) in UNHELD {
         for index in map.root.all(key).flat_map(|list| listed(inspector, &atlas, list)).collect::<Vec<_>>() {
             (atlas.entries[index].kind, is_unheld[index], is_sailed[index]) = (kind, true, key == "sea_zones");
@@ -207,7 +208,9 @@ fn check_graphical_regions(inspector: &mut Inspector, atlas: &Atlas, is_unheld: 
     while let Some(node) = open.pop() {
         if seen.insert(&node.key) {
             let provinces = atlas.find_all(inspector, node.items("provinces").chain(node.all("province")));
-            provinces.into_iter().for_each(|index| is_covered[index] = true);
+            for index in provinces {
+                is_covered[index] = true;
+            }
             let named =
                 ["regions", "empires", "kingdoms", "duchies", "counties"].into_iter().flat_map(|it| node.items(it));
             open.extend(named.filter_map(|item| by_key.get(&*item.value)));

@@ -51,7 +51,8 @@ impl Image {
 
     fn from_png(file: &[u8], layout: Layout, at: Spot) -> Result<Self, Box<dyn Error>> {
         let mut reader = png::Decoder::new(Cursor::new(file)).read_info()?;
-        let (size, pixel_bytes) = (sane(reader.info().size().into())?, reader.info().bytes_per_pixel());
+        let size = sane(reader.info().size().into())?;
+        let pixel_bytes = reader.info().bytes_per_pixel();
         match (layout, reader.output_color_type()) {
             (Layout::Rgb, (ColorType::Rgb, BitDepth::Eight))
             | (Layout::Rgba, (ColorType::Rgba, BitDepth::Eight))
@@ -87,7 +88,9 @@ impl Image {
         let mut image = Self { at, size, palette: Vec::new(), pixel_bytes: pixel_bytes as usize, bytes };
         image.palette = file.get(54..start).unwrap_or_default().as_chunks().0.to_vec();
         if layout == Layout::Rgb {
-            image.bytes.as_chunks_mut::<3>().0.iter_mut().for_each(|pixel| pixel.reverse());
+            for pixel in image.bytes.as_chunks_mut::<3>().0.iter_mut() {
+                pixel.reverse();
+            }
         }
         Ok(image)
     }

@@ -54,7 +54,9 @@ impl<'a> Inspector<'a> {
         pixel: Option<[u32; 2]>,
         message: impl Display,
     ) -> &mut Fault {
-        let (file, message, severity) = (at.file.to_string(), message.to_string(), rules::severity(rule, self.game));
+        let file = at.file.to_string();
+        let message = message.to_string();
+        let severity = rules::severity(rule, self.game);
         let place = self.faults.len();
         self.faults.push(Fault { rule, severity, file, line: at.line, pixel, message, also: Vec::new() });
         &mut self.faults[place]
@@ -158,7 +160,9 @@ impl<'a> Inspector<'a> {
         }
         self.check_mark(file, &bytes, Some(false));
         let sheet = Sheet::read(bytes, columns, &at);
-        sheet.complaint().into_iter().for_each(|complaint| self.fault("table_format", &at, complaint));
+        if let Some(complaint) = sheet.complaint() {
+            self.fault("table_format", &at, complaint);
+        }
         Some(sheet.rows)
     }
 

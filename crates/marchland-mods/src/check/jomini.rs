@@ -67,6 +67,8 @@ pub(super) fn require_models(
     };
     let mut has_model = vec![false; atlas.entries.len()];
     let ids = locator.items("instances").flat_map(|instance| instance.all("id"));
-    atlas.find_all(inspector, ids).into_iter().for_each(|index| has_model[index] = true);
+    for index in atlas.find_all(inspector, ids) {
+        has_model[index] = true;
+    }
     atlas.blame_each(inspector, "locator", &locator.at, "has no locator", |it, _| is_needed(it) && !has_model[it]);
 }

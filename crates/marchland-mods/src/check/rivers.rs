@@ -27,7 +27,8 @@ pub(super) fn check(inspector: &mut Inspector, file: &str, atlas: &Atlas) -> Opt
     let mut fault = |rule: &'static str, pixel: Pixel, message: &'static str| faults.push((rule, pixel, message));
 
     // A run is river pixels alone, and a system is runs with the markers that join them.
-    let (mut runs, mut systems) = (DisjointSets::new(pixels.len()), DisjointSets::new(pixels.len()));
+    let mut runs = DisjointSets::new(pixels.len());
+    let mut systems = DisjointSets::new(pixels.len());
     for (place, &(pixel, index)) in (0..).zip(&pixels) {
         match (index, beside(pixel).filter(is_river).count()) {
             (1 | 2, 2) if !beside(pixel).filter(is_river).any(is_mid_run) => {

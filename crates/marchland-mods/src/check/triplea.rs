@@ -122,8 +122,9 @@ impl<'a> GameFile<'a> {
                 (!name.contains(['(', '<', ':']), "territory_name", "may not have `(`, `<` or `:` in its name"),
                 (connected.contains(name), "isolated", "has no connection"),
             ];
-            laws.into_iter()
-                .for_each(|(holds, rule, what)| self.require(inspector, holds, rule, element, (name, what)));
+            for (holds, rule, what) in laws {
+                self.require(inspector, holds, rule, element, (name, what));
+            }
             // A map's seas are all named in one way, so that is one mistake.
             let is_water = attribute(element, "water") == "true";
             if sounds_wet != is_water && misnamed.insert(name.to_owned()) {

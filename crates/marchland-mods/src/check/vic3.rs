@@ -44,7 +44,9 @@ pub(super) fn check(inspector: &mut Inspector) -> Option<()> {
     let message = format_args!("it has {} provinces, and the game needs {FEWEST_PROVINCES}", atlas.entries.len());
     inspector.require(atlas.entries.len() >= FEWEST_PROVINCES, "province_count", &image.at, message);
     for (key, kind) in [("sea_starts", Kind::Sea), ("lakes", Kind::Lake)] {
-        atlas.find_all(inspector, map.root.items(key)).into_iter().for_each(|index| atlas.entries[index].kind = kind);
+        for index in atlas.find_all(inspector, map.root.items(key)) {
+            atlas.entries[index].kind = kind;
+        }
     }
     let files = inspector.scripts(STATES);
     let states: Vec<&Node> = files.blocks().collect();

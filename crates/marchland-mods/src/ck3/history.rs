@@ -104,7 +104,9 @@ fn write_bookmark(world: &World, seat: &Cluster, mappings: &Mappings, names: &mu
         _ = ruler.set("type", "male").set("id", 0).set("age", 0.36).set("genes", "{ }")
     });
     draft.add("common/bookmark_portraits/bookmark_map_ruler.txt", portrait.with_bom());
-    ["bm_map", "bm_map_desc", "bm_group_map"].into_iter().for_each(|key| names.add(key, world.title()));
+    for key in ["bm_map", "bm_map_desc", "bm_group_map"] {
+        names.add(key, world.title());
+    }
     names.add("bookmark_map_ruler", king.name);
     names.add("bookmark_map_ruler_desc", &seat.name);
 }

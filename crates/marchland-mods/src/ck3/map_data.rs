@@ -49,7 +49,9 @@ pub(super) fn write(world: &World, ids: &[u32], mappings: &Mappings, names: &mut
     let rows = provinces.iter().map(|(&number, it)| Named { number, colour: it.colour.0, name: &it.key });
     draft.add("map_data/definition.csv", definitions::write_named(rows));
     // A barony has its title's name, and any other province that of its key.
-    provinces.values().filter(|it| !it.is_passable).for_each(|it| names.add(&it.key, &it.name));
+    for it in provinces.values().filter(|it| !it.is_passable) {
+        names.add(&it.key, &it.name);
+    }
 
     let mut map = Script::new();
     for (key, file) in FILES {

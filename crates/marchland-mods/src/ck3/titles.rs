@@ -34,7 +34,9 @@ impl Titles {
         }
         let mut county_of = vec![0; world.provinces.len()];
         for (place, county) in tiers[COUNTY].iter().enumerate() {
-            county.provinces.iter().for_each(|&index| county_of[index] = place);
+            for &index in &county.provinces {
+                county_of[index] = place;
+            }
         }
         Self { tiers, county_of }
     }
@@ -49,10 +51,14 @@ impl Titles {
 
     pub fn write(&self, world: &World, ids: &[u32], names: &mut Localisation, draft: &mut Draft) {
         let (mut script, top) = (Script::new(), TIERS.len() - 1);
-        self.tiers[top].iter().for_each(|empire| self.write_title(top, empire, ids, &mut script));
+        for empire in &self.tiers[top] {
+            self.write_title(top, empire, ids, &mut script);
+        }
         draft.add(format!("common/landed_titles/00_{}_titles.txt", world.slug), script.with_bom());
         for (titles, (_, plural, prefix)) in self.tiers.iter().zip(TIERS) {
-            titles.iter().for_each(|it| names.add_with_adjective(format_args!("{prefix}_{}", it.key), "adj", &it.name));
+            for it in titles {
+                names.add_with_adjective(format_args!("{prefix}_{}", it.key), "adj", &it.name);
+            }
             draft.count(plural, titles.len());
         }
     }
@@ -70,7 +76,9 @@ impl Titles {
             // A county's first barony is its seat.
             let mut members: Vec<&Cluster> = title.members.iter().map(|&place| &self.tiers[tier - 1][place]).collect();
             members.sort_by_key(|member| member.head != title.head);
-            members.into_iter().for_each(|member| self.write_title(tier - 1, member, ids, script));
+            for member in members {
+                self.write_title(tier - 1, member, ids, script);
+            }
         });
     }
 }

@@ -24,7 +24,9 @@ const FILES: [(&str, &str); 7] = [
 pub(super) fn write(world: &World, mappings: &Mappings, names: &mut Localisation, draft: &mut Draft) {
     let (mut colours, mut templates) = (Script::new(), Script::new());
     let mut is_narrows = vec![false; world.provinces.len()];
-    world.straits.iter().for_each(|strait| is_narrows[strait.via] = true);
+    for strait in &world.straits {
+        is_narrows[strait.via] = true;
+    }
     for (province, is_narrows) in world.provinces.iter().zip(is_narrows) {
         let template = match province.kind {
             Kind::Land => land_template(province, mappings),
@@ -39,12 +41,18 @@ pub(super) fn write(world: &World, mappings: &Mappings, names: &mut Localisation
 
     let mut ladder = Tiers::new(world, mappings);
     let mut tiers = vec![ladder.provinces(|_| true)];
-    TIERS.iter().for_each(|tier| tiers.push(ladder.gather(tier, &tiers[tiers.len() - 1])));
+    for tier in &TIERS {
+        tiers.push(ladder.gather(tier, &tiers[tiers.len() - 1]));
+    }
     let mut definitions = Script::new();
-    tiers[TIERS.len()].iter().for_each(|continent| define(continent, &tiers[..TIERS.len()], &mut definitions));
+    for continent in &tiers[TIERS.len()] {
+        define(continent, &tiers[..TIERS.len()], &mut definitions);
+    }
     draft.add(format!("{MAP_DATA}/definitions.txt"), definitions.with_bom());
     for (clusters, tier) in tiers.iter().zip(["location"].into_iter().chain(TIERS)) {
-        clusters.iter().for_each(|cluster| names.add(&cluster.key, &cluster.name));
+        for cluster in clusters {
+            names.add(&cluster.key, &cluster.name);
+        }
         draft.count(&format!("{tier}s"), clusters.len());
     }
 }
@@ -93,7 +101,9 @@ fn water_template(world: &World, water: &Province, is_narrows: bool, mappings: &
 
 fn default_map(world: &World) -> String {
     let (grid, mut map) = (&world.grid, Script::new());
-    FILES.into_iter().for_each(|(key, file)| _ = map.text(key, file));
+    for (key, file) in FILES {
+        map.text(key, file);
+    }
     let from_equator = |row: &u32| (world.latitude([grid.width / 2, *row]).abs() * 1e6) as u64;
     // On a flat map every row is as far from it, and the last is taken: all of the map is then northern.
     let equator = (0..grid.height).rev().min_by_key(from_equator).unwrap_or(0);
@@ -101,6 +111,8 @@ fn default_map(world: &World) -> String {
     let keys = |is_wanted: fn(&Province) -> bool| world.all(is_wanted).map(|(_, province)| &province.key);
     map.list("sea_zones", keys(|it| it.kind == Kind::Sea)).list("lakes", keys(|it| it.kind == Kind::Lake));
     map.list("impassable_mountains", keys(|it| it.is_land() && !it.is_passable));
-    ["non_ownable", "volcanoes", "earthquakes", "sound_toll"].into_iter().for_each(|key| _ = map.set(key, "{ }"));
+    for key in ["non_ownable", "volcanoes", "earthquakes", "sound_toll"] {
+        map.set(key, "{ }");
+    }
     map.plain()
 }

@@ -37,7 +37,9 @@ pub(crate) fn write(package: &Package, mappings: &Mappings, draft: &mut Draft) -
     let (images, scripts) =
         parallel::join(|| images(world, &heights, mappings, &mut notes), || write_scripts(world, mappings, draft));
     scripts?;
-    images?.into_iter().for_each(|(path, image)| draft.add(path, image));
+    for (path, image) in images? {
+        draft.add(path, image);
+    }
     draft.notes().extend(notes);
     descriptor::write_metadata(world, mappings, draft);
     draft.next_step("make in_game/gfx/terrain2/terrain_cache, or the base game's relief and trees show when close up");
@@ -74,7 +76,9 @@ fn write_scripts(world: &World, mappings: &Mappings, draft: &mut Draft) -> Resul
     places::write(world, draft);
     start::write(world, mappings, &mut names, draft)?;
     names.write("main_menu/localization", world, draft);
-    ["topography", "vegetation"].into_iter().for_each(|table| text::note_unmapped(world, mappings, table, draft));
+    for table in ["topography", "vegetation"] {
+        text::note_unmapped(world, mappings, table, draft);
+    }
     text::note_lost_links(world, draft);
     // The game's own extents are those of its own map.
     if world.grid.size() != [16_384, 8192] {

@@ -13,7 +13,9 @@ pub(super) fn open(world: &mut World, draft: &mut Draft) {
     let mut is_served = vec![false; world.provinces.len()];
     let (mut opened, mut ferries) = (Vec::new(), Vec::new());
     for start in order {
-        let (mut next, mut shore, mut lake) = (world.provinces[start].is_passable.then_some(start), start, None);
+        let mut next = world.provinces[start].is_passable.then_some(start);
+        let mut shore = start;
+        let mut lake = None;
         while let Some(here) = next {
             if world.provinces[here].kind == Kind::Lake {
                 (next, lake) = (toward_sea[here], lake.or(Some(here)));

@@ -61,9 +61,13 @@ pub(super) fn write(
             preamble.to_owned() + &script.plain(),
         );
     };
-    EMPTIED.into_iter().for_each(|(file, root)| add(file, "", root, &|_| ()));
+    for (file, root) in EMPTIED {
+        add(file, "", root, &|_| ());
+    }
     add("03_markets", "", "market_manager", &|markets| {
-        realms.iter().take(MARKETS).for_each(|realm| _ = markets.set("add_market", capital(realm)));
+        for realm in realms.iter().take(MARKETS) {
+            markets.set("add_market", capital(realm));
+        }
     });
     add("06_pops", "", "locations", &|locations| {
         for (_, province) in world.all(|province| province.is_passable && province.population > 0) {
@@ -74,7 +78,9 @@ pub(super) fn write(
         }
     });
     add("07_cities_and_buildings", "", "locations", &|locations| {
-        realms.iter().for_each(|realm| _ = locations.set(capital(realm), "{ rank = town }"));
+        for realm in &realms {
+            locations.set(capital(realm), "{ rank = town }");
+        }
     });
     let map = world.road_map();
     add("09_roads", "", "road_network", &|roads| {

@@ -49,8 +49,8 @@ pub(super) fn write(world: &World, mappings: &Mappings, draft: &mut Draft) -> Re
     let greys = std::array::from_fn(|index| [index as u8; 3]);
     draft.add("map/heightmap.bmp", bmp::indexed(size, &greys, |y, row| row.copy_from_slice(heights.row(y))));
     draft.add("map/world_normal.bmp", normals(&heights));
-    let (rivers, river_palette) =
-        (rivers::draw(world, &relief, mappings, DeadEnds::Kept, draft.notes())?, rivers::palette());
+    let rivers = rivers::draw(world, &relief, mappings, DeadEnds::Kept, draft.notes())?;
+    let river_palette = rivers::palette();
     draft.add("map/rivers.bmp", indexed(&rivers, &river_palette));
 
     let look = |province: &Province| match province.kind {
@@ -94,7 +94,9 @@ fn trees(world: &World, size: [u32; 2], mappings: &Mappings) -> Vec<u8> {
 /// The game reads only the indices. The colours are for whoever paints on, and must not be a ramp of greys.
 fn palette(chosen: &[(u8, [u8; 3])]) -> [[u8; 3]; 256] {
     let mut palette = std::array::from_fn(|index| Colour::of_serial(index as u32).0);
-    chosen.iter().for_each(|&(index, colour)| palette[usize::from(index)] = colour);
+    for &(index, colour) in chosen {
+        palette[usize::from(index)] = colour;
+    }
     palette
 }
 

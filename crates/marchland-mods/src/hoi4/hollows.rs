@@ -12,7 +12,9 @@ use crate::world::{Cluster, Mass, World};
 pub(super) fn fill(world: &World, masses: &[Mass], regions: &mut Vec<Cluster>) -> Vec<String> {
     let mut region_of = vec![0; world.provinces.len()];
     for (place, region) in regions.iter().enumerate() {
-        region.provinces.iter().for_each(|&index| region_of[index] = place);
+        for &index in &region.provinces {
+            region_of[index] = place;
+        }
     }
     let mut chart = Chart { world, masses, regions, region_of };
     // A region's middle moves only when it takes in another, so each round ends with fewer or is the last.
@@ -47,7 +49,8 @@ impl Chart<'_> {
     /// Joins a hollow region to another, and tells whether it did.
     fn mend(&mut self, region: usize) -> bool {
         let Some(under) = self.under_middle(&[region]).filter(|&under| under != region) else { return false };
-        let (provinces, is_sea) = (&self.world.provinces, |region: usize| self.regions[region].kind == Kind::Sea);
+        let provinces = &self.world.provinces;
+        let is_sea = |region: usize| self.regions[region].kind == Kind::Sea;
         let borders = self.regions[region].provinces.iter().flat_map(|&own| {
             provinces[own].neighbours.iter().map(move |&other| [own, other].map(|index| (index, provinces[index].kind)))
         });
@@ -71,7 +74,9 @@ impl Chart<'_> {
     fn join(&mut self, a: usize, b: usize) {
         let (heir, gone) = if self.mass(&[a]).pixels > self.mass(&[b]).pixels { (a, b) } else { (b, a) };
         let provinces = std::mem::take(&mut self.regions[gone].provinces);
-        provinces.iter().for_each(|&index| self.region_of[index] = heir);
+        for &index in &provinces {
+            self.region_of[index] = heir;
+        }
         self.regions[heir].provinces.extend(provinces);
         if self.regions[gone].kind == Kind::Sea {
             self.regions[heir].kind = Kind::Sea;

@@ -71,7 +71,9 @@ pub(crate) fn write(package: &Package, mappings: &Mappings, draft: &mut Draft) -
     });
     let mut state_of = vec![None; world.provinces.len()];
     for (place, state) in states.iter().enumerate() {
-        state.provinces.iter().for_each(|&index| state_of[index] = Some(place));
+        for &index in &state.provinces {
+            state_of[index] = Some(place);
+        }
     }
     let theatre = Theatre {
         world,
@@ -108,6 +110,8 @@ fn across_the_seam(world: &World, tiers: &Tiers, land: &[Cluster]) -> Vec<bool> 
     let members = || land.iter().zip(&groups);
     let western: BTreeSet<_> = members().filter(|(member, _)| quarter(member) == 0).map(|(_, group)| group).collect();
     let mut across = vec![false; world.provinces.len()];
-    members().for_each(|(member, group)| across[member.head] = quarter(member) == 3 && western.contains(group));
+    for (member, group) in members() {
+        across[member.head] = quarter(member) == 3 && western.contains(group);
+    }
     across
 }

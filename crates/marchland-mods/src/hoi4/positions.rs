@@ -38,7 +38,9 @@ pub(super) fn write(theatre: &Theatre, heights: &Raster<u8>, draft: &mut Draft) 
         let provinces = || state.provinces.iter().map(|&index| (theatre.ids[index], &world.provinces[index]));
         let buildings = STATE_BUILDINGS.into_iter().flat_map(|(building, count)| std::iter::repeat_n(building, count));
         let sites = provinces().flat_map(|(_, province)| [province.pixel, province.middle]).cycle();
-        buildings.zip(sites).for_each(|(building, pixel)| place(building, pixel, 0));
+        for (building, pixel) in buildings.zip(sites) {
+            place(building, pixel, 0);
+        }
         if let Some(shore) = provinces().find_map(|(_, province)| province.shore) {
             place("dockyard", shore.dry, 0);
         }

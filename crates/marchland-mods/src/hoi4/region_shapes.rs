@@ -27,7 +27,9 @@ pub(super) fn gather(
         for mut part in if group[0].kind == Kind::Sea { bodies_of_water(world, &group) } else { vec![group] } {
             let provinces: Vec<usize> = part.iter().flat_map(|member| &member.provinces).copied().collect();
             if part.len() == 1 || holds_its_middle(world, masses, &provinces) {
-                part.iter().for_each(|member| side_of[member.head] = part[0].head);
+                for member in &part {
+                    side_of[member.head] = part[0].head;
+                }
             } else {
                 let far_side = split_off(world, &mut part);
                 open.extend([part, far_side]);
@@ -64,7 +66,9 @@ fn bodies_of_water<'a>(world: &World, seas: &[&'a Cluster]) -> Vec<Vec<&'a Clust
         }
     }
     let mut bodies: BTreeMap<u32, Vec<&Cluster>> = BTreeMap::new();
-    seas.iter().zip(joined.into_numbers()).for_each(|(sea, body)| bodies.entry(body).or_default().push(sea));
+    for (sea, body) in seas.iter().zip(joined.into_numbers()) {
+        bodies.entry(body).or_default().push(sea);
+    }
     bodies.into_values().collect()
 }
 

@@ -68,7 +68,9 @@ fn write_month(world: &World, region: &Cluster, month: usize, weather: &mut Scri
         period.list("between", [format!("0.{month}"), format!("{}.{month}", LAST_DAYS[month])]);
         period.list("temperature", [celsius - 6.0, celsius + 6.0].map(|bound| bound.round() as i32));
         period.set("no_phenomenon", format_args!("{:.2}", 1.0 - chances.iter().map(|chance| chance.1).sum::<f64>()));
-        chances.into_iter().for_each(|(what, chance)| _ = period.set(what, chance));
+        for (what, chance) in chances {
+            period.set(what, chance);
+        }
         period.set("arctic_water", odds(is_sea && is_frozen, 1.0));
         period.set("mud", odds(!is_sea && !is_frozen && !is_desert, 0.3));
         period.set("min_snow_level", odds(!is_sea && celsius < -10.0, 0.3));

@@ -24,7 +24,8 @@ pub(super) fn write(theatre: &Theatre, names: &mut Localisation, draft: &mut Dra
     let world = theatre.world;
     for (id, state) in theatre.numbered_states() {
         let Some(realm) = theatre.realms.of(state.head) else { continue };
-        let (people, is_passable) = (world.population(&state.provinces), world.provinces[state.head].is_passable);
+        let people = world.population(&state.provinces);
+        let is_passable = world.provinces[state.head].is_passable;
         let rank = CATEGORIES.iter().rposition(|&(_, least)| people >= least).unwrap_or(0);
         let is_capital = state.provinces.contains(&realm.capital);
         let mut script = Script::new();

@@ -88,7 +88,9 @@ fn lay_branches(world: &World, map: &Map, hubs: &[usize], levels: &mut [Option<u
 fn lines(map: &Map, levels: &[Option<u8>]) -> Vec<Line> {
     let mut tracks = vec![Vec::new(); map.locations.len()];
     for (index, edge) in map.edges.iter().enumerate().filter(|&(index, _)| levels[index].is_some()) {
-        ends(edge).into_iter().for_each(|end| tracks[end].push(index));
+        for end in ends(edge) {
+            tracks[end].push(index);
+        }
     }
     let (mut unwritten, mut lines) = (levels.to_vec(), Vec::new());
     for (first, edge) in map.edges.iter().enumerate() {

@@ -25,7 +25,9 @@ pub(super) fn write_definitions(
     let continents: BTreeMap<u32, &Cluster> = numbers.into_iter().zip(continents).collect();
     let mut continent_of = vec![0; world.provinces.len()];
     for (&number, continent) in &continents {
-        continent.provinces.iter().for_each(|&index| continent_of[index] = number);
+        for &index in &continent.provinces {
+            continent_of[index] = number;
+        }
         names.add_with_adjective(&continent.key, "adj", &continent.name);
     }
     let mut script = Script::new();
@@ -65,7 +67,9 @@ pub(super) fn write_adjacencies(theatre: &Theatre, names: &mut Localisation, dra
             rule.text("name", name);
             for (holder, may_pass) in [("contested", false), ("enemy", false), ("friend", true), ("neutral", true)] {
                 rule.block(holder, |passage| {
-                    ["army", "navy", "submarine", "trade"].into_iter().for_each(|who| _ = passage.flag(who, may_pass));
+                    for who in ["army", "navy", "submarine", "trade"] {
+                        passage.flag(who, may_pass);
+                    }
                 });
             }
             rule.list("required_provinces", [ids[canal.via]]).set("icon", ids[canal.via]).list("offset", [0, 0, 0]);

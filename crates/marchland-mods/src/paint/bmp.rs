@@ -10,7 +10,9 @@ pub(crate) fn rgb(size: [u32; 2], fill: impl Fn(u32, &mut [[u8; 3]]) + Sync) -> 
     encode(size, 3, &[], |y, bytes| {
         let pixels = bytes.as_chunks_mut().0;
         fill(y, pixels);
-        pixels.iter_mut().for_each(|pixel| pixel.reverse());
+        for pixel in pixels.iter_mut() {
+            pixel.reverse();
+        }
     })
 }
 

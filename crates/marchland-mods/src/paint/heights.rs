@@ -70,9 +70,13 @@ impl<'a> Heights<'a> {
                 let xs = xs.start as usize..xs.end as usize;
                 let pairs = row[xs.clone()].iter_mut().zip(&metres[xs]);
                 if is_land {
-                    pairs.for_each(|(value, metres)| *value = store(above(metres.max(0.0)) + 0.5));
+                    for (value, metres) in pairs {
+                        *value = store(above(metres.max(0.0)) + 0.5);
+                    }
                 } else {
-                    pairs.for_each(|(value, metres)| *value = store(below((-metres).max(0.0)) + 0.5));
+                    for (value, metres) in pairs {
+                        *value = store(below((-metres).max(0.0)) + 0.5);
+                    }
                 }
             }
         }

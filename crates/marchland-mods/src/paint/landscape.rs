@@ -59,10 +59,14 @@ impl Landscape {
             png::grey(world.grid.size(), |y, row| {
                 let mut values = vec![0.0; row.len()];
                 shares.interpolate_row(&world.grid, [0, y], &mut values);
-                row.iter_mut().zip(values).for_each(|(grey, share)| *grey = (255.0 * share + 0.5) as u8);
+                for (grey, share) in row.iter_mut().zip(values) {
+                    *grey = (255.0 * share + 0.5) as u8;
+                }
             })
         });
-        names.into_iter().zip(masks).for_each(|(name, mask)| draft.add((self.mask)(name), mask));
+        for (name, mask) in names.into_iter().zip(masks) {
+            draft.add((self.mask)(name), mask);
+        }
     }
 
     /// A file for each model of tree, with a line for each one that stands: its place, its turn and its size.
@@ -87,7 +91,8 @@ impl Landscape {
                 ((share * f64::from(world.grid.size()[axis])) as u32).min(world.grid.size()[axis] - 1)
             });
             if world.land.get(pixel) {
-                let ([x, y], scale) = (world.upward(pixel), self.tree_scale * (0.75 + 0.5 * chance(2)));
+                let [x, y] = world.upward(pixel);
+                let scale = self.tree_scale * (0.75 + 0.5 * chance(2));
                 // A turn about the upright axis, as a quaternion.
                 let sine = chance(3);
                 let turn = format!("0 {sine:.3} 0 {:.3}", (1.0 - sine * sine).sqrt());

@@ -70,7 +70,9 @@ impl Source<'_> {
     fn level(&self, cell: Pixel) -> Option<usize> {
         let side = self.samples(0);
         let mut values = Vec::with_capacity((side * side) as usize);
-        (0..side).for_each(|y| values.extend((0..side).map(|x| self.at(cell, [x, y]))));
+        for y in 0..side {
+            values.extend((0..side).map(|x| self.at(cell, [x, y])));
+        }
         let (lowest, highest) =
             values.iter().fold((u8::MAX, 0), |(low, high), &value| (low.min(value), high.max(value)));
         // A coarser tile would move the coast.
@@ -136,7 +138,9 @@ impl Atlas {
             pixels.fill(0);
             for (cell, pixels) in cells.zip(pixels.chunks_mut(samples as usize)) {
                 let Some(cell) = *cell else { continue };
-                (0..).zip(pixels).for_each(|(x, pixel)| *pixel = source.at(cell, [x << level, (y % samples) << level]));
+                for (x, pixel) in (0..).zip(pixels) {
+                    *pixel = source.at(cell, [x << level, (y % samples) << level]);
+                }
             }
         })
     }

@@ -24,7 +24,9 @@ pub(crate) fn grey(size: [u32; 2], fill: impl Fn(u32, &mut [u8])) -> Vec<u8> {
 
 pub(crate) fn rgba(size: [u32; 2], pixel: impl Fn([u32; 2]) -> [u8; 4]) -> Vec<u8> {
     encode(size, ColorType::Rgba, &[], |y, row| {
-        (0..).zip(row.as_chunks_mut().0).for_each(|(x, bytes)| *bytes = pixel([x, y]));
+        for (x, bytes) in (0..).zip(row.as_chunks_mut().0) {
+            *bytes = pixel([x, y]);
+        }
     })
 }
 

@@ -60,11 +60,15 @@ impl<'a> Territories<'a> {
         };
 
         let mut keys = Keys::new();
-        ["neutral", "impassable"].into_iter().for_each(|taken| drop(keys.claim(taken)));
+        for taken in ["neutral", "impassable"] {
+            drop(keys.claim(taken));
+        }
         let capitalised = |word: &str| word[..1].to_uppercase() + &word[1..];
         let mut holders = vec![None; world.provinces.len()];
         for (place, player) in players.iter_mut().enumerate() {
-            player.territories.iter().for_each(|&index| holders[index] = Some(place));
+            for &index in &player.territories {
+                holders[index] = Some(place);
+            }
             player.name = joined(keys.claim(&file_slug(&player.name)).split('_').map(capitalised), "_");
             production[player.capital] = production[player.capital].max(CAPITAL_PRODUCTION);
         }
@@ -148,7 +152,9 @@ fn names(world: &World, draft: &mut Draft) -> Vec<String> {
     let is_zone = |province: &Province| province.origin == 0 && !province.is_land();
     let numbers = draft.series("sea zones").for_ever(world.all(is_zone).map(|(_, zone)| &*zone.key));
     let mut names = vec![String::new(); world.provinces.len()];
-    world.all(is_zone).zip(numbers).for_each(|((index, _), number)| names[index] = format!("{SEA_ZONE} {number}"));
+    for ((index, _), number) in world.all(is_zone).zip(numbers) {
+        names[index] = format!("{SEA_ZONE} {number}");
+    }
     let mut taken: BTreeSet<String> = names.iter().map(|name| name.to_lowercase()).collect();
 
     let mut rest: Vec<_> = world.all(|province| !is_zone(province)).collect();

@@ -26,7 +26,8 @@ pub(super) fn find(world: &World) -> Vec<Link> {
             let Some(to) = masses.image.nearest(grid, from, WIDEST_PIXELS, |it| it != body && is_water(it)) else {
                 continue;
             };
-            let (other, km) = (masses.image.get(to), grid.distance_km(grid.centre(from), grid.centre(to)));
+            let other = masses.image.get(to);
+            let km = grid.distance_km(grid.centre(from), grid.centre(to));
             let pair = (body.min(other), body.max(other));
             if km < nearest.get(&pair).map_or(WIDEST_KM, |&(least, _)| least) {
                 nearest.insert(pair, (km, [from, to]));
@@ -35,7 +36,8 @@ pub(super) fn find(world: &World) -> Vec<Link> {
     }
     let link = |(_, pixels): (f64, [Pixel; 2])| {
         let dry = grid.between(pixels[0], pixels[1]).into_iter().find(|&pixel| world.land.get(pixel))?;
-        let (ends, via) = (pixels.map(|pixel| world.image.get(pixel) as usize), world.image.get(dry) as usize);
+        let ends = pixels.map(|pixel| world.image.get(pixel) as usize);
+        let via = world.image.get(dry) as usize;
         let land = &world.provinces[via];
         Some(Link { ends, pixels, via, key: format!("narrows_of_{}", land.key), name: land.name.clone() })
     };

@@ -18,7 +18,9 @@ pub(super) fn write(board: &Territories, draft: &mut Draft) {
     let outline = |piece: &Piece<u32>| format!(" < {} >", points(trace(&pieces.image, piece.first)));
     let outlines: Vec<String> = parallel::each(&pieces.list, outline);
     let mut polygons = vec![String::new(); world.provinces.len()];
-    pieces.list.iter().zip(outlines).for_each(|(piece, outline)| polygons[piece.value as usize] += &outline);
+    for (piece, outline) in pieces.list.iter().zip(outlines) {
+        polygons[piece.value as usize] += &outline;
+    }
 
     let mut add = |file: &str, after_name: &dyn Fn(usize) -> String| {
         let line = |(index, name): (usize, &String)| format!("{name} {}\n", after_name(index));
@@ -39,7 +41,9 @@ fn trace(pieces: &Runs<u32>, first: Pixel) -> Vec<Pixel> {
     let is_inside = |x: i64, y: i64| {
         (0..width).contains(&x) && (0..height).contains(&y) && pieces.get([x as u32, y as u32]) == piece
     };
-    let (mut corners, [mut x, mut y], (mut dx, mut dy)) = (vec![first], first.map(i64::from), (1, 0));
+    let mut corners = vec![first];
+    let [mut x, mut y] = first.map(i64::from);
+    let (mut dx, mut dy) = (1, 0);
     loop {
         (x, y) = (x + dx, y + dy);
         if [x as u32, y as u32] == first {

@@ -26,14 +26,19 @@ pub(super) fn write(board: &Territories, mappings: &Mappings, draft: &mut Draft)
     let (ground, size) = (Ground::of(board.world, mappings), board.world.grid.size());
     let mut picture = ground.picture(size);
     picture.update(|y, row| {
-        let (here, below) = (board.world.image.row(y), board.world.image.row((y + 1).min(size[1] - 1)));
-        here.iter().skip(1).for_each(|(xs, _)| row[xs.start as usize] = INK);
+        let here = board.world.image.row(y);
+        let below = board.world.image.row((y + 1).min(size[1] - 1));
+        for (xs, _) in here.iter().skip(1) {
+            row[xs.start as usize] = INK;
+        }
         for (xs, ..) in here.zip(below).filter(|(_, here, below)| here != below) {
             row[xs.start as usize..xs.end as usize].fill(INK);
         }
     });
     draw_links(board.world, &mut picture);
-    tiles(&picture).into_iter().for_each(|(path, tile)| draft.add(path, tile));
+    for (path, tile) in tiles(&picture) {
+        draft.add(path, tile);
+    }
 
     let small = ground.picture(size.map(|side| (side * SMALL_MAP).div_ceil(size[0].max(size[1])).max(2)));
     let ([width, height], mut jpeg) = (small.size().map(|side| side as u16), Vec::new());

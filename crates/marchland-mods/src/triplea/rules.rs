@@ -46,8 +46,12 @@ pub(super) fn game(board: &Territories) -> String {
         xml.branch("map", &[], |xml| map(board, xml));
         xml.branch("resourceList", &[], |xml| xml.leaf("resource", &[("name", &MONEY)]));
         xml.branch("playerList", &[], |xml| {
-            board.players.iter().for_each(|it| xml.leaf("player", &[("name", &it.name), ("optional", &false)]));
-            board.players.iter().for_each(|it| xml.leaf("alliance", &[("player", &it.name), ("alliance", &it.name)]));
+            for it in &board.players {
+                xml.leaf("player", &[("name", &it.name), ("optional", &false)]);
+            }
+            for it in &board.players {
+                xml.leaf("alliance", &[("player", &it.name), ("alliance", &it.name)]);
+            }
         });
         xml.branch("unitList", &[], |xml| UNITS.iter().for_each(|unit| xml.leaf("unit", &[("name", &unit.name)])));
         xml.branch("gamePlay", &[], |xml| game_play(board, xml));
@@ -104,7 +108,9 @@ fn map(board: &Territories, xml: &mut Xml) {
     let listed = listed.filter(|edge| !edge.is_closed()).map(|edge| [edge.a as usize - 1, edge.b as usize - 1]);
     let linked = world.straits.iter().chain(&world.canals).map(|link| link.ends);
     let pairs: BTreeSet<_> = touching.chain(listed).chain(linked).map(|[a, b]| (a.min(b), a.max(b))).collect();
-    pairs.into_iter().for_each(|(a, b)| xml.leaf("connection", &[("t1", &names[a]), ("t2", &names[b])]));
+    for (a, b) in pairs {
+        xml.leaf("connection", &[("t1", &names[a]), ("t2", &names[b])]);
+    }
 }
 
 fn game_play(board: &Territories, xml: &mut Xml) {
@@ -135,7 +141,9 @@ fn production(board: &Territories, xml: &mut Xml) {
         });
     }
     xml.branch("productionFrontier", &[("name", &"production")], |xml| {
-        rules.iter().for_each(|rule| xml.leaf("frontierRules", &[("name", rule)]));
+        for rule in &rules {
+            xml.leaf("frontierRules", &[("name", rule)]);
+        }
     });
     for player in &board.players {
         xml.leaf("playerProduction", &[("player", &player.name), ("frontier", &"production")]);
@@ -147,7 +155,9 @@ fn attach(xml: &mut Xml, class: &str, suffix: &str, (kind, to): (&str, &str), op
     let name = format!("{}Attachment{suffix}", class.to_lowercase());
     let class = format!("{ENGINE}.attachments.{class}Attachment");
     xml.branch("attachment", &[("name", &name), ("attachTo", &to), ("javaClass", &class), ("type", &kind)], |xml| {
-        options.iter().for_each(|(name, value)| xml.leaf("option", &[("name", name), ("value", value)]));
+        for (name, value) in options {
+            xml.leaf("option", &[("name", name), ("value", value)]);
+        }
     });
 }
 
@@ -209,15 +219,21 @@ fn initialize(board: &Territories, xml: &mut Xml) {
                 [("unitType", &unit), ("territory", &names[territory]), ("quantity", &count), ("owner", &owner)];
             xml.leaf("unitPlacement", if holder.is_some() { &all } else { &all[..3] });
         };
-        world.all(|it| it.is_passable).for_each(|(index, _)| place("infantry", 1, index, board.holders[index]));
+        for (index, _) in world.all(|it| it.is_passable) {
+            place("infantry", 1, index, board.holders[index]);
+        }
         let mut anchorages = BTreeSet::new();
         for (holder, player) in board.players.iter().enumerate() {
-            GARRISON.into_iter().for_each(|(unit, count)| place(unit, count, player.capital, Some(holder)));
+            for (unit, count) in GARRISON {
+                place(unit, count, player.capital, Some(holder));
+            }
             // Two fleets in one sea would start the game with a battle.
             let held = [player.capital].into_iter().chain(player.territories.iter().copied());
             let mut shores = held.map(|it| &world.provinces[it]).filter(|it| it.is_port).filter_map(|port| port.shore);
             if let Some(shore) = shores.find(|shore| anchorages.insert(shore.sea)) {
-                FLEET.into_iter().for_each(|unit| place(unit, 1, shore.sea, Some(holder)));
+                for unit in FLEET {
+                    place(unit, 1, shore.sea, Some(holder));
+                }
             }
         }
     });

@@ -21,7 +21,8 @@ pub(super) fn write(
     names: &mut Localisation,
     draft: &mut Draft,
 ) -> Result<(), Error> {
-    let (realms, culture) = (Realms::new(world, Province::is_land, draft)?, mappings.word("culture"));
+    let realms = Realms::new(world, Province::is_land, draft)?;
+    let culture = mappings.word("culture");
     let mut add = |folder: &str, root: &str, fill: &dyn Fn(&mut Script)| {
         let mut script = Script::new();
         script.block(root, fill);
@@ -35,7 +36,9 @@ pub(super) fn write(
                 shares.entry(&realm.tag).or_default().push(index);
             }
             script.block(format_args!("s:{}", state_key(state)), |script| {
-                shares.iter().for_each(|(tag, share)| write(script, tag, share));
+                for (tag, share) in &shares {
+                    write(script, tag, share);
+                }
             });
         }
     };

@@ -100,7 +100,9 @@ fn write_strategic_regions(
         });
         names.add(format_args!("region_{}", region.key), &region.name);
     }
-    states.iter().for_each(|state| names.add(state_key(state), &state.name));
+    for state in states {
+        names.add(state_key(state), &state.name);
+    }
     draft.add(format!("common/strategic_regions/{}.txt", world.slug), script.with_bom());
     draft.count("strategic regions", regions.len());
 }

@@ -49,10 +49,14 @@ pub(super) fn cut(package: &Package, ids: Runs<u32>, boxes: &[Bounds], limits: &
         // A corner is mended by making one of its provinces a pixel longer, so parts are left room for that.
         largest = largest.map(|side| side.saturating_sub(CORNER_ROOM));
         let grid = Grid::flat(size, 1.0, limits.wraps.unwrap_or(package.grid.wraps));
-        cramped(&ids, &grid, |id| !boxes[id as usize].fits(largest)).for_each(|id| is_cut[id as usize] = true);
+        for id in cramped(&ids, &grid, |id| !boxes[id as usize].fits(largest)) {
+            is_cut[id as usize] = true;
+        }
     }
     if limits.cuts_belts && package.grid.wraps {
-        belts(&ids, boxes).for_each(|id| is_cut[id] = true);
+        for id in belts(&ids, boxes) {
+            is_cut[id] = true;
+        }
         largest[0] = size[0] / 2;
     }
     is_cut[0] = boxes[0].pixels > 0;
@@ -68,7 +72,8 @@ pub(super) fn cut(package: &Package, ids: Runs<u32>, boxes: &[Bounds], limits: &
     let pieces = Pieces::of(&labels, &plane);
     let mut touching = contacts(&pieces.image, &plane);
     touching.sort_by(|a, b| b.km.total_cmp(&a.km));
-    let (sets, piece_boxes) = (DisjointSets::new(pieces.list.len()), bounds(&pieces.image, pieces.list.len()));
+    let sets = DisjointSets::new(pieces.list.len());
+    let piece_boxes = bounds(&pieces.image, pieces.list.len());
     let mut puzzle = Puzzle { pieces: &pieces, touching: &touching, is_cut, sets, boxes: piece_boxes, largest };
     let brick_pixels = u64::from(side) * u64::from(side);
     puzzle.join(brick_pixels / 3, loses_seam);
@@ -192,7 +197,9 @@ impl Puzzle<'_> {
                 found.entry(self.origin(piece)).or_default().push(piece);
             }
         }
-        found.values_mut().for_each(|sets| sets.sort_by_key(|&set| Reverse(self.boxes[set as usize].pixels)));
+        for sets in found.values_mut() {
+            sets.sort_by_key(|&set| Reverse(self.boxes[set as usize].pixels));
+        }
         found
     }
 

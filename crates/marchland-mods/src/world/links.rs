@@ -28,7 +28,10 @@ pub(crate) struct Link {
 pub(super) fn find(world: &World, limits: &Limits, draft: &mut Draft) -> (Vec<Link>, Vec<Link>) {
     let edges: Vec<&Edge> = world.package.map.edges.iter().filter(|edge| edge.kind != EdgeKind::Border).collect();
     let placed: Vec<_> = parallel::each(&edges, |edge| place(world, limits, edge));
-    let (mut straits, mut canals, mut sailed, mut lost) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut straits = Vec::new();
+    let mut canals = Vec::new();
+    let mut sailed = Vec::new();
+    let mut lost = Vec::new();
     let mut linked = BTreeSet::new();
     for (edge, link) in edges.into_iter().zip(placed) {
         let ends = [edge.a, edge.b].map(|id| id as usize - 1);

@@ -85,7 +85,8 @@ pub(super) fn describe(
     let parts: Vec<_> = added.iter().filter(|part| part.origin != 0).map(|part| part.key.clone()).collect();
     draft.note_each("locations too long for the game were cut, which adds these", &parts);
     if added.len() > parts.len() {
-        let (count, is_water) = (added.len() - parts.len(), added.iter().any(|it| it.origin == 0 && !it.is_land()));
+        let count = added.len() - parts.len();
+        let is_water = added.iter().any(|it| it.origin == 0 && !it.is_land());
         let what = if is_water { "stretches of water" } else { "impassable fillers" };
         draft.note(format!("the pixels of no location became {count} {what}"));
     }
@@ -127,7 +128,9 @@ fn inherit(province: Province, location: &Location, key: String) -> Province {
 fn share_people(provinces: &mut [Province], location_count: usize) {
     let (mains, added) = provinces.split_at_mut(location_count);
     let mut whole: Vec<u64> = mains.iter().map(|main| main.pixels).collect();
-    added.iter().filter(|part| part.origin != 0).for_each(|part| whole[part.origin as usize - 1] += part.pixels);
+    for part in added.iter().filter(|part| part.origin != 0) {
+        whole[part.origin as usize - 1] += part.pixels;
+    }
     for part in added.iter_mut().filter(|part| part.origin != 0) {
         let main = part.origin as usize - 1;
         part.population = (u128::from(part.population) * u128::from(part.pixels) / u128::from(whole[main])) as u64;

@@ -74,7 +74,9 @@ impl Realms {
 
         let mut holders = vec![None; world.provinces.len()];
         for (place, realm) in list.iter().enumerate() {
-            realm.provinces.iter().for_each(|&index| holders[index] = Some(place));
+            for &index in &realm.provinces {
+                holders[index] = Some(place);
+            }
         }
         Ok(Self { list, holders })
     }

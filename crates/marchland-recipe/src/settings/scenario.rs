@@ -76,7 +76,8 @@ impl Settings {
         let method = self.cut.get_ref().method;
         check_area(self.play.scope())?;
         for entry in &self.quotas {
-            let (quota, refusal) = (entry.get_ref(), |message: &str| Err(Error::new(message).at(entry.span())));
+            let quota = entry.get_ref();
+            let refusal = |message: &str| Err(Error::new(message).at(entry.span()));
             if method == Method::Painted {
                 return refusal("a painted map has the locations that were painted, so no quota can apply");
             } else if quota.count.is_some() == quota.weight.is_some() {

@@ -238,8 +238,8 @@ impl Session {
             state.serial += u64::from(is_changed);
             is_changed
         });
-        if is_changed {
-            self.on_change.iter().for_each(|listener| listener(self));
+        if is_changed && let Some(listener) = &self.on_change {
+            listener(self);
         }
     }
 
@@ -251,7 +251,9 @@ impl Session {
             }
             false
         });
-        self.on_change.iter().for_each(|listener| listener(self));
+        if let Some(listener) = &self.on_change {
+            listener(self);
+        }
     }
 
     /// Tells of the end of a build's stages. The page stays busy if another build is due.

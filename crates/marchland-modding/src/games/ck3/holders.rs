@@ -57,7 +57,9 @@ fn copy_history(draft: &Draft, succession: &Succession, county: usize) -> Option
             let copy = editor.copy(record.span, |copy| {
                 copy.remove_comments(record.span);
                 copy.replace(record.key_span, &after.groups[county].id);
-                record.blocks().flat_map(|dated| dated.all("name")).for_each(|name| copy.remove(name.span));
+                for name in record.blocks().flat_map(|dated| dated.all("name")) {
+                    copy.remove(name.span);
+                }
             });
             editor.add_after(record.span, copy);
         },

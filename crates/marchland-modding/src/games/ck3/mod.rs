@@ -123,14 +123,18 @@ impl Dialect for Ck3 {
         if !succession.is_new(place) {
             return;
         }
-        record.all("cultural_names").for_each(|names| editor.remove(names.span));
+        for names in record.all("cultural_names") {
+            editor.remove(names.span);
+        }
         for entry in record.children.iter().filter(|_| trail.is_in(&["history/provinces/"])) {
             let is_inherited = |node: &Node| INHERITED.contains(&&*node.key);
             match &*entry.key {
                 "holding" => editor.replace(entry.value_span, "none"),
                 _ if is_inherited(entry) => {}
                 _ if entry.children.iter().any(is_inherited) => {
-                    entry.children.iter().filter(|it| !is_inherited(it)).for_each(|it| editor.remove(it.span));
+                    for it in entry.children.iter().filter(|it| !is_inherited(it)) {
+                        editor.remove(it.span);
+                    }
                 }
                 _ => editor.remove(entry.span),
             }

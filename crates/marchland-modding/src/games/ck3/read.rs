@@ -56,7 +56,9 @@ fn read_terrain(world: &mut World, folder: &Folder) {
         province.terrain = terrain.word(if province.is_land() { "default_land" } else { "default_sea" }).into();
     }
     for entry in terrain.children.iter().filter(|entry| entry.body.is_none()) {
-        world.get_mut(&entry.key).into_iter().for_each(|province| province.terrain.clone_from(&entry.value));
+        if let Some(province) = world.get_mut(&entry.key) {
+            province.terrain.clone_from(&entry.value);
+        }
     }
 }
 
@@ -80,16 +82,21 @@ fn read_titles<'a>(world: &mut World, block: &'a Node, above: Option<usize>, tit
             (province.title, province.name_key, province.group) = (title.key.clone(), title.key.clone(), above);
             // A title's file is one that gives it land. Any other only adds to it.
             let holders: Vec<usize> = std::iter::successors(above, |&group| world.groups[group].parent).collect();
-            holders.into_iter().for_each(|group| world.groups[group].file = title.at.file.to_string());
+            for group in holders {
+                world.groups[group].file = title.at.file.to_string();
+            }
         }
     }
 }
 
 /// A faction is an independent ruler's realm, and is called after his highest title.
 fn read_realms(world: &mut World, folder: &Folder, titles: &Titles) {
-    let (files, named_colours) = (folder.scripts("history/titles"), folder.scripts("common/named_colors"));
+    let files = folder.scripts("history/titles");
+    let named_colours = folder.scripts("common/named_colors");
     let mut histories: BTreeMap<&str, Vec<&Node>> = BTreeMap::new();
-    files.blocks().for_each(|history| histories.entry(&history.key).or_default().push(history));
+    for history in files.blocks() {
+        histories.entry(&history.key).or_default().push(history);
+    }
     let start = world.start;
     let said = |title: &str, key| {
         let value = history::on(histories.get(title)?.iter().copied(), key, start);
@@ -100,7 +107,9 @@ fn read_realms(world: &mut World, folder: &Folder, titles: &Titles) {
     for (title, holder) in titles.keys().filter_map(|&title| Some((title, said(title, "holder")?))) {
         held.entry(holder).or_default().push(title);
     }
-    held.values_mut().for_each(|titles| titles.sort_by_key(|title| std::cmp::Reverse(tier(title))));
+    for titles in held.values_mut() {
+        titles.sort_by_key(|title| std::cmp::Reverse(tier(title)));
+    }
     let liege_of = |vassal: &&str| {
         let mut lieges = held.get(vassal)?.iter().filter_map(|title| said(said(title, "liege")?, "holder"));
         lieges.find(|liege| liege != vassal && held.contains_key(liege))
@@ -115,7 +124,8 @@ fn read_realms(world: &mut World, folder: &Folder, titles: &Titles) {
             let (title, _) = titles[primary];
             let (county, _) = titles.get(title.word("capital")).copied().unwrap_or((title, 0));
             let capital = county.blocks().find_map(|barony| world.find(barony.word("province")));
-            let (name, colour) = (world.names.or_key(primary), common::colour_of(title, &named_colours));
+            let name = world.names.or_key(primary);
+            let colour = common::colour_of(title, &named_colours);
             world.countries.insert(primary.into(), Country { name, colour, capital, ruler: ruler.into() });
         }
     }

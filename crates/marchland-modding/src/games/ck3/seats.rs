@@ -39,7 +39,8 @@ pub(super) fn write(draft: &Draft, succession: &Succession) {
     if counties.is_empty() {
         return;
     }
-    let (old_titles, old_history) = (draft.folder.each_script(TITLES), draft.folder.scripts(HISTORY));
+    let old_titles = draft.folder.each_script(TITLES);
+    let old_history = draft.folder.scripts(HISTORY);
     let new_titles: Vec<Node> = draft.scripts_in(TITLES).iter().map(|it| draft.script(it)).collect();
     let mut lost: BTreeSet<Place> = heirs.keys().copied().collect();
     for county in counties {
@@ -80,7 +81,9 @@ fn furnish(draft: &Draft, id: &str, model: &Node, is_wanted: impl Fn(&Node) -> b
         let source = Editor::new(&bytes, Encoding::Utf8);
         let text = source.copy(entry.span, |copy| {
             copy.remove_comments(entry.span);
-            entry.children.iter().filter(|it| is_dated && !is_wanted(it)).for_each(|it| copy.remove(it.span));
+            for it in entry.children.iter().filter(|it| is_dated && !is_wanted(it)) {
+                copy.remove(it.span);
+            }
         });
         let is_due = if is_dated { entry.children.iter().any(&is_wanted) } else { is_wanted(entry) };
         is_due.then(|| Cutting::indented(&decode(&text), source.indent(entry.span)))
@@ -102,7 +105,9 @@ fn furnish(draft: &Draft, id: &str, model: &Node, is_wanted: impl Fn(&Node) -> b
     }
     edit_last(draft, HISTORY, is_own, |editor, record| {
         let lacking = model.children.iter().filter(|entry| !is_shared(record, entry));
-        lacking.filter_map(cutting).for_each(|entry| entry.put_within(editor, record));
+        for entry in lacking.filter_map(cutting) {
+            entry.put_within(editor, record);
+        }
     });
 }
 

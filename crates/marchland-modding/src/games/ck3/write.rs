@@ -11,7 +11,8 @@ use crate::games::Numbering;
 use crate::games::common::MapFolder;
 
 pub(super) fn write(draft: &Draft, succession: &Succession) {
-    let (Succession { before, after, .. }, map) = (succession, MapFolder::open(draft.folder, "map_data"));
+    let Succession { before, after, .. } = succession;
+    let map = MapFolder::open(draft.folder, "map_data");
     let table = map.definitions();
     definitions::write(draft, succession, &table, NAMED, Numbering::Gapless, |place, _| {
         let key = &after[place].name_key;

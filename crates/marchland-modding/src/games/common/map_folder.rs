@@ -50,7 +50,9 @@ impl MapFolder {
     /// Changes each province in the lists with a key. A block that was left open holds the lists after it.
     pub fn mark(&self, world: &mut World, key: &str, mark: impl Fn(&mut Province)) {
         for list in self.settings.descendants().filter(|list| list.key.eq_ignore_ascii_case(key)) {
-            listed(world, list).into_iter().for_each(|place| mark(&mut world[place]));
+            for place in listed(world, list) {
+                mark(&mut world[place]);
+            }
         }
     }
 
@@ -110,7 +112,8 @@ pub(crate) fn lay_out(
     defined: Vec<Province>,
     undefined: fn(u32) -> Province,
 ) -> Result<World> {
-    let (file, failed) = (folder.require(&files.provinces)?, |cause| folder.error(&files.provinces, cause));
+    let file = folder.require(&files.provinces)?;
+    let failed = |cause| folder.error(&files.provinces, cause);
     let size = picture::size(&file).map_err(failed)?;
     let ground = || {
         let colours = picture::colours(&file).map_err(failed)?;

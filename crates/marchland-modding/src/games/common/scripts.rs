@@ -35,7 +35,9 @@ pub(crate) fn locators(world: &World, folder: &Folder, path: &str) -> BTreeMap<S
 /// Gives each province the town that a file of locators has for it.
 pub(crate) fn read_towns(world: &mut World, folder: &Folder, path: &str) {
     for (id, pixel) in locators(world, folder, path) {
-        world.get_mut(&id).into_iter().for_each(|province| province.town = Some(pixel));
+        if let Some(province) = world.get_mut(&id) {
+            province.town = Some(pixel);
+        }
     }
 }
 

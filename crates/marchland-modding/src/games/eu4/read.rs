@@ -35,7 +35,9 @@ pub(super) fn read(folder: &Folder) -> Result<World> {
             continue;
         };
         let town = world.ground.pixel_at(&x.value, &y.value);
-        world.get_mut(&record.key).into_iter().for_each(|province| province.town = town);
+        if let Some(province) = world.get_mut(&record.key) {
+            province.town = town;
+        }
     }
     read_lists(&mut world, folder, &map);
     read_terrain(&mut world, folder, &map);
@@ -68,9 +70,9 @@ fn read_terrain(world: &mut World, folder: &Folder, map: &MapFolder) {
     if let Some(image) = image.filter(|image| image.size() == world.ground.grid.size()) {
         let mut types = [""; 256];
         for look in definitions.items("terrain") {
-            look.items("color")
-                .filter_map(|index| index.value.parse::<u8>().ok())
-                .for_each(|it| types[usize::from(it)] = look.word("type"));
+            for it in look.items("color").filter_map(|index| index.value.parse::<u8>().ok()) {
+                types[usize::from(it)] = look.word("type");
+            }
         }
         let mut covers = vec![Vec::new(); world.provinces.len()];
         for (_, xs, (place, index)) in world.ground.image.zip(&image, |place, index| (place, index)).iter() {
@@ -82,7 +84,9 @@ fn read_terrain(world: &mut World, folder: &Folder, map: &MapFolder) {
     }
     for category in definitions.items("categories") {
         for list in category.all("terrain_override") {
-            common::listed(world, list).into_iter().for_each(|place| world[place].terrain.clone_from(&category.key));
+            for place in common::listed(world, list) {
+                world[place].terrain.clone_from(&category.key);
+            }
         }
     }
 }
@@ -113,7 +117,8 @@ fn read_countries(world: &mut World, folder: &Folder) {
     for (place, file) in files.iter().filter_map(|file| Some((world.find(number_of(&file.at.file))?, file))) {
         histories.entry(place).or_default().push(file);
     }
-    let (mut countries, country_histories) = (common::country_files(folder), common::country_histories(folder));
+    let mut countries = common::country_files(folder);
+    let country_histories = common::country_histories(folder);
     for (place, histories) in histories {
         let owner = history::on(histories.iter().copied(), "owner", start).to_uppercase();
         if !["", "---"].contains(&&*owner) {

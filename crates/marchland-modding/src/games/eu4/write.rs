@@ -37,9 +37,9 @@ pub(super) fn write(draft: &Draft, succession: &Succession) {
     if let Some(last) = succession.parents.keys().filter_map(|&new| after[new].number()).max() {
         let raise = |editor: &mut Editor, root: &Node| {
             let is_low = |limit: &&Node| limit.value.parse().is_ok_and(|limit: u32| limit <= last);
-            root.all("max_provinces")
-                .filter(is_low)
-                .for_each(|limit| editor.replace(limit.value_span, &(last + 1).to_string()));
+            for limit in root.all("max_provinces").filter(is_low) {
+                editor.replace(limit.value_span, &(last + 1).to_string());
+            }
         };
         if draft.edit_script("map/default.map", raise).is_none() {
             draft.refuse("a new province needs `max_provinces` raised; copy the game's map/default.map here first");
@@ -61,12 +61,16 @@ pub(super) fn write(draft: &Draft, succession: &Succession) {
 fn write_terrain(draft: &Draft, succession: &Succession, path: &str) {
     let (after, changed) = (&succession.after, succession.differing(|province| &province.terrain));
     let mut by_terrain: BTreeMap<&str, Vec<Place>> = BTreeMap::new();
-    changed.into_iter().for_each(|place| by_terrain.entry(&after[place].terrain).or_default().push(place));
+    for place in changed {
+        by_terrain.entry(&after[place].terrain).or_default().push(place);
+    }
     for (terrain, places) in by_terrain {
         draft.edit_script(path, |editor, root| {
             let items = root.items("categories").flat_map(|category| category.items("terrain_override"));
             let is_changed = |item: &&Node| after.find(&item.value).is_some_and(|it| places.binary_search(&it).is_ok());
-            items.filter(is_changed).for_each(|item| editor.remove(item.span));
+            for item in items.filter(is_changed) {
+                editor.remove(item.span);
+            }
         });
         let ids = places.iter().map(|&place| &*after[place].id).collect::<Vec<_>>().join(" ");
         let written = draft.edit_script(path, |editor, root| {
@@ -102,12 +106,17 @@ fn write_histories(draft: &Draft, succession: &Succession, files: &mut BTreeMap<
         }
         for model in &models {
             let bytes = draft.bytes(model).unwrap_or_default();
-            let (mut copy, root) = (Editor::new(&bytes, Encoding::Windows1252), draft.script(model));
+            let mut copy = Editor::new(&bytes, Encoding::Windows1252);
+            let root = draft.script(model);
             copy.remove_comments(root.span);
             let is_unique = |entry: &&Node| UNIQUE.contains(&&*entry.key) || entry.key.starts_with("fort_");
-            root.descendants().filter(is_unique).for_each(|entry| copy.remove(entry.span));
+            for entry in root.descendants().filter(is_unique) {
+                copy.remove(entry.span);
+            }
             let name = format!("capital = \"{}\"", marchland_paradox::localisation::plain(&after[child].name));
-            root.descendants().filter(|it| it.key == "capital").for_each(|it| copy.replace(it.span, &name));
+            for it in root.descendants().filter(|it| it.key == "capital") {
+                copy.replace(it.span, &name);
+            }
             share_development(&mut copy, &root, succession.share(child));
             let path = draft.free_path(&stem_for(after, child));
             draft.put(&path, Some(copy.finish()));

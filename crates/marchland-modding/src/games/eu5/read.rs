@@ -44,7 +44,9 @@ pub(super) fn read(folder: &Folder) -> Result<World> {
     }
     for row in folder.sheet(&map.file("ports", "ports.csv"), PORTS) {
         let port = Port { water: world.find(row.cell(1)), pixel: world.ground.pixel_at(row.cell(2), row.cell(3)) };
-        world.get_mut(row.cell(0)).into_iter().for_each(|province| province.port = Some(port));
+        if let Some(province) = world.get_mut(row.cell(0)) {
+            province.port = Some(port);
+        }
     }
     common::read_towns(&mut world, folder, "in_game/gfx/map/map_objects/generated_map_object_locators_city.txt");
     read_groups(&mut world, &folder.script(&map.file("setup", "definitions.txt")), None);
@@ -53,7 +55,9 @@ pub(super) fn read(folder: &Folder) -> Result<World> {
 }
 
 fn read_groups(world: &mut World, block: &Node, parent: Option<usize>) {
-    common::listed(world, block).into_iter().for_each(|place| world[place].group = parent);
+    for place in common::listed(world, block) {
+        world[place].group = parent;
+    }
     let Some(level) = parent.map_or(Some(HIGHEST_LEVEL), |parent| world.groups[parent].level.checked_sub(1)) else {
         return;
     };
@@ -69,7 +73,9 @@ fn read_start(world: &mut World, folder: &Folder) {
     let named_colours = folder.scripts("main_menu/common/named_colors");
     for country in countries(&start) {
         let held: Vec<_> = holdings(country).flat_map(|list| common::listed(world, list)).collect();
-        held.into_iter().for_each(|place| world[place].owner.clone_from(&country.key));
+        for place in held {
+            world[place].owner.clone_from(&country.key);
+        }
         let entry = Country {
             name: world.names.get(&country.key).unwrap_or_default(),
             colour: definitions.get(&country.key).and_then(|it| common::colour_of(it, &named_colours)),

@@ -27,7 +27,9 @@ pub(super) fn write(draft: &Draft, succession: &Succession) {
         });
         for path in draft.folder.files(SETUP, ".txt") {
             draft.edit_script(path, |editor, root| {
-                root.items("road_network").for_each(|it| _ = write_road(editor, it, succession));
+                for it in root.items("road_network") {
+                    write_road(editor, it, succession);
+                }
                 gather_people(editor, root, succession);
             });
         }
@@ -54,7 +56,9 @@ fn write_ports(editor: &mut Editor, rows: &[Row], succession: &Succession) {
             Some(first) => editor.splice(row.span, first),
             None => editor.remove(row.span),
         }
-        lines.for_each(|line| editor.add_line_after(row.span, line));
+        for line in lines {
+            editor.add_line_after(row.span, line);
+        }
     }
     let has_won_a_coast = |&&place: &&Place| after[place].is_passable() && !before.is_coastal(succession.origin(place));
     for &place in reshaped.iter().filter(|place| !served.contains(place)).filter(has_won_a_coast) {
@@ -94,7 +98,9 @@ fn write_road(editor: &mut Editor, road: &Node, succession: &Succession) -> Opti
         Some(first) => editor.replace(road.span, &first),
         None => editor.remove(road.span),
     }
-    steps.for_each(|step| editor.add_after(road.span, step.into()));
+    for step in steps {
+        editor.add_after(road.span, step.into());
+    }
     Some(())
 }
 
@@ -105,7 +111,9 @@ fn gather_people(editor: &mut Editor, root: &Node, succession: &Succession) {
         let mut blocks = root.items("locations").filter(is_own);
         let Some(first) = blocks.next() else { continue };
         for block in blocks {
-            block.children.iter().for_each(|pop| Cutting::take(editor, pop).put_within(editor, first));
+            for pop in &block.children {
+                Cutting::take(editor, pop).put_within(editor, first);
+            }
             editor.remove(block.span);
         }
     }
@@ -146,7 +154,9 @@ fn write_owners(draft: &Draft, succession: &Succession) {
     for path in draft.folder.files(SETUP, ".txt").filter(|_| !conquered.is_empty()) {
         draft.edit_script(path, |editor, root| {
             let lists = countries(root).flat_map(|country| holdings(country).chain(country.all("control")));
-            lists.flat_map(|list| &list.children).filter(is_conquered).for_each(|item| editor.remove(item.span));
+            for item in lists.flat_map(|list| &list.children).filter(is_conquered) {
+                editor.remove(item.span);
+            }
         });
         draft.edit_script(path, |editor, root| {
             for (country, ids) in countries(root).filter_map(|it| Some((it, gains.remove(&*it.key)?.join(" ")))) {

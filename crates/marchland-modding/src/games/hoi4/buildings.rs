@@ -51,7 +51,9 @@ pub(super) fn write(draft: &Draft, succession: &Succession) {
                 None => editor.append(line),
             }
         }
-        spare.for_each(|row| editor.remove(row.span));
+        for row in spare {
+            editor.remove(row.span);
+        }
     });
 }
 
@@ -82,7 +84,9 @@ impl<'a> Table<'a> {
             |it: &Building| before.ground.nearest(it.place, it.pixel).map_or(it.place, |own| after.ground.at(own));
         let (touched, others): (Vec<_>, Vec<_>) =
             self.buildings.iter().partition(|it| self.touched.contains(&it.place));
-        others.into_iter().for_each(|building| self.write_last(editor, building, building.place));
+        for building in others {
+            self.write_last(editor, building, building.place);
+        }
 
         // A province keeps its own rows before it takes over another's.
         let mut touched: Vec<(&Building, Place)> = touched.into_iter().map(|it| (it, holder(it))).collect();

@@ -133,7 +133,8 @@ impl Dialect for Hoi4 {
     fn transfers(&self, succession: &Succession) -> Vec<Transfer> {
         let Succession { before, after, .. } = succession;
         let transfer = |place, level| {
-            let (from, to) = (before.group_at(succession.origin(place), level), after.group_at(place, level));
+            let from = before.group_at(succession.origin(place), level);
+            let to = after.group_at(place, level);
             (from != to).then(|| Transfer { member: after[place].id.clone(), level, from, to })
         };
         after.places().flat_map(|place| [transfer(place, STATE), transfer(place, REGION)]).flatten().collect()

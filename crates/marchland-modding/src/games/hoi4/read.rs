@@ -62,7 +62,9 @@ fn add_group(world: &mut World, level: usize, block: &Node) -> (usize, Vec<Place
 fn read_states(world: &mut World, folder: &Folder) -> Vec<u32> {
     for region in folder.scripts("map/strategicregions").all("strategic_region") {
         let (group, members) = add_group(world, REGION, region);
-        members.into_iter().for_each(|place| world[place].group = Some(group));
+        for place in members {
+            world[place].group = Some(group);
+        }
     }
     let mut worths = vec![0; world.provinces.len()];
     for state in folder.scripts("history/states").all("state") {
@@ -75,15 +77,16 @@ fn read_states(world: &mut World, folder: &Folder) -> Vec<u32> {
         }
         for points in history::until(state.all("history"), "victory_points", start) {
             for [province, worth] in points.children.as_chunks().0 {
-                world
-                    .find(&province.value)
-                    .into_iter()
-                    .for_each(|it| worths[it] = worth.value.parse::<f32>().unwrap_or(0.0) as u32);
+                if let Some(it) = world.find(&province.value) {
+                    worths[it] = worth.value.parse::<f32>().unwrap_or(0.0) as u32;
+                }
             }
         }
         let buildings = history::until(state.all("history"), "buildings", start).into_iter().flat_map(Node::blocks);
         for base in buildings.filter(|it| !["", "0"].contains(&it.word("naval_base"))) {
-            world.get_mut(&base.key).into_iter().for_each(|province| province.port = Some(Port::default()));
+            if let Some(province) = world.get_mut(&base.key) {
+                province.port = Some(Port::default());
+            }
         }
     }
     worths
@@ -91,7 +94,8 @@ fn read_states(world: &mut World, folder: &Folder) -> Vec<u32> {
 
 fn read_countries(world: &mut World, folder: &Folder, worths: &[u32]) {
     let (mut files, histories) = (common::country_files(folder), common::country_histories(folder));
-    let (colours, states) = (folder.script("common/countries/colors.txt"), world.groups_by_id(STATE));
+    let colours = folder.script("common/countries/colors.txt");
+    let states = world.groups_by_id(STATE);
     for owner in world.provinces.iter().map(|province| &province.owner).filter(|owner| !owner.is_empty()) {
         files.entry(owner.clone()).or_insert_with(|| Node::block(Vec::new(), colours.at.clone()));
     }

@@ -30,7 +30,9 @@ pub(super) fn found(draft: &Draft, succession: &Succession, [index, model]: [usi
         copy.remove_comments(root.span);
         copy.replace(block.get("id")?.value_span, &group.id);
         copy.replace(block.get("name")?.value_span, &group.name_key);
-        block.items("provinces").for_each(|item| copy.remove(item.span));
+        for item in block.items("provinces") {
+            copy.remove(item.span);
+        }
         draft.put(&path, Some(copy.finish()));
         draft.note(&Spot::of("map/weatherpositions.txt"), format_args!("the region {} has no row here yet", group.id));
         return Some(path);
@@ -46,11 +48,15 @@ pub(super) fn found(draft: &Draft, succession: &Succession, [index, model]: [usi
     let mut script = Script::new();
     script.block("state", |state| {
         state.set("id", &group.id).text("name", &group.name_key).set("manpower", manpower);
-        block.all("state_category").chain(block.all("impassable")).for_each(|it| _ = state.set(&it.key, &it.value));
+        for it in block.all("state_category").chain(block.all("impassable")) {
+            state.set(&it.key, &it.value);
+        }
         state.block("history", |own| {
             let owner = history::until(block.all("history"), "owner", before.start).pop();
             let cores = history::until(block.all("history"), "add_core_of", before.start);
-            owner.into_iter().chain(cores).for_each(|entry| _ = own.set(&entry.key, &entry.value));
+            for entry in owner.into_iter().chain(cores) {
+                own.set(&entry.key, &entry.value);
+            }
             for dated in block.items("history").filter(|it| Date::read(&it.key).is_some_and(|date| date > before.start))
             {
                 let of_state = |entry: &&Node| POLITICS.contains(&&*entry.key.to_lowercase());
@@ -77,13 +83,19 @@ pub(super) fn write(draft: &Draft, succession: &Succession) {
     let states: BTreeSet<usize> = touched.flat_map(states).flatten().collect();
     let history = History { draft, succession };
     let strays: Vec<Stray> = states.iter().flat_map(|&state| history.take_strays(state)).collect();
-    strays.iter().for_each(|stray| history.house(stray));
-    states.iter().for_each(|&state| history.drop_doubles(state));
+    for stray in &strays {
+        history.house(stray);
+    }
+    for &state in &states {
+        history.drop_doubles(state);
+    }
 
     let conquered = succession.differing(|province| &province.owner);
     let formed = succession.group_keys.keys().copied().filter(|&group| after.groups[group].level == STATE);
     let states: BTreeSet<usize> = conquered.iter().filter_map(|&it| after.group_at(it, STATE)).chain(formed).collect();
-    states.into_iter().for_each(|state| history.write_owner(state));
+    for state in states {
+        history.write_owner(state);
+    }
 }
 
 /// Victory points or buildings of a province that is in another state now.
@@ -188,7 +200,9 @@ impl History<'_> {
             let last = |key| history::until([history], key, after.start).pop();
             let Some(old) = last("owner") else { return editor.add_within(history, format!("owner = {owner}").into()) };
             let controller = last("controller").filter(|controller| controller.value == old.value);
-            [old].into_iter().chain(controller).for_each(|entry| editor.replace(entry.value_span, owner));
+            for entry in [old].into_iter().chain(controller) {
+                editor.replace(entry.value_span, owner);
+            }
         });
         if written.is_none() {
             self.draft.refuse(format_args!("the state {id} has no `history` to name its owner in; add one"));

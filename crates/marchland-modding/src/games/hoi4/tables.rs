@@ -19,13 +19,16 @@ const COASTAL: usize = 5;
 const TERRAIN: usize = 6;
 
 pub(super) fn write(draft: &Draft, succession: &Succession) {
-    let (Succession { before, after, .. }, map) = (succession, MapFolder::open(draft.folder, "map"));
+    let Succession { before, after, .. } = succession;
+    let map = MapFolder::open(draft.folder, "map");
     let table = map.definitions();
     definitions::write(draft, succession, &table, TYPED, Numbering::Gapless, |place, row| {
-        let (is_coastal, mut cells) = (after.is_coastal(place), vec![(TERRAIN, after[place].terrain.clone())]);
+        let is_coastal = after.is_coastal(place);
+        let mut cells = vec![(TERRAIN, after[place].terrain.clone())];
         let is_due = succession.is_new(place) || is_coastal != before.is_coastal(place);
         if is_due && !row.cell(COASTAL).eq_ignore_ascii_case(&is_coastal.to_string()) {
-            let (flag, has_capital) = (is_coastal.to_string(), ["True", "False"].contains(&row.cell(COASTAL)));
+            let flag = is_coastal.to_string();
+            let has_capital = ["True", "False"].contains(&row.cell(COASTAL));
             cells.push((COASTAL, if has_capital { in_words(&flag) } else { flag }));
         }
         cells
@@ -91,6 +94,8 @@ fn unit_stack(editor: &mut Editor, row: &Row, succession: &Succession) -> Option
         Some(None) => editor.remove(row.span),
         Some(Some(first)) => editor.splice(row.span, first),
     }
-    copies.for_each(|copy| editor.add_line_after(row.span, copy));
+    for copy in copies {
+        editor.add_line_after(row.span, copy);
+    }
     Some(())
 }

@@ -99,7 +99,9 @@ fn place_model(draft: &Draft, succession: &Succession, hub: &str, number: &str, 
 pub(super) fn remove_models(draft: &Draft, number: &str) {
     for hub in HUBS {
         draft.edit_script(&locators_of(hub), |editor, root| {
-            models(root).filter(|model| model.word("id") == number).for_each(|model| editor.remove(model.span));
+            for model in models(root).filter(|model| model.word("id") == number) {
+                editor.remove(model.span);
+            }
         });
     }
 }

@@ -32,7 +32,9 @@ pub(super) fn found(draft: &Draft, world: &World, [new, model]: [usize; 2]) {
                 history
                     .block("create_state", |share| _ = share.set("country", format_args!("c:{tag}")).set(OWNED, "{ }"));
             }
-            old.all("add_homeland").for_each(|homeland| _ = history.set(&homeland.key, &homeland.value));
+            for homeland in old.all("add_homeland") {
+                history.set(&homeland.key, &homeland.value);
+            }
         });
         Cutting::of_text(script.plain().trim_end()).put_after(editor, old);
         Some(())
@@ -76,7 +78,8 @@ struct Shares<'a> {
 impl Shares<'_> {
     /// Returns each country that has nothing left of the state, with the one that takes its place.
     fn rewrite(&self, editor: &mut Editor, history: &Node) -> Vec<(String, Option<String>)> {
-        let (after, old_tags) = (&self.succession.after, Vec::from_iter(history.all("create_state").map(tag_of)));
+        let after = &self.succession.after;
+        let old_tags = Vec::from_iter(history.all("create_state").map(tag_of));
         let is_new = |(tag, held): &(&&str, &Vec<Place>)| {
             !old_tags.iter().any(|old| old == *tag) && held.iter().any(|it| self.movers.contains(it))
         };

@@ -85,7 +85,9 @@ pub(super) fn share_out(draft: &Draft, succession: &Succession) {
                     let copy = editor.copy(block.span, |copy| {
                         copy.replace(block.key_span, &format!("s:{state}"));
                         copy.replace(part.key_span, &format!("{PART}{heir}"));
-                        block.children.iter().filter(|it| it.span != part.span).for_each(|it| copy.remove(it.span));
+                        for it in block.children.iter().filter(|it| it.span != part.span) {
+                            copy.remove(it.span);
+                        }
                         scale(copy, part, pixels as f64 / whole as f64);
                     });
                     editor.add_after(block.span, copy);

@@ -25,7 +25,9 @@ pub(super) fn read(folder: &Folder) -> Result<World> {
     map.mark(&mut world, "sea_starts", |it| it.kind = Kind::Sea);
     map.mark(&mut world, "lakes", |it| it.kind = Kind::Lake);
     for entry in &folder.script(TERRAINS).children {
-        world.get_mut(&entry.key).into_iter().for_each(|province| province.terrain.clone_from(&entry.value));
+        if let Some(province) = world.get_mut(&entry.key) {
+            province.terrain.clone_from(&entry.value);
+        }
     }
     world.start = Date::of_bookmarks(&folder.scripts("common/defines"), "START_DATE").unwrap_or(USUAL_START);
     let states = folder.scripts("map_data/state_regions");
@@ -43,12 +45,17 @@ fn read_states(world: &mut World, folder: &Folder, states: &Node) {
     let by_id: BTreeMap<&str, &Node> = states.blocks().map(|state| (state.word("id"), state)).collect();
     for state in states.blocks() {
         let group = world.add_group(0, &state.key, &state.at.file);
-        members(world, state, "provinces").into_iter().for_each(|place| world[place].group = Some(group));
-        members(world, state, "impassable").into_iter().for_each(|place| world[place].is_impassable = true);
+        for place in members(world, state, "provinces") {
+            world[place].group = Some(group);
+        }
+        for place in members(world, state, "impassable") {
+            world[place].is_impassable = true;
+        }
         // A province that is several hubs is known as the first.
         for (hub, sites) in HUBS.into_iter().zip(&sites).rev() {
             let Some(place) = world.find(state.word(hub)) else { continue };
-            let (key, site) = (hubs::name_key(&state.key, hub), sites.get(state.word("id")).copied());
+            let key = hubs::name_key(&state.key, hub);
+            let site = sites.get(state.word("id")).copied();
             if world.names.has(&key) || world[place].name.is_empty() {
                 (world[place].name, world[place].name_key) = (world.names.get(&key).unwrap_or_default(), key);
             }
@@ -63,10 +70,9 @@ fn read_states(world: &mut World, folder: &Folder, states: &Node) {
     let groups = world.groups_by_id(0);
     for region in folder.scripts("common/strategic_regions").blocks() {
         let parent = world.add_group(1, &region.key, &region.at.file);
-        region
-            .items("states")
-            .filter_map(|it| groups.get(&it.value))
-            .for_each(|&it| world.groups[it].parent = Some(parent));
+        for &it in region.items("states").filter_map(|it| groups.get(&it.value)) {
+            world.groups[it].parent = Some(parent);
+        }
     }
 }
 
@@ -77,7 +83,9 @@ fn read_countries(world: &mut World, folder: &Folder, states: &Node) {
             let whole = states.get(state_of(history)).filter(|_| share.get("owned_provinces").is_none());
             let held =
                 whole.map_or_else(|| members(world, share, "owned_provinces"), |it| members(world, it, "provinces"));
-            held.into_iter().for_each(|place| world[place].owner = tag_of(share));
+            for place in held {
+                world[place].owner = tag_of(share);
+            }
             let name = world.names.get(&tag_of(share)).unwrap_or_default();
             world.countries.entry(tag_of(share)).or_insert(Country { name, ..Country::default() });
         }

@@ -29,8 +29,8 @@ fn numbers(draft: &Draft) -> BTreeMap<String, u32> {
 
 /// The next after the last of its kind.
 fn free_number(numbers: &BTreeMap<String, u32>, is_land: bool) -> Option<u32> {
-    let (taken, range) =
-        (BTreeSet::from_iter(numbers.values().copied()), if is_land { 1..FIRST_SEA } else { FIRST_SEA..u32::MAX });
+    let taken = BTreeSet::from_iter(numbers.values().copied());
+    let range = if is_land { 1..FIRST_SEA } else { FIRST_SEA..u32::MAX };
     let last = taken.range(range.clone()).next_back().copied().unwrap_or(range.start);
     (last..range.end).chain(1..).find(|number| !taken.contains(number))
 }
@@ -40,7 +40,8 @@ pub(super) fn found(draft: &Draft, succession: &Succession, [new, model]: [usize
     let (after, numbers) = (&succession.after, numbers(draft));
     let (id, old) = (&after.groups[new].id, &after.groups[model]);
     let (bytes, root) = (draft.folder.read(&old.file)?, draft.folder.script(&old.file));
-    let (block, is_land) = (root.get(&old.id)?, after.members(new).any(|member| after[member].is_land()));
+    let block = root.get(&old.id)?;
+    let is_land = after.members(new).any(|member| after[member].is_land());
     let number = free_number(&numbers, is_land)?;
     let hubs = if is_land { hubs::choose(succession, new, block) } else { Vec::new() };
     let sea = hubs.iter().filter(|(hub, _)| *hub == hubs::PORT).flat_map(|&(_, port)| after.coasts(port));
@@ -54,9 +55,15 @@ pub(super) fn found(draft: &Draft, succession: &Succession, [new, model]: [usize
         for entry in block.children.iter().filter(|entry| INHERITED.contains(&&*entry.key)) {
             state.line(decode(&bytes[entry.span.range()]).replace('\r', ""));
         }
-        hubs.iter().for_each(|&(hub, place)| _ = state.text(hub, &after[place].id));
-        arable.into_iter().for_each(|arable| _ = state.set(ARABLE, arable));
-        exit.into_iter().for_each(|exit| _ = state.set(EXIT, exit));
+        for &(hub, place) in &hubs {
+            state.text(hub, &after[place].id);
+        }
+        if let Some(arable) = arable {
+            state.set(ARABLE, arable);
+        }
+        if let Some(exit) = exit {
+            state.set(EXIT, exit);
+        }
     });
     let text = script.plain();
     draft.edit_script(&old.file, |editor, root| {
@@ -84,7 +91,9 @@ pub(super) fn retire(draft: &Draft, succession: &Succession, pair: [usize; 2]) -
     for path in draft.scripts_in(FOLDER) {
         draft.edit_script(&path, |editor, root| {
             let exits = root.blocks().flat_map(|state| state.all(EXIT));
-            exits.filter(|exit| exit.value == old).for_each(|exit| editor.replace(exit.value_span, &new));
+            for exit in exits.filter(|exit| exit.value == old) {
+                editor.replace(exit.value_span, &new);
+            }
         });
     }
     hubs::remove_models(draft, old);
@@ -97,7 +106,9 @@ pub(super) fn carry_marks(draft: &Draft, succession: &Succession) {
     let mut batches: BTreeMap<(usize, usize), BTreeSet<Place>> = BTreeMap::new();
     for place in succession.differing(|province| &province.group) {
         let states = before.group_at(succession.origin(place), STATE).zip(after.group_at(place, STATE));
-        states.into_iter().for_each(|states| _ = batches.entry(states).or_default().insert(place));
+        if let Some(states) = states {
+            batches.entry(states).or_default().insert(place);
+        }
     }
     for ((from, to), places) in batches {
         let (from, to) = (&after.groups[from], &after.groups[to]);

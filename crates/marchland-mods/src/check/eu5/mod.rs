@@ -44,7 +44,8 @@ pub(super) fn check(inspector: &mut Inspector) -> Option<()> {
             _ => inspector.require_name(&names, &entry.name, &entry.at),
         }
     }
-    let (mut is_barren, mut is_passable) = (vec![false; atlas.entries.len()], vec![true; atlas.entries.len()]);
+    let mut is_barren = vec![false; atlas.entries.len()];
+    let mut is_passable = vec![true; atlas.entries.len()];
     let lists = [
         ("impassable_mountains", Kind::Land),
         ("non_ownable", Kind::Land),
@@ -159,7 +160,9 @@ fn descend<'a>(
         inspector.require(depth == TIERS, "tiers", &node.at, message);
         lists.push((&node.at, locations));
     }
-    node.blocks().for_each(|child| descend(inspector, atlas, child, depth + 1, lists));
+    for child in node.blocks() {
+        descend(inspector, atlas, child, depth + 1, lists);
+    }
     let has =
         |kind: Kind| lists[first..].iter().flat_map(|list| &list.1).any(|&index| atlas.entries[index].kind == kind);
     let is_mixed = depth == AREA && has(Kind::Land) && has(Kind::Sea);

@@ -61,7 +61,9 @@ pub(super) fn check_reach(
         stretches.join(a as u32, b as u32);
     }
     let (stretch_of, mut is_settled) = (stretches.into_numbers(), vec![false; atlas.entries.len()]);
-    (0..has_port.len()).for_each(|index| is_settled[stretch_of[index] as usize] |= has_port[index]);
+    for index in 0..has_port.len() {
+        is_settled[stretch_of[index] as usize] |= has_port[index];
+    }
     for index in (0..is_passable.len()).filter(|&index| is_passable[index] && atlas.entries[index].pixels > 0) {
         if !std::mem::replace(&mut is_settled[stretch_of[index] as usize], true) {
             atlas.blame(inspector, "landlocked", index, &atlas.at, "is passable, but has no way to a port");

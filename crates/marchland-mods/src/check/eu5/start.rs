@@ -34,7 +34,9 @@ pub(super) fn check(inspector: &mut Inspector, atlas: &Atlas) {
         atlas.find_all(inspector, country.items("own_control_core").chain(country.all("capital")));
     }
     for road in start.items("road_network").filter(|road| !road.key.is_empty() && !road.value.is_empty()) {
-        [&road.key, &road.value].into_iter().for_each(|end| _ = atlas.find(inspector, end, &road.at));
+        for end in [&road.key, &road.value] {
+            atlas.find(inspector, end, &road.at);
+        }
     }
 
     for site in inspector.scripts(HOLY_SITES).blocks() {

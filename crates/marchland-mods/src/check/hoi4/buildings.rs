@@ -29,7 +29,8 @@ pub(super) fn check(inspector: &mut Inspector, atlas: &Atlas, states: &States) -
     let place_of: BTreeMap<&str, usize> = states.list.iter().map(|state| state.word("id")).zip(0..).collect();
     let (mut built, mut built_on) = (BTreeSet::new(), BTreeSet::new());
     for row in &rows {
-        let (state, building) = (place_of.get(row.cell(0)).copied(), row.cell(1).trim_end_matches("_spawn"));
+        let state = place_of.get(row.cell(0)).copied();
+        let building = row.cell(1).trim_end_matches("_spawn");
         let (pixel, province) = atlas.under(row.cell(2), row.cell(4)).unzip();
         built.insert((state, building));
         if state.is_none() || building != "floating_harbor" && province.flatten().and_then(|it| states.of[it]) != state

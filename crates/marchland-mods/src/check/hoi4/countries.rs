@@ -31,7 +31,8 @@ pub(super) fn check(inspector: &mut Inspector, states: &States) {
     );
 
     // A history's file starts with its tag. An owner with none may have the base game's, unless the tag is the mod's.
-    let (tags, histories) = (inspector.scripts("common/country_tags"), inspector.files("history/countries", ".txt"));
+    let tags = inspector.scripts("common/country_tags");
+    let histories = inspector.files("history/countries", ".txt");
     for owner in states.list.iter().map(owner).filter(|owner| !owner.is_empty()).collect::<BTreeSet<_>>() {
         let file = histories.iter().find(|file| file.rsplit('/').next().is_some_and(|name| name.starts_with(owner)));
         let history = file.and_then(|file| inspector.script(file));

@@ -37,7 +37,9 @@ pub(super) fn check(inspector: &mut Inspector, names: &BTreeSet<String>) -> Opti
     let continents = inspector.own_script("map/continent.txt");
     for Node { value, at, .. } in continents.iter().flat_map(|root| root.items("continents")) {
         if !BASE_CONTINENTS.split(' ').any(|base| base == value) {
-            ["", "_adj"].iter().for_each(|ending| inspector.require_name(names, &format!("{value}{ending}"), at));
+            for ending in &["", "_adj"] {
+                inspector.require_name(names, &format!("{value}{ending}"), at);
+            }
         }
     }
     let continents = continents.map(|root| root.items("continents").count());
@@ -147,7 +149,9 @@ pub(super) fn check_adjacencies(inspector: &mut Inspector, atlas: &Atlas) -> Vec
             (row.cell(2) != "sea" || !["-1", ""].contains(&row.cell(3)), "a strait must pass through a province"),
             (name.is_empty() || rules.as_ref().is_none_or(has_rule), "its rule is not in adjacency_rules.txt"),
         ];
-        laws.into_iter().for_each(|(holds, law)| inspector.require(holds, "adjacency", &row.at, law));
+        for (holds, law) in laws {
+            inspector.require(holds, "adjacency", &row.at, law);
+        }
     }
     rows.into_iter().filter(|(row, _)| row.cell(2) != "impassable").map(|(_, ends)| ends).collect()
 }

@@ -36,7 +36,9 @@ pub(super) fn check(inspector: &mut Inspector, atlas: &Atlas, states: &States, n
     check_middles(inspector, atlas, &regions, &region_of);
     for region in &regions {
         inspector.require_name(names, region.word("name"), &region.at);
-        region.items("weather").for_each(|period| check_period(inspector, period));
+        for period in region.items("weather") {
+            check_period(inspector, period);
+        }
     }
     if inspector.is_whole {
         let what = "is in no strategic region";

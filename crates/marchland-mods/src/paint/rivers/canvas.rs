@@ -105,7 +105,9 @@ impl<'a> Canvas<'a> {
 
     pub fn into_image(self) -> Runs<u8> {
         let mut image = self.land.map(|is_land| if is_land { LAND } else { WATER });
-        self.drawn.into_iter().for_each(|(pixel, index)| image.set(pixel, index));
+        for (pixel, index) in self.drawn {
+            image.set(pixel, index);
+        }
         image
     }
 }

@@ -37,7 +37,9 @@ pub(crate) fn draw(
 ) -> Result<Runs<u8>, Error> {
     let courses = courses::find(world, heights, &world.package.rivers()?, &mappings.river_indices());
     let mut canvas = Canvas::new(&world.land, dead_ends);
-    courses.iter().for_each(|course| canvas.draw(course));
+    for course in &courses {
+        canvas.draw(course);
+    }
     let (wanted, drawn) = (courses.iter().map(Vec::len).sum::<usize>(), canvas.pixel_count());
     if drawn * 100 < wanted * 99 {
         let share = 100.0 - 100.0 * drawn as f64 / wanted as f64;

@@ -29,7 +29,8 @@ export function addModeBar(viewer) {
     for (const [title, each] of buttons) each.ariaPressed = String(title === viewer.mode.title);
     // The names of territories are on the map already, but a recipe's own factions are what its map is about.
     const hasOwnFactions = viewer.mode.key === "owner" && viewer.atlas.about.isPolitical && !viewer.atlas.isBoard;
-    if (innerWidth > PHONE_WIDTH) legend.open = !viewer.colouring.territories || hasOwnFactions || Boolean(variants(viewer));
+    const isWorthOpening = !viewer.colouring.territories || hasOwnFactions || Boolean(variants(viewer));
+    if (innerWidth > PHONE_WIDTH) legend.open = isWorthOpening;
     fill(legend, el("summary", {}, viewer.mode.title), variants(viewer), key(viewer));
   });
 
