@@ -61,7 +61,7 @@ impl<'a> Territories<'a> {
 
         let mut keys = Keys::new();
         for taken in ["neutral", "impassable"] {
-            drop(keys.claim(taken));
+            keys.claim(taken);
         }
         let capitalised = |word: &str| word[..1].to_uppercase() + &word[1..];
         let mut holders = vec![None; world.provinces.len()];
