@@ -129,6 +129,7 @@ pub fn files(package: &Package, format: Format, options: &Options) -> Result<Vec
 
 /// The name and bytes of each of a format's files, with that of the locations first.
 fn render(package: &Package, format: Format, options: &Options) -> Result<Vec<(String, Vec<u8>)>, Error> {
+    check_ids(package)?;
     let budget = Budget::new(format, package.map.locations.len(), options);
     let (kind, name) = format.names();
     let roads_file = |text: String| (format!("roads.{kind}"), text);
@@ -149,9 +150,17 @@ fn render(package: &Package, format: Format, options: &Options) -> Result<Vec<(S
     Ok([(name.to_owned(), main)].into_iter().chain(beside.map(|(name, text)| (name, text.into_bytes()))).collect())
 }
 
+/// Shapes and links find a location by its id, which must be the number of its row.
+fn check_ids(package: &Package) -> Result<(), marchland_package::Error> {
+    let Some((_, stray)) = (1..).zip(&package.map.locations).find(|(id, location)| location.id != *id) else {
+        return Ok(());
+    };
+    Err(marchland_package::Error::file(package.label().join("locations.csv"), format!("{} is out of order", stray.key)))
+}
+
 /// `locations.geojson` or `locations.topojson`.
 fn in_degrees(package: &Package, format: Format, budget: Budget) -> Result<Vec<u8>, Error> {
-    let (topology, per_degree, grain) = lonlat::shapes(package)?;
+    let lonlat::InDegrees { topology, per_degree, grain } = lonlat::shapes(package)?;
     let records: Vec<String> =
         package.map.locations.iter().map(|location| record(&package.map, location).to_string()).collect();
     fit(&mut Shapes::new(topology), grain, budget, |shapes| match format {
@@ -163,12 +172,11 @@ fn in_degrees(package: &Package, format: Format, budget: Budget) -> Result<Vec<u
 /// A location's columns, the recipe's own among them. An empty cell is null.
 fn record(map: &Map, location: &Location) -> Value {
     let mut record = map.record(location);
-    record
-        .as_object_mut()
-        .into_iter()
-        .flat_map(|cells| cells.values_mut())
-        .filter(|cell| *cell == "")
-        .for_each(|cell| *cell = Value::Null);
+    for cell in record.as_object_mut().into_iter().flat_map(|cells| cells.values_mut()) {
+        if *cell == "" {
+            *cell = Value::Null;
+        }
+    }
     record
 }
 

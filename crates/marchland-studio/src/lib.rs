@@ -5,7 +5,6 @@
 
 mod archive;
 mod builder;
-mod desk;
 mod export;
 mod library;
 mod project;
@@ -13,8 +12,6 @@ mod start;
 mod studio;
 #[cfg(target_family = "wasm")]
 mod worker;
+mod workspace;
 
 pub use studio::Studio;
-
-/// A path, and what the file holds.
-type File = (String, Vec<u8>);

@@ -9,6 +9,8 @@ use crate::world::{Crossing, Place, Province, World};
 
 /// A position farther than so many pixels from its province is a placeholder, and stays.
 const FARTHEST: f64 = 64.0;
+/// A detour keeps to the provinces that the edits have reshaped, since a step into any other costs this many times more.
+const UNTOUCHED_STEP: u64 = 3;
 
 /// A place is the same in both worlds. New provinces and groups come after the old, and a removed province has no
 /// pixels and no id.
@@ -115,7 +117,8 @@ impl<'a> Succession<'a> {
 
     /// The share of its origin's worth that a province has, if that has been split.
     pub fn share(&self, place: Place) -> Option<f64> {
-        let (origin, pixels) = (self.origin(place), |place: Place| self.after.ground.extents[place].pixels as f64);
+        let origin = self.origin(place);
+        let pixels = |place: Place| self.after.ground.extents[place].pixels as f64;
         let of_children: f64 = self.children(origin).map(pixels).sum();
         (of_children > 0.0).then(|| pixels(place) / (pixels(origin) + of_children))
     }
@@ -141,7 +144,8 @@ impl<'a> Succession<'a> {
 
     /// Where a thing of a province's origin, such as a town or a dock, is to stand for the province. None if it can stay.
     pub fn new_site(&self, place: Place, site: Pixel) -> Option<Pixel> {
-        let (origin, [before, after]) = (self.origin(place), [&self.before.ground, &self.after.ground]);
+        let origin = self.origin(place);
+        let [before, after] = [&self.before.ground, &self.after.ground];
         let anchor = before.nearest(origin, site).filter(|&anchor| before.distance(anchor, site) <= FARTHEST)?;
         if after.at(anchor) == place {
             return None;
@@ -201,7 +205,11 @@ impl<'a> Succession<'a> {
                 return Some(search.way_back(from).skip(1).collect()).filter(|_| from != to);
             }
             for next in self.after.ground.beside(visit.node).filter(|&next| self.after[next].is_passable()) {
-                search.offer(next, visit.cost + if self.reshaped.contains(&next) { 1_u64 } else { 3 }, visit.node);
+                search.offer(
+                    next,
+                    visit.cost + if self.reshaped.contains(&next) { 1 } else { UNTOUCHED_STEP },
+                    visit.node,
+                );
             }
         }
         None

@@ -15,6 +15,7 @@ use rustc_hash::FxHashSet;
 pub(crate) use self::groups::{Slot, known_as};
 use crate::folder::Folder;
 use crate::games::Game;
+use crate::names::first_free;
 use crate::picture::heights;
 use crate::world::{Place, World};
 use crate::{Error, Result};
@@ -34,9 +35,7 @@ struct Keyring(FxHashSet<String>);
 
 impl Keyring {
     fn give(&mut self, wanted: &str) -> String {
-        let key = key_of(wanted);
-        let numbered = (2..).map(|number: u32| format!("{key}_{number}"));
-        [key.clone()].into_iter().chain(numbered).find(|key| self.0.insert(key.clone())).unwrap_or_default()
+        first_free(&key_of(wanted), |key| self.0.insert(key.to_owned()))
     }
 }
 
@@ -49,7 +48,9 @@ pub(crate) fn key_of(id: &str) -> String {
 pub(crate) fn package(world: &World, game: &dyn Game, folder: &Folder) -> Result<(Package, Keys)> {
     let (facts, grid) = (game.facts(), &world.ground.grid);
     let mut ids = vec![0; world.provinces.len()];
-    world.places().zip(1..).for_each(|(place, id)| ids[place] = id);
+    for (place, id) in world.places().zip(1..) {
+        ids[place] = id;
+    }
     let image = Arc::new(world.ground.image.map(|place| ids[place as Place]));
 
     let (mut keys, mut keyring) = (Keys::default(), Keyring::default());
@@ -75,7 +76,9 @@ pub(crate) fn package(world: &World, game: &dyn Game, folder: &Folder) -> Result
     let heights = Option::as_ref(&world.metres);
     let (locations, heights) = parallel::join(|| image::encode_ids(&image), || heights.map(encode_heights));
     package.add("locations.png", File::new(locations));
-    heights.into_iter().for_each(|heights| package.add("heights.png", File::new(heights)));
+    if let Some(heights) = heights {
+        package.add("heights.png", File::new(heights));
+    }
     let credits =
         format!("# Credits\n\nThis is the map of a mod for {}, and belongs to that mod's makers.\n", facts.name);
     package.add("CREDITS.md", File::new(credits.into()));
