@@ -133,11 +133,18 @@ impl<'a> BoxDown<'a> {
         let row = |y: i64| &self.ring[y.clamp(0, last as i64) as usize % places];
         let reach = self.blur.reaches[y][1];
         let (top, bottom) = (y as i64 - reach as i64, y as i64 + reach as i64 + 1);
-        let gained = (top..self.summed.start).chain(self.summed.end..bottom).map(|y| (y, 1.0));
-        let lost = (self.summed.start..top).chain(bottom..self.summed.end).map(|y| (y, -1.0));
-        for (y, sign) in gained.chain(lost) {
-            for (sum, &value) in self.sums.iter_mut().zip(row(y)) {
-                *sum += sign * f64::from(value);
+        if (top, bottom) == (self.summed.start + 1, self.summed.end + 1) {
+            for (sum, (&gained, &lost)) in self.sums.iter_mut().zip(row(bottom - 1).iter().zip(row(top - 1))) {
+                *sum = *sum + f64::from(gained) - f64::from(lost);
+            }
+        } else {
+            // The box is new, or has another height.
+            let gained = (top..self.summed.start).chain(self.summed.end..bottom).map(|y| (y, 1.0));
+            let lost = (self.summed.start..top).chain(bottom..self.summed.end).map(|y| (y, -1.0));
+            for (y, sign) in gained.chain(lost) {
+                for (sum, &value) in self.sums.iter_mut().zip(row(y)) {
+                    *sum += sign * f64::from(value);
+                }
             }
         }
         self.summed = top..bottom;

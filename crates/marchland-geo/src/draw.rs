@@ -141,13 +141,14 @@ impl<'a> Window<'a> {
         for edge in points.windows(2) {
             let (from, to) = (edge[0], edge[1]);
             let length = (to[0] - from[0]).abs().max((to[1] - from[1]).abs());
-            let parts =
-                if self.grid.projection().is_some() { (length / LONGEST_EDGE_DEGREES).ceil() as u32 } else { 1 };
-            // The same points whichever way the edge runs, so that two shapes that share it stay watertight.
-            let between = |part: u32, axis: usize| {
-                (from[axis] * f64::from(parts - part) + to[axis] * f64::from(part)) / f64::from(parts)
-            };
-            projected.extend((1..parts).map(|part| self.grid.project_nearly(between(part, 0), between(part, 1))));
+            if length > LONGEST_EDGE_DEGREES && self.grid.projection().is_some() {
+                let parts = (length / LONGEST_EDGE_DEGREES).ceil() as u32;
+                // The same points whichever way the edge runs, so that two shapes that share it stay watertight.
+                let between = |part: u32, axis: usize| {
+                    (from[axis] * f64::from(parts - part) + to[axis] * f64::from(part)) / f64::from(parts)
+                };
+                projected.extend((1..parts).map(|part| self.grid.project_nearly(between(part, 0), between(part, 1))));
+            }
             projected.push(self.grid.project_nearly(to[0], to[1]));
         }
         projected
@@ -179,20 +180,23 @@ fn spans<T: Copy>(grid: &Grid, rings: &[Vec<[f64; 2]>], value: T) -> Vec<(u32, R
         let whole = ((position - 0.5) as u32).min(count);
         (whole + u32::from(f64::from(whole) < position - 0.5)).min(count)
     };
-    let mut crossings: Vec<(u32, u32)> = Vec::new();
-    for edge in rings.iter().flat_map(|ring| ring.windows(2)) {
-        let (top, bottom) = if edge[0][1] < edge[1][1] { (edge[0], edge[1]) } else { (edge[1], edge[0]) };
-        for y in first_past(top[1], grid.height)..first_past(bottom[1], grid.height) {
-            let x = top[0] + (f64::from(y) + 0.5 - top[1]) / (bottom[1] - top[1]) * (bottom[0] - top[0]);
-            crossings.push((y, first_past(x, grid.width)));
+    // Each is a row above a column, which is quick to sort.
+    let mut crossings: Vec<u64> = Vec::new();
+    for ring in rings {
+        let mut row = ring.first().map_or(0, |point| first_past(point[1], grid.height));
+        for edge in ring.windows(2) {
+            let (from, to) = (row, first_past(edge[1][1], grid.height));
+            row = to;
+            for y in from.min(to)..from.max(to) {
+                let (top, bottom) = if from < to { (edge[0], edge[1]) } else { (edge[1], edge[0]) };
+                let x = top[0] + (f64::from(y) + 0.5 - top[1]) / (bottom[1] - top[1]) * (bottom[0] - top[0]);
+                crossings.push(u64::from(y) << 32 | u64::from(first_past(x, grid.width)));
+            }
         }
     }
-    crossings.sort_unstable_by_key(|&(y, x)| u64::from(y) << 32 | u64::from(x));
-    crossings
-        .chunks_exact(2)
-        .filter(|pair| pair[0].1 < pair[1].1)
-        .map(|pair| (pair[0].0, pair[0].1..pair[1].1, value))
-        .collect()
+    crossings.sort_unstable();
+    let spans = crossings.as_chunks().0.iter().map(|&[from, to]| ((from >> 32) as u32, from as u32..to as u32, value));
+    spans.filter(|(_, xs, _)| !xs.is_empty()).collect()
 }
 
 /// Visits the column and row of every pixel that a segment of the image passes through. Each shares a side with the last.

@@ -106,7 +106,7 @@ impl Ballot {
         let weight_of =
             |bits: usize| (0..VOTERS).filter(|row| bits >> row & 1 != 0).fold(0.0, |sum, row| sum + down[row]);
         let weights: [f32; 1 << VOTERS] = std::array::from_fn(weight_of);
-        let mut row = Row::default();
+        let (mut row, mut tallies) = (Row::default(), [[0.0; VOTERS]; 4]);
         for stretch in &self.stretches {
             let (xs, rivals) = match stretch {
                 Stretch::Plain { end, label } => {
@@ -115,14 +115,16 @@ impl Ballot {
                 }
                 Stretch::Contested { xs, rivals } => (xs.clone(), &self.rivals[rivals.clone()]),
             };
+            for (tally, rival) in tallies.iter_mut().zip(rivals) {
+                *tally = std::array::from_fn(|column| weights[usize::from(rival.voters[column]) % weights.len()]);
+            }
             for x in xs {
-                let across = columns[x as usize].1;
-                let standing = |rival: &Rival| {
-                    let votes =
-                        |column: usize| weights[usize::from(rival.voters[column]) % weights.len()] * across[column];
-                    u64::from((0..VOTERS).map(votes).sum::<f32>().to_bits()) << 32 | u64::from(rival.label)
+                let across = &columns[x as usize].1;
+                let standing = |(rival, tally): (&Rival, &[f32; VOTERS])| {
+                    let votes: f32 = tally.iter().zip(across).map(|(down, across)| down * across).sum();
+                    u64::from(votes.to_bits()) << 32 | u64::from(rival.label)
                 };
-                row.push(x + 1, rivals.iter().map(standing).fold(0, u64::max) as u32);
+                row.push(x + 1, rivals.iter().zip(&tallies).map(standing).fold(0, u64::max) as u32);
             }
         }
         row

@@ -197,12 +197,12 @@ impl Grid {
     }
 
     /// As [`project`](Self::project), but quicker and up to a few centimetres out.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn project_nearly(&self, lon: f64, lat: f64) -> [f64; 2] {
         self.project_by(Projection::forward_nearly, lon, lat)
     }
 
-    #[inline]
+    #[inline(always)]
     fn project_by(&self, forward: impl Fn(Projection, Cone, f64, f64) -> [f64; 2], lon: f64, lat: f64) -> [f64; 2] {
         let [x, y] = match self.surface {
             Surface::Globe { projection, cone, .. } => {

@@ -51,11 +51,12 @@ impl Projection {
     }
 
     /// As [`forward`](Self::forward), from a table where there is one. Coasts have millions of points.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn forward_nearly(self, cone: Cone, lon: f64, lat: f64) -> [f64; 2] {
         let table = match self {
             Self::Gall => &GALL,
             Self::Miller => &MILLER,
+            Self::Equirectangular => return [lon, lat],
             _ => return self.forward_on(cone, lon, lat),
         };
         let place = (lat.abs() * (STEPS as f64 / std::f64::consts::FRAC_PI_2)).min(STEPS as f64);

@@ -221,6 +221,9 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
 
     /// The nearest pixel on the ground with a wanted value, at most `reach` columns and rows away.
     pub fn nearest(&self, grid: &Grid, from: Pixel, reach: u32, is_wanted: impl Fn(T) -> bool) -> Option<Pixel> {
+        if is_wanted(self.get(from)) {
+            return Some(from);
+        }
         let [wide, high] = grid.pixel_km(from);
         let (x, width, reach) = (i64::from(from[0]), i64::from(self.width), i64::from(reach));
         let turns = if grid.wraps && (x < reach || x + reach >= width) { 3 } else { 1 };

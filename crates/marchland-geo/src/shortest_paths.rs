@@ -61,10 +61,11 @@ impl ShortestPaths {
             let Some(path) = paths[cell].filter(|path| !path.is_final) else { continue };
             paths[cell] = Some(Path { is_final: true, ..path });
             let [wide, high] = grid.pixel_km(cell).map(|km| km as f32);
+            let lengths = [[0.0, high], [wide, (wide * wide + high * high).sqrt()]];
             for step @ [dx, dy] in NEIGHBOURS {
                 let Some(next) = grid.step(cell, dx.into(), dy.into()) else { continue };
                 let Some(price) = price(next) else { continue };
-                let km = (wide * wide * f32::from(dx * dx) + high * high * f32::from(dy * dy)).sqrt();
+                let km = lengths[usize::from(dx != 0)][usize::from(dy != 0)];
                 let cost = path.cost.saturating_add(1 + (PER_KM * km * price) as u32);
                 match paths[next] {
                     Some(other) if other.is_final && other.label != path.label => {

@@ -29,19 +29,16 @@ type Weighted = [f32; 2];
 
 #[inline]
 fn weighted(value: f32, share: f32, possible: &RangeInclusive<f32>) -> Weighted {
-    if possible.contains(&value) { [value * share, share] } else { [0.0; 2] }
+    if (value >= *possible.start()) & (value <= *possible.end()) { [value * share, share] } else { [0.0; 2] }
 }
 
-/// Changes a cell unless no data is near. `value_at` takes 0 or 1 for the upper or lower row, and a column.
+/// Changes a cell unless no data is near. `column` gives the values of the upper and the lower row.
 #[inline]
-fn bilinear(cell: &mut f32, across: &Tap, scale: f32, value_at: impl Fn(usize, usize) -> Weighted) {
-    let (mut sum, mut weights) = (0.0, 0.0);
-    for row in 0..2 {
-        for (column, weight) in across.around {
-            let [value, share] = value_at(row, column);
-            (sum, weights) = (sum + value * weight, weights + share * weight);
-        }
-    }
+fn bilinear(cell: &mut f32, across: &Tap, scale: f32, column: impl Fn(usize) -> [Weighted; 2]) {
+    let [(left, left_share), (right, right_share)] = across.around;
+    let ([a, c], [b, d]) = (column(left as usize), column(right as usize));
+    let [sum, weights] =
+        [0, 1].map(|i| a[i] * left_share + b[i] * right_share + c[i] * left_share + d[i] * right_share);
     if weights > 1e-3 {
         *cell = sum / weights * scale;
     }
@@ -49,9 +46,9 @@ fn bilinear(cell: &mut f32, across: &Tap, scale: f32, value_at: impl Fn(usize, u
 
 /// Where a point lies along one axis of a raster.
 struct Tap {
-    nearest: usize,
+    nearest: u32,
     /// The cells whose centres are on either side, with their weights.
-    around: [(usize, f32); 2],
+    around: [(u32, f32); 2],
 }
 
 impl Tap {
@@ -66,7 +63,7 @@ impl Tap {
         };
         (0.0..cells as f64)
             .contains(&place)
-            .then_some(Self { nearest: place as u32 as usize, around: [(before, 1.0 - share), (after, share)] })
+            .then_some(Self { nearest: place as u32, around: [(before as u32, 1.0 - share), (after as u32, share)] })
     }
 }
 
@@ -101,19 +98,19 @@ impl<'a> Lookup<'a> {
     fn interpolate(&self, y: u32, cells: &mut [f32], possible: &RangeInclusive<f32>, scale: f32) {
         let Some(columns) = &self.columns else {
             return self.along_curve(y, cells, |cell, across, down| {
-                bilinear(cell, across, scale, |row, column| {
-                    let (row, share) = down.around[row];
-                    weighted(self.raster.get(column, row).unwrap_or(f32::NAN), share, possible)
-                });
+                let value = |column: usize, row: u32| self.raster.get(column, row as usize).unwrap_or(f32::NAN);
+                let column = |column| down.around.map(|(row, share)| weighted(value(column, row), share, possible));
+                bilinear(cell, across, scale, column);
             });
         };
         let Some(down) = self.row(self.grid.centre([0, y])[1]) else { return };
-        let rows: [Vec<Weighted>; 2] = down.around.map(|(row, share)| {
-            self.raster.row(row).into_iter().map(|value| weighted(value, share, possible)).collect()
-        });
+        let [(upper, upper_share), (lower, lower_share)] = down.around;
+        let values = self.raster.row(upper as usize).into_iter().zip(self.raster.row(lower as usize));
+        let pair = |(upper, lower)| [weighted(upper, upper_share, possible), weighted(lower, lower_share, possible)];
+        let pairs: Vec<[Weighted; 2]> = values.map(pair).collect();
         for (cell, across) in cells.iter_mut().zip(columns) {
             if let Some(across) = across {
-                bilinear(cell, across, scale, |row, column| rows[row][column]);
+                bilinear(cell, across, scale, |column| pairs[column]);
             }
         }
     }
@@ -123,17 +120,20 @@ impl<'a> Lookup<'a> {
         let set = |cell: &mut ClassId, class: ClassId| *cell = if class == 0 { *cell } else { class };
         let Some(columns) = &self.columns else {
             return self.along_curve(y, cells, |cell, across, down| {
-                set(cell, class_of(self.raster.get(across.nearest, down.nearest).unwrap_or(f32::NAN)));
+                set(
+                    cell,
+                    class_of(self.raster.get(across.nearest as usize, down.nearest as usize).unwrap_or(f32::NAN)),
+                );
             });
         };
         let Some(down) = self.row(self.grid.centre([0, y])[1]) else { return };
-        let values = self.raster.row(down.nearest);
+        let values = self.raster.row(down.nearest as usize);
         let mut classes = Vec::with_capacity(values.len());
         for run in values.chunk_by(|a, b| a.to_bits() == b.to_bits()) {
             classes.resize(classes.len() + run.len(), class_of(run[0]));
         }
         for (cell, across) in cells.iter_mut().zip(columns) {
-            set(cell, across.as_ref().map_or(0, |across| classes[across.nearest]));
+            set(cell, across.as_ref().map_or(0, |across| classes[across.nearest as usize]));
         }
     }
 

@@ -50,10 +50,18 @@ impl Layers {
     }
 }
 
+#[derive(Clone, Copy)]
+struct Condition<'a> {
+    index: RuleIndex,
+    when: &'a When,
+    /// If not, it holds wherever its classes do.
+    has_measures: bool,
+}
+
 /// Conditions, and the layers that they ask about.
 struct Rules<'a> {
     layers: &'a Layers,
-    conditions: Vec<(RuleIndex, &'a When)>,
+    conditions: Vec<Condition<'a>>,
     wobble: Noise,
     /// Where columns are meridians, the points of the first row.
     meridians: Option<Vec<Point>>,
@@ -64,7 +72,12 @@ impl<'a> Rules<'a> {
         let indices = (1..=u32::MAX).filter_map(NonZeroU32::new).map(RuleIndex);
         let wobble = Noise::new(HashRng::new(0, "latitudes"), &WOBBLE);
         let meridians = layers.survey.is_rectilinear().then(|| layers.survey.row_centres(0));
-        Self { layers, conditions: indices.zip(conditions).collect(), wobble, meridians }
+        let condition = |(index, when): (RuleIndex, &'a When)| Condition {
+            index,
+            when,
+            has_measures: when.facts().len() > when.names().count(),
+        };
+        Self { layers, conditions: indices.zip(conditions).map(condition).collect(), wobble, meridians }
     }
 
     fn class_layers(&self) -> [&'a Classes; 4] {
@@ -72,12 +85,12 @@ impl<'a> Rules<'a> {
     }
 
     /// The conditions that a combination of classes allows, from the last to the first.
-    fn allowed(&self, classes: [ClassId; 4]) -> Vec<(RuleIndex, &'a When)> {
+    fn allowed(&self, classes: [ClassId; 4]) -> Vec<Condition<'a>> {
         let layers = self.class_layers();
         let [cover, vegetation, climate, terrain] =
             [0, 1, 2, 3].map(|i| layers[i].names[usize::from(classes[i])].as_str());
         let facts = Facts { cover, vegetation, climate, terrain, ..Facts::default() };
-        self.conditions.iter().rev().filter(|(_, when)| when.holds_for_types(&facts)).copied().collect()
+        self.conditions.iter().rev().filter(|it| it.when.holds_for_types(&facts)).copied().collect()
     }
 
     /// Reports each column in some stretches of a row in which a condition holds, with the last that does.
@@ -104,7 +117,12 @@ impl<'a> Rules<'a> {
                 end += run.len();
                 let classes = || self.allowed([cover[start], vegetation[start], climate[start], terrain[start]]);
                 let allowed = tabled.entry(run[0]).or_insert_with(classes);
-                for x in (start..end).take_while(|_| !allowed.is_empty()) {
+                let Some(last) = allowed.first() else { continue };
+                if !last.has_measures {
+                    (start..end).for_each(|x| report(x, last.index));
+                    continue;
+                }
+                for x in start..end {
                     let measure = |field: Option<&[f32]>| field.map(|values| f64::from(values[x]));
                     let facts = Facts {
                         elevation_m: measure(heights),
@@ -114,8 +132,8 @@ impl<'a> Rules<'a> {
                         wobble: wobble_degrees * f64::from(self.wobble.at([x as u32, y])),
                         ..Facts::default()
                     };
-                    if let Some(&(rule, _)) = allowed.iter().find(|(_, when)| when.holds_for_measures(&facts)) {
-                        report(x, rule);
+                    if let Some(condition) = allowed.iter().find(|it| it.when.holds_for_measures(&facts)) {
+                        report(x, condition.index);
                     }
                 }
             }

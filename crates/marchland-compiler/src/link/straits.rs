@@ -1,6 +1,7 @@
 //! Finding straits: the shortest gap of open water between each two landmasses that lie close.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use marchland_geo::{Grid, Pieces, Pixel, Raster, chord_km, parallel};
 use marchland_package::{Class, Edge, EdgeKind};
@@ -57,12 +58,13 @@ pub(super) fn across(Gaps(gaps): &Gaps, board: &Board, is_wanted: &dyn Fn(Pixel)
 pub(crate) fn find_gaps(LandMask(land): &LandMask, layers: &Layers, strait_km: &Number<0, 500>) -> Result<Gaps> {
     let masses = Pieces::of(land, &layers.grid);
     let lookout = Lookout::new(&masses, &layers.grid, layers.scale.km(**strait_km));
-    let largest = (0..masses.list.len() as u32).filter_map(|mass| rank(&masses, mass)).max();
+    let largest = lookout.ranks.iter().copied().max().unwrap_or(WATER);
     let in_row = |y: usize| {
         let mut gaps = Vec::new();
         for (xs, mass) in masses.image.row(y as u32).iter() {
             // Each shore looks for larger landmasses only, so every pair is tried from one side.
-            if rank(&masses, mass).is_some_and(|rank| Some(rank) != largest) {
+            let rank = lookout.ranks[mass as usize];
+            if rank != WATER && rank != largest && lookout.may_see_larger(y as u32, xs.clone(), rank) {
                 let shores = shore_pixels(&masses, y as u32, xs, mass).into_iter();
                 gaps.extend(shores.flat_map(|shore| lookout.gaps_from(shore, mass)));
             }
@@ -74,53 +76,69 @@ pub(crate) fn find_gaps(LandMask(land): &LandMask, layers: &Layers, strait_km: &
     Ok(Gaps(gaps))
 }
 
-/// Orders landmasses by size. Water has none.
-type Rank = Option<(u64, u32)>;
-
-fn rank(masses: &Pieces<bool>, mass: u32) -> Rank {
-    Some(&masses.list[mass as usize]).filter(|piece| piece.value).map(|piece| (piece.pixels, mass))
-}
+/// Orders landmasses by size, from 1.
+type Rank = u32;
+const WATER: Rank = 0;
 
 struct Lookout<'a> {
     masses: &'a Pieces<bool>,
     grid: &'a Grid,
     limit_km: f64,
+    /// By mass.
+    ranks: Vec<Rank>,
     /// By block.
     greatest: Raster<Rank>,
 }
 
 impl<'a> Lookout<'a> {
     fn new(masses: &'a Pieces<bool>, grid: &'a Grid, limit_km: f64) -> Self {
+        let mut by_size: Vec<usize> = (0..masses.list.len()).filter(|&mass| masses.list[mass].value).collect();
+        by_size.sort_by_key(|&mass| masses.list[mass].pixels);
+        let mut ranks = vec![WATER; masses.list.len()];
+        for (rank, mass) in (1..).zip(by_size) {
+            ranks[mass] = rank;
+        }
         let greatest = Raster::from_rows(grid.size().map(|side| side.div_ceil(BLOCK)), |y, blocks: &mut [Rank]| {
-            let rows = y * BLOCK..(y * BLOCK + BLOCK).min(grid.height);
-            for (xs, mass) in rows.flat_map(|y| masses.image.row(y).iter()) {
-                let Some(rank) = rank(masses, mass) else { continue };
-                for block in &mut blocks[(xs.start / BLOCK) as usize..xs.end.div_ceil(BLOCK) as usize] {
-                    *block = Some(rank).max(*block);
+            for y in y * BLOCK..(y * BLOCK + BLOCK).min(grid.height) {
+                for (xs, mass) in masses.image.row(y).iter().filter(|&(_, mass)| ranks[mass as usize] != WATER) {
+                    for block in &mut blocks[(xs.start / BLOCK) as usize..xs.end.div_ceil(BLOCK) as usize] {
+                        *block = ranks[mass as usize].max(*block);
+                    }
                 }
             }
         });
-        Self { masses, grid, limit_km, greatest }
+        Self { masses, grid, limit_km, ranks, greatest }
     }
 
-    /// Whether a larger landmass than `mass` may lie within some columns of a pixel, in its row of blocks.
-    fn may_see_larger(&self, [x, y]: Pixel, columns: i32, mass: u32) -> bool {
-        let is_larger = |dx: i32| {
-            let edge = if dx < 0 { 0 } else { self.grid.width - 1 };
-            let x = self.grid.step([x, y], dx, 0).map_or(edge, |[x, _]| x);
-            self.greatest[[x / BLOCK, y / BLOCK]] > rank(self.masses, mass)
-        };
-        (-columns..columns).step_by(BLOCK as usize).chain([columns]).any(is_larger)
+    /// How many columns a shore looks along, and the rows.
+    fn view(&self, from: Pixel) -> (i32, Range<u32>) {
+        let [columns, rows] = self.grid.pixel_km(from).map(|side| (self.limit_km / side).min(MOST_REACH) as u32 + 2);
+        (columns as i32, from[1].saturating_sub(rows)..(from[1] + rows + 1).min(self.grid.height))
+    }
+
+    /// Whether a landmass of a higher rank may be in view from anywhere on a stretch of a row.
+    fn may_see_larger(&self, y: u32, xs: Range<u32>, rank: Rank) -> bool {
+        let (columns, ys) = self.view([xs.start, y]);
+        let mut blocks = ys.start / BLOCK..ys.end.div_ceil(BLOCK);
+        // Along a curved row the view changes.
+        !self.grid.is_rectilinear() || blocks.any(|row| self.has_larger(row, xs.clone(), columns, rank))
+    }
+
+    /// The same, for one row of blocks. It may always be so across the seam.
+    fn has_larger(&self, row: u32, xs: Range<u32>, columns: i32, rank: Rank) -> bool {
+        let (left, right) = (xs.start.checked_add_signed(-columns), xs.end + columns as u32);
+        let blocks = (left.unwrap_or(0) / BLOCK) as usize..right.min(self.grid.width).div_ceil(BLOCK) as usize;
+        self.grid.wraps && (left.is_none() || right > self.grid.width)
+            || self.greatest.row(row)[blocks].iter().any(|&other| other > rank)
     }
 
     /// The nearest pixel of each larger landmass within the limit.
     fn gaps_from(&self, from: Pixel, mass: u32) -> Vec<Gap> {
-        let grid = self.grid;
-        let sides = grid.pixel_km(from);
-        let [columns, rows] = sides.map(|side| (self.limit_km / side).min(MOST_REACH) as i32 + 2);
-        let ys = from[1].saturating_sub(rows as u32)..(from[1] + rows as u32 + 1).min(grid.height);
-        let blocks = (ys.start / BLOCK..ys.end.div_ceil(BLOCK)).map(|block| block * BLOCK);
-        let blocks = blocks.filter(|&top| self.may_see_larger([from[0], top], columns, mass));
+        let (grid, rank) = (self.grid, self.ranks[mass as usize]);
+        let (sides, (columns, ys)) = (grid.pixel_km(from), self.view(from));
+        let blocks = ys.start / BLOCK..ys.end.div_ceil(BLOCK);
+        let blocks =
+            blocks.filter(|&row| self.has_larger(row, from[0]..from[0] + 1, columns, rank)).map(|row| row * BLOCK);
         let width = i64::from(grid.width);
         let turns: &[i64] = if grid.wraps { &[0, -width, width] } else { &[0] };
         let window = |turn: &i64| {
@@ -131,13 +149,13 @@ impl<'a> Lookout<'a> {
         let mut blocks = blocks.peekable();
         let windows: Vec<_> = blocks.peek().map_or(Vec::new(), |_| turns.iter().filter_map(window).collect());
         // Shores are half a pixel nearer than the centres of their pixels.
-        let (own, pixel_km) = (rank(self.masses, mass), grid.pixel_km2(from).sqrt());
+        let pixel_km = grid.pixel_km2(from).sqrt();
 
         let mut gaps: Vec<Gap> = Vec::new();
         for y in blocks.flat_map(|top| top.max(ys.start)..(top + BLOCK).min(ys.end)) {
             for (x, window) in windows.iter().cloned() {
                 for (xs, other) in self.masses.image.row(y).within(window) {
-                    if rank(self.masses, other) <= own {
+                    if self.ranks[other as usize] <= rank {
                         continue;
                     }
                     let column = x.clamp(xs.start.into(), i64::from(xs.end) - 1);
@@ -157,7 +175,7 @@ impl<'a> Lookout<'a> {
 }
 
 /// The ends of a run of land, and every other pixel of it that has water above or below.
-fn shore_pixels(masses: &Pieces<bool>, y: u32, xs: std::ops::Range<u32>, mass: u32) -> Vec<Pixel> {
+fn shore_pixels(masses: &Pieces<bool>, y: u32, xs: Range<u32>, mass: u32) -> Vec<Pixel> {
     let beside = [y.wrapping_sub(1), y + 1].into_iter().filter_map(|y| masses.image.rows().get(y as usize));
     let exposed = beside
         .flat_map(|row| row.within(xs.clone()).filter(|&(_, other)| other != mass))

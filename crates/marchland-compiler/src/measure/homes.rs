@@ -12,8 +12,6 @@ use crate::ids::{ByLocation, CityId};
 use crate::layers::Canvas;
 use crate::sources::{Town, Towns};
 
-/// Towns are looked up in strips of this many to a degree, which spares the processor's cache.
-const STRIPS_PER_DEGREE: f64 = 16.0;
 /// A city with so many times the people of the one that its location grew from is the chief.
 const OUTSHINES: f64 = 4.0;
 
@@ -56,10 +54,12 @@ pub(crate) fn find_landings(
 ) -> Result<Landings> {
     let grid = &canvas.grid;
     let landings = |towns: &[Town]| {
-        let mut order: Vec<u32> = (0..towns.len() as u32).collect();
-        order.sort_by_cached_key(|&index| -(towns[index as usize].point[1] * STRIPS_PER_DEGREE) as i32);
-        let landing = |&index: &u32| {
-            let pixel = grid.pixel_near(towns[index as usize].point)?;
+        let pixels = parallel::each(towns, |town| grid.pixel_near(town.point));
+        let mut order: Vec<(u32, Pixel)> =
+            (0..).zip(pixels).filter_map(|(index, pixel)| Some((index, pixel?))).collect();
+        // Row by row, which spares the processor's cache.
+        order.sort_unstable_by_key(|&(index, [_, y])| u64::from(y) << 32 | u64::from(index));
+        let landing = |&(index, pixel): &(u32, Pixel)| {
             Some((index, land.nearest(grid, pixel, grid.reach(pixel, **offshore_km).max(2), |is_land| is_land)?))
         };
         parallel::each(&order, landing).into_iter().flatten().collect()

@@ -96,7 +96,9 @@ impl Plan {
     ) -> Vec<U> {
         let ([across, down], width) = (self.factor, self.columns.len());
         let blocks = rows.par_chunks(width * down).map(|rows| {
-            let (changes, mut values) = (changes(rows, width), Vec::new());
+            let (changes, mut values) =
+                (changes(rows, width), rows[..across.min(width) * (rows.len() / width)].to_vec());
+            let rows: Vec<&[T]> = rows.chunks(width).collect();
             let mut results: Vec<U> = Vec::with_capacity(width.div_ceil(across));
             // Most blocks, such as the sea's, hold one value, and the same as the block before.
             let mut next_change = 0;
@@ -106,11 +108,14 @@ impl Plan {
                     results.push(before);
                     continue;
                 }
-                values.clear();
-                for row in rows.chunks(width) {
-                    values.extend(row[left..right].iter().filter(|cell| cell.value(no_data).is_some()));
+                let mut count = 0;
+                for row in &rows {
+                    for &cell in &row[left..right] {
+                        values[count] = cell;
+                        count += usize::from(cell.value(no_data).is_some());
+                    }
                 }
-                results.push(sum_up(&mut values));
+                results.push(sum_up(&mut values[..count]));
                 next_change = changes[left..].iter().position(|&change| change != 0).map_or(width, |at| left + at);
             }
             results
@@ -164,8 +169,11 @@ fn mean<T: Sample>(values: &mut [T]) -> f32 {
 
 /// The commonest value; of several, the highest.
 fn mode<T: Sample>(values: &mut [T]) -> Option<T> {
-    if values.iter().any(|value| *value != values[0]) {
-        values.sort_unstable_by(|&a, &b| f32::total_cmp(&a.into(), &b.into()));
+    // Mostly the first has more than half of the cells.
+    let first = *values.first()?;
+    if 2 * values.iter().filter(|&&value| value == first).count() > values.len() {
+        return Some(first);
     }
+    values.sort_unstable_by(|&a, &b| f32::total_cmp(&a.into(), &b.into()));
     values.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map(|run| run[0])
 }

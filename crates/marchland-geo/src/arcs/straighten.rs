@@ -171,6 +171,7 @@ impl Line<'_> {
 }
 
 /// The square of the distance from a vertex to a segment.
+#[inline]
 pub(super) fn square_distance(vertex: Vertex, start: Vertex, end: Vertex) -> f64 {
     let from_start = |to: Vertex| [f64::from(to[0] - start[0]), f64::from(to[1] - start[1])];
     let ([x, y], [along_x, along_y]) = (from_start(vertex), from_start(end));

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Topology, arc_number};
+use super::{Topology, Vertex, arc_number};
+use crate::parallel;
 
 impl Topology {
     /// The topology as the object `locations`, with each label as a geometry's `id`.
@@ -31,10 +32,14 @@ impl Topology {
             *text += "}";
         });
         text += r#"]}},"arcs":"#;
-        array(&mut text, self.arcs.iter().filter(|arc| !arc.is_empty()), |text, arc| {
-            let steps = arc.iter().zip([&[0, 0]].into_iter().chain(arc));
-            array(text, steps, |text, (to, from)| _ = write!(text, "[{},{}]", to[0] - from[0], to[1] - from[1]));
-        });
+        let spell = |arc: &Vec<Vertex>| {
+            let (mut text, steps) =
+                (String::with_capacity(8 * arc.len()), arc.iter().zip([&[0, 0]].into_iter().chain(arc)));
+            array(&mut text, steps, |text, (to, from)| _ = write!(text, "[{},{}]", to[0] - from[0], to[1] - from[1]));
+            text
+        };
+        let arcs: Vec<&Vec<Vertex>> = self.arcs.iter().filter(|arc| !arc.is_empty()).collect();
+        array(&mut text, parallel::each(&arcs, |arc| spell(arc)), |text, arc| *text += &arc);
         text + "}\n"
     }
 }

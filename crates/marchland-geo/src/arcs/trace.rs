@@ -121,6 +121,7 @@ impl Tracer<'_> {
     }
 
     /// The pieces on the right and on the left of the pixel side that leaves a corner in a direction.
+    #[inline]
     fn sides(&self, [x, y]: Vertex, [dx, dy]: Vertex) -> [u32; 2] {
         if dx == 0
             && x > 0
@@ -227,9 +228,9 @@ fn smoothed(vertices: &[Vertex]) -> Vec<Vertex> {
         .map(|from| (from, (from + LONGEST_EDGE).min(vertices.len() - 1)))
         .collect();
     while let Some((from, to)) = spans.pop() {
-        let mut farthest = (TOLERANCE * TOLERANCE, None);
-        for index in from + 1..to {
-            let square = square_distance(vertices[index], vertices[from], vertices[to]);
+        let (start, end, mut farthest) = (vertices[from], vertices[to], (TOLERANCE * TOLERANCE, None));
+        for (index, &vertex) in (from + 1..).zip(&vertices[from + 1..to]) {
+            let square = square_distance(vertex, start, end);
             farthest = if square > farthest.0 { (square, Some(index)) } else { farthest };
         }
         match farthest.1 {

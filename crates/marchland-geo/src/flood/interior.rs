@@ -46,16 +46,19 @@ impl Interior {
     }
 
     /// Floods from some more paths, until all is still.
-    pub fn flood(&mut self, level: Level, offers: &[Offer], steps: Steps) {
-        self.admit(offers.iter().map(|(_, path)| path.label()).collect());
+    pub fn flood(&mut self, level: Level, offers: &[Offer], steps: Steps) -> Changes {
+        let by_label = || offers.chunk_by(|a, b| a.1.label() == b.1.label());
+        self.admit(by_label().map(|offers| offers[0].1.label()).collect());
         let mut changes = Changes::default();
-        for &(cell, offered) in offers {
-            let rank = self.labels.partition_point(|&other| other < offered.label()) as u32;
-            let path = &mut self.paths.cells_mut()[cell];
-            *path = (*path).min(offered.cost() << LABEL_BITS | rank);
-            changes.add(cell % SIDE, cell / SIDE);
+        for offers in by_label() {
+            let rank = self.labels.partition_point(|&other| other < offers[0].1.label()) as u32;
+            for &(cell, offered) in offers {
+                let path = &mut self.paths.cells_mut()[cell];
+                *path = (*path).min(offered.cost() << LABEL_BITS | rank);
+                changes.add(cell % SIDE, cell / SIDE);
+            }
         }
-        sweep::until_still(level, &self.grounds, &mut self.paths, steps, changes);
+        sweep::until_still(level, &self.grounds, &mut self.paths, steps, changes)
     }
 
     #[inline]
@@ -68,7 +71,6 @@ impl Interior {
 
     /// Gives new labels their ranks, which moves those of the labels after them.
     fn admit(&mut self, mut labels: Vec<u32>) {
-        labels.dedup();
         if labels.iter().all(|label| self.labels.binary_search(label).is_ok()) {
             return;
         }

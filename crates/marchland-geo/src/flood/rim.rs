@@ -1,6 +1,6 @@
 //! The outermost pixels of a tile, which are all that its neighbours deal with.
 
-use super::sweep::SIDE;
+use super::sweep::{Changes, SIDE};
 use super::{COST_LIMIT, Steps};
 
 const TOP: usize = 0;
@@ -109,16 +109,27 @@ impl Rim {
         offers
     }
 
-    /// Reads the paths anew, and gives `send` those that have changed, for each side and corner.
-    pub fn update(&mut self, path_at: impl Fn(usize) -> Path, mut send: impl FnMut([i32; 2], &[Message])) {
+    /// Reads the paths anew where there may be changes, and gives `send` the news for each side and corner.
+    pub fn update(
+        &mut self,
+        Changes { rows, columns }: Changes,
+        path_at: impl Fn(usize) -> Path,
+        mut send: impl FnMut([i32; 2], &[Message]),
+    ) {
+        let [right, bottom] = [self.size[0] - 1, self.size[1] - 1];
         let mut news = Vec::with_capacity(SIDE);
         for (edge, side) in [(TOP, [0, -1]), (BOTTOM, [0, 1]), (LEFT, [-1, 0]), (RIGHT, [1, 0])] {
+            let line = [0, bottom, 0, right][edge];
+            let (lines, alongs) = if side[0] == 0 { (rows, columns) } else { (columns, rows) };
+            let mut alongs = if lines >> line & 1 == 0 { 0 } else { alongs };
             news.clear();
-            for (along, cell) in self.cells(edge).enumerate() {
-                let path = path_at(cell);
+            while alongs != 0 {
+                let along = alongs.trailing_zeros() as usize;
+                alongs &= alongs - 1;
+                let [x, y] = if side[0] == 0 { [along, line] } else { [line, along] };
+                let path = path_at(y * SIDE + x);
                 if std::mem::replace(&mut self.paths[edge][along], path) != path {
-                    let at = [(cell % SIDE) as i16, (cell / SIDE) as i16];
-                    news.push(Message { at, zone: self.ground[edge][along] >> 8, path });
+                    news.push(Message { at: [x as i16, y as i16], zone: self.ground[edge][along] >> 8, path });
                 }
             }
             let Some((first, last)) = news.first().zip(news.last()) else { continue };
@@ -126,7 +137,7 @@ impl Rim {
             if side[0] == 0 && first.at[0] == 0 {
                 send([-1, side[1]], &[*first]);
             }
-            if side[0] == 0 && last.at[0] as usize == self.size[0] - 1 {
+            if side[0] == 0 && last.at[0] as usize == right {
                 send([1, side[1]], &[*last]);
             }
         }

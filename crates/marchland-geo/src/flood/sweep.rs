@@ -52,8 +52,8 @@ impl Square {
 /// The rows and the columns in which something changed, a bit each.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Changes {
-    rows: u64,
-    columns: u64,
+    pub rows: u64,
+    pub columns: u64,
 }
 
 impl Changes {
@@ -98,26 +98,42 @@ fn survey_with<S: Simd>(simd: S, [upright, turned]: &mut [Ground; 2]) {
     }
 }
 
-pub(super) fn until_still(level: Level, grounds: &[Ground; 2], paths: &mut Square, steps: Steps, changes: Changes) {
-    dispatch!(level, simd => relax(simd, grounds, paths, steps, changes));
+/// Returns all the changes, those that it was given too.
+pub(super) fn until_still(
+    level: Level,
+    grounds: &[Ground; 2],
+    paths: &mut Square,
+    steps: Steps,
+    changes: Changes,
+) -> Changes {
+    dispatch!(level, simd => relax(simd, grounds, paths, steps, changes))
 }
 
 #[inline(always)]
-fn relax<S: Simd>(simd: S, [ground, turned_ground]: &[Ground; 2], paths: &mut Square, steps: Steps, changes: Changes) {
+fn relax<S: Simd>(
+    simd: S,
+    [ground, turned_ground]: &[Ground; 2],
+    paths: &mut Square,
+    steps: Steps,
+    mut all: Changes,
+) -> Changes {
     let mut turned_paths = Square::filled(0);
     // The rows that each direction has yet to carry: down and up, then the same in the transpose.
-    let (mut upright, mut turned) = ([changes.rows; 2], [changes.columns; 2]);
+    let (mut upright, mut turned) = ([all.rows; 2], [all.columns; 2]);
     let mut stale = Some(Changes::ALL);
     while upright != [0; 2] || turned != [0; 2] {
         let changed = there_and_back(simd, ground, paths, [steps.down, steps.diagonal], &mut upright);
         transpose(simd, paths, &mut turned_paths, stale.take().unwrap_or(changed));
         turned = turned.map(|rows| rows | changed.columns);
+        all = Changes { rows: all.rows | changed.rows, columns: all.columns | changed.columns };
 
         let changed =
             there_and_back(simd, turned_ground, &mut turned_paths, [steps.across, steps.diagonal], &mut turned);
         transpose(simd, &turned_paths, paths, changed);
         upright = upright.map(|rows| rows | changed.columns);
+        all = Changes { rows: all.rows | changed.columns, columns: all.columns | changed.rows };
     }
+    all
 }
 
 /// One sweep down and one up. `pending` holds the rows that each has yet to carry.
@@ -166,10 +182,14 @@ fn carry<S: Simd, const IS_OPEN: bool>(
     differences: &mut [u32x8<S>; VECTORS],
 ) -> bool {
     let unreached = u32x8::splat(simd, UNREACHED);
-    let (mut before, mut here) = (unreached, paths.load(simd, from, 0, 0));
+    // The row that is carried, between two vectors that are never reached.
+    let mut row = [unreached; VECTORS + 2];
+    for vector in 0..VECTORS {
+        row[vector + 1] = paths.load(simd, from, vector, 0);
+    }
     let mut any = u32x8::splat(simd, 0);
     for (vector, difference) in differences.iter_mut().enumerate() {
-        let after = if vector + 1 < VECTORS { paths.load(simd, from, vector + 1, 0) } else { unreached };
+        let [before, here, after] = [row[vector], row[vector + 1], row[vector + 2]];
         let target = ground.load(simd, to, vector, 0);
         let (mut left, mut ahead, mut right) = (before.slide::<7>(here), here, here.slide::<1>(after));
         if !IS_OPEN {
@@ -185,7 +205,6 @@ fn carry<S: Simd, const IS_OPEN: bool>(
         paths.store(to, vector, new);
         *difference |= old ^ new;
         any |= old ^ new;
-        (before, here) = (here, after);
     }
     any.simd_ne(0).any_true()
 }

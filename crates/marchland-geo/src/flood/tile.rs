@@ -55,8 +55,8 @@ impl Tile {
         }
         let wake = || Interior::new(self.origin, self.size, terrain);
         let interior = self.interior.get_or_insert_with(wake);
-        interior.flood(terrain.level, &offers, self.steps);
-        self.rim.update(|cell| interior.path(cell), send);
+        let changes = interior.flood(terrain.level, &offers, self.steps);
+        self.rim.update(changes, |cell| interior.path(cell), send);
     }
 
     pub fn sleep(&mut self) {

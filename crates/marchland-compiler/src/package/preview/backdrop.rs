@@ -5,7 +5,7 @@ use marchland_package::Kind;
 use marchland_recipe::tables::PreviewSettings;
 use marchland_render::{Blend, hillshade, mix};
 
-use super::rgb;
+use super::palette::{Palette, blend};
 use crate::layers::{ClassId, Layers};
 
 /// The depth at which the sea has its darkest colour.
@@ -26,7 +26,8 @@ const FARMLAND_COVER: f32 = 0.8;
 pub(super) struct Backdrop<'a> {
     layers: &'a Layers,
     canvas: &'a Grid,
-    settings: &'a PreviewSettings,
+    palette: Palette,
+    exaggeration: f32,
     /// By class of vegetation.
     colours: Vec<Blend>,
     /// For each column of the canvas, that of the survey.
@@ -48,12 +49,12 @@ pub(super) struct Row<'a> {
 }
 
 impl<'a> Backdrop<'a> {
-    pub fn new(layers: &'a Layers, canvas: &'a Grid, settings: &'a PreviewSettings) -> Self {
+    pub fn new(layers: &'a Layers, canvas: &'a Grid, settings: &PreviewSettings) -> Self {
         let colours = layers
             .vegetation
             .names
             .iter()
-            .map(|name| rgb(*settings.vegetation.get(name).unwrap_or(&settings.land)))
+            .map(|name| blend(*settings.vegetation.get(name).unwrap_or(&settings.land)))
             .collect();
         let columns = (0..canvas.width).map(|x| layers.survey.pixel_from(canvas, [x, 0])[0] as usize).collect();
         let shelf = layers.depths.is_none().then(|| {
@@ -64,7 +65,8 @@ impl<'a> Backdrop<'a> {
             land.blurred(&coarse, coarse.km2().sqrt() / SHELVES_PER_MAP)
                 .map(|share| -DEEPEST_M / 3.0 * depth(share) * depth(share) * depth(share))
         });
-        Self { layers, canvas, settings, colours, columns, shelf }
+        let (palette, exaggeration) = (Palette::of(settings), *settings.exaggeration as f32);
+        Self { layers, canvas, palette, exaggeration, colours, columns, shelf }
     }
 
     pub fn row(&self, y: u32) -> Row<'_> {
@@ -93,36 +95,45 @@ impl<'a> Backdrop<'a> {
 
 impl Row<'_> {
     #[inline]
+    pub fn palette(&self) -> &Palette {
+        &self.backdrop.palette
+    }
+
+    #[inline(always)]
     pub fn sea(&self, x: u32) -> Blend {
-        let settings = self.backdrop.settings;
-        mix(rgb(settings.shallows), rgb(settings.deeps), (-self.depths[x as usize] / DEEPEST_M).max(0.0).sqrt())
+        let Palette { shallows, deeps, .. } = *self.palette();
+        mix(shallows, deeps, (-self.depths[x as usize] / DEEPEST_M).max(0.0).sqrt())
     }
 
     /// The colour of the land, under its owners' tint and a share of that for what is impassable.
-    #[inline]
+    #[inline(always)]
     pub fn land(&self, x: u32, (tint, owned): (Blend, f32), impassable: f32) -> Blend {
-        let Backdrop { canvas, settings, colours, columns, .. } = self.backdrop;
+        let Backdrop { canvas, palette, exaggeration, colours, columns, .. } = self.backdrop;
         // Averaging the cells around softens the edges between classes.
         let ([above, here, below], cell) = (self.vegetation, columns[x as usize]);
         let sides = [here[(cell + 1).min(here.len() - 1)], below[cell], here[cell.saturating_sub(1)], above[cell]];
         let mut colour = colours[usize::from(here[cell])];
         if sides != [here[cell]; 4] {
-            for (class, share) in sides.into_iter().filter(|&class| class != 0).zip([0.5, 1.0 / 3.0, 0.25, 0.2]) {
-                colour = mix(colour, colours[usize::from(class)], share);
+            let mut mixed = 1.0;
+            for class in sides {
+                if class != 0 {
+                    mixed += 1.0;
+                    colour = mix(colour, colours[usize::from(class)], 1.0 / mixed);
+                }
             }
         }
 
         let ([above, here, below], at) = (&self.heights, x as usize);
         let each = 1.0 / owned.max(1e-6);
-        let colour = mix(colour, rgb(settings.farmland), FARMLAND_COVER * self.farmland[at]);
-        let colour = mix(colour, rgb(settings.peaks), (here[at] - BARE_M[0]) / (BARE_M[1] - BARE_M[0]));
+        let colour = mix(colour, palette.farmland, FARMLAND_COVER * self.farmland[at]);
+        let colour = mix(colour, palette.peaks, (here[at] - BARE_M[0]) / (BARE_M[1] - BARE_M[0]));
         let colour = mix(colour, [tint[0] * each, tint[1] * each, tint[2] * each], TINT * (3.0 * owned).min(1.0));
-        let colour = mix(colour, rgb(settings.impassable), impassable);
+        let colour = mix(colour, palette.impassable, impassable);
 
         let [wide, high] = canvas.pixel_km([x, self.y]).map(|km| km as f32);
         let rise =
             (here[(at + 1).min(here.len() - 1)] - here[at.saturating_sub(1)]) / wide + (below[at] - above[at]) / high;
         let rise = rise + self.ridges[at] / high.max(RIDGE_GLOW_KM);
-        hillshade::lit(colour, hillshade::exaggerated_light(rise, [wide, high], *settings.exaggeration as f32))
+        hillshade::lit(colour, hillshade::exaggerated_light(rise, [wide, high], *exaggeration))
     }
 }

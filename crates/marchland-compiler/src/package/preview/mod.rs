@@ -5,6 +5,7 @@ mod backdrop;
 mod ink;
 mod lettering;
 mod overlay;
+mod palette;
 mod pen;
 mod retouch;
 
@@ -12,7 +13,6 @@ use marchland_geo::Pixel;
 use marchland_package::image::{self, Layout};
 use marchland_package::{File, Map, Road};
 use marchland_recipe::tables::PreviewSettings;
-use marchland_recipe::values::Colour;
 use marchland_render::{Blend, mix};
 
 use self::backdrop::{Backdrop, Row};
@@ -27,16 +27,6 @@ const LAKE_BOOST: f32 = 4.0;
 /// How much of its own colour impassable land has, on the lines of its hatching and between them.
 const ON_HATCH: f32 = 0.55;
 const OFF_HATCH: f32 = 0.2;
-/// Land fades into the paper's colour, darkened to this share.
-const FADED: f32 = 0.88;
-
-/// A thin river needs a deeper colour than a lake: so much of the way to that of the deeps.
-const RIVER_DEEPENING: f32 = 0.4;
-
-#[inline]
-fn rgb(Colour([red, green, blue]): Colour) -> Blend {
-    [red.into(), green.into(), blue.into()]
-}
 
 /// `bands` must belong to the world's layers and to the settings.
 pub(crate) fn paint(
@@ -57,7 +47,7 @@ pub(crate) fn paint(
     let fill = |y: u32, bytes: &mut [u8]| {
         let row = backdrop.row(y);
         for ((x, out), marks) in (0..).zip(bytes.as_chunks_mut().0).zip(&ink.row(y)) {
-            let colour = colour(&row, [x, y], marks, settings);
+            let colour = colour(&row, [x, y], marks);
             *out = [colour[0] as u8, colour[1] as u8, colour[2] as u8];
         }
         for dab in overlay.row(y) {
@@ -73,20 +63,22 @@ pub(crate) fn paint(
 
 /// A pixel's marks over its backdrop.
 #[inline(always)]
-fn colour(row: &Row, [x, y]: Pixel, marks: &Marks, settings: &PreviewSettings) -> Blend {
-    let (fresh_water, borders) = (rgb(settings.fresh_water), rgb(settings.borders));
-    let water = || mix(mix(row.sea(x), [255.0; 3], marks.sea_borders), fresh_water, marks.lake * LAKE_BOOST);
-    let land = || {
+fn colour(row: &Row, [x, y]: Pixel, marks: &Marks) -> Blend {
+    let palette = row.palette();
+    let colour = if marks.land <= 0.0 {
+        water(row, x, marks)
+    } else {
         // Impassable land is hatched, as on a paper map.
         let hatch = if (x + y).is_multiple_of(4) { ON_HATCH } else { OFF_HATCH };
         let land = row.land(x, marks.tint, marks.impassable * hatch);
-        let land = mix(mix(land, rgb(settings.paper).map(|it| FADED * it), marks.fading), borders, marks.borders);
-        mix(land, mix(fresh_water, rgb(settings.deeps), RIVER_DEEPENING), marks.rivers)
+        let land = mix(mix(land, palette.faded, marks.fading), palette.borders, marks.borders);
+        let land = mix(land, palette.rivers, marks.rivers);
+        if marks.land >= 0.999 { land } else { mix(water(row, x, marks), land, marks.land) }
     };
-    let colour = match marks.land {
-        ..=0.0 => water(),
-        0.999.. => land(),
-        share => mix(water(), land(), share),
-    };
-    mix(mix(colour, borders, marks.coast), rgb(settings.paper), marks.off_map)
+    mix(mix(colour, palette.borders, marks.coast), palette.paper, marks.off_map)
+}
+
+#[inline(always)]
+fn water(row: &Row, x: u32, marks: &Marks) -> Blend {
+    mix(mix(row.sea(x), [255.0; 3], marks.sea_borders), row.palette().fresh_water, marks.lake * LAKE_BOOST)
 }

@@ -79,8 +79,7 @@ impl Original {
             }
             let row = backdrop.row(y);
             let [was, is] = [&before, &after].map(|(ink, overlay)| {
-                let painted =
-                    (0..).zip(ink.row(y)).map(|(x, marks)| (colour(&row, [x, y], &marks, settings), marks.land));
+                let painted = (0..).zip(ink.row(y)).map(|(x, marks)| (colour(&row, [x, y], &marks), marks.land));
                 let mut painted: Vec<(Blend, f32)> = painted.collect();
                 for dab in overlay.row(y) {
                     painted[dab.x as usize].0 = dab.over(painted[dab.x as usize].0);

@@ -4,7 +4,7 @@ mod scenario;
 
 use marchland_geo::Grid;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::column::{Column, ENTRY_BYTES, PADDING};
 use super::{CHECKED_FROM, FILE, Field, MAGIC, THOUSANDTHS, VERSION};
@@ -22,8 +22,9 @@ fn write(map: &Map) -> Result<Vec<u8>, String> {
     if let Some((_, location)) = (1..).zip(&map.locations).find(|(row, location)| location.id != *row) {
         return Err(format!("{} has an id that is not the number of its row", location.key));
     }
-    let mut draft =
-        Encoder { columns: vec![Vec::new(); Field::ALL.len()], texts: Vec::new(), text_rows: FxHashMap::default() };
+    // A key and a name for each.
+    let text_rows = FxHashMap::with_capacity_and_hasher(2 * (map.locations.len() + map.groups.len()), FxBuildHasher);
+    let mut draft = Encoder { columns: vec![Vec::new(); Field::ALL.len()], texts: Vec::new(), text_rows };
     let numbers = spell_numbers(&map.manifest);
     draft.add_manifest(&map.manifest, &numbers);
     draft.add_edges(map)?;
