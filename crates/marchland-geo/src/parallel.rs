@@ -65,6 +65,11 @@ pub fn rows_mut<T: Send>(cells: &mut [T], width: usize, change: &(dyn Fn(usize, 
     });
 }
 
+/// Changes each of some things.
+pub fn each_mut<T: Send>(things: &mut [T], change: &(dyn Fn(&mut T) + Sync)) {
+    rows_mut(things, 1, &|_, one| change(&mut one[0]));
+}
+
 /// Does two things, side by side if a thread is free.
 pub fn join<A: Send, B: Send>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B + Send) -> (A, B) {
     let (mut first, mut second) = (Some(first), Some(second));

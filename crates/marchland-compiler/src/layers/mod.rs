@@ -42,6 +42,7 @@ use self::nature::Nature;
 pub(crate) use self::nature::NaturePlan;
 pub(crate) use self::politics::{Politics, STATELESS_KM};
 pub(crate) use self::realms::{RealmPlan, Realms};
+pub(crate) use self::rivers::middle_row;
 pub(crate) use self::rules::RuleIndex;
 pub(crate) use self::scopes::Picker;
 pub(crate) use self::towns::warn_of_stray_towns;

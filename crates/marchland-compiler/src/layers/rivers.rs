@@ -7,6 +7,11 @@ use marchland_recipe::tables::RiverSettings;
 
 use crate::sources::RiverLine;
 
+/// Rivers that are followed in this order find their rows of the image in the processor's cache.
+pub(crate) fn middle_row(river: &River) -> u32 {
+    river.pixels.get(river.pixels.len() / 2).map_or(0, |&[_, y]| y)
+}
+
 /// The rivers on the map, from the smallest size up. One with no rank has size 1.
 pub(super) fn trace(lines: &[&RiverLine], grid: &Grid, settings: &RiverSettings) -> Vec<River> {
     let window = Window::of(grid);

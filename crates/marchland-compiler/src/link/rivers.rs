@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::LinkPlan;
 use crate::cut::Board;
 use crate::ids::LocationId;
-use crate::layers::Layers;
+use crate::layers::{Layers, middle_row};
 use crate::tally::{commonest, tally};
 
 /// A stretch of a border along one river.
@@ -67,11 +67,13 @@ pub(crate) fn trace_courses(
 ) -> Result<Courses> {
     let successors = board.successors();
     let carried = |number: usize| earlier?.rivers[number].carried(&successors);
-    let course = |number: usize| {
-        carried(number).unwrap_or_else(|| trace(&layers.rivers[number], board, waterways, &layers.navigable))
+    let course = |&(number, river): &(usize, &River)| {
+        carried(number).unwrap_or_else(|| trace(river, board, waterways, &layers.navigable))
     };
+    let numbered: Vec<(usize, &River)> = layers.rivers.iter().enumerate().collect();
+    let rivers = parallel::each_in_order_of(&numbered, |(_, river)| middle_row(river), course);
     let names = waterways.iter().map(|it| &it.get_ref().name).chain(layers.navigable.iter().map(|(name, _)| name));
-    Ok(Courses { rivers: parallel::map(layers.rivers.len(), course), waterways: names.cloned().collect() })
+    Ok(Courses { rivers, waterways: names.cloned().collect() })
 }
 
 /// `borders` are in order of their ends.

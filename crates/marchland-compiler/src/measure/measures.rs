@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::relief::relief_m;
 use crate::cut::Board;
 use crate::ids::{ByLocation, LocationId};
-use crate::layers::{ClassId, Classes, Layers, STATELESS_KM};
+use crate::layers::{ClassId, Classes, Layers, STATELESS_KM, middle_row};
 use crate::sources::Towns;
 use crate::tally::{commonest, rounded, tally};
 
@@ -178,7 +178,7 @@ fn rivers(image: &Runs<u32>, count: usize, layers: &Layers) -> ByLocation<Vec<(u
         banks
     };
     let mut rivers = ByLocation::from(vec![Vec::new(); count]);
-    for (river, banks) in (0..).zip(parallel::each(&layers.rivers, banks)) {
+    for (river, banks) in (0..).zip(parallel::each_in_order_of(&layers.rivers, middle_row, banks)) {
         for (id, pixels) in banks {
             rivers[id].push((river, pixels));
         }

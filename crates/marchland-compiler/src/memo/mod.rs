@@ -179,7 +179,8 @@ impl<T: Send + Sync + 'static> Stage<'_, T> {
         Ok(output)
     }
 
-    fn prepare(&self) {
+    /// Works the result out. Its error and its own warnings wait until it is asked for.
+    pub fn prepare(&self) {
         // Not `get_or_init`: a thread that waits for its helpers takes up other work, which may need this stage.
         if self.output.get().is_some() {
             return;

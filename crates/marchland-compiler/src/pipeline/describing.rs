@@ -110,10 +110,17 @@ impl Run<'_> {
         memo.stage("name", (world, &expanses, gazetteer, &plans::names(self.settings)), Namesakes::find).run()
     }
 
-    pub(super) fn name(&self, measured: &Measured, key_plan: &KeyPlan) -> Result<Named> {
+    /// Names are auctioned and keys given one by one, so some other work is done `meanwhile`.
+    pub(super) fn name<T: Send>(
+        &self,
+        measured: &Measured,
+        key_plan: &KeyPlan,
+        meanwhile: impl FnOnce() -> T + Send,
+    ) -> Result<(Named, T)> {
         let (memo, ground, ledger) = (self.memo, self.ground, self.ledger);
         if let Some(shipped) = ground.shipped() {
-            return self.name_as_shipped(shipped, measured);
+            let (named, other) = parallel::join(|| self.name_as_shipped(shipped, measured), meanwhile);
+            return Ok((named?, other));
         }
         let populated = self.populate(measured)?;
         let world = &populated.whole;
@@ -129,12 +136,16 @@ impl Run<'_> {
         let old_names = || memo.stage("name", (&heirs, ledger), name::old_names).run().map(|it| it.known_by_content());
         let old_names = name::is_invented(&ground.layers, &ground.gazetteer).then(old_names).transpose()?;
         let plan = plans::names(self.settings);
-        let inputs = (world, &namesakes, &ground.gazetteer, old_names.as_ref(), &plan);
-        let names = memo.stage("name", inputs, name::name_locations).run()?;
-
-        let inputs = (world, &names, &tokens, &heirs, ledger, key_plan, WithLog);
-        let keyed = memo.stage("keys", inputs, name::give_keys).run()?;
-        Ok(Named { populated, namesakes, names, tokens, keyed })
+        let names_and_keys = || {
+            let inputs = (world, &namesakes, &ground.gazetteer, old_names.as_ref(), &plan);
+            let names = memo.stage("name", inputs, name::name_locations).run()?;
+            let inputs = (world, &names, &tokens, &heirs, ledger, key_plan, WithLog);
+            let keyed = memo.stage("keys", inputs, name::give_keys).run()?;
+            Result::<_>::Ok((names, keyed))
+        };
+        let (given, other) = parallel::join(names_and_keys, meanwhile);
+        let (names, keyed) = given?;
+        Ok((Named { populated, namesakes, names, tokens, keyed }, other))
     }
 
     /// `cut` is given for an edited board.

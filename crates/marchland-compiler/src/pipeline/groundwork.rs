@@ -1,6 +1,7 @@
 //! From the sources to the layers. A source is read only if something that needs it is not remembered, and a
 //! transient compiler frees them all on leaving here.
 
+use marchland_geo::parallel;
 use marchland_package::{Method, Package};
 use marchland_recipe::tables::{Role, Source};
 use marchland_recipe::{Error, Recipe, Result, Spanned};
@@ -99,15 +100,27 @@ impl Groundwork {
             WithLog,
         );
         let layers = memo.stage("layers", inputs, layers::draw).stored();
+        let inputs = (of(&[Role::Units]), &canvas, &settings.merge, WithLog);
+        let units = memo.stage("topology", inputs, merge::draw_units).stored();
         if !layers.is_remembered() {
             Stage::prepare_all(&such(&|_| true));
+            // These three have much that is one thread's work. What they share is heard first, in one order.
+            for source in of(&[Role::Units, Role::Cities, Role::PlaceNames]) {
+                source.run()?;
+            }
+            let others = || {
+                if cut.method == Method::Merge {
+                    units.prepare();
+                }
+                if plan.realms.is_none() && !settings.computes(Role::Cities) {
+                    towns.prepare();
+                }
+            };
+            parallel::join(|| layers.prepare(), others);
         }
 
         let start = match cut.method {
-            Method::Merge => {
-                let inputs = (of(&[Role::Units]), &canvas, &settings.merge, WithLog);
-                Start::Units(memo.stage("topology", inputs, merge::draw_units).stored().run()?)
-            }
+            Method::Merge => Start::Units(units.run()?),
             Method::Painted => Start::Provinces(provinces.run()?),
             _ => Start::Seeds,
         };

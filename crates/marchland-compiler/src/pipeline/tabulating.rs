@@ -120,8 +120,8 @@ impl<'a> Run<'a> {
             let waypoints = measured.sites.map(|_, site| Waypoint::of_site(site));
             Result::<_>::Ok((self.link(cut, &bordered, waypoints, None)?, bordered))
         };
-        let (named, links) = parallel::join(|| self.name(&measured, key_plan), links);
-        let (named, (linked, bordered)) = (named?, links?);
+        let (named, links) = self.name(&measured, key_plan, links)?;
+        let (linked, bordered) = links?;
         Ok((Described { measured, bordered, named }, linked))
     }
 

@@ -28,7 +28,7 @@ pub(super) struct Object<'a> {
     #[serde(default, deserialize_with = "numbered_features")]
     pub features: Option<Vec<Feature<'a>>>,
     pub objects: Option<Members<'a>>,
-    pub arcs: Option<Vec<Vec<Position>>>,
+    pub arcs: Option<&'a RawValue>,
     pub transform: Option<topojson::Transform>,
 }
 

@@ -1,5 +1,6 @@
 //! Formats that hold shapes.
 
+mod arcs;
 mod cursor;
 #[cfg(feature = "geopackage")]
 mod curves;

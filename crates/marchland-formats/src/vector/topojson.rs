@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::arcs;
 use super::json::{self, Members, Position, Text};
 use super::properties::set_cells;
 use crate::crs::Crs;
@@ -11,7 +12,7 @@ use crate::features::Builder;
 use crate::{Geometry, Options, Point, Read, limits};
 
 struct Topology {
-    arcs: Vec<Vec<Position>>,
+    arcs: Vec<Vec<Point>>,
     transform: Option<Transform>,
 }
 
@@ -35,7 +36,8 @@ struct Object<'a> {
 }
 
 pub(super) fn read(file: &str, document: json::Object, options: &Options) -> Result<Read, Fault> {
-    let mut topology = Topology { arcs: document.arcs.unwrap_or_default(), transform: document.transform };
+    let arcs = document.arcs.map_or(Ok(Vec::new()), arcs::read)?;
+    let mut topology = Topology { arcs, transform: document.transform };
     topology.decode_arcs();
     let Members(layers) = document.objects.unwrap_or_default();
     let names: Vec<&str> = layers.iter().map(|(Text(name), _)| &**name).collect();
@@ -59,7 +61,7 @@ impl Topology {
         let Some(transform) = self.transform else { return };
         for arc in &mut self.arcs {
             let mut sum = [0.0; 2];
-            for Position(point) in arc {
+            for point in arc {
                 sum = [sum[0] + point[0], sum[1] + point[1]];
                 *point = transform.apply(sum);
             }
@@ -106,7 +108,7 @@ impl Topology {
         limits::VERTICES.check(*vertices)?;
         let mut line = Vec::with_capacity(length);
         for &index in indices {
-            let points = arc(index)?.iter().map(|position| position.0);
+            let points = arc(index)?.iter().copied();
             if index < 0 { line.extend(points.rev()) } else { line.extend(points) }
         }
         Ok(line)

@@ -40,6 +40,11 @@ impl<'a> Mailboxes<'a> {
         Some(mailbox.lock().expect("nothing panics while it holds a mailbox"))
     }
 
+    /// How many tiles of a row have a mailbox.
+    pub fn count(&self, row: usize) -> usize {
+        self.rows[row].boxes.iter().flatten().count()
+    }
+
     /// Whether any tile of a row has got mail since this was last asked.
     pub fn has_news(&self, row: usize) -> bool {
         self.rows[row].has_mail.swap(false, Ordering::AcqRel)

@@ -124,8 +124,8 @@ fn flood_over(terrain: &Terrain, seeds: &[Seed]) -> Runs<u32> {
     }
 
     // Most tiles are finished in one pass down a band, while they are still in the cache.
-    let band_rows = rows.len().div_ceil(BANDS_PER_THREAD * rayon::current_num_threads());
-    parallel::rows_mut(&mut rows, band_rows, &|_, band| {
+    let mut bands = bands(&mut rows, mail);
+    parallel::each_mut(&mut bands, &|band| {
         for front in 0..band.len() {
             for row in band[front.saturating_sub(WAKEFUL_ROWS)..=front].iter_mut().rev() {
                 row.settle(terrain, mail);
@@ -137,16 +137,27 @@ fn flood_over(terrain: &Terrain, seeds: &[Seed]) -> Runs<u32> {
     });
     let had_news = AtomicBool::new(true);
     while had_news.swap(false, Ordering::AcqRel) {
-        parallel::rows_mut(&mut rows, band_rows, &|_, band| {
+        parallel::each_mut(&mut bands, &|band| {
             for row in (0..band.len()).chain((0..band.len()).rev()) {
                 had_news.fetch_or(band[row].settle(terrain, mail), Ordering::AcqRel);
             }
         });
     }
 
-    parallel::rows_mut(&mut rows, 1, &|_, row| row[0].sleep());
+    parallel::each_mut(&mut rows, &TileRow::sleep);
     let labels = parallel::each(&rows, |row| row.labels(grid));
     Runs::from_rows(grid.width, labels.into_iter().flatten().collect())
+}
+
+/// A few bands for each thread, with about as much to flood in each.
+fn bands<'a>(rows: &'a mut [TileRow], mail: &Mailboxes) -> Vec<&'a mut [TileRow]> {
+    let mut tiles_above = vec![0];
+    for row in 0..rows.len() {
+        tiles_above.push(tiles_above[row] + mail.count(row));
+    }
+    let per_band = tiles_above[rows.len()].div_ceil(BANDS_PER_THREAD * rayon::current_num_threads()).max(1);
+    let band_of = |row: &TileRow| tiles_above[row.number as usize] / per_band;
+    rows.chunk_by_mut(|a, b| band_of(a) == band_of(b)).collect()
 }
 
 struct TileRow {

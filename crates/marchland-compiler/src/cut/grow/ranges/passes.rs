@@ -137,8 +137,8 @@ fn crossings(highlands: &Highlands, chart: &Chart, cells: &Raster<Cell>) -> Vec<
         }
     }
     let mut crossings: Vec<Crossing> = best.into_values().collect();
-    parallel::rows_mut(&mut crossings, 1, &|_, one| {
-        one[0].towns = ends(&one[0].path).into_iter().filter(|&end| has_town_near(end)).count();
+    parallel::each_mut(&mut crossings, &|crossing| {
+        crossing.towns = ends(&crossing.path).into_iter().filter(|&end| has_town_near(end)).count();
     });
     crossings.sort_by_key(|crossing| crossing.effort - TOWN_METRES * crossing.towns as i32);
     crossings
