@@ -20,6 +20,8 @@ const MOST_OVERSIZE: u32 = 3;
 struct Claim {
     /// Along the graph.
     metres: u64,
+    /// A preset's anchors are all optional, so the user's win on the same ground.
+    is_optional: bool,
     /// Of two points in one node, the one nearer its middle wins. The bits of a distance are in its own order.
     off_centre: u64,
     anchor: usize,
@@ -68,12 +70,12 @@ pub(super) fn claims(
             let Some(start) = home.map(|id| node_of[id]) else { continue };
             if *bounds[anchor].get_or_insert(binding(start)) == binding(start) {
                 let km = chord_km(board.grid.position(point), graph.nodes[start as usize].centre);
-                search.start(start, Claim { metres: 0, off_centre: km.to_bits(), anchor });
+                search.start(start, Claim { metres: 0, is_optional: entry.optional, off_centre: km.to_bits(), anchor });
             }
         }
     }
     let mut claims = vec![None; graph.nodes.len()];
-    while let Some(Visit { node: number, cost: Claim { metres, anchor, .. }, .. }) = search.settle() {
+    while let Some(Visit { node: number, cost: claim @ Claim { metres, anchor, .. }, .. }) = search.settle() {
         claims[number as usize] = Some(anchor);
         let node = &graph.nodes[number as usize];
         for &(next, border_km) in &node.links {
@@ -82,12 +84,21 @@ pub(super) fn claims(
             let metres = metres + 1 + (km * 1e3) as u64;
             let is_in_reach = anchors[anchor].reach_km.is_none_or(|km| metres as f64 <= *km * 1e3);
             if is_in_reach && bounds[anchor] == Some(binding(next)) {
-                search.offer(next, Claim { metres, off_centre: 0, anchor }, number);
+                search.offer(next, Claim { metres, off_centre: 0, ..claim }, number);
             }
         }
     }
     for (node, sphere) in spheres.iter().enumerate() {
         claims[node] = claims[node].filter(|&anchor| !anchors[anchor].standard || sphere.is_none()).or(*sphere);
+    }
+    // A node goes with the sphere that has most of it, but not if that is optional and takes the point of one that is not.
+    for (anchor, entry) in anchors.iter().enumerate().filter(|(_, entry)| entry.standard && !entry.optional) {
+        for home in homes_of(entry, board).into_iter().filter_map(|(_, home)| home) {
+            let claim = &mut claims[node_of[home] as usize];
+            if claim.is_some_and(|rival| anchors[rival].optional) {
+                *claim = Some(anchor);
+            }
+        }
     }
     // On a map of one country, a region of the world would hold everything.
     let mut counts = vec![0; anchors.len()];

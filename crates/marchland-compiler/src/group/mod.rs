@@ -136,4 +136,39 @@ mod tests {
         let provinces = map.package.map.groups.iter().filter(|group| group.level == "province");
         assert_eq!(provinces.map(|group| group.name.as_str()).collect::<Vec<_>>(), ["West", "Sea"]);
     }
+
+    /// Each of two islands is a province. A standard area has both, as a preset would give it; the other is the user's.
+    fn beside_a_standard_area(own: &str) -> Outcome {
+        let wide = "key = 'wide', name = 'Wide', standard = true, optional = true, points = [[4, 4], [12, 4], [36, 4]]";
+        let own = format!("key = 'own', name = 'Own', {own}");
+        let anchors = format!("anchors = [{{ level = 'area', {wide} }}, {{ level = 'area', {own} }}]");
+        Project::painted(&["abc~de", "abc~de"]).with(PAIRS).with(&anchors).compile()
+    }
+
+    fn areas(map: &Outcome) -> [&str; 2] {
+        ["a", "d"].map(|key| &*map.package.map.groups_of(map.by_key(key)).nth(1).unwrap().key)
+    }
+
+    #[test]
+    fn an_optional_anchor_gives_way_on_the_same_ground() {
+        for point in ["[4, 4]", "[20, 4]"] {
+            let map = beside_a_standard_area(&format!("standard = true, points = [{point}]"));
+            assert_eq!(areas(&map), ["own", "wide"], "{point}");
+            assert_eq!(map.warnings, [""; 0]);
+        }
+    }
+
+    #[test]
+    fn a_lone_anchor_that_replaces_the_standard_ones_is_warned_of() {
+        let map = beside_a_standard_area("points = [[4, 4]]");
+        assert_eq!(areas(&map), ["own"; 2]);
+        assert!(map.warnings[0].contains("`own` replaces every standard area"), "{:?}", map.warnings);
+        assert_eq!(beside_a_standard_area("points = [[4, 4]], reach_km = 1").warnings, [""; 0]);
+    }
+
+    #[test]
+    fn each_point_that_misses_its_group_is_warned_of() {
+        let map = beside_a_standard_area("standard = true, points = [[4, 4], [900, 4], [990, 4]]");
+        assert!(map.warnings[0].contains("point 900,4") && map.warnings[1].contains("point 990,4"));
+    }
 }

@@ -15,6 +15,11 @@ const COUNTRY_KM: f64 = 350.0;
 const UNIT_KM: f64 = 45.0;
 const WALL_KM: f64 = 120.0;
 const STRAIT_KM: f64 = 250.0;
+/// Land is also reached in a straight line, as if across a border. From a point beyond the map's edge, the distance
+/// counts this many times.
+const DETOUR_FROM_BEYOND: f64 = 1.5;
+/// From any other point the whole cost counts this many times, so that it decides only for islands.
+const DETOUR_TO_ISLANDS: f64 = 4.0;
 
 /// For each location on land, the number of the nearest standard anchor, of the lowest level that has any.
 pub(super) fn find(world: &World, links: &Links, plan: &GroupPlan) -> ByLocation<Option<usize>> {
@@ -42,25 +47,28 @@ pub(super) fn find(world: &World, links: &Links, plan: &GroupPlan) -> ByLocation
         }
     }
     let mut search = Dijkstra::new();
+    // In a tie an optional anchor gives way.
+    let rank = |anchor: usize| (plan.anchors[anchor].optional, anchor);
     for &(anchor, point) in &points {
         if let Some(home) = home_of(point, board) {
-            search.start(home, (0, anchor));
+            search.start(home, (0, rank(anchor)));
         }
     }
-    // A point beyond the map's edge reaches the land near it as the crow flies, and so does any the islands.
     let nearby = Nearby::new((0..).zip(&points).map(|(number, &(_, point))| (board.grid.position(point), number)));
     for (id, site) in sites.iter().filter(|(_, site)| site.is_land()) {
         if let Some((nearest, km)) = nearby.nearest(site.centre, f64::MAX, |_| true) {
             let (anchor, point) = points[nearest as usize];
-            let is_beyond = board.grid.pixel_at(point).is_none();
-            search
-                .start(id, ((if is_beyond { COUNTRY_KM + 1.5 * km } else { 4.0 * (COUNTRY_KM + km) }) as u64, anchor));
+            let cost = match board.grid.pixel_at(point) {
+                None => COUNTRY_KM + DETOUR_FROM_BEYOND * km,
+                Some(_) => DETOUR_TO_ISLANDS * (COUNTRY_KM + km),
+            };
+            search.start(id, (cost as u64, rank(anchor)));
         }
     }
-    while let Some(Visit { node: id, cost: (so_far, anchor), .. }) = search.settle() {
+    while let Some(Visit { node: id, cost: (so_far, (_, anchor)), .. }) = search.settle() {
         spheres[id] = Some(anchor);
         for &(next, km) in &neighbours[id] {
-            search.offer(next, (so_far + km, anchor), id);
+            search.offer(next, (so_far + km, rank(anchor)), id);
         }
     }
     spheres

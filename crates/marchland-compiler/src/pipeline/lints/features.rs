@@ -111,12 +111,13 @@ pub(super) fn check_results(board: &Board, map: &Map, findings: &Findings) -> Re
     for entry in waterways(recipe) {
         let Waterway { key, name, .. } = entry.get_ref();
         if !map.edges.iter().any(|edge| edge.waterway == *name) {
-            let warning = Error::new(format!("no border runs along the waterway `{}`", key)).at(entry.span());
+            let warning = Error::new(format!("no border runs along the waterway `{key}`")).at(entry.span());
             findings.warn(warning.hint("check its `bounds`, or lower `links.waterway_share`"));
         }
     }
     for entry in anchors(recipe) {
         check_anchor(entry, board, map, findings)?;
+        check_lone_anchor(entry, findings);
     }
     for entry in required(recipe, &recipe.settings().passes, |pass| pass.optional) {
         check_pass(entry, board, findings)?;
@@ -160,7 +161,13 @@ fn check_anchor(entry: &Spanned<Anchor>, board: &Board, map: &Map, findings: &Fi
         return Err(Error::new(format!("the anchor `{key}` has no point on or near land")).at(entry.span()));
     }
     let is_in_group = |id: LocationId| map.groups_of(&map.locations[id.index()]).any(|group| group.key == key);
-    if let Some(([lon, lat], home)) = homes.into_iter().find(|(_, home)| !home.is_some_and(is_in_group)) {
+    if map.groups.iter().all(|group| group.key != key) {
+        let warning = Error::new(format!("the anchor `{key}` has no group")).at(entry.span());
+        findings
+            .warn(warning.hint("another anchor or an edit has taken its land, or it is `standard` and far too large"));
+        return Ok(());
+    }
+    for ([lon, lat], home) in homes.into_iter().filter(|(_, home)| !home.is_some_and(is_in_group)) {
         let cause = match home {
             None => "it is not on or near land",
             Some(_) => {
@@ -171,6 +178,20 @@ fn check_anchor(entry: &Spanned<Anchor>, board: &Board, map: &Map, findings: &Fi
         findings.warn(warning.at(entry.span()));
     }
     Ok(())
+}
+
+/// A list of anchors is meant to replace the standard ones of its level, but a single one seldom is.
+fn check_lone_anchor(entry: &Spanned<Anchor>, findings: &Findings) {
+    let Anchor { key, level, standard, reach_km, .. } = entry.get_ref();
+    let of_level = findings.recipe.settings().anchors.iter().map(Spanned::get_ref).filter(|it| it.level == *level);
+    let (replaced, others): (Vec<&Anchor>, Vec<&Anchor>) = of_level.partition(|it| it.standard);
+    let is_alone = others.iter().filter(|it| it.reach_km.is_none()).count() == 1;
+    if !standard && reach_km.is_none() && is_alone && !replaced.is_empty() {
+        let message =
+            format!("the anchor `{key}` replaces every standard {level}, and takes all the land it can reach");
+        let warning = Error::new(message).at(entry.span());
+        findings.warn(warning.hint("to add it to them, give it `standard = true` or a `reach_km`"));
+    }
 }
 
 /// A link is made wherever it is asked for, but one over water is seldom meant between places that have none.
