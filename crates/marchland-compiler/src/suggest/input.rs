@@ -39,6 +39,10 @@ impl<'a> Input<'a> {
             checked.map_err(|cause| Error::new(format!("--bounds: {cause}")))?;
         }
         let input = Self { file, blob: folder.open(file)?, folder, given };
+        if file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
+            let hint = "give it to `marchland build` or `marchland view`, or name it in another recipe's `extends`";
+            return Err(input.error("is a recipe already").hint(hint));
+        }
         let data = match input.read_with(given.flat, FIRST_CELL_DEGREES) {
             Err(refusal) if refusal.is_off_the_globe() && given.crs.is_none() => input.read_flat(refusal)?,
             data => data.map_err(|refusal| with_flags(Error::new(refusal)))?,

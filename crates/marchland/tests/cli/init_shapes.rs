@@ -126,3 +126,10 @@ fn towns_and_rasters_say_what_they_are_taken_for() {
         assert!(desk.read(&format!("{file}.toml")).contains(&format!("role = \"{role}\"")), "{file}");
     }
 }
+
+#[test]
+fn a_recipe_is_not_taken_for_a_table() {
+    let desk = Desk::new();
+    let refusal = desk.write("isles.toml", "format = 1\n").refused(&["init", "--from", "isles.toml"]);
+    assert!(refusal.contains("isles.toml is a recipe already"), "{refusal}");
+}
