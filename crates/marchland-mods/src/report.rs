@@ -32,9 +32,20 @@ impl fmt::Display for Report {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let (folder, megabytes) = (self.folder.display(), self.bytes as f64 / 1e6);
         write!(formatter, "Wrote {folder} for {}: {} files, {megabytes:.1} MB", self.game, self.files)?;
-        self.counts.iter().try_for_each(|(what, count)| write!(formatter, "\n{count:>8} {what}"))?;
+        for (plural, &count) in &self.counts {
+            write!(formatter, "\n{count:>8} {}", noun_for(count, plural))?;
+        }
         self.notes.iter().try_for_each(|note| write!(formatter, "\nnote: {note}"))?;
         self.next_steps.iter().try_for_each(|step| write!(formatter, "\nnext: {step}"))
+    }
+}
+
+/// The noun that goes with a count, from its plural.
+fn noun_for(count: usize, plural: &str) -> String {
+    match plural.strip_suffix("ies") {
+        _ if count != 1 => plural.into(),
+        Some(stem) => format!("{stem}y"),
+        None => plural.strip_suffix('s').unwrap_or(plural).into(),
     }
 }
 

@@ -308,3 +308,13 @@ fn a_map_with_no_groups_owners_or_people_is_still_a_mod() {
     assert_eq!(isles.export(Game::Triplea).report.counts["players"], 8);
     assert!(isles.export(Game::Ck3).report.to_string().contains("the one below: county, duchy, empire, kingdom"));
 }
+
+#[test]
+fn a_report_has_one_of_a_thing_in_the_singular() {
+    let mut report = Isles::new().export(Game::Triplea).report;
+    let counts = [("counties", 2), ("duchies", 1), ("empires", 1), ("straits", 0)];
+    report.counts = counts.map(|(plural, count)| (plural.to_owned(), count)).into();
+    let text = report.to_string();
+    let lines: Vec<&str> = text.lines().skip(1).take(4).map(str::trim).collect();
+    assert_eq!(lines, ["2 counties", "1 duchy", "1 empire", "0 straits"]);
+}
