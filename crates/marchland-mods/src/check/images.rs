@@ -71,7 +71,11 @@ impl Image {
         let header = file.strip_prefix(b"BM").and_then(|rest| rest.get(8..32)).ok_or("it is not a bitmap")?;
         let [start, length, width, height, planes_and_bits, compression] =
             std::array::from_fn(|field| u32::from_le_bytes(header.as_chunks().0[field]));
-        let pixel_bytes = if layout == Layout::Rgb { 3 } else { 1 };
+        let pixel_bytes = match layout {
+            Layout::Rgba => 4,
+            Layout::Rgb => 3,
+            Layout::Indexed | Layout::Grey => 1,
+        };
         let rules = [
             (length == 40, "its header must be the 40-byte one: save it without colour space information".to_owned()),
             (planes_and_bits >> 16 == 8 * pixel_bytes, format!("it must have {} bits a pixel", 8 * pixel_bytes)),

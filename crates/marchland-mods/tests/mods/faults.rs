@@ -384,3 +384,11 @@ fn no_file_that_is_cut_short_or_scrambled_causes_a_panic() {
         assert!(caught.filter(|&faults| faults > 0).count() > 8, "{game}");
     }
 }
+
+#[test]
+fn a_bitmap_of_one_channel_is_no_table_of_tiles() {
+    let (made, other) = (Isles::new().export(Game::Ck3), Isles::new().export(Game::Hoi4));
+    fs::copy(other.folder.join("map/terrain.bmp"), made.folder.join("map_data/tiles.bmp")).unwrap();
+    let faults = faults_after(&made, "heightmap.heightmap", &Swap("indirection_heightmap.png", "tiles.bmp"));
+    assert!(faults.iter().any(|fault| fault.rule == "image_format"), "{faults:?}");
+}
