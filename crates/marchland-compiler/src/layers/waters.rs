@@ -46,7 +46,7 @@ pub(super) struct Shores {
 
 /// Without a source of `land`, the units are the land.
 fn coasts(sources: &Contents) -> Vec<&Polygon> {
-    let has_land = !sources.land.is_empty() || sources.pictures(Role::Land).next().is_some();
+    let has_land = sources.has_land();
     sources.land.iter().chain(sources.units.iter().flat_map(|unit| &unit.polygons).filter(|_| !has_land)).collect()
 }
 

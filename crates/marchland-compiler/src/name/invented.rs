@@ -40,7 +40,7 @@ pub(super) fn name_the_rest(
         let landform = is_waste.then(|| Words::of(plan).landforms(&world.facts(id)).first().copied()).flatten();
         let pattern =
             if is_pass { &plan.names.pass } else { landform.unwrap_or(Words::of(plan).pattern_for(site.kind)) };
-        let rng = rng_at(id, world, plan);
+        let rng = rng_at(site.point, plan);
         let start = old[id].as_deref().map_or(rng.bits(), place_in_stock);
         let listed = std::iter::from_fn(|| {
             let (&next, _) =

@@ -1,7 +1,7 @@
 //! The names of locations.
 
 use marchland_geo::hash::HashRng;
-use marchland_geo::parallel;
+use marchland_geo::{Point, parallel};
 use marchland_recipe::Result;
 use marchland_recipe::tables::NameSettings;
 use rustc_hash::FxHashSet;
@@ -104,8 +104,9 @@ fn invent_the_rest(names: &mut ByLocation<Name>, nameless: &[LocationId], world:
     }
     let mut taken: FxHashSet<String> = names.values().iter().map(|name| name.text.clone()).collect();
     for &id in nameless {
-        let pattern = Words::of(plan).pattern_for(world.sites[id].kind);
-        let stem = |attempt| world.layers.tongues.name(world.sites[id].centre, rng_at(id, world, plan), attempt);
+        let site = &world.sites[id];
+        let pattern = Words::of(plan).pattern_for(site.kind);
+        let stem = |attempt| world.layers.tongues.name(site.centre, rng_at(site.point, plan), attempt);
         let mut attempts = (0..).map(|attempt| fill(pattern, &[&stem(attempt)]));
         let text = attempts.find(|name| taken.insert(name.clone())).unwrap_or_default();
         names[id] = Name { text, is_borrowed: true, ..names[id] };
@@ -153,7 +154,6 @@ pub(super) fn after_town(id: LocationId, world: &World, plan: &NamePlan) -> Name
 }
 
 /// Chance that belongs to a place, so that no other location's name depends on it.
-pub(super) fn rng_at(id: LocationId, world: &World, plan: &NamePlan) -> HashRng {
-    let [lon, lat] = world.sites[id].point;
+pub(super) fn rng_at([lon, lat]: Point, plan: &NamePlan) -> HashRng {
     HashRng::new(plan.seed, "names").with(lon.to_bits()).with(lat.to_bits())
 }

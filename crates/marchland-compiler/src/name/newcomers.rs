@@ -7,6 +7,7 @@ use marchland_geo::hash::HashRng;
 use marchland_package::Kind;
 
 use super::bids::{Bidder, Round, Spot};
+use super::locations::rng_at;
 use super::words::{Words, fill};
 use super::{Name, NamePlan, Namesakes};
 use crate::ids::{ByLocation, LocationId};
@@ -43,7 +44,7 @@ impl<'a> Namer<'a> {
         if self.world.board.is_mod() {
             return self.after_its_side(root, point, is_free);
         }
-        let rng = HashRng::new(self.plan.seed, "names").with(point[0].to_bits()).with(point[1].to_bits());
+        let rng = rng_at(point, &self.plan);
         let mut wishes = match super::is_invented(&self.world.layers, self.gazetteer) {
             true if self.plan.names.imitate => Vec::new(),
             true => self.out_of_stock(kind, rng),

@@ -74,8 +74,12 @@ fn nature(settings: &Settings) -> Option<NaturePlan<'_>> {
     let generate = &settings.generate;
     let roles: Vec<Role> = GenerateSettings::ROLES.into_iter().filter(|&role| settings.computes(role)).collect();
     let roughness = settings.roughens_coast().then(|| *generate.coast.get_ref());
-    let (seed, river_sizes) = (generate.seed.unwrap_or(settings.seed), settings.rivers.ranks.len() as u8);
+    let (seed, river_sizes) = (nature_seed(settings), settings.rivers.ranks.len() as u8);
     (!roles.is_empty() || roughness.is_some()).then_some(NaturePlan { generate, roles, roughness, river_sizes, seed })
+}
+
+fn nature_seed(settings: &Settings) -> u64 {
+    settings.generate.seed.unwrap_or(settings.seed)
 }
 
 /// Whether the map is about its computed ground, and not about factions that nobody has stated.
@@ -85,8 +89,7 @@ pub(super) fn shows_nature(settings: &Settings) -> bool {
 
 /// What tells an invented planet from the others in a ledger. Any other map has no such mark.
 fn planet(settings: &Settings) -> String {
-    let (seed, continents) =
-        (settings.generate.seed.unwrap_or(settings.seed), **settings.generate.continents.get_ref());
+    let (seed, continents) = (nature_seed(settings), **settings.generate.continents.get_ref());
     if settings.computes(Role::Land) { format!("p{seed}_{continents}") } else { String::new() }
 }
 

@@ -87,14 +87,19 @@ fn lay_own(
             );
             error.hint("end the road at a port, or add a ferry with an edit that has `link`")
         })?;
-        for edge in edges {
-            let stretch = stretches.entry(edge).or_default();
-            if stretch.key.is_empty() {
-                (stretch.key, stretch.name) = (entry.key.to_string(), name.into());
-            }
-        }
+        name_stretches(stretches, &edges, &entry.key, name);
     }
     Ok(())
+}
+
+/// An edge that several roads share belongs to the first of them that has a key.
+fn name_stretches(stretches: &mut Stretches, edges: &[usize], key: &str, name: &str) {
+    for &edge in edges {
+        let stretch = stretches.entry(edge).or_default();
+        if stretch.key.is_empty() {
+            (stretch.key, stretch.name) = (key.into(), name.into());
+        }
+    }
 }
 
 /// Each of a package's roads is laid again between the locations that now hold its ends.
@@ -112,17 +117,12 @@ fn inherit(roads: Vec<Road>, former: &Map, map: &Map, board: &Board, works: &mut
         if a > b {
             road.points.reverse();
         }
-        match works.bridge(a, b, road.size).filter(|_| is_a_kept && is_b_kept) {
-            Some(edge) => _ = stretches.insert(edge, road),
+        match works.bridge(a, b, road.size) {
+            Some(edge) if is_a_kept && is_b_kept => _ = stretches.insert(edge, road),
+            Some(edge) => name_stretches(&mut stretches, &[edge], &road.key, &road.name),
             None => {
-                let edges = works.bridge(a, b, road.size).map(|edge| vec![edge]).or_else(|| works.lay(a, b, road.size));
-                for edge in edges.unwrap_or_default() {
-                    // A road that has a key goes on over an edge that it now shares with a nameless one.
-                    let stretch = stretches.entry(edge).or_default();
-                    if stretch.key.is_empty() {
-                        (stretch.key, stretch.name) = (road.key.clone(), road.name.clone());
-                    }
-                }
+                let edges = works.lay(a, b, road.size).unwrap_or_default();
+                name_stretches(&mut stretches, &edges, &road.key, &road.name);
             }
         }
     }

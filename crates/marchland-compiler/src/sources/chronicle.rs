@@ -166,16 +166,7 @@ pub(crate) fn date_towns(
 }
 
 fn town_of(&Period { ref name, point, is_own, .. }: &Period) -> Town {
-    Town {
-        name: name.clone(),
-        called: None,
-        point,
-        people: 0.0,
-        country: String::new(),
-        collection: 0,
-        is_dated: true,
-        is_own,
-    }
+    Town { name: name.clone(), is_dated: true, is_own, ..Town::nameless(point, 0.0) }
 }
 
 /// The rules whose years are still to come.

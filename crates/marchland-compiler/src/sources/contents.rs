@@ -126,6 +126,11 @@ impl Contents {
         self.pictures.iter().map(Deref::deref).filter(move |picture| picture.role == role)
     }
 
+    /// Whether any shapes or an image say where the land is.
+    pub fn has_land(&self) -> bool {
+        !self.land.is_empty() || self.pictures(Role::Land).next().is_some()
+    }
+
     /// Gives a country's code to each total that has only its name. Returns a warning of those that get none.
     pub fn identify_totals(&mut self) -> Option<String> {
         let of_totals = self.totals.iter().map(|total| (&total.name, &total.code));

@@ -77,7 +77,7 @@ pub(crate) struct Town {
 }
 
 impl Town {
-    /// One that is computed.
+    /// With no name, country or source, as a computed one is.
     pub fn nameless(point: Point, people: f64) -> Self {
         let (name, country) = Default::default();
         Self { name, called: None, point, people, country, collection: 0, is_dated: false, is_own: false }

@@ -60,13 +60,8 @@ pub(crate) fn has_town(location: &Location) -> bool {
 pub(crate) fn towns(package: &Package) -> Result<Towns> {
     let town = |location: &Location| Town {
         name: location.name.clone(),
-        called: None,
-        point: location.point(),
-        people: 0.0,
         country: location.country.clone(),
-        collection: 0,
-        is_dated: false,
-        is_own: false,
+        ..Town::nameless(location.point(), 0.0)
     };
     let cities = package.map.locations.iter().filter(|location| has_town(location)).map(town).collect();
     Ok(Towns { cities, named_points: Vec::new() })

@@ -222,8 +222,14 @@ impl Atlas {
         group_of
     }
 
-    pub fn touches(&self, entry: &Entry, kind: Kind) -> bool {
-        entry.neighbours.iter().any(|&other| self.entries[other].kind == kind)
+    /// Whether it is land beside a sea, or a sea beside land.
+    pub fn is_coastal(&self, entry: &Entry) -> bool {
+        let touches = |kind: Kind| entry.neighbours.iter().any(|&other| self.entries[other].kind == kind);
+        match entry.kind {
+            Kind::Land => touches(Kind::Sea),
+            Kind::Sea => touches(Kind::Land),
+            Kind::Lake => false,
+        }
     }
 
     /// The pixel at a position in a text file, whose y runs up, and the province there.

@@ -124,7 +124,19 @@ impl Bends {
     }
 }
 
-/// The noise leaves little holes behind a shore.
+/// The land, with each body of water filled that is smaller than a sea and does not reach the map's edge.
+pub fn without_holes(land: &Runs<bool>, least_sea_km2: f64, grid: &Grid) -> Runs<bool> {
+    let pieces = Pieces::of(land, grid);
+    let mut is_land: Vec<bool> = pieces.list.iter().map(|piece| piece.value || piece.km2 < least_sea_km2).collect();
+    for (y, xs, number) in pieces.image.iter() {
+        if grid.step([xs.start, y], -1, -1).is_none() || grid.step([xs.end - 1, y], 1, 1).is_none() {
+            is_land[number as usize] = pieces.list[number as usize].value;
+        }
+    }
+    pieces.painted(&is_land)
+}
+
+/// The noise leaves little holes behind a shore. Unlike [`without_holes`], this fills those at the map's edge too.
 fn without_puddles(land: &Runs<bool>, least_km2: f64, grid: &Grid) -> Runs<bool> {
     let pieces = Pieces::of(land, grid);
     pieces.painted(&pieces.list.iter().map(|piece| piece.value || piece.km2 < least_km2).collect::<Vec<_>>())

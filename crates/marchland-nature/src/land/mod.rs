@@ -9,7 +9,7 @@ mod sea_floor;
 mod sketches;
 mod uplift;
 
-pub use coast::roughen;
+pub use coast::{roughen, without_holes};
 pub use erosion::erode;
 pub use globe::Globe;
 pub use planet::{Planet, PlanetPlan};

@@ -4,9 +4,9 @@
 //! and any width show the same planet.
 
 use marchland_geo::hash::HashRng;
-use marchland_geo::{Grid, Pieces, Pixel, Projection, Runs};
+use marchland_geo::{Grid, Pixel, Projection, Runs};
 
-use super::coast::shore;
+use super::coast::{shore, without_holes};
 use super::{Globe, Plates};
 use crate::Field;
 use crate::field::{bell, halved_to, level_below, mix, ramp, reprojected};
@@ -84,21 +84,10 @@ impl Planet {
             None => crust,
         };
         let land = shore(&crust, SHORE_SPAN * plates.span_km, SHORE_ROUGHNESS, grid, rng);
+        // Lakes belong where water gathers, and not where the noise has left a hole.
         let least_sea_km2 = f64::from(LEAST_SEA * plates.span_km * plates.span_km);
         Self { land: without_holes(&land, least_sea_km2, grid), plates, globe }
     }
-}
-
-/// Lakes belong where water gathers, and not where the noise has left a hole.
-fn without_holes(land: &Runs<bool>, least_sea_km2: f64, grid: &Grid) -> Runs<bool> {
-    let pieces = Pieces::of(land, grid);
-    let mut is_land: Vec<bool> = pieces.list.iter().map(|piece| piece.value || piece.km2 < least_sea_km2).collect();
-    for (y, xs, number) in pieces.image.iter() {
-        if grid.step([xs.start, y], -1, -1).is_none() || grid.step([xs.end - 1, y], 1, 1).is_none() {
-            is_land[number as usize] = pieces.list[number as usize].value;
-        }
-    }
-    pieces.painted(&is_land)
 }
 
 /// The grid that the crust is planned on.

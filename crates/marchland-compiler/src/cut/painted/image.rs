@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use marchland_geo::{Grid, Nearby};
 use marchland_package::Kind;
 use marchland_recipe::Result;
-use marchland_recipe::tables::Role;
 use marchland_recipe::tables::{By, PaintedSettings, Pick};
 
 use super::areas::Areas;
@@ -35,7 +34,7 @@ pub(super) fn provinces(
         let error = picture.error(&format!("has no outlines of {}", spelled(absent.0)));
         return Err(error.hint("take `painted.outlines` out, to have them looked for"));
     }
-    let is_told = !definitions.is_empty() || !sources.land.is_empty() || sources.pictures(Role::Land).next().is_some();
+    let is_told = !definitions.is_empty() || sources.has_land();
     let Some(reading) = Reading::of(palette, settings, |colour| definitions.contains_key(&colour), is_told) else {
         let error = picture.error(&format!("has far too many colours for a painted map: {}", palette.swatches.len()));
         return Err(error.hint("it looks anti-aliased, or was once a JPEG; paint with a hard pencil, and save as PNG"));

@@ -2,7 +2,6 @@
 
 use marchland_geo::{Grid, contacts};
 use marchland_package::{Class, Kind};
-use marchland_recipe::tables::Role;
 
 use super::PaintedPlan;
 use super::picks::Directive;
@@ -21,7 +20,7 @@ pub(super) fn set(
     plan: &PaintedPlan,
 ) {
     let mut covers = vec![Vec::new(); partition.plots.len()];
-    if !sources.land.is_empty() || sources.pictures(Role::Land).next().is_some() {
+    if sources.has_land() {
         for (_, xs, (id, kind)) in
             partition.ids.zip(&layers::surface(sources, grid, &plan.waters), |id, kind| (id, kind)).iter()
         {

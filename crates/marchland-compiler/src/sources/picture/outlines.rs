@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use marchland_geo::{Grid, Pieces, Row, Runs};
+use marchland_nature::land::without_holes;
 
 use super::colour::{Rgba, TRANSPARENT};
 use super::{Palette, Swatch};
@@ -33,15 +34,7 @@ const AREA_SHARE: f64 = 0.4;
 
 /// Some lines, and all that they cut off from the image's edge.
 pub(crate) fn enclosed(lines: &Runs<bool>) -> Runs<bool> {
-    let [width, height] = lines.size();
-    let pieces = Pieces::of(lines, &Grid::flat(lines.size(), 1.0, false));
-    let mut is_within = vec![true; pieces.list.len()];
-    for (y, xs, number) in pieces.image.iter() {
-        if y == 0 || y + 1 == height || xs.start == 0 || xs.end == width {
-            is_within[number as usize] = pieces.list[number as usize].value;
-        }
-    }
-    pieces.painted(&is_within)
+    without_holes(lines, f64::INFINITY, &Grid::flat(lines.size(), 1.0, false))
 }
 
 /// The colours of an image's outlines, if it has any. `is_province` knows colours that are not among them.

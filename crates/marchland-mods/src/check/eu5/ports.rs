@@ -37,12 +37,7 @@ pub(super) fn check(inspector: &mut Inspector, atlas: &Atlas, file: &str) -> Opt
         }
     }
     atlas.blame_each(inspector, "no_port", &spot, "is on a coast, but has no port", |index, entry| {
-        let is_coastal = match entry.kind {
-            Kind::Land => atlas.touches(entry, Kind::Sea),
-            Kind::Sea => atlas.touches(entry, Kind::Land),
-            Kind::Lake => false,
-        };
-        is_coastal && !has_port[index]
+        atlas.is_coastal(entry) && !has_port[index]
     });
     Some(has_port)
 }

@@ -49,7 +49,7 @@ pub(super) fn check(inspector: &mut Inspector, atlas: &Atlas, states: &States) -
         }
     }
     let is_land = |index: usize| atlas.entries[index].kind == Kind::Land;
-    let is_coastal = |index: usize| is_land(index) && atlas.touches(&atlas.entries[index], Kind::Sea);
+    let is_coastal = |index: usize| is_land(index) && atlas.is_coastal(&atlas.entries[index]);
     let on_coasts: BTreeSet<_> =
         (0..atlas.entries.len()).filter(|&it| is_coastal(it)).map(|it| states.of[it]).collect();
     for (id, state) in place_of {

@@ -52,12 +52,7 @@ pub(super) fn check(inspector: &mut Inspector, names: &BTreeSet<String>) -> Opti
     let atlas = Atlas::new(inspector, &image, &image.runs(), entries, true);
     check_shapes(inspector, &atlas);
     for (index, (entry, row)) in atlas.entries.iter().zip(&rows).enumerate() {
-        let is_coastal = match entry.kind {
-            Kind::Land => atlas.touches(entry, Kind::Sea),
-            Kind::Sea => atlas.touches(entry, Kind::Land),
-            Kind::Lake => false,
-        };
-        let (flag, wanted) = (row.cell(5), is_coastal.to_string());
+        let (flag, wanted) = (row.cell(5), atlas.is_coastal(entry).to_string());
         if !flag.eq_ignore_ascii_case(&wanted) {
             let what = format_args!("should have `{wanted}` for coastal; the game goes by the pixels");
             atlas.blame(inspector, "coastal_flag", index, &row.at, what);
