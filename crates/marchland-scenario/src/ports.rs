@@ -11,6 +11,8 @@ use crate::{Graph, UNREACHED};
 const SPACING: u16 = 3;
 /// A town this share of its location's width from the shore is half as good a port.
 const INLAND: f64 = 0.35;
+/// A town's people count this many times more, since it is towns that trade.
+const TOWN_WEIGHT: f64 = 3.0;
 /// These shares of the coast are too empty for a port, and so full that they always have one.
 const EMPTY_SHARE: f64 = 0.15;
 const CITY_SHARE: f64 = 0.1;
@@ -58,7 +60,7 @@ impl<'a> Coast<'a> {
         let site = |land: &Location| {
             let harbour = self.harbour(land, |water| water.kind == Kind::Sea && land.is_passable())?;
             let inland = grid.distance_km(land.point(), harbour.point) / (INLAND * land.area_km2.max(1e-9).sqrt());
-            let people = weight(land) + 3.0 * land.town_population.unwrap_or(0) as f64;
+            let people = weight(land) + TOWN_WEIGHT * land.town_population.unwrap_or(0) as f64;
             Some((people / (1.0 + inland * inland), land.id, harbour))
         };
         let mut sites: Vec<(f64, u32, Harbour)> = parallel::each(&map.locations, site).into_iter().flatten().collect();

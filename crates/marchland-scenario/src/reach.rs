@@ -21,6 +21,8 @@ const HARD_GOING: f64 = 2.0;
 const MOST_UNEVEN: f64 = 1.3;
 /// A grown realm's capital is the greatest town that is at least this share as far from the others as any.
 const ALOOFNESS: f64 = 0.7;
+/// Its landmass must have a mean realm's free locations, divided by this.
+const LEAST_ROOM_DIVISOR: usize = 4;
 
 /// A capital, and how far its realm reaches.
 #[derive(Debug, Clone, Copy)]
@@ -86,7 +88,7 @@ pub fn sow(graph: &Graph, count: usize, free: &[u32], taken: &[u32], seed: u64) 
     for &id in free {
         part_sizes[parts[id as usize] as usize] += 1;
     }
-    let has_room = |id: u32| 4 * count * part_sizes[parts[id as usize] as usize] >= free.len();
+    let has_room = |id: u32| LEAST_ROOM_DIVISOR * count * part_sizes[parts[id as usize] as usize] >= free.len();
     let roomy: Vec<u32> = free.iter().copied().filter(|&id| has_room(id)).collect();
     let sites = if roomy.len() >= count { &roomy } else { free };
 

@@ -8,7 +8,7 @@ use marchland_geo::hash::HashRng;
 use marchland_geo::{chord_km, parallel};
 use marchland_package::EdgeKind;
 use marchland_recipe::tables::Guide;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::Graph;
 use crate::link::{Links, ends};
@@ -159,7 +159,7 @@ impl<'a> Division<'a> {
             |member: usize| self.neighbours[member].iter().copied().filter(|&it| self.homes[it] == Some(continent));
         let mut sought: Vec<usize> = kin(left).collect();
         let mut front: VecDeque<usize> = sought.pop().into_iter().collect();
-        let mut seen: rustc_hash::FxHashSet<usize> = front.iter().copied().collect();
+        let mut seen: FxHashSet<usize> = front.iter().copied().collect();
         while let Some(member) = front.pop_front().filter(|_| !sought.is_empty()) {
             sought.retain(|&other| other != member);
             front.extend(kin(member).filter(|&other| seen.insert(other)));

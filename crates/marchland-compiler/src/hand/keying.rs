@@ -9,6 +9,7 @@ use crate::ledger::{Entry, Home, Origin};
 use crate::name::keys::stem;
 
 impl<'a> Bench<'a> {
+    /// Gives a location the key of an old row, or else a new one.
     pub(super) fn inherit(&mut self, label: u32, heirloom: Option<&Entry>) {
         let key = heirloom.map_or_else(|| self.new_key(label), |entry| entry.key.clone());
         self.give_key(label, key, Origin::Edit);

@@ -16,7 +16,7 @@ use crate::memo::{Lazy, Output};
 /// A town on a shore may lie this many pixels outside its location.
 const SHORE_PIXELS: u32 = 3;
 
-/// The excerpt is of one line, and a join may have many.
+/// Puts a join's places in its error, since the excerpt shows only one line of the entry.
 fn naming_the_members(mut error: Error, edit: &Edit) -> Error {
     if let Edit::Join(places) = edit {
         let names: Vec<String> = places.iter().map(|place| format!("`{place}`")).collect();
@@ -51,13 +51,14 @@ impl<'a> Bench<'a> {
         Ok(())
     }
 
+    /// Notes that a location has been given ground.
     fn grow(&mut self, label: u32) {
         let holder = &mut self.roster[label];
         let is_land = self.revision.partition.plot(label).is_land();
         holder.has_grown = is_land && self.base.board.plot(holder.root).is_land();
     }
 
-    /// It may be remembered.
+    /// The patch that a step makes on the board as it stands. The memo may have it already.
     fn work_out(&self, step: &Step) -> Result<Output<Patch>> {
         let base = self.base;
         let inputs = (&self.revision, step, base.towns, base.canvas, Lazy(base.costs), &base.plan.places);

@@ -49,7 +49,7 @@ impl<'a> Verdicts<'a> {
         self.errors.len() + self.warnings.len()
     }
 
-    /// Notes where an entry acts. The first word counts.
+    /// Notes the key of the cut where an entry acts. Only the first that is noted counts.
     pub fn file(&mut self, task: &Task, key: &str) {
         if self.beside[task.number].is_empty() {
             self.beside[task.number] = key.into();

@@ -112,6 +112,7 @@ mod likeness {
     pub const HOLDS_HOME: u8 = 0;
 }
 
+/// The locations of a cut, as the rows of the ledger look for them.
 struct Estate<'a> {
     board: &'a Board,
     tokens: &'a ByLocation<Token>,

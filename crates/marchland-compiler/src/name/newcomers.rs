@@ -14,7 +14,7 @@ use crate::ids::{ByLocation, LocationId};
 use crate::measure::World;
 use crate::sources::{Gazetteer, Town};
 
-/// All is of the cut, before any hand work.
+/// Names new locations by what is known of the cut, before any hand work.
 pub(crate) struct Namer<'a> {
     pub world: &'a World,
     pub namesakes: &'a Namesakes,
@@ -23,7 +23,7 @@ pub(crate) struct Namer<'a> {
     pub plan: NamePlan<'a>,
 }
 
-/// It takes time to make, and most new locations have a town.
+/// A bidder that is made when it is first needed. That takes time, and most new locations are named after a town.
 #[derive(Default)]
 pub(crate) struct LazyBidder<'a>(OnceCell<Bidder<'a>>);
 
@@ -47,7 +47,7 @@ impl<'a> Namer<'a> {
         let rng = rng_at(point, &self.plan);
         let mut wishes = match super::is_invented(&self.world.layers, self.gazetteer) {
             true if self.plan.names.imitate => Vec::new(),
-            true => self.out_of_stock(kind, rng),
+            true => self.listed_names(kind, rng),
             false => self.bids(bidder, Spot { id: root, kind, point, centre: self.world.board.grid.position(point) }),
         };
         let pattern = Words::of(&self.plan).pattern_for(kind);
@@ -71,7 +71,7 @@ impl<'a> Namer<'a> {
     }
 
     /// The user's list, shuffled.
-    fn out_of_stock(&self, kind: Kind, rng: HashRng) -> Vec<String> {
+    fn listed_names(&self, kind: Kind, rng: HashRng) -> Vec<String> {
         let mut names = if kind == Kind::Land { self.gazetteer.stock.clone() } else { Vec::new() };
         names.sort_by_cached_key(|name| rng.with_text(name));
         names

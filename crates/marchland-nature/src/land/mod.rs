@@ -19,4 +19,4 @@ pub use sketches::{Sketch, SketchedRanges};
 pub use uplift::Uplift;
 
 /// The most cells on which the broad shapes are planned.
-const PLANNING_CELLS: u32 = 600_000;
+pub(crate) const PLANNING_CELLS: u32 = 600_000;

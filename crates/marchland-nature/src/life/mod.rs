@@ -18,6 +18,8 @@ use crate::places::{cell_km, in_space, span_km};
 
 /// The most cells on which chance is drawn for the patches of a landscape.
 const PATCH_CELLS: u32 = 2_200_000;
+/// Settled and wild country change slowly, so fewer will do for them.
+const HEARTLAND_CELLS: u32 = 40_000;
 /// The widest patches of weather, and of settled and wild country, as shares of the map's span.
 const PATCH_SPAN: f32 = 0.035;
 const HEARTLAND_SPAN: f32 = 0.11;
@@ -80,7 +82,7 @@ pub fn flourish(
     let patches =
         resampled(&in_space(coarse, |cell, spot| if near_land[cell] > 1e-4 { patches.at(spot) } else { 0.0 }), grid);
     let heartlands = Fractal::new(rng.with_text("heartlands"), HEARTLAND_SPAN * span_km, 3, 0.55);
-    let heartlands = resampled(&in_space(&halved_to(40_000, grid), |_, spot| heartlands.at(spot)), grid);
+    let heartlands = resampled(&in_space(&halved_to(HEARTLAND_CELLS, grid), |_, spot| heartlands.at(spot)), grid);
     let bank_km = (BANK_SPAN * span_km).max(cell_km);
     // A line's blur is fainter the wider it is spread.
     let (watered, bank_gain) = (smoothed(rivers, grid, bank_km), 0.8 * bank_km / cell_km);

@@ -6,6 +6,7 @@ use marchland_geo::{Grid, Nearby, Pixel, parallel};
 use crate::Field;
 use crate::field::{halved_to, smoothed_by, under};
 use crate::fractal::white;
+use crate::land::PLANNING_CELLS;
 use crate::places::{cell_km, span_km};
 
 /// Where the land is full, a map a thousand kilometres square has its towns so far apart. That grows with its side to a power.
@@ -38,7 +39,7 @@ pub struct Town {
 pub fn settle(land: &Field, density: &Field, rivers: &Field, grid: &Grid, seed: u64) -> Vec<Town> {
     let spacing_km =
         (SPACING_KM * libm::powf(span_km(grid) / 1000.0, SPACING_POWER)).max(LEAST_CELLS_APART * cell_km(grid));
-    let coarse = &halved_to(600_000, grid);
+    let coarse = &halved_to(PLANNING_CELLS, grid);
     let peopled = crate::field::zip(density, land, |people, land| people * land).reduced(coarse.size());
     let land_share = land.reduced(coarse.size());
     let own = crate::field::zip(&peopled, &land_share, |people, land| people / land.max(1e-3));

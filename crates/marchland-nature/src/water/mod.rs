@@ -14,6 +14,7 @@ use crate::air::{Weather, Year};
 use crate::drainage::Drainage;
 use crate::field::{halved_to, under};
 use crate::fractal::{Fractal, white};
+use crate::land::PLANNING_CELLS;
 use crate::places::{cell_km, in_space, span_km};
 
 /// Flows are counted in square kilometres of land that sheds so much in a year.
@@ -42,7 +43,7 @@ pub struct Balance {
 impl Balance {
     /// Under some weather.
     pub fn of(weather: &Weather, heights: &Field, grid: &Grid) -> Self {
-        let coarse = halved_to(600_000, grid);
+        let coarse = halved_to(PLANNING_CELLS, grid);
         let heights = heights.reduced(coarse.size());
         let field = |millimetres: fn(Year) -> f32| {
             Field::from_rows(coarse.size(), |y, row| {

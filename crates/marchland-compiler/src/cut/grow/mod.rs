@@ -38,7 +38,7 @@ pub(crate) struct GrowPlan<'a> {
     /// The counts to aim for.
     pub land: u32,
     pub water: Option<u32>,
-    /// Without that count, they come on top of what suits the sea.
+    /// If so, and `water` is not given, each lake adds one to the count that suits the sea.
     pub has_computed_lakes: bool,
     pub hold_count: bool,
     pub min_pixels: u32,

@@ -19,7 +19,7 @@ const INLAND_SEA_SHARE: f64 = 0.1;
 
 /// Makes a plot of each body of the background: a sea if it is open, and else a lake. A pinhole joins a province.
 pub(super) fn find_bodies(partition: &mut Partition, directives: &[Directive], grid: &Grid, min_pixels: u64) {
-    if !directives.iter().any(|word| word.is_background) {
+    if !directives.iter().any(|directive| directive.is_background) {
         return;
     }
     let bodies = Pieces::of(&partition.ids.map(|id| directives[id as usize].is_background), grid);

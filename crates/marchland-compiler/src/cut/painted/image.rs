@@ -107,9 +107,9 @@ fn area_directives(reading: &Reading, definitions: &Definitions, settings: &Pain
     }
     let mut directives = super::picks::directives(settings, &marks, &reading.areas.ids)?;
     let (is_background, is_sea) = (reading.picked(reading.background.iter()), reading.picked(reading.sea.iter()));
-    for (index, word) in directives.iter_mut().enumerate().filter(|(_, word)| word.kind.is_none()) {
-        word.is_background |= is_background[index];
-        word.kind = is_sea[index].then_some(Kind::Sea);
+    for (index, directive) in directives.iter_mut().enumerate().filter(|(_, directive)| directive.kind.is_none()) {
+        directive.is_background |= is_background[index];
+        directive.kind = is_sea[index].then_some(Kind::Sea);
     }
     Ok(directives)
 }
@@ -133,8 +133,9 @@ fn group(reading: &Reading, directives: &[Directive], definitions: &Definitions)
     let hosts = hosts(areas, directives, stands_alone);
 
     let mut partition = Partition::new(areas.ids.clone(), vec![Plot::default()]);
-    let (mut ids, mut by_identity, mut all_words) =
-        (vec![0; areas.list.len()], BTreeMap::new(), vec![Directive::default()]);
+    let mut ids = vec![0; areas.list.len()];
+    let mut by_identity = BTreeMap::new();
+    let mut of_provinces = vec![Directive::default()];
     for index in areas.indices() {
         let (identity, colour) = match opaque(areas.list[index].colour) {
             _ if directives[index].is_background => (Identity::Background, None),
@@ -142,13 +143,13 @@ fn group(reading: &Reading, directives: &[Directive], definitions: &Definitions)
             colour => (Identity::Colour(colour), Some(colour)),
         };
         ids[index] = *by_identity.entry(identity).or_insert_with(|| {
-            all_words.push(directives[index]);
+            of_provinces.push(directives[index]);
             partition.add(Plot { colour, ..Plot::default() })
         });
-        all_words[ids[index] as usize].is_impassable |= directives[index].is_impassable;
+        of_provinces[ids[index] as usize].is_impassable |= directives[index].is_impassable;
     }
     let is_own_work = reading.by == By::Area;
-    (ids, Provinces { partition, directives: all_words, is_as_painted: !is_outlined && !is_own_work, is_own_work })
+    (ids, Provinces { partition, directives: of_provinces, is_as_painted: !is_outlined && !is_own_work, is_own_work })
 }
 
 /// For each area, the one that it is part of: itself, unless it is a scrap.

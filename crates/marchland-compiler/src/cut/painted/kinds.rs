@@ -28,10 +28,10 @@ pub(super) fn set(
         }
     }
     let mut stated = Vec::with_capacity(covers.len());
-    for ((plot, word), cover) in partition.plots.iter().zip(directives).zip(covers) {
+    for ((plot, directive), cover) in partition.plots.iter().zip(directives).zip(covers) {
         let row = plot.colour.and_then(|colour| sources.definitions.get(&colour));
         let is_undefined = row.is_none() && !sources.definitions.is_empty();
-        let kind = word.kind.or(row.and_then(|row| row.kind)).or(commonest(cover).flatten());
+        let kind = directive.kind.or(row.and_then(|row| row.kind)).or(commonest(cover).flatten());
         stated.push(kind.or((!is_undefined).then_some(Kind::Land)));
     }
 

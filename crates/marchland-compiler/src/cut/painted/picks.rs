@@ -49,10 +49,10 @@ pub(super) fn directives(settings: &PaintedSettings, parts: &[Marks], ids: &Runs
         }
         Ok(())
     };
-    say(settings.background.as_deref().unwrap_or_default(), |word| word.is_background = true)?;
-    say(&settings.lakes, |word| word.kind = Some(Kind::Lake))?;
-    say(&settings.sea, |word| word.kind = Some(Kind::Sea))?;
-    say(&settings.impassable, |word| word.is_impassable = true)?;
+    say(settings.background.as_deref().unwrap_or_default(), |directive| directive.is_background = true)?;
+    say(&settings.lakes, |directive| directive.kind = Some(Kind::Lake))?;
+    say(&settings.sea, |directive| directive.kind = Some(Kind::Sea))?;
+    say(&settings.impassable, |directive| directive.is_impassable = true)?;
     Ok(directives)
 }
 

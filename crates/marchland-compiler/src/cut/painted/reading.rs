@@ -10,15 +10,18 @@ use super::picks::Marks;
 use crate::sources::picture::colour::{Rgba, TRANSPARENT, is_blue, is_grey, opaque, unlikeness};
 use crate::sources::picture::{Palette, outlines};
 
-/// A colour with this share of the image's edge is its background. So is one with the second share, and a grey with
-/// the third, if it is far larger than a province.
-const SURROUNDING_SHARES: [f64; 3] = [0.9, 0.6, 0.3];
+/// A colour with this share of the image's edge is its background.
+const SURROUNDING_SHARE: f64 = 0.9;
+/// Less will do for a colour or a grey that is far larger than a province.
+const LARGE_COLOUR_SHARE: f64 = 0.6;
+const LARGE_GREY_SHARE: f64 = 0.3;
 /// That is this many times as large.
 const FAR_LARGER: u64 = 4;
 /// A blue with this share of the image, and far larger than a province, is the sea.
 const BLUE_SEA_SHARE: f64 = 0.15;
 /// On a blank map, an area with this share of the edge is the outside. So is one with the second, if it is far larger.
-const OUTSIDE_SHARES: [f64; 2] = [0.6, 0.15];
+const OUTSIDE_SHARE: f64 = 0.6;
+const LARGE_OUTSIDE_SHARE: f64 = 0.15;
 /// An area at the edge with this many islands, each at least this share of a province, is open water too.
 const LEAST_ISLANDS: usize = 3;
 const ISLAND_SHARE: f64 = 0.01;
@@ -114,8 +117,8 @@ impl Reading {
                 || fill.pixels >= FAR_LARGER * self.areas.usual_pixels(|index| self.areas.list[index].colour != colour);
             let is_blue_sea = is_blue(colour) && palette.share(fill.pixels) >= BLUE_SEA_SHARE && fills.len() > 1;
             let is_blue_sea = is_blue_sea && (!is_clear || fill.is_divided) && is_far_larger();
-            let least_share = SURROUNDING_SHARES[if is_grey(colour) { 2 } else { 1 }];
-            let surrounds = edge_share >= SURROUNDING_SHARES[0] || edge_share >= least_share && is_far_larger();
+            let least_share = if is_grey(colour) { LARGE_GREY_SHARE } else { LARGE_COLOUR_SHARE };
+            let surrounds = edge_share >= SURROUNDING_SHARE || edge_share >= least_share && is_far_larger();
             if !is_blue_sea && (!surrounds || is_clear) {
                 continue;
             }
@@ -168,7 +171,7 @@ impl Reading {
         let next_largest = others.map(|index| list[index].pixels).max()?;
         let usual = self.areas.usual_pixels(|index| index != outside);
         let is_far_larger = list[outside].pixels > next_largest && list[outside].pixels >= FAR_LARGER * usual;
-        let least_share = OUTSIDE_SHARES[usize::from(is_far_larger)];
+        let least_share = if is_far_larger { LARGE_OUTSIDE_SHARE } else { OUTSIDE_SHARE };
         (palette.edge_share(list[outside].on_edge) >= least_share).then_some(outside)
     }
 

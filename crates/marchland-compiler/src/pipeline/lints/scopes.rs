@@ -8,7 +8,8 @@ use crate::layers::{Layers, Picker};
 use crate::measure::World;
 
 /// A quota's count may be missed by this share, and by so many locations, without a word.
-const TOLERATED: (f64, f64) = (0.2, 2.0);
+const TOLERATED_SHARE: f64 = 0.2;
+const TOLERATED_LOCATIONS: f64 = 2.0;
 
 pub(super) fn check_names(layers: &Layers, findings: &Findings) -> Result<()> {
     let settings = findings.recipe.settings();
@@ -31,8 +32,9 @@ pub(super) fn check_results(map: &Map, world: &World, findings: &Findings) -> Re
     }
     for (entry, has) in settings.quotas.iter().zip(counts).filter(|(entry, _)| findings.is_own(entry.span())) {
         let (quota, wanted) = (entry.get_ref(), entry.get_ref().count.map(|count| *count));
-        let is_missed =
-            |&wanted: &u32| f64::from(has.abs_diff(wanted)) > (TOLERATED.0 * f64::from(wanted)).max(TOLERATED.1);
+        let is_missed = |&wanted: &u32| {
+            f64::from(has.abs_diff(wanted)) > (TOLERATED_SHARE * f64::from(wanted)).max(TOLERATED_LOCATIONS)
+        };
         let warning = match wanted.filter(is_missed) {
             _ if has == 0 => Error::new(format!("no location lies in the quota `{}`", quota.key)),
             Some(wanted) => Error::new(format!("the quota `{}` has {has} locations, and not {wanted}", quota.key))
