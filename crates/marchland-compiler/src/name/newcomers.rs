@@ -7,13 +7,14 @@ use marchland_geo::hash::HashRng;
 use marchland_package::Kind;
 
 use super::bids::{Bidder, Round, Spot};
+use super::locations::rng_at;
 use super::words::{Words, fill};
 use super::{Name, NamePlan, Namesakes};
 use crate::ids::{ByLocation, LocationId};
 use crate::measure::World;
 use crate::sources::{Gazetteer, Town};
 
-/// All is of the cut, before any hand work.
+/// Names new locations by what is known of the cut, before any hand work.
 pub(crate) struct Namer<'a> {
     pub world: &'a World,
     pub namesakes: &'a Namesakes,
@@ -22,7 +23,7 @@ pub(crate) struct Namer<'a> {
     pub plan: NamePlan<'a>,
 }
 
-/// It takes time to make, and most new locations have a town.
+/// A bidder that is made when it is first needed. That takes time, and most new locations are named after a town.
 #[derive(Default)]
 pub(crate) struct LazyBidder<'a>(OnceCell<Bidder<'a>>);
 
@@ -43,10 +44,10 @@ impl<'a> Namer<'a> {
         if self.world.board.is_mod() {
             return self.after_its_side(root, point, is_free);
         }
-        let rng = HashRng::new(self.plan.seed, "names").with(point[0].to_bits()).with(point[1].to_bits());
+        let rng = rng_at(point, &self.plan);
         let mut wishes = match super::is_invented(&self.world.layers, self.gazetteer) {
             true if self.plan.names.imitate => Vec::new(),
-            true => self.out_of_stock(kind, rng),
+            true => self.listed_names(kind, rng),
             false => self.bids(bidder, Spot { id: root, kind, point, centre: self.world.board.grid.position(point) }),
         };
         let pattern = Words::of(&self.plan).pattern_for(kind);
@@ -70,7 +71,7 @@ impl<'a> Namer<'a> {
     }
 
     /// The user's list, shuffled.
-    fn out_of_stock(&self, kind: Kind, rng: HashRng) -> Vec<String> {
+    fn listed_names(&self, kind: Kind, rng: HashRng) -> Vec<String> {
         let mut names = if kind == Kind::Land { self.gazetteer.stock.clone() } else { Vec::new() };
         names.sort_by_cached_key(|name| rng.with_text(name));
         names

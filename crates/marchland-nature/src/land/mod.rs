@@ -9,7 +9,7 @@ mod sea_floor;
 mod sketches;
 mod uplift;
 
-pub use coast::roughen;
+pub use coast::{roughen, without_holes};
 pub use erosion::erode;
 pub use globe::Globe;
 pub use planet::{Planet, PlanetPlan};
@@ -19,4 +19,4 @@ pub use sketches::{Sketch, SketchedRanges};
 pub use uplift::Uplift;
 
 /// The most cells on which the broad shapes are planned.
-const PLANNING_CELLS: u32 = 600_000;
+pub(crate) const PLANNING_CELLS: u32 = 600_000;

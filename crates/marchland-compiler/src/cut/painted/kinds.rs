@@ -2,7 +2,6 @@
 
 use marchland_geo::{Grid, contacts};
 use marchland_package::{Class, Kind};
-use marchland_recipe::tables::Role;
 
 use super::PaintedPlan;
 use super::picks::Directive;
@@ -21,7 +20,7 @@ pub(super) fn set(
     plan: &PaintedPlan,
 ) {
     let mut covers = vec![Vec::new(); partition.plots.len()];
-    if !sources.land.is_empty() || sources.pictures(Role::Land).next().is_some() {
+    if sources.has_land() {
         for (_, xs, (id, kind)) in
             partition.ids.zip(&layers::surface(sources, grid, &plan.waters), |id, kind| (id, kind)).iter()
         {
@@ -29,10 +28,10 @@ pub(super) fn set(
         }
     }
     let mut stated = Vec::with_capacity(covers.len());
-    for ((plot, word), cover) in partition.plots.iter().zip(directives).zip(covers) {
+    for ((plot, directive), cover) in partition.plots.iter().zip(directives).zip(covers) {
         let row = plot.colour.and_then(|colour| sources.definitions.get(&colour));
         let is_undefined = row.is_none() && !sources.definitions.is_empty();
-        let kind = word.kind.or(row.and_then(|row| row.kind)).or(commonest(cover).flatten());
+        let kind = directive.kind.or(row.and_then(|row| row.kind)).or(commonest(cover).flatten());
         stated.push(kind.or((!is_undefined).then_some(Kind::Land)));
     }
 
