@@ -87,7 +87,7 @@ fn locate<'a>(package: &'a Package, place: &str) -> anyhow::Result<&'a Location>
 
 /// A colour is `#30a050`, `x30A050` or `48;160;80`, as one game or another writes it.
 fn by_number_or_colour<'a>(map: &'a Map, place: &str) -> Option<&'a Location> {
-    let channels: Option<Vec<u8>> = place.split([';', ',']).map(|channel| channel.trim().parse().ok()).collect();
+    let channels: Option<Vec<_>> = place.split([';', ',']).map(|part| part.trim().parse::<u8>().ok()).collect();
     let colour = match channels.as_deref() {
         Some([red, green, blue]) => format!("#{red:02x}{green:02x}{blue:02x}"),
         _ => format!("#{}", place.trim_start_matches(['#', 'x', 'X']).to_lowercase()),
