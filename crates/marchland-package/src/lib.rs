@@ -24,5 +24,6 @@ pub use package::Package;
 pub use shapes::Shapes;
 pub use tables::encode_tables;
 pub use writer::{
-    Digests, FileLock, FolderWriter, Guard, PackageWriter, PendingFile, Record, replace_file, with_record,
+    Digests, FileLock, FolderWriter, Guard, PackageWriter, PendingFile, Record, move_patiently, read_if_there,
+    replace_file, resolved, with_record,
 };

@@ -1,9 +1,8 @@
 //! The record of an export: a hidden file in the form that `sha256sum` writes, with a line for each file.
 
 use std::path::Path;
-use std::{fs, io};
 
-use super::{Digests, Record, sha256};
+use super::{Digests, Record, read_if_there, sha256};
 use crate::Error;
 
 /// Some files, and the record that [`commit_as`](super::FolderWriter::commit_as) would leave with them. Once they are
@@ -16,17 +15,15 @@ pub fn with_record(kind: &str, mut files: Vec<(String, Vec<u8>)>) -> Vec<(String
 
 pub(super) fn record(folder: &Path, kind: &str, files: &Digests, leftovers: &[String]) -> Result<Record, Error> {
     let name = record_name(kind);
-    let earlier = match fs::read(folder.join(&name)) {
-        Ok(bytes) => {
+    let path = folder.join(&name);
+    let earlier = match read_if_there(&path).map_err(|error| Error::file(&path, error))? {
+        Some(bytes) => {
             let mut earlier = parse(&String::from_utf8_lossy(&bytes));
             earlier.insert(name.clone(), sha256(&bytes));
             earlier
         }
         // No file has the empty digest, so each of these counts as changed.
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            leftovers.iter().map(|name| (name.clone(), String::new())).collect()
-        }
-        Err(error) => return Err(Error::file(folder.join(name), error)),
+        None => leftovers.iter().map(|name| (name.clone(), String::new())).collect(),
     };
     Ok(Record { name, text: spelled(files), earlier })
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::guard::resolved;
-use super::patience::rename;
+use super::patience::{move_patiently, read_if_there, wait_until_free};
 
 /// The next text of a file, which waits beside it as `NAME.next`.
 ///
@@ -26,25 +26,26 @@ impl PendingFile {
     }
 
     /// The text that is waiting, as it may be after a killed run.
-    pub fn waiting(&self) -> Option<Vec<u8>> {
-        fs::read(&self.waiting).ok()
+    pub fn waiting(&self) -> io::Result<Option<Vec<u8>>> {
+        read_if_there(&self.waiting)
     }
 
-    /// Writes the text to the disk, where it waits.
+    /// Writes the text to the disk, where it waits. This fails if it could not take the file's place now.
     pub fn stage(&self, bytes: &[u8]) -> io::Result<()> {
+        if cfg!(windows) {
+            refuse_if_read_only(&self.path)?;
+        }
+        wait_until_free(&self.path)?;
         fs::create_dir_all(self.path.parent().unwrap_or(&self.path))?;
         let mut file = File::create(&self.waiting)?;
-        if let Ok(old) = self.path.metadata() {
-            // A file system with no modes refuses this, and has none to lose.
-            _ = file.set_permissions(old.permissions());
-        }
+        keep_mode(&self.path, &file);
         file.write_all(bytes)?;
         file.sync_data()
     }
 
     /// Puts the waiting text in place.
     pub fn commit(&self) -> io::Result<()> {
-        rename(&self.waiting, &self.path)
+        move_patiently(&self.waiting, &self.path)
     }
 
     /// Discards the waiting text.
@@ -55,16 +56,29 @@ impl PendingFile {
 
 /// Replaces a file's text, if it is still `old`. A file that is absent counts as empty.
 pub fn replace_file(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
-    if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
-        return Err(io::Error::other("it is read-only"));
-    }
+    refuse_if_read_only(path)?;
     let pending = PendingFile::new(path);
     let replace = || {
         pending.stage(new)?;
-        if fs::read(path).unwrap_or_default() != old {
+        if read_if_there(path)?.unwrap_or_default() != old {
             return Err(io::Error::other("another program has just changed it; try again"));
         }
         pending.commit()
     };
     replace().inspect_err(|_| pending.abandon())
+}
+
+fn refuse_if_read_only(path: &Path) -> io::Result<()> {
+    if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
+        return Err(io::Error::other("it is read-only"));
+    }
+    Ok(())
+}
+
+/// Gives a file the mode of the one that it is to replace.
+pub(super) fn keep_mode(old: &Path, new: &File) {
+    if let Some(old) = old.metadata().ok().filter(fs::Metadata::is_file) {
+        // A file system with no modes refuses this, and has none to lose.
+        _ = new.set_permissions(old.permissions());
+    }
 }

@@ -6,6 +6,7 @@ use std::{fs, io};
 
 use marchland_geo::parallel;
 
+use super::patience::patiently;
 use super::swap::Step;
 use super::{Digests, Record, sha256};
 use crate::Error;
@@ -99,7 +100,7 @@ fn look(path: &Path, wanted: Option<&String>, was_written: impl Fn(&str) -> bool
     } else if !path.is_file() {
         return Ok(Found::Anothers);
     }
-    let bytes = fs::read(path)?;
+    let bytes = patiently(|| fs::read(path))?;
     let digest = sha256(&bytes);
     if wanted == Some(&digest) {
         return Ok(Found::TheSame);
@@ -119,8 +120,9 @@ pub(crate) fn is_inside(name: &str) -> bool {
     !name.is_empty() && Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
 }
 
-/// The one spelling of a path, of which the last parts need not exist yet.
-pub(super) fn resolved(path: &Path) -> PathBuf {
+/// The one spelling of a path, of which the last parts need not exist yet. It is for comparing, and not for
+/// people to read: on Windows it starts with `\\?\`.
+pub fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     match (path.canonicalize(), path.parent(), path.file_name()) {
         (Ok(real), ..) => real,

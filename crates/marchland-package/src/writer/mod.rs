@@ -18,11 +18,12 @@ use std::sync::Mutex;
 
 pub use self::checksums::with_record;
 pub use self::file::{PendingFile, replace_file};
-pub use self::guard::Guard;
+pub use self::guard::{Guard, resolved};
 pub(crate) use self::guard::{is_inside, with_unix_line_ends};
 pub use self::lock::FileLock;
 pub use self::package::PackageWriter;
 pub(crate) use self::package::with_checksum;
+pub use self::patience::{move_patiently, read_if_there};
 use self::workshop::Workshop;
 use crate::{Error, File, sha256};
 
@@ -57,6 +58,14 @@ impl FolderWriter {
         let workshop = Workshop::open(folder).map_err(|error| Error::file(folder, error))?;
         let (recorded, handed_over) = Default::default();
         Ok(Self { shown: folder.to_owned(), guard: guard.clone(), workshop, recorded, handed_over })
+    }
+
+    /// Undoes what a killed run left half done in a folder. If there is nothing, it writes nothing.
+    pub fn recover(folder: &Path) -> Result<(), Error> {
+        if Workshop::has_begun_swap(folder) {
+            Self::new(folder, &Guard::default())?;
+        }
+        Ok(())
     }
 
     /// Adds a file, by its path within the folder.
@@ -103,10 +112,8 @@ impl FolderWriter {
         let mut wanted = self.digests();
         wanted.append(&mut self.handed_over.lock().expect("inserting does not panic"));
         let steps = self.guard.plan(&self.shown, &wanted, record)?;
-        swap::put_in_place(&self.workshop, &steps, &wanted).map_err(|error| {
-            let hint = if patience::is_in_use(&error) { "; close any program that has its files open" } else { "" };
-            Error::file(&self.shown, format!("cannot be written, and is as it was: {error}{hint}"))
-        })
+        swap::put_in_place(&self.workshop, &steps, &wanted)
+            .map_err(|error| Error::file(&self.shown, format!("cannot be written, and is as it was: {error}")))
     }
 
     /// As [`commit`](Self::commit), with a hidden list of checksums for the record. Each `kind` of output has its own,

@@ -1,13 +1,12 @@
 //! Writing a package, and telling one that Marchland wrote from a `map.json` of someone else's.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use marchland_geo::parallel;
 use serde::Serialize;
 
 use super::guard::with_unix_line_ends;
-use super::{Digests, FolderWriter, Guard, Record};
+use super::{Digests, FolderWriter, Guard, Record, read_if_there};
 use crate::package::{MANIFEST, read_manifest};
 use crate::{Error, Manifest, Map, Package, encode_tables, sha256};
 
@@ -54,20 +53,22 @@ impl PackageWriter {
         let mut manifest = manifest.clone();
         manifest.files = self.writer.digests();
         let record =
-            Record { name: MANIFEST.into(), text: with_checksum(&manifest), earlier: written_in(&self.folder) };
+            Record { name: MANIFEST.into(), text: with_checksum(&manifest), earlier: written_in(&self.folder)? };
         self.writer.commit(record)?;
         Ok(manifest)
     }
 }
 
 /// The files of the package in a folder. Its manifest is among them if it is as it was written.
-fn written_in(folder: &Path) -> Digests {
-    let Ok((manifest, _)) = read_manifest(folder) else { return Digests::new() };
-    let found = with_unix_line_ends(&fs::read(folder.join(MANIFEST)).unwrap_or_default());
+fn written_in(folder: &Path) -> Result<Digests, Error> {
+    let path = folder.join(MANIFEST);
+    let found = read_if_there(&path).map_err(|error| Error::file(&path, error))?;
+    let found = with_unix_line_ends(&found.unwrap_or_default());
+    let Ok((manifest, _)) = read_manifest(folder) else { return Ok(Digests::new()) };
     // Version 0.1.0 wrote no checksum.
     let is_untouched = found == with_checksum(&manifest).as_bytes() || found == spelled(&manifest).as_bytes();
     let own = is_untouched.then(|| (MANIFEST.to_owned(), sha256(&found)));
-    manifest.files.into_iter().chain(own).collect()
+    Ok(manifest.files.into_iter().chain(own).collect())
 }
 
 /// The text of `map.json`. It ends with a digest of the rest, by which a change to it is told.

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::patience::{patiently, rename};
+use super::patience::{move_patiently, patiently, read_if_there, wait_until_free};
 use super::workshop::Workshop;
 use super::{Digests, sha256};
 
@@ -26,9 +26,12 @@ pub(super) fn put_in_place(workshop: &Workshop, steps: &[Step], wanted: &Digests
     let target = &workshop.target;
     workshop.flush()?;
     if !target.exists() {
-        return rename(&workshop.new_files(), target);
+        return move_patiently(&workshop.new_files(), target);
     } else if steps.is_empty() {
         return Ok(());
+    }
+    for Step { name, .. } in steps {
+        wait_until_free(&target.join(name)).map_err(|error| named(name, &error))?;
     }
     write_journal(workshop, steps)?;
     let is_ours = |name: &str| wanted.contains_key(name) || steps.iter().any(|step| step.name == name);
@@ -79,13 +82,13 @@ fn take_steps(workshop: &Workshop, steps: &[Step], folder: &Path) -> io::Result<
 
 /// Takes back the steps of a swap that did not finish. A file that someone has written since stays.
 pub(super) fn undo(workshop: &Workshop) -> io::Result<()> {
-    let Ok(journal) = fs::read(workshop.journal()) else { return Ok(()) };
+    let Some(journal) = read_if_there(&workshop.journal())? else { return Ok(()) };
     // A journal that is cut short was written before any step was taken.
     let steps: Vec<Step> = serde_json::from_slice(&journal).unwrap_or_default();
     let target = &workshop.target;
     for Step { name, new } in steps.iter().rev() {
         let was_moved_in = new.is_some() && !is_there(&workshop.new_files().join(name));
-        if was_moved_in && fs::read(target.join(name)).is_ok_and(|bytes| Some(sha256(&bytes)) == *new) {
+        if was_moved_in && digest_of(name, target)? == *new {
             move_file(name, target, &workshop.new_files())?;
             remove_emptied_folders(name, target);
         }
@@ -98,6 +101,16 @@ pub(super) fn undo(workshop: &Workshop) -> io::Result<()> {
     patiently(|| fs::remove_file(workshop.journal()))
 }
 
+/// None if there is no such file.
+fn digest_of(name: &str, folder: &Path) -> io::Result<Option<String>> {
+    let path = folder.join(name);
+    if !path.is_file() {
+        return Ok(None);
+    }
+    let bytes = read_if_there(&path).map_err(|error| named(name, &error))?;
+    Ok(bytes.as_deref().map(sha256))
+}
+
 /// Unlike `exists`, this is true of a broken link too.
 fn is_there(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
@@ -105,13 +118,12 @@ fn is_there(path: &Path) -> bool {
 
 fn move_file(name: &str, from: &Path, to: &Path) -> io::Result<()> {
     let destination = to.join(name);
-    let moved =
-        fs::create_dir_all(destination.parent().unwrap_or(to)).and_then(|()| rename(&from.join(name), &destination));
-    // The error keeps its kind, by which a file in use is told.
-    moved.map_err(|error| {
-        let kind = if super::patience::is_in_use(&error) { io::ErrorKind::ResourceBusy } else { error.kind() };
-        io::Error::new(kind, format!("{name}: {error}"))
-    })
+    fs::create_dir_all(destination.parent().unwrap_or(to)).map_err(|error| named(name, &error))?;
+    move_patiently(&from.join(name), &destination).map_err(|error| named(name, &error))
+}
+
+fn named(name: &str, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("{name}: {error}"))
 }
 
 fn remove_emptied_folders(name: &str, root: &Path) {
@@ -228,13 +240,20 @@ mod tests {
 
     #[cfg(windows)]
     #[test]
-    fn a_file_that_a_spreadsheet_holds_keeps_the_old_folder() {
+    fn while_another_program_holds_what_a_kill_left_the_old_files_are_kept() {
         use std::os::windows::fs::OpenOptionsExt;
-        let root = TempDir::new().unwrap();
-        let (workshop, steps) = about_to_swap(&root);
-        let held = File::options().read(true).share_mode(0).open(workshop.target.join("gone")).unwrap();
-        assert!(super::super::patience::is_in_use(&put_in_place(&workshop, &steps, &Digests::new()).unwrap_err()));
-        drop((workshop, held));
-        assert_as_before(&root);
+        for held in [".map.writing/journal.json", "map/kept"] {
+            let root = TempDir::new().unwrap();
+            let (workshop, steps) = about_to_swap(&root);
+            write_journal(&workshop, &steps).unwrap();
+            take_steps(&workshop, &steps, &workshop.target).unwrap();
+            workshop.die();
+            let held = File::options().read(true).share_mode(0).open(root.path().join(held)).unwrap();
+            let error = Workshop::open(&root.path().join("map")).unwrap_err();
+            assert!(error.to_string().contains("another program has it open"), "{error}");
+            drop(held);
+            drop(Workshop::open(&root.path().join("map")).unwrap());
+            assert_as_before(&root);
+        }
     }
 }

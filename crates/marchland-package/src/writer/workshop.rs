@@ -1,25 +1,27 @@
 //! The hidden folder in which new files are gathered, and old ones wait until the new are in place.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::thread::JoinHandle;
 
+use super::file::keep_mode;
 use super::guard::resolved;
+use super::lock::FileLock;
 use super::patience::patiently;
 use super::swap;
 
 /// A larger file reaches the disk on a thread of its own, so that no worker has to wait for it.
 const LARGE_BYTES: usize = 1 << 19;
-const LOCK: &str = "lock";
+const JOURNAL: &str = "journal.json";
 
 #[derive(Debug)]
 pub(super) struct Workshop {
     /// The folder that is being written.
     pub target: PathBuf,
     folder: PathBuf,
-    lock: Option<File>,
+    lock: Option<FileLock>,
     flushes: Mutex<Vec<JoinHandle<io::Result<()>>>>,
 }
 
@@ -30,11 +32,9 @@ impl Workshop {
         if target.exists() && !target.is_dir() {
             return Err(io::Error::other("this is a file, not a folder"));
         }
-        let beside = target.with_file_name(format!(".{}.writing", target.file_name().unwrap_or_default().display()));
+        let [beside, inside] = places_for(&target);
         let folder = match target.is_dir() {
-            true if is_mount_point(&target) || fs::create_dir_all(&beside).is_err() => {
-                target.join(".marchland.writing")
-            }
+            true if is_mount_point(&target) || fs::create_dir_all(&beside).is_err() => inside,
             _ => beside,
         };
         let lock = patiently(|| lock(&folder))?;
@@ -42,6 +42,11 @@ impl Workshop {
         workshop.clear()?;
         fs::create_dir(workshop.new_files())?;
         Ok(workshop)
+    }
+
+    /// Whether a swap of a folder's files is under way, or was when its run was killed.
+    pub fn has_begun_swap(target: &Path) -> bool {
+        places_for(&resolved(target)).iter().any(|folder| folder.join(JOURNAL).exists())
     }
 
     pub fn new_files(&self) -> PathBuf {
@@ -58,17 +63,14 @@ impl Workshop {
 
     /// The steps of a swap, which are on disk for as long as it may have to be undone.
     pub fn journal(&self) -> PathBuf {
-        self.folder.join("journal.json")
+        self.folder.join(JOURNAL)
     }
 
     pub fn stage(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         let path = self.new_files().join(name);
         fs::create_dir_all(path.parent().unwrap_or(&path))?;
         let mut file = File::create(&path)?;
-        if let Some(old) = self.target.join(name).metadata().ok().filter(fs::Metadata::is_file) {
-            // A file system with no modes refuses this, and has none to lose.
-            _ = file.set_permissions(old.permissions());
-        }
+        keep_mode(&self.target.join(name), &file);
         file.write_all(bytes)?;
         if bytes.len() < LARGE_BYTES {
             return file.sync_data();
@@ -109,26 +111,25 @@ impl Drop for Workshop {
         _ = self.flush();
         // What cannot be undone or removed now is left to the next run.
         if self.clear().is_ok() {
-            _ = fs::remove_file(self.folder.join(LOCK));
             self.lock = None;
             _ = fs::remove_dir(&self.folder);
         }
     }
 }
 
-fn lock(folder: &Path) -> io::Result<File> {
+/// Where a folder's workshop may be: beside it, or inside.
+fn places_for(target: &Path) -> [PathBuf; 2] {
+    let name = target.file_name().unwrap_or_default().display();
+    [target.with_file_name(format!(".{name}.writing")), target.join(".marchland.writing")]
+}
+
+fn lock(folder: &Path) -> io::Result<FileLock> {
     let busy = || io::Error::new(io::ErrorKind::ResourceBusy, "another run is writing this folder");
     fs::create_dir_all(folder)?;
-    let path = folder.join(LOCK);
-    let file = match File::options().write(true).create(true).truncate(false).open(&path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Err(busy()),
-        opened => opened?,
-    };
-    // A run that has just ended takes its lock's file with it. Some network drives have no locks at all.
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(busy()),
-        _ if !path.exists() => Err(busy()),
-        _ => Ok(file),
+    match FileLock::try_at(&folder.join("lock")) {
+        // A run that has just ended takes the folder with it.
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Err(busy()),
+        taken => taken?.ok_or_else(busy),
     }
 }
 
