@@ -1,10 +1,9 @@
 //! The files that a change replaces, adds and removes, with their bytes before and after.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
 
-use marchland_package::{Digests, FolderWriter, Guard, sha256};
+use marchland_package::{Digests, FolderWriter, Guard, read_if_there, sha256};
 use marchland_paradox::decode;
 use similar::TextDiff;
 
@@ -41,8 +40,13 @@ impl Changeset {
     /// Makes the change in a mod's folder, whole or not at all. It is refused unless each file is still as it was.
     pub fn write(&self, folder: &Path) -> Result<()> {
         let writer = FolderWriter::new(folder, &Guard::new(false))?;
-        let is_as_it_was = |(path, change): &(&String, &FileChange)| fs::read(folder.join(path)).ok() == change.old;
-        let changed: Vec<String> = self.0.iter().filter(|it| !is_as_it_was(it)).map(|(path, _)| path.clone()).collect();
+        let mut changed = Vec::new();
+        for (name, change) in &self.0 {
+            let path = folder.join(name);
+            if read_if_there(&path).map_err(|error| Error::file(&path, error))? != change.old {
+                changed.push(name.clone());
+            }
+        }
         if !changed.is_empty() {
             return Err(Error::Changed(changed));
         }
