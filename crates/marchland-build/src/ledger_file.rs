@@ -5,12 +5,12 @@
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-use std::{fs, io};
 
 use marchland_compiler::{Event, Ledger};
-use marchland_package::{FileLock, PendingFile};
+use marchland_package::{FileLock, PendingFile, read_if_there};
 use marchland_recipe::{Error, Result};
 
+use crate::paths::{fault_of, is_writable};
 use crate::progress::Progress;
 
 /// A build that waits for another says so after the first, and gives up after the second.
@@ -38,9 +38,7 @@ impl LedgerFile {
     pub fn beside(recipe: &Path, progress: &Progress) -> Option<Self> {
         let file = Self::new(&recipe.with_extension("ledger.csv"));
         let folder = recipe.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
-        // Root could write there all the same. Windows marks ordinary folders read-only, and means nothing by it.
-        let is_marked = cfg!(unix) && folder.metadata().is_ok_and(|folder| folder.permissions().readonly());
-        if !file.path.exists() && (is_marked || tempfile::tempfile_in(folder).is_err()) {
+        if !file.path.exists() && !is_writable(folder) {
             let cause = "cannot be written, so this build keeps no ledger; give one with --ledger";
             progress.report(Event::Warning(&format!("{} {cause}", folder.display())));
             return None;
@@ -49,7 +47,7 @@ impl LedgerFile {
     }
 
     fn failed(&self, error: impl std::fmt::Display) -> Error {
-        Error::new(format!("{}: {error}", self.path.display()))
+        fault_of(&self.path, error)
     }
 
     /// Keeps other builds from the ledger for as long as the result lives.
@@ -60,13 +58,12 @@ impl LedgerFile {
                 return Ok(lock);
             }
             if start.elapsed() > LONGEST_WAIT {
-                return Err(self
-                    .failed("another build is using this ledger")
-                    .hint("let it end or stop it, and build again"));
+                let error = self.failed("another build is using this ledger");
+                return Err(error.hint("let it end or stop it, and build again"));
             }
             if start.elapsed() > QUIET_WAIT {
-                progress
-                    .report(Event::Warning(&format!("waiting for another build that uses {}", self.path.display())));
+                let warning = format!("waiting for another build that uses {}", self.path.display());
+                progress.report(Event::Warning(&warning));
             }
             std::thread::sleep(GLANCE);
         }
@@ -75,7 +72,7 @@ impl LedgerFile {
     /// The ledger, if there is a file yet.
     pub fn read(&self, known: Option<Known>) -> Result<Option<Known>> {
         let known = self.parse(known)?;
-        let Some(text) = self.next.waiting() else { return Ok(known) };
+        let Some(text) = self.next.waiting().map_err(|error| self.failed(error))? else { return Ok(known) };
         // Its further rows do no harm, even if its package never got into place.
         match Ledger::from_csv(&text) {
             Ok(ledger) if known.as_ref().is_none_or(|known| ledger.follows(&known.ledger)) => {
@@ -100,11 +97,7 @@ impl LedgerFile {
     }
 
     fn text(&self) -> Result<Option<Vec<u8>>> {
-        match fs::read(&self.path) {
-            Ok(text) => Ok(Some(text)),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            Err(error) => Err(self.failed(error)),
-        }
+        read_if_there(&self.path).map_err(|error| self.failed(error))
     }
 
     /// Writes a new ledger, if there is one, together with the package that `put_package` puts in place. If the file is
@@ -133,8 +126,6 @@ impl LedgerFile {
     }
 
     fn commit(&self) -> Result<()> {
-        self.next
-            .commit()
-            .map_err(|error| self.failed(error).hint("close any program that has it open, and build again"))
+        self.next.commit().map_err(|error| self.failed(error))
     }
 }

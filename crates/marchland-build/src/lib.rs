@@ -14,12 +14,14 @@
 //! If a recipe starts from a game's mod, [`apply`] writes its edits back into that.
 
 mod apply;
+mod descriptor;
 mod fetch;
 mod host;
 mod inputs;
 mod ledger_file;
 mod modded;
 mod options;
+mod paths;
 mod progress;
 mod renumbering;
 mod shipped;
@@ -29,12 +31,14 @@ mod summary;
 mod workspace;
 
 pub use apply::{Applied, Destination, FileOutcome, Undone, apply, undo};
+pub use descriptor::mod_at;
 pub use fetch::{SourceFile, source_files};
 pub use marchland_compiler::{Event, FileOptions, Guess, Ledger, Suggestion};
-pub use marchland_modding::{Note, is_mod};
+pub use marchland_modding::Note;
 pub use marchland_recipe::{Error, Excerpt, Preset, Recipe, Result, schema, starter};
 pub use modded::suggest_for_mod;
 pub use options::Options;
+pub use paths::{full_path, is_writable};
 pub use progress::StageTime;
 pub use shipped::{Adopted, adopt, package_at};
 pub use suggest::suggest;

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use marchland_compiler::{Blob, Event, Suggestion};
 use marchland_modding::Mod;
-use marchland_package::sha256;
+use marchland_package::{FolderWriter, sha256};
 use marchland_recipe::tables::Role;
 use marchland_recipe::{Error, Recipe, Result, Spanned};
 
 use crate::options::Options;
+use crate::paths::{full_path, path_from};
 use crate::progress::Progress;
-use crate::suggest::path_from;
 
 /// A commented recipe that starts from the mod in a folder, and is to be saved as the file `recipe`.
 pub fn suggest_for_mod(
@@ -52,8 +52,12 @@ impl OpenMod {
 
     fn read(folder: &Path, progress: &Progress) -> Result<Self> {
         progress.report(Event::Stage("mod"));
+        // An apply that was killed may have left some of its files aside.
+        FolderWriter::recover(folder)?;
         let source = Mod::open(folder).map_err(Error::new)?;
-        source.warnings().iter().for_each(|warning| progress.report(Event::Warning(warning)));
+        for warning in source.warnings() {
+            progress.report(Event::Warning(warning));
+        }
         Ok(Self { blob: Blob::of_package(source.package().clone()), source })
     }
 
@@ -85,6 +89,5 @@ pub(crate) fn forget_what_was_seen(recipe: &Path, options: &Options) {
 }
 
 fn seen(recipe: &Path, options: &Options) -> PathBuf {
-    let recipe = std::path::absolute(recipe).unwrap_or_else(|_| recipe.to_owned());
-    options.cache.join("seen").join(sha256(recipe.as_os_str().as_encoded_bytes()))
+    options.cache.join("seen").join(sha256(full_path(recipe).as_os_str().as_encoded_bytes()))
 }

@@ -9,9 +9,12 @@ use marchland_formats::File;
 use marchland_package::Package;
 use marchland_recipe::{Error, Result};
 
+use crate::paths::fault_of;
+
 /// The folder of the package that a path means: itself, or that of a `map.json`. None if it is some other file.
 pub fn package_at(path: &Path) -> Option<&Path> {
-    let folder = if path.ends_with("map.json") { path.parent()? } else { path };
+    let is_manifest = path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("map.json"));
+    let folder = if is_manifest { path.parent()? } else { path };
     // Any JSON may be called map.json, and a package may have lost its own.
     let is_package = folder.join("locations.png").is_file() || folder == path && folder.join("map.json").is_file();
     is_package.then_some(folder)
@@ -55,9 +58,8 @@ fn write_copy(copy: &Path, files: &[File]) -> Result<()> {
     fs::create_dir(copy).map_err(|error| unwritten(copy, &error))?;
     for file in files {
         let path = copy.join(&file.name);
-        if let Err(error) =
-            path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, &file.bytes))
-        {
+        let folder = path.parent().unwrap_or(copy);
+        if let Err(error) = fs::create_dir_all(folder).and_then(|()| fs::write(&path, &file.bytes)) {
             _ = fs::remove_dir_all(copy);
             return Err(unwritten(&path, &error));
         }
@@ -70,6 +72,6 @@ fn unwritten(path: &Path, error: &std::io::Error) -> Error {
         ErrorKind::AlreadyExists => {
             Error::new(format!("{} exists already; choose another name with --out", path.display()))
         }
-        _ => Error::new(format!("{}: {error}", path.display())),
+        _ => fault_of(path, error),
     }
 }

@@ -29,16 +29,22 @@ impl Cache {
         Self { folder, program: Digest::of(&(env!("CARGO_PKG_VERSION"), file)), has_grown: false.into() }
     }
 
+    fn name(&self, key: Digest) -> String {
+        format!("{}{key}", self.program)
+    }
+
     fn path(&self, key: Digest) -> PathBuf {
-        self.folder.join(format!("{}{key}", self.program))
+        self.folder.join(self.name(key))
     }
 
     fn write(&self, key: Digest, bytes: &[u8]) -> io::Result<()> {
         fs::create_dir_all(&self.folder)?;
-        let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
+        // Only in this spelling can `tempfile` move a file with a long path on Windows.
+        let folder = self.folder.canonicalize()?;
+        let mut file = tempfile::NamedTempFile::new_in(&folder)?;
         file.write_all(bytes)?;
         file.write_all(&crc32fast::hash(bytes).to_le_bytes())?;
-        file.persist(self.path(key))?;
+        file.persist(folder.join(self.name(key)))?;
         Ok(())
     }
 

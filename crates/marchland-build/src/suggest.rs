@@ -1,12 +1,13 @@
 //! `marchland init --from`, for files on disk.
 
 use std::fs;
-use std::path::{self, Path};
+use std::path::Path;
 
 use marchland_compiler::{Blob, FileOptions, Folder, Suggestion};
 use marchland_recipe::Result;
 
 use crate::fetch;
+use crate::paths::path_from;
 
 /// A commented recipe that builds a map from `file`. Its paths are relative to `folder`, where it is to be saved.
 pub fn suggest(file: &Path, folder: &Path, options: &FileOptions) -> Result<Suggestion> {
@@ -34,11 +35,4 @@ impl Folder for OnDisk<'_> {
     fn path_in_recipe(&self, file: &Path) -> String {
         path_from(self.home, file)
     }
-}
-
-/// The path by which a recipe in the folder `home` names a file.
-pub(crate) fn path_from(home: &Path, file: &Path) -> String {
-    let [file, home] = [file, &home.join(".")].map(|it| path::absolute(it).unwrap_or_else(|_| it.to_owned()));
-    let path = pathdiff::diff_paths(&file, home).unwrap_or(file).to_string_lossy().replace('\\', "/");
-    if path.is_empty() { ".".into() } else { path }
 }

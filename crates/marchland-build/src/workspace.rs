@@ -107,7 +107,9 @@ impl Workspace {
             return Ok(None);
         }
         options.remember_inputs(&inputs);
-        host.opened.iter().for_each(|opened| opened.remember_as_seen(recipe.path(), options));
+        if let Some(opened) = &host.opened {
+            opened.remember_as_seen(recipe.path(), options);
+        }
         let summary = Summary::new(&package.map, options.out.clone(), progress);
         // Freeing a million small things takes time, for which nobody need wait.
         rayon::spawn(move || drop(package));

@@ -5,16 +5,16 @@
 //! the waiting text, and its edits are never applied twice.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use marchland_modding::{Changeset, FileChange, Plan};
-use marchland_package::{FolderWriter, Guard, PendingFile, replace_file, sha256};
+use marchland_package::{FolderWriter, Guard, PendingFile, read_if_there, replace_file, sha256};
 use marchland_recipe::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::Undone;
+use crate::paths::fault_of;
 
 /// So many applies can be undone, one after another.
 const KEPT: usize = 10;
@@ -33,10 +33,6 @@ pub(super) struct Journal<'a> {
     pub recipe: &'a Path,
     of_mod: &'a Path,
     folder: PathBuf,
-}
-
-fn failed(path: &Path, cause: impl Display) -> Error {
-    Error::new(format!("{}: {cause}", path.display()))
 }
 
 impl<'a> Journal<'a> {
@@ -59,8 +55,8 @@ impl<'a> Journal<'a> {
 
     fn last(&self) -> Result<Option<(PathBuf, Record)>> {
         let Some(entry) = self.numbers().pop().map(|number| self.entry(number)) else { return Ok(None) };
-        let text = fs::read(entry.join(RECORD)).map_err(|error| failed(&entry, error))?;
-        let record = serde_json::from_slice(&text).map_err(|error| failed(&entry.join(RECORD), error))?;
+        let text = fs::read(entry.join(RECORD)).map_err(|error| fault_of(&entry, error))?;
+        let record = serde_json::from_slice(&text).map_err(|error| fault_of(&entry.join(RECORD), error))?;
         Ok(Some((entry, record)))
     }
 
@@ -69,17 +65,29 @@ impl<'a> Journal<'a> {
         _ = fs::remove_dir(&self.folder);
     }
 
+    /// Writes the recipe's next text beside it.
+    fn stage(&self, text: &str) -> Result<()> {
+        if self.recipe.metadata().is_ok_and(|file| file.permissions().readonly()) {
+            return Err(fault_of(self.recipe, "it is read-only, so nothing was written"));
+        }
+        PendingFile::new(self.recipe).stage(text.as_bytes()).map_err(|error| fault_of(self.recipe, error))
+    }
+
+    fn recipe_is(&self, text: &str) -> Result<bool> {
+        Ok(read(self.recipe)?.as_deref() == Some(text.as_bytes()))
+    }
+
     /// Changes the mod, and gives the recipe a `new` text in place of its `old`.
     pub fn write(&self, plan: &Plan, old: &str, new: &str) -> Result<()> {
-        let (numbers, next) = (self.numbers(), PendingFile::new(self.recipe));
+        let numbers = self.numbers();
+        let next = PendingFile::new(self.recipe);
         let entry = self.entry(numbers.last().map_or(1, |last| last.saturating_add(1)));
         self.keep(&entry, plan, [old, new])?;
         let change = || {
-            let is_read_only = self.recipe.metadata().is_ok_and(|file| file.permissions().readonly());
-            if is_read_only || fs::read(self.recipe).ok().as_deref() != Some(old.as_bytes()) {
-                return Err(failed(self.recipe, "it is read-only or has just changed, so nothing was written"));
+            if !self.recipe_is(old)? {
+                return Err(fault_of(self.recipe, "it has just changed, so nothing was written"));
             }
-            next.stage(new.as_bytes()).map_err(|error| failed(self.recipe, error))?;
+            self.stage(new)?;
             plan.changes.write(self.of_mod).map_err(Error::new)
         };
         if let Err(error) = change() {
@@ -87,9 +95,11 @@ impl<'a> Journal<'a> {
             self.discard(&entry);
             return Err(error);
         }
-        let hint = "the mod has been changed; close any program that has the recipe open, and apply again to finish";
-        next.commit().map_err(|error| failed(self.recipe, error).hint(hint))?;
-        numbers.iter().rev().skip(KEPT - 1).for_each(|&number| self.discard(&self.entry(number)));
+        let hint = "the mod has been changed; apply again to finish";
+        next.commit().map_err(|error| fault_of(self.recipe, error).hint(hint))?;
+        for &number in numbers.iter().rev().skip(KEPT - 1) {
+            self.discard(&self.entry(number));
+        }
         Ok(())
     }
 
@@ -97,7 +107,9 @@ impl<'a> Journal<'a> {
         let writer = FolderWriter::new(entry, &Guard::new(false))?;
         let mut files = BTreeMap::new();
         for (path, FileChange { old, new }) in &plan.changes.0 {
-            old.iter().try_for_each(|bytes| writer.add(&format!("files/{path}"), bytes))?;
+            if let Some(bytes) = old {
+                writer.add(&format!("files/{path}"), bytes)?;
+            }
             files.insert(path.clone(), [old, new].map(|bytes| bytes.as_deref().map(sha256)));
         }
         let record = Record { summary: plan.summary.clone(), files, recipe: recipe.map(String::from) };
@@ -108,18 +120,19 @@ impl<'a> Journal<'a> {
     /// Says whether a killed run had changed the mod, so that the recipe has now been changed to match.
     pub fn finish_what_was_cut_short(&self) -> Result<bool> {
         let next = PendingFile::new(self.recipe);
-        let Some(waiting) = next.waiting() else { return Ok(false) };
+        let Some(waiting) = next.waiting().map_err(|error| fault_of(self.recipe, error))? else { return Ok(false) };
         let Some((entry, record)) = self.last()?.filter(|(_, last)| last.recipe[1].as_bytes() == waiting) else {
             return Ok(false);
         };
-        // Starting a writer undoes what was left half done in the mod.
-        drop(FolderWriter::new(self.of_mod, &Guard::new(false))?);
-        let is_as_before = |(path, [old, _]): (&String, &[_; 2])| self.read(path).as_deref().map(sha256) == *old;
-        let was_changed = !record.files.iter().all(is_as_before);
+        FolderWriter::recover(self.of_mod)?;
+        let mut was_changed = false;
+        for (path, [before, _]) in &record.files {
+            was_changed |= read(&self.of_mod.join(path))?.as_deref().map(sha256) != *before;
+        }
         if was_changed {
             let hint = "the mod has the edits of an apply that was cut short; take them out, and delete the .next file";
             replace_file(self.recipe, record.recipe[0].as_bytes(), &waiting)
-                .map_err(|it| failed(self.recipe, it).hint(hint))?;
+                .map_err(|it| fault_of(self.recipe, it).hint(hint))?;
         } else {
             next.abandon();
             self.discard(&entry);
@@ -127,17 +140,14 @@ impl<'a> Journal<'a> {
         Ok(was_changed)
     }
 
-    fn read(&self, path: &str) -> Option<Vec<u8>> {
-        fs::read(self.of_mod.join(path)).ok()
-    }
-
     pub fn undo(&self) -> Result<Undone> {
         let (entry, record) = self.last()?.ok_or_else(|| Error::new("there is no apply of this recipe to undo"))?;
+        FolderWriter::recover(self.of_mod)?;
         let (mut changes, mut changed_since) = (Changeset::default(), Vec::new());
         for (path, [before, after]) in &record.files {
-            let (kept, now) = (fs::read(entry.join("files").join(path)).ok(), self.read(path));
+            let (kept, now) = (read(&entry.join("files").join(path))?, read(&self.of_mod.join(path))?);
             if kept.as_deref().map(sha256) != *before {
-                return Err(failed(&entry, format_args!("its copy of {path} is missing or has changed")));
+                return Err(fault_of(&entry, format_args!("its copy of {path} is missing or has changed")));
             } else if now.as_deref().map(sha256) != *after && now != kept {
                 changed_since.push(path.clone());
             }
@@ -147,10 +157,24 @@ impl<'a> Journal<'a> {
             let hint = format!("undoing would lose that work; the old files are in {}", entry.join("files").display());
             return Err(Error::new(marchland_modding::Error::Changed(changed_since)).hint(hint));
         }
-        changes.write(self.of_mod).map_err(Error::new)?;
-        let [before, after] = record.recipe.map(String::into_bytes);
-        let has_edits_again = replace_file(self.recipe, &after, &before).is_ok();
+        let [before, after] = &record.recipe;
+        let has_edits_again = self.recipe_is(after)?;
+        // The record has the only copy of the edits, so a recipe that cannot take them back stops the undo.
+        let next = PendingFile::new(self.recipe);
+        if has_edits_again {
+            self.stage(before)?;
+        }
+        changes.write(self.of_mod).map_err(Error::new).inspect_err(|_| next.abandon())?;
+        if has_edits_again {
+            let hint = "the mod has been put back; undo again to finish";
+            next.commit().map_err(|error| fault_of(self.recipe, error).hint(hint))?;
+        }
         self.discard(&entry);
         Ok(Undone { summary: record.summary, files: record.files.into_keys().collect(), has_edits_again })
     }
+}
+
+/// None if there is no such file.
+fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    read_if_there(path).map_err(|error| fault_of(path, error))
 }

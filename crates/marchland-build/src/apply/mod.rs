@@ -18,6 +18,7 @@ use self::journal::Journal;
 use crate::host::Computer;
 use crate::modded::{self, OpenMod};
 use crate::options::Options;
+use crate::paths::fault_of;
 use crate::progress::Progress;
 
 /// Where the changed files go.
@@ -85,7 +86,7 @@ pub fn apply(
         let error = Error::new("the last apply was cut short after it had changed the mod, and has now been finished");
         return Err(error.hint("its edits have left the recipe; apply again if there are more"));
     }
-    let text = std::fs::read_to_string(path).map_err(|error| Error::new(format!("{}: {error}", path.display())))?;
+    let text = std::fs::read_to_string(path).map_err(|error| fault_of(path, error))?;
     let (opened, plan) = plan(recipe, options, &Progress::new(listener)).map_err(|error| recipe.locate(error))?;
     match destination {
         Destination::Mod => write_in_place(recipe, &text, &opened, &plan, &journal, options)?,
@@ -103,7 +104,8 @@ pub fn apply(
 /// Takes back the last [`apply`] of a recipe that has not been taken back, unless its files have changed since.
 pub fn undo(recipe: &Recipe, options: &Options) -> Result<Undone> {
     let (path, folder) = paths(recipe)?;
-    let (_turn, journal) = (take_turn(path)?, Journal::beside(path, &folder));
+    let _turn = take_turn(path)?;
+    let journal = Journal::beside(path, &folder);
     journal.finish_what_was_cut_short()?;
     let undone = journal.undo()?;
     modded::forget_what_was_seen(path, options);

@@ -26,7 +26,9 @@ pub(super) fn of(text: &str, recipe: &Recipe, plan: &Plan) -> Result<String> {
     }
 
     let sets_more = |entry: &mut dyn TableLike| {
-        plan.columns.iter().for_each(|column| _ = entry.remove(column));
+        for column in plan.columns {
+            entry.remove(column);
+        }
         entry.iter().any(|(key, _)| !SELECTORS.contains(&key))
     };
     match document.get_mut("overrides") {
@@ -57,7 +59,9 @@ struct Rekeying<'a>(&'a BTreeMap<String, String>);
 impl Rekeying<'_> {
     fn rekey(&self, value: &mut Value) {
         if let Some(list) = value.as_array_mut() {
-            list.iter_mut().for_each(|place| self.rekey(place));
+            for place in list.iter_mut() {
+                self.rekey(place);
+            }
         } else if let Some(key) = value.as_str().and_then(|old| self.0.get(old)) {
             let decor = value.decor().clone();
             *value = key.into();

@@ -5,10 +5,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use marchland_compiler::Event;
-use marchland_recipe::Recipe;
-use marchland_recipe::Spanned;
 use marchland_recipe::tables::Source;
-use marchland_recipe::{Error, Result};
+use marchland_recipe::{Error, Recipe, Result, Spanned};
 use serde::Serialize;
 
 use super::download::{Partial, Request, digest_of};

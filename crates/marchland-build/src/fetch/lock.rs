@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::{fs, io};
 
 use marchland_package::replace_file;
-use marchland_recipe::{Error, Result};
+use marchland_recipe::Result;
+
+use crate::paths::fault_of;
 
 const HEADING: &str = "# The SHA-256 of each address at its first download. Keep this file with the recipe.\n";
 
@@ -17,12 +19,11 @@ pub(super) struct Lock {
 
 impl Lock {
     pub fn read(path: PathBuf) -> Result<Self> {
-        let failed = |cause: &dyn std::fmt::Display| Error::new(format!("{}: {cause}", path.display()));
         let text = match fs::read_to_string(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
-            read => read.map_err(|error| failed(&error))?,
+            read => read.map_err(|error| fault_of(&path, error))?,
         };
-        let pins = toml::from_str(&text).map_err(|error| failed(&error.message()))?;
+        let pins = toml::from_str(&text).map_err(|error| fault_of(&path, error.message()))?;
         Ok(Self { path, text, pins })
     }
 
@@ -42,8 +43,7 @@ impl Lock {
             text.push('\n');
         }
         text += &format!("{} = \"{digest}\"\n", serde_json::Value::from(url));
-        replace_file(&self.path, self.text.as_bytes(), text.as_bytes())
-            .map_err(|error| Error::new(format!("{}: {error}", self.path.display())))?;
+        replace_file(&self.path, self.text.as_bytes(), text.as_bytes()).map_err(|error| fault_of(&self.path, error))?;
         self.pins.insert(url.into(), digest.into());
         self.text = text;
         Ok(())

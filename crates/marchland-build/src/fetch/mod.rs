@@ -15,6 +15,7 @@ use marchland_recipe::{Error, Recipe, Result, Spanned};
 
 pub(crate) use self::library::Library;
 pub use self::library::{SourceFile, source_files};
+use crate::paths::fault_of;
 
 /// A larger file is read from disk as it is needed.
 const MAX_HELD_BYTES: u64 = 1 << 30;
@@ -52,7 +53,7 @@ pub(crate) fn fetched(files: Vec<(String, PathBuf)>) -> Result<Blob> {
         return Ok(streamed(path.clone()));
     }
     let read = |(name, path): (String, PathBuf)| {
-        let bytes = std::fs::read(&path).map_err(|error| Error::new(format!("{}: {error}", path.display())))?;
+        let bytes = std::fs::read(&path).map_err(|error| fault_of(&path, error))?;
         Ok(File { name, bytes: bytes.into() })
     };
     files.into_iter().map(read).collect::<Result<_>>().map(Blob::of_files)

@@ -4,10 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use marchland_recipe::{Error, Result};
+use marchland_recipe::Result;
 use percent_encoding::percent_decode_str;
 
 use super::download::digest_of;
+use crate::paths::fault_of;
 
 /// Each file, with its digest once that has been needed.
 pub(super) struct Offered(Vec<(PathBuf, OnceLock<Option<String>>)>);
@@ -16,7 +17,7 @@ impl Offered {
     pub fn in_folders(folders: &[PathBuf]) -> Result<Self> {
         let mut files = Vec::new();
         for folder in folders {
-            let entries = fs::read_dir(folder).map_err(|error| Error::new(format!("{}: {error}", folder.display())))?;
+            let entries = fs::read_dir(folder).map_err(|error| fault_of(folder, error))?;
             let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
             paths.retain(|path| path.is_file());
             paths.sort();

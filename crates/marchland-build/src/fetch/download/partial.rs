@@ -4,10 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use marchland_package::sha256;
-use marchland_recipe::{Error, Result};
+use marchland_package::{move_patiently, sha256};
+use marchland_recipe::Result;
 
 use super::digest_of;
+use crate::paths::fault_of;
 
 /// How much of a reply is searched for the signs of a web page.
 const HEAD_BYTES: u64 = 1024;
@@ -35,9 +36,9 @@ impl Partial {
             let version = io::read_to_string(&mut note).unwrap_or_default();
             let mut file = open(&path)?;
             let length = file.seek(io::SeekFrom::End(0))?;
-            Ok(Self { path: path.clone(), file, length, version, note })
+            io::Result::Ok(Self { path: path.clone(), file, length, version, note })
         };
-        open().map_err(|error| failed(folder, error))
+        open().map_err(|error| fault_of(folder, error))
     }
 
     pub fn len(&self) -> u64 {
@@ -46,19 +47,20 @@ impl Partial {
 
     /// Discards what has arrived, to start on the file that the server calls `version`.
     pub fn restart(&mut self, version: &str) -> Result<()> {
-        (self.length, self.version) = (0, version.into());
+        self.length = 0;
+        self.version = version.into();
         let empty = |file: &mut File| file.set_len(0).and_then(|()| file.rewind());
         let restarted = empty(&mut self.file).and_then(|()| empty(&mut self.note));
-        restarted.and_then(|()| self.note.write_all(version.as_bytes())).map_err(|error| failed(&self.path, error))
+        restarted.and_then(|()| self.note.write_all(version.as_bytes())).map_err(|error| fault_of(&self.path, error))
     }
 
     pub(super) fn append(&mut self, bytes: &[u8]) -> Result<()> {
         self.length += bytes.len() as u64;
-        self.file.write_all(bytes).map_err(|error| failed(&self.path, error))
+        self.file.write_all(bytes).map_err(|error| fault_of(&self.path, error))
     }
 
     pub(super) fn digest(&self) -> Result<String> {
-        digest_of(&self.path).map_err(|error| failed(&self.path, error))
+        digest_of(&self.path).map_err(|error| fault_of(&self.path, error))
     }
 
     /// What it is, if it is plainly what a server sends in place of a file.
@@ -81,12 +83,8 @@ impl Partial {
             file.sync_data()?;
             drop(file);
             fs::create_dir_all(path.parent().unwrap_or(path))?;
-            fs::rename(&partial, path)
+            move_patiently(&partial, path)
         };
-        keep().map_err(|error| failed(path, error))
+        keep().map_err(|error| fault_of(path, error))
     }
-}
-
-fn failed(path: &Path, error: io::Error) -> Error {
-    Error::new(format!("{}: {error}", path.display()))
 }
