@@ -44,7 +44,9 @@ impl Apply {
         if self.undo {
             let undone = marchland_build::undo(&recipe, &options)?;
             return output.report(&undone, |out| {
-                undone.summary.iter().try_for_each(|line| writeln!(out, "Undone: {line}"))?;
+                for line in &undone.summary {
+                    writeln!(out, "Undone: {line}")?;
+                }
                 let edits = if undone.has_edits_again {
                     "has the edits again"
                 } else {
@@ -64,11 +66,17 @@ impl Apply {
 
     fn describe(&self, applied: &Applied, out: &mut dyn Write) -> io::Result<()> {
         write!(out, "{}", applied.diff.as_deref().unwrap_or_default())?;
-        applied.summary.iter().try_for_each(|line| writeln!(out, "{line}"))?;
-        applied.files.iter().try_for_each(|file| writeln!(out, "  {:<8}{}", file.outcome, file.path))?;
+        for line in &applied.summary {
+            writeln!(out, "{line}")?;
+        }
+        for file in &applied.files {
+            writeln!(out, "  {:<8}{}", file.outcome, file.path)?;
+        }
         if !applied.notes.is_empty() {
             writeln!(out, "To look at:")?;
-            applied.notes.iter().try_for_each(|note| writeln!(out, "  {note}"))?;
+        }
+        for note in &applied.notes {
+            writeln!(out, "  {note}")?;
         }
         let files = counted(applied.files.len(), "file");
         let folder = applied.folder.file_name().map_or("the mod".into(), |_| applied.folder.display().to_string());

@@ -51,7 +51,8 @@ impl Build {
     pub fn run(self, output: Output) -> anyhow::Result<()> {
         let recipe = Recipe::load(&self.recipe, &self.set)?;
         let mut options = self.fetching.options(self.out.unwrap_or_else(|| default_folder(&recipe)));
-        (options.ledger, options.no_cache) = (self.ledger, self.no_cache);
+        options.ledger = self.ledger;
+        options.no_cache = self.no_cache;
         options.force = self.force.is_given;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build()?;
 
@@ -74,9 +75,8 @@ fn describe(summary: &Summary, name: &str, timings: bool, out: &mut dyn Write) -
     let edges: Vec<_> = summary.edges.iter().map(|(kind, count)| counted(*count, kind.as_str())).collect();
     let start = [(summary.factions, "faction"), (summary.ports, "port"), (summary.roads, "road link")];
     let start: Vec<_> = start.into_iter().filter(|it| it.0 > 0).map(|(count, what)| counted(count, what)).collect();
-    for (heading, list) in
-        [("groups", groups), ("links", edges), ("start", start)].into_iter().filter(|(_, list)| !list.is_empty())
-    {
+    let lists = [("groups", groups), ("links", edges), ("start", start)];
+    for (heading, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
         writeln!(out, "  {heading:<11}{}", list.join(", "))?;
     }
     if summary.population > 0 {

@@ -84,10 +84,8 @@ impl Check {
 
         let report = json!({ "game": game, "faults": faults, "counts": counts, "ignored": ignored.len() });
         output.report(&report, |out| {
-            write_faults(
-                out,
-                faults.iter().map(|fault| (fault.severity, format!("{fault} [{}]", fault.rule))).collect(),
-            )?;
+            let lines = faults.iter().map(|fault| (fault.severity, format!("{fault} [{}]", fault.rule)));
+            write_faults(out, lines.collect())?;
             write_counts(out, &counts)?;
             let aside =
                 if ignored.is_empty() { String::new() } else { format!(", and {} ignored", grouped(ignored.len())) };
@@ -114,7 +112,9 @@ impl Exemption {
 impl Tally {
     fn of(severities: impl Iterator<Item = Severity>) -> Self {
         let mut tally = Self::default();
-        severities.for_each(|severity| tally.add(severity));
+        for severity in severities {
+            tally.add(severity);
+        }
         tally
     }
 

@@ -14,6 +14,8 @@ use crate::output::{Output, counted, first_few, grouped};
 
 /// How many of each kind of change are listed for a person.
 const LISTED: usize = 20;
+/// How many keys are named on one line.
+const NAMED: usize = 3;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,7 +53,9 @@ fn write_files(changes: &Changes, out: &Path, guard: &Guard) -> anyhow::Result<(
     let mut table = csv::Writer::from_writer(Vec::new());
     table.write_record(["old", "new", "share"])?;
     for (old, heirs) in &changes.successors {
-        heirs.iter().try_for_each(|(new, share)| table.serialize((old, new, share)))?;
+        for (new, share) in heirs {
+            table.serialize((old, new, share))?;
+        }
     }
     let writer = FolderWriter::new(out, guard)?;
     writer.add("diff.png", &changes.picture)?;
@@ -63,7 +67,7 @@ fn describe(changes: &Changes, out: &mut dyn Write) -> io::Result<()> {
     let with_heirs = |key: &String| {
         let heirs: Vec<_> = changes.successors[key]
             .iter()
-            .take(3)
+            .take(NAMED)
             .map(|(heir, share)| format!("{heir} {:.0}%", 100.0 * share))
             .collect();
         if heirs.is_empty() { key.clone() } else { format!("{key} → {}", heirs.join(", ")) }
@@ -112,7 +116,7 @@ fn describe_factions(changes: &FactionChanges, out: &mut dyn Write) -> io::Resul
     }
     let handover = |Handover { from, to, locations, .. }: &Handover| {
         let [from, to] = [from, to].map(|key| if key.is_empty() { "nobody" } else { key });
-        format!("{from} → {to}: {}", first_few(locations, 3))
+        format!("{from} → {to}: {}", first_few(locations, NAMED))
     };
     let handovers: Vec<String> = changes.handovers.iter().map(handover).collect();
     list("added", &sizes(&changes.added), "  ", out)?;

@@ -118,7 +118,8 @@ impl Export {
 
     fn shapes(&self, package: &Package, format: Format, output: Output) -> anyhow::Result<()> {
         let mut options = marchland_export::Options::default();
-        (options.max_bytes, options.max_path_bytes) = (self.max_bytes, self.max_path_bytes);
+        options.max_bytes = self.max_bytes;
+        options.max_path_bytes = self.max_path_bytes;
         options.geometry = self.geometry;
         options.guard = self.guard();
         let report = marchland_export::export(package, format, &self.out, &options)?;
@@ -130,7 +131,8 @@ impl Export {
 
     fn game_mod(&self, package: &Package, game: Game, output: Output) -> anyhow::Result<()> {
         let mut options = marchland_mods::Options::default();
-        (options.guard, options.mappings) = (self.guard(), self.mappings.clone());
+        options.guard = self.guard();
+        options.mappings = self.mappings.clone();
         let report = marchland_mods::export(package, game, &self.out, &options)?;
         output.report(&report, |text| writeln!(text, "{}", report.to_string().trim_end()))
     }

@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, ensure};
-use marchland_build::{FileOptions, Options, Preset, Suggestion};
+use marchland_build::{FileOptions, Options, Preset, Suggestion, mod_at};
 use serde::Serialize;
 
 use crate::output::Output;
@@ -76,9 +76,8 @@ Examples:
   marchland init --from atlas.gpkg --layer counties";
 
 fn presets() -> String {
-    Preset::ALL.iter().fold(format!("{EXAMPLES}\n\nPresets:"), |list, preset| {
-        format!("{list}\n  {:<13}{}", preset.name, preset.summary())
-    })
+    let lines = Preset::ALL.iter().map(|preset| format!("\n  {:<13}{}", preset.name, preset.summary()));
+    format!("{EXAMPLES}\n\nPresets:{}", lines.collect::<String>())
 }
 
 impl Init {
@@ -86,47 +85,27 @@ impl Init {
         if let Some(package) = self.from.as_deref().and_then(marchland_build::package_at) {
             return self.adopt(package, output);
         }
-        let suggestion = self.from.as_deref().map(|from| self.suggest(from)).transpose()?;
-        let text = match &suggestion {
-            Some(suggestion) => suggestion.text.clone(),
-            None => marchland_build::starter(&self.preset)?,
-        };
         let path = self.out.display();
-        let folder = self.out.parent().map_or(Ok(()), std::fs::create_dir_all);
-        folder.and_then(|()| File::create_new(&self.out)?.write_all(text.as_bytes())).map_err(|error| {
-            match error.kind() {
-                ErrorKind::AlreadyExists => anyhow!("{path} exists already; choose another name with --out"),
-                _ => anyhow!("{path}: {error}"),
-            }
-        })?;
-        if let Some((file, suggestion)) = self.from.as_ref().zip(suggestion.as_ref()) {
-            eprintln!("{} is taken for {}.", file.display(), suggestion.taken_for);
-            for guess in &suggestion.guesses {
-                eprintln!("  {}\n    --> {path}:{}: {}", guess.says, guess.line, guess.key);
-            }
+        let suggestion = self.from.as_deref().map(|from| self.start_from(from)).transpose()?;
+        if suggestion.is_none() {
+            write_new(&self.out, &marchland_build::starter(&self.preset)?)?;
         }
-        output.report(&Report { recipe: path.to_string(), copy: None, suggestion: suggestion.as_ref() }, |out| {
-            match suggestion.as_ref().is_some_and(|suggestion| suggestion.kind == "mod") {
-                true => writeln!(out, "Wrote {path}. See the map and change it with: marchland view {path}"),
-                false => writeln!(out, "Wrote {path}. Edit it, then run: marchland build {path}"),
-            }
-        })
+        let next = match &suggestion {
+            Some(suggestion) if suggestion.kind == "mod" => "See the map and change it with: marchland view",
+            _ => "Edit it, then run: marchland build",
+        };
+        let report = Report { recipe: path.to_string(), copy: None, suggestion: suggestion.as_ref() };
+        output.report(&report, |out| writeln!(out, "Wrote {path}. {next} {path}"))
     }
 
-    fn suggest(&self, from: &Path) -> anyhow::Result<Suggestion> {
-        // The launcher's file stands for the folder that it lies in.
-        let from = from.parent().filter(|_| from.ends_with("descriptor.mod")).map_or(from.into(), |it| it.join("."));
-        if from.is_dir()
-            && (marchland_build::is_mod(&from)
-                || ["descriptor.mod", ".metadata", "in_game"].iter().any(|it| from.join(it).exists()))
-        {
-            ensure!(self.file == AboutTheFile::default(), "a mod says all about itself; give only --from and --out");
-            let options = Options::new("");
-            return with_progress(|listener| marchland_build::suggest_for_mod(&from, &self.out, &options, listener));
-        }
+    fn start_from(&self, from: &Path) -> anyhow::Result<Suggestion> {
+        let is_plain = self.file == AboutTheFile::default();
+        ensure!(is_plain || mod_at(from)?.is_none(), "a mod says all about itself; give only --from and --out");
         let AboutTheFile { layer, encoding, crs, bounds, columns, flat } = self.file.clone();
-        let options = FileOptions { layer, encoding, crs, bounds, columns, flat };
-        Ok(marchland_build::suggest(&from, self.out.parent().unwrap_or(&self.out), &options)?)
+        let suggestion = suggest(from, &self.out, &FileOptions { layer, encoding, crs, bounds, columns, flat })?;
+        write_new(&self.out, &suggestion.text)?;
+        tell_guesses(from, &self.out, &suggestion);
+        Ok(suggestion)
     }
 
     fn adopt(&self, package: &Path, output: Output) -> anyhow::Result<()> {
@@ -139,5 +118,34 @@ impl Init {
             writeln!(out, "Wrote {path}, and a copy of the package in {copy}. Keep both in version control.")?;
             writeln!(out, "Read its comments on the ledger, then run: marchland build {path}")
         })
+    }
+}
+
+/// The recipe for a mod or a file, which is to be saved as `recipe`.
+pub fn suggest(from: &Path, recipe: &Path, options: &FileOptions) -> anyhow::Result<Suggestion> {
+    match mod_at(from)? {
+        Some(folder) => {
+            with_progress(|listener| marchland_build::suggest_for_mod(&folder, recipe, &Options::new(""), listener))
+        }
+        None => Ok(marchland_build::suggest(from, recipe.parent().unwrap_or(recipe), options)?),
+    }
+}
+
+/// Writes a recipe where there is no file yet.
+pub fn write_new(recipe: &Path, text: &str) -> anyhow::Result<()> {
+    let write = || {
+        std::fs::create_dir_all(recipe.parent().unwrap_or(Path::new("")))?;
+        File::create_new(recipe)?.write_all(text.as_bytes())
+    };
+    write().map_err(|error| match error.kind() {
+        ErrorKind::AlreadyExists => anyhow!("{} exists already; choose another name with --out", recipe.display()),
+        _ => anyhow!("{}: {error}", recipe.display()),
+    })
+}
+
+pub fn tell_guesses(from: &Path, recipe: &Path, suggestion: &Suggestion) {
+    eprintln!("{} is taken for {}.", from.display(), suggestion.taken_for);
+    for guess in &suggestion.guesses {
+        eprintln!("  {}\n    --> {}:{}: {}", guess.says, recipe.display(), guess.line, guess.key);
     }
 }

@@ -28,7 +28,8 @@ pub struct Inspect {
 impl Inspect {
     pub fn run(self, output: Output) -> anyhow::Result<()> {
         let package = Package::open(&self.package)?;
-        let (map, location) = (&package.map, super::locate(&package, &self.place)?);
+        let map = &package.map;
+        let location = super::locate(&package, &self.place)?;
         let links: Vec<_> =
             map.edges.iter().filter_map(|edge| Some((edge, map.location(edge.other(location.id)?)?))).collect();
 

@@ -6,13 +6,13 @@ mod check;
 mod completions;
 mod diff;
 mod export;
-mod init;
+pub mod init;
 mod inspect;
 mod report;
 mod route;
 mod schema;
 mod sources;
-mod view;
+pub mod view;
 
 use std::path::Path;
 use std::process::ExitCode;

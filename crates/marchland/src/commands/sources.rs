@@ -48,7 +48,8 @@ pub struct Fetching {
 impl Fetching {
     pub fn options(self, out: PathBuf) -> Options {
         let mut options = Options::new(out);
-        (options.data, options.offline) = (self.data, self.offline);
+        options.data = self.data;
+        options.offline = self.offline;
         options.consent = if self.yes { |_, _| true } else { ask };
         options
     }
@@ -56,16 +57,18 @@ impl Fetching {
 
 impl Sources {
     pub fn run(self, output: Output) -> anyhow::Result<()> {
-        let (recipe, options) = (Recipe::load(&self.recipe, &self.set)?, self.fetching.options(PathBuf::new()));
+        let recipe = Recipe::load(&self.recipe, &self.set)?;
+        let options = self.fetching.options(PathBuf::new());
         let files =
             with_progress(|listener| marchland_build::source_files(&recipe, &options, self.download, listener))?;
         output.report(&json!({ "sources": files }), |out| {
-            files.iter().try_for_each(|file| {
+            for file in &files {
                 let size = file.bytes.map_or(String::new(), |bytes| DecimalBytes(bytes).to_string());
                 let pin: String = file.sha256.as_deref().unwrap_or("no pin").chars().take(12).collect();
                 let state = if file.is_at_hand { "at hand" } else { "missing" };
-                writeln!(out, "{:<20}{:<23}{size:>10}  {pin:<13}{state}  {}", file.source, file.licence, file.address)
-            })
+                writeln!(out, "{:<20}{:<23}{size:>10}  {pin:<13}{state}  {}", file.source, file.licence, file.address)?;
+            }
+            Ok(())
         })
     }
 }

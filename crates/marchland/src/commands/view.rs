@@ -11,6 +11,7 @@ use serde_json::json;
 
 use super::Force;
 use super::build::default_folder;
+use crate::browser;
 use crate::output::Output;
 use crate::progress::with_progress;
 
@@ -42,8 +43,8 @@ impl View {
         let server = Server::bind(self.subject()?, self.port)?;
         let url = server.url();
         output.report(&json!({ "url": url }), |out| writeln!(out, "Showing the map at {url} until Ctrl+C"))?;
-        if !self.no_open && open::that_detached(&url).is_err() {
-            eprintln!("warning: no browser could be opened; visit the address above");
+        if !self.no_open {
+            browser::open(&url);
         }
         Ok(server.run()?)
     }
@@ -56,8 +57,7 @@ impl View {
         // A recipe with a mistake in it still opens, so that the page can show the message and follow the mending.
         if path.is_file() && Preset::named(&self.subject).is_none() {
             let out = Path::new("out").join(path.file_stem().unwrap_or_default());
-            let builder = Box::new(Rebuild::new(&self.subject, &out, self.force.is_given));
-            return Ok(Subject::Recipe { file: path, out, builder });
+            return Ok(editable(&path, &out, self.force.is_given));
         }
         let recipe = Recipe::load(&self.subject, &[])?;
         let out = default_folder(&recipe);
@@ -66,4 +66,10 @@ impl View {
         }
         Ok(Subject::Package(out))
     }
+}
+
+/// A recipe that the page can edit, and that is built into `out`.
+pub fn editable(recipe: &Path, out: &Path, force: bool) -> Subject {
+    let builder = Box::new(Rebuild::new(&recipe.to_string_lossy(), out, force));
+    Subject::Recipe { file: recipe.to_owned(), out: out.to_owned(), builder }
 }

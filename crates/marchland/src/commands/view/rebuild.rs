@@ -26,8 +26,8 @@ impl Rebuild {
     fn notice(&self) -> ProgressBar {
         let style = ProgressStyle::with_template("{msg}").unwrap_or_else(|_| ProgressStyle::default_spinner());
         let notice = ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear);
-        let (out, recipe) = (self.out.display(), &self.recipe);
-        notice.set_message(format!("{out} is not written yet; if you stop now, run `marchland build {recipe}`"));
+        notice
+            .set_message(format!("{} is not written yet; if you stop now, open the recipe again", self.out.display()));
         notice
     }
 }
@@ -55,7 +55,8 @@ impl Builder for Rebuild {
     }
 
     fn apply(&mut self, step: ModStep) -> Result<serde_json::Value, Failure> {
-        let (recipe, options) = (Recipe::load(&self.recipe, &[]).map_err(Failure::new)?, Options::new(&self.out));
+        let recipe = Recipe::load(&self.recipe, &[]).map_err(Failure::new)?;
+        let options = Options::new(&self.out);
         let apply = |to| marchland_build::apply(&recipe, to, &options, &|_| {}).map(serde_json::to_value);
         let report = match step {
             ModStep::Preview => apply(Destination::Nowhere),
