@@ -121,7 +121,8 @@ pub(crate) fn is_inside(name: &str) -> bool {
 }
 
 /// The one spelling of a path, of which the last parts need not exist yet. It is for comparing, and not for
-/// people to read: on Windows it starts with `\\?\`.
+/// people to read: on Windows it starts with `\\?\`. Unlike `canonicalize`, it works on a RAM disk or a virtual
+/// drive that Windows cannot resolve.
 pub fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     match (path.canonicalize(), path.parent(), path.file_name()) {

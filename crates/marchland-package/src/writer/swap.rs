@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::patience::{move_patiently, patiently, read_if_there, wait_until_free};
 use super::workshop::Workshop;
-use super::{Digests, sha256};
+use super::{Digests, is_inside, sha256};
 
 /// One file to replace, add or remove.
 #[derive(Debug, Serialize, Deserialize)]
@@ -35,7 +35,9 @@ pub(super) fn put_in_place(workshop: &Workshop, steps: &[Step], wanted: &Digests
     }
     write_journal(workshop, steps)?;
     let is_ours = |name: &str| wanted.contains_key(name) || steps.iter().any(|step| step.name == name);
-    if make_stand_in(workshop, is_ours).and_then(|()| exchange(&workshop.stand_in(), target)).is_ok() {
+    // Windows cannot exchange folders, and could not remove a twin of a file that is open.
+    if !cfg!(windows) && make_stand_in(workshop, is_ours).and_then(|()| exchange(&workshop.stand_in(), target)).is_ok()
+    {
         take_steps(workshop, steps, &workshop.stand_in())?;
         exchange(&workshop.stand_in(), target)?;
     } else {
@@ -84,7 +86,9 @@ fn take_steps(workshop: &Workshop, steps: &[Step], folder: &Path) -> io::Result<
 pub(super) fn undo(workshop: &Workshop) -> io::Result<()> {
     let Some(journal) = read_if_there(&workshop.journal())? else { return Ok(()) };
     // A journal that is cut short was written before any step was taken.
-    let steps: Vec<Step> = serde_json::from_slice(&journal).unwrap_or_default();
+    let mut steps: Vec<Step> = serde_json::from_slice(&journal).unwrap_or_default();
+    // It may have come with a download.
+    steps.retain(|step| is_inside(&step.name));
     let target = &workshop.target;
     for Step { name, new } in steps.iter().rev() {
         let was_moved_in = new.is_some() && !is_there(&workshop.new_files().join(name));
@@ -220,6 +224,29 @@ mod tests {
         fs::write(root.path().join("map/kept"), "mine").unwrap();
         drop(Workshop::open(&root.path().join("map")).unwrap());
         assert_eq!(files(&root)["kept"], "mine");
+    }
+
+    #[test]
+    fn a_journal_moves_nothing_outside_the_folder() {
+        let root = TempDir::new().unwrap();
+        let (workshop, _) = about_to_swap(&root);
+        fs::write(root.path().join("mine"), "mine").unwrap();
+        write_journal(&workshop, &[Step { name: "../mine".into(), new: Some(sha256(b"mine")) }]).unwrap();
+        drop(workshop);
+        assert!(root.path().join("mine").exists());
+    }
+
+    #[test]
+    fn read_only_files_are_replaced_and_leave_nothing_behind() {
+        let root = TempDir::new().unwrap();
+        let (workshop, steps) = about_to_swap(&root);
+        let mut permissions = workshop.target.join("kept").metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(workshop.target.join("kept"), permissions).unwrap();
+        put_in_place(&workshop, &steps, &Digests::new()).unwrap();
+        drop(workshop);
+        assert_eq!(files(&root)["kept"], "new");
+        assert_eq!(fs::read_dir(root.path()).unwrap().count(), 1);
     }
 
     #[cfg(target_os = "linux")]

@@ -92,6 +92,8 @@ impl Workshop {
         swap::undo(self)?;
         for folder in [self.new_files(), self.old_files(), self.stand_in()] {
             if folder.exists() {
+                #[cfg(windows)]
+                allow_removal(&folder);
                 patiently(|| fs::remove_dir_all(&folder))?;
             }
         }
@@ -130,6 +132,22 @@ fn lock(folder: &Path) -> io::Result<FileLock> {
         // A run that has just ended takes the folder with it.
         Err(error) if error.kind() == io::ErrorKind::NotFound => Err(busy()),
         taken => taken?.ok_or_else(busy),
+    }
+}
+
+/// Some of the file systems under Windows refuse to remove a file that is read-only.
+#[cfg(windows)]
+#[expect(clippy::permissions_set_readonly_false, reason = "on Windows it clears a mark, and grants nothing")]
+fn allow_removal(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let Ok(found) = entry.metadata() else { continue };
+        let mut permissions = found.permissions();
+        if found.is_dir() {
+            allow_removal(&entry.path());
+        } else if found.is_file() && permissions.readonly() {
+            permissions.set_readonly(false);
+            _ = fs::set_permissions(entry.path(), permissions);
+        }
     }
 }
 
