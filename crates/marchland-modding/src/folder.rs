@@ -62,7 +62,7 @@ impl Folder {
         let mut warnings = BTreeSet::new();
         while let Some(folder) = waiting.pop() {
             // Links may lead in a circle.
-            if !visited.insert(root.join(&folder).canonicalize().ok()) {
+            if !visited.insert(marchland_package::resolved(&root.join(&folder))) {
                 continue;
             }
             let entries = fs::read_dir(root.join(&folder));

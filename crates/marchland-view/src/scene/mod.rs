@@ -202,7 +202,7 @@ fn refuse_links_out(package: &Package) -> Result<(), Error> {
     if package.is_in_memory() {
         return Ok(());
     }
-    let folder = package.folder.canonicalize().map_err(|cause| Error::file(&package.folder, cause))?;
+    let folder = marchland_package::resolved(&package.folder);
     let listed = package.map.manifest.files.keys().map(String::as_str);
     let mut names = listed.chain(["locations.csv", "edges.csv", "groups.csv", IMAGE]);
     match names.find(|name| folder.join(name).canonicalize().is_ok_and(|file| !file.starts_with(&folder))) {
