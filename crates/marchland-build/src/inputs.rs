@@ -7,23 +7,23 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use marchland_package::sha256;
+use marchland_package::{resolved, sha256};
 
 use crate::options::Options;
 
 impl Options {
     /// The recipes, ledgers and sources from which the package at `out` has been built on this machine.
     pub fn last_inputs(&self) -> Vec<PathBuf> {
-        let Ok(package) = self.out.canonicalize() else { return Vec::new() };
+        let package = resolved(&self.out);
         let listed = self.lists_of_inputs(&package).into_iter().flat_map(|list| read(&list));
         listed.map(|path| package.join(path)).collect()
     }
 
     /// As with the rest of the cache, a failure to write the list does not fail the build.
     pub(crate) fn remember_inputs(&self, inputs: &[PathBuf]) {
-        let Ok(package) = self.out.canonicalize() else { return };
+        let package = resolved(&self.out);
         let mut paths = BTreeSet::new();
-        for input in inputs.iter().flat_map(|input| input.canonicalize()) {
+        for input in inputs.iter().map(|input| resolved(input)) {
             // The way from the package stays right when the whole project moves.
             paths.extend(pathdiff::diff_paths(&input, &package));
             paths.insert(input);

@@ -40,7 +40,7 @@ impl Cache {
     fn write(&self, key: Digest, bytes: &[u8]) -> io::Result<()> {
         fs::create_dir_all(&self.folder)?;
         // Only in this spelling can `tempfile` move a file with a long path on Windows.
-        let folder = self.folder.canonicalize()?;
+        let folder = marchland_package::resolved(&self.folder);
         let mut file = tempfile::NamedTempFile::new_in(&folder)?;
         file.write_all(bytes)?;
         file.write_all(&crc32fast::hash(bytes).to_le_bytes())?;
