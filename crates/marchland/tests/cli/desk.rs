@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use marchland_package::image::{Layout, encode};
 use marchland_package::{Location, Package};
@@ -13,7 +14,18 @@ use tempfile::TempDir;
 pub const ANATOLIA: &str = "format = 1\nextends = \"world\"\ngrid = { bounds = [22, 35, 40, 43], width = 768 }\n\
                             cut = { land = 220, water = 40 }\n";
 
+/// The wait between two looks at something that another process is doing.
+pub const GLANCE: Duration = Duration::from_millis(10);
+
 pub struct Desk(TempDir);
+
+/// A program that has a file open. On Windows, neither lets others move or replace it.
+#[derive(Clone, Copy)]
+pub enum Holder {
+    /// It does not even let them read.
+    Scanner,
+    Spreadsheet,
+}
 
 pub struct Run {
     pub status: Option<i32>,
@@ -103,6 +115,57 @@ impl Desk {
         )
     }
 
+    /// Writes a painted map of four locations into a folder: `isle.png`, and its recipe `map.toml`.
+    pub fn paint_isle(&self, folder: &str) -> &Self {
+        let recipe = "format = 1\ngrid.projection = 'flat'\ncut.method = 'painted'\npreview.side = 256\n\
+                      sources.units = { path = 'isle.png', licence = 'own' }\n";
+        self.draw(&format!("{folder}/isle.png"), [64, 32], |x, _| [200, 40 + 50 * (x / 16) as u8, 30]);
+        self.write(&format!("{folder}/map.toml"), recipe)
+    }
+
+    /// Keeps a file open for as long as the result lives.
+    #[cfg_attr(not(windows), expect(unused_variables))]
+    pub fn hold(&self, name: &str, holder: Holder) -> fs::File {
+        let mut options = fs::File::options();
+        #[cfg(windows)]
+        {
+            const SHARE_READ: u32 = 1;
+            let shared = if matches!(holder, Holder::Spreadsheet) { SHARE_READ } else { 0 };
+            std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, shared);
+        }
+        options.read(true).open(self.path(name)).unwrap()
+    }
+
+    pub fn make_read_only(&self, name: &str) {
+        let mut permissions = self.path(name).metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(self.path(name), permissions).unwrap();
+    }
+
+    /// Returns as soon as a file is there, or the process has ended.
+    pub fn wait_for(&self, name: &str, process: &mut Child) {
+        while !self.path(name).exists() && process.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_micros(500));
+        }
+    }
+
+    /// Runs a command, and kills it when the file `sign` appears.
+    pub fn kill_at(&self, sign: &str, arguments: &[&str]) -> &Self {
+        let mut process = self.command(arguments).stdout(Stdio::null()).spawn().unwrap();
+        self.wait_for(sign, &mut process);
+        _ = process.kill();
+        process.wait().unwrap();
+        self
+    }
+
+    /// What a folder holds, in order.
+    pub fn names(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
     /// The digest of every file in a folder.
     pub fn digests(&self, folder: &str) -> BTreeMap<String, String> {
         let files = fs::read_dir(self.path(folder)).unwrap().map(|entry| entry.unwrap());
@@ -112,6 +175,17 @@ impl Desk {
             })
             .collect()
     }
+}
+
+/// Tries cases at once, each of which spends seconds in waiting for a file.
+#[cfg(windows)]
+pub fn side_by_side<T: Send>(cases: impl IntoIterator<Item = T>, try_case: impl Fn(T) + Sync) {
+    let try_case = &try_case;
+    std::thread::scope(|scope| {
+        for case in cases {
+            scope.spawn(move || try_case(case));
+        }
+    });
 }
 
 /// The location at a longitude and latitude.

@@ -71,15 +71,12 @@ fn merge(desk: &Desk, recipe: &str, entries: [&str; 2]) -> (bool, [BTreeMap<Stri
         serials(&built)
     });
     desk.write("base", base);
-    let git = Command::new("git")
-        .args(["merge-file", "-p", "ours", "base", "theirs"])
-        .current_dir(desk.path(""))
-        .output()
-        .unwrap();
-    desk.write("map.ledger.csv", git.stdout).write("map.toml", format!("{recipe}{}", entries.concat()));
+    let mut git = Command::new("git");
+    let git = git.args(["merge-file", "ours", "base", "theirs"]).current_dir(desk.path("")).status().unwrap();
+    desk.write("map.ledger.csv", desk.read("ours")).write("map.toml", format!("{recipe}{}", entries.concat()));
     let run = desk.run(&["build", "map.toml"]);
     assert!(run.status == Some(0) && !desk.read("map.ledger.csv").contains("<<<<"), "{}", run.stderr);
-    (git.status.success(), [ours, theirs, serials(&Package::open(desk.path("out/map")).unwrap())], run.stderr)
+    (git.success(), [ours, theirs, serials(&Package::open(desk.path("out/map")).unwrap())], run.stderr)
 }
 
 fn place(key: &str, [lon, lat]: [f64; 2]) -> String {

@@ -2,7 +2,7 @@
 
 mod games;
 mod groups;
-mod isle;
+pub mod isle;
 mod references;
 mod reports;
 mod safety;
@@ -17,7 +17,7 @@ use crate::desk::Desk;
 
 /// Splits Aldby, and joins Corrow to Brae. Corrow's number is not the last.
 const SPLIT: &str = "[[edits]]\nsplit = '24,24'\nline = [[24, 0], [24, 64]]\n";
-const JOIN: &str = "[[edits]]\njoin = ['56,24', '24,40']\n";
+pub const JOIN: &str = "[[edits]]\njoin = ['56,24', '24,40']\n";
 
 #[track_caller]
 fn assert_has(text: &str, parts: &[&str]) {
@@ -70,11 +70,12 @@ impl Workbench {
     }
 
     fn files(&self) -> BTreeMap<String, Vec<u8>> {
-        let (mut files, mut folders) = (BTreeMap::new(), vec![self.desk.path("mod")]);
+        let root = self.desk.path("mod");
+        let (mut files, mut folders) = (BTreeMap::new(), vec![root.clone()]);
         while let Some(folder) = folders.pop() {
             for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
                 match fs::read(&path) {
-                    Ok(bytes) => _ = files.insert(path.display().to_string(), bytes),
+                    Ok(bytes) => _ = files.insert(path.strip_prefix(&root).unwrap().display().to_string(), bytes),
                     Err(_) => folders.push(path),
                 }
             }

@@ -95,3 +95,62 @@ fn a_new_file_never_takes_the_place_of_an_old_one_with_its_name() {
     assert_eq!(bench.text("history/states/3-east.txt"), "# notes");
     assert!(bench.text("history/states/3-east_2.txt").contains("provinces = { 5 }"));
 }
+
+#[test]
+fn an_apply_that_is_killed_while_it_moves_files_leaves_a_mod_that_opens_and_its_edits() {
+    let apply = ["apply", "map.toml"];
+    let wanted = Workbench::open(isle::eu4);
+    wanted.apply(JOIN);
+    for sign in [".mod.writing/journal.json", ".mod.writing/old/map/provinces.bmp"] {
+        let bench = Workbench::open(isle::eu4);
+        let before = bench.files();
+        bench.add(JOIN).kill_at(sign, &apply);
+        // The kill may have come too late, and the edit then names a province that has been joined already.
+        bench.desk.run(&["build", "map.toml"]);
+        assert!([before, wanted.files()].contains(&bench.files()), "{sign}");
+        bench.desk.run(&apply);
+        assert_eq!((bench.files(), bench.desk.read("map.toml")), (wanted.files(), bench.recipe.clone()));
+    }
+}
+
+#[cfg(windows)]
+#[test]
+fn an_open_file_is_named_and_stops_an_apply_or_an_undo_with_nothing_changed() {
+    use crate::desk::{Holder, side_by_side};
+    let (apply, undo): (&[&str], &[&str]) = (&["apply", "map.toml"], &["apply", "map.toml", "--undo"]);
+    let cases = [
+        (apply, "mod/map/area.txt", Holder::Spreadsheet),
+        (apply, "map.toml", Holder::Spreadsheet),
+        (undo, "mod/map/area.txt", Holder::Spreadsheet),
+        (undo, "mod/map/area.txt", Holder::Scanner),
+        (undo, "map.toml", Holder::Spreadsheet),
+    ];
+    side_by_side(cases, |(command, file, holder)| {
+        let bench = Workbench::open(isle::eu4);
+        let state = || (bench.files(), bench.desk.read("map.toml"));
+        let desk = bench.add(JOIN);
+        let unapplied = state();
+        if command == undo {
+            desk.ok(apply);
+        }
+        let before = state();
+        let held = desk.hold(file, holder);
+        let stderr = desk.refused(command);
+        drop(held);
+        let name = file.rsplit('/').next().unwrap();
+        assert!(stderr.contains(&format!("{name}: another program has it open")), "{stderr}");
+        assert!(state() == before, "{command:?} {file}");
+        desk.ok(command);
+        assert_eq!(state() == unapplied, command == undo);
+    });
+}
+
+#[test]
+fn an_undo_that_cannot_give_the_edits_back_keeps_them() {
+    let bench = Workbench::open(isle::eu4);
+    bench.apply(JOIN);
+    let files = bench.files();
+    bench.desk.make_read_only("map.toml");
+    assert!(bench.desk.refused(&["apply", "map.toml", "--undo"]).contains("map.toml: it is read-only"));
+    assert!(bench.files() == files && bench.desk.path("map.undo").exists());
+}
