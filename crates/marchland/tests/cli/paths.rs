@@ -28,7 +28,7 @@ fn a_long_path_in_any_script_takes_a_recipe_its_cache_its_package_and_exports() 
     plainly(&desk, &["build", &recipe, "--out", &package]);
     plainly(&desk, &["check", &package]);
     for target in ["godot", "web"] {
-        plainly(&desk, &["export", &package, "--to", target, "--out", &game]);
+        plainly(&desk, &["export", &package, "--to", target, "--out", &format!("{game}/{target}")]);
     }
 
     let mut rebuild = desk.command(&["build", &recipe, "--out", &package, "--set", "name=other"]);
