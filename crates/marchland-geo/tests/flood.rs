@@ -80,3 +80,16 @@ fn pixels_past_the_cost_limit_stay_dry() {
     let labels = assert_agrees(&grid, &Raster::filled(grid.size(), 1), &seeds, &Raster::filled(grid.size(), 255));
     assert_eq!((labels[[100, 1]], labels[[399, 1]]), (7, 0));
 }
+
+#[test]
+fn tiles_that_have_fallen_asleep_wake_for_a_better_path() {
+    // Each band has rows enough to sleep, and the seeds below the dear rows at the top win them back late.
+    let grid = Grid::flat([70, 24 * 64], 1.0, true);
+    let rng = HashRng::new(1, "flood");
+    let costs = Raster::from_fn(grid.size(), |pixel| 1 + roll(rng, pixel, 3) as u8 + 40 * u8::from(pixel[1] < 20));
+    let seeds =
+        [Seed { pixel: [5, 0], label: 1 }, Seed { pixel: [60, 380], label: 2 }, Seed { pixel: [9, 1500], label: 3 }];
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let labels = one_thread.install(|| assert_agrees(&grid, &Raster::filled(grid.size(), 1), &seeds, &costs));
+    assert_eq!([labels[[5, 150]], labels[[5, 1000]]], [2, 3]);
+}

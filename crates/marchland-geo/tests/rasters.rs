@@ -119,3 +119,14 @@ fn of_equal_ways_a_search_takes_that_from_the_lesser_node() {
     assert_eq!(search.settle().unwrap().from, Some('a'));
     assert_eq!(search.settle(), None);
 }
+
+#[test]
+fn the_contacts_of_some_labels_are_those_among_all() {
+    let grid = Grid::flat([41, 150], 1.0, true);
+    let label = |x: u32, y: u32| marchland_geo::hash::HashRng::new((x / 3 + 50 * (y / 2)).into(), "").bits() as u32 % 9;
+    let labels = Runs::from_fn(grid.size(), |y| (0..grid.width).map(|x| label(x + y % 2, y)).collect());
+    let mut expected = contacts(&labels, &grid);
+    expected.retain(|contact| contact.a % 4 == 1 || contact.b % 4 == 1);
+    assert_eq!(expected.len(), 15);
+    assert_eq!(marchland_geo::contacts_of(&labels, &grid, |label| label % 4 == 1), expected);
+}

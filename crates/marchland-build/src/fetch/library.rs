@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use marchland_compiler::Event;
 use marchland_recipe::tables::Source;
+use marchland_recipe::tables::download_name;
 use marchland_recipe::{Error, Recipe, Result, Spanned};
 use serde::Serialize;
 
 use super::download::{Partial, Request, digest_of};
 use super::lock::Lock;
-use super::offered::{Offered, file_name};
+use super::offered::Offered;
 use super::{embedded, fetched, is_digest};
 use crate::options::Options;
 
@@ -108,7 +109,7 @@ impl<'a> Library<'a> {
     fn has_namesake(&self, url: &str) -> bool {
         let sources = self.recipe.settings().sources.values();
         let mut urls = sources.filter_map(|source| source.url.as_ref()).flat_map(|urls| urls.get_ref().iter());
-        urls.any(|other| other != url && file_name(other).eq_ignore_ascii_case(&file_name(url)))
+        urls.any(|other| other != url && download_name(other).eq_ignore_ascii_case(&download_name(url)))
     }
 
     /// The name and path of every file that the recipe gives by address, by source.
@@ -242,5 +243,5 @@ fn known(at_hand: &[(&str, Found)], address: &Address) -> Option<Found> {
 }
 
 fn with_names(addresses: &[Address], files: &[Found]) -> Vec<(String, PathBuf)> {
-    addresses.iter().zip(files).map(|(address, file)| (file_name(address.url), file.path.clone())).collect()
+    addresses.iter().zip(files).map(|(address, file)| (download_name(address.url), file.path.clone())).collect()
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use marchland_recipe::Result;
-use percent_encoding::percent_decode_str;
+use marchland_recipe::tables::download_name;
 
 use super::download::digest_of;
 use crate::paths::fault_of;
@@ -43,11 +43,5 @@ impl Offered {
 }
 
 fn is_named_like(path: &Path, url: &str) -> bool {
-    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(file_name(url)))
-}
-
-/// The last part of an address's path.
-pub(super) fn file_name(url: &str) -> String {
-    let name = url.split(['?', '#']).next().and_then(|path| path.rsplit('/').next()).unwrap_or(url);
-    percent_decode_str(name).decode_utf8_lossy().into_owned()
+    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(download_name(url)))
 }

@@ -110,19 +110,11 @@ impl Run<'_> {
         memo.stage("name", (world, &expanses, gazetteer, &plans::names(self.settings)), Namesakes::find).run()
     }
 
-    /// Names are auctioned and keys given one by one, so some other work is done `meanwhile`.
-    pub(super) fn name<T: Send>(
-        &self,
-        measured: &Measured,
-        key_plan: &KeyPlan,
-        meanwhile: impl FnOnce() -> T + Send,
-    ) -> Result<(Named, T)> {
+    pub(super) fn name(&self, measured: &Measured, populated: Populated, key_plan: &KeyPlan) -> Result<Named> {
         let (memo, ground, ledger) = (self.memo, self.ground, self.ledger);
         if let Some(shipped) = ground.shipped() {
-            let (named, other) = parallel::join(|| self.name_as_shipped(shipped, measured), meanwhile);
-            return Ok((named?, other));
+            return self.name_as_shipped(shipped, measured, &populated);
         }
-        let populated = self.populate(measured)?;
         let world = &populated.whole;
         let inheritance = || {
             let tokens = memo.stage("keys", (world, &self.settings.sizes.city_people), name::find_tokens).run()?;
@@ -136,16 +128,12 @@ impl Run<'_> {
         let old_names = || memo.stage("name", (&heirs, ledger), name::old_names).run().map(|it| it.known_by_content());
         let old_names = name::is_invented(&ground.layers, &ground.gazetteer).then(old_names).transpose()?;
         let plan = plans::names(self.settings);
-        let names_and_keys = || {
-            let inputs = (world, &namesakes, &ground.gazetteer, old_names.as_ref(), &plan);
-            let names = memo.stage("name", inputs, name::name_locations).run()?;
-            let inputs = (world, &names, &tokens, &heirs, ledger, key_plan, WithLog);
-            let keyed = memo.stage("keys", inputs, name::give_keys).run()?;
-            Result::<_>::Ok((names, keyed))
-        };
-        let (given, other) = parallel::join(names_and_keys, meanwhile);
-        let (names, keyed) = given?;
-        Ok((Named { populated, namesakes, names, tokens, keyed }, other))
+        let inputs = (world, &namesakes, &ground.gazetteer, old_names.as_ref(), &plan);
+        let names = memo.stage("name", inputs, name::name_locations).run()?;
+
+        let inputs = (world, &names, &tokens, &heirs, ledger, key_plan, WithLog);
+        let keyed = memo.stage("keys", inputs, name::give_keys).run()?;
+        Ok(Named { populated, namesakes, names, tokens, keyed })
     }
 
     /// `cut` is given for an edited board.

@@ -5,7 +5,7 @@ use marchland_recipe::tables::Level;
 use marchland_recipe::{Error, Recipe, Result};
 
 use super::Run;
-use super::describing::{Measured, Named};
+use super::describing::{Measured, Named, Populated};
 use super::packing::Files;
 use crate::cut::Board;
 use crate::group::{self, Tree};
@@ -81,8 +81,13 @@ impl<'a> Run<'a> {
         self.memo.stage("measure", (&shipped.board, board), Descent::trace).run()
     }
 
-    pub(super) fn name_as_shipped(&self, Shipped { package, .. }: &Shipped, measured: &Measured) -> Result<Named> {
-        let (memo, populated) = (self.memo, self.populate(measured)?);
+    pub(super) fn name_as_shipped(
+        &self,
+        Shipped { package, .. }: &Shipped,
+        measured: &Measured,
+        populated: &Populated,
+    ) -> Result<Named> {
+        let memo = self.memo;
         Ok(Named {
             namesakes: self.find_namesakes(measured, &populated.whole)?,
             names: memo.stage("name", (package,), name::shipped::names).run()?,

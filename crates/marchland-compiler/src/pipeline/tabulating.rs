@@ -120,8 +120,10 @@ impl<'a> Run<'a> {
             let waypoints = measured.sites.map(|_, site| Waypoint::of_site(site));
             Result::<_>::Ok((self.link(cut, &bordered, waypoints, None)?, bordered))
         };
-        let (named, links) = self.name(&measured, key_plan, links)?;
-        let (linked, bordered) = links?;
+        // Much of naming is one thread's work, so the links are found meanwhile.
+        let populated = self.populate(&measured)?;
+        let (named, links) = parallel::join(|| self.name(&measured, populated, key_plan), links);
+        let (named, (linked, bordered)) = (named?, links?);
         Ok((Described { measured, bordered, named }, linked))
     }
 

@@ -152,3 +152,27 @@ impl Band {
         (((weighted % ADLER_BASE) << 16) | (sum % ADLER_BASE)) as u32
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use marchland_geo::Raster;
+    use marchland_geo::hash::HashRng;
+
+    use super::*;
+    use crate::image::decode_colours;
+
+    #[test]
+    fn noise_and_plain_ground_come_back_as_they_were() {
+        // The last size has two bands.
+        for size in [[1, 1], [3, 2], [701, 520]] {
+            let noise = |[x, y]: [u32; 2]| HashRng::new(x.into(), "").with(y.into()).bits().to_le_bytes();
+            let colour = |[x, y]: [u32; 2]| match noise([x, y]) {
+                [red, green, blue, ..] if x < y % 400 || x % 97 == 0 => [red, green % 3, blue / 64],
+                _ => [9, 80, 200],
+            };
+            let picture = Raster::from_fn(size, colour);
+            let file = encode(size, Layout::Rgb, |y, bytes| bytes.copy_from_slice(picture.row(y).as_flattened()));
+            assert!(decode_colours(&file).unwrap() == picture, "{size:?}");
+        }
+    }
+}
