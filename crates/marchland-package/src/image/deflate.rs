@@ -1,7 +1,8 @@
 //! A block of RFC 1951 that knows only bytes, runs of zeros and repeats of a pixel.
 //!
-//! That is all there is to find in a map's rows, once each has had the one above taken from it. The files are as small as
-//! a general compressor's at its quickest, in a fifth of the time, and the same on every processor.
+//! That is most of what there is to find in a map's rows, once each has had the one above taken from it. It takes a fifth
+//! of the time of a general compressor at its quickest, and gives the same bytes on every processor. A world's pictures
+//! come out as small, and smooth or flat ones up to 40% larger.
 
 use std::collections::BinaryHeap;
 
