@@ -171,7 +171,7 @@ fn an_old_package_has_no_roads_and_leaves_no_file_of_them() {
 #[test]
 fn a_package_whose_ids_are_not_its_rows_is_refused() {
     let desk = Desk::new();
-    desk.copy("tests/format-1/grow/package", "old");
+    desk.copy("tests/releases/1/grow/package", "old");
     desk.write("old/locations.csv", desk.read("old/locations.csv").replace("\n5,", "\n95,"));
     for target in ["svg", "json"] {
         let refusal = desk.refused(&["export", "old", "--to", target, "--out", "shapes"]);

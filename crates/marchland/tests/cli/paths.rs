@@ -63,7 +63,7 @@ fn a_recipe_may_have_backslashes_and_be_saved_by_notepad() {
 /// Under Wine, and on GitHub's runners, the repository and the temporary folder are on different drives.
 #[test]
 fn a_recipe_reaches_a_file_that_is_far_away_by_any_spelling() {
-    let image = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/format-1/painted/provinces.png");
+    let image = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/releases/1/painted/provinces.png");
     for spelling in [image.canonicalize().unwrap(), image] {
         let desk = Desk::new();
         desk.ok(&["init", "--from", spelling.to_str().unwrap()]);
