@@ -115,6 +115,8 @@ impl Groundwork {
                 if plan.realms.is_none() && !settings.computes(Role::Cities) {
                     towns.prepare();
                 }
+                // The host counts time to the stage that began last.
+                memo.begin("layers");
             };
             parallel::join(|| layers.prepare(), others);
         }
