@@ -57,6 +57,9 @@ fn read_text(file: &File, text: &str, options: &Options) -> Result<Read, Fault> 
     if text.trim_start().starts_with('[') {
         return Err(Fault::new("it is a bare JSON list; put features in a FeatureCollection, or save a table as CSV"));
     }
+    if let Some(read) = topojson::read_quantised(&file.name, text, options) {
+        return read;
+    }
     let objects = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<Vec<Object>, _>>();
     let mut objects = objects.map_err(|error| match error.is_eof() {
         true => Fault::damaged(error),

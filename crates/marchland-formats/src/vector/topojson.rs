@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::arcs;
+use super::arcs::Arcs;
 use super::json::{self, Members, Position, Text};
 use super::properties::set_cells;
 use crate::crs::Crs;
@@ -12,7 +12,7 @@ use crate::features::Builder;
 use crate::{Geometry, Options, Point, Read, limits};
 
 struct Topology {
-    arcs: Vec<Vec<Point>>,
+    arcs: Arcs,
     transform: Option<Transform>,
 }
 
@@ -35,10 +35,31 @@ struct Object<'a> {
     geometries: Option<Vec<&'a RawValue>>,
 }
 
+/// A topology with quantised arcs, which are cut out of its text before the rest is parsed. None for any other text.
+pub(super) fn read_quantised(file: &str, text: &str, options: &Options) -> Option<Result<Read, Fault>> {
+    // Nothing else in a topology goes on for so long without a quotation mark.
+    let longest = text.strip_prefix(r#"{"type":"Topology""#)?.split('"').max_by_key(|part| part.len())?;
+    let start = offset_in(text, longest.strip_prefix(':')?);
+    let (arcs, after) = Arcs::quantised(&text[start..])?;
+    let outline = [&text[..start], "[]", after].concat();
+    let document: json::Object = serde_json::from_str(&outline).ok()?;
+    let are_the_arcs = offset_in(&outline, document.arcs?.get()) == start && document.objects.is_some();
+    are_the_arcs.then(|| read_with(arcs, file, document, options))
+}
+
+fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
 pub(super) fn read(file: &str, document: json::Object, options: &Options) -> Result<Read, Fault> {
-    let arcs = document.arcs.map_or(Ok(Vec::new()), arcs::read)?;
-    let mut topology = Topology { arcs, transform: document.transform };
-    topology.decode_arcs();
+    read_with(document.arcs.map(Arcs::read).transpose()?.unwrap_or_default(), file, document, options)
+}
+
+fn read_with(mut arcs: Arcs, file: &str, document: json::Object, options: &Options) -> Result<Read, Fault> {
+    if let Some(transform) = document.transform {
+        arcs.add_up(|sum| transform.apply(sum));
+    }
+    let topology = Topology { arcs, transform: document.transform };
     let Members(layers) = document.objects.unwrap_or_default();
     let names: Vec<&str> = layers.iter().map(|(Text(name), _)| &**name).collect();
     let layer = layers[options.choose_layer("layer", &names)?].1;
@@ -56,18 +77,6 @@ pub(super) fn read(file: &str, document: json::Object, options: &Options) -> Res
 }
 
 impl Topology {
-    /// Quantised arcs are stored as steps from point to point.
-    fn decode_arcs(&mut self) {
-        let Some(transform) = self.transform else { return };
-        for arc in &mut self.arcs {
-            let mut sum = [0.0; 2];
-            for point in arc {
-                sum = [sum[0] + point[0], sum[1] + point[1]];
-                *point = transform.apply(sum);
-            }
-        }
-    }
-
     /// `vertices` counts as it goes, since a small file can use a long arc many times.
     fn shape(&self, object: &Object, depth: usize, vertices: &mut usize) -> Result<Geometry, Fault> {
         limits::NESTING.check(depth)?;
