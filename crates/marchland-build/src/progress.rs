@@ -12,7 +12,7 @@ use serde::Serialize;
 pub struct StageTime {
     /// The stage's name.
     pub stage: &'static str,
-    /// On the clock. Of stages that run side by side, the one that began last gets the time.
+    /// On the clock. Of stages that run side by side, the one that began last gets the time until it ends.
     pub seconds: f64,
 }
 
@@ -29,7 +29,7 @@ impl<'a> Progress<'a> {
 
     pub fn report(&self, event: Event) {
         match event {
-            Event::Stage(stage) => lock(&self.starts).push((stage, Instant::now())),
+            Event::Stage(stage) | Event::Resumed(stage) => lock(&self.starts).push((stage, Instant::now())),
             Event::Warning(warning) if !self.is_new(warning) => return,
             Event::Unmet(warning) if !self.is_new(&warning.to_string()) => return,
             _ => {}

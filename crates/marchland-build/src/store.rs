@@ -5,9 +5,9 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use marchland_compiler::{Digest, Store};
 
@@ -15,6 +15,8 @@ use crate::fetch::is_digest;
 
 /// The entries used longest ago go once there are more bytes than this.
 const MAX_BYTES: u64 = 2 << 30;
+/// An entry this young is not marked again when it is used, since that may have to wait for the disk.
+const RECENT: Duration = Duration::from_secs(600);
 
 pub(crate) struct Cache {
     folder: PathBuf,
@@ -73,7 +75,7 @@ impl Store for Cache {
         let path = self.path(key);
         let mut bytes = fs::read(&path).ok()?;
         let checksum = bytes.split_off(bytes.len().checked_sub(4)?);
-        _ = fs::File::options().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now()));
+        _ = mark_as_used(&path);
         (crc32fast::hash(&bytes).to_le_bytes()[..] == checksum).then_some(bytes)
     }
 
@@ -81,6 +83,13 @@ impl Store for Cache {
         self.has_grown.store(true, Ordering::Relaxed);
         _ = self.write(key, bytes);
     }
+}
+
+fn mark_as_used(path: &Path) -> io::Result<()> {
+    if path.metadata()?.modified()?.elapsed().is_ok_and(|age| age < RECENT) {
+        return Ok(());
+    }
+    fs::File::options().write(true).open(path)?.set_modified(SystemTime::now())
 }
 
 impl Drop for Cache {

@@ -51,6 +51,8 @@ pub trait Store: Sync {
 pub enum Event<'a> {
     /// A stage has begun. One whose result is remembered does not.
     Stage(&'static str),
+    /// A stage has ended, and this one, which began before it, goes on.
+    Resumed(&'static str),
     /// Something was repaired, or came out otherwise than the recipe asked.
     Warning(&'a str),
     /// An entry of hand work has been left out, since what it names is gone or no longer allows it. It is a warning

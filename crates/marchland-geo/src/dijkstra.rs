@@ -28,6 +28,9 @@ use rustc_hash::FxHashMap;
 #[derive(Debug, Clone)]
 pub struct Dijkstra<Node, Cost> {
     queue: BinaryHeap<Reverse<(Cost, Node)>>,
+    /// The starts are kept apart, since there may be very many and the queue is quicker without them.
+    starts: Vec<Reverse<(Cost, Node)>>,
+    are_starts_in_order: bool,
     ways: FxHashMap<Node, Way<Node, Cost>>,
 }
 
@@ -53,35 +56,47 @@ pub struct Visit<Node, Cost> {
 impl<Node: Copy + Ord + Hash, Cost: Copy + Ord> Dijkstra<Node, Cost> {
     /// A search with no start yet.
     pub fn new() -> Self {
-        Self { queue: BinaryHeap::new(), ways: FxHashMap::default() }
+        Self { queue: BinaryHeap::new(), starts: Vec::new(), are_starts_in_order: true, ways: FxHashMap::default() }
     }
 
     /// Adds a start.
     pub fn start(&mut self, node: Node, cost: Cost) {
-        self.consider(node, cost, None);
+        if self.is_improved(node, cost, None) {
+            self.starts.push(Reverse((cost, node)));
+            self.are_starts_in_order = false;
+        }
     }
 
     /// Offers a way to a node from a settled one, at the cost of the whole way.
     pub fn offer(&mut self, node: Node, cost: Cost, from: Node) {
-        self.consider(node, cost, Some(from));
+        if self.is_improved(node, cost, Some(from)) {
+            self.queue.push(Reverse((cost, node)));
+        }
     }
 
-    fn consider(&mut self, node: Node, cost: Cost, from: Option<Node>) {
-        let way = Way { cost, from, is_settled: false };
+    /// Notes a way if it is the best so far.
+    fn is_improved(&mut self, node: Node, cost: Cost, from: Option<Node>) -> bool {
         match self.ways.entry(node) {
             Entry::Occupied(known)
-                if known.get().is_settled || (known.get().cost, known.get().from) <= (cost, from) => {}
+                if known.get().is_settled || (known.get().cost, known.get().from) <= (cost, from) =>
+            {
+                false
+            }
             entry => {
-                entry.insert_entry(way);
-                self.queue.push(Reverse((cost, node)));
+                entry.insert_entry(Way { cost, from, is_settled: false });
+                true
             }
         }
     }
 
     /// The cheapest way to a node that is not settled yet, which it now is.
     pub fn settle(&mut self) -> Option<Visit<Node, Cost>> {
+        if !std::mem::replace(&mut self.are_starts_in_order, true) {
+            self.starts.sort_unstable();
+        }
         loop {
-            let Reverse((cost, node)) = self.queue.pop()?;
+            let is_start_next = self.starts.last() > self.queue.peek();
+            let Reverse((cost, node)) = if is_start_next { self.starts.pop() } else { self.queue.pop() }?;
             let way = self.ways.get_mut(&node)?;
             if !std::mem::replace(&mut way.is_settled, true) {
                 return Some(Visit { cost, node, from: way.from });

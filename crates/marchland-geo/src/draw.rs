@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::grid::lattice;
+use crate::grid::{floor, lattice};
 use crate::{Grid, Pixel, Point, Runs, box_around};
 
 /// Longer edges are divided before they are projected, since a projection bends them.
@@ -60,7 +60,7 @@ impl<'a> Window<'a> {
             return Runs::filled(self.grid.size(), true);
         }
         let [west, south, east, north] = self.limits;
-        let outline = self.project(&[[west, south], [east, south], [east, north], [west, north], [west, south]]);
+        let outline = self.project(&[[west, south], [east, south], [east, north], [west, north], [west, south]], 0.0);
         Runs::from_spans(self.grid.size(), false, spans(self.grid, &[outline], true))
     }
 
@@ -79,32 +79,38 @@ impl<'a> Window<'a> {
 
     /// The parts of a closed ring that lie in the window, as closed rings in the image.
     pub fn ring(&self, ring: &[Point]) -> Vec<Vec<[f64; 2]>> {
-        let clipped = |mut ring: Vec<Point>| {
+        let [west, south, east, north] = box_around(ring.iter().copied());
+        let clipped = |shift: f64| {
+            let edges = [west + shift, south, east + shift, north];
+            let is_inside =
+                |side: usize, at: f64| if side < 2 { at >= self.limits[side] } else { at <= self.limits[side] };
+            if (0..4).all(|side| is_inside(side, edges[side])) {
+                return self.project(ring, shift);
+            }
+            let mut ring: Vec<Point> = ring.iter().map(|&[lon, lat]| [lon + shift, lat]).collect();
             for (side, &limit) in self.limits.iter().enumerate() {
-                let is_inside =
-                    |point: &Point| if side < 2 { point[side % 2] >= limit } else { point[side % 2] <= limit };
+                let is_inside = |point: &Point| is_inside(side, point[side % 2]);
                 if !ring.iter().all(is_inside) {
                     ring = clip_ring(&ring, side % 2, limit, is_inside);
                 }
             }
-            self.project(&ring)
+            self.project(&ring, 0.0)
         };
-        self.copies(ring).map(clipped).filter(|ring| ring.len() > 3).collect()
+        self.shifts(west, east).map(clipped).filter(|ring| ring.len() > 3).collect()
     }
 
     /// The stretches of a line that lie in the image, as chains of pixels joined by their sides.
     pub fn line(&self, line: &[Point]) -> Vec<Vec<Pixel>> {
-        let [west, south, east, north] = self.limits;
+        let [west, _, east, _] = box_around(line.iter().copied());
         let mut chains: Vec<Vec<Pixel>> = vec![Vec::new()];
-        for copy in self.copies(line) {
-            for edge in copy.windows(2) {
-                let is_outside = |axis: usize, low: f64, high: f64| {
-                    edge[0][axis].max(edge[1][axis]) < low || edge[0][axis].min(edge[1][axis]) > high
-                };
-                if is_outside(0, west, east) || is_outside(1, south, north) {
-                    continue;
-                }
-                for step in self.project(edge).windows(2) {
+        for shift in self.shifts(west, east) {
+            let may_show = |from: &Point, to: &Point| {
+                let [west, south, east, north] = box_around([*from, *to]);
+                let [left, bottom, right, top] = self.limits;
+                east + shift >= left && west + shift <= right && north >= bottom && south <= top
+            };
+            for stretch in line.chunk_by(may_show) {
+                for step in self.project(stretch, shift).windows(2) {
                     crossed(step[0], step[1], |x, y| self.extend(&mut chains, self.grid.pixel(x, y)));
                 }
             }
@@ -122,24 +128,19 @@ impl<'a> Window<'a> {
         }
     }
 
-    /// A shape measured from the central meridian, once for each turn of the globe at which it meets the window.
-    fn copies(&self, points: &[Point]) -> impl Iterator<Item = Vec<Point>> {
-        let [low, _, high, _] = box_around(points.iter().copied());
-        let shifts = match self.grid.projection() {
-            Some((_, meridian)) => vec![-meridian, 360.0 - meridian, -360.0 - meridian],
-            None => vec![0.0],
-        };
-        shifts
-            .into_iter()
-            .filter(move |shift| high + shift > self.limits[0] && low + shift < self.limits[2])
-            .map(|shift| points.iter().map(|&[lon, lat]| [lon + shift, lat]).collect())
+    /// What to add to the longitudes of a shape to measure it from the central meridian, for each turn of the globe at
+    /// which it meets the window.
+    fn shifts(&self, west: f64, east: f64) -> impl Iterator<Item = f64> {
+        let (turns, meridian) = self.grid.projection().map_or((1, 0.0), |(_, meridian)| (3, meridian));
+        let shifts = [0.0, 360.0, -360.0].into_iter().take(turns).map(move |turn| turn - meridian);
+        shifts.filter(move |shift| east + shift > self.limits[0] && west + shift < self.limits[2])
     }
 
-    fn project(&self, points: &[Point]) -> Vec<[f64; 2]> {
+    fn project(&self, points: &[Point], shift: f64) -> Vec<[f64; 2]> {
         let mut projected = Vec::with_capacity(points.len());
-        projected.extend(points.first().map(|&[lon, lat]| self.grid.project_nearly(lon, lat)));
+        projected.extend(points.first().map(|&[lon, lat]| self.grid.project_nearly(lon + shift, lat)));
         for edge in points.windows(2) {
-            let (from, to) = (edge[0], edge[1]);
+            let [from, to] = [edge[0], edge[1]].map(|[lon, lat]| [lon + shift, lat]);
             let length = (to[0] - from[0]).abs().max((to[1] - from[1]).abs());
             if length > LONGEST_EDGE_DEGREES && self.grid.projection().is_some() {
                 let parts = (length / LONGEST_EDGE_DEGREES).ceil() as u32;
@@ -201,7 +202,7 @@ fn spans<T: Copy>(grid: &Grid, rings: &[Vec<[f64; 2]>], value: T) -> Vec<(u32, R
 
 /// Visits the column and row of every pixel that a segment of the image passes through. Each shares a side with the last.
 pub fn crossed(from: [f64; 2], to: [f64; 2], mut visit: impl FnMut(i64, i64)) {
-    let [mut at, end] = [from, to].map(|point| point.map(|axis| axis.floor() as i64));
+    let [mut at, end] = [from, to].map(|point| point.map(floor));
     visit(at[0], at[1]);
     while at != end {
         let share_at_exit = |axis: usize| match (end[axis] - at[axis]).signum() {

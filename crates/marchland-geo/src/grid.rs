@@ -242,7 +242,7 @@ impl Grid {
     /// The pixel that holds a point, if it is in the image.
     pub fn pixel_at(&self, point: Point) -> Option<Pixel> {
         let [x, y] = self.to_image(point);
-        (x.is_finite() && y.is_finite()).then(|| self.pixel(x.floor() as i64, y.floor() as i64))?
+        (x.is_finite() && y.is_finite()).then(|| self.pixel(floor(x), floor(y)))?
     }
 
     /// As [`pixel_at`](Self::pixel_at), but quicker, and within a few centimetres of a pixel's edge it may give the next.
@@ -250,7 +250,6 @@ impl Grid {
     pub fn pixel_near(&self, [lon, lat]: Point) -> Option<Pixel> {
         let [x, y] =
             self.project_nearly(self.projection().map_or(lon, |(_, meridian)| wrap_degrees(lon - meridian)), lat);
-        let floor = |axis: f64| axis as i64 - i64::from(axis < 0.0);
         (x.is_finite() && y.is_finite()).then(|| self.pixel(floor(x), floor(y)))?
     }
 
@@ -456,8 +455,12 @@ pub(crate) fn lattice() -> impl Iterator<Item = [f64; 2]> {
 
 /// The least x and y of some points, and then the greatest.
 pub fn box_around(points: impl IntoIterator<Item = [f64; 2]>) -> [f64; 4] {
-    let widen =
-        |[west, south, east, north]: [f64; 4], [x, y]: [f64; 2]| [west.min(x), south.min(y), east.max(x), north.max(y)];
+    // These are one instruction each, which `min` and `max` are not.
+    let least = |known: f64, new: f64| if new < known { new } else { known };
+    let greatest = |known: f64, new: f64| if new > known { new } else { known };
+    let widen = |[west, south, east, north]: [f64; 4], [x, y]: [f64; 2]| {
+        [least(west, x), least(south, y), greatest(east, x), greatest(north, y)]
+    };
     points.into_iter().fold([f64::MAX, f64::MAX, f64::MIN, f64::MIN], widen)
 }
 
@@ -465,6 +468,12 @@ pub fn box_around(points: impl IntoIterator<Item = [f64; 2]>) -> [f64; 4] {
 #[inline]
 pub(crate) fn rescale(index: u32, from: u32, to: u32) -> u32 {
     ((2 * u64::from(index) + 1) * u64::from(to) / (2 * u64::from(from))) as u32
+}
+
+/// The standard `floor` is a slow call where the processor is not known to have it.
+#[inline]
+pub fn floor(number: f64) -> i64 {
+    (number as i64).saturating_sub(i64::from((number as i64 as f64) > number))
 }
 
 #[inline]

@@ -39,7 +39,7 @@ pub use centres::{Extent, extents};
 pub use contacts::{Contact, contacts, contacts_of, four_way_corners, is_four_way, overlay};
 pub use corner::{Corner, Gift};
 pub use dijkstra::{Dijkstra, Visit};
-pub use grid::{EARTH_RADIUS_KM, Grid, KM_PER_DEGREE, Pixel, Point, Position, box_around, chord_km};
+pub use grid::{EARTH_RADIUS_KM, Grid, KM_PER_DEGREE, Pixel, Point, Position, box_around, chord_km, floor};
 pub use nearby::Nearby;
 pub use noise::{Noise, Octave};
 pub use pieces::{Piece, Pieces};

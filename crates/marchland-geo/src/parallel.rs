@@ -3,6 +3,8 @@
 //! Each use of a `rayon` iterator compiles its whole scheduler again. These functions share one copy of it, and give
 //! their results in order, so that nothing depends on the number of threads.
 
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
@@ -52,6 +54,23 @@ pub fn tasks<T: Send>(count: usize, task: &(dyn Fn(usize) -> T + Sync)) -> Vec<T
     slots.into_iter().filter_map(|slot| slot.into_inner().unwrap_or_else(PoisonError::into_inner)).collect()
 }
 
+/// As [`tasks`], for things of very different sizes. The largest are begun first, so that none is left to run alone.
+pub fn largest_first<'a, S: Sync, T: Send>(
+    things: &'a [S],
+    size: impl Fn(&S) -> usize,
+    task: &(dyn Fn(&'a S) -> T + Sync),
+) -> Vec<T> {
+    let mut order: Vec<usize> = (0..things.len()).collect();
+    order.sort_by_key(|&index| Reverse(size(&things[index])));
+    let begun = AtomicUsize::new(0);
+    let mut results = tasks(things.len(), &|_| {
+        let index = order[begun.fetch_add(1, Ordering::Relaxed)];
+        (index, task(&things[index]))
+    });
+    results.sort_by_key(|&(index, _)| index);
+    results.into_iter().map(|(_, result)| result).collect()
+}
+
 /// Changes the rows of a table that is `width` wide, of which the last may be short. `change` is given each row's number too.
 pub fn rows_mut<T: Send>(cells: &mut [T], width: usize, change: &(dyn Fn(usize, &mut [T]) + Sync)) {
     let width = width.max(1);
@@ -98,6 +117,8 @@ mod tests {
     fn results_come_in_order_whatever_the_count() {
         for count in [0, 1, 31, 1000] {
             assert_eq!(map(count, |index| index), (0..count).collect::<Vec<_>>());
+            let numbers: Vec<usize> = (0..count).collect();
+            assert_eq!(largest_first(&numbers, |number| number % 7, &|&number| number), numbers);
             let mut cells = vec![0; 3 * count];
             rows_mut(&mut cells, 3, &|y, row| row.fill(y));
             assert_eq!(cells, (0..3 * count).map(|index| index / 3).collect::<Vec<_>>());

@@ -160,7 +160,12 @@ impl Raster<f32> {
 
     /// The field at a lower resolution: each new cell is the mean of those that it covers.
     pub fn reduced(&self, size: [u32; 2]) -> Self {
-        Self::reduced_from(self.size, &self.mapped(|value| value), size)
+        self.means_of(|value| value, size)
+    }
+
+    /// As [`reduced`](Self::reduced), of the changed values.
+    pub fn means_of(&self, change: impl Fn(f32) -> f32 + Sync, size: [u32; 2]) -> Self {
+        Self::reduced_from(self.size, &self.mapped(change), size)
     }
 
     /// As [`reduced`](Self::reduced), from the rows of a field of the size `from`.

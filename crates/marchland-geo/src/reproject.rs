@@ -1,7 +1,9 @@
 //! Carrying a raster of labels from one grid to another.
 
+use std::ops::Range;
+
 use crate::draw::Window;
-use crate::{Grid, Row, Runs};
+use crate::{Grid, Row, Runs, floor};
 
 /// Between curved grids, the projection is computed every this many pixels and interpolated between.
 const STRIDE: u32 = 16;
@@ -25,10 +27,7 @@ impl Runs<u32> {
                     } else {
                         source(x)
                     };
-                    row.push(
-                        x + 1,
-                        from.pixel(column.floor() as i64, line.floor() as i64).map_or(0, |pixel| self.get(pixel)),
-                    );
+                    row.push(x + 1, from.pixel(floor(column), floor(line)).map_or(0, |pixel| self.get(pixel)));
                 }
             }
             row
@@ -41,19 +40,42 @@ impl Runs<u32> {
         let [lon, lat] = from.centre([from.width / 2, from.height / 2]);
         let columns: Vec<Option<u32>> =
             to.row_centres(0).into_iter().map(|[lon, _]| from.pixel_at([lon, lat]).map(|[x, _]| x)).collect();
+        let mut strips = Vec::new();
+        let mut start = 0;
+        for columns in columns.chunk_by(|a, b| a.is_some() == b.is_some() && a <= b) {
+            strips.extend(Strip::new(start, columns));
+            start += columns.len() as u32;
+        }
         Runs::from_fn(to.size(), |y| {
             let mut row = Row::default();
-            let source = from.pixel_at([lon, to.centre([0, y])[1]]).map(|[_, y]| self.row(y));
-            while let Some(source) = source.filter(|_| row.end() < to.width) {
-                let rest = &columns[row.end() as usize..];
-                let (length, label) = match rest[0].and_then(|x| source.within(x..from.width).next()) {
-                    Some((xs, label)) => (rest.partition_point(|x| x.is_some_and(|x| xs.contains(&x))), label),
-                    None => (rest.iter().take_while(|x| x.is_none()).count(), 0),
-                };
-                row.push(row.end() + length.max(1) as u32, label);
+            if let Some([_, y]) = from.pixel_at([lon, to.centre([0, y])[1]]) {
+                strips.iter().for_each(|strip| strip.carry(self.row(y), &mut row));
             }
             row.push(to.width, 0);
             row
         })
+    }
+}
+
+/// Some columns of a new raster that show those of the old one in order.
+struct Strip {
+    shown: Range<u32>,
+    /// For each old column that is shown, and for the one after, the first new column that is not before it.
+    starts: Vec<u32>,
+}
+
+impl Strip {
+    /// `columns` are the old ones under the new, from `start` on. None if there are none.
+    fn new(start: u32, columns: &[Option<u32>]) -> Option<Self> {
+        let shown = columns[0]?..columns[columns.len() - 1]? + 1;
+        let start_of = |old: u32| start + columns.partition_point(|&column| column < Some(old)) as u32;
+        Some(Self { starts: (shown.start..=shown.end).map(start_of).collect(), shown })
+    }
+
+    fn carry(&self, old: &Row<u32>, new: &mut Row<u32>) {
+        new.push(self.starts[0], 0);
+        for (xs, label) in old.within(self.shown.clone()) {
+            new.push(self.starts[(xs.end - self.shown.start) as usize], label);
+        }
     }
 }

@@ -108,6 +108,24 @@ impl<T: Copy + PartialEq> Row<T> {
         self.runs[self.index(x)].1
     }
 
+    /// As [`get`](Self::get), but quicker if the column is in or near the run with a number, which it sets to its own.
+    #[inline]
+    pub(crate) fn get_near(&self, x: u32, run: &mut usize) -> T {
+        const STEPS: usize = 6;
+        *run = (*run).min(self.runs.len() - 1);
+        for _ in 0..STEPS {
+            if self.runs[*run].0 <= x {
+                *run += 1;
+            } else if *run > 0 && self.runs[*run - 1].0 > x {
+                *run -= 1;
+            } else {
+                return self.runs[*run].1;
+            }
+        }
+        *run = self.index(x);
+        self.runs[*run].1
+    }
+
     /// The values in a column and in those on its left and right, as far as the row has them.
     #[inline]
     pub fn around(&self, x: u32) -> [T; 3] {

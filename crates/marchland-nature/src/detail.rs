@@ -29,8 +29,8 @@ const HALF_FARMED_SLOPE: f32 = 22.0;
 /// `is_outlet` holds for water and for the known rivers, which keep the floors of their valleys.
 pub fn relief(coarse: &Field, source_km: f32, is_outlet: &Raster<bool>, grid: &Grid, seed: u64) -> Field {
     let planning = &grid.roughly_coarsened(((source_km / cell_km(grid) / 3.0) as u32).max(1));
-    let known = coarse.map(|metres| f32::from(!metres.is_nan())).reduced(planning.size());
-    let sums = coarse.map(|metres| if metres.is_nan() { 0.0 } else { metres }).reduced(planning.size());
+    let known = coarse.means_of(|metres| f32::from(!metres.is_nan()), planning.size());
+    let sums = coarse.means_of(|metres| if metres.is_nan() { 0.0 } else { metres }, planning.size());
     let heights = zip(&sums, &known, |sum, known| sum / known.max(1e-4));
     let around = |field: &Field, cells: f32| smoothed_by(&known, field, planning, cells * source_km);
 

@@ -6,8 +6,9 @@
 
 use std::collections::BTreeMap;
 
-use marchland_geo::{Dijkstra, Grid, Position, Visit, chord_km};
+use marchland_geo::{Dijkstra, Grid, Position, Visit, chord_km, parallel};
 use marchland_tables::{Edge, EdgeKind, Map};
+use rustc_hash::FxHashSet;
 
 use crate::graph::{threshold, weight};
 use crate::{Graph, UNREACHED};
@@ -30,6 +31,8 @@ const EMPTY_SHARE: f64 = 0.35;
 const CITY_SHARE: f64 = 0.06;
 /// On a small map, so many always are.
 const FEWEST_CITIES: usize = 6;
+/// The roads of a size are searched for in so many batches. Few in a batch then lie near each other.
+const BATCHES: usize = 128;
 
 /// Lays roads on a map.
 #[derive(Debug)]
@@ -48,9 +51,9 @@ pub struct Roadworks<'a> {
 impl<'a> Roadworks<'a> {
     /// `hardship` multiplies the kilometres through the location with an id. The map's own roads are kept.
     pub fn new(map: &'a Map, grid: &Grid, hardship: impl Fn(u32) -> f64 + Sync) -> Self {
-        use marchland_geo::parallel::each;
-        let ground =
-            each(&map.locations, |it| (grid.position(it.point()), hardship(it.id), it.elevation_m.unwrap_or(0)));
+        let ground = parallel::each(&map.locations, |it| {
+            (grid.position(it.point()), hardship(it.id), it.elevation_m.unwrap_or(0))
+        });
         let cost = |edge: &Edge| {
             let [(_, a, low), (_, b, high)] = [edge.a, edge.b].map(|id| ground[id as usize - 1]);
             let crossing =
@@ -63,8 +66,8 @@ impl<'a> Roadworks<'a> {
         Self {
             graph: Graph::over_land(map),
             positions: [[0.0; 3]].into_iter().chain(ground.iter().map(|it| it.0)).collect(),
-            weights: each(&map.locations, weight),
-            costs: each(&map.edges, cost),
+            weights: parallel::each(&map.locations, weight),
+            costs: parallel::each(&map.edges, cost),
             is_voyage: map.edges.iter().map(is_voyage).collect(),
             sizes: map.edges.iter().map(|edge| edge.road.unwrap_or(0)).collect(),
         }
@@ -73,7 +76,7 @@ impl<'a> Roadworks<'a> {
     /// Lays a road along the best way between two locations, by sea routes too, and returns the indices of its edges.
     /// None if there is no way.
     pub fn lay(&mut self, from: u32, to: u32, size: u8) -> Option<Vec<usize>> {
-        let way = self.best_way(from, to, size, false).or_else(|| self.best_way(from, to, size, true))?;
+        let way = [false, true].into_iter().find_map(|may_sail| self.search(from, to, size, may_sail).way)?;
         self.pave(&way, size);
         Some(way)
     }
@@ -109,7 +112,7 @@ impl<'a> Roadworks<'a> {
         let least = threshold(weights.clone(), EMPTY_SHARE);
         let city_count = ((CITY_SHARE * towns.len() as f64) as usize).max(FEWEST_CITIES);
 
-        let mut hubs: Vec<u32> = Vec::new();
+        let (mut hubs, mut by_size) = (Vec::new(), Vec::new());
         for size in (1..=HIGHWAY).rev() {
             match size {
                 1 => hubs.extend(towns.iter().take(city_count).map(|city| city.1)),
@@ -127,10 +130,27 @@ impl<'a> Roadworks<'a> {
                     hubs.push(id);
                 }
             }
-            for [from, to] in self.neighbouring_hubs(&hubs) {
-                let way = self.best_way(from, to, size, false).unwrap_or_default();
-                self.pave(&way, size);
+            by_size.push((size, hubs.clone()));
+        }
+        let pairs = parallel::each(&by_size, |(_, hubs)| self.neighbouring_hubs(hubs));
+        for (&(size, _), pairs) in by_size.iter().zip(pairs) {
+            for batch in pairs.chunks(pairs.len().div_ceil(BATCHES).max(1)) {
+                self.join_pairs(batch, size);
             }
+        }
+    }
+
+    /// Each road is laid in turn. All are searched for at once, and again if an earlier one has crossed their search.
+    fn join_pairs(&mut self, pairs: &[[u32; 2]], size: u8) {
+        let searches = parallel::each(pairs, |&[from, to]| self.search(from, to, size, false));
+        let mut changed = FxHashSet::default();
+        for (&[from, to], Search { way, visited }) in pairs.iter().zip(searches) {
+            let is_stale = visited.iter().any(|id| changed.contains(id));
+            let way = if is_stale { self.search(from, to, size, false).way } else { way }.unwrap_or_default();
+            for edge in way.iter().filter(|&&edge| self.sizes[edge] < size).map(|&edge| &self.graph.map.edges[edge]) {
+                changed.extend([edge.a, edge.b]);
+            }
+            self.pave(&way, size);
         }
     }
 
@@ -175,8 +195,8 @@ impl<'a> Roadworks<'a> {
         pairs.into_iter().map(|(pair, _)| pair).collect()
     }
 
-    /// The edges of the cheapest way, by A*.
-    fn best_way(&self, from: u32, to: u32, size: u8, may_sail: bool) -> Option<Vec<usize>> {
+    /// For the cheapest way, by A*.
+    fn search(&self, from: u32, to: u32, size: u8, may_sail: bool) -> Search {
         let least_left =
             |id: u32| (SHARED * 1e3 * chord_km(self.positions[id as usize], self.positions[to as usize])) as u64;
         let price = |edge: usize| {
@@ -190,10 +210,13 @@ impl<'a> Roadworks<'a> {
         let steps =
             |id: u32| self.graph.steps(id).iter().filter(|step| may_sail || !self.is_voyage[step.edge as usize]);
 
-        let mut search = Dijkstra::new();
+        let (mut search, mut visited) = (Dijkstra::new(), Vec::new());
         search.start(from, (least_left(from), 0));
         loop {
-            let Visit { node: id, cost: (_, metres), .. } = search.settle()?;
+            let Some(Visit { node: id, cost: (_, metres), .. }) = search.settle() else {
+                return Search { way: None, visited };
+            };
+            visited.push(id);
             if id == to {
                 break;
             }
@@ -206,8 +229,15 @@ impl<'a> Roadworks<'a> {
         let edge = |pair: &[u32]| {
             steps(pair[0]).filter(|step| step.to == pair[1]).map(|step| step.edge as usize).min_by_key(|&it| price(it))
         };
-        ids.windows(2).rev().map(edge).collect()
+        Search { way: ids.windows(2).rev().map(edge).collect(), visited }
     }
+}
+
+struct Search {
+    /// The indices of its edges.
+    way: Option<Vec<usize>>,
+    /// The locations whose edges it has priced.
+    visited: Vec<u32>,
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ pub fn with_progress<T>(job: impl FnOnce(&(dyn Fn(Event) + Sync)) -> marchland_b
     // It ticks by itself only once the sources are in, so as not to draw over a question about a download.
     Ok(job(&|event| match event {
         Event::Stage(stage @ "files") => spinner.set_message(stage),
-        Event::Stage(stage) => {
+        Event::Stage(stage) | Event::Resumed(stage) => {
             spinner.enable_steady_tick(Duration::from_millis(100));
             spinner.set_message(stage);
         }

@@ -76,8 +76,8 @@ impl<'a> Scatter<'a> {
         }
     }
 
-    /// The distance to some seed of the same zone within `km`, if there is one.
-    fn crowding(&self, &Dart { pixel, position, zone, .. }: &Dart, km: f64) -> Option<f64> {
+    /// The distance to some seed of the same zone within `km`, if there is one. Only labels from `first` on count.
+    fn crowding(&self, &Dart { pixel, position, zone, .. }: &Dart, km: f64, first: u32) -> Option<f64> {
         let counts = self.grid.size().map(|side| side.div_ceil(self.bucket_side) as i32);
         let span = |axis: usize| {
             let reach =
@@ -94,7 +94,7 @@ impl<'a> Scatter<'a> {
             let row = &self.buckets[(y * counts[0]) as usize..][..counts[0] as usize];
             for x in columns.clone() {
                 let mut label = *row.get(x as usize).unwrap_or_else(|| &row[x.rem_euclid(counts[0]) as usize]);
-                while label != 0 {
+                while label >= first {
                     let seed = &self.seeds[label as usize];
                     least = if seed.zone == zone { least.min(chord_km(seed.position, position)) } else { least };
                     label = seed.earlier;
@@ -112,10 +112,11 @@ impl<'a> Scatter<'a> {
                 return;
             }
             volley.par_iter_mut().with_min_len(64).filter(has_room).for_each(|dart| {
-                dart.room_km = self.crowding(dart, share * dart.spacing_km).unwrap_or(dart.room_km);
+                dart.room_km = self.crowding(dart, share * dart.spacing_km, 1).unwrap_or(dart.room_km);
             });
+            let first = self.seeds.len() as u32;
             for dart in volley.iter_mut().filter(has_room) {
-                if self.plots.len() <= count as usize && self.crowding(dart, share * dart.spacing_km).is_none() {
+                if self.plots.len() <= count as usize && self.crowding(dart, share * dart.spacing_km, first).is_none() {
                     self.add(dart);
                     dart.room_km = 0.0;
                 }

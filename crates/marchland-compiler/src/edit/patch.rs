@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use marchland_geo::{Extent, Grid, Pixel, Point, Runs, contacts, extents, parallel};
 use marchland_recipe::Result;
@@ -179,7 +180,7 @@ impl Revision {
         }
         paint(&mut partition.ids, &patch.image);
         if let Some((regions, patch)) = partition.regions.as_mut().zip(patch.regions.as_ref()) {
-            paint(&mut regions.lattice.ids, &patch.lattice);
+            paint(Arc::make_mut(&mut regions.lattice.ids), &patch.lattice);
             regions.lattice.extents.clone_from(&patch.extents);
             regions.values.clone_from(&patch.values);
             regions.names.clone_from(&patch.names);

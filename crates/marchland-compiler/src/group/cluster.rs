@@ -52,7 +52,7 @@ pub(super) fn cluster(
         parts.entry((node.kind, node.guides.binding(level))).or_default().push(number);
     }
     let parts: Vec<Vec<u32>> = parts.into_values().collect();
-    let in_parts = parallel::tasks(parts.len(), &|index| cluster_part(&parts[index], graph, level, in_one_piece));
+    let in_parts = parallel::largest_first(&parts, Vec::len, &|part| cluster_part(part, graph, level, in_one_piece));
     let mut sets: Vec<Vec<u32>> = in_parts.into_iter().flatten().collect();
     sets.sort_unstable();
     sets

@@ -5,6 +5,7 @@ use marchland_geo::hash::HashRng;
 use marchland_package::Kind;
 use marchland_recipe::Result;
 use marchland_recipe::tables::{Guide, Level};
+use serde::{Deserialize, Serialize};
 
 use super::{GroupPlan, spheres};
 use crate::ids::ByLocation;
@@ -18,7 +19,7 @@ const OUTSIDE: usize = 10;
 const GUIDES: usize = OUTSIDE + 1;
 
 /// For each [`Guide`], a number for what something belongs to.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Guides(pub(super) [u64; GUIDES]);
 
 impl Guides {
@@ -67,7 +68,7 @@ impl Guides {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Member {
     pub(super) kind: Kind,
     pub(super) centre: Position,

@@ -17,6 +17,7 @@ mod tree;
 use marchland_package::Kind;
 use marchland_recipe::Result;
 use marchland_recipe::tables::{Anchor, Level};
+use serde::{Deserialize, Serialize};
 
 pub(crate) use self::anchors::homes_of;
 use self::graph::Graph;
@@ -39,9 +40,11 @@ pub(crate) struct GroupPlan<'a> {
 }
 
 /// The groups of one level.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Tier(Vec<Cluster>);
 
 /// A group that has no name yet.
+#[derive(Serialize, Deserialize)]
 struct Cluster {
     kind: Kind,
     /// Indices into the tier below, or at the lowest level into the locations.

@@ -5,6 +5,7 @@ use marchland_package::Kind;
 use marchland_recipe::Result;
 use marchland_recipe::tables::{Guide, Level};
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::{Cluster, GroupPlan, Knot, Tier, Tree};
 use crate::ids::{ByLocation, LocationId};
@@ -14,8 +15,10 @@ use crate::name::sets::{Notable, SetBidder};
 use crate::name::{Name, NamePlan, Namer, Namesakes};
 
 /// By tier and by group.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Headings(pub(super) Vec<Vec<Heading>>);
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Heading {
     pub name: String,
     /// Its chief location, and the code of the country that that is in.

@@ -55,15 +55,18 @@ pub(super) fn find(world: &World, links: &Links, plan: &GroupPlan) -> ByLocation
         }
     }
     let nearby = Nearby::new((0..).zip(&points).map(|(number, &(_, point))| (board.grid.position(point), number)));
-    for (id, site) in sites.iter().filter(|(_, site)| site.is_land()) {
-        if let Some((nearest, km)) = nearby.nearest(site.centre, f64::MAX, |_| true) {
-            let (anchor, point) = points[nearest as usize];
-            let cost = match board.grid.pixel_at(point) {
-                None => COUNTRY_KM + DETOUR_FROM_BEYOND * km,
-                Some(_) => DETOUR_TO_ISLANDS * (COUNTRY_KM + km),
-            };
-            search.start(id, (cost as u64, rank(anchor)));
-        }
+    let is_on_map: Vec<bool> = points.iter().map(|&(_, point)| board.grid.pixel_at(point).is_some()).collect();
+    let straight = sites.map(|_, site| {
+        let (nearest, km) = site.is_land().then(|| nearby.nearest(site.centre, f64::MAX, |_| true))??;
+        let (anchor, _) = points[nearest as usize];
+        let cost = match is_on_map[nearest as usize] {
+            false => COUNTRY_KM + DETOUR_FROM_BEYOND * km,
+            true => DETOUR_TO_ISLANDS * (COUNTRY_KM + km),
+        };
+        Some((cost as u64, rank(anchor)))
+    });
+    for (id, cost) in straight.iter().filter_map(|(id, &cost)| Some((id, cost?))) {
+        search.start(id, cost);
     }
     while let Some(Visit { node: id, cost: (so_far, (_, anchor)), .. }) = search.settle() {
         spheres[id] = Some(anchor);

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use marchland_geo::flood::{Seed, TILE, flood};
 use marchland_geo::hash::HashRng;
 use marchland_geo::{Grid, Noise, Octave, Pixel, Raster, Runs, parallel};
+use marchland_package::River;
 use marchland_recipe::tables::{BorderSettings, Octaves};
 
-use super::Layers;
+use super::{Layers, middle_row};
 
 /// The cost of level ground. It leaves room in a byte for easier ground and for rivers.
 const LEVEL: f32 = 6.0;
@@ -100,12 +101,19 @@ fn rivers(grid: &Grid, layers: &Layers, settings: &BorderSettings) -> Runs<u8> {
         let [shallow, deep] = VALLEY_DEPTHS_M;
         f64::from(((deep - depth) / (deep - shallow)).clamp(0.0, 1.0))
     };
-    let spans = layers.rivers.iter().flat_map(|river| {
+    let spans = |river: &River| {
         let pixels = settings.river_pixels.iter().take(river.size.into()).next_back().map_or(0.0, |pixels| **pixels);
-        river.pixels.iter().map(move |&pixel| {
+        let span = |&pixel: &Pixel| {
             let [x, y] = grid.pixel_from(&layers.grid, pixel);
             (y, x..x + 1, (f64::from(LEVEL) * pixels * width_share(pixel) / shrink) as u8)
-        })
-    });
-    Runs::from_spans(grid.size(), 0, spans)
+        };
+        let mut spans: Vec<_> = river.pixels.iter().map(span).collect();
+        spans.dedup();
+        spans
+    };
+    Runs::from_spans(
+        grid.size(),
+        0,
+        parallel::each_in_order_of(&layers.rivers, middle_row, spans).into_iter().flatten(),
+    )
 }

@@ -273,8 +273,7 @@ impl Layers {
 
     /// How far the ground lies from its surroundings, as a mean for each cell of a coarser grid.
     pub fn ruggedness(&self, coarse: &Grid) -> Option<Raster<f32>> {
-        let ridges = self.ridges.as_ref()?;
-        Some(Raster::reduced_from(ridges.size(), &ridges.mapped(f32::abs), coarse.size()))
+        Some(self.ridges.as_ref()?.means_of(f32::abs, coarse.size()))
     }
 
     /// The size of the greatest river in each cell of the survey, or 0.

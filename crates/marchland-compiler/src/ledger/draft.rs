@@ -1,8 +1,10 @@
 //! The rows that a build adds to the ledger, and the new keys and serials in them.
 
+use std::borrow::Cow;
+
 use marchland_geo::hash::HashRng;
 use marchland_package::fold;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Entry, Ledger, Origin};
 
@@ -13,7 +15,7 @@ pub(crate) struct Draft<'a> {
     ledger: &'a Ledger,
     added: Vec<Entry>,
     /// Those that this build has given.
-    keys: FxHashSet<String>,
+    keys: FxHashSet<Cow<'a, str>>,
     serials: FxHashSet<u32>,
     /// The last number that each stem was given, so that many namesakes do not each count from the start.
     counts: FxHashMap<String, u32>,
@@ -24,14 +26,17 @@ pub(crate) struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     /// `earlier` are the rows that this build has drafted already.
-    pub fn new(ledger: &'a Ledger, earlier: &[&[Entry]]) -> Self {
+    pub fn new(ledger: &'a Ledger, earlier: &[&'a [Entry]]) -> Self {
+        let count = earlier.iter().map(|entries| entries.len()).sum();
         let earlier = earlier.iter().copied().flatten();
+        let mut keys = FxHashSet::with_capacity_and_hasher(count, FxBuildHasher);
+        keys.extend(earlier.clone().map(|entry| Cow::from(&entry.key)));
         let all = ledger.entries().iter().chain(earlier.clone());
         let of_cut = all.clone().filter(|entry| matches!(entry.origin, Origin::Cut | Origin::Unknown));
         Self {
             ledger,
             added: Vec::new(),
-            keys: earlier.clone().map(|entry| entry.key.clone()).collect(),
+            keys,
             serials: earlier.map(|entry| entry.serial).collect(),
             counts: FxHashMap::default(),
             last_of_cut: of_cut.map(|entry| entry.serial).max().unwrap_or(0),
@@ -58,7 +63,7 @@ impl<'a> Draft<'a> {
         let next_number = || self.counts.entry(stem.into()).and_modify(|last| *last += 1).or_insert(2).to_string();
         let suffixes = words.chain(std::iter::repeat_with(next_number));
         let mut keys = std::iter::once(stem.to_owned()).chain(suffixes.map(|suffix| format!("{stem}_{suffix}")));
-        keys.find(|key| !is_barred(key) && !self.ledger.has_key(key) && self.keys.insert(key.clone()))
+        keys.find(|key| !is_barred(key) && !self.ledger.has_key(key) && self.keys.insert(key.clone().into()))
             .unwrap_or_default()
     }
 

@@ -1,6 +1,6 @@
 //! Sea routes on a board that has no sea locations to sail through.
 
-use marchland_geo::{DisjointSets, Grid, Pixel, Position, Raster, ShortestPaths, chord_km, parallel};
+use marchland_geo::{DisjointSets, Grid, Pixel, Position, Raster, ShortestPaths, parallel};
 use marchland_package::{Edge, EdgeKind};
 use marchland_recipe::tables::LinkSettings;
 use rustc_hash::FxHashSet;
@@ -83,8 +83,16 @@ fn landings(coast: &[Pixel], grid: &Grid) -> Landings {
 
 /// Where two coasts come nearest.
 fn narrows([from, to]: [LocationId; 2], coasts: &ByLocation<Landings>) -> Option<[Pixel; 2]> {
-    let pairs = coasts[from].iter().flat_map(|a| coasts[to].iter().map(move |b| ([a.0, b.0], chord_km(a.1, b.1))));
-    Some(pairs.min_by(|a, b| a.1.total_cmp(&b.1))?.0)
+    let (mut least, mut nearest) = (f64::MAX, None);
+    for &(own, here) in &coasts[from] {
+        for &(other, there) in &coasts[to] {
+            let square: f64 = (0..3).map(|axis| (here[axis] - there[axis]) * (here[axis] - there[axis])).sum();
+            if square < least {
+                (least, nearest) = (square, Some([own, other]));
+            }
+        }
+    }
+    nearest
 }
 
 fn keeps_to_the_coast(

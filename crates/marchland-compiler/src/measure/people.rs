@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Homes, Site};
 use crate::ids::{ByLocation, CityId, LocationId};
 use crate::layers::Layers;
-use crate::sources::{Contents, Towns};
+use crate::sources::{Contents, Town, Towns};
 
 /// A few outposts beyond the map's edge do not make a country partial: with this share on the map, it is whole.
 const WHOLE_SHARE: f64 = 0.99;
@@ -24,7 +24,7 @@ const LEAST_HINTERLAND: f64 = 0.002;
 /// What a town counts as that a chronicle has, and no list of cities.
 const ATTESTED_PEOPLE: f64 = 3000.0;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Population {
     pub people: u64,
     /// Whether its country has no total, and was judged by others.
@@ -44,31 +44,37 @@ pub(crate) struct Census {
 
 /// `dated` are the `towns` that stand in the map's year.
 pub(crate) fn take_census(units: Vec<&Contents>, towns: &Towns, dated: &Towns, layers: &Layers) -> Result<Census> {
-    let politics = &layers.politics;
-    let shares = |samples: &[(&str, Point, f64)]| {
-        let place =
-            |&(code, point, _): &(&str, Point, f64)| (politics.country_number(code), layers.grid.pixel_near(point));
-        let mut sums = vec![[0.0; 2]; politics.countries.len()];
-        for ((country, pixel), &(_, _, weight)) in parallel::each(samples, place).into_iter().zip(samples) {
-            let [shown, all] = &mut sums[country as usize];
-            *shown += if pixel.is_some() { weight } else { 0.0 };
-            *all += weight;
+    let by_country = || {
+        let country_of = |town: &Town| layers.politics.country_number(&town.country);
+        let city_countries = parallel::each(&towns.cities, country_of);
+        let countries = city_countries.iter().copied().chain(towns.named_points.iter().map(country_of));
+        let all_towns = countries.zip(towns.cities.iter().chain(&towns.named_points));
+        let by_towns =
+            shares_shown(all_towns.map(|(country, town)| (country, town.point, town.people)).collect(), layers);
+        let mut corners = Vec::new();
+        for unit in units.iter().flat_map(|source| &source.units) {
+            let country = layers.politics.country_number(&unit.country);
+            if by_towns[country as usize].is_none() {
+                let points = unit.polygons.iter().flat_map(|polygon| polygon[0].iter().step_by(CORNER_STEP));
+                corners.extend(points.map(|&point| (country, point, 1.0)));
+            }
         }
-        sums.into_iter().map(|[shown, all]| (all > 0.0).then(|| shown / all))
+        let judged = by_towns.into_iter().zip(shares_shown(corners, layers)).map(|(towns, units)| towns.or(units));
+        (judged.map(|share| share.filter(|&share| share < WHOLE_SHARE).unwrap_or(1.0)).collect(), city_countries)
     };
-    let all_towns = towns.cities.iter().chain(&towns.named_points);
-    let by_towns = shares(&all_towns.map(|town| (town.country.as_str(), town.point, town.people)).collect::<Vec<_>>());
-    let mut corners = Vec::new();
-    for unit in units.iter().flat_map(|source| &source.units) {
-        let points = unit.polygons.iter().flat_map(|polygon| polygon[0].iter().step_by(CORNER_STEP));
-        corners.extend(points.map(|&point| (unit.country.as_str(), point, 1.0)));
+    let ((shown, city_countries), hinterlands) = parallel::join(by_country, || hinterlands(dated, layers));
+    Ok(Census { shown, city_countries, hinterlands })
+}
+
+/// For each country that has any samples, the share of their weight that is on the map.
+fn shares_shown(samples: Vec<(u32, Point, f64)>, layers: &Layers) -> Vec<Option<f64>> {
+    let mut sums = vec![[0.0; 2]; layers.politics.countries.len()];
+    for (country, point, weight) in samples {
+        let [shown, all] = &mut sums[country as usize];
+        *shown += if layers.grid.pixel_near(point).is_some() { weight } else { 0.0 };
+        *all += weight;
     }
-    let judged = by_towns.zip(shares(&corners)).map(|(by_towns, by_units)| by_towns.or(by_units));
-    Ok(Census {
-        shown: judged.map(|share| share.filter(|&share| share < WHOLE_SHARE).unwrap_or(1.0)).collect(),
-        city_countries: parallel::each(&towns.cities, |city| politics.country_number(&city.country)),
-        hinterlands: hinterlands(dated, layers),
-    })
+    sums.into_iter().map(|[shown, all]| (all > 0.0).then(|| shown / all)).collect()
 }
 
 fn hinterlands(towns: &Towns, layers: &Layers) -> (Grid, Raster<f32>) {

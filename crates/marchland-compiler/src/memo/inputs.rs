@@ -96,15 +96,8 @@ impl<'a, T: Send + Sync + 'static> Input<'a> for Vec<&'a Stage<'a, T>> {
     }
 
     fn argument(&self, context: &Context<'a>) -> Result<Vec<&'a T>> {
-        Stage::prepare_all(self);
+        parallel::tasks(self.len(), &|index| self[index].prepare());
         self.iter().map(|stage| stage.argument(context)).collect()
-    }
-}
-
-impl<T: Send + Sync + 'static> Stage<'_, T> {
-    /// Works out several stages side by side. Their errors wait until each is asked for.
-    pub fn prepare_all(stages: &[&Self]) {
-        parallel::tasks(stages.len(), &|index| stages[index].prepare());
     }
 }
 
@@ -194,8 +187,8 @@ pub(crate) trait Inputs<'a>: Sync {
 
     fn identify(&self, hasher: &mut DigestHasher);
 
-    /// `begin` is called when the inputs are ready.
-    fn call<T: 'static>(&self, function: Self::Function<T>, context: &Context<'a>, begin: &dyn Fn()) -> Result<T>;
+    /// The stage begins when its inputs are ready.
+    fn call<T: 'static>(&self, function: Self::Function<T>, context: &Context<'a>, stage: &'static str) -> Result<T>;
 }
 
 macro_rules! inputs {
@@ -211,11 +204,10 @@ macro_rules! inputs {
                 &self,
                 function: Self::Function<T>,
                 context: &Context<'a>,
-                begin: &dyn Fn(),
+                stage: &'static str,
             ) -> Result<T> {
                 let arguments = ($(self.$index.argument(context)?,)*);
-                begin();
-                function($(arguments.$index),*)
+                context.0.memo.attend(stage, || function($(arguments.$index),*))
             }
         }
     };

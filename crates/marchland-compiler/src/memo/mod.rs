@@ -72,12 +72,14 @@ pub(crate) struct Memo<'a> {
     table: Option<&'a Table>,
     /// What the host has been told in this compile.
     told: Warnings,
+    /// The stages that are at work, in the order in which they began.
+    running: Mutex<Vec<&'static str>>,
 }
 
 impl<'m> Memo<'m> {
     /// Without a table, a result lives only as long as the caller holds it.
     pub fn new(host: &'m dyn Host, table: Option<&'m Table>) -> Self {
-        Self { host, table, told: Warnings::default() }
+        Self { host, table, told: Warnings::default(), running: Mutex::default() }
     }
 
     /// Names a stage and its inputs. Nothing is worked out until it is run, or is needed by a stage that is.
@@ -95,7 +97,7 @@ impl<'m> Memo<'m> {
         let held = self.table.and_then(|table| table.get(key));
         let work = move || {
             let context = Context::new(self);
-            let value = inputs.call(function, &context, &|| self.begin(name))?;
+            let value = inputs.call(function, &context, name)?;
             Ok((value, context.into_warnings()))
         };
         let output = held.map_or_else(OnceLock::new, |held| OnceLock::from(Ok(held)));
@@ -113,6 +115,25 @@ impl<'m> Memo<'m> {
 
     pub fn begin(&self, stage: &'static str) {
         self.host.report(Event::Stage(stage));
+    }
+
+    /// Does a stage's work, and keeps the host told of which stage is the latest at work.
+    fn attend<T>(&self, stage: &'static str, work: impl FnOnce() -> T) -> T {
+        lock(&self.running).push(stage);
+        self.begin(stage);
+        let result = work();
+        self.end(stage);
+        result
+    }
+
+    fn end(&self, stage: &'static str) {
+        let mut running = lock(&self.running);
+        if let Some(place) = running.iter().rposition(|&other| other == stage) {
+            running.remove(place);
+        }
+        if let Some(&other) = running.last() {
+            self.host.report(Event::Resumed(other));
+        }
     }
 
     /// Tells the host of a warning, once in a compile.

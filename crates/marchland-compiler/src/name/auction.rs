@@ -1,5 +1,9 @@
 //! Giving out names so that no two are alike.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use marchland_geo::parallel;
 use rustc_hash::FxHashSet;
 
 /// A name that something would like, and how well it would suit.
@@ -20,17 +24,38 @@ impl Bid {
     }
 }
 
+/// The greater is served first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Turn {
+    worth: i64,
+    /// The numbers of the bidder and of its bid.
+    place: Reverse<[usize; 2]>,
+}
+
+impl Turn {
+    fn of(bid: &Bid, bidder: usize, number: usize) -> Self {
+        // The bits of a number are in its order, and those of a negative one in the opposite.
+        let bits = bid.worth.to_bits().cast_signed();
+        Self { worth: if bits < 0 { bits ^ i64::MAX } else { bits }, place: Reverse([bidder, number]) }
+    }
+}
+
 /// The name that each bidder wins, if any. The best bids are served first, and `taken` gains what is given out.
 pub(crate) fn auction<'a>(bids: &'a [Vec<Bid>], taken: &mut FxHashSet<&'a str>) -> Vec<Option<&'a str>> {
-    let mut all: Vec<(f64, usize, &str)> = Vec::with_capacity(bids.iter().map(Vec::len).sum());
-    for (bidder, bids) in bids.iter().enumerate() {
-        all.extend(bids.iter().map(|bid| (bid.worth, bidder, bid.name.as_str())));
-    }
-    all.sort_by(|a, b| b.0.total_cmp(&a.0));
+    // Most bidders win with their first or second choice, so the rest are never put in order.
+    let choice = |bidder: usize, lost: Option<Turn>| {
+        let turns = bids[bidder].iter().enumerate().map(|(number, bid)| Turn::of(bid, bidder, number));
+        turns.filter(|&turn| lost.is_none_or(|lost| turn < lost)).max()
+    };
+    let mut turns: BinaryHeap<Turn> =
+        parallel::map(bids.len(), |bidder| choice(bidder, None)).into_iter().flatten().collect();
     let mut won = vec![None; bids.len()];
-    for (_, bidder, name) in all {
-        if won[bidder].is_none() && !name.trim().is_empty() && taken.insert(name) {
+    while let Some(turn @ Turn { place: Reverse([bidder, number]), .. }) = turns.pop() {
+        let name = bids[bidder][number].name.as_str();
+        if !name.trim().is_empty() && taken.insert(name) {
             won[bidder] = Some(name);
+        } else {
+            turns.extend(choice(bidder, Some(turn)));
         }
     }
     won

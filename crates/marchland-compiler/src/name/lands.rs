@@ -62,11 +62,12 @@ pub(super) fn members(lands: &[Land], world: &World) -> Vec<Vec<LocationId>> {
     let nearby = Nearby::new(positions.iter().copied().zip(0..));
     let reach_of = |id: LocationId| if neighbours[id].is_empty() { ISLAND_RADII } else { MOST_RADII };
     let reach_km = MOST_RADII * lands.iter().map(|land| land.radius_km).fold(0.0, f64::max);
-    for id in sites.ids().filter(|&id| !is_claimed[id] && sites[id].kind != Kind::Lake) {
+    let nearest = sites.map(|id, site| {
         let suits = |land: u32| lands[land as usize].kind == kind_for(id) && radii(land as usize, id) <= reach_of(id);
-        if let Some((land, _)) = nearby.nearest(sites[id].centre, reach_km, suits) {
-            members[land as usize].push(id);
-        }
+        (!is_claimed[id] && site.kind != Kind::Lake).then(|| nearby.nearest(site.centre, reach_km, suits))?
+    });
+    for (id, (land, _)) in nearest.iter().filter_map(|(id, &nearest)| Some((id, nearest?))) {
+        members[land as usize].push(id);
     }
     for (peak, members) in lands.iter().zip(&mut members).filter(|(land, _)| land.kind == LandKind::Peak) {
         members.extend(summit_of(peak, board));

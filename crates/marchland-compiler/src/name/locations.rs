@@ -5,6 +5,7 @@ use marchland_geo::{Point, parallel};
 use marchland_recipe::Result;
 use marchland_recipe::tables::NameSettings;
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::Namesakes;
 use super::auction::auction;
@@ -38,7 +39,7 @@ pub(crate) struct Lenders {
     pub rivers: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Name {
     pub text: String,
     /// Among namesakes, the one with the highest gets the bare key. None where there is no town.
@@ -76,7 +77,7 @@ pub(crate) fn name_locations(
     let mut nameless: Vec<LocationId> = names.ids().filter(|&id| names[id].text.is_empty()).collect();
     let mut borrowed: Vec<(LocationId, String)> = Vec::new();
     for round in Round::ALL {
-        let bids = parallel::each(&nameless, |&id| bidder.bids(Spot::of(id, world), round));
+        let mut bids = parallel::each(&nameless, |&id| bidder.bids(Spot::of(id, world), round));
         let given = names.values().iter().map(|name| &name.text).chain(borrowed.iter().map(|(_, text)| text));
         let won = auction(&bids, &mut given.map(String::as_str).collect());
         let won: Vec<(LocationId, Option<String>)> =
@@ -87,6 +88,8 @@ pub(crate) fn name_locations(
                 None => nameless.push(id),
             }
         }
+        // There may be millions of texts to free.
+        parallel::each_mut(&mut bids, &Vec::clear);
         if nameless.is_empty() {
             break;
         }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use marchland_geo::parallel;
 use marchland_recipe::Result;
 
+use super::shipping::Shipped;
 use super::{Run, plans};
 use crate::cut::Board;
 use crate::group::{self, GroupKeys, Headings, Member, Tier};
@@ -47,19 +48,22 @@ pub(super) struct Linked {
     pub links: Output<Links>,
 }
 
-pub(super) struct Named {
+/// What the locations are named and keyed from.
+pub(super) struct Known {
     pub populated: Populated,
     pub namesakes: Output<Namesakes>,
-    pub names: Output<ByLocation<Name>>,
     pub tokens: Output<ByLocation<Token>>,
+}
+
+pub(super) struct Named {
+    pub names: Output<ByLocation<Name>>,
     pub keyed: Output<Keyed>,
 }
 
 pub(super) struct Grouped {
     pub members: Output<ByLocation<Member>>,
+    /// There are none if a package has the groups.
     pub tiers: Output<Vec<Tier>>,
-    pub headings: Output<Headings>,
-    pub keys: Output<GroupKeys>,
 }
 
 impl Run<'_> {
@@ -88,7 +92,7 @@ impl Run<'_> {
         let inputs = (sites, &homes, &ground.towns, &ground.census, &ground.layers, settings);
         let people = match ground.shipped().filter(|shipped| shipped.board.is_same_as(board)) {
             Some(shipped) => memo.stage("people", (&shipped.package,), measure::people_as_shipped).run()?,
-            None => memo.stage("people", inputs, measure::populate).run()?,
+            None => memo.stage("people", inputs, measure::populate).stored().run()?,
         };
 
         let parts = (
@@ -110,30 +114,36 @@ impl Run<'_> {
         memo.stage("name", (world, &expanses, gazetteer, &plans::names(self.settings)), Namesakes::find).run()
     }
 
-    pub(super) fn name(&self, measured: &Measured, populated: Populated, key_plan: &KeyPlan) -> Result<Named> {
-        let (memo, ground, ledger) = (self.memo, self.ground, self.ledger);
-        if let Some(shipped) = ground.shipped() {
-            return self.name_as_shipped(shipped, measured, &populated);
-        }
+    pub(super) fn identify(&self, measured: &Measured) -> Result<Known> {
+        let (memo, populated) = (self.memo, self.populate(measured)?);
         let world = &populated.whole;
-        let inheritance = || {
-            let tokens = memo.stage("keys", (world, &self.settings.sizes.city_people), name::find_tokens).run()?;
-            let inputs = (&measured.board, &tokens, ledger, &key_plan.anchors[..], &key_plan.planet);
-            let heirs = memo.stage("keys", inputs, name::find_heirs).run()?;
-            Result::<_>::Ok((tokens, heirs))
-        };
-        let (namesakes, inheritance) = parallel::join(|| self.find_namesakes(measured, world), inheritance);
-        let (namesakes, (tokens, heirs)) = (namesakes?, inheritance?);
+        let tokens = || memo.stage("keys", (world, &self.settings.sizes.city_people), name::find_tokens).run();
+        let (namesakes, tokens) = parallel::join(|| self.find_namesakes(measured, world), tokens);
+        Ok(Known { namesakes: namesakes?, tokens: tokens?, populated })
+    }
 
-        let old_names = || memo.stage("name", (&heirs, ledger), name::old_names).run().map(|it| it.known_by_content());
+    pub(super) fn name(
+        &self,
+        board: &Output<Board>,
+        Known { populated, namesakes, tokens }: &Known,
+        key_plan: &KeyPlan,
+    ) -> Result<Named> {
+        let (memo, ground, ledger, world) = (self.memo, self.ground, self.ledger, &populated.whole);
+        if let Some(Shipped { package, .. }) = ground.shipped() {
+            let names = memo.stage("name", (package,), name::shipped::names).run()?;
+            return Ok(Named { names, keyed: memo.stage("keys", (package,), name::shipped::keys).run()? });
+        }
+        let inputs = (board, tokens, ledger, &key_plan.anchors[..], &key_plan.planet);
+        let heirs = &memo.stage("keys", inputs, name::find_heirs).run()?;
+        let old_names = || memo.stage("name", (heirs, ledger), name::old_names).run().map(|it| it.known_by_content());
         let old_names = name::is_invented(&ground.layers, &ground.gazetteer).then(old_names).transpose()?;
         let plan = plans::names(self.settings);
-        let inputs = (world, &namesakes, &ground.gazetteer, old_names.as_ref(), &plan);
-        let names = memo.stage("name", inputs, name::name_locations).run()?;
+        let inputs = (world, namesakes, &ground.gazetteer, old_names.as_ref(), &plan);
+        let names = memo.stage("name", inputs, name::name_locations).stored().run()?;
 
-        let inputs = (world, &names, &tokens, &heirs, ledger, key_plan, WithLog);
+        let inputs = (world, &names, tokens, heirs, ledger, key_plan, WithLog);
         let keyed = memo.stage("keys", inputs, name::give_keys).run()?;
-        Ok(Named { populated, namesakes, names, tokens, keyed })
+        Ok(Named { names, keyed })
     }
 
     /// `cut` is given for an edited board.
@@ -178,20 +188,30 @@ impl Run<'_> {
         Ok(Linked { waypoints, links })
     }
 
-    pub(super) fn group(
+    pub(super) fn group(&self, board: &Output<Board>, known: &Known, links: &Output<Links>) -> Result<Grouped> {
+        let (memo, plan) = (self.memo, plans::groups(self.settings));
+        let inputs = (&known.populated.whole, links, &known.namesakes, &plan);
+        let members = memo.stage("group", inputs, group::members).stored().run()?;
+        let inputs = (&members, links, board, &self.ground.layers, &plan);
+        let tiers = match self.ground.shipped() {
+            Some(_) => memo.stage("group", (&members,), |_| Ok(Vec::new())).run()?,
+            None => memo.stage("group", inputs, group::form).stored().run()?,
+        };
+        Ok(Grouped { members, tiers })
+    }
+
+    pub(super) fn name_groups(
         &self,
         board: &Output<Board>,
-        named: &Named,
-        links: &Output<Links>,
+        tiers: &Output<Vec<Tier>>,
+        (known, named): (&Known, &Named),
         key_plan: &KeyPlan,
-    ) -> Result<Grouped> {
-        let (memo, world, plan) = (self.memo, &named.populated.whole, plans::groups(self.settings));
-        let members = memo.stage("group", (world, links, &named.namesakes, &plan), group::members).run()?;
-        let tiers = memo.stage("group", (&members, links, board, &self.ground.layers, &plan), group::form).run()?;
-        let inputs = (&tiers, world, &named.names, &named.namesakes, &plan, &plans::names(self.settings));
-        let headings = memo.stage("name", inputs, group::name_groups).run()?;
-        let inputs = (&tiers, &headings, board, &named.tokens, &named.keyed, self.ledger, key_plan);
-        let keys = memo.stage("keys", inputs, group::key_groups).run()?;
-        Ok(Grouped { members, tiers, headings, keys })
+    ) -> Result<(Output<Headings>, Output<GroupKeys>)> {
+        let (plan, name_plan) = (plans::groups(self.settings), plans::names(self.settings));
+        let inputs = (tiers, &known.populated.whole, &named.names, &known.namesakes, &plan, &name_plan);
+        let headings = self.memo.stage("name", inputs, group::name_groups).stored().run()?;
+        let inputs = (tiers, &headings, board, &known.tokens, &named.keyed, self.ledger, key_plan);
+        let keys = self.memo.stage("keys", inputs, group::key_groups).run()?;
+        Ok((headings, keys))
     }
 }

@@ -103,7 +103,8 @@ impl Groundwork {
         let inputs = (of(&[Role::Units]), &canvas, &settings.merge, WithLog);
         let units = memo.stage("topology", inputs, merge::draw_units).stored();
         if !layers.is_remembered() {
-            Stage::prepare_all(&such(&|_| true));
+            let is_long = |(role, _): &(Role, _)| usize::from(matches!(role, Role::Units | Role::Cities));
+            parallel::largest_first(&each, is_long, &|(_, source)| source.prepare());
             // These three have much that is one thread's work. What they share is heard first, in one order.
             for source in of(&[Role::Units, Role::Cities, Role::PlaceNames]) {
                 source.run()?;
@@ -115,8 +116,6 @@ impl Groundwork {
                 if plan.realms.is_none() && !settings.computes(Role::Cities) {
                     towns.prepare();
                 }
-                // The host counts time to the stage that began last.
-                memo.begin("layers");
             };
             parallel::join(|| layers.prepare(), others);
         }

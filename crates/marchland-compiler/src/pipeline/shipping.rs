@@ -5,16 +5,14 @@ use marchland_recipe::tables::Level;
 use marchland_recipe::{Error, Recipe, Result};
 
 use super::Run;
-use super::describing::{Measured, Named, Populated};
 use super::packing::Files;
 use crate::cut::Board;
-use crate::group::{self, Tree};
 use crate::ledger::Ledger;
-use crate::link::{self, Found, Gaps, Links};
+use crate::link::{self, Found, Gaps};
 use crate::measure::Descent;
 use crate::memo::{ByValue, Memo, Output, Stage};
 use crate::package::{Edition, Original};
-use crate::{name, record};
+use crate::record;
 
 /// The files that no hand work changes.
 const OF_THE_GROUND: [&str; 3] = ["heights.png", "rivers.json", "CREDITS.md"];
@@ -25,7 +23,7 @@ pub(super) struct Shipped {
     pub package: Output<Package>,
     pub board: Output<Board>,
     /// From the lowest up.
-    levels: Vec<Level>,
+    pub levels: Vec<Level>,
 }
 
 impl Shipped {
@@ -79,35 +77,6 @@ impl Shipped {
 impl<'a> Run<'a> {
     pub(super) fn descent(&self, shipped: &Shipped, board: &Output<Board>) -> Result<Output<Descent>> {
         self.memo.stage("measure", (&shipped.board, board), Descent::trace).run()
-    }
-
-    pub(super) fn name_as_shipped(
-        &self,
-        Shipped { package, .. }: &Shipped,
-        measured: &Measured,
-        populated: &Populated,
-    ) -> Result<Named> {
-        let memo = self.memo;
-        Ok(Named {
-            namesakes: self.find_namesakes(measured, &populated.whole)?,
-            names: memo.stage("name", (package,), name::shipped::names).run()?,
-            tokens: memo
-                .stage("keys", (&populated.whole, &self.settings.sizes.city_people), name::find_tokens)
-                .run()?,
-            keyed: memo.stage("keys", (package,), name::shipped::keys).run()?,
-            populated: populated.clone(),
-        })
-    }
-
-    pub(super) fn tree_as_shipped(
-        &self,
-        shipped: &'a Shipped,
-        named: &Named,
-        links: &Output<Links>,
-    ) -> Result<Tree<'a>> {
-        let inputs = (&named.populated.whole, links, &named.namesakes, &super::plans::groups(self.settings));
-        let members = self.memo.stage("group", inputs, group::members).run()?;
-        Ok(Tree::of_package(&shipped.package.map, &members, shipped.levels.iter().collect(), &self.ground.layers))
     }
 
     /// `found` has no straits but the recipe's own.

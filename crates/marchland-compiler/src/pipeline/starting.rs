@@ -1,5 +1,6 @@
 //! From the finished rows and edges to the start of a game.
 
+use marchland_geo::parallel;
 use marchland_package::{Map, Road};
 use marchland_recipe::Result;
 
@@ -31,8 +32,12 @@ impl Run<'_> {
 
         memo.begin("roads");
         marchland_scenario::shores::complete(map, board.image(), &board.grid);
-        let roads = scenario::lay_roads(map, &stated.itineraries, world, &plan)?;
-        scenario::open_ports(map, world, &plan, memo);
+        let (network, harbours) = parallel::join(
+            || scenario::find_roads(map, &stated.itineraries, world, &plan),
+            || scenario::find_ports(map, world, &plan),
+        );
+        let roads = scenario::lay_roads(map, network?);
+        scenario::open_ports(map, harbours, memo);
         Ok(Started { roads, banners })
     }
 }

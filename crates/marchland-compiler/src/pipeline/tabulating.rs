@@ -7,8 +7,9 @@ use marchland_package::{File, GridInfo, Manifest, Map, Method, Package};
 use marchland_recipe::tables::Role;
 use marchland_recipe::{Error, Result};
 
-use super::describing::{Bordered, Grouped, Linked, Measured, Named};
+use super::describing::{Bordered, Grouped, Known, Linked, Measured, Named};
 use super::packing::Files;
+use super::shipping::Shipped;
 use super::starting::Started;
 use super::{Run, lints, plans};
 use crate::cut::Board;
@@ -42,7 +43,9 @@ pub(super) struct Tables {
 struct Described {
     measured: Measured,
     bordered: Bordered,
+    known: Known,
     named: Named,
+    grouped: Grouped,
 }
 
 impl<'a> Run<'a> {
@@ -51,9 +54,8 @@ impl<'a> Run<'a> {
         let key_plan = plans::keys(settings);
         let (described, linked) = self.describe(cut, &key_plan)?;
         let named = &described.named;
-        // Grouping is much one thread's work, so the rivers are written meanwhile. So is the start, with the heights.
-        let (planted, rivers) =
-            parallel::join(|| self.plant_tree(cut, named, &linked, &key_plan), || self.encode_rivers());
+        // Keying the groups is one thread's work, so the rivers are written meanwhile. So is the start, with the heights.
+        let (planted, rivers) = parallel::join(|| self.plant_tree(cut, &described, &key_plan), || self.encode_rivers());
         let (tree, group_births) = planted?;
         let births = [&named.keyed.births[..], &group_births];
         let is_new_cut = !named.keyed.births.is_empty();
@@ -68,7 +70,7 @@ impl<'a> Run<'a> {
         let board = edited.as_ref().unwrap_or(cut);
         let (world, bordered) = match &edited {
             Some(edited) => self.describe_again(edited, &described)?,
-            None => (named.populated.whole.clone(), described.bordered.clone()),
+            None => (described.known.populated.whole.clone(), described.bordered.clone()),
         };
         self.memo.begin("records");
         let mut map = self.blank_map(board);
@@ -120,22 +122,23 @@ impl<'a> Run<'a> {
             let waypoints = measured.sites.map(|_, site| Waypoint::of_site(site));
             Result::<_>::Ok((self.link(cut, &bordered, waypoints, None)?, bordered))
         };
-        // Much of naming is one thread's work, so the links are found meanwhile.
-        let populated = self.populate(&measured)?;
-        let (named, links) = parallel::join(|| self.name(&measured, populated, key_plan), links);
-        let (named, (linked, bordered)) = (named?, links?);
-        Ok((Described { measured, bordered, named }, linked))
+        // Much of each of these is one thread's work, so they go in pairs.
+        let (known, links) = parallel::join(|| self.identify(&measured), links);
+        let (known, (linked, bordered)) = (known?, links?);
+        let (named, grouped) =
+            parallel::join(|| self.name(cut, &known, key_plan), || self.group(cut, &known, &linked.links));
+        Ok((Described { measured, bordered, known, named: named?, grouped: grouped? }, linked))
     }
 
     /// The rows and edges that the map would have with no hand work.
-    fn as_cut(&self, cut: &Board, Described { measured, named, .. }: &Described, linked: &Linked) -> Map {
+    fn as_cut(&self, cut: &Board, Described { measured, known, named, .. }: &Described, linked: &Linked) -> Map {
         let title = |id| {
             let identity = &named.keyed.identities[id];
             Title { key: &identity.key, serial: identity.serial, name: &named.names[id].text, homeland: None }
         };
         let mut map = self.blank_map(cut);
         let plan = plans::records(self.settings, &measured.sites, None);
-        map.locations = record::join(&named.populated.whole, title, &plan);
+        map.locations = record::join(&known.populated.whole, title, &plan);
         linked.links.open_corridors(&mut map.locations);
         map.edges.clone_from(&linked.links.edges);
         map
@@ -145,15 +148,17 @@ impl<'a> Run<'a> {
     fn plant_tree(
         &self,
         cut: &Output<Board>,
-        named: &Named,
-        linked: &Linked,
+        Described { known, named, grouped: Grouped { members, tiers }, .. }: &Described,
         key_plan: &KeyPlan,
     ) -> Result<(Tree<'a>, Vec<Entry>)> {
-        if let Some(shipped) = self.ground.shipped() {
-            return Ok((self.tree_as_shipped(shipped, named, &linked.links)?, Vec::new()));
+        if let Some(Shipped { package, levels, .. }) = self.ground.shipped() {
+            return Ok((
+                Tree::of_package(&package.map, members, levels.iter().collect(), &self.ground.layers),
+                Vec::new(),
+            ));
         }
-        let Grouped { members, tiers, headings, keys } = self.group(cut, named, &linked.links, key_plan)?;
-        let tree = Tree::new(&tiers, &headings, &keys, &members, self.settings.levels(), &self.ground.layers);
+        let (headings, keys) = self.name_groups(cut, tiers, (known, named), key_plan)?;
+        let tree = Tree::new(tiers, &headings, &keys, members, self.settings.levels(), &self.ground.layers);
         Ok((tree, keys.births.clone()))
     }
 
@@ -164,11 +169,11 @@ impl<'a> Run<'a> {
         Ok((populated?.whole, bordered?))
     }
 
-    fn base<'b>(&'b self, Described { measured, named, .. }: &'b Described, keys: &'b KeyPlan) -> Base<'b> {
+    fn base<'b>(&'b self, Described { measured, known, named, .. }: &'b Described, keys: &'b KeyPlan) -> Base<'b> {
         let (settings, ground) = (self.settings, self.ground);
         let namer = Namer {
-            world: &named.populated.whole,
-            namesakes: &named.namesakes,
+            world: &known.populated.whole,
+            namesakes: &known.namesakes,
             gazetteer: &ground.gazetteer,
             names: &named.names,
             plan: plans::names(settings),
@@ -187,8 +192,8 @@ impl<'a> Run<'a> {
             towns: &ground.towns,
             costs: self.costs,
             board: &measured.board,
-            landings: &named.populated.landings,
-            tokens: &named.tokens,
+            landings: &known.populated.landings,
+            tokens: &known.tokens,
             keyed: &named.keyed,
             namer,
             keyed_names: &ground.keyed_names,

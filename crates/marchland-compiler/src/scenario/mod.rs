@@ -20,9 +20,9 @@ use marchland_recipe::values::Colour;
 use marchland_recipe::{Spanned, Weight};
 
 pub(crate) use self::courses::trace;
-pub(crate) use self::ports::open_ports;
+pub(crate) use self::ports::{find_ports, open_ports};
 pub(crate) use self::realms::{Realms, known_capital};
-pub(crate) use self::roads::lay_roads;
+pub(crate) use self::roads::{find_roads, lay_roads};
 use crate::ids::LocationId;
 use crate::measure::World;
 use crate::record;

@@ -15,24 +15,33 @@ use crate::tally::first_few;
 const CITIES_TRIED: usize = 12;
 const INLAND_KM: f64 = 25.0;
 
+/// The harbours of a map, which it does not show yet.
+pub(crate) struct Harbours {
+    found: Vec<(u32, Harbour)>,
+    /// For each location that an override asks about, the best that can be done.
+    granted: Vec<(u32, Option<Harbour>)>,
+}
+
 /// A location's `port` is so far what an override has asked for: `true`, `false`, or the key of some water.
-pub(crate) fn open_ports(map: &mut Map, world: &World, plan: &ScenarioPlan, memo: &Memo) {
-    let wish = |it: &mut Location| Some((it.id, std::mem::take(&mut it.port))).filter(|(_, wish)| !wish.is_empty());
-    let wishes: Vec<(u32, String)> = map.locations.iter_mut().filter_map(wish).collect();
+pub(crate) fn find_ports(map: &Map, world: &World, plan: &ScenarioPlan) -> Harbours {
     let shore = Shore::new(map, world);
     let found = match plan.shipped.filter(|package| package.has_network()) {
         _ if !plan.network.ports => Vec::new(),
         Some(package) => shore.inherit(package),
         None => shore.find(),
     };
-    let granted: Vec<Option<Harbour>> =
-        wishes.iter().map(|(id, wish)| shore.grant(&map.locations[*id as usize - 1], wish)).collect();
+    let wishful = map.locations.iter().filter(|location| !location.port.is_empty());
+    Harbours { found, granted: wishful.map(|location| (location.id, shore.grant(location, &location.port))).collect() }
+}
 
+pub(crate) fn open_ports(map: &mut Map, Harbours { found, granted }: Harbours, memo: &Memo) {
+    let wish = |&(id, _): &(u32, _)| std::mem::take(&mut map.locations[id as usize - 1].port);
+    let wishes: Vec<String> = granted.iter().map(wish).collect();
     for (id, harbour) in found {
         ports::set(map, id, Some(harbour));
     }
     let mut landlocked = Vec::new();
-    for ((id, wish), harbour) in wishes.into_iter().zip(granted) {
+    for (wish, (id, harbour)) in wishes.into_iter().zip(granted) {
         if harbour.is_some() || wish == "false" {
             ports::set(map, id, harbour);
         } else {

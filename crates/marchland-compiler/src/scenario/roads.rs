@@ -17,13 +17,16 @@ const CARAVAN_ROAD: u8 = 2;
 /// What is known of the roads on some edges beside their sizes, by the edges' indices.
 type Stretches = BTreeMap<usize, Road>;
 
-/// Marks the edges, and returns a road for each. Only those that a package has traced already have points.
-pub(crate) fn lay_roads(
-    map: &mut Map,
-    itineraries: &[Itinerary],
-    world: &World,
-    plan: &ScenarioPlan,
-) -> Result<Vec<Road>> {
+/// The roads of a map, which it does not show yet.
+pub(crate) struct Network {
+    /// By edge.
+    sizes: Vec<Option<u8>>,
+    stretches: Stretches,
+    /// Of a package's roads, which its edges still bear.
+    former_names: BTreeSet<String>,
+}
+
+pub(crate) fn find_roads(map: &Map, itineraries: &[Itinerary], world: &World, plan: &ScenarioPlan) -> Result<Network> {
     let mut works = Roadworks::new(map, &world.board.grid, |id| weight_of(&plan.network.hardships, id, map, world));
     let inherited = plan.shipped.filter(|package| package.has_network());
     let mut shipped = inherited.map(Package::roads).transpose()?.unwrap_or_default();
@@ -40,9 +43,12 @@ pub(crate) fn lay_roads(
         works.weigh_towns(|id| weight_of(&plan.network.pulls, id, map, world));
         works.join_towns(plan.network.spacing.map(|steps| *steps as u16), &seats);
     }
+    Ok(Network { sizes: works.finish(), stretches, former_names })
+}
 
+/// Marks the edges, and returns a road for each. Only those that a package has traced already have points.
+pub(crate) fn lay_roads(map: &mut Map, Network { sizes, mut stretches, former_names }: Network) -> Vec<Road> {
     let mut roads = Vec::new();
-    let sizes = works.finish();
     for (index, (edge, size)) in map.edges.iter_mut().zip(sizes).enumerate() {
         edge.road = size;
         if former_names.contains(&edge.name) {
@@ -56,7 +62,7 @@ pub(crate) fn lay_roads(
         }
         roads.push(road);
     }
-    Ok(roads)
+    roads
 }
 
 fn lay_own(

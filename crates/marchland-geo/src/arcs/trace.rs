@@ -86,6 +86,9 @@ impl Topology {
 
     /// Chains a piece's arcs into rings, closing one whenever a junction comes round again, so that none touches itself.
     pub fn polygon(&self, references: &[i32]) -> Polygon {
+        if let [island] = *references {
+            return vec![vec![island]];
+        }
         let ends = |reference: i32| {
             let arc = &self.arcs[arc_number(reference)];
             if reference < 0 { [arc[arc.len() - 1], arc[0]] } else { [arc[0], arc[arc.len() - 1]] }
@@ -115,24 +118,17 @@ struct Tracer<'a> {
 }
 
 impl Tracer<'_> {
-    fn piece(&self, x: i32, y: i32) -> u32 {
-        let [width, height] = self.image.size();
-        if (x as u32) < width && (y as u32) < height { self.image.get([x as u32, y as u32]) } else { OUTSIDE }
-    }
-
-    /// The pieces on the right and on the left of the pixel side that leaves a corner in a direction.
+    /// The pieces on the right and on the left of the pixel side that leaves a corner in a direction. `runs` are the
+    /// numbers of the runs that were last looked at, in an even and in an odd row.
     #[inline]
-    fn sides(&self, [x, y]: Vertex, [dx, dy]: Vertex) -> [u32; 2] {
-        if dx == 0
-            && x > 0
-            && (x as u32) < self.image.size()[0]
-            && let Some(row) = self.image.rows().get((y + dy.min(0)) as usize)
-        {
-            let [west, east, _] = row.around(x as u32);
-            return if dy > 0 { [west, east] } else { [east, west] };
-        }
-        let on = |hand: i32| self.piece((2 * x + dx - hand * dy) >> 1, (2 * y + dy + hand * dx) >> 1);
-        [on(1), on(-1)]
+    fn sides(&self, [x, y]: Vertex, [dx, dy]: Vertex, runs: &mut [usize; 2]) -> [u32; 2] {
+        [1, -1].map(|hand| {
+            let [x, y] = [2 * x + dx - hand * dy, 2 * y + dy + hand * dx].map(|twice| (twice >> 1) as u32);
+            match self.image.rows().get(y as usize) {
+                Some(row) if x < self.image.size()[0] => row.get_near(x, &mut runs[y as usize % 2]),
+                _ => OUTSIDE,
+            }
+        })
     }
 
     /// The corners at which three or four sides between pieces meet, and those of the image.
@@ -157,8 +153,7 @@ impl Tracer<'_> {
 
     /// Each trail is followed from one end only: that which has the lesser piece on its right.
     fn trails_from(&self, junction: Vertex) -> impl Iterator<Item = Trail> {
-        let is_ours =
-            move |direction: &Vertex| matches!(self.sides(junction, *direction), [right, left] if right < left);
+        let is_ours = move |direction: &Vertex| matches!(self.sides(junction, *direction, &mut [0; 2]), [right, left] if right < left);
         [[1, 0], [0, 1], [-1, 0], [0, -1]]
             .into_iter()
             .filter(is_ours)
@@ -167,7 +162,8 @@ impl Tracer<'_> {
 
     /// Follows a border to the next junction, or if it is a ring without one, back to its start.
     fn follow(&self, start: Vertex, mut direction: Vertex, is_ring: bool) -> Trail {
-        let (sides, [width, height]) = (self.sides(start, direction), self.image.size().map(|side| side as i32));
+        let ([width, height], mut runs) = (self.image.size().map(|side| side as i32), [0; 2]);
+        let sides = self.sides(start, direction, &mut runs);
         let (mut at, mut vertices) = (start, Vec::new());
         vertices.extend((!is_ring).then(|| start.map(|axis| 2 * axis)));
         loop {
@@ -175,7 +171,7 @@ impl Tracer<'_> {
             at = [at[0] + direction[0], at[1] + direction[1]];
             let [dx, dy] = direction;
             let is_frame_corner = (at[0] == 0 || at[0] == width) && (at[1] == 0 || at[1] == height);
-            direction = match self.sides(at, direction) {
+            direction = match self.sides(at, direction, &mut runs) {
                 _ if at == start || is_frame_corner => break,
                 ahead if ahead == sides => direction,
                 ahead if ahead == [sides[0]; 2] => [dy, -dx],

@@ -129,11 +129,16 @@ struct Division<'a> {
     per_km: f64,
     /// For each node, its unit, parent region and country, as indices into `spreads`, with the price of dividing each.
     families: Vec<[(usize, f64); 3]>,
+    /// By family, whether a move can change what it costs. One of a single node, or of them all, never does.
+    is_at_stake: Vec<bool>,
     /// For each family, how many of its nodes each region has.
     spreads: Vec<Vec<(usize, i32)>>,
     /// When each node was last reached in a search, and the number of the current search.
     visits: Vec<u64>,
     search: u64,
+    /// The nodes that the search has reached, and those that it is to find. They are kept for their memory.
+    reached: Vec<usize>,
+    sought: Vec<usize>,
 }
 
 impl<'a> Division<'a> {
@@ -157,6 +162,8 @@ impl<'a> Division<'a> {
                 (index, cost)
             }));
         }
+        let members = |spread: &Vec<(usize, i32)>| spread.iter().map(|&(_, held)| held as usize).sum();
+        let is_at_stake = spreads.iter().map(|spread| (2..nodes.len()).contains(&members(spread))).collect();
         let target = (values.iter().sum::<f64>() / count as f64).max(1e-12);
         let width_km = (nodes.iter().map(|node| node.km2).sum::<f64>() / count as f64).sqrt();
         Self {
@@ -167,9 +174,12 @@ impl<'a> Division<'a> {
             target,
             per_km: *settings.border_cost / width_km,
             families,
+            is_at_stake,
             spreads,
             visits: vec![0; nodes.len()],
             search: 0,
+            reached: Vec::new(),
+            sought: Vec::new(),
         }
     }
 
@@ -277,7 +287,7 @@ impl<'a> Division<'a> {
             }
             for (level, &(family, cost)) in self.families[node].iter().enumerate() {
                 let is_kin = |other: &&usize| self.families[**other][level].0 == family;
-                if !party[..index].iter().any(|other| is_kin(&other)) {
+                if cost > 0.0 && self.is_at_stake[family] && !party[..index].iter().any(|other| is_kin(&other)) {
                     let held = |region: usize| {
                         self.spreads[family].iter().find(|held| held.0 == region).map_or(0, |held| held.1 as usize)
                     };
@@ -294,7 +304,7 @@ impl<'a> Division<'a> {
             self.homes[node] = to;
             (self.values[from], self.sizes[from]) = (self.values[from] - self.nodes[node].value, self.sizes[from] - 1);
             (self.values[to], self.sizes[to]) = (self.values[to] + self.nodes[node].value, self.sizes[to] + 1);
-            for (family, _) in self.families[node] {
+            for (family, _) in self.families[node].into_iter().filter(|&(family, _)| self.is_at_stake[family]) {
                 tally(&mut self.spreads[family], from, -1);
                 tally(&mut self.spreads[family], to, 1);
                 self.spreads[family].retain(|held| held.1 != 0);
@@ -304,23 +314,21 @@ impl<'a> Division<'a> {
 
     /// Whether a region is still in one piece now that a party has left it.
     fn is_whole(&mut self, party: &[usize], region: usize) -> bool {
-        let nodes = self.nodes;
-        let mut beside: Vec<usize> = party
-            .iter()
-            .flat_map(|&node| &nodes[node].links)
-            .map(|link| link.0 as usize)
-            .filter(|&other| self.homes[other] == region)
-            .collect();
-        self.search += 1;
-        let mut front: std::collections::VecDeque<usize> = beside.pop().into_iter().collect();
-        while let Some(node) = front.pop_front().filter(|_| !beside.is_empty()) {
-            if std::mem::replace(&mut self.visits[node], self.search) != self.search {
-                beside.retain(|&other| other != node);
-                front.extend(
-                    nodes[node].links.iter().map(|link| link.0 as usize).filter(|&other| self.homes[other] == region),
-                );
-            }
+        let Self { nodes, homes, visits, search, reached, sought, .. } = self;
+        let beside =
+            |node: usize| nodes[node].links.iter().map(|link| link.0 as usize).filter(|&it| homes[it] == region);
+        sought.clear();
+        sought.extend(party.iter().flat_map(|&node| beside(node)));
+        let Some(start) = sought.pop() else { return true };
+        *search += 1;
+        visits[start] = *search;
+        reached.clear();
+        reached.push(start);
+        for next in 0.. {
+            while sought.pop_if(|node| visits[*node] == *search).is_some() {}
+            let Some(&node) = reached.get(next).filter(|_| !sought.is_empty()) else { break };
+            reached.extend(beside(node).filter(|&other| std::mem::replace(&mut visits[other], *search) != *search));
         }
-        beside.is_empty()
+        sought.is_empty()
     }
 }

@@ -135,13 +135,15 @@ impl<'a> Blocs<'a> {
         }
         let mut blocs = Self { nodes, nearby, list, homes };
         for small in 0..blocs.list.len() {
-            let Some(first) = blocs.list[small].nodes.first().map(|&node| &nodes[node as usize]) else { continue };
-            let is_larger = |other: u32| {
-                nodes[other as usize].country == first.country
-                    && blocs.list[blocs.homes[other as usize]].km2 > blocs.list[small].km2
-            };
-            if let Some((other, _)) =
-                blocs.nearby.nearest(first.centre, f64::MAX, is_larger).filter(|_| blocs.list[small].km2 < alone_km2)
+            let (bloc, first) = (&blocs.list[small], |bloc: &Bloc| Some(&nodes[*bloc.nodes.first()? as usize]));
+            let Some(own) = first(bloc).filter(|_| bloc.km2 < alone_km2) else { continue };
+            let is_host =
+                |other: &Bloc| other.km2 > bloc.km2 && first(other).is_some_and(|it| it.country == own.country);
+            // A search that finds nothing has looked at every node.
+            if blocs.list.iter().any(is_host)
+                && let Some((other, _)) = blocs
+                    .nearby
+                    .nearest(own.centre, f64::MAX, |other| is_host(&blocs.list[blocs.homes[other as usize]]))
             {
                 blocs.join(small, blocs.homes[other as usize]);
             }

@@ -69,7 +69,7 @@ pub(crate) struct Lattice {
     /// The number of each cell's unit, from 1.
     pub units: Arc<Runs<u32>>,
     /// The label of each cell: of its unit, shard or region.
-    pub ids: Runs<u32>,
+    pub ids: Arc<Runs<u32>>,
     /// By label.
     pub extents: Vec<Extent>,
     /// Pixels of the map, each with the cell that it shows in place of the one under it.
@@ -83,15 +83,15 @@ pub(crate) struct Lattice {
 impl Lattice {
     /// Its labels are the units, all below `count`.
     pub(super) fn new(Frame { grid, per_degree, top }: Frame, units: Runs<u32>, count: usize) -> Self {
-        let extents = extents(&units, count, &grid);
-        Self { ids: units.clone(), units: Arc::new(units), extents, grid, stand_ins: Arc::default(), per_degree, top }
+        let (extents, units) = (extents(&units, count, &grid), Arc::new(units));
+        Self { ids: units.clone(), units, extents, grid, stand_ins: Arc::default(), per_degree, top }
     }
 
     /// The same lattice with other labels, all below `count`.
     pub fn with(&self, ids: Runs<u32>, count: usize) -> Self {
         Self {
             extents: extents(&ids, count, &self.grid),
-            ids,
+            ids: Arc::new(ids),
             units: self.units.clone(),
             grid: self.grid.clone(),
             stand_ins: self.stand_ins.clone(),
@@ -109,7 +109,7 @@ impl Lattice {
         for contact in contacts(&self.ids, &self.grid).iter().filter(|contact| contact.a != 0) {
             (is_kept[contact.a as usize], is_kept[contact.b as usize]) = (true, true);
         }
-        self.ids = self.ids.map(|id| if is_kept[id as usize] { id } else { 0 });
+        self.ids = Arc::new(self.ids.map(|id| if is_kept[id as usize] { id } else { 0 }));
         self.extents.iter_mut().zip(is_kept).filter(|(_, is_kept)| !is_kept).for_each(|(extent, _)| extent.pixels = 0);
     }
 
@@ -119,7 +119,7 @@ impl Lattice {
             (0..self.extents.len()).filter(|&label| label == 0 || self.extents[label].pixels > 0).collect();
         let mut labels = vec![0; self.extents.len()];
         (0..).zip(&kept).for_each(|(new, &old)| labels[old] = new);
-        self.ids = self.ids.map(|id| labels[id as usize]);
+        self.ids = Arc::new(self.ids.map(|id| labels[id as usize]));
         self.extents = kept.iter().map(|&old| self.extents[old]).collect();
         kept
     }
@@ -130,8 +130,7 @@ impl Lattice {
         for &(pixel, cell) in self.stand_ins.iter() {
             ids.set(pixel, self.ids.get(cell));
         }
-        let mut pixels = vec![0; self.extents.len()];
-        ids.iter().for_each(|(_, xs, id)| pixels[id as usize] += xs.len());
+        let mut pixels = ids.pixel_counts(self.extents.len());
         for (id, extent) in (0..).zip(&self.extents).skip(1) {
             if pixels[id as usize] == 0
                 && let Some(middle) = map.pixel_at(self.grid.centre(extent.middle))

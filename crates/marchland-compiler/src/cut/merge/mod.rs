@@ -126,7 +126,8 @@ pub(crate) fn form_regions(nodes: &ByLocation<Node>, layers: &Layers, plan: &Mer
     };
     log.warn_all(warnings);
 
-    let divided = parallel::tasks(blocs.len(), &|index| anneal::divide(&blocs[index], &free_nodes, plan));
+    let divided =
+        parallel::largest_first(&blocs, |bloc| bloc.nodes.len(), &|bloc| anneal::divide(bloc, &free_nodes, plan));
     let divided = divided.into_iter().flatten().map(|region| region.into_iter().map(|it| free[it as usize]).collect());
     let as_parts = |nodes: Vec<u32>| nodes.into_iter().map(|node| LocationId::of_index(node as usize)).collect();
     Ok(divided.chain(given).map(as_parts).collect())

@@ -34,7 +34,7 @@ impl Regions {
         self.names.resize(count, String::new());
         self.values = values;
         let new = old.with(ids, count);
-        std::mem::replace(&mut self.lattice, new).ids
+        Arc::unwrap_or_clone(std::mem::replace(&mut self.lattice, new).ids)
     }
 
     /// The lattice's labels, with one region divided as `halves`, an image on `grid` of labels below `count`, divides it.

@@ -5,8 +5,9 @@ use marchland_geo::arcs::Topology;
 use marchland_geo::draw::Window;
 use marchland_geo::flood::Seed;
 use marchland_geo::hash::HashRng;
-use marchland_geo::{Grid, Pieces, Point, Row, Runs};
+use marchland_geo::{Grid, Pieces, Pixel, Point, Row, Runs, parallel};
 use marchland_recipe::Result;
+use rustc_hash::FxHashMap;
 
 use super::lattice::Lattice;
 use super::{MergePlan, Node, board_of_parts, regions_of};
@@ -19,6 +20,10 @@ use crate::layers::{CostSurface, Layers};
 const SHARD_VALUE: f64 = 0.09;
 /// A shard has at least about this many pixels of the map.
 const SHARD_PIXELS: f64 = 24.0;
+/// The nearest shard is looked for within each of these numbers of pixels in turn.
+const REACHES: [u32; 3] = [2, 16, 200];
+/// Several rows of the lattice lie under one of the image, so this many share what they have found.
+const BAND: usize = 64;
 
 /// A board with shards in place of the rich units.
 pub(crate) fn shatter(
@@ -92,37 +97,44 @@ fn thresholds(nodes: &ByLocation<Node>, layers: &Layers, plan: &MergePlan) -> By
 pub(super) fn onto_lattice(shards: &Runs<u32>, owners: &[u32], lattice: &Lattice, grid: &Grid) -> Runs<u32> {
     let topology = Topology::trace_closely(shards, owners.len());
     let to_points = |ring: &Vec<i32>| -> Vec<Point> {
-        topology
-            .vertices(ring)
-            .into_iter()
-            .map(|vertex| grid.to_unwrapped_point(vertex.map(|axis| f64::from(axis) / 2.0)))
-            .collect()
+        let corners = topology.vertices(ring).into_iter().map(|vertex| vertex.map(|axis| f64::from(axis) / 2.0));
+        corners.map(|corner| grid.to_unwrapped_point(corner)).collect()
     };
-    let polygons: Vec<(Vec<Vec<Point>>, u32)> = (0..)
-        .zip(&topology.shapes)
-        .flat_map(|(shard, polygons)| polygons.iter().map(move |rings| (rings.iter().map(to_points).collect(), shard)))
-        .collect();
+    let shapes = (0..).zip(&topology.shapes);
+    let outlines: Vec<_> = shapes.flat_map(|(shard, shape)| shape.iter().map(move |rings| (rings, shard))).collect();
+    let polygons: Vec<(Vec<Vec<Point>>, u32)> =
+        parallel::each(&outlines, |&(rings, shard)| (rings.iter().map(to_points).collect(), shard));
     let drawn = Window::of(&lattice.grid)
         .fill(&polygons.iter().map(|(rings, shard)| (&rings[..], *shard)).collect::<Vec<_>>(), 0);
 
     let first = lattice.extents.len() as u32;
     let mut is_shattered = vec![false; lattice.extents.len()];
     owners[1..].iter().for_each(|&id| is_shattered[id as usize] = true);
-    Runs::from_fn(lattice.grid.size(), |y| {
-        let mut row = Row::default();
-        for (xs, id, shard) in lattice.ids.row(y).zip(drawn.row(y)) {
-            if !is_shattered[id as usize] || owners[shard as usize] == id {
-                row.push(xs.end, if is_shattered[id as usize] { first + shard } else { id });
-                continue;
+    // The image is coarser than the lattice, and leaves out a fringe and the islets. They go to the nearest shard.
+    let nearest = |pixel: Pixel, id: u32| {
+        let within = |reach| shards.nearest(grid, pixel, reach, |shard| owners[shard as usize] == id);
+        REACHES.into_iter().find_map(within).map_or(id, |pixel| first + shards.get(pixel))
+    };
+    let rows: Vec<u32> = (0..lattice.grid.height).collect();
+    let bands: Vec<&[u32]> = rows.chunks(BAND).collect();
+    let in_band = |ys: &&[u32]| {
+        let mut found = FxHashMap::default();
+        let mut in_row = |y: u32| {
+            let mut row = Row::default();
+            for (xs, id, shard) in lattice.ids.row(y).zip(drawn.row(y)) {
+                let label = match () {
+                    () if !is_shattered[id as usize] => id,
+                    () if owners[shard as usize] == id => first + shard,
+                    () => match grid.pixel_at(lattice.grid.centre([xs.start + xs.len() as u32 / 2, y])) {
+                        Some(pixel) => *found.entry((pixel, id)).or_insert_with(|| nearest(pixel, id)),
+                        None => id,
+                    },
+                };
+                row.push(xs.end, label);
             }
-            // The image is coarser than the lattice, and leaves out a fringe and the islets. They go to the nearest shard.
-            let nearest = grid.pixel_at(lattice.grid.centre([xs.start + xs.len() as u32 / 2, y])).and_then(|pixel| {
-                [2, 16, 200]
-                    .into_iter()
-                    .find_map(|reach| shards.nearest(grid, pixel, reach, |shard| owners[shard as usize] == id))
-            });
-            row.push(xs.end, nearest.map_or(id, |pixel| first + shards.get(pixel)));
-        }
-        row
-    })
+            row
+        };
+        ys.iter().map(|&y| in_row(y)).collect::<Vec<_>>()
+    };
+    Runs::from_rows(lattice.grid.width, parallel::each(&bands, in_band).into_iter().flatten().collect())
 }

@@ -1,7 +1,7 @@
 //! From the chart to the image. The cells are smoothed and then bent, which hides them and opens no gap.
 
 use marchland_geo::hash::HashRng;
-use marchland_geo::{Grid, Noise, Octave, Pixel, Raster, Row, Runs};
+use marchland_geo::{Grid, Noise, Octave, Pixel, Raster, Row, Runs, floor};
 use marchland_package::Class;
 
 use super::{Cell, Ground, square};
@@ -57,9 +57,7 @@ pub(super) fn draw(
 /// How much of what lies around a position in the chart is wall or pass, and how much is pass.
 #[inline]
 fn shares(position: [f32; 2], kernel: impl Fn(f32) -> [f32; 3], cells: &Raster<Cell>, chart: &Grid) -> [f32; 2] {
-    // This is `floor`, which is a slow call where the processor is not known to have it.
-    let floor = |at: f32| at as i32 - i32::from(((at as i32) as f32) > at);
-    let [x, y] = [floor(position[0]), floor(position[1])];
+    let [x, y] = position.map(|axis| floor(axis.into()) as i32);
     let (across, down) = (kernel(position[0] - x as f32), kernel(position[1] - y as f32));
     // Beyond the map's edge, a wall goes on as it was.
     let [width, height] = [chart.width as i32, chart.height as i32];

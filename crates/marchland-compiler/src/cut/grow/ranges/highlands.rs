@@ -170,7 +170,7 @@ impl Setting {
 
 /// On a coarser grid, with the sea at 0.
 fn mean_heights(heights: &Raster<f32>, coarse: &Grid) -> Raster<f32> {
-    Raster::reduced_from(heights.size(), &heights.mapped(|height| height.max(0.0)), coarse.size())
+    heights.means_of(|height| height.max(0.0), coarse.size())
 }
 
 fn smoothed(heights: &Raster<f32>, grid: &Grid, cell: Pixel) -> f32 {

@@ -185,8 +185,7 @@ impl Scout<'_> {
             let (own, other) = (self.search + side as u32, self.search + 1 - side as u32);
             let mut front = Vec::with_capacity(2 * fronts[side].len() + 2);
             for &cell in &fronts[side] {
-                for (dx, dy) in [(1, 0), (0, 1), (-1, 0), (0, -1)] {
-                    let Some(next) = self.grid.step(cell, dx, dy) else { continue };
+                for next in self.grid.sides(cell) {
                     if self.visits[next] == other {
                         return false;
                     } else if self.visits[next] != own && matches!(cells[next], Cell::Open | Cell::Pass) {
