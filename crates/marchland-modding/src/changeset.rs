@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use marchland_package::{Digests, FolderWriter, Guard, read_if_there, sha256};
+use marchland_package::{Digests, FolderWriter, Guard, read_if_there, refuse_if_read_only, sha256};
 use marchland_paradox::decode;
 use similar::TextDiff;
 
@@ -50,11 +50,13 @@ impl Changeset {
         if !changed.is_empty() {
             return Err(Error::Changed(changed));
         }
-        let is_read_only = |path: &&String| folder.join(path).metadata().is_ok_and(|it| it.permissions().readonly());
-        if let Some(path) = self.0.keys().find(is_read_only) {
-            return Err(Error::file(folder.join(path), "it is read-only, so nothing was written"));
+        for (name, change) in &self.0 {
+            let path = folder.join(name);
+            refuse_if_read_only(&path).map_err(|error| Error::file(&path, error))?;
+            if let Some(bytes) = &change.new {
+                writer.add(name, bytes)?;
+            }
         }
-        self.stage(&writer)?;
         let earlier = self.0.iter().filter_map(|(path, change)| Some((path.clone(), sha256(change.old.as_ref()?))));
         Ok(writer.commit_over(earlier.collect())?)
     }
@@ -67,10 +69,5 @@ impl Changeset {
             writer.add(path, change.new.as_deref().unwrap_or_default())?;
         }
         Ok(writer.commit_over(Digests::new())?)
-    }
-
-    fn stage(&self, writer: &FolderWriter) -> Result<()> {
-        let mut files = self.0.iter().filter_map(|(path, change)| Some((path, change.new.as_ref()?)));
-        Ok(files.try_for_each(|(path, bytes)| writer.add(path, bytes))?)
     }
 }

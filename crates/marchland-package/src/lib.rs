@@ -25,5 +25,5 @@ pub use shapes::Shapes;
 pub use tables::encode_tables;
 pub use writer::{
     Digests, FileLock, FolderWriter, Guard, PackageWriter, PendingFile, Record, move_patiently, read_if_there,
-    replace_file, resolved, with_record,
+    refuse_if_read_only, replace_file, resolved, with_record,
 };

@@ -65,14 +65,6 @@ impl<'a> Journal<'a> {
         _ = fs::remove_dir(&self.folder);
     }
 
-    /// Writes the recipe's next text beside it.
-    fn stage(&self, text: &str) -> Result<()> {
-        if self.recipe.metadata().is_ok_and(|file| file.permissions().readonly()) {
-            return Err(fault_of(self.recipe, "it is read-only, so nothing was written"));
-        }
-        PendingFile::new(self.recipe).stage(text.as_bytes()).map_err(|error| fault_of(self.recipe, error))
-    }
-
     fn recipe_is(&self, text: &str) -> Result<bool> {
         Ok(read(self.recipe)?.as_deref() == Some(text.as_bytes()))
     }
@@ -87,7 +79,7 @@ impl<'a> Journal<'a> {
             if !self.recipe_is(old)? {
                 return Err(fault_of(self.recipe, "it has just changed, so nothing was written"));
             }
-            self.stage(new)?;
+            next.stage(new.as_bytes()).map_err(|error| fault_of(self.recipe, error))?;
             plan.changes.write(self.of_mod).map_err(Error::new)
         };
         if let Err(error) = change() {
@@ -162,7 +154,7 @@ impl<'a> Journal<'a> {
         // The record has the only copy of the edits, so a recipe that cannot take them back stops the undo.
         let next = PendingFile::new(self.recipe);
         if has_edits_again {
-            self.stage(before)?;
+            next.stage(before.as_bytes()).map_err(|error| fault_of(self.recipe, error))?;
         }
         changes.write(self.of_mod).map_err(Error::new).inspect_err(|_| next.abandon())?;
         if has_edits_again {

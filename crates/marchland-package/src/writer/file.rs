@@ -32,9 +32,7 @@ impl PendingFile {
 
     /// Writes the text to the disk, where it waits. This fails if it could not take the file's place now.
     pub fn stage(&self, bytes: &[u8]) -> io::Result<()> {
-        if cfg!(windows) {
-            refuse_if_read_only(&self.path)?;
-        }
+        refuse_if_read_only(&self.path)?;
         wait_until_free(&self.path)?;
         fs::create_dir_all(self.path.parent().unwrap_or(&self.path))?;
         let mut file = File::create(&self.waiting)?;
@@ -56,7 +54,6 @@ impl PendingFile {
 
 /// Replaces a file's text, if it is still `old`. A file that is absent counts as empty.
 pub fn replace_file(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
-    refuse_if_read_only(path)?;
     let pending = PendingFile::new(path);
     let replace = || {
         pending.stage(new)?;
@@ -68,9 +65,10 @@ pub fn replace_file(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
     replace().inspect_err(|_| pending.abandon())
 }
 
-fn refuse_if_read_only(path: &Path) -> io::Result<()> {
+/// A file that the user keeps is not replaced while it is read-only, even where the system would allow that.
+pub fn refuse_if_read_only(path: &Path) -> io::Result<()> {
     if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
-        return Err(io::Error::other("it is read-only"));
+        return Err(io::Error::other("it is read-only, so nothing was written"));
     }
     Ok(())
 }

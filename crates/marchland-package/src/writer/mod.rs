@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 pub use self::checksums::with_record;
-pub use self::file::{PendingFile, replace_file};
+pub use self::file::{PendingFile, refuse_if_read_only, replace_file};
 pub use self::guard::{Guard, resolved};
 pub(crate) use self::guard::{is_inside, with_unix_line_ends};
 pub use self::lock::FileLock;

@@ -50,7 +50,6 @@ fn an_open_file_is_named_and_both_the_package_and_the_ledger_stay_as_they_were()
     });
 }
 
-#[cfg(windows)]
 #[test]
 fn a_read_only_ledger_is_named_before_the_package_is_changed() {
     let desk = about_to_grow();
