@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use marchland_modding::{Changeset, FileChange, Plan};
-use marchland_package::{FolderWriter, Guard, PendingFile, read_if_there, replace_file, sha256};
+use marchland_package::{FolderWriter, Guard, PendingFile, read_if_there, sha256};
 use marchland_recipe::{Error, Result};
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,7 @@ use crate::paths::fault_of;
 /// So many applies can be undone, one after another.
 const KEPT: usize = 10;
 const RECORD: &str = "apply.json";
+const TO_FINISH: &str = "the mod has been changed; apply again to finish";
 
 #[derive(Serialize, Deserialize)]
 struct Record {
@@ -87,8 +88,7 @@ impl<'a> Journal<'a> {
             self.discard(&entry);
             return Err(error);
         }
-        let hint = "the mod has been changed; apply again to finish";
-        next.commit().map_err(|error| fault_of(self.recipe, error).hint(hint))?;
+        next.commit_over(old.as_bytes()).map_err(|error| fault_of(self.recipe, error).hint(TO_FINISH))?;
         for &number in numbers.iter().rev().skip(KEPT - 1) {
             self.discard(&self.entry(number));
         }
@@ -117,19 +117,31 @@ impl<'a> Journal<'a> {
             return Ok(false);
         };
         FolderWriter::recover(self.of_mod)?;
-        let mut was_changed = false;
-        for (path, [before, _]) in &record.files {
-            was_changed |= read(&self.of_mod.join(path))?.as_deref().map(sha256) != *before;
-        }
-        if was_changed {
-            let hint = "the mod has the edits of an apply that was cut short; take them out, and delete the .next file";
-            replace_file(self.recipe, record.recipe[0].as_bytes(), &waiting)
-                .map_err(|it| fault_of(self.recipe, it).hint(hint))?;
-        } else {
+        if !self.has_reached_the_mod(&record)? {
             next.abandon();
             self.discard(&entry);
+            return Ok(false);
         }
-        Ok(was_changed)
+        // The waiting text is the only sign that the mod has the edits, so it stays until the recipe has lost them.
+        let [before, _] = &record.recipe;
+        if !self.recipe_is(before)? {
+            let error = fault_of(self.recipe, "it has changed since an apply that was cut short");
+            return Err(error.hint("the mod has the edits of that apply; take them out, and delete the .next file"));
+        }
+        next.commit_over(before.as_bytes()).map_err(|error| fault_of(self.recipe, error).hint(TO_FINISH))?;
+        Ok(true)
+    }
+
+    /// An apply changes all of its files or none, so any that nobody has worked on since tells which. If there is no such
+    /// file the answer is yes, which keeps the record.
+    fn has_reached_the_mod(&self, record: &Record) -> Result<bool> {
+        let (mut any_as_before, mut any_as_after) = (false, false);
+        for (path, [before, after]) in &record.files {
+            let now = read(&self.of_mod.join(path))?.as_deref().map(sha256);
+            any_as_before |= now == *before;
+            any_as_after |= now == *after && now != *before;
+        }
+        Ok(any_as_after || (!any_as_before && !record.files.is_empty()))
     }
 
     pub fn undo(&self) -> Result<Undone> {
@@ -159,7 +171,8 @@ impl<'a> Journal<'a> {
         changes.write(self.of_mod).map_err(Error::new).inspect_err(|_| next.abandon())?;
         if has_edits_again {
             let hint = "the mod has been put back; undo again to finish";
-            next.commit().map_err(|error| fault_of(self.recipe, error).hint(hint))?;
+            let committed = next.commit_over(after.as_bytes()).inspect_err(|_| next.abandon());
+            committed.map_err(|error| fault_of(self.recipe, error).hint(hint))?;
         }
         self.discard(&entry);
         Ok(Undone { summary: record.summary, files: record.files.into_keys().collect(), has_edits_again })

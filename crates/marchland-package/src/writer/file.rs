@@ -46,6 +46,15 @@ impl PendingFile {
         move_patiently(&self.waiting, &self.path)
     }
 
+    /// Puts the waiting text in place, if the file's is still `old`. If this fails, the text goes on waiting.
+    pub fn commit_over(&self, old: &[u8]) -> io::Result<()> {
+        refuse_if_read_only(&self.path)?;
+        if read_if_there(&self.path)?.unwrap_or_default() != old {
+            return Err(io::Error::other("another program has just changed it; try again"));
+        }
+        self.commit()
+    }
+
     /// Discards the waiting text.
     pub fn abandon(&self) {
         _ = fs::remove_file(&self.waiting);
@@ -55,14 +64,7 @@ impl PendingFile {
 /// Replaces a file's text, if it is still `old`. A file that is absent counts as empty.
 pub fn replace_file(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
     let pending = PendingFile::new(path);
-    let replace = || {
-        pending.stage(new)?;
-        if read_if_there(path)?.unwrap_or_default() != old {
-            return Err(io::Error::other("another program has just changed it; try again"));
-        }
-        pending.commit()
-    };
-    replace().inspect_err(|_| pending.abandon())
+    pending.stage(new).and_then(|()| pending.commit_over(old)).inspect_err(|_| pending.abandon())
 }
 
 /// A file that the user keeps is not replaced while it is read-only, even where the system would allow that.

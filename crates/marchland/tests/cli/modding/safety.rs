@@ -49,6 +49,35 @@ fn a_run_that_was_killed_before_it_changed_the_recipe_is_not_applied_twice() {
 }
 
 #[test]
+fn a_killed_run_is_remembered_for_as_long_as_its_recipe_cannot_be_changed() {
+    let bench = Workbench::open(isle::ck3);
+    bench.apply(SPLIT);
+    let files = bench.files();
+    let desk = bench.add(&format!("{SPLIT}# mine\n")).write("map.toml.next", &bench.recipe);
+    for _ in 0..2 {
+        assert!(desk.refused(&["apply", "map.toml"]).contains("delete the .next file"));
+    }
+    assert!(bench.files() == files && desk.read("map.toml").ends_with("# mine\n"));
+}
+
+#[test]
+fn work_on_a_mod_is_not_taken_for_that_of_a_run_that_was_killed_before_it() {
+    let bench = Workbench::open(isle::eu4);
+    let files = bench.files();
+    bench.apply(JOIN);
+    let area = bench.text("map/area.txt");
+    for (name, bytes) in &files {
+        bench.desk.write(&format!("mod/{name}"), bytes);
+    }
+    for added in bench.files().keys().filter(|name| !files.contains_key(*name)) {
+        fs::remove_file(bench.desk.path("mod").join(added)).unwrap();
+    }
+    bench.desk.write("mod/map/area.txt", format!("# mine\n{}", bench.text("map/area.txt")));
+    bench.add(JOIN).write("map.toml.next", &bench.recipe).ok(&["apply", "map.toml"]);
+    assert_eq!(bench.text("map/area.txt"), format!("# mine\n{area}"));
+}
+
+#[test]
 fn what_the_game_cannot_hold_is_refused_and_nothing_is_written() {
     let bench = Workbench::open(isle::ck3);
     let files = bench.files();
