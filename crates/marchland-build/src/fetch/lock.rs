@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::{fs, io};
 
-use marchland_package::replace_file;
+use marchland_package::{read_if_there, replace_file};
 use marchland_recipe::Result;
 
 use crate::paths::fault_of;
@@ -19,10 +18,8 @@ pub(super) struct Lock {
 
 impl Lock {
     pub fn read(path: PathBuf) -> Result<Self> {
-        let text = match fs::read_to_string(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
-            read => read.map_err(|error| fault_of(&path, error))?,
-        };
+        let bytes = read_if_there(&path).map_err(|error| fault_of(&path, error))?;
+        let text = String::from_utf8(bytes.unwrap_or_default()).map_err(|error| fault_of(&path, error))?;
         let pins = toml::from_str(&text).map_err(|error| fault_of(&path, error.message()))?;
         Ok(Self { path, text, pins })
     }
