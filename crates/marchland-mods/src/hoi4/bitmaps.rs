@@ -38,11 +38,10 @@ const TREE_COLOURS: [(u8, [u8; 3]); 3] = [(5, [130, 180, 80]), (6, [50, 125, 60]
 pub(super) fn write(world: &World, mappings: &Mappings, draft: &mut Draft) -> Result<Raster<u8>, Error> {
     let size = world.grid.size();
     let shrunk = |divisor: u32| size.map(|side| side / divisor);
-    let indexed =
-        |runs: &Runs<u8>, palette: &_| bmp::indexed(runs.size(), palette, |y, row| runs.row(y).decode(0, row));
+    let indexed = |runs: &Runs<u8>, palette: &_| bmp::indexed(runs.size(), palette, runs.mapped(|index| index));
 
     let colours = world.painted(|province| province.colour.0);
-    draft.add("map/provinces.bmp", bmp::rgb(size, |y, row| colours.row(y).decode(0, row)));
+    draft.add("map/provinces.bmp", bmp::rgb(size, colours.mapped(|colour| colour)));
 
     let relief = Heights::of(world)?;
     let heights = relief.draw(size, SCALE, |value| value as u8);

@@ -11,11 +11,12 @@ use crate::world::World;
 /// The provinces, each in its colour.
 pub(crate) fn provinces(world: &World) -> Vec<u8> {
     let colours = world.painted(|province| province.colour.0);
-    image::encode(colours.size(), Layout::Rgb, |y, bytes| colours.row(y).decode(0, bytes.as_chunks_mut().0))
+    let fill = colours.mapped(|colour| colour);
+    image::encode(colours.size(), Layout::Rgb, |y, bytes| fill(y, bytes.as_chunks_mut().0))
 }
 
 pub(crate) fn indexed(indices: &Runs<u8>, palette: &[[u8; 3]; 256]) -> Vec<u8> {
-    encode(indices.size(), ColorType::Indexed, palette.as_flattened(), |y, row| indices.row(y).decode(0, row))
+    encode(indices.size(), ColorType::Indexed, palette.as_flattened(), indices.mapped(|index| index))
 }
 
 pub(crate) fn grey(size: [u32; 2], fill: impl Fn(u32, &mut [u8])) -> Vec<u8> {

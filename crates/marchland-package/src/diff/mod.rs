@@ -116,8 +116,8 @@ pub fn diff(old: &Package, new: &Package) -> Result<Changes, Error> {
         }
         _ => WATER,
     });
-    changes.picture =
-        image::encode(colours.size(), Layout::Rgb, |y, bytes| colours.row(y).decode(0, bytes.as_chunks_mut().0));
+    let fill = colours.mapped(|colour| colour);
+    changes.picture = image::encode(colours.size(), Layout::Rgb, |y, bytes| fill(y, bytes.as_chunks_mut().0));
     Ok(changes)
 }
 
