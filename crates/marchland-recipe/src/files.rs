@@ -3,6 +3,11 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+/// Whether a file is meant as a recipe, by its name.
+pub fn is_recipe(path: impl AsRef<Path>) -> bool {
+    path.as_ref().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
 /// A place that holds recipes: the disk, or in a test or a browser, memory.
 pub trait Files {
     /// At most `most` bytes of a file.

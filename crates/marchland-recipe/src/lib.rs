@@ -20,7 +20,7 @@ pub mod values;
 mod when;
 
 pub use error::{Error, Excerpt, Result};
-pub use files::{Disk, Files};
+pub use files::{Disk, Files, is_recipe};
 pub use load::in_plain_words;
 pub use presets::Preset;
 pub use recipe::Recipe;

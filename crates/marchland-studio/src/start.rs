@@ -5,7 +5,7 @@ use std::path::Path;
 use marchland_compiler::{Blob, FileOptions, Suggestion, suggest, suggest_for_package, suggest_for_region};
 use marchland_package::Method;
 use marchland_recipe::values::Bounds;
-use marchland_recipe::{Error, Recipe, Result, starter};
+use marchland_recipe::{Error, Recipe, Result, is_recipe, starter};
 use serde::{Deserialize, Serialize};
 
 use crate::archive;
@@ -233,10 +233,6 @@ fn likeliest(project: &Project) -> Vec<String> {
 fn kind_of(path: &str) -> usize {
     let extension = path.rsplit('.').next().unwrap_or_default().to_lowercase();
     KINDS.iter().position(|kind| kind.contains(&extension.as_str())).unwrap_or(KINDS.len())
-}
-
-fn is_recipe(path: &str) -> bool {
-    path.to_lowercase().ends_with(".toml")
 }
 
 fn has_ledger(project: &Project, recipe: &str) -> bool {

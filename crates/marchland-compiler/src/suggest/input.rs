@@ -4,7 +4,7 @@ use std::path::Path;
 
 use marchland_formats::{Data, Options};
 use marchland_recipe::values::{Bounds, Number};
-use marchland_recipe::{Error, Result};
+use marchland_recipe::{Error, Result, is_recipe};
 
 use super::draft::{RecipeText, list, quoted};
 use super::{FileOptions, Folder};
@@ -39,7 +39,7 @@ impl<'a> Input<'a> {
             checked.map_err(|cause| Error::new(format!("--bounds: {cause}")))?;
         }
         let input = Self { file, blob: folder.open(file)?, folder, given };
-        if file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
+        if is_recipe(file) {
             let hint = "give it to `marchland build` or `marchland view`, or name it in another recipe's `extends`";
             return Err(input.error("is a recipe already").hint(hint));
         }

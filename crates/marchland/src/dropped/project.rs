@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, bail};
 use marchland_build::{FileOptions, is_writable, mod_at};
 use marchland_package::sha256;
+use marchland_recipe::is_recipe;
 
 use crate::commands::init;
 
@@ -80,10 +81,6 @@ fn folder_for(path: &Path) -> anyhow::Result<PathBuf> {
 fn name_of(path: &Path) -> String {
     let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
     name.map_or("map".into(), |name| name.to_string_lossy().into_owned())
-}
-
-fn is_recipe(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
 fn only_recipe_in(folder: &Path) -> anyhow::Result<PathBuf> {
