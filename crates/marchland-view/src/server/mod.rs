@@ -25,7 +25,7 @@ pub struct Server {
 }
 
 impl Server {
-    /// Opens the subject and listens on loopback: on `port`, or else on a free one.
+    /// Opens the subject and listens on loopback: on `port`, or else on the usual one or any that is free.
     pub fn bind(subject: Subject, port: Option<u16>) -> Result<Self, Error> {
         let listen = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let listener = match port {

@@ -28,7 +28,7 @@ pub struct View {
     /// A package's folder, a .toml file to edit, or a preset, which is built if out/PRESET is not there
     #[arg(default_value = "world", value_name = "PACKAGE | RECIPE", value_hint = clap::ValueHint::AnyPath)]
     subject: String,
-    /// The port to listen on [default: any free one]
+    /// The port to listen on [default: 4737, or any free one if that is taken]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
     /// Print the address without opening a browser
