@@ -54,7 +54,8 @@ pub(crate) fn package(world: &World, game: &dyn Game, folder: &Folder) -> Result
     let image = Arc::new(world.ground.image.map(|place| ids[place as Place]));
 
     let (mut keys, mut keyring) = (Keys::default(), Keyring::default());
-    let name = folder.root().canonicalize().ok().and_then(|root| Some(root.file_name()?.to_str()?.to_owned()));
+    let root = marchland_package::resolved(folder.root());
+    let name = root.file_name().and_then(|name| name.to_str());
     let mut manifest = Manifest::new(name.unwrap_or_default(), Method::Painted, world.start.0, GridInfo::of(grid));
     manifest.game = Some(facts.key.into());
     let highest = world.groups.iter().map(|group| group.level).max().unwrap_or(0);
