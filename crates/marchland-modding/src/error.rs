@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use marchland_package::words::listed;
+
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure to open or change a mod. The mod is as it was.
@@ -29,10 +31,4 @@ impl Error {
     pub(crate) fn file(path: impl AsRef<Path>, cause: impl Display) -> Self {
         marchland_package::Error::file(path, cause).into()
     }
-}
-
-fn listed(lines: &[String]) -> String {
-    const MOST: usize = 20;
-    let more = (lines.len() > MOST).then(|| format!("and {} more", lines.len() - MOST));
-    lines.iter().take(MOST).chain(&more).map(|line| format!("\n  {line}")).collect()
 }

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use crate::words::listed;
+
 /// A failure to read, write or search a package.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -44,11 +46,7 @@ impl Error {
 }
 
 fn in_the_way(files: &[String], has_record: bool) -> String {
-    const LISTED: usize = 20;
-    let mut list: String = files.iter().take(LISTED).map(|name| format!("\n  {name}")).collect();
-    if files.len() > LISTED {
-        list += &format!("\n  and {} more", files.len() - LISTED);
-    }
+    let list = listed(files);
     let (cause, older) = match has_record {
         true => ("were not written by Marchland, or have changed since", ""),
         false => (

@@ -16,6 +16,7 @@ mod manifest;
 #[cfg(feature = "tools")]
 mod place;
 mod records;
+pub mod words;
 
 pub use column::{Cell, CellType, Column};
 pub use error::Error;

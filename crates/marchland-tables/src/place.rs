@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use crate::words::grouped;
 use crate::{Error, Location, Map};
 
 /// A namesake is not meant if the largest has this many times its people: "Paris" is not the one in Texas.
@@ -70,14 +71,10 @@ impl Map {
 /// A key, with what tells its location from a namesake: `cordoba (ARG, 1,504,000 people)`.
 fn choice(location: &Location) -> String {
     let country = Some(location.country.clone()).filter(|country| !country.is_empty());
-    let people = location.population.map(|people| format!("{} people", with_commas(people)));
+    let people = location.population.map(|people| format!("{} people", grouped(people)));
     let facts: Vec<_> = country.into_iter().chain(people).collect();
     let facts = if facts.is_empty() { location.kind.to_string() } else { facts.join(", ") };
     format!("{} ({facts})", location.key)
-}
-
-fn with_commas(number: u64) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", with_commas(number / 1000), number % 1000) }
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use marchland_package::words::grouped;
 use serde::Serialize;
 
 #[derive(Debug, Clone, Copy)]
@@ -24,20 +25,6 @@ impl Output {
         }
         Ok(stdout.flush()?)
     }
-}
-
-/// A number with its thousands set apart.
-pub fn grouped(number: impl TryInto<u64>) -> String {
-    indicatif::HumanCount(number.try_into().unwrap_or(u64::MAX)).to_string()
-}
-
-/// A number and a noun, in the plural if need be.
-pub fn counted(number: usize, noun: &str) -> String {
-    let plural = match noun.strip_suffix('y') {
-        Some(stem) if !stem.ends_with(['a', 'e', 'o']) => format!("{stem}ies"),
-        _ => format!("{noun}s"),
-    };
-    format!("{} {}", grouped(number), if number == 1 { noun } else { &plural })
 }
 
 /// The first of some words, and how many more there are.

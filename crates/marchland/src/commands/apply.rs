@@ -4,9 +4,10 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use marchland_build::{Applied, Destination, Options, Recipe};
+use marchland_package::words::counted;
 
 use super::Force;
-use crate::output::{Output, counted};
+use crate::output::Output;
 use crate::progress::with_progress;
 
 const EXAMPLES: &str = "\

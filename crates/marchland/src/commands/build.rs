@@ -4,10 +4,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use marchland_build::{Recipe, Summary};
+use marchland_package::words::{counted, grouped};
 
 use super::Force;
 use super::sources::Fetching;
-use crate::output::{Output, counted, grouped};
+use crate::output::Output;
 use crate::progress::with_progress;
 
 /// Build a map package from a recipe

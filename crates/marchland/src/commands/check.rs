@@ -8,11 +8,12 @@ use std::process::ExitCode;
 use anyhow::bail;
 use clap::error::ErrorKind;
 use marchland_mods::{Fault, Game};
+use marchland_package::words::{counted, grouped};
 use marchland_package::{Package, Severity};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::output::{Output, counted, grouped};
+use crate::output::Output;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,13 +4,14 @@ use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use marchland_package::words::{counted, grouped};
 use marchland_package::{
     Changes, FactionChanges, FolderWriter, GroupChange, GroupSize, Guard, Handover, LevelChanges, NetworkChanges,
     Package,
 };
 
 use super::Force;
-use crate::output::{Output, counted, first_few, grouped};
+use crate::output::{Output, first_few};
 
 /// How many of each kind of change are listed for a person.
 const LISTED: usize = 20;

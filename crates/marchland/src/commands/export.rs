@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use clap::error::ErrorKind;
 use marchland_export::Format;
 use marchland_mods::Game;
+use marchland_package::words::grouped;
 use marchland_package::{Guard, Package};
 use serde_json::json;
 
 use super::Force;
-use crate::output::{Output, grouped};
+use crate::output::Output;
 
 const EXAMPLES: &str = "\
 Examples:

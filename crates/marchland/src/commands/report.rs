@@ -6,10 +6,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use marchland_package::Package;
+use marchland_package::words::{counted, grouped};
 use marchland_scenario::report::{self, Chokepoint, Tally};
 
 use self::table::Table;
-use crate::output::{Output, counted, first_few, grouped};
+use crate::output::{Output, first_few};
 
 /// How many rows of each table, and how many keys of each list, are shown without `--all`.
 const LEADING_ROWS: usize = 12;

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
 use marchland_map::{Board, LocationRef, RouteRules, Step};
+use marchland_package::words::{counted, grouped};
 use marchland_package::{EdgeKind, Kind, Package, Road, fold};
 use serde::Serialize;
 
-use crate::output::{Output, counted, grouped};
+use crate::output::Output;
 
 const EXAMPLES: &str = "\
 Examples:

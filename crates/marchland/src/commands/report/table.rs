@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::output::grouped;
+use marchland_package::words::grouped;
 
 pub struct Table {
     title: String,
