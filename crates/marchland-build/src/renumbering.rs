@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use marchland_compiler::{Event, Ledger};
+use marchland_package::words::counted;
 use marchland_package::{Location, Package};
 use marchland_recipe::{Error, Result};
 
@@ -43,7 +44,8 @@ pub(crate) fn compare_with_package(
     };
     let state = if path.exists() { "does not know them" } else { "is missing" };
     let message = format!(
-        "{count} locations of {} would get other serials, since the ledger {} {state}",
+        "{} of {} would get other serials, since the ledger {} {state}",
+        counted(count, "location"),
         out.display(),
         path.display()
     );

@@ -1,6 +1,7 @@
 //! A recipe that starts from a finished map: a built package, or a game's mod.
 
 use marchland_package::Map;
+use marchland_package::words::counted;
 use marchland_recipe::Result;
 
 use super::Suggestion;
@@ -17,7 +18,7 @@ pub fn suggest_for_package(files: &Blob, path: &str, ledger: &str) -> Result<Sug
     checked_image(&package, keeps_faults(&package))?;
     let manifest = &package.map.manifest;
     let (count, grid) = (package.map.locations.len(), &manifest.grid);
-    let size = format!("{count} locations on {} × {} pixels", grid.width, grid.height);
+    let size = format!("{} on {} × {} pixels", counted(count, "location"), grid.width, grid.height);
     let mut draft = RecipeText::new("package", format!("a built map of {size}"));
     draft.explain(
         "",
@@ -41,7 +42,8 @@ pub fn suggest_for_package(files: &Blob, path: &str, ledger: &str) -> Result<Sug
 pub fn suggest_for_mod(map: &Map, game: &str, path: &str) -> Suggestion {
     let land = map.locations.iter().filter(|location| location.is_land()).count();
     let (water, grid) = (map.locations.len() - land, &map.manifest.grid);
-    let size = format!("{land} provinces on land and {water} on water, on {} × {} pixels", grid.width, grid.height);
+    let land = counted(land, "province");
+    let size = format!("{land} on land and {water} on water, on {} × {} pixels", grid.width, grid.height);
     let mut draft = RecipeText::new("mod", format!("a mod for {game}, with {size}"));
     draft.explain(
         "",

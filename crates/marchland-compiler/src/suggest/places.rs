@@ -2,6 +2,7 @@
 
 use marchland_formats::{Features, Geometry};
 use marchland_geo::{Point, box_around};
+use marchland_package::words::counted;
 use marchland_recipe::{Error, Result};
 
 use super::columns::{self, LATITUDES, LONGITUDES, POPULATIONS};
@@ -95,8 +96,8 @@ fn towns(features: &Features, input: &Input) -> Result<RecipeText> {
     }
     points.retain(|&(_, point)| is_on_globe(point));
 
-    let mut draft =
-        RecipeText::new("towns", format!("{} towns, in place of those of that part of the Earth", points.len()));
+    let towns = counted(points.len(), "town");
+    let mut draft = RecipeText::new("towns", format!("{towns}, in place of those of that part of the Earth"));
     let count = (points.len() * LOCATIONS_FOR_A_TOWN).clamp(50, 20_000);
     let spots = points.into_iter().map(|(row, [lon, lat])| Spot { edges: [lon, lat, lon, lat], weight: 1.0, row });
     set_earth(&mut draft, spots.collect(), count);

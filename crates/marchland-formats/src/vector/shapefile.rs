@@ -20,7 +20,8 @@ pub(crate) fn read(file: &File, companions: &[File], options: &Options) -> Resul
     let table = Dbf::new(&dbf.bytes, companion("cpg"), options, &mut builder).map_err(in_dbf)?;
     if table.len() != records.len() {
         let (shapes, rows) = (records.len(), table.len());
-        return Err(Fault::new(format!("it has {shapes} shapes, but its .dbf has {rows} rows; export both again")));
+        let cause = format!("its shapes ({shapes}) and its .dbf's rows ({rows}) differ in number; export both again");
+        return Err(Fault::new(cause));
     }
     for (index, record) in records.into_iter().enumerate().filter(|&(index, _)| !table.is_deleted(index)) {
         table.copy_row(index, &mut builder).map_err(|fault| in_dbf(fault.at(format!("feature {}", index + 1))))?;

@@ -87,7 +87,12 @@ pub(super) fn describe(
     if added.len() > parts.len() {
         let count = added.len() - parts.len();
         let is_water = added.iter().any(|it| it.origin == 0 && !it.is_land());
-        let what = if is_water { "stretches of water" } else { "impassable fillers" };
+        let what = match (is_water, count) {
+            (true, 1) => "stretch of water",
+            (true, _) => "stretches of water",
+            (false, 1) => "impassable filler",
+            (false, _) => "impassable fillers",
+        };
         draft.note(format!("the pixels of no location became {count} {what}"));
     }
     provinces

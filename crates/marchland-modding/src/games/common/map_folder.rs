@@ -1,6 +1,7 @@
 //! A game's folder for the map, and the ground that its images give.
 
 use marchland_geo::parallel;
+use marchland_package::words::counted;
 use marchland_paradox::script::Node;
 use rustc_hash::FxHashMap;
 
@@ -123,7 +124,7 @@ pub(crate) fn lay_out(
         let mut places: FxHashMap<u32, u32> = [(0, 0)].into_iter().chain(numbered).collect();
         let drawn = colours.values();
         if drawn.len() > MOST_COLOURS || drawn.iter().all(|colour| places.get(colour) == Some(&0)) {
-            return Err(failed(format!("it has {} colours, and so is no map of provinces", drawn.len())));
+            return Err(failed(format!("it has {}, and so is no map of provinces", counted(drawn.len(), "colour"))));
         }
         for colour in drawn {
             places.entry(colour).or_insert_with(|| {
