@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use marchland_geo::Pixel;
 use marchland_paradox::sheet::{ADJACENCIES, Sheet};
 use marchland_paradox::table::Row;
-use marchland_paradox::{Editor, Span, Spot};
+use marchland_paradox::{Editor, Span};
 
 use super::{Draft, Succession};
 use crate::games::BARRIER;
@@ -156,10 +156,7 @@ impl Table<'_> {
         let through = through.or_else(|| self.between(*ends, [near, far])).filter(|_| !is_barrier);
         if through.is_none() && !is_barrier {
             let [one, other] = [one, other].map(Province::label);
-            self.draft.note(
-                &Spot::of(""),
-                format_args!("the link from {one} to {other} passes through no province; name one"),
-            );
+            self.draft.remark(format_args!("the link from {one} to {other} passes through no province; name one"));
         }
         let shore = |end: Place, near: Pixel| {
             let water = through.filter(|&through| ground.touch([end, through]));

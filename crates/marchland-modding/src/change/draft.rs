@@ -132,6 +132,11 @@ impl<'a> Draft<'a> {
         self.state().notes.insert(Note { file: at.file.to_string(), line: at.line, message: message.to_string() });
     }
 
+    /// A note that is about no one file.
+    pub fn remark(&self, message: impl Display) {
+        self.note(&Spot::of(""), message);
+    }
+
     /// The work goes on, so that one run gives every reason.
     pub fn refuse(&self, reason: impl Display) {
         self.state().refusals.insert(reason.to_string());

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_geo::parallel;
 use marchland_paradox::localisation::{self, Entry};
-use marchland_paradox::{BOM, Editor, Encoding, Span, Spot, decode};
+use marchland_paradox::{BOM, Editor, Encoding, Span, decode};
 
 use super::{Draft, Succession};
 use crate::games::{Conventions, Dialect, Numbering};
@@ -123,11 +123,10 @@ fn follow_references(
 fn written(draft: &Draft, name: &str, conventions: &Conventions) -> String {
     let text = localisation::plain(name);
     if text != name {
-        draft
-            .note(&Spot::of(""), format_args!("{name} is written as {text}, since the game takes some signs for code"));
+        draft.remark(format_args!("{name} is written as {text}, since the game takes some signs for code"));
     }
     if conventions.encoding == Encoding::Windows1252 && decode(&conventions.encoding.encode(&text)) != text {
-        draft.note(&Spot::of(""), format_args!("{text} has letters outside Windows-1252, which the game cannot show"));
+        draft.remark(format_args!("{text} has letters outside Windows-1252, which the game cannot show"));
     }
     text
 }

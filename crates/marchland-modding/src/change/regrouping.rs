@@ -140,7 +140,7 @@ pub(crate) fn transfers(succession: &Succession, nested_from: usize) -> Vec<Tran
     let Succession { before, after, .. } = succession;
     let mut transfers = Vec::new();
     for place in succession.differing(|province| &province.group) {
-        let member = if after[place].title.is_empty() { &after[place].id } else { &after[place].title }.clone();
+        let member = after[place].known_as().to_owned();
         transfers.push(Transfer {
             member,
             level: 0,

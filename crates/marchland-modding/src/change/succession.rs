@@ -115,6 +115,19 @@ impl<'a> Succession<'a> {
         self.reshaped.contains(&place) || self.before.group_at(place, 0) != self.after.group_at(place, 0)
     }
 
+    /// The groups of the lowest level that some provinces were in, or are in now.
+    pub fn groups_around(&self, places: impl Iterator<Item = Place>) -> BTreeSet<usize> {
+        let was_and_is = |place| [self.before.group_at(self.origin(place), 0), self.after.group_at(place, 0)];
+        places.flat_map(was_and_is).flatten().collect()
+    }
+
+    /// The groups of the lowest level that are new, or in which a province has changed hands.
+    pub fn groups_needing_owners(&self) -> BTreeSet<usize> {
+        let conquered = self.differing(|province| &province.owner);
+        let formed = self.group_keys.keys().copied().filter(|&group| self.after.groups[group].level == 0);
+        conquered.into_iter().filter_map(|place| self.after.group_at(place, 0)).chain(formed).collect()
+    }
+
     /// The share of its origin's worth that a province has, if that has been split.
     pub fn share(&self, place: Place) -> Option<f64> {
         let origin = self.origin(place);
@@ -205,11 +218,8 @@ impl<'a> Succession<'a> {
                 return Some(search.way_back(from).skip(1).collect()).filter(|_| from != to);
             }
             for next in self.after.ground.beside(visit.node).filter(|&next| self.after[next].is_passable()) {
-                search.offer(
-                    next,
-                    visit.cost + if self.reshaped.contains(&next) { 1 } else { UNTOUCHED_STEP },
-                    visit.node,
-                );
+                let step = if self.reshaped.contains(&next) { 1 } else { UNTOUCHED_STEP };
+                search.offer(next, visit.cost + step, visit.node);
             }
         }
         None

@@ -69,9 +69,7 @@ pub(super) fn sentences(succession: &Succession) -> Vec<String> {
 
 pub(super) fn new_keys(succession: &Succession, levels: &[&str]) -> BTreeMap<String, String> {
     let Succession { before, after, .. } = succession;
-    let key = |world: &World, place: Place| {
-        key_of(if world[place].title.is_empty() { &world[place].id } else { &world[place].title })
-    };
+    let key = |world: &World, place: Place| key_of(world[place].known_as());
     let of_place = |place: Place| {
         let old = if succession.is_new(place) { succession.place_keys[&place].clone() } else { key(before, place) };
         (old, key(after, succession.heir(place)))
@@ -93,7 +91,7 @@ pub(super) fn note_lost_capitals(draft: &Draft, succession: &Succession) {
     for (tag, capital) in before.countries.iter().filter_map(|(tag, country)| Some((tag, country.capital?))) {
         if before[capital].owner == *tag && after[succession.heir(capital)].owner != *tag {
             let message = format!("{tag} no longer holds its capital, {}; give it another", before[capital].label());
-            draft.note(&Spot::of(""), message);
+            draft.remark(message);
         }
     }
 }
@@ -105,7 +103,7 @@ pub(super) fn note_strange_types(draft: &Draft, succession: &Succession) {
         let given = succession.differing(part).into_iter().map(|place| part(&succession.after[place]));
         for key in given.filter(|key| !known.contains(key)) {
             let message = format_args!("no province of the mod had the {column} `{key}`; see that the game knows it");
-            draft.note(&Spot::of(""), message);
+            draft.remark(message);
         }
     }
 }

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use marchland_package::{Edge, EdgeKind, Location, Map, Package, is_key};
-use marchland_paradox::Spot;
 
 use super::{Draft, Succession, identities, retiring};
 use crate::games::Dialect;
@@ -192,8 +191,7 @@ impl<'b> Tracer<'_, 'b> {
         for (row, place) in self.map.locations.iter().zip(&self.places[1..]).filter(|(_, place)| is_calm(place)) {
             if row.port != old_rows[place].port {
                 let label = before[*place].label();
-                self.draft
-                    .note(&Spot::of(""), format_args!("the port of {label} is not written; change it in the files"));
+                self.draft.remark(format_args!("the port of {label} is not written; change it in the files"));
             }
         }
         let known: BTreeSet<[Place; 2]> = before.roads.iter().flat_map(|&([a, b], _)| [[a, b], [b, a]]).collect();
@@ -201,10 +199,7 @@ impl<'b> Tracer<'_, 'b> {
         let ends = roads.map(|edge| [edge.a, edge.b].map(|id| self.places[id as usize]));
         for [one, other] in ends.filter(|ends| ends.iter().all(is_calm) && !known.contains(ends)) {
             let [one, other] = [one, other].map(|end| before[end].label());
-            self.draft.note(
-                &Spot::of(""),
-                format_args!("the road from {one} to {other} is not written; add it to the files"),
-            );
+            self.draft.remark(format_args!("the road from {one} to {other} is not written; add it to the files"));
         }
     }
 

@@ -96,7 +96,7 @@ fn locations(world: &World, keyring: &mut Keyring) -> Vec<Location> {
     let row = |(place, id): (Place, u32)| {
         let (province, mut row) = (&world[place], Location::default());
         let colour_id = format!("x{:06X}", province.colour);
-        let known_as = [&province.title, &province.id].into_iter().find(|id| !id.is_empty()).unwrap_or(&colour_id);
+        let known_as = Some(province.known_as()).filter(|id| !id.is_empty()).unwrap_or(&colour_id);
         row.id = id;
         row.key = keyring.give(known_as);
         row.serial = province.number().unwrap_or_else(|| match &mut last_number {

@@ -58,6 +58,11 @@ impl Province {
         self.id.parse().ok()
     }
 
+    /// Its title, or else its id.
+    pub fn known_as(&self) -> &str {
+        if self.title.is_empty() { &self.id } else { &self.title }
+    }
+
     pub fn rgb(&self) -> [u8; 3] {
         let [_, red, green, blue] = self.colour.to_be_bytes();
         [red, green, blue]

@@ -15,12 +15,10 @@ const HISTORY: &str = "history/titles";
 /// A county that goes to a realm is given to its ruler on the first day.
 pub(super) fn write(draft: &Draft, succession: &Succession) {
     let (after, conquered) = (&succession.after, succession.differing(|province| &province.owner));
-    let formed = succession.group_keys.keys().copied().filter(|&group| after.groups[group].level == 0);
-    let counties: BTreeSet<usize> = conquered.iter().filter_map(|&it| after.group_at(it, 0)).chain(formed).collect();
     for &place in conquered.iter().filter(|&&place| after.group_at(place, 0).is_none() && after[place].is_passable()) {
         draft.refuse(format_args!("{} is in no county, and so can have no owner", after[place].label()));
     }
-    for county in counties {
+    for county in succession.groups_needing_owners() {
         let id = &after.groups[county].id;
         let owners: BTreeSet<&str> = after.members(county).map(|member| after[member].owner.as_str()).collect();
         let [owner] = Vec::from_iter(owners)[..] else {

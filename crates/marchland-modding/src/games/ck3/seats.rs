@@ -34,8 +34,7 @@ fn facts(record: &Node) -> impl Iterator<Item = &Node> {
 pub(super) fn write(draft: &Draft, succession: &Succession) {
     let Succession { before, after, heirs, .. } = succession;
     let movers = succession.differing(|province| &province.group);
-    let counties = |&place| [before.group_at(succession.origin(place), 0), after.group_at(place, 0)];
-    let counties: BTreeSet<usize> = movers.iter().chain(heirs.keys()).flat_map(counties).flatten().collect();
+    let counties = succession.groups_around(movers.iter().chain(heirs.keys()).copied());
     if counties.is_empty() {
         return;
     }

@@ -77,10 +77,8 @@ pub(super) fn found(draft: &Draft, succession: &Succession, [index, model]: [usi
 }
 
 pub(super) fn write(draft: &Draft, succession: &Succession) {
-    let Succession { before, after, .. } = succession;
-    let touched = (1..after.provinces.len()).filter(|&place| succession.is_touched(place));
-    let states = |place| [before.group_at(succession.origin(place), STATE), after.group_at(place, STATE)];
-    let states: BTreeSet<usize> = touched.flat_map(states).flatten().collect();
+    let touched = (1..succession.after.provinces.len()).filter(|&place| succession.is_touched(place));
+    let states = succession.groups_around(touched);
     let history = History { draft, succession };
     let strays: Vec<Stray> = states.iter().flat_map(|&state| history.take_strays(state)).collect();
     for stray in &strays {
@@ -89,11 +87,7 @@ pub(super) fn write(draft: &Draft, succession: &Succession) {
     for &state in &states {
         history.drop_doubles(state);
     }
-
-    let conquered = succession.differing(|province| &province.owner);
-    let formed = succession.group_keys.keys().copied().filter(|&group| after.groups[group].level == STATE);
-    let states: BTreeSet<usize> = conquered.iter().filter_map(|&it| after.group_at(it, STATE)).chain(formed).collect();
-    for state in states {
+    for state in succession.groups_needing_owners() {
         history.write_owner(state);
     }
 }

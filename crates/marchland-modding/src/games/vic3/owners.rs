@@ -43,11 +43,10 @@ pub(super) fn found(draft: &Draft, world: &World, [new, model]: [usize; 2]) {
 }
 
 pub(super) fn write(draft: &Draft, succession: &Succession) {
-    let Succession { before, after, .. } = succession;
+    let after = &succession.after;
     let mut movers = BTreeSet::from_iter(succession.differing(|province| &province.owner));
     movers.extend(succession.differing(|province| &province.group));
-    let states = |&place: &Place| [before.group_at(succession.origin(place), 0), after.group_at(place, 0)];
-    let states: BTreeSet<usize> = movers.iter().chain(succession.heirs.keys()).flat_map(states).flatten().collect();
+    let states = succession.groups_around(movers.iter().chain(succession.heirs.keys()).copied());
     for state in states.into_iter().filter(|state| !succession.group_heirs.contains_key(state)) {
         let (id, mut holdings) = (&after.groups[state].id, BTreeMap::<&str, Vec<Place>>::new());
         for member in after.members(state).filter(|&member| !after[member].owner.is_empty()) {
