@@ -55,14 +55,22 @@ impl Grid<f32> {
             let mut line: Vec<f64> = (0..count).map(|at| f64::from(self.cells[start + at * stride])).collect();
             for _ in 0..3 {
                 let mut sums = vec![0.0];
-                line.iter().for_each(|value| sums.push(sums[sums.len() - 1] + value));
+                for value in &line {
+                    sums.push(sums[sums.len() - 1] + value);
+                }
                 line =
                     (0..count).map(|at| sums[count.min(at + radius + 1)] - sums[at.saturating_sub(radius)]).collect();
             }
-            (0..count).for_each(|at| self.cells[start + at * stride] = line[at] as f32);
+            for (at, value) in line.into_iter().enumerate() {
+                self.cells[start + at * stride] = value as f32;
+            }
         };
-        (0..height).for_each(|y| smooth(y * width, 1, width));
-        (0..width).for_each(|x| smooth(x, width, height));
+        for y in 0..height {
+            smooth(y * width, 1, width);
+        }
+        for x in 0..width {
+            smooth(x, width, height);
+        }
         self
     }
 }

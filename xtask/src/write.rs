@@ -81,7 +81,9 @@ pub fn csv<const N: usize>(
 ) -> Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(header)?;
-    rows.into_iter().try_for_each(|row| writer.write_record(row))?;
+    for row in rows {
+        writer.write_record(row)?;
+    }
     zipped(&format!("{name}.csv"), &writer.into_inner()?)
 }
 

@@ -72,7 +72,9 @@ impl Builder {
     pub fn end_row(&mut self, number: usize, shape: impl FnOnce() -> Result<Geometry, Fault>) -> Result<(), Fault> {
         let row = self.features.len();
         if self.filter.as_ref().is_some_and(|Filter(keep)| !keep(&Row(&self.features))) {
-            self.features.columns.iter_mut().for_each(|column| column.forget(row));
+            for column in &mut self.features.columns {
+                column.forget(row);
+            }
             return Ok(());
         }
         limits::ROWS.check(row + 1)?;

@@ -60,7 +60,9 @@ pub(super) fn cut_polygon(mut polygon: Polygon) -> Vec<Polygon> {
     // A shape that does not overlap itself reaches into two strips at most.
     for middle in [0.0, 1.0].map(|strip| 360.0 * (strip_of(west) + strip)) {
         let mut strip = clip(&clip(&polygon, middle - 180.0, 1.0), middle + 180.0, -1.0);
-        strip.iter_mut().for_each(|ring| shift(ring, -middle));
+        for ring in &mut strip {
+            shift(ring, -middle);
+        }
         pieces.extend(rings::nest(strip));
     }
     pieces.iter_mut().for_each(rings::wind);
@@ -77,7 +79,9 @@ fn is_within_world(points: &[Point]) -> bool {
 }
 
 fn shift(points: &mut [Point], degrees: f64) {
-    points.iter_mut().for_each(|point| point[0] += degrees);
+    for point in points {
+        point[0] += degrees;
+    }
 }
 
 fn unroll(points: &mut [Point]) {

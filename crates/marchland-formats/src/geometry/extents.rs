@@ -52,7 +52,11 @@ impl<'a> Extents<'a> {
     pub fn search(&self, fits: &impl Fn(Extent) -> bool, found: &mut Vec<usize>) {
         match &self.halves {
             _ if !fits(self.around_all) => {}
-            Some(halves) => halves.iter().for_each(|half| half.search(fits, found)),
+            Some(halves) => {
+                for half in halves.iter() {
+                    half.search(fits, found);
+                }
+            }
             None => found.extend(self.boxes.iter().filter(|(_, edges)| fits(*edges)).map(|(number, _)| number)),
         }
     }
@@ -65,6 +69,7 @@ fn arrange(boxes: &mut [(usize, Extent)]) {
         let (axis, half) = (usize::from(north - south > east - west), boxes.len() / 2);
         boxes.select_nth_unstable_by(half, |a, b| middle(a)[axis].total_cmp(&middle(b)[axis]));
         let (low, high) = boxes.split_at_mut(half);
-        [low, high].into_iter().for_each(arrange);
+        arrange(low);
+        arrange(high);
     }
 }

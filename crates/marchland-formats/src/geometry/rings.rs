@@ -104,7 +104,9 @@ impl<'a> IndexedRing<'a> {
             Self { south, bands_per_unit: count as f64 / (north - south), bands: vec![Vec::new(); count] };
         for side in ring.windows(2) {
             let [from, to] = [side[0][1], side[1][1]].map(|y| indexed.band_of(y));
-            indexed.bands[from.min(to)..=from.max(to)].iter_mut().for_each(|band| band.push(side));
+            for band in &mut indexed.bands[from.min(to)..=from.max(to)] {
+                band.push(side);
+            }
         }
         indexed
     }

@@ -36,7 +36,9 @@ pub(crate) fn read(file: &File, options: &Options) -> Result<Read, Fault> {
     let header = Header::find(&sample, hints(options));
 
     let mut builder = Builder::of_rows(&file.name, None, options);
-    header.names.iter().try_for_each(|name| builder.add_column(name).map(drop))?;
+    for name in header.names {
+        builder.add_column(name)?;
+    }
     for Row { number, cells } in &rows[header.rows_above_data..] {
         for Value { column, text, is_number, is_unworked } in
             cells.iter().filter(|cell| cell.column < header.names.len())
@@ -101,7 +103,9 @@ fn rows(workbook: &mut Workbook, sheet: &str, most: usize) -> Result<Vec<Row>, F
 fn sample(rows: &[Row]) -> Vec<Vec<String>> {
     let spread = |row: &Row| {
         let mut cells = vec![String::new(); row.cells.iter().map(|cell| cell.column + 1).max().unwrap_or(0)];
-        row.cells.iter().for_each(|cell| cells[cell.column].clone_from(&cell.text));
+        for cell in &row.cells {
+            cells[cell.column].clone_from(&cell.text);
+        }
         cells
     };
     rows.iter().take(SAMPLE_ROWS).map(spread).collect()

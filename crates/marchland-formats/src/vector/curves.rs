@@ -16,7 +16,10 @@ pub(super) fn straightened(arcs: &[Point]) -> Result<Vec<Point>, Fault> {
     let mut line = Vec::from_iter(arcs.first().copied());
     for arc in arcs.windows(3).step_by(2) {
         match Circle::through(arc[0], arc[1], arc[2]) {
-            Some(circle) => arc.windows(2).for_each(|half| circle.trace(half[0], half[1], HALVINGS, &mut line)),
+            Some(circle) => {
+                circle.trace(arc[0], arc[1], HALVINGS, &mut line);
+                circle.trace(arc[1], arc[2], HALVINGS, &mut line);
+            }
             None => line.extend(&arc[1..]),
         }
     }

@@ -17,7 +17,9 @@ pub(super) fn set_cells(
     let properties = properties.filter(|properties| properties.get() != "[]");
     let Members(members) = properties.map(|raw| parse(raw, "its properties")).transpose()?.unwrap_or_default();
     let id = id.filter(|_| !members.iter().any(|(Text(name), _)| name.eq_ignore_ascii_case("id")));
-    members.iter().try_for_each(|(Text(name), value)| set_cell(name, value, 1, builder))?;
+    for (Text(name), value) in &members {
+        set_cell(name, value, 1, builder)?;
+    }
     id.map_or(Ok(()), |id| set_cell("id", id, 1, builder))
 }
 
@@ -27,8 +29,10 @@ fn set_cell(name: &str, value: &RawValue, depth: usize, builder: &mut Builder) -
     let raw = value.get();
     if raw.starts_with('{') {
         let Members(members) = parse(value, "its properties")?;
-        return (members.iter())
-            .try_for_each(|(Text(inner), value)| set_cell(&format!("{name}.{inner}"), value, depth + 1, builder));
+        for (Text(inner), value) in members {
+            set_cell(&format!("{name}.{inner}"), value, depth + 1, builder)?;
+        }
+        return Ok(());
     }
     let column = builder.column_named(name)?;
     match raw.as_bytes()[0] {

@@ -164,14 +164,18 @@ fn read_players(world: &mut World, game: &Document, properties: &BTreeMap<&str, 
             it.owner = word(node, "owner").into();
         }
     }
-    // Older games spell it `attatchment`.
     for option in all(game, "option") {
+        // Older maps misspell the attribute.
         let owner = option.parent().and_then(|it| it.attribute("attachTo").or(it.attribute("attatchTo")));
         let (Some(place), value) = (owner.and_then(|name| world.find(name)), word(option, "value")) else { continue };
         match word(option, "name") {
             "isImpassable" | "isImpassible" => world[place].is_impassable = value == "true",
             "production" => _ = world[place].extra.insert("production", value.into()),
-            "capital" => world.countries.get_mut(value).into_iter().for_each(|it| it.capital = Some(place)),
+            "capital" => {
+                if let Some(country) = world.countries.get_mut(value) {
+                    country.capital = Some(place);
+                }
+            }
             _ => {}
         }
     }

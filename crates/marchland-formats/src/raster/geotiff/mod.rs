@@ -178,7 +178,9 @@ fn decode(plan: &Plan, band: &Band, mask: Option<&Band>, meaning: &Meaning) -> R
                 let (mut opacities, as_stored) = (Vec::new(), Meaning { no_data: None, scale: 1.0, offset: 0.0 });
                 mask.read(area, 0.0, |samples| as_stored.values(mask.kind, &samples), &mut opacities)?;
                 let hidden = cells[start..].iter_mut().zip(opacities).filter(|&(_, opacity)| opacity == 0.0);
-                hidden.for_each(|(cell, _)| *cell = f32::NAN);
+                for (cell, _) in hidden {
+                    *cell = f32::NAN;
+                }
             }
             Ok(())
         }),

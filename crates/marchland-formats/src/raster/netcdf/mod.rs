@@ -47,7 +47,9 @@ fn read_grid(file: &NcFile, options: &Options) -> Result<Read, Fault> {
             let mut values = grid.values(slices.before, area)?;
             if let Some((after, share)) = slices.after {
                 let pairs = values.iter_mut().zip(grid.values(after, area)?);
-                pairs.for_each(|(value, later)| *value += (later - *value) * share);
+                for (value, later) in pairs {
+                    *value += (later - *value) * share;
+                }
             }
             cells.extend(values.into_iter().map(|value| value as f32));
             Ok(())

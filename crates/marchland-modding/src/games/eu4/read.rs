@@ -99,13 +99,14 @@ fn read_groups(world: &mut World, folder: &Folder, map: &MapFolder) {
             let Some(list) = (if LISTS[level].is_empty() { Some(block) } else { block.get(LISTS[level]) }) else {
                 continue;
             };
-            match level {
-                0 => common::listed(world, list).into_iter().for_each(|place| world[place].group = group),
-                _ => list
-                    .children
-                    .iter()
-                    .filter_map(|it| below.get(&it.value))
-                    .for_each(|&it| world.groups[it].parent = group),
+            if level == 0 {
+                for place in common::listed(world, list) {
+                    world[place].group = group;
+                }
+            } else {
+                for &member in list.children.iter().filter_map(|item| below.get(&item.value)) {
+                    world.groups[member].parent = group;
+                }
             }
         }
     }

@@ -62,7 +62,11 @@ pub(super) fn found(draft: &Draft, succession: &Succession, [index, model]: [usi
                 let of_state = |entry: &&Node| POLITICS.contains(&&*entry.key.to_lowercase());
                 let entries: Vec<&Node> = dated.children.iter().filter(of_state).collect();
                 if !entries.is_empty() {
-                    own.block(&dated.key, |later| entries.iter().for_each(|it| _ = later.set(&it.key, &it.value)));
+                    own.block(&dated.key, |later| {
+                        for entry in &entries {
+                            later.set(&entry.key, &entry.value);
+                        }
+                    });
                 }
             }
         });

@@ -36,10 +36,16 @@ pub(super) fn write(draft: &Draft, succession: &Succession) {
     let demands = Demands { has_barriers: true, has_rules: true, ..Demands::default() };
     adjacencies::write(draft, succession, &map.adjacencies(), demands);
     if !succession.reshaped.is_empty() {
-        draft.edit_rows(RAILWAYS, |editor, rows| rows.iter().for_each(|row| _ = railway(editor, row, succession)));
+        draft.edit_rows(RAILWAYS, |editor, rows| {
+            for row in rows {
+                railway(editor, row, succession);
+            }
+        });
         draft.edit_rows("map/supply_nodes.txt", |editor, rows| supply_hubs(editor, rows, succession));
         draft.edit_sheet("map/unitstacks.txt", UNNAMED, |editor, sheet| {
-            sheet.rows.iter().for_each(|row| _ = unit_stack(editor, row, succession))
+            for row in &sheet.rows {
+                unit_stack(editor, row, succession);
+            }
         });
     }
 }

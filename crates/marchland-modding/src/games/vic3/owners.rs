@@ -57,7 +57,11 @@ pub(super) fn write(draft: &Draft, succession: &Succession) {
             Some(shares.rewrite(editor, root.items("STATES").find(|history| state_of(history) == id)?))
         };
         match draft.folder.files(HISTORY, ".txt").find_map(|path| draft.edit_script(path, edit)?) {
-            Some(successors) => successors.iter().for_each(|(old, new)| hand_over(draft, id, old, new.as_deref())),
+            Some(successors) => {
+                for (old, new) in successors {
+                    hand_over(draft, id, &old, new.as_deref());
+                }
+            }
             None if shares.holdings.values().flatten().any(|member| movers.contains(member)) => {
                 draft.refuse(format_args!("{id} has no block in {HISTORY} to name its owners in; add one"));
             }

@@ -125,7 +125,10 @@ pub(super) fn carry_marks(draft: &Draft, succession: &Succession) {
                 Some(())
             });
             draft.edit_script(&to.file, |editor, root| {
-                lists(root, to, key).pop().map(|list| items.iter().for_each(|item| item.put_within(editor, list)))
+                let Some(list) = lists(root, to, key).pop() else { return };
+                for item in &items {
+                    item.put_within(editor, list);
+                }
             });
         }
     }

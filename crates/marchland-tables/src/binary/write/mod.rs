@@ -123,7 +123,9 @@ impl<'a> Encoder<'a> {
             links[a as usize - 1].push((b, row));
             links[b as usize - 1].push((a, row));
         }
-        links.iter_mut().for_each(|links| links.sort_unstable());
+        for links in &mut links {
+            links.sort_unstable();
+        }
         self.lists(Field::LinksEnd, Field::Link, links.iter().map(|links| links.iter().map(|link| link.1).collect()));
 
         let edges = || map.edges.iter();
@@ -203,7 +205,9 @@ impl<'a> Encoder<'a> {
     fn add_tree(&mut self, homes: &[Option<u32>], parents: &[Option<u32>]) {
         let mut children = vec![Vec::new(); parents.len()];
         for (row, parent) in (1..).zip(parents) {
-            parent.inspect(|&parent| children[parent as usize - 1].push(row));
+            if let Some(parent) = *parent {
+                children[parent as usize - 1].push(row);
+            }
         }
         self.lists(Field::ChildrenEnd, Field::Child, children);
 
