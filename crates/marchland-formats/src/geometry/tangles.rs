@@ -1,7 +1,7 @@
 //! Finds the rings that have a spike or cross themselves. Drawing mends them, so this serves only to tell the user.
 
 use super::Point;
-use super::extents::{Extent, Extents};
+use super::extents::{Extents, meet};
 use super::rings::extent;
 
 /// The search gives up after this many pairs for each side. A coast needs about three, but a starburst all of them.
@@ -32,8 +32,7 @@ fn crosses_itself(ring: &[Point]) -> bool {
     let straddles = |a: &[Point], b: &[Point]| turn(a[0], a[1], b[0]) * turn(a[0], a[1], b[1]) < 0.0;
     for side in ring.windows(2) {
         let own = extent(side);
-        let meets = |other: Extent| (0..2).all(|axis| other[axis] <= own[axis + 2] && own[axis] <= other[axis + 2]);
-        boxes.search(&meets, &mut near);
+        boxes.search(&|other| meet(own, other), &mut near);
         pairs += near.len();
         if near.drain(..).any(|other| straddles(side, &ring[other..]) && straddles(&ring[other..], side)) {
             return true;

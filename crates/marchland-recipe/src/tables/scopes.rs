@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::MAX_LOCATIONS;
 use crate::values::{Bounds, Count, Key, LonLat, Number, OneOrMany};
 
 type Names = Option<Spanned<OneOrMany>>;
@@ -71,7 +72,7 @@ scoped! {
     /// How many of the locations some land gets. Where two overlap, the later has the land.
     Quota {
         pub key: Key,
-        pub count: Option<Count<1, 2_000_000>>,
+        pub count: Option<Count<1, MAX_LOCATIONS>>,
         /// Or how many times as many as it would get otherwise.
         pub weight: Option<Number<0, 1000>>,
     }

@@ -8,7 +8,6 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::column::{Column, ENTRY_BYTES, PADDING};
 use super::{CHECKED_FROM, FILE, Field, MAGIC, THOUSANDTHS, VERSION};
-
 use crate::{Cell, CellType, Edge, Error, Group, Location, Manifest, Map};
 
 impl Map {
@@ -24,18 +23,18 @@ fn write(map: &Map) -> Result<Vec<u8>, String> {
     }
     // A key and a name for each.
     let text_rows = FxHashMap::with_capacity_and_hasher(2 * (map.locations.len() + map.groups.len()), FxBuildHasher);
-    let mut draft = Encoder { columns: vec![Vec::new(); Field::ALL.len()], texts: Vec::new(), text_rows };
+    let mut encoder = Encoder { columns: vec![Vec::new(); Field::ALL.len()], texts: Vec::new(), text_rows };
     let numbers = spell_numbers(&map.manifest);
-    draft.add_manifest(&map.manifest, &numbers);
-    draft.add_edges(map)?;
+    encoder.add_manifest(&map.manifest, &numbers);
+    encoder.add_edges(map)?;
     let grid = map.manifest.grid.to_grid()?;
-    draft.add_locations(map, &grid);
-    draft.add_groups(map)?;
+    encoder.add_locations(map, &grid);
+    encoder.add_groups(map)?;
     let ids = map.locations.iter().map(|location| (location.key.as_str(), location.id)).collect();
-    draft.add_factions(map, &ids)?;
-    draft.add_harbours(map, &ids, &grid);
-    draft.add_shores(map, &grid);
-    draft.finish()
+    encoder.add_factions(map, &ids)?;
+    encoder.add_harbours(map, &ids, &grid);
+    encoder.add_shores(map, &grid);
+    encoder.finish()
 }
 
 /// The bounds and then the scale, as texts that read back exactly.
@@ -45,6 +44,12 @@ fn spell_numbers(manifest: &Manifest) -> Vec<String> {
 
 fn in_parts(number: f64, parts: f64) -> i64 {
     (number * parts).round() as i64
+}
+
+/// A point that is off the image gets the nearest pixel on it.
+fn pixel_under(point: [f64; 2], grid: &Grid) -> [u32; 2] {
+    let [x, y] = grid.to_image(point);
+    [(x as u32).min(grid.width - 1), (y as u32).min(grid.height - 1)]
 }
 
 fn as_number(cell: Cell, cell_type: CellType) -> Option<i64> {
@@ -153,9 +158,9 @@ impl<'a> Encoder<'a> {
         }
         self.add_columns(locations, |cell_type| cell_type == CellType::Text);
 
-        let pixels: Vec<_> = locations.par_iter().map(|it| grid.to_image(it.point())).collect();
-        self.numbers(Field::X, pixels.iter().map(|at| (at[0] as u32).min(grid.width - 1)));
-        self.numbers(Field::Y, pixels.iter().map(|at| (at[1] as u32).min(grid.height - 1)));
+        let pixels: Vec<_> = locations.par_iter().map(|it| pixel_under(it.point(), grid)).collect();
+        self.numbers(Field::X, pixels.iter().map(|pixel| pixel[0]));
+        self.numbers(Field::Y, pixels.iter().map(|pixel| pixel[1]));
         self.numbers(Field::ByKey, sorted_rows(locations, |it| &it.key));
         self.numbers(Field::BySerial, sorted_rows(locations, |it| it.serial));
     }

@@ -3,7 +3,7 @@
 use marchland_geo::Grid;
 use rustc_hash::FxHashMap;
 
-use super::{Encoder, in_parts, sorted_rows};
+use super::{Encoder, in_parts, pixel_under, sorted_rows};
 use crate::binary::{Field, MILLIONTHS};
 use crate::{Faction, Map};
 
@@ -68,11 +68,11 @@ impl<'a> Encoder<'a> {
 
     /// Adds a row to a table of points, and returns its number.
     fn add_point(&mut self, [lon, lat, x, y]: [Field; 4], point: [f64; 2], grid: &Grid) -> u32 {
-        let at = grid.to_image(point);
+        let [column, row] = pixel_under(point, grid);
         self.numbers(lon, [in_parts(point[0], MILLIONTHS)]);
         self.numbers(lat, [in_parts(point[1], MILLIONTHS)]);
-        self.numbers(x, [(at[0] as u32).min(grid.width - 1)]);
-        self.numbers(y, [(at[1] as u32).min(grid.height - 1)]);
+        self.numbers(x, [column]);
+        self.numbers(y, [row]);
         self.columns[lon as usize].len() as u32
     }
 }
