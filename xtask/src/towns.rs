@@ -14,10 +14,13 @@ use crate::write;
 
 /// Sets the size of a city's footprint: 17 km round New York, 2 km round a town of 100,000.
 const PEOPLE_PER_KM2: f64 = 10_000.0;
+/// A smaller town has no footprint.
+const CITY_PEOPLE: u32 = 50_000;
 /// A larger place that lies this near to a city of more note is a district of it.
 const DISTRICT_KM: f64 = 12.0;
-/// A figure over the first, which is more than so many times what the older sources give, is that of a whole prefecture.
+/// GeoNames gives some towns the people of a whole prefecture, so a figure over this is checked against older sources.
 const DOUBTFUL_PEOPLE: u32 = 300_000;
+/// Such a figure is cut down to this many times theirs.
 const MOST_GROWTH: u32 = 4;
 const KM_PER_DEGREE: f64 = 111.2;
 
@@ -186,7 +189,7 @@ fn with_districts_taken_in(mut towns: Vec<Town>) -> Vec<Town> {
 
 fn outside_footprints(towns: Vec<Town>) -> Vec<Town> {
     let mut is_district = vec![false; towns.len()];
-    for city in towns.iter().filter(|city| city.people >= 50_000) {
+    for city in towns.iter().filter(|city| city.people >= CITY_PEOPLE) {
         for (index, town) in around(&towns, city, (f64::from(city.people) / PEOPLE_PER_KM2 / PI).sqrt()) {
             let is_lesser = town.people * if city.conurbation.is_some() { 1 } else { 3 } < city.people;
             is_district[index] |= is_lesser && town.conurbation.is_none();

@@ -163,12 +163,10 @@ impl Table<'_> {
             water.and_then(|water| ground.shore([end, water], near)).map_or(near, |[dry, _]| dry)
         };
         let points = match self.demands.needs_points {
-            true => [shore(ends[0], near), shore(ends[1], far)]
-                .map(|it| ground.position(it))
-                .concat()
-                .iter()
-                .map(u32::to_string)
-                .collect(),
+            true => {
+                let shores = [shore(ends[0], near), shore(ends[1], far)];
+                shores.into_iter().flat_map(|pixel| ground.position(pixel)).map(|axis| axis.to_string()).collect()
+            }
             false => vec!["-1".to_owned(); 4],
         };
         let through = through.map_or("-1", |place| &after[place].id);

@@ -1,4 +1,5 @@
-//! Groups that are left with no province. Where the game allows none, it goes, and what named it names its heir.
+//! Groups that are left with no province. If the game forbids that, such a group goes, and its heir is named in
+//! its place.
 
 use std::collections::{BTreeMap, BTreeSet};
 

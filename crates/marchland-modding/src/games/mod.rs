@@ -72,7 +72,7 @@ pub(crate) struct Conventions {
     pub has_locators: bool,
     /// Whether its countries are known by three letters.
     pub has_tags: bool,
-    /// The groups of so many levels may not be empty.
+    /// How many levels, from the lowest up, may have no empty group.
     pub vital_levels: usize,
     /// From this level up, a group holds its members' whole blocks, and not a list of their ids.
     pub nested_from: usize,

@@ -12,6 +12,9 @@ use crate::world::World;
 const MOST_WIDTH: u32 = 2048;
 /// Along each side of a pixel, in a picture that is smaller than the map.
 const MOST_SAMPLES: u32 = 4;
+/// How far colours mix, and how far out the water is paler, in pixels of the picture that they are mixed in.
+const MIXING_PIXELS: f64 = 2.0;
+const SHALLOWS_PIXELS: f64 = 4.2;
 
 pub(crate) struct Ground<'a> {
     world: &'a World<'a>,
@@ -31,9 +34,10 @@ impl<'a> Ground<'a> {
             mappings.ground(shore.unwrap_or(province)).0
         });
         let colours = Scenery::of(world, grid.size()).painted(&Vec::from_iter(colours));
-        let channels = [0, 1, 2].map(|channel| colours.map(|colour| f32::from(colour[channel])).blurred(&picture, 2.0));
+        let channels =
+            [0, 1, 2].map(|channel| colours.map(|colour| f32::from(colour[channel])).blurred(&picture, MIXING_PIXELS));
         // One blur would leave a square halo around an islet.
-        let nearness = land_around(&world.land, &grid, 4.2).blurred(&picture, 4.2);
+        let nearness = land_around(&world.land, &grid, SHALLOWS_PIXELS).blurred(&picture, SHALLOWS_PIXELS);
         Self { world, channels, nearness }
     }
 

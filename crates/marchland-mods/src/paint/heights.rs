@@ -11,6 +11,8 @@ const HALF_HEIGHT_M: f32 = 3000.0;
 const FLOOR_M: f32 = 250.0;
 /// The height of the interior where a package has no heights.
 const INVENTED_M: f32 = 300.0;
+/// Such heights are smooth, and are kept no wider than this.
+const MOST_INVENTED_WIDTH: u32 = 2048;
 
 /// The values that a game's height map has at four heights.
 #[derive(Debug, Clone, Copy)]
@@ -91,6 +93,6 @@ pub(super) fn land_around(land: &Runs<bool>, grid: &Grid, reach: f64) -> Raster<
 
 /// Land that rises, and a sea bed that falls, with the distance from the coast.
 fn invent(world: &World) -> Raster<f32> {
-    let grid = world.grid.coarsened(world.grid.width.div_ceil(2048));
+    let grid = world.grid.coarsened(world.grid.width.div_ceil(MOST_INVENTED_WIDTH));
     land_around(&world.land, &grid, f64::from(grid.width) / 100.0).map(|share| (2.0 * share - 1.0) * INVENTED_M)
 }

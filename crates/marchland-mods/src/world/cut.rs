@@ -17,6 +17,14 @@ const LEAST_SEA_KM2: f64 = 100_000.0;
 /// A pixel at each end of a box.
 const CORNER_ROOM: u32 = 2;
 
+/// The wall has a brick for every two locations, but no fewer and no more than these.
+const BRICKS: [u64; 2] = [32, 512];
+const LEAST_BRICK_SIDE: u32 = 4;
+/// A piece of the blank is a sliver, and joins another, if so many of it would not fill a brick.
+const SLIVERS_IN_A_BRICK: u64 = 3;
+/// What is left of it is a crumb, and joins any province, if so many would not.
+const CRUMBS_IN_A_BRICK: u64 = 256;
+
 /// The image with every pixel in a province. Locations keep their ids, and new provinces follow them.
 pub(super) struct Cut {
     pub ids: Runs<u32>,
@@ -65,8 +73,9 @@ pub(super) fn cut(package: &Package, ids: Runs<u32>, boxes: &[Bounds], limits: &
         return Cut { ids, parts, trimmed: BTreeSet::new() };
     }
 
-    let brick_count = (locations.len() as u64 / 2).clamp(32, 512);
-    let side = ((package.grid.pixel_count() / brick_count).isqrt() as u32).min(largest[0].min(largest[1]) / 2).max(4);
+    let brick_count = (locations.len() as u64 / 2).clamp(BRICKS[0], BRICKS[1]);
+    let wanted_side = (package.grid.pixel_count() / brick_count).isqrt() as u32;
+    let side = wanted_side.min(largest[0].min(largest[1]) / 2).max(LEAST_BRICK_SIDE);
     let labels = ids.zip(&wall(size, side), |id, brick| (id, if is_cut[id as usize] { brick } else { [0; 2] }));
     let plane = Grid::flat(size, 1.0, false);
     let pieces = Pieces::of(&labels, &plane);
@@ -76,11 +85,14 @@ pub(super) fn cut(package: &Package, ids: Runs<u32>, boxes: &[Bounds], limits: &
     let piece_boxes = bounds(&pieces.image, pieces.list.len());
     let mut puzzle = Puzzle { pieces: &pieces, touching: &touching, is_cut, sets, boxes: piece_boxes, largest };
     let brick_pixels = u64::from(side) * u64::from(side);
-    puzzle.join(brick_pixels / 3, loses_seam);
+    puzzle.join(brick_pixels / SLIVERS_IN_A_BRICK, loses_seam);
 
     let blank = Blank::of(package, &ids);
-    let of_location = if loses_seam { limits.region_pixels } else { limits.fewest_pixels };
-    let fewest = [limits.fewest_pixels.max(brick_pixels / 256), of_location];
+    let fewest = |origin: u32| match origin {
+        0 => limits.fewest_pixels.max(brick_pixels / CRUMBS_IN_A_BRICK),
+        _ if loses_seam => limits.region_pixels,
+        _ => limits.fewest_pixels,
+    };
     puzzle.into_cut(parts, boxes, fewest, |origin, pixel| {
         package.map.location(origin).map_or_else(|| blank.kind_at(pixel), |location: &Location| location.kind)
     })
@@ -203,13 +215,12 @@ impl Puzzle<'_> {
         found
     }
 
-    /// Makes a province of each set. One with fewer pixels than `fewest`, for the blank and for a location, joins a
-    /// neighbour.
+    /// Makes a province of each set. One with fewer pixels than the `fewest` for its origin joins a neighbour.
     fn into_cut(
         mut self,
         mut parts: Vec<Part>,
         location_boxes: &[Bounds],
-        fewest: [u64; 2],
+        fewest: impl Fn(u32) -> u64,
         kind_at: impl Fn(u32, [u32; 2]) -> Kind,
     ) -> Cut {
         let list = &self.pieces.list;
@@ -221,7 +232,7 @@ impl Puzzle<'_> {
                 let kind = kind_at(origin, list[set].first);
                 if origin != 0 && rank == 0 {
                     boxes[origin as usize] = self.boxes[set];
-                } else if self.boxes[set].pixels >= fewest[usize::from(origin != 0)] {
+                } else if self.boxes[set].pixels >= fewest(origin) {
                     parts.push(Part { origin, kind, brick: list[set].value.1 });
                     boxes.push(self.boxes[set]);
                     ids[set] = parts.len() as u32;
@@ -246,7 +257,10 @@ impl Puzzle<'_> {
                 let grown = |id: usize| boxes[id].with(self.boxes[set]);
                 let hosts = around[set].iter().map(|&other| ids[other] as usize).filter(|&id| id != 0);
                 let host = hosts.min_by_key(|&id| (!grown(id).fits(self.largest), parts[id - 1].kind != kind));
-                host.map(|id| (boxes[id], ids[set]) = (boxes[id].with(self.boxes[set]), id as u32)).is_none()
+                let Some(host) = host else { return true };
+                boxes[host] = grown(host);
+                ids[set] = host as u32;
+                false
             });
         }
         Cut { ids: self.pieces.painted(&roots.iter().map(|&root| ids[root]).collect::<Vec<_>>()), parts, trimmed }

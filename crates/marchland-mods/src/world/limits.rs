@@ -1,7 +1,7 @@
 //! What a game asks of a map, and the settings that would make a package meet it. Ids are never resampled.
 
 use marchland_geo::{Grid, four_way_corners};
-use marchland_package::{Location, Method, Package};
+use marchland_package::{Location, MIN_PIXELS, Method, Package};
 
 use super::cut::Cut;
 use super::{Bounds, Province, bounds};
@@ -74,7 +74,7 @@ impl Limits {
         }
         if locations.len() > self.most_provinces {
             causes.push(format!("it has {} locations, and the game takes {}", locations.len(), self.most_provinces));
-            settings.extend(scaled_counts(package, self.most_provinces * 9 / 10, locations.len()));
+            settings.extend(scaled_counts(package, self.advised_count(), locations.len()));
         }
         let fewest = if package.map.manifest.method == Method::Merge { 1 } else { self.fewest_pixels };
         let is_small = |location: &&Location| boxes[location.id as usize].pixels < fewest;
@@ -128,12 +128,17 @@ impl Limits {
                 (format!("the game needs {}", self.fewest_provinces), self.fewest_provinces * 2)
             }
             count if count > self.most_provinces => {
-                (format!("the game takes {}", self.most_provinces), self.most_provinces * 9 / 10)
+                (format!("the game takes {}", self.most_provinces), self.advised_count())
             }
             _ => return Ok(()),
         };
         let causes = vec![format!("it makes {} provinces, and {cause}", provinces.len())];
         Err(refusal(package, game, causes, scaled_counts(package, aim, provinces.len())))
+    }
+
+    /// A tenth under the limit, since a cut meets its count only roughly.
+    fn advised_count(&self) -> usize {
+        self.most_provinces * 9 / 10
     }
 
     /// The allowed size that is nearest in shape and size.
@@ -163,7 +168,7 @@ impl Limits {
         match package.map.manifest.method {
             Method::Merge => has_specks.then(|| "cut.join_small_countries=true".to_owned()),
             Method::Painted => has_specks.then(|| "enlarge those provinces or paint them out".to_owned()),
-            _ => Some(format!("cut.min_pixels={}", self.fewest_pixels.max(8))),
+            _ => Some(format!("cut.min_pixels={}", self.fewest_pixels.max(MIN_PIXELS.into()))),
         }
     }
 }

@@ -31,6 +31,8 @@ pub(crate) use self::tiers::{Cluster, Tiers};
 use crate::Error;
 use crate::draft::Draft;
 
+const TEMPERATE_LATITUDE: f64 = 45.0;
+
 /// A location, a part of one that the game could not take whole, or a stretch of what the package left blank.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Province {
@@ -193,6 +195,6 @@ impl<'a> World<'a> {
     /// Degrees from the equator. A flat map is temperate all over.
     pub fn latitude(&self, pixel: Pixel) -> f64 {
         let latitude = self.grid.projection().map(|_| self.package.grid.centre(pixel)[1]);
-        latitude.filter(|latitude| latitude.is_finite()).unwrap_or(45.0)
+        latitude.filter(|latitude| latitude.is_finite()).unwrap_or(TEMPERATE_LATITUDE)
     }
 }

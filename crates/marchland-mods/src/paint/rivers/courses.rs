@@ -35,27 +35,35 @@ pub(super) fn find(world: &World, heights: &Heights, rivers: &[River], indices: 
     outlets.into_iter().flat_map(|(outlet, _)| drain(outlet, &mut unvisited)).collect()
 }
 
+/// A pixel in the tree of a system of rivers.
+struct Node {
+    pixel: Pixel,
+    /// In the river image.
+    index: u8,
+    /// The place in the tree of the pixel that it flows to.
+    downstream: Option<usize>,
+}
+
 /// Takes the system that reaches an outlet, and divides it into courses, from the longest and widest down.
 fn drain(outlet: Pixel, unvisited: &mut FxHashMap<Pixel, u8>) -> Vec<Course> {
-    // Each pixel has the place of the next one downstream.
-    let mut tree: Vec<(Pixel, u8, Option<usize>)> = Vec::new();
-    tree.extend(unvisited.remove(&outlet).map(|index| (outlet, index, None)));
+    let mut take = |pixel: Pixel, downstream| Some(Node { pixel, index: unvisited.remove(&pixel)?, downstream });
+    let mut tree = Vec::from_iter(take(outlet, None));
     let mut next = 0;
-    while let Some(&(pixel, ..)) = tree.get(next) {
-        tree.extend(sides(pixel).into_iter().filter_map(|side| Some((side, unvisited.remove(&side)?, Some(next)))));
+    while let Some(&Node { pixel, .. }) = tree.get(next) {
+        tree.extend(sides(pixel).into_iter().filter_map(|side| take(side, Some(next))));
         next += 1;
     }
     let mut flows = vec![0_u64; tree.len()];
-    for (place, &(_, index, downstream)) in tree.iter().enumerate() {
+    for (place, &Node { index, downstream, .. }) in tree.iter().enumerate() {
         flows[place] = u64::from(index) + downstream.map_or(0, |downstream| flows[downstream]);
     }
     let mut heads: Vec<usize> = (0..tree.len()).collect();
     heads.sort_by_key(|&head| Reverse(flows[head]));
     let mut is_taken = vec![false; tree.len()];
     let course_from = |head: usize| -> Course {
-        let downstream = std::iter::successors(Some(head), |&place| tree[place].2);
+        let downstream = std::iter::successors(Some(head), |&place| tree[place].downstream);
         let untaken = downstream.take_while(|&place| !std::mem::replace(&mut is_taken[place], true));
-        untaken.map(|place| (tree[place].0, tree[place].1)).collect()
+        untaken.map(|place| (tree[place].pixel, tree[place].index)).collect()
     };
     heads.into_iter().map(course_from).filter(|course| !course.is_empty()).collect()
 }
