@@ -72,9 +72,9 @@ fn work_on_a_mod_is_not_taken_for_that_of_a_run_that_was_killed_before_it() {
     for added in bench.files().keys().filter(|name| !files.contains_key(*name)) {
         fs::remove_file(bench.desk.path("mod").join(added)).unwrap();
     }
-    bench.desk.write("mod/map/area.txt", format!("# mine\n{}", bench.text("map/area.txt")));
+    bench.swap("map/area.txt", "north_area", "# mine\r\nnorth_area");
     bench.add(JOIN).write("map.toml.next", &bench.recipe).ok(&["apply", "map.toml"]);
-    assert_eq!(bench.text("map/area.txt"), format!("# mine\n{area}"));
+    assert_eq!(bench.text("map/area.txt"), area.replace("north_area", "# mine\r\nnorth_area"));
 }
 
 #[test]
