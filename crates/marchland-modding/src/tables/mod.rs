@@ -54,7 +54,8 @@ pub(crate) fn package(world: &World, game: &dyn Game, folder: &Folder) -> Result
     let image = Arc::new(world.ground.image.map(|place| ids[place as Place]));
 
     let (mut keys, mut keyring) = (Keys::default(), Keyring::default());
-    let name = folder.root().canonicalize().ok().and_then(|root| Some(root.file_name()?.to_str()?.to_owned()));
+    let root = marchland_package::resolved(folder.root());
+    let name = root.file_name().and_then(|name| name.to_str());
     let mut manifest = Manifest::new(name.unwrap_or_default(), Method::Painted, world.start.0, GridInfo::of(grid));
     manifest.game = Some(facts.key.into());
     let highest = world.groups.iter().map(|group| group.level).max().unwrap_or(0);
@@ -95,7 +96,7 @@ fn locations(world: &World, keyring: &mut Keyring) -> Vec<Location> {
     let row = |(place, id): (Place, u32)| {
         let (province, mut row) = (&world[place], Location::default());
         let colour_id = format!("x{:06X}", province.colour);
-        let known_as = [&province.title, &province.id].into_iter().find(|id| !id.is_empty()).unwrap_or(&colour_id);
+        let known_as = Some(province.known_as()).filter(|id| !id.is_empty()).unwrap_or(&colour_id);
         row.id = id;
         row.key = keyring.give(known_as);
         row.serial = province.number().unwrap_or_else(|| match &mut last_number {

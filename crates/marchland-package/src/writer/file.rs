@@ -32,9 +32,7 @@ impl PendingFile {
 
     /// Writes the text to the disk, where it waits. This fails if it could not take the file's place now.
     pub fn stage(&self, bytes: &[u8]) -> io::Result<()> {
-        if cfg!(windows) {
-            refuse_if_read_only(&self.path)?;
-        }
+        refuse_if_read_only(&self.path)?;
         wait_until_free(&self.path)?;
         fs::create_dir_all(self.path.parent().unwrap_or(&self.path))?;
         let mut file = File::create(&self.waiting)?;
@@ -48,6 +46,15 @@ impl PendingFile {
         move_patiently(&self.waiting, &self.path)
     }
 
+    /// Puts the waiting text in place, if the file's is still `old`. If this fails, the text goes on waiting.
+    pub fn commit_over(&self, old: &[u8]) -> io::Result<()> {
+        refuse_if_read_only(&self.path)?;
+        if read_if_there(&self.path)?.unwrap_or_default() != old {
+            return Err(io::Error::other("another program has just changed it; try again"));
+        }
+        self.commit()
+    }
+
     /// Discards the waiting text.
     pub fn abandon(&self) {
         _ = fs::remove_file(&self.waiting);
@@ -56,21 +63,14 @@ impl PendingFile {
 
 /// Replaces a file's text, if it is still `old`. A file that is absent counts as empty.
 pub fn replace_file(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
-    refuse_if_read_only(path)?;
     let pending = PendingFile::new(path);
-    let replace = || {
-        pending.stage(new)?;
-        if read_if_there(path)?.unwrap_or_default() != old {
-            return Err(io::Error::other("another program has just changed it; try again"));
-        }
-        pending.commit()
-    };
-    replace().inspect_err(|_| pending.abandon())
+    pending.stage(new).and_then(|()| pending.commit_over(old)).inspect_err(|_| pending.abandon())
 }
 
-fn refuse_if_read_only(path: &Path) -> io::Result<()> {
+/// A file that the user keeps is not replaced while it is read-only, even where the system would allow that.
+pub fn refuse_if_read_only(path: &Path) -> io::Result<()> {
     if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
-        return Err(io::Error::other("it is read-only"));
+        return Err(io::Error::other("it is read-only, so nothing was written"));
     }
     Ok(())
 }

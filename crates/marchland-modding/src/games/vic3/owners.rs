@@ -43,11 +43,10 @@ pub(super) fn found(draft: &Draft, world: &World, [new, model]: [usize; 2]) {
 }
 
 pub(super) fn write(draft: &Draft, succession: &Succession) {
-    let Succession { before, after, .. } = succession;
+    let after = &succession.after;
     let mut movers = BTreeSet::from_iter(succession.differing(|province| &province.owner));
     movers.extend(succession.differing(|province| &province.group));
-    let states = |&place: &Place| [before.group_at(succession.origin(place), 0), after.group_at(place, 0)];
-    let states: BTreeSet<usize> = movers.iter().chain(succession.heirs.keys()).flat_map(states).flatten().collect();
+    let states = succession.groups_around(movers.iter().chain(succession.heirs.keys()).copied());
     for state in states.into_iter().filter(|state| !succession.group_heirs.contains_key(state)) {
         let (id, mut holdings) = (&after.groups[state].id, BTreeMap::<&str, Vec<Place>>::new());
         for member in after.members(state).filter(|&member| !after[member].owner.is_empty()) {
@@ -58,7 +57,11 @@ pub(super) fn write(draft: &Draft, succession: &Succession) {
             Some(shares.rewrite(editor, root.items("STATES").find(|history| state_of(history) == id)?))
         };
         match draft.folder.files(HISTORY, ".txt").find_map(|path| draft.edit_script(path, edit)?) {
-            Some(successors) => successors.iter().for_each(|(old, new)| hand_over(draft, id, old, new.as_deref())),
+            Some(successors) => {
+                for (old, new) in successors {
+                    hand_over(draft, id, &old, new.as_deref());
+                }
+            }
             None if shares.holdings.values().flatten().any(|member| movers.contains(member)) => {
                 draft.refuse(format_args!("{id} has no block in {HISTORY} to name its owners in; add one"));
             }
