@@ -2,6 +2,7 @@
 
 use marchland_geo::{Pixel, parallel};
 use marchland_package::Kind;
+use marchland_package::words::counted;
 use marchland_recipe::Result;
 use marchland_recipe::values::{Amount, Number};
 
@@ -38,7 +39,8 @@ pub(crate) fn warn_of_stray_towns(
         let towns: Vec<&Town> =
             parallel::each(towns.notable_cities(**city_people), meant).into_iter().flatten().collect();
         let first: Vec<_> = towns.iter().take(5).map(|town| spelled(town)).collect();
-        (!towns.is_empty()).then(|| format!("{verb} {} cities {rest}, first {}", towns.len(), first.join("; ")))
+        (!towns.is_empty())
+            .then(|| format!("{verb} {} {rest}, first {}", counted(towns.len(), "city"), first.join("; ")))
     };
     let moved = warning(&is_moved, "moved", "from the water to the nearest land");
     let lost = warning(&is_lost, "left out", "that are far from any land");

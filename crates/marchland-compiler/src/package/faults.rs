@@ -1,5 +1,6 @@
 //! The last look at a map before it becomes a package.
 
+use marchland_package::words::counted;
 use marchland_package::{FaultKind, Map};
 use marchland_recipe::{Error, Result};
 
@@ -31,6 +32,7 @@ pub(crate) fn examine(map: &Map, board: &Board, is_repaired: bool) -> Result<Vec
         return Ok(warnings);
     }
     let listed: String = faults.iter().take(5).map(|fault| format!("\n  {fault}")).collect();
-    let error = Error::new(format!("the map was not written, because it has {} faults:{listed}", faults.len()));
+    let error =
+        Error::new(format!("the map was not written, because it has {}:{listed}", counted(faults.len(), "fault")));
     Err(error.hint("another `seed` or a larger `grid.width` may avoid them; please report the recipe"))
 }

@@ -73,7 +73,7 @@ impl<'a> Chronicle<'a> {
             let own = (0..self.periods.len()).filter(|&row| self.periods[row].is_own && self.periods[row].is_current);
             let names: Vec<&str> = own.filter(|&row| is_so(row)).map(|row| &*self.periods[row].name).collect();
             let first = first_few(&names);
-            (!names.is_empty()).then(|| format!("{} rows of the chronicle {what}, first {first}", names.len()))
+            (!names.is_empty()).then(|| format!("rows of the chronicle that {what}: {}, first {first}", names.len()))
         };
         slips.into_iter().filter_map(warning).collect()
     }

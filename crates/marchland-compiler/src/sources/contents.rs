@@ -148,8 +148,7 @@ impl Contents {
         }
         self.totals = totals.into();
         let (count, first) = (unknown.len(), first_few(&unknown));
-        (count > 0).then(|| {
-            format!("{count} populations are of no known country, first {first}; give their codes in `aliases`")
-        })
+        (count > 0)
+            .then(|| format!("populations of no known country: {count}, first {first}; give their codes in `aliases`"))
     }
 }

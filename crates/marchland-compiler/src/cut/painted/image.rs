@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use marchland_geo::{Grid, Nearby};
 use marchland_package::Kind;
+use marchland_package::words::counted;
 use marchland_recipe::Result;
 use marchland_recipe::tables::{By, PaintedSettings, Pick};
 
@@ -87,8 +88,8 @@ fn check_definitions(
     if unused.len() == definitions.len() && !unused.is_empty() {
         return Err(picture.error("has none of the colours in the definitions").hint("are they of the same map?"));
     } else if !unused.is_empty() {
-        let (count, first) = (unused.len(), first_few(&unused));
-        warnings.push(format!("the image lacks the colours of {count} definitions, first in {first}"));
+        let (count, first) = (counted(unused.len(), "definition"), first_few(&unused));
+        warnings.push(format!("the image lacks the colours of {count}, first in {first}"));
     }
     Ok(())
 }

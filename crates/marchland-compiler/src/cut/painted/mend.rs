@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::cut::{Partition, repair};
 use crate::sources::Definitions;
 use crate::tally::first_few;
+use marchland_package::words::counted;
 
 /// Where Marchland has drawn the pixels itself, a change is worth a word from this many times the smallest location.
 const NOTABLE_CHANGE: u64 = 8;
@@ -69,7 +70,7 @@ fn changed_pixels(changes: &Runs<u32>) -> Option<String> {
     let changed = || changes.iter().filter(|&(_, _, old)| old != 0);
     let (y, xs, _) = changed().next()?;
     let count: usize = changed().map(|(_, xs, _)| xs.len()).sum();
-    Some(format!("repair has changed {count} pixels, first at {},{y}", xs.start))
+    Some(format!("repair has changed {}, first at {},{y}", counted(count, "pixel"), xs.start))
 }
 
 /// A province with a name or a row in the table is meant, however small, and so is one with no neighbour to join. They grow.

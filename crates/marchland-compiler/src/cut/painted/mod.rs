@@ -101,7 +101,7 @@ mod tests {
         assert!(project.compile().warnings[0].starts_with("four-way corners: 1"));
         assert_eq!(
             project.with("painted.repair = true").compile().warnings,
-            ["repair has changed 1 pixels, first at 7,7"]
+            ["repair has changed 1 pixel, first at 7,7"]
         );
     }
 }

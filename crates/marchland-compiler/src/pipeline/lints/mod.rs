@@ -14,6 +14,7 @@ use std::ops::Range;
 
 use marchland_geo::Grid;
 use marchland_package::Map;
+use marchland_package::words::counted;
 use marchland_recipe::values::Bounds;
 use marchland_recipe::{Error, Recipe, Result};
 
@@ -61,8 +62,8 @@ pub(super) fn on_keyed_names(names: &KeyedNames, map: &Map, ledger: &Ledger, mem
     let unknown = names.keys().map(String::as_str).filter(|key| !keys.contains(key) && !ledger.has_key(key));
     let unknown: Vec<&str> = unknown.collect();
     if !unknown.is_empty() {
-        let (count, first) = (unknown.len(), first_few(&unknown));
-        memo.warn(&format!("the table of names has {count} keys that the map does not, first {first}"));
+        let (count, first) = (counted(unknown.len(), "key"), first_few(&unknown));
+        memo.warn(&format!("the table of names has {count} that the map does not, first {first}"));
     }
 }
 

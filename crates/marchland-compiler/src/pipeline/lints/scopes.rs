@@ -1,6 +1,7 @@
 //! Playable areas, quotas and territories that name nothing, or come out otherwise than they ask.
 
 use marchland_package::Map;
+use marchland_package::words::counted;
 use marchland_recipe::{Error, Result};
 
 use super::Findings;
@@ -37,12 +38,16 @@ pub(super) fn check_results(map: &Map, world: &World, findings: &Findings) -> Re
         };
         let warning = match wanted.filter(is_missed) {
             _ if has == 0 => Error::new(format!("no location lies in the quota `{}`", quota.key)),
-            Some(wanted) => Error::new(format!("the quota `{}` has {has} locations, and not {wanted}", quota.key))
-                .hint(if has > wanted {
-                    "each country, island, waste and corridor needs one"
-                } else {
-                    "there is no room for more"
-                }),
+            Some(wanted) => Error::new(format!(
+                "the quota `{}` has {}, and not {wanted}",
+                quota.key,
+                counted(has as usize, "location")
+            ))
+            .hint(if has > wanted {
+                "each country, island, waste and corridor needs one"
+            } else {
+                "there is no room for more"
+            }),
             None => continue,
         };
         findings.warn(warning.at(entry.span()));
