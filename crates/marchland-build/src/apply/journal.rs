@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use marchland_modding::{Changeset, FileChange, Plan};
-use marchland_package::{FolderWriter, Guard, PendingFile, read_if_there, sha256};
+use marchland_package::{FolderWriter, Guard, PendingFile, read_if_there, replace_file, sha256};
 use marchland_recipe::{Error, Result};
 use serde::{Deserialize, Serialize};
 
@@ -168,6 +168,7 @@ impl<'a> Journal<'a> {
         if has_edits_again {
             next.stage(before.as_bytes()).map_err(|error| fault_of(self.recipe, error))?;
         }
+        let former_recipe = (!has_edits_again).then(|| self.set_aside(before)).transpose()?;
         changes.write(self.of_mod).map_err(Error::new).inspect_err(|_| next.abandon())?;
         if has_edits_again {
             let hint = "the mod has been put back; undo again to finish";
@@ -175,7 +176,21 @@ impl<'a> Journal<'a> {
             committed.map_err(|error| fault_of(self.recipe, error).hint(hint))?;
         }
         self.discard(&entry);
-        Ok(Undone { summary: record.summary, files: record.files.into_keys().collect(), has_edits_again })
+        Ok(Undone {
+            summary: record.summary,
+            files: record.files.into_keys().collect(),
+            has_edits_again,
+            former_recipe,
+        })
+    }
+
+    /// Keeps an earlier text of the recipe under a name that follows from it.
+    fn set_aside(&self, text: &str) -> Result<PathBuf> {
+        let path = self.folder.join(format!("recipe-{}.toml", &sha256(text.as_bytes())[..8]));
+        if !path.exists() {
+            replace_file(&path, b"", text.as_bytes()).map_err(|error| fault_of(&path, error))?;
+        }
+        Ok(path)
     }
 }
 

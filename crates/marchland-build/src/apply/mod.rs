@@ -70,6 +70,9 @@ pub struct Undone {
     pub files: Vec<String>,
     /// Whether the recipe is as it was before. It is left alone if it has changed since.
     pub has_edits_again: bool,
+    /// If it has changed, a copy of it as it was, with the edits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub former_recipe: Option<PathBuf>,
 }
 
 /// Works out the smallest change that gives a recipe's mod the recipe's map, and writes it whole or not at all.

@@ -19,9 +19,13 @@ pub struct PendingFile {
 impl PendingFile {
     /// Touches nothing yet.
     pub fn new(path: &Path) -> Self {
+        Self::with_ending(path, ".next")
+    }
+
+    fn with_ending(path: &Path, ending: &str) -> Self {
         let path = resolved(path);
         let mut waiting = path.clone().into_os_string();
-        waiting.push(".next");
+        waiting.push(ending);
         Self { path, waiting: waiting.into() }
     }
 
@@ -63,7 +67,8 @@ impl PendingFile {
 
 /// Replaces a file's text, if it is still `old`. A file that is absent counts as empty.
 pub fn replace_file(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
-    let pending = PendingFile::new(path);
+    // A text that a killed run has left waiting is the only sign of that run, and must stay.
+    let pending = PendingFile::with_ending(path, ".saving");
     pending.stage(new).and_then(|()| pending.commit_over(old)).inspect_err(|_| pending.abandon())
 }
 
@@ -80,5 +85,21 @@ pub(super) fn keep_mode(old: &Path, new: &File) {
     if let Some(old) = old.metadata().ok().filter(fs::Metadata::is_file) {
         // A file system with no modes refuses this, and has none to lose.
         _ = new.set_permissions(old.permissions());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn saving_a_file_leaves_the_text_that_waits_for_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("map.toml");
+        let pending = PendingFile::new(&path);
+        pending.stage(b"waiting").unwrap();
+        replace_file(&path, b"", b"saved").unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"saved");
+        assert_eq!(pending.waiting().unwrap().unwrap(), b"waiting");
     }
 }

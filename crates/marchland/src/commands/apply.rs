@@ -48,10 +48,9 @@ impl Apply {
                 for line in &undone.summary {
                     writeln!(out, "Undone: {line}")?;
                 }
-                let edits = if undone.has_edits_again {
-                    "has the edits again"
-                } else {
-                    "has changed since, so those edits are not put back into it"
+                let edits = match &undone.former_recipe {
+                    None => "has the edits again".into(),
+                    Some(path) => format!("has changed since, so those edits are in {}", path.display()),
                 };
                 writeln!(out, "Put {} back. {} {edits}.", counted(undone.files.len(), "file"), self.recipe)
             });

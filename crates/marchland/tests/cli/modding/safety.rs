@@ -49,6 +49,17 @@ fn a_run_that_was_killed_before_it_changed_the_recipe_is_not_applied_twice() {
 }
 
 #[test]
+fn an_undo_sets_the_edits_aside_if_the_recipe_has_changed() {
+    let bench = Workbench::open(isle::eu4);
+    bench.apply(JOIN);
+    bench.add("# mine\n").ok(&["apply", "map.toml", "--undo"]);
+    let left = fs::read_dir(bench.desk.path("map.undo")).unwrap();
+    let texts: Vec<String> = left.map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap()).collect();
+    assert_eq!(texts, [bench.recipe.clone() + JOIN]);
+    assert!(bench.desk.read("map.toml").ends_with("# mine\n"));
+}
+
+#[test]
 fn a_killed_run_is_remembered_for_as_long_as_its_recipe_cannot_be_changed() {
     let bench = Workbench::open(isle::ck3);
     bench.apply(SPLIT);
