@@ -114,9 +114,19 @@ fn measure(grid: &Grid, add_row: &(dyn Fn(u32, &mut Lengths) + Sync)) -> Vec<Con
 
 /// For each label below `count`, the area that it has of each label of another raster, in order of those.
 pub fn overlay(labels: &Runs<u32>, count: usize, others: &Runs<u32>, grid: &Grid) -> Vec<Vec<(u32, f64)>> {
-    let both = labels.zip(others, |label, other| (label, other));
+    let in_band = |band: usize| {
+        let (top, mut areas) = (band as u32 * BAND, FxHashMap::<(u32, u32), f64>::default());
+        for y in top..(top + BAND).min(labels.size()[1]) {
+            for (xs, label, other) in labels.row(y).zip(others.row(y)) {
+                *areas.entry((label, other)).or_default() += grid.run_km2(y, xs);
+            }
+        }
+        areas
+    };
     let mut areas = vec![Vec::<(u32, f64)>::new(); count];
-    for ((label, other), km2) in both.by_band(|km2: &mut f64, y, xs, _| *km2 += grid.run_km2(y, xs)) {
+    for ((label, other), km2) in
+        parallel::tasks(labels.size()[1].div_ceil(BAND) as usize, &in_band).into_iter().flatten()
+    {
         let areas = &mut areas[label as usize];
         match areas.binary_search_by_key(&other, |area| area.0) {
             Ok(index) => areas[index].1 += km2,

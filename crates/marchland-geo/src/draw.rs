@@ -68,7 +68,7 @@ impl<'a> Window<'a> {
     pub fn fill<T: Copy + PartialEq + Send + Sync>(&self, polygons: &[(&[Vec<Point>], T)], background: T) -> Runs<T> {
         let spans: Vec<_> =
             polygons.par_iter().with_max_len(16).map(|&(rings, value)| self.spans(rings, value)).collect();
-        Runs::from_spans(self.grid.size(), background, spans.into_iter().flatten())
+        Runs::from_lists(self.grid.size(), background, &spans)
     }
 
     /// The stretches of rows that a polygon covers, in reading order, each with `value`.
@@ -182,7 +182,7 @@ fn spans<T: Copy>(grid: &Grid, rings: &[Vec<[f64; 2]>], value: T) -> Vec<(u32, R
         (whole + u32::from(f64::from(whole) < position - 0.5)).min(count)
     };
     // Each is a row above a column, which is quick to sort.
-    let mut crossings: Vec<u64> = Vec::new();
+    let mut crossings: Vec<u64> = Vec::with_capacity(rings.iter().map(Vec::len).sum());
     for ring in rings {
         let mut row = ring.first().map_or(0, |point| first_past(point[1], grid.height));
         for edge in ring.windows(2) {
@@ -197,7 +197,9 @@ fn spans<T: Copy>(grid: &Grid, rings: &[Vec<[f64; 2]>], value: T) -> Vec<(u32, R
     }
     crossings.sort_unstable();
     let spans = crossings.as_chunks().0.iter().map(|&[from, to]| ((from >> 32) as u32, from as u32..to as u32, value));
-    spans.filter(|(_, xs, _)| !xs.is_empty()).collect()
+    let mut spans: Vec<_> = spans.collect();
+    spans.retain(|(_, xs, _)| !xs.is_empty());
+    spans
 }
 
 /// Visits the column and row of every pixel that a segment of the image passes through. Each shares a side with the last.

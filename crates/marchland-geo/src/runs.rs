@@ -38,8 +38,19 @@ impl<T: Copy + PartialEq + Send + Sync> Runs<T> {
 
     /// Paints stretches of rows over a background, in order.
     pub fn from_spans(size: [u32; 2], background: T, spans: impl IntoIterator<Item = (u32, Range<u32>, T)>) -> Self {
-        let mut by_row = vec![Vec::<(Range<u32>, T)>::new(); size[1] as usize];
-        spans.into_iter().for_each(|(y, xs, value)| by_row[y as usize].push((xs, value)));
+        Self::from_lists(size, background, &[spans.into_iter().collect()])
+    }
+
+    /// As [`from_spans`](Self::from_spans), from one list of them after another.
+    pub fn from_lists(size: [u32; 2], background: T, lists: &[Vec<(u32, Range<u32>, T)>]) -> Self {
+        let mut counts = vec![0; size[1] as usize];
+        for &(y, ..) in lists.iter().flatten() {
+            counts[y as usize] += 1;
+        }
+        let mut by_row: Vec<Vec<(Range<u32>, T)>> = counts.into_iter().map(Vec::with_capacity).collect();
+        for (y, xs, value) in lists.iter().flatten() {
+            by_row[*y as usize].push((xs.clone(), *value));
+        }
         Self::from_fn(size, |y| {
             // Most spans overlap none, and can simply be laid side by side. The rest are painted afterwards.
             let spans = &by_row[y as usize];

@@ -111,9 +111,5 @@ fn rivers(grid: &Grid, layers: &Layers, settings: &BorderSettings) -> Runs<u8> {
         spans.dedup();
         spans
     };
-    Runs::from_spans(
-        grid.size(),
-        0,
-        parallel::each_in_order_of(&layers.rivers, middle_row, spans).into_iter().flatten(),
-    )
+    Runs::from_lists(grid.size(), 0, &parallel::each_in_order_of(&layers.rivers, middle_row, spans))
 }

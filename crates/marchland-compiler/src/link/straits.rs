@@ -1,12 +1,12 @@
 //! Finding straits: the shortest gap of open water between each two landmasses that lie close.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use marchland_geo::{Grid, Pieces, Pixel, Raster, chord_km, parallel};
 use marchland_package::{Class, Edge, EdgeKind};
 use marchland_recipe::Result;
 use marchland_recipe::values::Number;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::cut::Board;
@@ -27,32 +27,31 @@ struct Gap {
     km: f64,
 }
 
-/// From the closest up. They depend on the coasts alone, which few edits move.
+/// By their landmasses, and then from the closest up. They depend on the coasts alone, which few edits move.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Gaps(Vec<Gap>);
 
 /// For each two landmasses, a strait over the first gap that joins passable land and crosses nothing but water.
 /// It is left out unless it passes a pixel that `is_wanted`.
-pub(super) fn across(Gaps(gaps): &Gaps, board: &Board, is_wanted: &dyn Fn(Pixel) -> bool) -> Vec<Edge> {
-    let mut straits = BTreeMap::new();
-    for gap in gaps {
-        if straits.contains_key(&gap.masses) {
-            continue;
-        }
-        let [Some(a), Some(b)] = gap.shores.map(|pixel| board.at(pixel)) else { continue };
+pub(super) fn across(Gaps(gaps): &Gaps, board: &Board, is_wanted: &(dyn Fn(Pixel) -> bool + Sync)) -> Vec<Edge> {
+    let over = |gap: &Gap| {
+        let [a, b] = [board.at(gap.shores[0])?, board.at(gap.shores[1])?];
         if [a, b].iter().any(|&id| board.plot(id).class == Some(Class::Impassable)) {
-            continue;
+            return None;
         }
         let pixels = board.grid.between(gap.shores[0], gap.shores[1]);
         let line = pixels.iter().filter_map(|&pixel| board.at(pixel));
         let (land, water): (Vec<_>, Vec<_>) = line.partition(|&id| board.plot(id).is_land());
-        if !water.is_empty() && land.iter().all(|id| [a, b].contains(id)) {
-            let via = Some(water[water.len() / 2].label());
-            let strait = super::landed(super::crossing(EdgeKind::Strait, [a, b], via, ""), gap.shores, board);
-            straits.insert(gap.masses, pixels.into_iter().any(is_wanted).then_some(strait));
-        }
-    }
-    straits.into_values().flatten().filter(|edge| edge.a != edge.b && !board.touch(super::ends(edge))).collect()
+        let via = water.get(water.len() / 2).filter(|_| land.iter().all(|id| [a, b].contains(id)))?.label();
+        Some((super::landed(super::crossing(EdgeKind::Strait, [a, b], Some(via), ""), gap.shores, board), pixels))
+    };
+    let first = |gaps: &&[Gap]| {
+        let (strait, pixels) = gaps.iter().find_map(over)?;
+        let is_needed = strait.a != strait.b && !board.touch(super::ends(&strait));
+        (is_needed && pixels.into_iter().any(is_wanted)).then_some(strait)
+    };
+    let pairs: Vec<&[Gap]> = gaps.chunk_by(|a, b| a.masses == b.masses).collect();
+    parallel::each(&pairs, first).into_iter().flatten().collect()
 }
 
 pub(crate) fn find_gaps(LandMask(land): &LandMask, layers: &Layers, strait_km: &Number<0, 500>) -> Result<Gaps> {
@@ -72,7 +71,7 @@ pub(crate) fn find_gaps(LandMask(land): &LandMask, layers: &Layers, strait_km: &
         gaps
     };
     let mut gaps = parallel::map(layers.grid.height as usize, in_row).concat();
-    gaps.sort_by(|a, b| a.km.total_cmp(&b.km));
+    gaps.par_sort_by(|a, b| a.masses.cmp(&b.masses).then(a.km.total_cmp(&b.km)));
     Ok(Gaps(gaps))
 }
 
@@ -140,20 +139,18 @@ impl<'a> Lookout<'a> {
         let blocks =
             blocks.filter(|&row| self.has_larger(row, from[0]..from[0] + 1, columns, rank)).map(|row| row * BLOCK);
         let width = i64::from(grid.width);
-        let turns: &[i64] = if grid.wraps { &[0, -width, width] } else { &[0] };
-        let window = |turn: &i64| {
+        let window = |turn: i64| {
             let x = i64::from(from[0]) + turn;
             let [left, right] = [-columns, columns + 1].map(|dx| (x + i64::from(dx)).clamp(0, width) as u32);
-            (left < right).then_some((x, left..right))
+            (left < right && (turn == 0 || grid.wraps)).then_some((x, left..right))
         };
-        let mut blocks = blocks.peekable();
-        let windows: Vec<_> = blocks.peek().map_or(Vec::new(), |_| turns.iter().filter_map(window).collect());
+        let windows = [window(0), window(-width), window(width)];
         // Shores are half a pixel nearer than the centres of their pixels.
         let pixel_km = grid.pixel_km2(from).sqrt();
 
         let mut gaps: Vec<Gap> = Vec::new();
         for y in blocks.flat_map(|top| top.max(ys.start)..(top + BLOCK).min(ys.end)) {
-            for (x, window) in windows.iter().cloned() {
+            for (x, window) in windows.iter().flatten().cloned() {
                 for (xs, other) in self.masses.image.row(y).within(window) {
                     if self.ranks[other as usize] <= rank {
                         continue;

@@ -228,13 +228,10 @@ impl Cells<'_> {
         if layer.names.len() < 2 {
             return 0;
         }
-        let mut counts = vec![0_u32; layer.names.len()];
-        for (y, xs) in self.0 {
-            // One counter that is raised again and again would have to wait for itself.
-            for run in layer.cells.row(*y)[xs.start as usize..xs.end as usize].chunk_by(|a, b| a == b) {
-                counts[usize::from(run[0])] += run.len() as u32;
-            }
-        }
+        // One counter that is raised again and again would have to wait for itself.
+        let mut lanes = vec![[0_u32; 4]; layer.names.len()];
+        self.of(&layer.cells).enumerate().for_each(|(index, &class)| lanes[usize::from(class)][index % 4] += 1);
+        let counts: Vec<u32> = lanes.into_iter().map(|lanes| lanes.iter().sum()).collect();
         (1..counts.len()).filter(|&class| counts[class] > 0).max_by_key(|&class| counts[class]).unwrap_or(0) as ClassId
     }
 }

@@ -17,7 +17,7 @@ const LEAST_REGIONS: f64 = 0.01;
 /// One measure in the blend.
 struct Ingredient<'a> {
     share: f64,
-    measure: &'a dyn Fn(LocationId) -> f64,
+    measure: &'a (dyn Fn(LocationId) -> f64 + Sync),
     /// What to say if the map has none of it.
     lack: &'static str,
 }
@@ -60,12 +60,13 @@ pub(crate) fn appraise(
     ];
     let mut values = sites.filled(0.0);
     for Ingredient { share, measure, lack } in ingredients.into_iter().filter(|it| it.share > 0.0) {
-        let total: f64 = sites.ids().map(measure).sum();
+        let amounts = sites.map(|id, _| measure(id));
+        let total: f64 = amounts.values().iter().sum();
         if total <= 0.0 {
             return Err(Error::new(lack));
         }
         for id in sites.ids() {
-            values[id] += share * measure(id) / total * weight(&settings.weights, id);
+            values[id] += share * amounts[id] / total * weight(&settings.weights, id);
         }
     }
     let surveyor = Surveyor::new(plan, layers);

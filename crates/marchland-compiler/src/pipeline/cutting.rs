@@ -1,9 +1,10 @@
 //! From the layers to the board as it is cut, by each method.
 
+use marchland_geo::parallel;
 use marchland_recipe::Result;
 use marchland_recipe::tables::Role;
 
-use super::describing::{Measured, People};
+use super::describing::{Measured, People, Populated};
 use super::groundwork::Start;
 use super::{Run, plans};
 use crate::cut::merge::{self, Node};
@@ -43,11 +44,18 @@ impl Run<'_> {
             let shards = memo.stage("shards", (units, &nodes, layers, self.costs, &plan), merge::shatter).stored();
             measured = self.measure(&shards.run()?, None)?;
         }
-        let world = self.populate(&measured)?;
-        let nodes = self.appraise(&measured, settings.value.counts_people().then_some(&world.people))?;
-        let members = memo.stage("merge", (&nodes, layers, &plan, WithLog), merge::form_regions).stored().run()?;
-
-        let namesakes = self.find_namesakes(&measured, &world.whole)?;
+        let form = |world: Option<&Populated>| {
+            let nodes = self.appraise(&measured, world.map(|world| &world.people))?;
+            let members = memo.stage("merge", (&nodes, layers, &plan, WithLog), merge::form_regions).stored().run()?;
+            Result::<_>::Ok((nodes, members))
+        };
+        let counted = settings.value.counts_people().then(|| self.populate(&measured)).transpose()?;
+        let describe = || {
+            let world = counted.clone().map_or_else(|| self.populate(&measured), Ok)?;
+            Result::<_>::Ok((self.find_namesakes(&measured, &world.whole)?, world))
+        };
+        let (formed, described) = parallel::join(|| form(counted.as_ref()), describe);
+        let ((nodes, members), (namesakes, world)) = (formed?, described?);
         let plan = plans::names(settings);
         let names =
             memo.stage("name", (&world.whole, &namesakes, &members, &plan), name::name_regions).stored().run()?;

@@ -73,9 +73,9 @@ impl Plan {
                 let spare = if top == self.rows.end { 0 } else { pending.len() % (width * self.factor[1]) };
                 let ready = &pending[..pending.len() - spare];
                 if self.classes {
-                    modes.extend(self.reduce(ready, no_data, |values| mode(values).or(no_data).unwrap_or(T::MISSING)));
+                    modes.extend(self.in_blocks(ready, |rows| self.modes(rows, no_data)));
                 } else {
-                    means.extend(self.reduce(ready, no_data, mean));
+                    means.extend(self.in_blocks(ready, |rows| self.means(rows, no_data)));
                 }
                 pending.drain(..pending.len() - spare);
             }
@@ -87,40 +87,58 @@ impl Plan {
         })
     }
 
-    /// Sums up each block of whole rows of blocks, from those of its cells that have data.
-    fn reduce<T: Sample, U: Copy + Send>(
+    /// Sums up each whole row of blocks.
+    fn in_blocks<T: Sample, U: Copy + Send>(
         &self,
         rows: &[T],
-        no_data: Option<T>,
-        sum_up: impl Fn(&mut [T]) -> U + Sync,
+        sum_up: impl Fn(&[T]) -> Vec<U> + Sync + Send,
     ) -> Vec<U> {
-        let ([across, down], width) = (self.factor, self.columns.len());
-        let blocks = rows.par_chunks(width * down).map(|rows| {
-            let (changes, mut values) =
-                (changes(rows, width), rows[..across.min(width) * (rows.len() / width)].to_vec());
-            let rows: Vec<&[T]> = rows.chunks(width).collect();
-            let mut results: Vec<U> = Vec::with_capacity(width.div_ceil(across));
-            // Most blocks, such as the sea's, hold one value, and the same as the block before.
-            let mut next_change = 0;
-            for left in (0..width).step_by(across) {
-                let right = width.min(left + across);
-                if let Some(&before) = results.last().filter(|_| right <= next_change) {
-                    results.push(before);
-                    continue;
-                }
-                let mut count = 0;
-                for row in &rows {
-                    for &cell in &row[left..right] {
-                        values[count] = cell;
-                        count += usize::from(cell.value(no_data).is_some());
-                    }
-                }
-                results.push(sum_up(&mut values[..count]));
-                next_change = changes[left..].iter().position(|&change| change != 0).map_or(width, |at| left + at);
+        rows.par_chunks(self.columns.len() * self.factor[1]).map(sum_up).collect::<Vec<_>>().concat()
+    }
+
+    /// Of the cells that have data, in each of a row of blocks.
+    fn means<T: Sample>(&self, rows: &[T], no_data: Option<T>) -> Vec<f32> {
+        let (across, width) = (self.factor[0], self.columns.len());
+        let (mut sums, mut counts) = (vec![0.0; width], vec![0_u32; width]);
+        for row in rows.chunks(width) {
+            for ((sum, count), cell) in sums.iter_mut().zip(&mut counts).zip(row) {
+                let value = cell.value(no_data);
+                *sum += f64::from(value.unwrap_or(0.0));
+                *count += u32::from(value.is_some());
             }
-            results
-        });
-        blocks.collect::<Vec<_>>().concat()
+        }
+        let mean = |(sums, counts): (&[f64], &[u32])| match counts.iter().sum::<u32>() {
+            0 => f32::NAN,
+            count => (sums.iter().sum::<f64>() / f64::from(count)) as f32,
+        };
+        sums.chunks(across).zip(counts.chunks(across)).map(mean).collect()
+    }
+
+    /// Of the cells that have data, in each of a row of blocks.
+    fn modes<T: Sample>(&self, rows: &[T], no_data: Option<T>) -> Vec<T> {
+        let (across, width) = (self.factor[0], self.columns.len());
+        let (changes, mut values) = (changes(rows, width), rows[..across.min(width) * (rows.len() / width)].to_vec());
+        let rows: Vec<&[T]> = rows.chunks(width).collect();
+        let mut modes = Vec::with_capacity(width.div_ceil(across));
+        // Most blocks, such as the sea's, hold one value, and the same as the block before.
+        let mut next_change = 0;
+        for left in (0..width).step_by(across) {
+            let right = width.min(left + across);
+            if let Some(&before) = modes.last().filter(|_| right <= next_change) {
+                modes.push(before);
+                continue;
+            }
+            let mut count = 0;
+            for row in &rows {
+                for &cell in &row[left..right] {
+                    values[count] = cell;
+                    count += usize::from(cell.value(no_data).is_some());
+                }
+            }
+            modes.push(mode(&mut values[..count]).or(no_data).unwrap_or(T::MISSING));
+            next_change = changes[left..].iter().position(|&change| change != 0).map_or(width, |at| left + at);
+        }
+        modes
     }
 
     /// Turns the cells so that they run from the north-west.
@@ -160,19 +178,12 @@ fn cells_between(ends: [f64; 2], origin: f64, step: f64, count: usize, factor: u
     (start < end).then_some(start..end)
 }
 
-fn mean<T: Sample>(values: &mut [T]) -> f32 {
-    if values.is_empty() {
-        return f32::NAN;
-    }
-    (values.iter().map(|&value| f64::from(value.into())).sum::<f64>() / values.len() as f64) as f32
-}
-
 /// The commonest value; of several, the highest.
 fn mode<T: Sample>(values: &mut [T]) -> Option<T> {
-    // Mostly the first has more than half of the cells.
-    let first = *values.first()?;
-    if 2 * values.iter().filter(|&&value| value == first).count() > values.len() {
-        return Some(first);
+    // Mostly the first or the last has more than half of the cells.
+    let has_most = |&one: &T| 2 * values.iter().filter(|&&value| value == one).count() > values.len();
+    if let Some(one) = [*values.first()?, *values.last()?].into_iter().find(has_most) {
+        return Some(one);
     }
     values.sort_unstable_by(|&a, &b| f32::total_cmp(&a.into(), &b.into()));
     values.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map(|run| run[0])

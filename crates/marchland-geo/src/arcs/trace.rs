@@ -122,13 +122,16 @@ impl Tracer<'_> {
     /// numbers of the runs that were last looked at, in an even and in an odd row.
     #[inline]
     fn sides(&self, [x, y]: Vertex, [dx, dy]: Vertex, runs: &mut [usize; 2]) -> [u32; 2] {
-        [1, -1].map(|hand| {
-            let [x, y] = [2 * x + dx - hand * dy, 2 * y + dy + hand * dx].map(|twice| (twice >> 1) as u32);
-            match self.image.rows().get(y as usize) {
-                Some(row) if x < self.image.size()[0] => row.get_near(x, &mut runs[y as usize % 2]),
-                _ => OUTSIDE,
-            }
-        })
+        let right = self.piece((2 * x + dx - dy) >> 1, (2 * y + dy + dx) >> 1, runs);
+        [right, self.piece((2 * x + dx + dy) >> 1, (2 * y + dy - dx) >> 1, runs)]
+    }
+
+    #[inline]
+    fn piece(&self, x: i32, y: i32, runs: &mut [usize; 2]) -> u32 {
+        match self.image.rows().get(y as usize) {
+            Some(row) if (x as u32) < self.image.size()[0] => row.get_near(x as u32, &mut runs[y as usize % 2]),
+            _ => OUTSIDE,
+        }
     }
 
     /// The corners at which three or four sides between pieces meet, and those of the image.
@@ -164,7 +167,7 @@ impl Tracer<'_> {
     fn follow(&self, start: Vertex, mut direction: Vertex, is_ring: bool) -> Trail {
         let ([width, height], mut runs) = (self.image.size().map(|side| side as i32), [0; 2]);
         let sides = self.sides(start, direction, &mut runs);
-        let (mut at, mut vertices) = (start, Vec::new());
+        let (mut at, mut vertices) = (start, Vec::with_capacity(32));
         vertices.extend((!is_ring).then(|| start.map(|axis| 2 * axis)));
         loop {
             vertices.push([2 * at[0] + direction[0], 2 * at[1] + direction[1]]);
@@ -217,7 +220,8 @@ fn with_corners(trail: &[Vertex]) -> Vec<Vertex> {
 
 /// Douglas and Peucker's simplification, within the tolerance.
 fn smoothed(vertices: &[Vertex]) -> Vec<Vertex> {
-    let mut kept = vec![vertices[0]];
+    let mut kept = Vec::with_capacity(2 + vertices.len() / 4);
+    kept.push(vertices[0]);
     let mut spans: Vec<_> = (0..vertices.len() - 1)
         .step_by(LONGEST_EDGE)
         .rev()

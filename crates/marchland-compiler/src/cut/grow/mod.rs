@@ -74,11 +74,11 @@ pub(crate) fn grow(
     log.step("wastes");
     let (settlements, people) = wastes::settlements(towns, &layers.grid, plan);
     let wastes = wastes::find(&settlements, layers, plan);
+    let classes = wastes::classify(wastes, &settlements, layers, plan);
 
-    // Much of the planning of corridors and passes is one thread's work, so the sea is cut meanwhile.
+    // Much of the planning of crests and passes is one thread's work, so the sea is cut meanwhile.
     let wanted = plan.land;
     let land = || {
-        let classes = wastes::classify(wastes, &settlements, layers, plan);
         log.step("ranges");
         let country = ranges::raise(&classes, &settlements, &people, layers, plan);
         log.step("atoms");

@@ -102,7 +102,7 @@ fn clear(share: &mut Raster<f32>, survey: &Grid, centres: Vec<(Pixel, f64)>) {
     };
     let near = parallel::each(&centres, |&centre| Some(centre).filter(is_near_waste));
     let mut centres: Vec<(Pixel, f64)> = near.into_iter().flatten().collect();
-    centres.sort_unstable_by_key(|&([x, y], km)| (y, x, km.to_bits()));
+    centres.sort_unstable_by_key(|&(centre, km)| (centre, km.to_bits()));
     centres.dedup();
     // For each row, the cones that reach it.
     let mut cones = vec![Vec::new(); survey.height as usize];

@@ -125,7 +125,7 @@ pub(super) fn onto_lattice(shards: &Runs<u32>, owners: &[u32], lattice: &Lattice
                 let label = match () {
                     () if !is_shattered[id as usize] => id,
                     () if owners[shard as usize] == id => first + shard,
-                    () => match grid.pixel_at(lattice.grid.centre([xs.start + xs.len() as u32 / 2, y])) {
+                    () => match grid.pixel_near(lattice.grid.centre([xs.start + xs.len() as u32 / 2, y])) {
                         Some(pixel) => *found.entry((pixel, id)).or_insert_with(|| nearest(pixel, id)),
                         None => id,
                     },

@@ -55,10 +55,7 @@ pub(super) fn draw(
 
 /// Gives a cell to each unit that holds no cell's centre, and has not been made a part of another.
 fn mark_specks(cells: &mut Runs<u32>, is_absorbed: &[bool], list: &UnitList, grid: &Grid, shown: Option<&Runs<bool>>) {
-    let mut sizes = vec![0; list.count()];
-    for (_, xs, unit) in cells.iter() {
-        sizes[unit as usize] += xs.len();
-    }
+    let mut sizes = cells.pixel_counts(list.count());
     let specks: Vec<u32> = list.numbers().filter(|&it| sizes[it as usize] == 0 && !is_absorbed[it as usize]).collect();
     for speck in specks {
         let polygons = &list.unit(speck).polygons;

@@ -32,7 +32,7 @@ impl Stack {
         let window = Window::of(grid);
         let draw = |&(rank, polygon): &(Rank, &Polygon)| clipped(window.spans(polygon, rank.unit), shown);
         let polygons: Vec<Vec<Span>> = parallel::each(&order, draw);
-        Self { cells: Runs::from_spans(grid.size(), 0, polygons.iter().flatten().cloned()), polygons }
+        Self { cells: Runs::from_lists(grid.size(), 0, &polygons), polygons }
     }
 }
 
