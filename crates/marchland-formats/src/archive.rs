@@ -130,6 +130,9 @@ fn choose<'a>(members: &'a [Member], layer: Option<&str>) -> Result<&'a Member, 
     match candidates.iter().find(|candidates| !candidates.is_empty()).map(Vec::as_slice) {
         None => Err(Fault::new("the archive is empty; download or export it again")),
         Some([only]) => Ok(only),
+        Some(_) if members.iter().any(|member| member.name.ends_with("tables.bin")) => {
+            Err(Fault::new("this is a zipped package; unpack it, and give its folder"))
+        }
         Some(several) => Err(Fault::several("files that would fit", several.iter().map(|member| &member.name))),
     }
 }

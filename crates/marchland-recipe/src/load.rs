@@ -101,9 +101,28 @@ pub(super) fn load(files: &dyn Files, texts: &mut Texts, home: &Home, overrides:
         overlay(&mut merged, table);
     }
     refuse_unreadable_entries(&merged)?;
+    let has_method = fill_in_method(&mut merged);
     let settings = read(Spanned::new(texts.start_of(recipe), merged))?;
+    if !has_method {
+        let error = Error::new("the recipe does not say how to cut the map").at(texts.start_of(recipe));
+        return Err(
+            error.hint("start from a preset with `extends = \"world\"` above the first table, or set `cut.method`")
+        );
+    }
     shipped::check(&settings, &not_for_packages)?;
     Ok(settings)
+}
+
+/// Says whether a recipe has a method. One that has none is given any, so that the cause can be found, such as a
+/// misspelt `extends`.
+fn fill_in_method(recipe: &mut DeTable) -> bool {
+    match recipe.get_mut("cut").map(Spanned::get_mut) {
+        Some(DeValue::Table(cut)) if !cut.contains_key("method") => {
+            cut.insert(Spanned::new(0..0, "method".into()), Spanned::new(0..0, DeValue::String("grow".into())));
+            false
+        }
+        _ => true,
+    }
 }
 
 /// Reads each entry of hand work by itself, so that one run tells of all that cannot be read.

@@ -48,7 +48,8 @@ fn main() -> ExitCode {
     let paths: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     let has_own_window = window::is_our_own();
     let is_double_click = paths.is_empty() && has_own_window;
-    let is_drop = error.kind() == ErrorKind::InvalidSubcommand && paths.iter().all(|path| dropped::is_path(path));
+    let is_drop =
+        error.kind() == ErrorKind::InvalidSubcommand && paths.first().is_some_and(|path| dropped::is_path(path));
     if !is_double_click && !is_drop {
         error.exit();
     }

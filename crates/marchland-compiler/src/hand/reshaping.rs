@@ -15,6 +15,8 @@ use crate::memo::{Lazy, Output};
 
 /// A town on a shore may lie this many pixels outside its location.
 const SHORE_PIXELS: u32 = 3;
+/// A place of a join that is farther than this from the others must be given by its key or its point.
+const FAR_KM: f64 = 1500.0;
 
 /// Puts a join's places in its error, since the excerpt shows only one line of the entry.
 fn naming_the_members(mut error: Error, edit: &Edit) -> Error {
@@ -114,16 +116,41 @@ impl<'a> Bench<'a> {
     fn joined(&mut self, task: &Task, places: &[Reference]) -> Option<Vec<u32>> {
         let found: Vec<_> = places.iter().map(|place| Some(self.find_ground(task, place)?.knot.index)).collect();
         let mut labels = vec![found[0]?];
-        for (place, label) in places.iter().zip(found).filter_map(|(place, label)| Some((place, label?))) {
+        for (place, label) in places.iter().zip(&found).filter_map(|(place, &label)| Some((place, label?))) {
             let [own, first] = [label, labels[0]].map(|label| self.revision.partition.plot(label).is_land());
             if own != first {
                 let error = Error::new(format!("`{place}` cannot be joined, since land and water do not mix"));
                 self.verdicts.miss(task, error.at(place.span()));
+            } else if let Some(error) = self.far_namesake(place, label, &found).filter(|_| !task.is_excused) {
+                self.verdicts.refuse(task, error.at(place.span()));
+                return None;
             } else if !labels.contains(&label) {
                 labels.push(label);
             }
         }
         (labels.len() > 1).then_some(labels)
+    }
+
+    /// An island may be joined to land at any distance. But one that is far from the rest and is given by its name is
+    /// more likely to be another place of that name than the one that is meant.
+    fn far_namesake(&self, place: &Reference, label: u32, members: &[Option<u32>]) -> Option<Error> {
+        let (own, partition) = (&self.roster[label], &self.revision.partition);
+        if fold(place.get_ref()) == own.key || fold(place.get_ref()) != fold(&own.name) {
+            return None;
+        }
+        let grid = partition.exact(&self.base.canvas.grid).0;
+        let gap_km = |other: u32| {
+            let touches = self.revision.neighbours(label).iter().any(|&(neighbour, _)| neighbour == other);
+            let other = &self.roster[other];
+            let km = grid.distance_km(grid.centre(own.home), grid.centre(other.home));
+            if touches { 0.0 } else { km - own.km2.sqrt() - other.km2.sqrt() }
+        };
+        let km =
+            members.iter().flatten().filter(|&&other| other != label).map(|&other| gap_km(other)).reduce(f64::min)?;
+        (km > FAR_KM).then(|| {
+            Error::new(format!("`{place}` is the name of `{}`, which is about {km:.0} km from the rest", own.key))
+                .hint("write that key if it is meant, or else the other place's key or point")
+        })
     }
 
     /// A key stays with its city or place, or with the town that it is known by, or else with its middle.

@@ -86,6 +86,18 @@ fn an_entry_may_stand_above_what_makes_its_location() {
 }
 
 #[test]
+fn a_far_island_is_joined_by_its_key_and_not_by_its_name() {
+    let joined = |place: &str, km_per_pixel: u32| {
+        let project = Project::painted(&["a~~~~~~~~b"]).with(&format!("grid.km_per_pixel = {km_per_pixel}"));
+        with(project, &[("edits", "rename = 'b'; name = 'Dover'"), ("edits", &format!("join = ['a', '{place}']"))])
+    };
+    assert!(joined("Dover", 50).refusal().contains("`Dover` is the name of `b`"));
+    for project in [joined("b", 50), joined("Dover", 1)] {
+        assert_eq!(project.compile().at([76, 4]).key, "a");
+    }
+}
+
+#[test]
 fn one_run_lists_every_wrong_entry() {
     let entries = [
         ("edits", "split = 'atlantis'"),

@@ -1,7 +1,7 @@
 //! A recipe that starts from a finished map: a built package, or a game's mod.
 
 use marchland_package::Map;
-use marchland_package::words::counted;
+use marchland_package::words::{counted, grouped};
 use marchland_recipe::Result;
 
 use super::Suggestion;
@@ -43,7 +43,7 @@ pub fn suggest_for_mod(map: &Map, game: &str, path: &str) -> Suggestion {
     let land = map.locations.iter().filter(|location| location.is_land()).count();
     let (water, grid) = (map.locations.len() - land, &map.manifest.grid);
     let land = counted(land, "province");
-    let size = format!("{land} on land and {water} on water, on {} × {} pixels", grid.width, grid.height);
+    let size = format!("{land} on land and {} on water, on {} × {} pixels", grouped(water), grid.width, grid.height);
     let mut draft = RecipeText::new("mod", format!("a mod for {game}, with {size}"));
     draft.explain(
         "",

@@ -20,7 +20,8 @@ pub(super) struct Arcs {
 impl Arcs {
     pub fn read(arcs: &RawValue) -> Result<Self, Fault> {
         let mut all = Self::default();
-        for arc in json::parse::<Vec<Vec<Position>>>(arcs, "its arcs")? {
+        for (index, arc) in json::parse::<Vec<&RawValue>>(arcs, "its arcs")?.into_iter().enumerate() {
+            let arc: Vec<Position> = json::parse(arc, "it").map_err(|fault| fault.at(format!("arc {index}")))?;
             all.points.extend(arc.into_iter().map(|Position(point)| point));
             all.end_arc();
         }

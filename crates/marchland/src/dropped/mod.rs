@@ -22,7 +22,7 @@ const COMPANIONS: [&str; 13] =
 
 /// Whether an argument is meant as a path, and is not a mistyped command.
 pub fn is_path(argument: &Path) -> bool {
-    argument.exists() || argument.is_absolute()
+    argument.exists() || argument.extension().is_some() || argument.components().count() > 1
 }
 
 /// Shows what has been dropped, or with no paths today's Earth.
@@ -30,6 +30,9 @@ pub fn open(paths: &[PathBuf]) -> anyhow::Result<()> {
     if paths.is_empty() {
         println!("This is today's Earth. To open a mod or a map of your own, drop it on the program's icon.");
         return edit(&Project::of_the_world()?);
+    }
+    if let Some(flag) = paths.iter().find(|path| path.to_string_lossy().starts_with('-') && !path.exists()) {
+        bail!("a path with no command takes no flags, such as {}\nhint: try `marchland view`", flag.display());
     }
     let path = full_path(chief(paths)?);
     ensure!(path.exists(), "{}: there is no such file or folder", path.display());

@@ -219,6 +219,14 @@ fn what_cannot_be_opened_is_refused_with_its_cause_and_leaves_nothing() {
 }
 
 #[test]
+fn a_typed_path_that_is_missing_or_has_flags_is_not_taken_for_a_command() {
+    let desk = Desk::new();
+    desk.paint_isle(".");
+    assert!(desk.refused(&["gone.toml"]).contains("no such file"));
+    assert!(desk.refused(&["map.toml", "--no-open"]).contains("takes no flags, such as --no-open"));
+}
+
+#[test]
 fn in_a_script_the_bare_name_gives_help_and_a_slip_gets_a_suggestion() {
     let desk = Desk::new();
     desk.paint_isle(".").write("check/notes.txt", "");

@@ -14,6 +14,18 @@ fn a_misspelt_key_is_shown_at_its_line_with_the_key_that_was_meant() {
 }
 
 #[test]
+fn a_recipe_that_extends_nothing_is_told_why_at_its_own_line() {
+    for (lines, message) in [
+        ("extend = \"world\"", "did you mean `extends`?"),
+        ("[grid]\nextends = \"world\"", "unknown key `extends`"),
+        ("seed = 2", "does not say how to cut the map"),
+    ] {
+        let stderr = Desk::new().write("bad.toml", format!("format = 1\n{lines}")).refused(&["build", "bad.toml"]);
+        assert!(stderr.contains(message) && stderr.contains("bad.toml:"), "{stderr}");
+    }
+}
+
+#[test]
 fn each_kind_of_mistake_is_named_at_its_line() {
     for (line, message) in [
         ("grid.projection = \"mercater\"", "did you mean `mercator`?"),

@@ -14,6 +14,7 @@ import { Sweep } from "./sweep.js";
 
 const NAME = "Faction";
 const sweep = new Sweep(6);
+let lastChosen = "";
 
 /** @param {Atlas} atlas @param {string} key */
 const factionWith = (atlas, key) => atlas.about.factions.find((faction) => faction.key === key);
@@ -22,13 +23,14 @@ const factionWith = (atlas, key) => atlas.about.factions.find((faction) => facti
 const isCapital = (atlas, id) => atlas.factionOf(id)?.capital === atlas.columns.key[id];
 
 /**
- * It starts with the faction in focus, or else with nobody.
+ * It starts with the faction in focus, or else with the one that it had last.
  * @param {Editor} editor @param {string} [key] @returns {Tool}
  */
 export function factionTool(editor, key) {
   const { viewer } = editor;
   const { location = 0, territory } = viewer.focus;
-  let chosen = key ?? (viewer.atlas.factionOf(location) ?? viewer.atlas.factionIn(territory))?.key ?? "";
+  let chosen = key ?? (viewer.atlas.factionOf(location) ?? viewer.atlas.factionIn(territory))?.key ?? lastChosen;
+  lastChosen = chosen;
   /** The keys of the stroke in hand, and of those that are being built. */
   let stroke = new Set(/** @type {string[]} */ ([]));
   const sent = new Set([stroke]);
@@ -40,7 +42,7 @@ export function factionTool(editor, key) {
   };
   /** @param {string} key */
   const choose = (key) => {
-    chosen = key;
+    chosen = lastChosen = key;
     refresh();
   };
   /** @param {number} id */

@@ -49,7 +49,10 @@ impl Builder for Rebuild {
         let mut options = Options::new(&self.out);
         options.force = self.force;
         let built = recipe.and_then(|recipe| self.workspace.build(&recipe, &options, &listener));
-        built.map_err(|error| self.loader.failure(&error, text))?;
+        if let Err(error) = built {
+            notice.suspend(|| eprintln!("error: {error}"));
+            return Err(self.loader.failure(&error, text));
+        }
         self.force = false;
         Ok(())
     }
