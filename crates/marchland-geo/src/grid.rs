@@ -193,23 +193,28 @@ impl Grid {
 
     /// As [`to_image`](Self::to_image), for a longitude measured from the central meridian and not wrapped.
     pub(crate) fn project(&self, lon: f64, lat: f64) -> [f64; 2] {
-        self.project_by(Projection::forward_on, lon, lat)
+        self.in_image(match self.surface {
+            Surface::Globe { projection, cone, .. } => {
+                in_metres(projection.forward_on(cone, lon.to_radians(), lat.to_radians()))
+            }
+            Surface::Plane { .. } => [lon, lat],
+        })
     }
 
     /// As [`project`](Self::project), but quicker and up to a few centimetres out.
     #[inline(always)]
     pub(crate) fn project_nearly(&self, lon: f64, lat: f64) -> [f64; 2] {
-        self.project_by(Projection::forward_nearly, lon, lat)
-    }
-
-    #[inline(always)]
-    fn project_by(&self, forward: impl Fn(Projection, Cone, f64, f64) -> [f64; 2], lon: f64, lat: f64) -> [f64; 2] {
-        let [x, y] = match self.surface {
+        self.in_image(match self.surface {
             Surface::Globe { projection, cone, .. } => {
-                forward(projection, cone, lon.to_radians(), lat.to_radians()).map(|v| v * EARTH_RADIUS_M)
+                in_metres(projection.forward_nearly(cone, lon.to_radians(), lat.to_radians()))
             }
             Surface::Plane { .. } => [lon, lat],
-        };
+        })
+    }
+
+    /// From the projection's metres, or a plane's units.
+    #[inline(always)]
+    fn in_image(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         let [west, south, east, north] = self.bounds;
         [(x - west) / (east - west) * f64::from(self.width), (north - y) / (north - south) * f64::from(self.height)]
     }
@@ -433,6 +438,12 @@ impl Grid {
     pub fn km2(&self) -> f64 {
         (0..self.height).map(|y| self.run_km2(y, 0..self.width)).sum()
     }
+}
+
+/// From the units of a globe whose radius is 1.
+#[inline(always)]
+fn in_metres([x, y]: [f64; 2]) -> [f64; 2] {
+    [x * EARTH_RADIUS_M, y * EARTH_RADIUS_M]
 }
 
 fn longitude_span([west, _, east, _]: [f64; 4]) -> f64 {

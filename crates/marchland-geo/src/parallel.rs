@@ -4,7 +4,6 @@
 //! their results in order, so that nothing depends on the number of threads.
 
 use std::cmp::Reverse;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
@@ -60,15 +59,11 @@ pub fn largest_first<'a, S: Sync, T: Send>(
     size: impl Fn(&S) -> usize,
     task: &(dyn Fn(&'a S) -> T + Sync),
 ) -> Vec<T> {
-    let mut order: Vec<usize> = (0..things.len()).collect();
-    order.sort_by_key(|&index| Reverse(size(&things[index])));
-    let begun = AtomicUsize::new(0);
-    let mut results = tasks(things.len(), &|_| {
-        let index = order[begun.fetch_add(1, Ordering::Relaxed)];
-        (index, task(&things[index]))
-    });
-    results.sort_by_key(|&(index, _)| index);
-    results.into_iter().map(|(_, result)| result).collect()
+    let mut results: Vec<Option<T>> = things.iter().map(|_| None).collect();
+    let mut jobs: Vec<(&S, &mut Option<T>)> = things.iter().zip(&mut results).collect();
+    jobs.sort_by_key(|&(thing, _)| Reverse(size(thing)));
+    each_mut_in_turn(&mut jobs, &|(thing, result)| **result = Some(task(thing)));
+    results.into_iter().flatten().collect()
 }
 
 /// Changes the rows of a table that is `width` wide, of which the last may be short. `change` is given each row's number too.
@@ -87,6 +82,15 @@ pub fn rows_mut<T: Send>(cells: &mut [T], width: usize, change: &(dyn Fn(usize, 
 /// Changes each of some things.
 pub fn each_mut<T: Send>(things: &mut [T], change: &(dyn Fn(&mut T) + Sync)) {
     rows_mut(things, 1, &|_, one| change(&mut one[0]));
+}
+
+/// As [`each_mut`], for a few long tasks, which are begun in order.
+pub(crate) fn each_mut_in_turn<T: Send>(things: &mut [T], change: &(dyn Fn(&mut T) + Sync)) {
+    let (count, waiting) = (things.len(), Mutex::new(things.iter_mut()));
+    run(count, &|_| {
+        let next = waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
+        next.into_iter().for_each(change);
+    });
 }
 
 /// Does two things, side by side if a thread is free.

@@ -35,7 +35,7 @@ pub(crate) fn warn_of_stray_towns(
     };
     let warning = |is_meant: &(dyn Fn(&Town, Pixel) -> bool + Sync), verb: &str, rest: &str| {
         let meant =
-            |town| Some(town).filter(|town: &&Town| grid.pixel_at(town.point).is_some_and(|it| is_meant(town, it)));
+            |town| Some(town).filter(|town: &&Town| grid.pixel_near(town.point).is_some_and(|it| is_meant(town, it)));
         let towns: Vec<&Town> =
             parallel::each(towns.notable_cities(**city_people), meant).into_iter().flatten().collect();
         let first: Vec<_> = towns.iter().take(5).map(|town| spelled(town)).collect();

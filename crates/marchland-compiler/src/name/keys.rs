@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use marchland_geo::parallel;
 use marchland_package::fold;
 use marchland_recipe::Result;
 use marchland_recipe::values::{Amount, LonLat};
@@ -107,24 +108,26 @@ fn key_newcomers(
     for city in great.filter(|city| board.grid.pixel_at(city.point).is_some() && board.is_fine_grained()) {
         greatest.entry(stem(&city.name)).or_insert(city.people);
     }
-    for id in newcomers {
+    // A village's key always has its country, which leaves the short keys to cities and to the recipe's places.
+    let is_village = |id: LocationId| {
+        let is_great = world.town(id).is_some_and(|town| town.people >= *plan.great_city_people);
+        names[id].standing.is_some() && board.plot(id).city.is_none() && board.is_fine_grained() && !is_great
+    };
+    let stems = parallel::each(&newcomers, |&id| match board.pin(id) {
+        Some(pin) => stem(&pin.key),
+        None if is_village(id) => stem(&format!("{} {}", names[id].text, world.sites[id].country_code)),
+        None => stem(&names[id].text),
+    });
+    for (id, wanted) in newcomers.into_iter().zip(stems) {
         let (site, town) = (&world.sites[id], world.town(id));
         let state = world.layers.politics.states[site.state as usize].name.as_str();
-        // A village's key always has its country, which leaves the short keys to cities and to the recipe's places.
-        let is_village = names[id].standing.is_some() && board.plot(id).city.is_none() && board.is_fine_grained();
-        let is_great = town.is_some_and(|town| town.people >= *plan.great_city_people);
-        let wanted = match board.pin(id) {
-            Some(pin) => stem(&pin.key),
-            None if is_village && !is_great => stem(&format!("{} {}", names[id].text, site.country_code)),
-            None => stem(&names[id].text),
-        };
         let is_its_own_place = |LonLat(point)| board.land_near(point, 0.0) == Some(id) && board.plot(id).city.is_some();
         let is_the_recipes =
             |key: &str| plan.own_keys.get(key).is_some_and(|point| !point.is_some_and(is_its_own_place));
         let is_a_greater_citys =
             |key: &str| town.zip(greatest.get(key)).is_some_and(|(town, &people)| town.people < people);
         let is_barred = |key: &str| is_the_recipes(key) || board.given_name(id).is_none() && is_a_greater_citys(key);
-        let qualifiers: &[&str] = if is_village && !is_great { &[state] } else { &[&site.country_code, state] };
+        let qualifiers: &[&str] = if is_village(id) { &[state] } else { &[&site.country_code, state] };
         identities[id].key = draft.new_key(&wanted, qualifiers, is_barred);
     }
 }

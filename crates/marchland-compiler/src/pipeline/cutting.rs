@@ -19,7 +19,7 @@ impl Run<'_> {
         let plan = plans::grow(self.settings);
         match &ground.start {
             Start::Seeds => {
-                let inputs = (&ground.listed_towns, &ground.layers, self.costs, &plan, WithLog);
+                let inputs = (&ground.listed_towns, &ground.layers, Lazy(self.costs), &plan, WithLog);
                 self.carve_places(&memo.stage("grow", inputs, grow::grow).stored())
             }
             Start::Provinces(provinces) => {

@@ -54,8 +54,9 @@ impl<'a> Run<'a> {
         let key_plan = plans::keys(settings);
         let (described, linked) = self.describe(cut, &key_plan)?;
         let named = &described.named;
-        // Keying the groups is one thread's work, so the rivers are written meanwhile. So is the start, with the heights.
-        let (planted, rivers) = parallel::join(|| self.plant_tree(cut, &described, &key_plan), || self.encode_rivers());
+        // Keying the groups is one thread's work, so the heights and the rivers are written meanwhile.
+        let ground_files = || (self.encode_heights(), self.encode_rivers());
+        let (planted, (heights, rivers)) = parallel::join(|| self.plant_tree(cut, &described, &key_plan), ground_files);
         let (tree, group_births) = planted?;
         let births = [&named.keyed.births[..], &group_births];
         let is_new_cut = !named.keyed.births.is_empty();
@@ -92,8 +93,7 @@ impl<'a> Run<'a> {
         let added_links = bench.relink(&mut map, board);
         bench.close_borders(&mut map, board);
         // What hand work has got wrong is told first, since it may be the cause.
-        let (started, heights) =
-            parallel::join(|| self.start(&mut map, as_cut.as_ref(), &world, &mut bench), || self.encode_heights());
+        let started = self.start(&mut map, as_cut.as_ref(), &world, &mut bench);
 
         let tell = |warning: Error| self.host.report(Event::Unmet(&self.recipe.locate(warning)));
         let (made, deeds) = bench.close(tell)?;

@@ -59,11 +59,20 @@ impl Plan {
         no_data: Option<T>,
         mut decode: impl FnMut(&Area, &mut Vec<T>) -> Result<(), Fault>,
     ) -> Result<Raster, Fault> {
-        const BAND_CELLS: usize = 1 << 22;
+        /// For each thread.
+        const BAND_CELLS: usize = 1 << 20;
+        /// A damaged file may claim any size, so room is made beforehand for no more than this.
+        const TRUSTED_CELLS: usize = 1 << 24;
         let width = self.columns.len();
         limits::BLOCK_CELLS.check(block_height.max(self.factor[1]).saturating_mul(width))?;
-        let band_height = (BAND_CELLS / width).max(1).next_multiple_of(block_height);
+        let band_height = (BAND_CELLS * rayon::current_num_threads() / width).max(1).next_multiple_of(block_height);
         let (mut pending, mut modes, mut means) = (Vec::new(), Vec::new(), Vec::new());
+        let room = TRUSTED_CELLS.min(self.size()[0] * self.size()[1]);
+        match (self.factor, self.classes) {
+            ([1, 1], _) => pending.reserve(room),
+            (_, true) => modes.reserve(room),
+            (_, false) => means.reserve(room),
+        }
         let mut top = self.rows.start;
         while top < self.rows.end {
             let bottom = (top + 1).next_multiple_of(band_height).min(self.rows.end);

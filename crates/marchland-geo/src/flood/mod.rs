@@ -26,7 +26,8 @@ pub const COST_LIMIT: u32 = sweep::UNREACHED >> sweep::LABEL_BITS;
 
 /// Tiles fall asleep so many rows behind the one that is being flooded, and as far from a band's ends.
 const WAKEFUL_ROWS: usize = 2;
-const BANDS_PER_THREAD: usize = 4;
+/// A band has one part in so many of a thread's share of what is left, but no less than that part of the whole.
+const BAND_PARTS: [usize; 2] = [3, 16];
 
 /// Where a label starts. Several seeds may share one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -125,7 +126,7 @@ fn flood_over(terrain: &Terrain, seeds: &[Seed]) -> Runs<u32> {
 
     // Most tiles are finished in one pass down a band, while they are still in the cache.
     let mut bands = bands(&mut rows, mail);
-    parallel::each_mut(&mut bands, &|band| {
+    parallel::each_mut_in_turn(&mut bands, &|band| {
         for front in 0..band.len() {
             for row in band[front.saturating_sub(WAKEFUL_ROWS)..=front].iter_mut().rev() {
                 row.settle(terrain, mail);
@@ -149,15 +150,23 @@ fn flood_over(terrain: &Terrain, seeds: &[Seed]) -> Runs<u32> {
     Runs::from_rows(grid.width, labels.into_iter().flatten().collect())
 }
 
-/// A few bands for each thread, with about as much to flood in each.
-fn bands<'a>(rows: &'a mut [TileRow], mail: &Mailboxes) -> Vec<&'a mut [TileRow]> {
-    let mut tiles_above = vec![0];
-    for row in 0..rows.len() {
-        tiles_above.push(tiles_above[row] + mail.count(row));
+/// From the top down. Each has less to flood than the one before, so that the threads finish together.
+fn bands<'a>(mut rows: &'a mut [TileRow], mail: &Mailboxes) -> Vec<&'a mut [TileRow]> {
+    let tiles = |row: &TileRow| mail.count(row.number as usize);
+    let [of_rest, of_all] = BAND_PARTS.map(|parts| parts * rayon::current_num_threads());
+    let mut left: usize = rows.iter().map(tiles).sum();
+    let (least, mut bands) = (left / of_all, Vec::new());
+    while !rows.is_empty() {
+        let goal = left.saturating_sub(least.max(left / of_rest));
+        let last = rows.iter().position(|row| {
+            left -= tiles(row);
+            left <= goal
+        });
+        let (band, rest) = rows.split_at_mut(last.map_or(rows.len(), |last| last + 1));
+        bands.push(band);
+        rows = rest;
     }
-    let per_band = tiles_above[rows.len()].div_ceil(BANDS_PER_THREAD * rayon::current_num_threads()).max(1);
-    let band_of = |row: &TileRow| tiles_above[row.number as usize] / per_band;
-    rows.chunk_by_mut(|a, b| band_of(a) == band_of(b)).collect()
+    bands
 }
 
 struct TileRow {

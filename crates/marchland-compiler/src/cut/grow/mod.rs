@@ -23,7 +23,7 @@ use marchland_recipe::{Error, Result, Spanned};
 use self::land::Sown;
 use super::{Partition, Pin, outside, repair, repair_changes, split};
 use crate::layers::{CostSurface, Layers};
-use crate::memo::Log;
+use crate::memo::{Lazy, Log};
 use crate::sources::Towns;
 
 /// Each round halves what is too large, so this is more than any location needs.
@@ -59,7 +59,7 @@ pub(crate) struct GrowPlan<'a> {
 pub(crate) fn grow(
     towns: &Towns,
     layers: &Layers,
-    costs: &CostSurface,
+    costs: Lazy<CostSurface>,
     plan: &GrowPlan,
     log: Log,
 ) -> Result<Partition> {
@@ -69,14 +69,15 @@ pub(crate) fn grow(
             .at_grid()
             .hint("check `grid.bounds`, and the source of `land`"));
     }
-    let playable = playable::find(towns, layers, costs, plan)?;
+    let playable = playable::find(towns, layers, &costs, plan)?;
 
     log.step("wastes");
     let (settlements, people) = wastes::settlements(towns, &layers.grid, plan);
     let wastes = wastes::find(&settlements, layers, plan);
-    let classes = wastes::classify(wastes, &settlements, layers, plan);
 
-    // Much of the planning of crests and passes is one thread's work, so the sea is cut meanwhile.
+    // Much of the planning of corridors and of passes is one thread's work, so the costs and the sea are done meanwhile.
+    let (classes, costs) = parallel::join(|| wastes::classify(wastes, &settlements, layers, plan), || costs.get());
+    let costs = costs?;
     let wanted = plan.land;
     let land = || {
         log.step("ranges");

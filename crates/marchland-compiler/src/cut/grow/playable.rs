@@ -10,13 +10,19 @@ use super::GrowPlan;
 use crate::cut::absorb::absorb;
 use crate::cut::outside::nothing_playable;
 use crate::layers::{CostSurface, Layers, Picker, STATELESS_KM};
+use crate::memo::Lazy;
 use crate::sources::Towns;
 
 /// A piece on either side that is less than this share of a mean location goes to the other.
 const SCRAP_SHARE: f64 = 0.25;
 
 /// Whether each pixel of land is playable. None if all are.
-pub(super) fn find(towns: &Towns, layers: &Layers, costs: &CostSurface, plan: &GrowPlan) -> Result<Option<Runs<bool>>> {
+pub(super) fn find(
+    towns: &Towns,
+    layers: &Layers,
+    costs: &Lazy<CostSurface>,
+    plan: &GrowPlan,
+) -> Result<Option<Runs<bool>>> {
     if plan.play.is_everything() {
         return Ok(None);
     }
@@ -33,7 +39,7 @@ pub(super) fn find(towns: &Towns, layers: &Layers, costs: &CostSurface, plan: &G
         None => layers.politics.image.map(|unit| says(unit, 0)),
     };
     if plan.play.has_shape() {
-        let within = within_shape(&picker, &is_land, towns, layers, costs, plan);
+        let within = within_shape(&picker, &is_land, towns, layers, costs.get()?, plan);
         verdicts = verdicts.zip(&within, |verdict, is_within| if is_within { verdict } else { Some(false) });
     }
 

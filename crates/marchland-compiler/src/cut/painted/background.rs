@@ -66,7 +66,7 @@ pub(crate) fn divide_background(
     let on_land = partition.plots[1..].iter().filter(|plot| plot.is_land() && plot.seed.is_some()).count();
     if on_land > 0 && partition.plots.iter().any(|plot| plot.atom == BACKGROUND) {
         // The water is taken from a map that is grown with as many locations on land.
-        let grown = grow(towns, layers, costs.get()?, &GrowPlan { land: on_land as u32, ..plan.clone() }, log)?;
+        let grown = grow(towns, layers, costs, &GrowPlan { land: on_land as u32, ..plan.clone() }, log)?;
 
         let first = partition.plots.len() as u32;
         let divided = partition.ids.zip(&grown.ids, |own, other| {
