@@ -84,7 +84,7 @@ fn hinterlands(towns: &Towns, layers: &Layers) -> (Grid, Raster<f32>) {
     let cities = towns.cities.iter().map(|city| (city.point, city.people));
     let known: Vec<(Point, f64)> = cities.chain(attested.map(|town| (town.point, ATTESTED_PEOPLE))).collect();
     let weigh = |&(point, people): &(Point, f64)| {
-        let cell = grid.pixel_near(point)?;
+        let cell = grid.pixel_at(point)?;
         Some((cell, (people.sqrt() / grid.pixel_km2(cell)) as f32))
     };
     let weights: Vec<_> = parallel::each(&known, weigh).into_iter().flatten().collect();

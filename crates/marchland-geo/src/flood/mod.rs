@@ -27,7 +27,7 @@ pub const COST_LIMIT: u32 = sweep::UNREACHED >> sweep::LABEL_BITS;
 /// Tiles fall asleep so many rows behind the one that is being flooded, and as far from a band's ends.
 const WAKEFUL_ROWS: usize = 2;
 /// A band has one part in so many of a thread's share of what is left, but no less than that part of the whole.
-const BAND_PARTS: [usize; 2] = [3, 16];
+const BAND_PARTS: [usize; 2] = [2, 8];
 
 /// Where a label starts. Several seeds may share one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

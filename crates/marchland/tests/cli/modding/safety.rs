@@ -27,7 +27,9 @@ fn applies_are_undone_one_by_one_but_never_over_later_work() {
     assert_eq!(bench.desk.read("map.toml"), bench.recipe.clone() + SPLIT);
     bench.desk.ok(&undo);
     assert_eq!(bench.files(), files);
-    assert!(bench.desk.refused(&undo).contains("no apply") && !bench.desk.path("map.undo").exists());
+    assert!(bench.desk.refused(&undo).contains("no apply"));
+    // The recipe had the split again, so the join is set aside.
+    assert_eq!(bench.desk.names("map.undo").len(), 1);
 }
 
 #[test]
