@@ -30,6 +30,8 @@ pub(crate) struct Site {
     pub is_coastal: bool,
     /// Whether it lies beyond the playable area, where it has no country or owner.
     pub is_outside: bool,
+    /// As measured, but an island lies no lower than the sea, whose bed is all that coarse heights show of it.
+    pub elevation_m: Option<i32>,
     pub terrain: Name,
     pub cover: Name,
     pub vegetation: Name,
@@ -96,7 +98,7 @@ pub(crate) fn classify(
     let country_names = shared(countries.iter().map(|country| country.name.as_str()));
     let realm_names = shared(layers.realms.iter().flat_map(|realms| &realms.names).map(String::as_str));
 
-    let is_coastal = coasts(board);
+    let (is_coastal, is_island) = (coasts(board), islands(board));
     let vegetation = with_blanks_filled(board, measures, |measures| measures.classes.vegetation);
     let climate = with_blanks_filled(board, measures, |measures| measures.classes.climate);
     Ok(measures.map(|id, measures| {
@@ -108,6 +110,7 @@ pub(crate) fn classify(
             class: plot.class,
             is_coastal: is_coastal[id],
             is_outside: plot.is_outside(),
+            elevation_m: measures.elevation_m.map(|metres| if is_island[id] { metres.max(0) } else { metres }),
             terrain: defined.map_or_else(|| terrains[usize::from(measures.classes.terrain)].clone(), Name::from),
             cover: covers[usize::from(measures.classes.cover)].clone(),
             vegetation: vegetations[usize::from(vegetation[id])].clone(),
@@ -152,6 +155,16 @@ fn coasts(board: &Board) -> ByLocation<bool> {
         is_coastal[id] = true;
     }
     is_coastal
+}
+
+/// Whether each location is land that touches no other, and no lake.
+fn islands(board: &Board) -> ByLocation<bool> {
+    let mut is_island = board.plots().map(|_, plot| plot.is_land());
+    for [a, b] in board.borders().iter().map(|border| border.ends) {
+        is_island[a] &= board.plot(b).kind == Kind::Sea;
+        is_island[b] &= board.plot(a).kind == Kind::Sea;
+    }
+    is_island
 }
 
 /// Each location's class. An islet that the source has missed takes after the nearest land that it has not.

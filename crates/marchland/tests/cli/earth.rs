@@ -15,6 +15,12 @@ fn group_at<'a>(package: &'a Package, level: &str, point: [f64; 2]) -> &'a str {
 }
 
 #[test]
+fn an_islet_that_the_heights_have_missed_is_not_under_the_sea() {
+    let map = Desk::new().build("isles", &recipe("'world'", "[11.5, 36, 19, 41]", 192, 24));
+    assert_eq!(map.map.find("ustica").unwrap().elevation_m, Some(0));
+}
+
+#[test]
 fn the_alps_are_a_wall_and_the_plain_below_them_is_level() {
     let desk = Desk::new();
     // With none of the preset's passes, so that the heights alone find them.
