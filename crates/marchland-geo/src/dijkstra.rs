@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// A search that settles nodes from the cheapest up.
 ///
@@ -56,7 +56,13 @@ pub struct Visit<Node, Cost> {
 impl<Node: Copy + Ord + Hash, Cost: Copy + Ord> Dijkstra<Node, Cost> {
     /// A search with no start yet.
     pub fn new() -> Self {
-        Self { queue: BinaryHeap::new(), starts: Vec::new(), are_starts_in_order: true, ways: FxHashMap::default() }
+        Self::with_capacity(0)
+    }
+
+    /// As [`new`](Self::new), with room for so many nodes.
+    pub fn with_capacity(nodes: usize) -> Self {
+        let ways = FxHashMap::with_capacity_and_hasher(nodes, FxBuildHasher);
+        Self { queue: BinaryHeap::with_capacity(nodes), starts: Vec::new(), are_starts_in_order: true, ways }
     }
 
     /// Adds a start.

@@ -13,11 +13,17 @@ use crate::{Grid, Pixel, Raster, Row, parallel};
 pub(crate) const BAND: u32 = 128;
 
 /// A raster of labels.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Runs<T> {
     width: u32,
     rows: Vec<Row<T>>,
+}
+
+impl<T: Clone + Send + Sync> Clone for Runs<T> {
+    fn clone(&self) -> Self {
+        Self { width: self.width, rows: parallel::each(&self.rows, Row::clone) }
+    }
 }
 
 impl<T: Copy + PartialEq + Send + Sync> Runs<T> {

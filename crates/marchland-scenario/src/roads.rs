@@ -4,11 +4,12 @@
 //! largest roads down and from the nearest pairs up. A road that is there is cheaper than a new one, so ways share
 //! their trunks, and a pair that is well enough joined gets nothing new.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use marchland_geo::{Dijkstra, Grid, Position, Visit, chord_km, parallel};
 use marchland_tables::{Edge, EdgeKind, Map};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::graph::{threshold, weight};
 use crate::{Graph, UNREACHED};
@@ -33,6 +34,8 @@ const CITY_SHARE: f64 = 0.06;
 const FEWEST_CITIES: usize = 6;
 /// The roads of a size are searched for in so many batches. Few in a batch then lie near each other.
 const BATCHES: usize = 128;
+/// Most searches reach no more locations than this.
+const USUAL_SEARCH: usize = 100;
 
 /// Lays roads on a map.
 #[derive(Debug)]
@@ -167,12 +170,13 @@ impl<'a> Roadworks<'a> {
     fn neighbouring_hubs(&self, hubs: &[u32]) -> Vec<[u32; 2]> {
         let mut nearest: Vec<Option<(u64, u32)>> = vec![None; self.graph.id_count()];
         let mut offers = vec![u64::MAX; self.graph.id_count()];
-        let mut pairs: BTreeMap<[u32; 2], u64> = BTreeMap::new();
-        let mut search = Dijkstra::new();
-        for &hub in hubs {
-            search.start(hub, (0, hub));
-        }
-        while let Some(Visit { node: id, cost: (metres, hub), .. }) = search.settle() {
+        let mut pairs: FxHashMap<[u32; 2], u64> = FxHashMap::default();
+        // Every location is reached, so lists are quicker than the general search.
+        let mut queue: BinaryHeap<_> = hubs.iter().map(|&hub| Reverse((0, hub, hub))).collect();
+        while let Some(Reverse((metres, hub, id))) = queue.pop() {
+            if nearest[id as usize].is_some() {
+                continue;
+            }
             nearest[id as usize] = Some((metres, hub));
             for step in self.graph.steps(id).iter().filter(|step| !self.is_voyage[step.edge as usize]) {
                 let metres = metres + 1 + self.costs[step.edge as usize] as u64;
@@ -184,14 +188,14 @@ impl<'a> Roadworks<'a> {
                     }
                     None if metres < offers[step.to as usize] => {
                         offers[step.to as usize] = metres;
-                        search.offer(step.to, (metres, hub), id);
+                        queue.push(Reverse((metres, hub, step.to)));
                     }
                     None => {}
                 }
             }
         }
         let mut pairs: Vec<([u32; 2], u64)> = pairs.into_iter().collect();
-        pairs.sort_by_key(|&(_, metres)| metres);
+        pairs.sort_unstable_by_key(|&(pair, metres)| (metres, pair));
         pairs.into_iter().map(|(pair, _)| pair).collect()
     }
 
@@ -210,7 +214,7 @@ impl<'a> Roadworks<'a> {
         let steps =
             |id: u32| self.graph.steps(id).iter().filter(|step| may_sail || !self.is_voyage[step.edge as usize]);
 
-        let (mut search, mut visited) = (Dijkstra::new(), Vec::new());
+        let (mut search, mut visited) = (Dijkstra::with_capacity(USUAL_SEARCH), Vec::new());
         search.start(from, (least_left(from), 0));
         loop {
             let Some(Visit { node: id, cost: (_, metres), .. }) = search.settle() else {

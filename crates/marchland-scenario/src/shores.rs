@@ -5,6 +5,8 @@ use marchland_tables::{Edge, EdgeKind, Map};
 
 /// Each round brings two pixels nearer, and few shapes need a second.
 const MOST_ROUNDS: usize = 8;
+/// In pixels.
+const CLOSE: u32 = 5;
 
 /// Gives its shores to each strait and route that has none: the points at which its ends come nearest.
 pub fn complete(map: &mut Map, image: &Runs<u32>, grid: &Grid) {
@@ -54,13 +56,17 @@ pub(crate) fn touching(
     }
     let square =
         |pixel: Pixel| [0, 1].map(|axis| u64::from(pixel[axis].abs_diff(from[axis])).pow(2)).iter().sum::<u64>();
-    let own_pixels =
-        |y: u32| image.row(y).iter().filter(|run| is_own(run.1)).flat_map(move |run| run.0.map(move |x| [x, y]));
     let with_other = |own: Pixel| Some([own, grid.sides(own).find(|&side| is_other(image.get(side)))?]);
-    [16, 128, grid.height].into_iter().find_map(|reach| {
-        let ys = from[1].saturating_sub(reach)..grid.height.min(from[1] + reach + 1);
-        ys.flat_map(own_pixels).filter_map(with_other).min_by_key(|pair| square(pair[0]))
-    })
+    let nearest = |columns: u32, rows: u32| {
+        let around =
+            |axis: usize, reach: u32| from[axis].saturating_sub(reach)..grid.size()[axis].min(from[axis] + reach + 1);
+        let own_runs = |y: u32| image.row(y).within(around(0, columns)).filter(|run| is_own(run.1));
+        let own_pixels = around(1, rows).flat_map(|y| own_runs(y).flat_map(move |run| run.0.map(move |x| [x, y])));
+        own_pixels.filter_map(with_other).min_by_key(|pair| square(pair[0]))
+    };
+    // Most are near, and a narrow search is much quicker than a wide one.
+    let close = nearest(CLOSE, CLOSE).filter(|pair| square(pair[0]) <= u64::from(CLOSE * CLOSE));
+    close.or_else(|| [16, 128, grid.height].into_iter().find_map(|rows| nearest(grid.width, rows)))
 }
 
 /// A point near the middle of a pixel, with few digits.

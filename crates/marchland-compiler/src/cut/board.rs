@@ -152,8 +152,12 @@ impl Board {
     /// A copy to make edits on. Its labels are this board's ids.
     pub fn to_partition(&self) -> Partition {
         let plots = [Plot::BACKGROUND].iter().chain(self.plots.values()).copied().collect();
-        let ids = self.image.map(|label| label);
-        Partition { ids, plots, regions: self.regions.clone(), register: self.register.clone() }
+        Partition {
+            ids: Runs::clone(&self.image),
+            plots,
+            regions: self.regions.clone(),
+            register: self.register.clone(),
+        }
     }
 
     /// Each pixel's location, by its label.

@@ -117,7 +117,8 @@ fn finish(
     let count = partition.plots.len();
     let has_left = |label: u32| partition.plot(label).seed.is_some_and(|seed| divided.get(seed) != label);
     if has_left(own) || has_left(other) {
-        let extents = extents(&divided, count, partition.exact(grid).0);
+        let halves = divided.map(|label| if label == own || label == other { label } else { 0 });
+        let extents = extents(&halves, count, partition.exact(grid).0);
         for label in [own, other].map(|label| label as usize) {
             let plot = &mut partition.plots[label];
             plot.seed = plot.seed.map(|seed| if plot.is_fixed() { seed } else { extents[label].middle });

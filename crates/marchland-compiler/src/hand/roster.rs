@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::{Index, IndexMut};
 
-use marchland_geo::Pixel;
+use marchland_geo::{Pixel, parallel};
 use marchland_package::fold;
 use rustc_hash::FxHashMap;
 
@@ -63,13 +63,14 @@ pub(super) struct Roster<'a> {
 impl<'a> Roster<'a> {
     pub fn of(base: &'a Base) -> Self {
         let (world, identities) = (base.namer.world, &base.keyed.identities);
+        let (names, tokens) = (base.namer.names, base.tokens);
         let holder = |id: LocationId| Holder {
             key: identities[id].key.as_str().into(),
             serial: identities[id].serial,
-            name: base.namer.names[id].text.as_str().into(),
+            name: names[id].text.as_str().into(),
             town: world.town(id).map(Cow::Borrowed),
-            mark: base.tokens[id].mark.as_str().into(),
-            home: base.tokens[id].home,
+            mark: tokens[id].mark.as_str().into(),
+            home: tokens[id].home,
             people: world.population(id).unwrap_or(0),
             km2: world.sites[id].area_km2,
             root: id,
@@ -78,8 +79,11 @@ impl<'a> Roster<'a> {
             has_grown: false,
             heir: None,
         };
-        let holders = [None].into_iter().chain(identities.ids().map(|id| Some(holder(id)))).collect();
-        let by_key = identities.iter().map(|(id, it)| (it.key.as_str().into(), id.label())).collect();
+        let of_label = |label: usize| LocationId::of_label(label as u32).map(holder);
+        let (holders, by_key) = parallel::join(
+            || parallel::map(identities.len() + 1, of_label),
+            || identities.iter().map(|(id, it)| (it.key.as_str().into(), id.label())).collect(),
+        );
         Self { holders, by_key, by_name: OnceCell::new(), aliases: FxHashMap::default(), gone: Vec::new() }
     }
 
@@ -104,7 +108,8 @@ impl<'a> Roster<'a> {
     pub fn named(&self, name: &str) -> Vec<u32> {
         let index = || {
             let mut index: FxHashMap<String, Vec<u32>> = FxHashMap::default();
-            let names = marchland_geo::parallel::each(&self.holders, |it| it.as_ref().map(|it| fold(&it.name)));
+            index.reserve(self.holders.len());
+            let names = parallel::each(&self.holders, |it| it.as_ref().map(|it| fold(&it.name)));
             for (label, name) in (0..).zip(names).filter_map(|(label, name)| Some((label, name?))) {
                 index.entry(name).or_default().push(label);
             }

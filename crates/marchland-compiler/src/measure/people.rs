@@ -140,12 +140,16 @@ pub(crate) fn populate(
         return Ok(sites.filled(None));
     }
     let draws = sites.map(|id, site| Draw::of(site, &homes.cities[id], towns, census, settings));
+    let (shown, members) =
+        parallel::join(|| shares_in_play(sites, homes, towns, census), || members(sites, homes, census, layers));
+    let counts = parallel::map(countries.len(), |country| {
+        let total = countries[country].people? * shown[country];
+        let shares = shares(&members[country].iter().map(|&id| draws[id]).collect::<Vec<_>>(), total, settings);
+        Some(apportion(total.round() as u64, &shares))
+    });
     let mut people = sites.filled(0);
-    let shown = shares_in_play(sites, homes, towns, census);
-    for ((country, members), shown) in countries.iter().zip(members(sites, homes, census, layers)).zip(shown) {
-        let Some(total) = country.people.map(|people| people * shown) else { continue };
-        let shares = shares(&members.iter().map(|&id| draws[id]).collect::<Vec<_>>(), total, settings);
-        for (&id, count) in members.iter().zip(apportion(total.round() as u64, &shares)) {
+    for (members, counts) in members.iter().zip(counts) {
+        for (&id, count) in members.iter().zip(counts.into_iter().flatten()) {
             people[id] += count;
         }
     }
