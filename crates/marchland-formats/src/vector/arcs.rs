@@ -28,7 +28,7 @@ impl Arcs {
         Ok(all)
     }
 
-    /// Pairs of whole numbers with no blanks, as programs write quantised arcs, are read in a tenth of the time.
+    /// Pairs of whole numbers with no blanks, as programs write quantised arcs, are read several times as fast.
     /// Gives the arcs that a text starts with, and what follows them.
     pub fn quantised(text: &str) -> Option<(Self, &str)> {
         let mut rest = text.as_bytes().strip_prefix(b"[[[")?;

@@ -26,7 +26,8 @@ pub const COST_LIMIT: u32 = sweep::UNREACHED >> sweep::LABEL_BITS;
 
 /// Tiles fall asleep so many rows behind the one that is being flooded, and as far from a band's ends.
 const WAKEFUL_ROWS: usize = 2;
-/// A band has one part in so many of a thread's share of what is left, but no less than that part of the whole.
+/// For each thread, what is left to flood is divided by the first of these to give a band, and the whole by the second
+/// to give the least band.
 const BAND_PARTS: [usize; 2] = [2, 8];
 
 /// Where a label starts. Several seeds may share one.
@@ -150,7 +151,7 @@ fn flood_over(terrain: &Terrain, seeds: &[Seed]) -> Runs<u32> {
     Runs::from_rows(grid.width, labels.into_iter().flatten().collect())
 }
 
-/// From the top down. Each has less to flood than the one before, so that the threads finish together.
+/// From the top down. The later ones have less to flood, so that the threads finish together.
 fn bands<'a>(mut rows: &'a mut [TileRow], mail: &Mailboxes) -> Vec<&'a mut [TileRow]> {
     let tiles = |row: &TileRow| mail.count(row.number as usize);
     let [of_rest, of_all] = BAND_PARTS.map(|parts| parts * rayon::current_num_threads());
